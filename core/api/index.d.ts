@@ -1,0 +1,220 @@
+// The provider contract, version 1. It only ever grows.
+// Bundles are built apart, so only plain data, functions and AbortSignal cross it.
+
+/** What the extension `vscode-mcp.host` exports. */
+export interface HostExtension {
+  getAPI(version: 1): API;
+}
+
+export interface API {
+  /**
+   * Offers a provider's tools to every agent until the registration is disposed.
+   * @param extension Your `context.extension`.
+   * @throws If the provider is malformed, or its id is taken.
+   */
+  registerProvider(extension: { readonly id: string }, provider: Provider): Registration;
+}
+
+export interface Disposable {
+  dispose(): void;
+}
+
+/** The same shape as the editor's own events. */
+export type Event<T> = (listener: (value: T) => void) => Disposable;
+
+export interface Provider {
+  /** Letters, digits, `.`, `_` and `-`. What `bridge --without` names. */
+  readonly id: string;
+  readonly label: string;
+  /**
+   * Called when a client first asks, and again after `onDidChangeTools`. The first answer is
+   * waited for at most 2 s; a later one reaches clients as a list change.
+   * @param signal Aborts when the answer is no longer wanted.
+   */
+  provideTools(signal: AbortSignal): readonly Tool[] | PromiseLike<readonly Tool[]>;
+  readonly onDidChangeTools?: Event<void>;
+}
+
+/**
+ * What a tool does, from which the host decides on approval. `read` changes nothing, and `show`
+ * only what is on the screen. `write` and `execute` need approval.
+ */
+export type Effect = 'read' | 'show' | 'write' | 'execute';
+
+export type Arguments = Record<string, unknown>;
+
+export interface ObjectSchema {
+  readonly type: 'object';
+  readonly properties?: Readonly<Record<string, object>>;
+  readonly required?: readonly string[];
+  readonly [keyword: string]: unknown;
+}
+
+export interface Tool<Input = Arguments> {
+  /** 1 to 64 of `A-Za-z0-9_-`. Of two providers with one name, the first registered keeps it. */
+  readonly name: string;
+  readonly title?: string;
+  readonly description: string;
+  /**
+   * The host checks each call against it, refuses unknown arguments unless
+   * `additionalProperties` allows them, and drops `null` from optional ones.
+   */
+  readonly inputSchema: ObjectSchema;
+  readonly outputSchema?: ObjectSchema;
+  /** MCP annotations. `readOnlyHint` follows from `effect`, except on a `passthrough` tool. */
+  readonly annotations?: Readonly<Record<string, unknown>>;
+  /** The strongest effect that a call can have. */
+  readonly effect: Effect;
+  /** `false` leaves it out of the list: agents reach it through `find_tools` and `call_tool`. */
+  readonly listed?: boolean;
+  /** Another server's tool: it always needs approval, and its input is not checked here. */
+  readonly passthrough?: boolean;
+  /** Runs before approval, so it must change nothing. A throw refuses the call. */
+  prepare?(input: Input, context: CallContext): Preparation | PromiseLike<Preparation>;
+  /** A throw becomes an `isError` result with the error's message. */
+  run(input: Input, call: Call): ToolResult | PromiseLike<ToolResult>;
+}
+
+export interface Preparation {
+  /** All that the person must read to judge the call. The default is the input as JSON. */
+  readonly summary?: string;
+  /** This input's effect, where it differs from the tool's. */
+  readonly effect?: Effect;
+  /** Absolute paths that the call will write. A protected one needs approval in every mode. */
+  readonly writes?: readonly string[];
+  /** Replaces the `maxOutputBytes` setting for this call. */
+  readonly maxOutputBytes?: number;
+}
+
+export interface ToolResult {
+  readonly content: readonly Content[];
+  readonly structuredContent?: Readonly<Record<string, unknown>>;
+  /** The tool could not do its job. */
+  readonly isError?: boolean;
+  readonly _meta?: Readonly<Record<string, unknown>>;
+}
+
+export type Content = TextContent | OtherContent;
+
+export interface TextContent {
+  readonly type: 'text';
+  readonly text: string;
+}
+
+/** Any other MCP content block. It is never cut. */
+export interface OtherContent {
+  readonly type: 'image' | 'audio' | 'resource' | 'resource_link';
+  readonly [field: string]: unknown;
+}
+
+export interface Client {
+  /** The same after a reconnection or a failover. */
+  readonly id: string;
+  /** What the client calls itself: fit for display once escaped, and no proof of anything. */
+  readonly name: string;
+  /** The agent's working directory, where it is known and on this machine. */
+  readonly directory?: string;
+}
+
+export interface CallContext {
+  /** Its reason is `'cancelled'` or `'disconnected'`. After it aborts, the result is dropped. */
+  readonly signal: AbortSignal;
+  readonly client: Client;
+  /** The window's workspace folders, as absolute paths. */
+  readonly folders: readonly string[];
+  /**
+   * Turns an absolute path, a workspace-relative path or a file URI into an absolute path.
+   * The file need not exist.
+   * @throws If the path is ambiguous, with the choices.
+   */
+  resolvePath(path: string): string;
+  /** The form of an absolute path to print: short, and accepted by `resolvePath`. */
+  displayPath(path: string): string;
+}
+
+export interface Call extends CallContext {
+  /** The host cuts the middle from text that is over this by more than 1 KB of status lines. */
+  readonly maxOutputBytes: number;
+  progress(progress: Progress): void;
+  /** Sends this client an MCP log message. */
+  log(message: string, level?: LogLevel): void;
+  /**
+   * For absolute paths that `prepare` could not know. Await it before writing them.
+   * @throws If one is protected and the person does not allow it.
+   */
+  confirmWrites(paths: readonly string[]): Promise<void>;
+}
+
+export interface Progress {
+  readonly message?: string;
+  readonly done?: number;
+  readonly total?: number;
+}
+
+export type LogLevel = 'debug' | 'info' | 'warning' | 'error';
+
+export interface Registration extends Disposable {
+  /** Writes one line to the log channel, after `[<provider id>]` or `[<source>]`. */
+  log(message: string, level?: LogLevel, source?: string): void;
+  /** Notifies this window's clients. The latest value per method is replayed to new streams. */
+  publish(method: string, params: Arguments): void;
+  /** Replaces what the side bar view shows under this provider. */
+  setStatus(items: readonly StatusItem[]): void;
+  /**
+   * Asks the person in a dialog, whatever the approval mode, unless they have already answered
+   * for these very values in this workspace.
+   */
+  requestConsent(request: ConsentRequest): Promise<ConsentAnswer>;
+  /** Forgets this provider's `later` and `never` answers, so that it asks again. */
+  forgetRefusals(): Promise<void>;
+  /** Writing a file that matches always needs approval. Globs are relative to each folder. */
+  protect(globs: readonly string[]): Disposable;
+  /** A client has ended or expired: free whatever you keep for it. */
+  readonly onDidEndClient: Event<Client>;
+  /** Opens a loopback MCP endpoint that serves the given tools and nothing else. */
+  openEndpoint(options: SideEndpointOptions): Promise<SideEndpoint>;
+}
+
+export interface StatusItem {
+  readonly label: string;
+  readonly description?: string;
+  readonly detail?: string;
+  readonly state?: 'ok' | 'busy' | 'off' | 'failed';
+  /** The id of an editor command that a click runs. */
+  readonly command?: string;
+}
+
+export interface ConsentRequest {
+  /** What the consent is for. One answer is kept per key. */
+  readonly key: string;
+  /** The exact values consented to. Any change asks again. Only a hash is stored. */
+  readonly fingerprint: string;
+  readonly message: string;
+  /** Shown whole, as plain text. */
+  readonly detail: string;
+  /** The label of the button that grants. */
+  readonly action: string;
+}
+
+/** `granted` and `never` are stored; `later` lasts until the window closes. */
+export type ConsentAnswer = 'granted' | 'later' | 'never';
+
+export interface SideEndpointOptions {
+  /** They pass the same pipeline as listed tools, `disabledTools` and approvals included. */
+  readonly tools: readonly Tool[];
+  /** With `none`, any process on the machine can call the tools. */
+  readonly auth: 'token' | 'none';
+  /** Taken if it is free, so that terminals restored after a reload stay right. */
+  readonly preferredPort?: number;
+}
+
+export interface SideEndpoint extends Disposable {
+  /** It serves `http://127.0.0.1:<port>/mcp`. */
+  readonly port: number;
+  readonly token?: string;
+  /** As `Registration.publish`, to this endpoint's clients. */
+  publish(method: string, params: Arguments): void;
+  /** Notifies one client, once. */
+  notify(clientId: string, method: string, params: Arguments): void;
+  readonly onDidEndClient: Event<Client>;
+}

@@ -1,0 +1,13 @@
+export { defineTool, errorResult, textResult, type ToolDefinition } from './define-tool';
+export { Describe, schemaOf } from './input-schema';
+export { deferred, TIMED_OUT, within, type Deferred } from './waiting';
+export { DisposableStore, Emitter } from './lifecycle';
+export { errorCode, messageOf } from './errors';
+export { cutMiddle, headOf, tailOf } from './cut-text';
+export { OutputBuffer } from './output-buffer';
+export { inert, visible } from './display-text';
+export { isInside, realPath, workingDirectory } from './paths';
+export { writeFileAtomic } from './atomic-file';
+export { childEnvironment } from './environment';
+export { ProcessTree, spawnTree } from './process-tree';
+export { removeAtExit } from './reaper';

@@ -1,0 +1,90 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { listProcesses, membersOfTree } from './process-table';
+import { killGroupAtExit, newTreeMark, TREE_VARIABLE } from './reaper';
+import { deferred, within } from './waiting';
+
+const TERM_GRACE_MS = 1000;
+
+/**
+ * A child with all that it starts, none of which outlives this process. For a child that
+ * `spawnTree` cannot start (a pty), put `env` in its environment and `attach` its pid.
+ */
+export class ProcessTree {
+  readonly env: Readonly<Record<string, string>> = { [TREE_VARIABLE]: newTreeMark() };
+  private readonly ended = deferred();
+  private leader?: number;
+  private tracking?: Disposable;
+
+  /** @param pid On POSIX, the leader of a process group. */
+  attach(pid: number): void {
+    this.leader = pid;
+    this.tracking = killGroupAtExit(pid);
+  }
+
+  /** The child has ended, so its pid may be reused. Its strays are still found by their mark. */
+  detach(): void {
+    this.leader = undefined;
+    this.tracking?.dispose();
+    this.tracking = undefined;
+    this.ended.resolve();
+  }
+
+  /** Asks every member to end, and kills those left once the child ends or the grace is over. */
+  async kill(graceMs = TERM_GRACE_MS): Promise<void> {
+    const { leader } = this;
+    if (process.platform === 'win32') return leader === undefined ? undefined : taskkill(leader);
+
+    // Listed before any signal: a process whose parent has died can no longer be traced by it.
+    const members = await this.members(leader);
+    if (members.length === 0 && this.leader === undefined) return;
+    signalAll(members, leader, 'SIGTERM');
+    await within(this.ended.promise, graceMs);
+    signalAll([...members, ...(await this.members(leader))], leader, 'SIGKILL');
+  }
+
+  private async members(group: number | undefined): Promise<number[]> {
+    const table = await listProcesses(`${TREE_VARIABLE}=${this.env[TREE_VARIABLE]}`).catch(
+      () => [],
+    );
+    return membersOfTree(table, group);
+  }
+}
+
+/**
+ * Starts a child with no controlling terminal, as the root of a `ProcessTree`.
+ * @param start Another function with the shape of `spawn`, such as cross-spawn.
+ */
+export function spawnTree(
+  command: string,
+  args: readonly string[],
+  options: SpawnOptions & { env: Record<string, string> },
+  start: (command: string, args: readonly string[], options: SpawnOptions) => ChildProcess = spawn,
+): { child: ChildProcess; tree: ProcessTree } {
+  const tree = new ProcessTree();
+  const child = start(command, args, {
+    ...options,
+    env: { ...options.env, ...tree.env },
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  if (child.pid !== undefined) tree.attach(child.pid);
+  child.once('close', () => tree.detach());
+  return { child, tree };
+}
+
+function signalAll(pids: number[], group: number | undefined, signal: NodeJS.Signals): void {
+  for (const target of new Set(group === undefined ? pids : [-group, ...pids])) {
+    try {
+      process.kill(target, signal);
+    } catch {
+      // It has already ended.
+    }
+  }
+}
+
+function taskkill(pid: number): Promise<void> {
+  return new Promise((resolve) => {
+    execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => resolve());
+  });
+}

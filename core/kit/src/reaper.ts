@@ -1,0 +1,87 @@
+// A small shell that outlives this process by a moment. It reads orders from a pipe; when the
+// pipe closes, as it does even after SIGKILL, it ends our children and removes our files.
+import type { Disposable } from '@vscode-mcp/api';
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import type { Socket } from 'node:net';
+
+/** Marks each process that we start, and is inherited by those that leave its group. */
+export const TREE_VARIABLE = 'VSMCP_PROCESS_TREE';
+
+const SCRIPT = `
+MARK=${TREE_VARIABLE}=$0
+trap '' HUP INT TERM
+while IFS= read -r order; do
+  case $order in
+    +*) set -- "$@" "\${order#?}" ;;
+    -*) for item do shift; [ "$item" = "\${order#?}" ] || set -- "$@" "$item"; done ;;
+  esac
+done
+marked() {
+  if [ -r /proc/self/environ ]; then grep -lsaF "$MARK" /proc/[0-9]*/environ | cut -d/ -f3
+  else ps -axEww -o pid= -o command= | while read -r pid rest; do
+    case $rest in *"$MARK"*) echo "$pid" ;; esac
+  done; fi
+}
+for item do case $item in /*) rm -rf -- "$item" ;; esac; done
+for signal in TERM KILL; do
+  found=
+  for item do case $item in [1-9]*) kill -s $signal -- "-$item" && found=1 ;; esac; done
+  for pid in $(marked); do kill -s $signal "$pid" && found=1; done
+  [ -n "$found" ] && [ $signal = TERM ] && sleep 1 || break
+done`;
+
+let owner: string | undefined;
+let orders: Socket | undefined;
+let treeCount = 0;
+
+/** A value for `TREE_VARIABLE` that no other tree has. */
+export function newTreeMark(): string {
+  return `${ownerId()}${++treeCount}.`;
+}
+
+/** Ends this process group when we end, unless disposed first. */
+export function killGroupAtExit(groupId: number): Disposable {
+  return track(String(groupId));
+}
+
+/** Removes a file or folder, given by its absolute path, on disposal or when we end. */
+export function removeAtExit(file: string): Disposable {
+  // An order is one line.
+  const tracked = file.includes('\n') ? undefined : track(file);
+  return {
+    dispose() {
+      rmSync(file, { recursive: true, force: true });
+      tracked?.dispose();
+    },
+  };
+}
+
+function ownerId(): string {
+  return (owner ??= `${randomBytes(6).toString('hex')}.`);
+}
+
+function track(item: string): Disposable {
+  // There, Node's job object ends direct children with their parent.
+  if (process.platform === 'win32') return { dispose: () => undefined };
+  const pipe = (orders ??= startReaper());
+  pipe.write(`+${item}\n`);
+  return { dispose: () => void pipe.write(`-${item}\n`) };
+}
+
+function startReaper(): Socket {
+  const reaper = spawn('/bin/sh', ['-c', SCRIPT, ownerId()], {
+    cwd: '/',
+    detached: true,
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` },
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const pipe = reaper.stdin as Socket;
+  const forget = (): void => {
+    if (orders === pipe) orders = undefined;
+  };
+  reaper.on('error', forget).on('exit', forget).unref();
+  pipe.on('error', forget).unref();
+  return pipe;
+}

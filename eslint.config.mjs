@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+const source = ['core/**/*.ts', 'host-extension/**/*.ts', 'providers/**/*.ts'];
+const providers = 'execute|terminal|ide|debug|selection-diff|external-mcp|example';
+
+export default defineConfig(
+  { ignores: ['dist', '**/dist', 'test/fixtures/workspaces'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { argsIgnorePattern: '^_', ignoreRestSiblings: true },
+      ],
+    },
+  },
+  { files: ['test/**'], languageOptions: { globals: globals.mocha } },
+  { files: ['**/*.js', 'test/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: source,
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  {
+    files: ['core/**/*.ts'],
+    rules: forbid({
+      regex: `^vscode$|(^|/)(providers|host-extension)/|^@vscode-mcp/(host|${providers})(/|$)`,
+      message: 'The core never imports the editor, the host or a provider.',
+    }),
+  },
+  {
+    files: ['host-extension/**/*.ts'],
+    rules: forbid({
+      regex: `(^|/)providers/|^@vscode-mcp/(${providers})(/|$)`,
+      message: 'The host knows providers through the API alone.',
+    }),
+  },
+  {
+    files: ['providers/**/*.ts'],
+    rules: forbid({
+      regex: `^@vscode-mcp/(?!(api|kit)$)|\\.\\./(core|host-extension|providers)(/|$)|\\.\\./(${providers})/src`,
+      message: 'A provider imports only @vscode-mcp/api and @vscode-mcp/kit.',
+    }),
+  },
+);

@@ -1,0 +1,72 @@
+// Finds, and where it can installs, the programs that `npm start` and the tests need.
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+
+const CODE_SERVER_VERSION = '4.114.0';
+
+function findOnPath(...names) {
+  const suffixes = process.platform === 'win32' ? ['.cmd', '.exe'] : [''];
+  const folders = (process.env.PATH ?? '').split(path.delimiter);
+  return names
+    .flatMap((name) => folders.flatMap((dir) => suffixes.map((end) => path.join(dir, name + end))))
+    .find((file) => fs.existsSync(file));
+}
+
+function fail(line) {
+  console.error(line);
+  process.exit(1);
+}
+
+/** Runs a command in view, and exits with it if it fails. */
+function run(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { stdio: 'inherit', ...options });
+  if (error) fail(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** The folder of a conda-forge package, installed in the user's cache on first use. */
+function condaPackage(name, version) {
+  const cache = process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache');
+  const prefix = path.join(cache, 'vscode-mcp', `${name}-${version}`);
+  if (!fs.existsSync(path.join(prefix, 'bin', name))) {
+    const conda = findOnPath('micromamba', 'mamba', 'conda');
+    if (!conda) fail(`Install micromamba, which fetches ${name} ${version}, and run this again.`);
+    const channel = ['--override-channels', '-c', 'conda-forge'];
+    run(conda, ['create', '-y', '-q', '-p', prefix, ...channel, `${name}=${version}`]);
+  }
+  return prefix;
+}
+
+/** code-server's own Node and entry script. Its wrapper script would split paths at spaces. */
+function codeServer(version = process.env.VSMCP_CODE_SERVER ?? CODE_SERVER_VERSION) {
+  const prefix = condaPackage('code-server', version);
+  return {
+    node: path.join(prefix, 'bin/node'),
+    entry: path.join(prefix, 'share/code-server/out/node/entry.js'),
+  };
+}
+
+function findChromium() {
+  const macChrome = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+  return (
+    process.env.VSMCP_CHROMIUM ??
+    findOnPath('chromium', 'chromium-browser', 'google-chrome') ??
+    (fs.existsSync(macChrome) ? macChrome : undefined)
+  );
+}
+
+/** @param {Record<string, () => unknown>} checks For each Debian package, whether it is there. */
+function ensureSystemPackages(checks) {
+  const missing = Object.keys(checks).filter((name) => !checks[name]());
+  if (missing.length === 0) return;
+  if (process.getuid?.() !== 0 || !findOnPath('apt-get')) {
+    fail(`Install these and run this again (Debian's names): ${missing.join(' ')}`);
+  }
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  run('apt-get', ['update', '-qq'], { env });
+  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...missing], { env });
+}
+
+module.exports = { codeServer, condaPackage, ensureSystemPackages, findChromium, findOnPath, run };

@@ -1,0 +1,45 @@
+// Runs before anything is installed, so it imports nothing from node_modules.
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { root } from './extensions.js';
+import { codeServer, ensureSystemPackages, findChromium, findOnPath, run } from './programs.js';
+
+export function installDependencies() {
+  const installed = path.join(root, 'node_modules/.package-lock.json');
+  const lock = path.join(root, 'package-lock.json');
+  if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(lock).mtimeMs) return;
+  run('npm', ['ci', '--no-audit', '--no-fund', '--loglevel=error'], {
+    cwd: root,
+    shell: process.platform === 'win32',
+  });
+}
+
+export function packageExtensions() {
+  runNode(['scripts/package.mjs']);
+}
+
+export function installTestPrograms({ full = false } = {}) {
+  const onPath = (name) => () => findOnPath(name);
+  ensureSystemPackages({
+    chromium: findChromium,
+    git: onPath('git'),
+    less: onPath('less'),
+    dash: onPath('dash'),
+    'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),
+    ...(full && {
+      zsh: onPath('zsh'),
+      fish: onPath('fish'),
+      busybox: onPath('busybox'),
+      iproute2: onPath('ip'),
+      'openssh-server': () => existsSync('/usr/sbin/sshd'),
+    }),
+  });
+  codeServer();
+}
+
+export function runNode(args) {
+  run(process.execPath, args, { cwd: root });
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1]).href) installDependencies();

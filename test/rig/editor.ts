@@ -1,0 +1,169 @@
+import { execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { chromium } from 'playwright-core';
+import { listExtensions } from '../../scripts/lib/extensions';
+import { codeServer, findChromium } from '../../scripts/lib/programs';
+import { freePort, isAlive, root, scratch, until, writeFiles } from './support';
+import { EditorWindow } from './window';
+
+const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.enableExperiments': false,
+  'workbench.reduceMotion': 'on',
+  'window.confirmBeforeClose': 'never',
+  'chat.disableAIFeatures': true,
+  'editor.cursorBlinking': 'solid',
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'files.autoSave': 'off',
+  'git.openRepositoryInParentFolders': 'never',
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+  'remote.autoForwardPorts': false,
+  'telemetry.telemetryLevel': 'off',
+  'terminal.integrated.gpuAcceleration': 'off',
+  'typescript.disableAutomaticTypeAcquisition': true,
+};
+
+const BROWSER_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+/** A real editor (code-server) in a scratch profile, with packaged extensions installed. */
+export class Editor {
+  readonly folder = scratch({}, 'e');
+  /** The editor's HOME: put rc files here. */
+  readonly home = path.join(this.folder, 'home');
+  /** VSMCP_HOME. */
+  readonly stateFolder = path.join(this.home, '.vscode-mcp');
+  /** The editor's TMPDIR. */
+  readonly tmp = path.join(this.folder, 'tmp');
+  readonly drivers = path.join(this.folder, 'drivers');
+  readonly userData = path.join(this.folder, 'data');
+  readonly windows = new Set<EditorWindow>();
+  hubPort;
+  env;
+  url;
+  private server;
+  private browser;
+  private context;
+
+  /**
+   * @param options.extensions Ours, by name, or paths of .vsix files. The host is always installed.
+   * @param options.fixtures Folders of test/fixtures/extensions.
+   * @param options.settings User settings. Approvals are `auto` unless set here.
+   * @param options.homeFiles Files for HOME.
+   */
+  static async start({
+    extensions = [],
+    fixtures = [],
+    settings = {},
+    env = {},
+    homeFiles = {},
+    version = undefined,
+  } = {}) {
+    const editor = new Editor();
+    try {
+      await editor.prepare({ fixtures, settings, env, homeFiles });
+      await editor.launch(codeServer(version), extensions);
+    } catch (error) {
+      await editor.stop();
+      throw error;
+    }
+    return editor;
+  }
+
+  /** Opens a folder, a .code-workspace file or, with nothing, an empty window. */
+  async open(target?) {
+    const window = new EditorWindow(this, await this.context.newPage(), target);
+    this.windows.add(window);
+    const kind = target?.endsWith('.code-workspace') ? 'workspace' : 'folder';
+    const query = target ? `${kind}=${encodeURIComponent(target)}` : 'ew=true';
+    await window.attach(() => window.page.goto(`${this.url}/?${query}`));
+    return window;
+  }
+
+  async stop() {
+    const hosts = [...this.windows].map((window) => window.pid);
+    await Promise.all([...this.windows].map((window) => window.disconnectAgents()));
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      const exited = once(this.server, 'exit');
+      this.kill();
+      await exited;
+    }
+    process.off('exit', this.kill);
+    await until('the extension hosts to end', () => !hosts.some((pid) => pid && isAlive(pid)));
+  }
+
+  private readonly kill = () => {
+    process.kill(-this.server.pid, 'SIGKILL');
+  };
+
+  private async prepare({ fixtures, settings, env, homeFiles }) {
+    this.hubPort = await freePort();
+    const ours = { 'vscode-mcp.approvalMode': 'auto', 'vscode-mcp.port': this.hubPort };
+    const allSettings = JSON.stringify({ ...QUIET_SETTINGS, ...ours, ...settings });
+    writeFiles(this.userData, { 'User/settings.json': allSettings });
+    const extensionsFolder = path.join(this.folder, 'extensions');
+    for (const folder of [this.home, this.tmp, this.drivers, extensionsFolder])
+      fs.mkdirSync(folder);
+    writeFiles(this.home, homeFiles);
+    for (const name of ['driver', ...fixtures]) {
+      const fixture = path.join(root, 'test/fixtures/extensions', name);
+      fs.symlinkSync(fixture, path.join(extensionsFolder, `test.${name}-1.0.0`));
+    }
+    this.env = {
+      PATH: process.env.PATH,
+      LANG: 'C.UTF-8',
+      SHELL: '/bin/bash',
+      HOME: this.home,
+      TMPDIR: this.tmp,
+      VSMCP_HOME: this.stateFolder,
+      VSMCP_TEST_DRIVERS: this.drivers,
+      EXTENSIONS_GALLERY: '{}',
+      ...env,
+    };
+  }
+
+  private async launch({ node, entry }, extensions) {
+    const extensionsFolder = path.join(this.folder, 'extensions');
+    const profile = [entry, '--user-data-dir', this.userData, '--extensions-dir', extensionsFolder];
+    const files = ['host', ...extensions].map((name) => listExtensions([name])[0]?.vsix ?? name);
+    const installs = files.flatMap((file) => ['--install-extension', file]);
+    await promisify(execFile)(node, [...profile, ...installs], { env: this.env });
+
+    const password = randomUUID();
+    const port = await freePort();
+    this.url = `http://127.0.0.1:${port}`;
+    const flags = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+    this.server = spawn(node, [...profile, ...flags, '--bind-addr', `127.0.0.1:${port}`], {
+      env: { ...this.env, PASSWORD: password },
+      detached: true,
+      stdio: 'ignore',
+    });
+    process.on('exit', this.kill);
+
+    this.browser = await chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS });
+    this.context = await this.browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      serviceWorkers: 'block',
+    });
+    await until('code-server to listen', () =>
+      this.context.request
+        .post(`${this.url}/login`, { form: { password }, maxRedirects: 0 })
+        .catch(() => false),
+    );
+  }
+}

@@ -1,0 +1,51 @@
+const path = require('node:path');
+const { listExtensions, stage } = require('./scripts/lib/extensions');
+
+function bundle(name, entry, output, plugins = []) {
+  return {
+    name,
+    mode: 'production',
+    target: 'node20',
+    context: __dirname,
+    entry,
+    output: { clean: true, library: { type: 'commonjs2' }, ...output },
+    devtool: 'nosources-source-map',
+    cache: { type: 'filesystem', buildDependencies: { config: [__filename] } },
+    // Stack traces in users' logs stay readable.
+    optimization: { minimize: false, chunkIds: 'named' },
+    externals: {
+      vscode: 'commonjs vscode',
+      // Optional accelerators of ws, which does without them.
+      bufferutil: 'commonjs bufferutil',
+      'utf-8-validate': 'commonjs utf-8-validate',
+    },
+    // ES modules first, so that unused code is dropped.
+    resolve: { extensions: ['.ts', '.js'], mainFields: ['es2015', 'module', 'main'] },
+    module: {
+      rules: [
+        {
+          test: /\.ts$/,
+          loader: 'ts-loader',
+          // `npm run typecheck` checks the types, once for all bundles.
+          options: {
+            transpileOnly: true,
+            configFile: path.join(__dirname, 'tsconfig.json'),
+            compilerOptions: { noEmit: false, sourceMap: true, rootDir: __dirname },
+          },
+        },
+      ],
+    },
+    stats: 'errors-warnings',
+    plugins,
+  };
+}
+
+function extensionBundle(extension) {
+  const entry = { extension: path.join(extension.source, 'src/extension.ts') };
+  const staging = (compiler) => compiler.hooks.afterEmit.tap('stage', () => stage(extension));
+  return bundle(extension.name, entry, { path: extension.staged }, [staging]);
+}
+
+module.exports = listExtensions()
+  .filter(({ manifest }) => manifest.main)
+  .map(extensionBundle);
