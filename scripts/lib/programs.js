@@ -26,10 +26,14 @@ function run(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+function cacheFolder(name, version) {
+  const cache = process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache');
+  return path.join(cache, 'vscode-mcp', `${name.replace('/', '+')}-${version}`);
+}
+
 /** The folder of a conda-forge package, installed in the user's cache on first use. */
 function condaPackage(name, version) {
-  const cache = process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache');
-  const prefix = path.join(cache, 'vscode-mcp', `${name}-${version}`);
+  const prefix = cacheFolder(name, version);
   if (!fs.existsSync(path.join(prefix, 'bin', name))) {
     const conda = findOnPath('micromamba', 'mamba', 'conda');
     if (!conda) fail(`Install micromamba, which fetches ${name} ${version}, and run this again.`);
@@ -37,6 +41,27 @@ function condaPackage(name, version) {
     run(conda, ['create', '-y', '-q', '-p', prefix, ...channel, `${name}=${version}`]);
   }
   return prefix;
+}
+
+/**
+ * The folder of an npm package that is too large for the lock file, installed in the user's cache
+ * on first use, without its install scripts. Its commands are in `bin`.
+ */
+function npmPackage(name, version) {
+  const prefix = cacheFolder(name, version);
+  const modules = path.join(prefix, 'node_modules');
+  // npm writes this file last, so an interrupted install is done again.
+  if (!fs.existsSync(path.join(modules, '.package-lock.json'))) {
+    const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+    run(findOnPath('npm') ?? 'npm', [
+      'install',
+      '--prefix',
+      prefix,
+      ...flags,
+      `${name}@${version}`,
+    ]);
+  }
+  return { folder: path.join(modules, name), bin: path.join(modules, '.bin') };
 }
 
 /** code-server's own Node and entry script. Its wrapper script would split paths at spaces. */
@@ -69,4 +94,12 @@ function ensureSystemPackages(checks) {
   run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...missing], { env });
 }
 
-module.exports = { codeServer, condaPackage, ensureSystemPackages, findChromium, findOnPath, run };
+module.exports = {
+  codeServer,
+  condaPackage,
+  ensureSystemPackages,
+  findChromium,
+  findOnPath,
+  npmPackage,
+  run,
+};
