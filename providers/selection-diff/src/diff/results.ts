@@ -1,0 +1,34 @@
+import type { ToolResult } from '@vscode-mcp/api';
+import type { Ending, Outcome } from './reviews';
+
+const VERDICTS: Record<Ending, string> = {
+  accepted: 'Accepted. The editor has written nothing: write the file yourself.',
+  rejected: 'Rejected by the person. Do not write this proposal.',
+  closed: 'Not accepted: closeDiff dismissed the diff before the person answered in it.',
+  replaced: 'Rejected: your newer proposal for this file replaced it.',
+};
+
+export function resultOf(outcome: Outcome, displayPath: string): ToolResult {
+  const { ending, fileChanged } = outcome;
+  const accepted = ending === 'accepted';
+  const content = accepted ? outcome.edited : undefined;
+  const unsavedEdits = accepted && outcome.unsavedEdits;
+  const lines = [
+    VERDICTS[ending],
+    fileChanged &&
+      `[may be stale: ${displayPath} changed on disk while the diff was open. Read it again before you write.]`,
+    unsavedEdits &&
+      `[may be stale: ${displayPath} has unsaved changes in the editor, which the diff did not show.]`,
+    content !== undefined &&
+      `The person edited the proposal. Write this content in its place:\n${content}`,
+  ];
+  return {
+    content: [{ type: 'text', text: lines.filter(Boolean).join('\n') }],
+    structuredContent: {
+      accepted,
+      ...(content !== undefined && { content }),
+      ...(fileChanged && { fileChanged }),
+      ...(unsavedEdits && { unsavedEdits }),
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import type { Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
+import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import { ProposalInput, proposalOf } from './diff/proposal-input';
+import { resultOf } from './diff/results';
+import { formatSelection } from './selection/describe';
+import type { Services } from './services';
+
+const NOTHING = 'Nothing is selected.';
+const WITHHELD = 'No selection to share: the vscode-mcp.selection.exclude setting covers the file.';
+const STALE = '[may be stale: the editor window does not respond]\n';
+
+class OpenDiffInput extends ProposalInput {
+  @Describe('Let the person edit the proposal (default false).')
+  @IsBoolean()
+  editable: boolean = false;
+}
+
+class CloseDiffInput {
+  @Describe("Close only this file's diff.")
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  filePath?: string;
+}
+
+export function createTools({ selection: tracker, reviews }: Services): Tool[] {
+  return [
+    defineTool({
+      name: 'getSelection',
+      description:
+        'The text that the person has selected in the editor, with its file and inclusive lines, ' +
+        'or null. Use it when they say "this" or "here". Cut past 40,000 characters.',
+      effect: 'read',
+      async run(_input, call) {
+        const isFresh = await tracker.catchUp(call.signal);
+        const { selection } = tracker;
+        const text = selection
+          ? formatSelection(selection)
+          : tracker.isWithheld
+            ? WITHHELD
+            : NOTHING;
+        return {
+          ...textResult(isFresh ? text : STALE + text),
+          structuredContent: { selection, ...(!isFresh && { mayBeStale: true }) },
+        };
+      },
+    }),
+    defineTool({
+      name: 'openDiff',
+      description:
+        'Shows a proposed change as a diff, and waits until the person accepts or rejects it. ' +
+        'It never writes: if accepted, write the file yourself. Returns accepted, plus content if ' +
+        'they edited the proposal, and fileChanged if the file changed meanwhile.',
+      effect: 'show',
+      input: OpenDiffInput,
+      async run(input, call) {
+        call.signal.throwIfAborted();
+        const review = reviews.open(proposalOf(input, call, input.editable));
+        call.signal.addEventListener('abort', () => review.end('closed'), { once: true });
+        await review.shown;
+        call.progress({ message: 'Waiting for the person to accept or reject the diff' });
+        return resultOf(await review.outcome, review.proposal.displayPath);
+      },
+    }),
+    defineTool({
+      name: 'closeDiff',
+      description:
+        'Dismisses your pending diffs, as when the person has answered in the terminal. ' +
+        'Each waiting openDiff returns accepted: false.',
+      effect: 'show',
+      input: CloseDiffInput,
+      async run({ filePath }, call) {
+        const file = filePath === undefined ? undefined : call.resolvePath(filePath);
+        const closed = await reviews.close(call.client, file);
+        const names = closed.map(({ proposal }) => proposal.displayPath).join(', ');
+        return {
+          ...textResult(
+            names ? `Closed the diff of ${names}.` : 'No such diff of yours is pending.',
+          ),
+          structuredContent: { closed: closed.length },
+        };
+      },
+    }),
+  ];
+}
