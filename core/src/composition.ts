@@ -1,0 +1,81 @@
+// The one place where the core is wired.
+import 'reflect-metadata/lite';
+import type { Disposable } from '@vscode-mcp/api';
+import { DisposableStore } from '@vscode-mcp/kit';
+import { container, Lifecycle, type InjectionToken } from 'tsyringe';
+import { Activity } from './pipeline/activity';
+import { Pipeline } from './pipeline/pipeline';
+import { Policy } from './pipeline/policy';
+import { ProtectedFiles } from './pipeline/protected-files';
+import {
+  LOG,
+  PERSON,
+  SETTINGS,
+  WORKSPACE,
+  type Log,
+  type Person,
+  type Settings,
+  type Watched,
+  type Workspace,
+} from './ports';
+import { ProviderApi } from './registry/provider-api';
+import { Registry } from './registry/registry';
+import { Runtime } from './runtime';
+import { Decisions } from './state/decisions';
+import { StateFolder } from './state/state-folder';
+import { Clients } from './window/clients';
+import { Consents } from './window/consents';
+import { WindowIdentity } from './window/identity';
+import { LocalServices } from './window/local-service';
+import { Notifications } from './window/notifications';
+import { SideEndpoints } from './window/side-endpoints';
+import { WindowEndpoint } from './window/window-endpoint';
+import { WindowService } from './window/window-service';
+
+export interface Ports {
+  readonly log: Log;
+  readonly person: Person;
+  readonly settings: Watched<Settings>;
+  readonly workspace: Watched<Workspace>;
+  readonly state: StateFolder;
+}
+
+const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
+  Activity,
+  Clients,
+  Consents,
+  Decisions,
+  LocalServices,
+  Notifications,
+  Pipeline,
+  Policy,
+  ProtectedFiles,
+  ProviderApi,
+  Registry,
+  Runtime,
+  SideEndpoints,
+  WindowEndpoint,
+  WindowIdentity,
+  WindowService,
+];
+
+/** Builds one window's core. Nothing touches the disk or the network before `runtime.start`. */
+export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
+  const scope = container.createChildContainer();
+  scope.registerInstance(LOG, ports.log);
+  scope.registerInstance(PERSON, ports.person);
+  scope.registerInstance(SETTINGS, ports.settings);
+  scope.registerInstance(WORKSPACE, ports.workspace);
+  scope.registerInstance(StateFolder, ports.state);
+
+  // tsyringe would dispose a dependency before its dependent, so we keep the order ourselves.
+  const store = new DisposableStore();
+  for (const part of PARTS as readonly (new () => Partial<Disposable>)[]) {
+    const token: InjectionToken<Partial<Disposable>> = part;
+    scope.register(token, { useClass: part }, { lifecycle: Lifecycle.ContainerScoped });
+    const track = (_: unknown, built: unknown): void =>
+      store.defer(() => (built as Partial<Disposable>).dispose?.());
+    scope.afterResolution(token, track, { frequency: 'Once' });
+  }
+  return { runtime: scope.resolve(Runtime), dispose: () => store.dispose() };
+}

@@ -1,0 +1,141 @@
+import { ErrorCode, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
+import { messageOf } from '@vscode-mcp/kit';
+import { once } from 'node:events';
+import { Server, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { HEARTBEAT_MS } from '../mcp/mcp-server';
+import type { ToolService } from '../service';
+import { assertNotFromBrowser, assertToken } from './guards';
+import { HttpError, sendJson } from './http-error';
+import { readBody } from './request-body';
+import { newSessionId, type Session } from './session';
+import { SessionTable } from './session-table';
+
+export const IDLE_MS = 30 * 60_000;
+/** Longer than any client's own, so that we never close a socket that one is about to reuse. */
+const KEEP_ALIVE_MS = 10 * 60_000;
+
+export interface EndpointOptions {
+  readonly service: ToolService;
+  /** `null` lets in every local process. */
+  readonly token: string | null;
+  readonly instructions?: string;
+  /** Takes WebSocket upgrades that have passed the Host and Origin guards. */
+  readonly onUpgrade?: (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+  readonly heartbeatMs?: number;
+  readonly idleMs?: number;
+}
+
+/** MCP over Streamable HTTP at `/mcp`, on loopback. */
+export class Endpoint {
+  private readonly server = new Server({ keepAliveTimeout: KEEP_ALIVE_MS });
+  private readonly sessions: SessionTable;
+
+  constructor(private readonly options: EndpointOptions) {
+    this.sessions = new SessionTable({ heartbeatMs: HEARTBEAT_MS, idleMs: IDLE_MS, ...options });
+    this.server.on('request', (request, response) => {
+      this.handle(request, response).catch((error: unknown) => {
+        if (response.headersSent) return void response.destroy();
+        (error instanceof HttpError ? error : new HttpError(500, messageOf(error))).send(response);
+      });
+    });
+    this.server.on('upgrade', (request, socket, head) => this.upgrade(request, socket, head));
+  }
+
+  get port(): number {
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  get sessionCount(): number {
+    return this.sessions.size;
+  }
+
+  async listen(port: number, host = '127.0.0.1'): Promise<void> {
+    await once(this.server.listen(port, host), 'listening');
+  }
+
+  /** Takes any port if the preferred one is in use. */
+  async listenNear(preferredPort = 0): Promise<void> {
+    await this.listen(preferredPort).catch(() => this.listen(0));
+  }
+
+  dispose(): void {
+    this.server.close();
+    this.sessions.dispose();
+    // After the last words to running calls have been flushed.
+    setImmediate(() => this.server.closeAllConnections());
+  }
+
+  private async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    assertNotFromBrowser(request.headers);
+    if (this.options.token !== null) assertToken(request.headers, this.options.token);
+    if (!/^\/mcp\/?(\?|$)/.test(request.url ?? ''))
+      throw new HttpError(404, 'MCP is served at /mcp.');
+
+    switch (request.method) {
+      case 'POST':
+        return this.post(request, response);
+      case 'GET': {
+        const session = this.sessionOf(request, response);
+        const eventId = request.headers['last-event-id'];
+        return eventId
+          ? session.transport.resume(response, String(eventId))
+          : session.listen(response);
+      }
+      case 'DELETE':
+        this.sessions.terminate(this.sessionOf(request, response));
+        return void response.writeHead(200).end();
+      default:
+        throw new HttpError(405, 'Use POST, GET or DELETE.', {
+          headers: { Allow: 'POST, GET, DELETE' },
+        });
+    }
+  }
+
+  private async post(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = await readBody(request);
+    if (response.destroyed || !this.server.listening) return void response.destroy();
+    const { method, params, id } = body.messages[0] as {
+      method?: string;
+      params?: { clientInfo?: { name?: unknown } };
+      id?: unknown;
+    };
+    if (method === 'server/discover') {
+      // A client of a later revision probes with this, and falls back to `initialize`.
+      const error = { code: ErrorCode.MethodNotFound, message: 'Method not found' };
+      return sendJson(response, 400, { jsonrpc: '2.0', id, error });
+    }
+    const newId =
+      method === 'initialize' ? newSessionId(String(params?.clientInfo?.name ?? '')) : undefined;
+    this.sessionOf(request, response, newId).transport.post(request, response, body);
+  }
+
+  private sessionOf(request: IncomingMessage, response: ServerResponse, newId?: string): Session {
+    const { 'mcp-session-id': givenId, 'mcp-protocol-version': revision } = request.headers;
+    const id = newId ?? givenId;
+    if (!id) throw new HttpError(400, 'Send initialize first, then its Mcp-Session-Id header.');
+    if (!newId && revision && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(revision))) {
+      throw new HttpError(
+        400,
+        `Use one of these protocol versions: ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}.`,
+      );
+    }
+    const query = /\?(.*)/.exec(request.url!)?.[1] ?? '';
+    const session = this.sessions.obtain(String(id), query, newId !== undefined);
+    session.hold(response);
+    return session;
+  }
+
+  private upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    socket.on('error', () => socket.destroy());
+    try {
+      assertNotFromBrowser(request.headers);
+      if (!this.options.onUpgrade) throw new HttpError(404, 'No upgrades here.');
+      this.options.onUpgrade(request, socket, head);
+    } catch (error) {
+      const status = error instanceof HttpError ? error.status : 500;
+      socket.end(`HTTP/1.1 ${status} Refused\r\nConnection: close\r\n\r\n`, () => socket.destroy());
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { EventStream } from './event-stream';
+import { sendJson } from './http-error';
+
+/** An answer that comes sooner goes as plain JSON, which costs both sides less. */
+const STREAM_AFTER_MS = 50;
+/** Earlier clients fail on an event with no data. */
+const FIRST_RESUMABLE_REVISION = '2025-11-25';
+
+/** One POST, from its requests to its last answer. */
+export class Exchange {
+  private readonly answers: JSONRPCMessage[] = [];
+  private readonly streamTimer: NodeJS.Timeout;
+  private stream?: EventStream;
+  /** The Last-Event-ID that the client holds, if any. */
+  eventId?: string;
+
+  constructor(
+    private readonly request: IncomingMessage,
+    private readonly response: ServerResponse,
+    readonly pending: Set<RequestId>,
+    private readonly options: {
+      isBatch: boolean;
+      heartbeatMs: number;
+      headers?: OutgoingHttpHeaders;
+    },
+  ) {
+    this.streamTimer = setTimeout(() => this.startStream(), STREAM_AFTER_MS);
+  }
+
+  notify(message: JSONRPCMessage): void {
+    this.startStream()?.send(message);
+  }
+
+  /** With no answer, the request was cancelled. */
+  settle(id: RequestId, answer?: JSONRPCMessage): void {
+    this.pending.delete(id);
+    if (answer && this.stream) this.stream.send(answer);
+    else if (answer) this.answers.push(answer);
+    if (this.pending.size > 0) return;
+
+    clearTimeout(this.streamTimer);
+    const { isBatch, headers } = this.options;
+    if (this.stream) this.stream.end();
+    else if (this.answers.length === 0) this.response.writeHead(202).end();
+    else sendJson(this.response, 200, isBatch ? this.answers : this.answers[0], headers);
+  }
+
+  private startStream(): EventStream | undefined {
+    const { accept = '*/*', 'mcp-protocol-version': revision = '' } = this.request.headers;
+    if (this.stream || !/text\/event-stream|\*\/\*/.test(accept)) return this.stream;
+
+    this.stream = new EventStream(this.response, this.options.heartbeatMs, this.options.headers);
+    if (String(revision) >= FIRST_RESUMABLE_REVISION && !this.options.isBatch) {
+      this.eventId = eventIdOf([...this.pending][0]!);
+      this.stream.mark(this.eventId);
+    }
+    for (const answer of this.answers) this.stream.send(answer);
+    return this.stream;
+  }
+}
+
+/** It spells out the request, so that whichever server the client comes back to can end it. */
+function eventIdOf(requestId: RequestId): string {
+  return `request.${Buffer.from(JSON.stringify(requestId)).toString('base64url')}`;
+}
+
+export function requestIdOf(eventId: string): RequestId | undefined {
+  try {
+    const encoded = /^request\.(.+)$/.exec(eventId)?.[1] ?? '';
+    const id: unknown = JSON.parse(Buffer.from(encoded, 'base64url').toString());
+    return typeof id === 'string' || typeof id === 'number' ? id : undefined;
+  } catch {
+    return undefined;
+  }
+}

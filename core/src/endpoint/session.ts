@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
+import { McpServer } from '../mcp/mcp-server';
+import type { Caller, ToolService } from '../service';
+import { HttpTransport } from './http-transport';
+
+export const MAX_CLIENT_NAME = 100;
+
+export interface SessionOptions {
+  readonly service: ToolService;
+  readonly instructions?: string;
+  readonly heartbeatMs: number;
+  readonly idleMs: number;
+}
+
+/** The id carries the client's name, so that any of our servers can take the session up. */
+export function newSessionId(clientName: string): string {
+  const name = Buffer.from(clientName.slice(0, MAX_CLIENT_NAME) || 'unnamed').toString('base64url');
+  return `${randomUUID()}.${name}`;
+}
+
+/** Who is calling, from a session id of ours and the query of the client's URL. */
+export function callerOf(sessionId: string, query: URLSearchParams): Caller | undefined {
+  const [, id, name] = /^([\da-f-]{36})\.([\w-]{1,400})$/.exec(sessionId) ?? [];
+  if (!id || !name) return undefined;
+  return {
+    id,
+    name: Buffer.from(name, 'base64url').toString(),
+    pin: query.get('session_id') || undefined,
+    directory: query.get('cwd') || undefined,
+    without: query.getAll('without'),
+  };
+}
+
+/** One client of an HTTP endpoint. It holds nothing that its id and URL cannot rebuild. */
+export class Session {
+  readonly transport: HttpTransport;
+  private readonly server: McpServer;
+  private readonly idleTimer: NodeJS.Timeout;
+  private openResponses = 0;
+  private streams = 0;
+
+  constructor(
+    id: string,
+    readonly caller: Caller,
+    { service, instructions, heartbeatMs, idleMs }: SessionOptions,
+    /** The client may hold a tool list that has changed while it could not hear. */
+    private missedToolChange: boolean,
+    onIdle: () => void,
+  ) {
+    this.transport = new HttpTransport(id, heartbeatMs);
+    this.server = new McpServer({ service, instructions, heartbeatMs, caller: () => caller });
+    // The handlers are in place when this returns.
+    void this.server.connect(this.transport);
+    this.idleTimer = setTimeout(() => this.isIdle && onIdle(), idleMs).unref();
+  }
+
+  get isIdle(): boolean {
+    return this.openResponses === 0;
+  }
+
+  /** Keeps the session from expiring while this response is open. */
+  hold(response: ServerResponse): void {
+    this.openResponses++;
+    response.once('close', () => {
+      this.openResponses--;
+      this.idleTimer.refresh();
+    });
+  }
+
+  listen(response: ServerResponse): void {
+    this.transport.listen(response);
+    this.streams++;
+    if (this.missedToolChange) this.toolsChanged();
+    const subscription = this.server.subscribe();
+    response.once('close', () => {
+      this.streams--;
+      subscription.dispose();
+    });
+  }
+
+  toolsChanged(): void {
+    this.missedToolChange = this.streams === 0;
+    if (!this.missedToolChange) this.server.notifyToolsChanged();
+  }
+
+  dispose(): void {
+    clearTimeout(this.idleTimer);
+    void this.server.close();
+  }
+}

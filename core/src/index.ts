@@ -1,0 +1,5 @@
+export { createRuntime, type Ports } from './composition';
+export type * from './ports';
+export { DEFAULT_HUB_PORT } from './product';
+export type { Runtime } from './runtime';
+export { StateFolder } from './state/state-folder';

@@ -1,0 +1,114 @@
+// Which window a call means. Never by focus, and never a guess.
+import { inert, isInside, realPath } from '@vscode-mcp/kit';
+import path from 'node:path';
+
+export interface WindowInfo {
+  readonly id: string;
+  readonly label: string;
+  readonly folders: readonly string[];
+  /** The same with symlinks resolved, on the window's own machine. */
+  readonly realFolders: readonly string[];
+  /** Whether it is on the machine that is routing. */
+  readonly isLocal: boolean;
+  readonly isHub?: boolean;
+}
+
+export interface Wanted {
+  /** The call's `session_id`, else the connection's pin. */
+  readonly selector?: string;
+  readonly directory?: string;
+}
+
+export type Route<W> =
+  /** `named` is false where it was merely the only one. */
+  | { readonly window: W; readonly named: boolean }
+  /** `absent` means that a window that has yet to register could change the answer. */
+  | { readonly problem: string; readonly absent: boolean };
+
+export function route<W extends WindowInfo>(
+  windows: readonly W[],
+  { selector, directory }: Wanted,
+): Route<W> {
+  const fail = (problem: string, absent: boolean, choices = windows): Route<W> => ({
+    absent,
+    problem:
+      windows.length === 0
+        ? 'No editor window is open. Ask the user to open the project in VS Code, then call again.'
+        : `${problem} Pass one of these ids as session_id:\n${describeWindows(choices)}`,
+  });
+  const theOne = (matches: W[], what: string): Route<W> =>
+    matches.length === 1
+      ? { window: matches[0]!, named: true }
+      : fail(`${what} is ambiguous: it matches ${matches.length} windows.`, false, matches);
+
+  if (selector !== undefined) {
+    const matches = matchWindows(windows, selector);
+    if (matches.length > 0) return theOne(matches, `"${inert(selector)}"`);
+    return fail(`No open window matches "${inert(selector)}".`, true);
+  }
+  if (directory !== undefined) {
+    const what = `The agent's directory ${inert(directory)}`;
+    const matches = deepestHolders(
+      windows.filter(({ isLocal }) => isLocal),
+      directory,
+    );
+    if (matches.length > 0) return theOne(matches, what);
+    if (windows.length === 1 && !isAbove(directory, windows[0]!))
+      return fail(`${what} is in no open window.`, true);
+  }
+  if (windows.length === 1) return { window: windows[0]!, named: false };
+  return fail(
+    `${windows.length} windows are open, and the call names none.`,
+    windows.length === 0 || directory !== undefined,
+  );
+}
+
+/** By id, else by name, else by a path inside one of its folders. */
+export function matchWindows<W extends WindowInfo>(windows: readonly W[], selector: string): W[] {
+  const byId = windows.filter(({ id }) => id === selector);
+  if (byId.length > 0) return byId;
+  const byLabel = windows.filter(({ label }) => label === selector);
+  return byLabel.length > 0 ? byLabel : deepestHolders(windows, selector);
+}
+
+export function describeWindows(windows: readonly WindowInfo[]): string {
+  return windows
+    .map(({ id, label, folders, isHub }) => {
+      const place = folders.map((folder) => inert(folder, 1000)).join(', ') || 'no folder';
+      const role = isHub === undefined ? [] : [isHub ? 'hub' : 'satellite'];
+      return [id, inert(label), place, ...role].join(' | ');
+    })
+    .join('\n');
+}
+
+/** A remote window may run on another system than ours. */
+export function pathStyleOf(absolute: string): path.PlatformPath | undefined {
+  if (/^([a-z]:[/\\]|\\\\)/i.test(absolute)) return path.win32;
+  return absolute.startsWith('/') ? path.posix : undefined;
+}
+
+function deepestHolders<W extends WindowInfo>(windows: readonly W[], file: string): W[] {
+  const style = pathStyleOf(file);
+  if (!style) return [];
+  const real = realPath(file);
+  const depthIn = (folders: readonly string[], inner: string): number =>
+    Math.max(
+      0,
+      ...folders
+        .filter((folder) => pathStyleOf(folder) === style && isInside(inner, folder, style))
+        .map((folder) => folder.length),
+    );
+  const depths = windows.map(({ isLocal, folders, realFolders }) =>
+    isLocal ? depthIn(realFolders, real) : depthIn([...folders, ...realFolders], file),
+  );
+  const deepest = Math.max(1, ...depths);
+  const holders = windows.filter((_, index) => depths[index] === deepest);
+  // A link inside a folder may lead out of every window.
+  return holders.length > 0 ? holders : windows.filter(({ folders }) => depthIn(folders, file) > 0);
+}
+
+/** An agent started at `/` or at home is in no project; an empty window has none to mistake. */
+function isAbove(directory: string, { realFolders }: WindowInfo): boolean {
+  const real = realPath(directory);
+  return realFolders.length === 0 || realFolders.some((folder) => isInside(folder, real));
+}

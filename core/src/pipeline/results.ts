@@ -1,0 +1,49 @@
+import type { Content, ToolResult } from '@vscode-mcp/api';
+import { cutMiddle, messageOf } from '@vscode-mcp/kit';
+import { resultProblem } from '../mcp/shapes';
+
+/** Lets a tool that has cut its own output to the cap add status lines. */
+const STATUS_ALLOWANCE_BYTES = 1024;
+/** What cannot be cut, such as images, must still fit in one message between windows. */
+export const MAX_RESULT_BYTES = 60 * 1024 * 1024;
+
+/**
+ * A result that can be sent, with its text cut to `maxBytes`.
+ * @throws If the result is malformed or too large.
+ */
+export function finishResult(toolName: string, result: ToolResult, maxBytes: number): ToolResult {
+  const malformed = (problem: string): Error =>
+    new Error(`${toolName} ran, but returned a malformed result (${problem}). Tell its author.`);
+  const problem = resultProblem(result);
+  if (problem) throw malformed(problem);
+
+  const capped = { ...result, content: capText(result.content ?? [], maxBytes) };
+  let size: number;
+  try {
+    size = Buffer.byteLength(JSON.stringify(capped));
+  } catch (error) {
+    throw malformed(messageOf(error));
+  }
+  if (size > MAX_RESULT_BYTES) {
+    throw new Error(`${toolName} ran, but its result is over the limit of 60 MiB. Ask for less.`);
+  }
+  return capped;
+}
+
+/** Keeps the first and the last half of the budget, across however many text blocks. */
+function capText(content: readonly Content[], maxBytes: number): readonly Content[] {
+  const texts = content.filter((block) => block.type === 'text');
+  const size = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  if (size <= maxBytes + STATUS_ALLOWANCE_BYTES) return content;
+
+  const text = cutMiddle(
+    texts.map((block) => block.text).join('\n'),
+    maxBytes,
+    (cutBytes) =>
+      `[output truncated at ${maxBytes} bytes: ${cutBytes} bytes cut from the middle. Ask for less, or raise vscode-mcp.maxOutputBytes.]`,
+  );
+  return content.flatMap((block): Content[] => {
+    if (block.type !== 'text') return [block];
+    return block === texts[0] ? [{ ...block, text }] : [];
+  });
+}

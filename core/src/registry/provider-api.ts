@@ -1,0 +1,66 @@
+import type { API, Provider, Registration } from '@vscode-mcp/api';
+import { DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
+import { inject, injectable } from 'tsyringe';
+import { ProtectedFiles } from '../pipeline/protected-files';
+import { LOG, type Log } from '../ports';
+import { Clients } from '../window/clients';
+import { Consents } from '../window/consents';
+import { Notifications } from '../window/notifications';
+import { SideEndpoints } from '../window/side-endpoints';
+import { Registry } from './registry';
+
+const MAX_LOG_LINE = 4000;
+
+/** Version 1 of the provider API: a thin adapter over the window's private parts. */
+@injectable()
+export class ProviderApi {
+  private readonly registrations = new Set<DisposableStore>();
+  private readonly statusChanged = new Emitter();
+
+  readonly onDidChangeStatus = this.statusChanged.event;
+  readonly v1: API = Object.freeze({ registerProvider: this.register.bind(this) });
+
+  constructor(
+    @inject(Registry) private readonly registry: Registry,
+    @inject(Clients) private readonly clients: Clients,
+    @inject(Consents) private readonly consents: Consents,
+    @inject(Notifications) private readonly notifications: Notifications,
+    @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
+    @inject(SideEndpoints) private readonly sideEndpoints: SideEndpoints,
+    @inject(LOG) private readonly log: Log,
+  ) {}
+
+  dispose(): void {
+    for (const registration of this.registrations) registration.dispose();
+  }
+
+  private register(extension: { readonly id: string }, provider: Provider): Registration {
+    if (typeof extension?.id !== 'string') {
+      throw new Error('Pass context.extension as the first argument of registerProvider.');
+    }
+    const store = new DisposableStore();
+    const { entry } = store.add(this.registry.add(provider, extension.id));
+    this.registrations.add(store);
+    store.defer(() => this.registrations.delete(store));
+    store.defer(() => this.notifications.withdraw(entry.id));
+    const consentScope = `${extension.id}/${entry.id}`;
+
+    return {
+      dispose: () => store.dispose(),
+      log: (message, level = 'info', source = entry.id) =>
+        this.log(level, `[${inert(source)}] ${inert(String(message), MAX_LOG_LINE)}`),
+      publish: (method, params) => {
+        if (!store.isDisposed) this.notifications.publish({ method, params }, entry.id);
+      },
+      setStatus: (items) => {
+        entry.status = [...items];
+        this.statusChanged.fire();
+      },
+      requestConsent: (request) => this.consents.request(consentScope, request),
+      forgetRefusals: () => this.consents.forgetRefusals(consentScope),
+      protect: (globs) => store.add(this.protectedFiles.add(globs)),
+      onDidEndClient: (listener) => store.add(this.clients.onDidEnd(listener)),
+      openEndpoint: async (options) => store.add(await this.sideEndpoints.open(entry, options)),
+    };
+  }
+}

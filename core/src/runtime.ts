@@ -1,0 +1,35 @@
+import { inject, injectable } from 'tsyringe';
+import { Activity } from './pipeline/activity';
+import { Policy } from './pipeline/policy';
+import { ProviderApi } from './registry/provider-api';
+import { Registry } from './registry/registry';
+import { Clients } from './window/clients';
+import { WindowIdentity } from './window/identity';
+import { WindowEndpoint } from './window/window-endpoint';
+import { WindowService } from './window/window-service';
+
+/** One window's core, as the host extension sees it. */
+@injectable()
+export class Runtime {
+  constructor(
+    @inject(WindowIdentity) readonly identity: WindowIdentity,
+    @inject(ProviderApi) readonly api: ProviderApi,
+    @inject(Registry) readonly registry: Registry,
+    @inject(Policy) readonly policy: Policy,
+    @inject(Activity) readonly activity: Activity,
+    @inject(Clients) readonly clients: Clients,
+    @inject(WindowService) window: WindowService,
+    @inject(WindowEndpoint) private readonly endpoint: WindowEndpoint,
+  ) {
+    // First, so that no other provider can take these names.
+    api.v1.registerProvider(
+      { id: 'vscode-mcp.host' },
+      { id: 'core', label: 'Core', provideTools: () => window.tools },
+    );
+  }
+
+  /** Lets clients in. `onListening` runs before any of them can find the window. */
+  async start(onListening?: (port: number) => void): Promise<void> {
+    await this.endpoint.start(onListening);
+  }
+}

@@ -1,0 +1,69 @@
+import type {
+  Arguments,
+  Client,
+  Disposable,
+  Event,
+  LogLevel,
+  ObjectSchema,
+  Progress,
+  ToolResult,
+} from '@vscode-mcp/api';
+
+/**
+ * What every endpoint and link serves. A window implements it over its pipeline, the hub over
+ * its windows, and a link over whatever is at its other end.
+ */
+export interface ToolService {
+  listTools(caller: Caller): Promise<readonly CatalogEntry[]>;
+  /** Never rejects: a failure is an `isError` result. */
+  callTool(request: CallRequest): Promise<ToolResult>;
+  readonly onDidChangeTools: Event<void>;
+  /** Delivers providers' notifications, starting with the latest of each method. */
+  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable;
+  endClient(clientId: string): void;
+}
+
+export interface Caller extends Client {
+  /** The window that the connection is pinned to, as a `session_id`. */
+  readonly pin?: string;
+  /** Ids of providers whose tools this caller does not get. */
+  readonly without?: readonly string[];
+}
+
+export interface CallRequest {
+  readonly name: string;
+  readonly arguments: Arguments;
+  readonly caller: Caller;
+  /** Its reason is an `AbortReason`. */
+  readonly signal: AbortSignal;
+  progress(progress: Progress): void;
+  log(message: string, level: LogLevel): void;
+}
+
+export type AbortReason = 'cancelled' | 'disconnected';
+
+export interface CatalogEntry {
+  readonly listing: ToolListing;
+  readonly listed: boolean;
+  /** The tool has a `session_id` argument of its own, which therefore names no window. */
+  readonly ownsSessionId: boolean;
+}
+
+/** A tool as `tools/list` shows it. */
+export interface ToolListing {
+  readonly name: string;
+  readonly title?: string;
+  readonly description: string;
+  readonly inputSchema: ObjectSchema;
+  readonly outputSchema?: ObjectSchema;
+  readonly annotations?: Readonly<Record<string, unknown>>;
+}
+
+export interface Notification {
+  readonly method: string;
+  readonly params?: Arguments;
+}
+
+export function mayHaveRun(cause: string): string {
+  return `${cause} The call may have run, and was not repeated. Check its effect before you call again.`;
+}

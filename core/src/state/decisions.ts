@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { inject, injectable } from 'tsyringe';
+import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { StateFolder } from './state-folder';
+
+/** `workspaces/<hash>.json`, beside `version` and `workspace`. */
+export interface StoredDecisions {
+  readonly trustedAgents: readonly string[];
+  readonly consents: Readonly<Record<string, StoredConsent>>;
+}
+
+export interface StoredConsent {
+  readonly answer: 'granted' | 'never';
+  readonly fingerprint: string;
+}
+
+const VERSION = 1;
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** What the person has decided for this workspace. Read afresh, since windows can share one. */
+@injectable()
+export class Decisions {
+  /** An empty window has nowhere to store them. */
+  private unstored: StoredDecisions = { trustedAgents: [], consents: {} };
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+  ) {}
+
+  /** A damaged file, or one of a later version, grants nothing. */
+  read(): StoredDecisions {
+    const name = this.fileName();
+    if (!name) return this.unstored;
+    const stored = this.state.readJson(name);
+    const { trustedAgents, consents } =
+      stored?.version === VERSION ? stored : ({} as Record<string, unknown>);
+    return {
+      trustedAgents: Array.isArray(trustedAgents) ? trustedAgents.map(String) : [],
+      consents: { ...(consents as StoredDecisions['consents']) },
+    };
+  }
+
+  update(change: (current: StoredDecisions) => Partial<StoredDecisions>): Promise<void> {
+    const written = this.writing.then(() => this.write(change(this.read())));
+    this.writing = written.catch(() => undefined);
+    return written;
+  }
+
+  private async write(changed: Partial<StoredDecisions>): Promise<void> {
+    const name = this.fileName();
+    if (!name) return void (this.unstored = { ...this.unstored, ...changed });
+
+    const stored = this.state.readJson(name);
+    if (Number(stored?.version) > VERSION) {
+      throw new Error(
+        `${this.state.pathOf(name)} is from a later vscode-mcp. Update this editor's.`,
+      );
+    }
+    const damaged = stored ? undefined : this.state.readText(name);
+    if (damaged) await this.state.write(`${name}.damaged`, damaged);
+    const workspace = this.workspace.value.key;
+    await this.state.writeJson(name, { ...stored, version: VERSION, workspace, ...changed });
+  }
+
+  private fileName(): string | undefined {
+    const { key } = this.workspace.value;
+    return key === undefined ? undefined : `workspaces/${sha256(key).slice(0, 32)}.json`;
+  }
+}

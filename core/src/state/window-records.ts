@@ -1,0 +1,78 @@
+import { errorCode } from '@vscode-mcp/kit';
+import { linkSync, renameSync, statSync } from 'node:fs';
+import { uptime } from 'node:os';
+import type { StateFolder } from './state-folder';
+
+/** `windows/<port>.json`: how to reach a window. */
+export interface WindowRecord {
+  readonly version: 1;
+  readonly sessionId: string;
+  readonly label: string;
+  readonly folders: readonly string[];
+  readonly pid: number;
+  readonly port: number;
+  readonly token: string;
+}
+
+const BOOT_SLACK_MS = 60_000;
+
+export function recordName(port: number): string {
+  return `windows/${port}.json`;
+}
+
+export function liveRecords(state: StateFolder): WindowRecord[] {
+  return recordNames(state).flatMap((name) => liveRecord(state, name) ?? []);
+}
+
+/** Records that a killed window left behind, or that are damaged. */
+export function staleRecordNames(state: StateFolder): string[] {
+  return recordNames(state).filter((name) => isStale(state, name));
+}
+
+export function removeStaleRecords(state: StateFolder): void {
+  for (const name of staleRecordNames(state)) {
+    // A window may have just taken the port again, so the file is judged anew once it is ours.
+    const taken = `${name}.${process.pid}.tmp`;
+    try {
+      renameSync(state.pathOf(name), state.pathOf(taken));
+      if (!isStale(state, taken)) linkSync(state.pathOf(taken), state.pathOf(name));
+    } catch {
+      // Another window was quicker.
+    }
+    state.remove(taken);
+  }
+}
+
+/** Whether the process that wrote this file still runs. After a reboot, its pid means nothing. */
+export function writerIsAlive(pid: number, file: string): boolean {
+  try {
+    if (!(pid > 0)) return false;
+    process.kill(pid, 0);
+    return statSync(file).mtimeMs > Date.now() - uptime() * 1000 - BOOT_SLACK_MS;
+  } catch (error) {
+    // Windows says this of an elevated editor; elsewhere it means another user's process.
+    return errorCode(error) === 'EPERM' && process.platform === 'win32';
+  }
+}
+
+function recordNames(state: StateFolder): string[] {
+  return state.list('windows').filter((name) => name.endsWith('.json'));
+}
+
+/** A later version's record is not ours to use, nor to remove while its window runs. */
+function isStale(state: StateFolder, name: string): boolean {
+  return !writerIsAlive(Number(state.readJson(name)?.pid), state.pathOf(name));
+}
+
+function liveRecord(state: StateFolder, name: string): WindowRecord | undefined {
+  const record = state.readJson(name);
+  const isWhole =
+    record?.version === 1 &&
+    [record.sessionId, record.label, record.token].every((field) => typeof field === 'string') &&
+    Number.isInteger(record.port) &&
+    Array.isArray(record.folders) &&
+    record.folders.every((folder) => typeof folder === 'string');
+  return isWhole && writerIsAlive(Number(record.pid), state.pathOf(name))
+    ? (record as unknown as WindowRecord)
+    : undefined;
+}

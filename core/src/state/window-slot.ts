@@ -1,0 +1,79 @@
+// A window's id and port outlast a reload in `slots/<workspace>.<id>.<holder>.json`, where the
+// holder is a pid or `free`. Renaming the file claims it, and only one claimant can succeed.
+import { createHash, randomBytes } from 'node:crypto';
+import { renameSync, statSync, utimesSync } from 'node:fs';
+import path from 'node:path';
+import type { StateFolder } from './state-folder';
+import { writerIsAlive } from './window-records';
+
+const KEEP_UNUSED_MS = 90 * 24 * 3600_000;
+
+export class WindowSlot {
+  private constructor(
+    private readonly state: StateFolder,
+    private readonly key: string,
+    readonly id: string,
+  ) {}
+
+  /** @param firstFolder It stays first when folders are added, so the id stays too. */
+  static claim(state: StateFolder, firstFolder = ''): WindowSlot {
+    const key = createHash('sha256').update(firstFolder).digest('hex').slice(0, 16);
+    // Of two windows on one folder, the one that is reloading left its slot last.
+    for (const unused of unusedSlots(state).sort((a, b) => b.leftAt - a.leftAt)) {
+      if (Date.now() - unused.leftAt > KEEP_UNUSED_MS) state.remove(unused.name);
+      else if (unused.key === key) {
+        const slot = new WindowSlot(state, key, unused.id);
+        if (slot.move(unused.name, process.pid)) return slot;
+      }
+    }
+    return new WindowSlot(state, key, `${slug(firstFolder)}-${randomBytes(3).toString('hex')}`);
+  }
+
+  get port(): number | undefined {
+    const port = this.state.readJson(this.nameFor(process.pid))?.port;
+    return typeof port === 'number' ? port : undefined;
+  }
+
+  remember(port: number): Promise<void> {
+    return this.state.writeJson(this.nameFor(process.pid), { version: 1, port });
+  }
+
+  dispose(): void {
+    this.move(this.nameFor(process.pid), 'free');
+  }
+
+  private move(from: string, holder: number | 'free'): boolean {
+    try {
+      const now = new Date();
+      utimesSync(this.state.pathOf(from), now, now);
+      renameSync(this.state.pathOf(from), this.state.pathOf(this.nameFor(holder)));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  private nameFor(holder: number | 'free'): string {
+    return `slots/${this.key}.${this.id}.${holder}.json`;
+  }
+}
+
+function unusedSlots(
+  state: StateFolder,
+): { name: string; key: string; id: string; leftAt: number }[] {
+  return state.list('slots').flatMap((name) => {
+    const [, key, id, holder] = /^slots\/(\w+)\.([\w-]+)\.(\d+|free)\.json$/.exec(name) ?? [];
+    const file = state.pathOf(name);
+    if (!key || !id || writerIsAlive(Number(holder), file)) return [];
+    const leftAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+    return leftAt === undefined ? [] : [{ name, key, id, leftAt }];
+  });
+}
+
+function slug(folder: string): string {
+  const words = path
+    .basename(folder)
+    .toLowerCase()
+    .match(/[a-z\d]+/g);
+  return words?.join('-').slice(0, 32) ?? 'window';
+}

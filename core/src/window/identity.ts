@@ -1,0 +1,54 @@
+import { inert, realPath } from '@vscode-mcp/kit';
+import { inject, injectable } from 'tsyringe';
+import { matchWindows, type WindowInfo } from '../mesh/routing';
+import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { StateFolder } from '../state/state-folder';
+import { WindowSlot } from '../state/window-slot';
+
+/** Which window this is. */
+@injectable()
+export class WindowIdentity {
+  private claimed?: WindowSlot;
+  private described?: { workspace: Workspace; info: WindowInfo };
+
+  constructor(
+    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+  ) {}
+
+  get slot(): WindowSlot {
+    return (this.claimed ??= WindowSlot.claim(this.state, this.workspace.value.folders[0]?.path));
+  }
+
+  get info(): WindowInfo {
+    const workspace = this.workspace.value;
+    if (this.described?.workspace !== workspace) {
+      const folders = workspace.folders.map(({ path }) => path);
+      const { id } = this.slot;
+      const info = {
+        id,
+        label: workspace.label,
+        folders,
+        realFolders: folders.map(realPath),
+        isLocal: true,
+      };
+      this.described = { workspace, info };
+    }
+    return this.described.info;
+  }
+
+  /** @throws If a `session_id` is given and does not name this window. */
+  assertMeant(sessionId: unknown): void {
+    if (sessionId === undefined) return;
+    if (typeof sessionId !== 'string') throw new Error('"session_id" must be a string.');
+    const { info } = this;
+    if (matchWindows([info], sessionId).length > 0) return;
+    throw new Error(
+      `"${inert(sessionId)}" is not this window. This endpoint serves only ${info.id} (${inert(info.label)}); reach other windows through the hub or "vscode-mcp bridge".`,
+    );
+  }
+
+  dispose(): void {
+    this.claimed?.dispose();
+  }
+}

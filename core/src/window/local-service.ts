@@ -1,0 +1,96 @@
+import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
+import { inert } from '@vscode-mcp/kit';
+import { inject, injectable } from 'tsyringe';
+import { Pipeline, type Resolver } from '../pipeline/pipeline';
+import { Policy } from '../pipeline/policy';
+import { SETTINGS, type Settings, type Watched } from '../ports';
+import type { RegisteredTool } from '../registry/registered-tool';
+import type { CallRequest, ToolService } from '../service';
+import type { Clients } from './clients';
+import { WindowIdentity } from './identity';
+import type { Notifications } from './notifications';
+
+export interface ToolSource {
+  list(without?: readonly string[]): Promise<readonly RegisteredTool[]>;
+  find(name: string, without?: readonly string[]): Promise<RegisteredTool | undefined>;
+  readonly onDidChangeTools?: Event<void>;
+}
+
+interface Parts {
+  readonly tools: ToolSource;
+  readonly clients: Clients;
+  readonly notifications: Notifications;
+}
+
+const NAMES_IN_ERROR = 60;
+
+/** Makes the services whose calls run in this window: its main one, and side endpoints'. */
+@injectable()
+export class LocalServices {
+  constructor(
+    @inject(Pipeline) private readonly pipeline: Pipeline,
+    @inject(Policy) private readonly policy: Policy,
+    @inject(WindowIdentity) private readonly identity: WindowIdentity,
+    @inject(SETTINGS) private readonly settings: Watched<Settings>,
+  ) {}
+
+  create({ tools, clients, notifications }: Parts): ToolService {
+    return {
+      listTools: (caller) => this.enabled(tools, caller.without),
+      callTool: async (request) => {
+        const hold = clients.hold(request.caller);
+        const result = await this.pipeline.call(request, () => this.resolve(tools, request));
+        hold.dispose();
+        return result;
+      },
+      onDidChangeTools: (listener) =>
+        both(tools.onDidChangeTools?.(listener), this.onDidChangeDisabled(listener)),
+      subscribe: (caller, listener) =>
+        both(clients.hold(caller), notifications.subscribe(caller, listener)),
+      endClient: (id) => clients.end(id),
+    };
+  }
+
+  async enabled(tools: ToolSource, without?: readonly string[]): Promise<RegisteredTool[]> {
+    return (await tools.list(without)).filter(
+      ({ listing }) => !this.policy.isDisabled(listing.name),
+    );
+  }
+
+  private async resolve(
+    tools: ToolSource,
+    { name, caller, arguments: given }: CallRequest,
+  ): ReturnType<Resolver> {
+    const tool = await tools.find(name, caller.without);
+    const { session_id: sessionId, ...rest } = given;
+    const [window, input]: [unknown, Arguments] = tool?.ownsSessionId
+      ? [undefined, given]
+      : [sessionId, rest];
+    this.identity.assertMeant(window || caller.pin);
+    if (tool) return { tool, input };
+
+    const names = (await this.enabled(tools, caller.without)).map(({ listing }) => listing.name);
+    const more = names.length > NAMES_IN_ERROR ? ', and more that find_tools can search' : '';
+    throw new Error(
+      `Unknown tool "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
+    );
+  }
+
+  private onDidChangeDisabled(listener: () => void): Disposable {
+    let known = String(this.settings.value.disabledTools);
+    return this.settings.onDidChange(() => {
+      const before = known;
+      known = String(this.settings.value.disabledTools);
+      if (known !== before) listener();
+    });
+  }
+}
+
+function both(first: Disposable | undefined, second: Disposable): Disposable {
+  return {
+    dispose() {
+      second.dispose();
+      first?.dispose();
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import type { SideEndpoint, SideEndpointOptions } from '@vscode-mcp/api';
+import { DisposableStore } from '@vscode-mcp/kit';
+import { inject, injectable } from 'tsyringe';
+import { Endpoint } from '../endpoint/endpoint';
+import { newSecret } from '../endpoint/guards';
+import { checkTool, type ToolOwner } from '../registry/registered-tool';
+import { Clients } from './clients';
+import { LocalServices } from './local-service';
+import { Notifications } from './notifications';
+
+/** Opens providers' own endpoints. Each knows its fixed tools, and has no way to the registry. */
+@injectable()
+export class SideEndpoints {
+  constructor(@inject(LocalServices) private readonly services: LocalServices) {}
+
+  async open(owner: ToolOwner, options: SideEndpointOptions): Promise<SideEndpoint> {
+    const tools = options.tools.map((tool) => checkTool(tool, owner));
+    const store = new DisposableStore();
+    const clients = store.add(new Clients());
+    const notifications = new Notifications();
+    const service = this.services.create({
+      clients,
+      notifications,
+      tools: {
+        list: async () => tools,
+        find: async (name) => tools.find(({ listing }) => listing.name === name),
+      },
+    });
+    const token = options.auth === 'none' ? undefined : newSecret();
+    const endpoint = store.add(new Endpoint({ service, token: token ?? null }));
+    await endpoint.listenNear(options.preferredPort);
+    return {
+      port: endpoint.port,
+      token,
+      publish: (method, params) => notifications.publish({ method, params }),
+      notify: (clientId, method, params) => notifications.notify(clientId, { method, params }),
+      onDidEndClient: clients.onDidEnd,
+      dispose: () => store.dispose(),
+    };
+  }
+}

@@ -1,0 +1,75 @@
+import { DisposableStore, messageOf } from '@vscode-mcp/kit';
+import { inject, injectable } from 'tsyringe';
+import { Endpoint } from '../endpoint/endpoint';
+import { newSecret } from '../endpoint/guards';
+import { INSTRUCTIONS } from '../mcp/instructions';
+import { LOG, WORKSPACE, type Log, type Watched, type Workspace } from '../ports';
+import { StateFolder } from '../state/state-folder';
+import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
+import { WindowIdentity } from './identity';
+import { WindowService } from './window-service';
+
+/** The window's own endpoint, and the record that says how to reach it. */
+@injectable()
+export class WindowEndpoint {
+  private readonly store = new DisposableStore();
+  private recording: Promise<void> = Promise.resolve();
+
+  constructor(
+    @inject(WindowService) private readonly window: WindowService,
+    @inject(WindowIdentity) private readonly identity: WindowIdentity,
+    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+    @inject(LOG) private readonly log: Log,
+  ) {}
+
+  /** @param onListening Runs before any client can find the record. */
+  async start(onListening?: (port: number) => void): Promise<void> {
+    // New each time: whoever held the port in between may have been sent the old one.
+    const token = newSecret();
+    const { service } = this.window;
+    const endpoint = new Endpoint({ service, token, instructions: INSTRUCTIONS });
+    const { slot } = this.identity;
+    await endpoint.listenNear(slot.port);
+    const { port } = endpoint;
+    this.store.add(endpoint);
+    if (this.store.isDisposed) return;
+    onListening?.(port);
+
+    removeStaleRecords(this.state);
+    this.store.defer(() => this.state.remove(recordName(port)));
+    await slot.remember(port);
+    this.store.add(
+      this.workspace.onDidChange(() => {
+        this.record(port, token).catch((error: unknown) =>
+          this.log('error', `Could not update the window's record: ${messageOf(error)}`),
+        );
+      }),
+    );
+    await this.record(port, token);
+    this.log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  /** In turn, so that the last change is the one that stays. */
+  private record(port: number, token: string): Promise<void> {
+    const write = async (): Promise<void> => {
+      const { id: sessionId, label, folders } = this.identity.info;
+      const record = {
+        version: 1,
+        sessionId,
+        label,
+        folders,
+        pid: process.pid,
+        port,
+        token,
+      } satisfies WindowRecord;
+      await this.state.writeJson(recordName(port), record);
+      if (this.store.isDisposed) this.state.remove(recordName(port));
+    };
+    return (this.recording = this.recording.then(write, write));
+  }
+}
