@@ -1,0 +1,35 @@
+import type { Disposable } from '@vscode-mcp/api';
+import type { Runtime } from '@vscode-mcp/core';
+import { inert } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import type { Approvals } from './approvals/approvals';
+
+export function registerCommands(
+  runtime: Runtime,
+  approvals: Approvals,
+  channel: vscode.OutputChannel,
+): Disposable {
+  const commands: Record<string, () => unknown> = {
+    showLogs: () => channel.show(true),
+    showApprovals: () => approvals.showAll(),
+    revokeTrust: () => revokeTrust(runtime),
+    pauseAgents: () => (runtime.policy.paused = true),
+    resumeAgents: () => (runtime.policy.paused = false),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`vscode-mcp.${name}`, run),
+    ),
+  );
+}
+
+async function revokeTrust({ policy }: Runtime): Promise<void> {
+  const agents = policy.trustedAgents.map((name) => ({ label: inert(name), name }));
+  if (agents.length === 0) {
+    return void vscode.window.showInformationMessage('No agent is trusted in this workspace.');
+  }
+  const choice = await vscode.window.showQuickPick(agents, {
+    placeHolder: 'Which agent should need approval again?',
+  });
+  if (choice) await policy.setTrust(choice.name, false);
+}
