@@ -1,0 +1,119 @@
+import type { Call } from '@vscode-mcp/api';
+import {
+  childEnvironment,
+  defineTool,
+  Describe,
+  realPath,
+  workingDirectory,
+} from '@vscode-mcp/kit';
+import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
+import { formatOutcome } from './format-outcome';
+import { runCommand } from './run-command';
+
+const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+
+/** Programs that would wait for a person who cannot see them fail or carry on instead. */
+const UNATTENDED = {
+  GIT_EDITOR: 'false',
+  GIT_SEQUENCE_EDITOR: 'false',
+  GIT_MERGE_AUTOEDIT: 'no',
+  GIT_TERMINAL_PROMPT: '0',
+  EDITOR: 'false',
+  VISUAL: 'false',
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  TERM: 'dumb',
+};
+
+class ExecuteInput {
+  @Describe('A shell command or script.')
+  @IsString()
+  @IsNotEmpty()
+  command!: string;
+
+  @Describe('Text for its standard input, which is otherwise closed.')
+  @IsOptional()
+  @IsString()
+  stdin?: string;
+
+  @Describe('Where to run. Default: the workspace folder.')
+  @IsOptional()
+  @IsString()
+  cwd?: string;
+
+  @Describe('Variables to add.', { additionalProperties: { type: 'string' } })
+  @IsOptional()
+  @IsObject()
+  env?: Record<string, string>;
+
+  @Describe('Then it is killed. Default 300000.')
+  @IsInt()
+  @Min(1)
+  timeout_ms = 300_000;
+
+  @Describe(`Longer output loses its middle. Default 50000, at most ${MAX_OUTPUT_BYTES}.`)
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  @Max(MAX_OUTPUT_BYTES)
+  max_output_bytes?: number;
+}
+
+export const executeTool = defineTool({
+  name: 'execute',
+  description:
+    'Runs a shell command to its end, with no terminal and no state between calls. Returns stdout, stderr and the exit code. For servers and prompts use terminal_run.',
+  effect: 'execute',
+  input: ExecuteInput,
+  prepare(input, context) {
+    assertPassable(input);
+    const cwd = workingDirectory(context, input.cwd);
+    return {
+      summary: summarize(input, input.cwd === undefined ? undefined : context.displayPath(cwd)),
+      maxOutputBytes: input.max_output_bytes,
+    };
+  },
+  async run({ command, stdin, cwd: givenCwd, env, timeout_ms: timeoutMs }, call) {
+    const cwd = workingDirectory(call, givenCwd);
+    const { maxOutputBytes, signal } = call;
+    const outcome = await runCommand({
+      command,
+      stdin,
+      cwd,
+      // A shell believes an inherited PWD that leads to the same folder through a link.
+      env: childEnvironment({ ...UNATTENDED, PWD: cwd, ...env }),
+      timeoutMs,
+      maxOutputBytes,
+      signal,
+    });
+    const text = formatOutcome(outcome, { maxOutputBytes, timeoutMs });
+    return givenCwd === undefined && isElsewhere(call, cwd) ? `${text}\n[ran in ${cwd}]` : text;
+  },
+});
+
+function assertPassable({ command, env = {} }: ExecuteInput): void {
+  if ([command, ...Object.values(env)].some((text) => text.includes('\0'))) {
+    throw new Error('"command" and "env" cannot hold a NUL character. Pass such data in "stdin".');
+  }
+  const badName = Object.keys(env).find((name) => !/^[^=\0]+$/.test(name));
+  if (badName !== undefined) {
+    throw new Error(
+      `${JSON.stringify(badName)} in "env" is no variable name. Give { "NAME": "value" }.`,
+    );
+  }
+}
+
+/** Variables and input can change what a command does as much as its own words. */
+function summarize({ command, env = {}, stdin }: ExecuteInput, cwd: string | undefined): string {
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  const settings = [
+    ...(cwd === undefined ? [] : [`in ${cwd}`]),
+    ...(variables.length > 0 ? [`with ${variables.join(' ')}`] : []),
+  ];
+  const prefix = settings.length > 0 ? `(${settings.join(', ')}) ` : '';
+  return `${prefix}${command}${stdin ? `\n\n--- standard input ---\n${stdin}` : ''}`;
+}
+
+function isElsewhere({ client }: Call, cwd: string): boolean {
+  return client.directory !== undefined && realPath(client.directory) !== realPath(cwd);
+}

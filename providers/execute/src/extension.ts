@@ -1,0 +1,13 @@
+import type { HostExtension } from '@vscode-mcp/api';
+import * as vscode from 'vscode';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
+  context.subscriptions.push(
+    api.registerProvider(context.extension, {
+      id: 'execute',
+      label: 'Execute',
+      provideTools: async () => [(await import('./execute-tool')).executeTool],
+    }),
+  );
+}
