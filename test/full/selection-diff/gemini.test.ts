@@ -39,7 +39,9 @@ describe("Gemini CLI's own IdeClient", () => {
     await desk.select('lines.txt', [1, 0, 1, 3]);
     disk = desk.disk();
     await until('the discovery file', () =>
-      fs.readdirSync(desk.editor.tmp, { recursive: true }).some((name) => /gemini.*json$/.test(String(name))),
+      fs
+        .readdirSync(desk.editor.tmp, { recursive: true })
+        .some((name) => /gemini.*json$/.test(String(name))),
     );
     const settings = { telemetry: { enabled: false }, privacy: { usageStatisticsEnabled: false } };
     gemini = fork(path.join(root, 'test/fixtures/gemini-ide-client.mjs'), [folder], {
@@ -71,7 +73,12 @@ describe("Gemini CLI's own IdeClient", () => {
     assert.deepEqual(
       openFiles.map(({ timestamp, ...file }) => file),
       [
-        { path: desk.path('lines.txt'), isActive: true, cursor: { line: 2, character: 4 }, selectedText: 'two' },
+        {
+          path: desk.path('lines.txt'),
+          isActive: true,
+          cursor: { line: 2, character: 4 },
+          selectedText: 'two',
+        },
         { path: desk.path('data.json'), isActive: false },
       ],
     );
