@@ -216,5 +216,7 @@ export interface SideEndpoint extends Disposable {
   publish(method: string, params: Arguments): void;
   /** Notifies one client, once. */
   notify(clientId: string, method: string, params: Arguments): void;
+  /** A client's last stream has closed, so `notify` no longer reaches it. It may come back. */
+  readonly onDidDisconnectClient: Event<Client>;
   readonly onDidEndClient: Event<Client>;
 }

@@ -1,4 +1,4 @@
-import type { Client, Disposable } from '@vscode-mcp/api';
+import type { Client, Disposable, Event } from '@vscode-mcp/api';
 import { Emitter } from '@vscode-mcp/kit';
 import { IDLE_MS } from '../endpoint/endpoint';
 import type { Caller } from '../service';
@@ -9,6 +9,7 @@ interface Entry {
   caller: Caller;
   /** Running calls and open streams. */
   holds: number;
+  streams: number;
   readonly idleTimer: NodeJS.Timeout;
 }
 
@@ -16,6 +17,7 @@ interface Entry {
 export class Clients {
   private readonly entries = new Map<string, Entry>();
   private readonly ended = new Emitter<Client>();
+  private readonly disconnected = new Emitter<Client>();
   private readonly changed = new Emitter();
 
   readonly onDidChange = this.changed.event;
@@ -29,16 +31,18 @@ export class Clients {
     return this.entries.get(id)?.caller;
   }
 
-  /** Listeners are providers' code, and one that throws must not stop the rest. */
-  readonly onDidEnd = (listener: (client: Client) => void): Disposable =>
-    this.ended.event((client) => void Promise.resolve(client).then(listener).catch(console.error));
+  readonly onDidEnd = isolated(this.ended.event);
+  /** A client's last stream has closed. */
+  readonly onDidDisconnect = isolated(this.disconnected.event);
 
-  hold(caller: Caller): Disposable {
+  hold(caller: Caller, kind: 'call' | 'stream' = 'call'): Disposable {
     const entry = this.entries.get(caller.id) ?? this.add(caller);
     entry.caller = caller;
+    if (kind === 'stream') entry.streams++;
     if (entry.holds++ === 0) this.changed.fire();
     return {
       dispose: () => {
+        if (kind === 'stream' && --entry.streams === 0) this.disconnected.fire(clientOf(caller));
         if (--entry.holds > 0) return;
         entry.idleTimer.refresh();
         this.changed.fire();
@@ -51,8 +55,7 @@ export class Clients {
     if (!entry) return;
     clearTimeout(entry.idleTimer);
     this.entries.delete(id);
-    const { name, directory } = entry.caller;
-    this.ended.fire({ id, name, directory });
+    this.ended.fire(clientOf(entry.caller));
     this.changed.fire();
   }
 
@@ -66,8 +69,18 @@ export class Clients {
       if (oldestIdle) this.end(oldestIdle.caller.id);
     }
     const idleTimer = setTimeout(() => entry.holds === 0 && this.end(caller.id), IDLE_MS).unref();
-    const entry: Entry = { caller, holds: 0, idleTimer };
+    const entry: Entry = { caller, holds: 0, streams: 0, idleTimer };
     this.entries.set(caller.id, entry);
     return entry;
   }
+}
+
+function clientOf({ id, name, directory }: Caller): Client {
+  return { id, name, directory };
+}
+
+/** Listeners are providers' code, and one that throws must not stop the rest. */
+function isolated(event: Event<Client>): Event<Client> {
+  return (listener) =>
+    event((client) => void Promise.resolve(client).then(listener).catch(console.error));
 }

@@ -46,7 +46,7 @@ export class LocalServices {
       onDidChangeTools: (listener) =>
         both(tools.onDidChangeTools?.(listener), this.onDidChangeDisabled(listener)),
       subscribe: (caller, listener) =>
-        both(clients.hold(caller), notifications.subscribe(caller, listener)),
+        both(clients.hold(caller, 'stream'), notifications.subscribe(caller, listener)),
       endClient: (id) => clients.end(id),
     };
   }

@@ -34,6 +34,7 @@ export class SideEndpoints {
       token,
       publish: (method, params) => notifications.publish({ method, params }),
       notify: (clientId, method, params) => notifications.notify(clientId, { method, params }),
+      onDidDisconnectClient: clients.onDidDisconnect,
       onDidEndClient: clients.onDidEnd,
       dispose: () => store.dispose(),
     };
