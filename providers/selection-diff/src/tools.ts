@@ -1,6 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import { catchUp } from './catch-up';
 import { ProposalInput, proposalOf } from './diff/proposal-input';
 import { resultOf } from './diff/results';
 import { formatSelection } from './selection/describe';
@@ -32,8 +33,8 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
         'The text that the person has selected in the editor, with its file and inclusive lines, ' +
         'or null. Use it when they say "this" or "here". Cut past 40,000 characters.',
       effect: 'read',
-      async run(_input, call) {
-        const isFresh = await tracker.catchUp(call.signal);
+      async run() {
+        const isFresh = await catchUp();
         const { selection } = tracker;
         const text = selection
           ? formatSelection(selection)

@@ -117,7 +117,7 @@ export function companionTests(desk) {
     );
 
     await open('abandoned');
-    await agent.transport.terminateSession();
+    await agent.close();
     await desk.noDiffs();
 
     await desk.window.configure({ 'vscode-mcp.companions': null });

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { until } from '../../rig/support';
 
 const MEDDLING = {
   'editor.formatOnSave': true,
@@ -10,10 +9,7 @@ const MEDDLING = {
 
 export function editingTests(desk) {
   const UGLY = '\uFEFF{"é":1,   \r\n"b":[2]}';
-  const saved = () =>
-    until('the proposal to be saved', async () =>
-      (await desk.diffTabs()).every((tab) => !tab.isDirty),
-    );
+  const saved = () => desk.page.locator('.tab.dirty').waitFor({ state: 'detached' });
 
   async function edit(args = {}) {
     const diff = await desk.propose({

@@ -13,7 +13,9 @@ export async function start(context: CompanionContext): Promise<void> {
   const tools = createGeminiTools(reviews, (...message) => endpoint.notify(...message), store);
   const endpoint = await context.openEndpoint({ tools, auth: 'token' });
   const { port, token: authToken } = endpoint;
-  store.add(endpoint.onDidEndClient((client) => void reviews.close(client)));
+  for (const onDidLeave of [endpoint.onDidDisconnectClient, endpoint.onDidEndClient]) {
+    store.add(onDidLeave((client) => void reviews.close(client)));
+  }
   store.add(publishContext(selection.onDidChange, endpoint, contextReader(selection)));
   context.setVariable('GEMINI_CLI_IDE_SERVER_PORT', String(port));
 

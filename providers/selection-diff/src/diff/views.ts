@@ -1,6 +1,7 @@
 import { DisposableStore, inert, realPath } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { catchUp } from '../catch-up';
 import { takesFocus } from '../settings';
 import { allTabs, onDidChangeLayout } from '../tabs';
 import { DIFF_SCHEME, MemoryFiles } from './memory-files';
@@ -74,6 +75,8 @@ export class DiffViews implements Screen, vscode.Disposable {
       }),
       editedText: () => (proposal.editable ? diff.edited?.getText() : undefined),
       close: async () => {
+        // A key press that is still on its way would make the tab prompt as it closes.
+        if (proposal.editable) await catchUp();
         this.diffs.delete(id);
         await this.tidy();
         sides.dispose();

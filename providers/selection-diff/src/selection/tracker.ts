@@ -1,4 +1,4 @@
-import { DisposableStore, Emitter, realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, realPath } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { DIFF_SCHEME } from '../diff/memory-files';
 import { listSetting } from '../settings';
@@ -7,7 +7,6 @@ import { describeSelection, type Selection, type Span } from './describe';
 import { matchesAny } from './exclusion';
 
 const COALESCE_MS = 50;
-const CATCH_UP_MS = 3000;
 const NOTEBOOK_CELL = 'vscode-notebook-cell';
 
 /** Follows the text editor that the person used last, wherever the keyboard has gone since. */
@@ -69,16 +68,6 @@ export class SelectionTracker implements vscode.Disposable {
       (from, to) =>
         document.getText(new vscode.Range(document.positionAt(from), document.positionAt(to))),
     );
-  }
-
-  /**
-   * The window's messages arrive in order, so after one round trip every earlier key press and
-   * click is known here.
-   * @returns Whether the window answered in time.
-   */
-  async catchUp(signal: AbortSignal): Promise<boolean> {
-    const roundTrip = vscode.commands.executeCommand('noop');
-    return (await within(roundTrip, CATCH_UP_MS, signal)) !== TIMED_OUT;
   }
 
   dispose(): void {
