@@ -1,0 +1,137 @@
+import { DisposableStore } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import type { Adapter } from '../session/adapter';
+import { samePlace, type Place } from '../session/bindings';
+import type { Runs } from '../session/runs';
+import { ExceptionFilters, type ExceptionMode } from './exception-filters';
+
+const STORAGE_KEY = 'breakpoints';
+const ANSWER_TIMEOUT_MS = 3000;
+
+interface Stored {
+  readonly version: 1;
+  /** Of the breakpoints that agents set. The editor keeps ids across reloads. */
+  readonly ids: string[];
+}
+
+export interface Rules {
+  readonly condition?: string;
+  readonly hitCondition?: string;
+  readonly logMessage?: string;
+}
+
+export interface Entry extends Rules {
+  readonly place: Place;
+  readonly enabled: boolean;
+  readonly byAgent: boolean;
+  readonly breakpoint: vscode.Breakpoint;
+}
+
+/** The editor's breakpoints, and which of them agents set. */
+export class Breakpoints {
+  private exceptionMode?: ExceptionMode;
+  private agentIds: Set<string>;
+  private readonly filters = new WeakMap<Adapter, ExceptionFilters>();
+
+  constructor(
+    private readonly storage: vscode.Memento,
+    private readonly runs: Runs,
+  ) {
+    const stored = storage.get<Stored>(STORAGE_KEY);
+    this.agentIds = new Set(stored?.version === 1 ? stored.ids : []);
+    runs.onDidAdd(({ adapter }) => {
+      this.filters.set(adapter, new ExceptionFilters(adapter, () => this.exceptionMode));
+    });
+  }
+
+  get exceptions(): ExceptionMode | undefined {
+    return this.exceptionMode;
+  }
+
+  async setExceptions(mode: ExceptionMode | undefined): Promise<void> {
+    this.exceptionMode = mode;
+    await Promise.all(this.liveAdapters().map((adapter) => this.filters.get(adapter)?.apply()));
+  }
+
+  list(): Entry[] {
+    return vscode.debug.breakpoints.flatMap((breakpoint) => {
+      const place = placeOf(breakpoint);
+      if (!place) return [];
+      const { id, enabled, condition, hitCondition, logMessage } = breakpoint;
+      const byAgent = this.agentIds.has(id);
+      return [{ place, enabled, condition, hitCondition, logMessage, byAgent, breakpoint }];
+    });
+  }
+
+  at(place: Place): Entry[] {
+    return this.list().filter((entry) => samePlace(entry.place, place));
+  }
+
+  /** Sets a breakpoint as an agent's, in place of `replaced`. */
+  async add(place: Place, rules: Rules, replaced: readonly Entry[]): Promise<void> {
+    const settings = [true, rules.condition, rules.hitCondition, rules.logMessage] as const;
+    const breakpoint =
+      'name' in place
+        ? new vscode.FunctionBreakpoint(place.name, ...settings)
+        : new vscode.SourceBreakpoint(locationOf(place), ...settings);
+    // Both happen before any wait, so that a second call cannot add a twin in between.
+    await this.change([...replaced.map((entry) => entry.place), place], () => {
+      vscode.debug.removeBreakpoints(replaced.map((entry) => entry.breakpoint));
+      vscode.debug.addBreakpoints([breakpoint]);
+      this.agentIds.add(breakpoint.id);
+    });
+  }
+
+  async remove(entries: readonly Entry[]): Promise<void> {
+    await this.change(
+      entries.map((entry) => entry.place),
+      () => vscode.debug.removeBreakpoints(entries.map((entry) => entry.breakpoint)),
+    );
+  }
+
+  /** Edits the list, and waits for running debuggers to take it in: else `continue` could overtake. */
+  private async change(places: readonly Place[], edit: () => void): Promise<void> {
+    if (places.length === 0) return;
+    const listeners = new DisposableStore();
+    const requestsDue = new Map<Adapter, number>();
+    for (const adapter of this.liveAdapters()) {
+      if (!adapter.started || adapter.session.configuration.noDebug) continue;
+      const { supportsFunctionBreakpoints } = adapter.capabilities;
+      const sent = places.filter((place) => 'file' in place || supportsFunctionBreakpoints);
+      requestsDue.set(adapter, sent.length);
+      listeners.add(
+        adapter.onWillReceive(({ command }) => {
+          if (!/^set(Function)?Breakpoints$/.test(command)) return;
+          requestsDue.set(adapter, requestsDue.get(adapter)! - 1);
+        }),
+      );
+    }
+
+    edit();
+    const ids = vscode.debug.breakpoints.map(({ id }) => id).filter((id) => this.agentIds.has(id));
+    this.agentIds = new Set(ids);
+    void this.storage.update(STORAGE_KEY, { version: 1, ids } satisfies Stored);
+
+    const allAnswered = (): boolean =>
+      [...requestsDue].every(
+        ([adapter, due]) => adapter.ended || (due <= 0 && !adapter.isSettingBreakpoints),
+      );
+    await this.runs.until(allAnswered, ANSWER_TIMEOUT_MS);
+    listeners.dispose();
+  }
+
+  private liveAdapters(): Adapter[] {
+    return this.runs.live.flatMap((run) => run.live);
+  }
+}
+
+function placeOf(breakpoint: vscode.Breakpoint): Place | undefined {
+  if (breakpoint instanceof vscode.FunctionBreakpoint) return { name: breakpoint.functionName };
+  if (!(breakpoint instanceof vscode.SourceBreakpoint)) return undefined;
+  const { uri, range } = breakpoint.location;
+  return { file: uri.scheme === 'file' ? uri.fsPath : uri.toString(), line: range.start.line + 1 };
+}
+
+function locationOf({ file, line }: { file: string; line: number }): vscode.Location {
+  return new vscode.Location(vscode.Uri.file(file), new vscode.Position(line - 1, 0));
+}

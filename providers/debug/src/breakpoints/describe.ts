@@ -1,0 +1,79 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { fileKey, localPath, type Place } from '../session/bindings';
+import { isJsDebug } from '../session/js-debug';
+import type { Run } from '../session/run';
+import type { Entry, Rules } from './breakpoints';
+
+type Paths = Pick<CallContext, 'displayPath'>;
+
+export function describePlace(place: Place, paths: Paths): string {
+  return 'name' in place
+    ? `function ${place.name}`
+    : `${paths.displayPath(place.file)}:${place.line}`;
+}
+
+export function describeRules({ condition, hitCondition, logMessage }: Rules): string {
+  return Object.entries({ condition, hit_condition: hitCondition, log_message: logMessage })
+    .map(([name, value]) => (value ? `, ${name}: ${value}` : ''))
+    .join('');
+}
+
+/** A breakpoint, with what each of these sessions made of it. */
+export function describeEntry(entry: Entry, runs: readonly Run[], paths: Paths): string {
+  const states = runs.map(
+    (run) => `${runs.length > 1 ? `${run.id}: ` : ''}${stateIn(run, entry, paths)}`,
+  );
+  const state = entry.enabled ? states.join('; ') || 'set; no session is running' : 'disabled';
+  const owner = entry.byAgent ? '' : " (the user's)";
+  return `${describePlace(entry.place, paths)}${describeRules(entry)}${owner} [${state}]`;
+}
+
+/** The line where a run bound a breakpoint, if it did. */
+export function boundIn(run: Run, place: Place): { line?: number; file?: string } | undefined {
+  const answer = run.adapters.map((a) => a.bindings.find(place)).findLast((a) => a?.verified);
+  const file = answer?.source?.path;
+  return answer && { line: answer.line, file: file && localPath(file) };
+}
+
+export function whyUnbound(run: Run, place: Place): string {
+  const answer = run.adapters.map((a) => a.bindings.find(place)).findLast(Boolean);
+  if (answer) {
+    const isPlaceholder = !answer.message || /provisional|^Unbound/i.test(answer.message);
+    return isPlaceholder ? 'no code on that line has been loaded' : answer.message!.trim();
+  }
+  if ('name' in place && !run.root.capabilities.supportsFunctionBreakpoints) {
+    return 'this debugger has no function breakpoints; use file and line';
+  }
+  return 'not sent to the debugger; breakpoints may be deactivated in the editor';
+}
+
+/** The rules of a breakpoint that a debugger drops without a word. */
+export function ignoredRules(run: Run, { condition, hitCondition, logMessage }: Rules): string[] {
+  const { capabilities, session } = run.root;
+  const given = [
+    { name: 'condition', value: condition, works: capabilities.supportsConditionalBreakpoints },
+    { name: 'log_message', value: logMessage, works: capabilities.supportsLogPoints },
+    {
+      name: 'hit_condition',
+      value: hitCondition,
+      works: capabilities.supportsHitConditionalBreakpoints,
+    },
+  ].filter(({ value }) => value);
+  // js-debug takes the first of these alone.
+  const ignored = isJsDebug(session.type) ? given.slice(1) : given.filter(({ works }) => !works);
+  return ignored.map(({ name }) => name);
+}
+
+function stateIn(run: Run, entry: Entry, paths: Paths): string {
+  const { place } = entry;
+  const bound = boundIn(run, place);
+  if (!bound) return `not bound: ${whyUnbound(run, place)}`;
+  const file = bound.file ?? ('file' in place ? place.file : undefined);
+  const inSameFile = 'file' in place && fileKey(file!) === fileKey(place.file);
+  let where = '';
+  if (file && bound.line) {
+    where = ` at ${inSameFile ? `line ${bound.line}` : describePlace({ file, line: bound.line }, paths)}`;
+  }
+  const ignored = ignoredRules(run, entry).join(' and ');
+  return `bound${where}${ignored && `, but this debugger ignores its ${ignored}`}`;
+}

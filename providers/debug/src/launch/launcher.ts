@@ -1,0 +1,138 @@
+import type { Call } from '@vscode-mcp/api';
+import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { Deadline } from '../deadline';
+import type { Run } from '../session/run';
+import type { Runs } from '../session/runs';
+import { checkScript, checkVariables } from './checks';
+import type { LaunchTarget, Plan } from './plan';
+import { runTask } from './task-run';
+
+/** Tells our session from others that start at the same time. */
+const MARK = '__vscodeMcpLaunch';
+/** The editor tells extensions nothing while it shows a dialog, so silence is the only sign. */
+const ADAPTER_TIMEOUT_MS = 15_000;
+const STOP_TIMEOUT_MS = 4000;
+
+interface Launch {
+  readonly target: LaunchTarget;
+  readonly tree: ProcessTree;
+  /** The sessions of a compound that stop together. */
+  readonly stopsWith: Run[];
+}
+
+/** Starts and stops sessions. */
+export class Launcher {
+  private readonly launches = new WeakMap<Run, Launch>();
+
+  constructor(private readonly runs: Runs) {}
+
+  /** What an agent started this run from. */
+  targetOf(run: Run): LaunchTarget | undefined {
+    return this.launches.get(run)?.target;
+  }
+
+  /**
+   * @param saved Receives the files that a task saved.
+   * @returns The sessions once their adapters are up, or the name of a task that is still running.
+   */
+  async start(
+    plan: Plan,
+    saved: Set<string>,
+    deadline: Deadline,
+    call: Call,
+  ): Promise<Run[] | string> {
+    const tasks = [plan, ...plan.targets].flatMap(({ task }) => task ?? []);
+    for (const [index, task] of tasks.entries()) {
+      const isSame = (other: typeof task): boolean =>
+        other.name === task.name && other.folder === task.folder;
+      if (tasks.findIndex(isSame) < index) continue;
+      checkVariables([...task.commands.values()], plan.targets[0]!.surroundings);
+      call.progress({ message: `Running the task ${task.name}` });
+      if (!(await runTask(task, saved, deadline.left, call.signal))) return task.name;
+    }
+    for (const target of plan.targets) {
+      if (target.debugger.runsScripts) checkScript(target.configuration, target.surroundings);
+    }
+
+    const group: Run[] = [];
+    const outcomes = await Promise.allSettled(
+      plan.targets.map(async (target) => {
+        group.push(await this.launch(target, plan.stopAll ? group : [], call.signal));
+      }),
+    );
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (!failure) return group;
+    await this.stop(group);
+    throw failure.reason;
+  }
+
+  /** Ends a launched program and all that it started; an attached one is left running. */
+  async stop(chosen: readonly Run[], { alone = false } = {}): Promise<Run[]> {
+    const companions = alone
+      ? []
+      : chosen.flatMap((run) => this.launches.get(run)?.stopsWith ?? []);
+    const runs = [...new Set([...chosen, ...companions.filter((run) => !run.ended)])];
+    await Promise.all(runs.map((run) => this.stopOne(run)));
+    return runs;
+  }
+
+  private async stopOne(run: Run): Promise<void> {
+    // The first request is polite where the adapter allows; the editor makes the second forceful.
+    for (let attempt = 0; attempt < 2 && !run.ended; attempt++) {
+      const sessions = attempt === 0 && !run.root.ended ? [run.root] : run.live;
+      for (const { session } of sessions)
+        vscode.debug.stopDebugging(session).then(undefined, () => {});
+      await this.runs.until(() => run.ended, STOP_TIMEOUT_MS);
+    }
+    // Adapters miss the processes that have left the program's tree.
+    await this.launches.get(run)?.tree.kill(0);
+  }
+
+  private async launch(target: LaunchTarget, stopsWith: Run[], signal: AbortSignal): Promise<Run> {
+    const { preLaunchTask, ...given } = target.configuration;
+    const mark = randomUUID();
+    const tree = new ProcessTree();
+    const marksProcesses = given.request === 'launch' && target.debugger.takesEnv;
+    const configuration = {
+      ...given,
+      ...(marksProcesses && { env: { ...(given.env as object), ...tree.env } }),
+      [MARK]: mark,
+    } as unknown as vscode.DebugConfiguration;
+
+    const appeared = deferred<Run>();
+    const listener = this.runs.onDidAdd(({ run, adapter }) => {
+      const { name, [MARK]: itsMark } = adapter.session.configuration;
+      // Some extensions build a new configuration from the one that they are given.
+      if (adapter !== run.root || (itsMark ? itsMark !== mark : name !== given.name)) return;
+      listener.dispose();
+      this.launches.set(run, { target, tree, stopsWith });
+      run.startedByAgent = true;
+      appeared.resolve(run);
+    });
+    const refused = (cause: string): void =>
+      appeared.reject(
+        new Error(`The editor did not start ${JSON.stringify(given.name)}: ${cause}`),
+      );
+    vscode.debug
+      .startDebugging(target.folder, configuration, { suppressSaveBeforeStart: true })
+      .then(
+        () =>
+          refused(
+            `the "${given.type}" debugger declined the configuration, or one of its variables could not be resolved. The editor may be showing the reason.`,
+          ),
+        (error) => refused(messageOf(error)),
+      );
+
+    const run = await within(appeared.promise, ADAPTER_TIMEOUT_MS, signal).finally(() =>
+      listener.dispose(),
+    );
+    if (run !== TIMED_OUT) return run;
+    throw new Error(
+      `The "${given.type}" debugger has not started after ${ADAPTER_TIMEOUT_MS / 1000} s. ` +
+        'The editor may be showing the user a dialog with the cause. ' +
+        'If the debugger is only slow, debug_state will show its session once it starts.',
+    );
+  }
+}

@@ -1,0 +1,125 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { workingDirectory } from '@vscode-mcp/kit';
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { lines } from '../report/text';
+import { checkVariables, type Surroundings } from './checks';
+import { configurationFor, debuggerOf, type InstalledDebugger } from './debuggers';
+import { forPlatform, lookUp, type Configuration } from './launch-file';
+import { launchSources, type EditorSource } from './sources';
+import { planTask, type PlannedTask } from './task-plan';
+
+/** All that a start will run. It is settled before approval, so that what was shown is what runs. */
+export interface Plan {
+  readonly targets: readonly LaunchTarget[];
+  /** A compound's own. */
+  readonly task?: PlannedTask;
+  readonly stopAll?: boolean;
+}
+
+export interface LaunchTarget {
+  readonly folder?: vscode.WorkspaceFolder;
+  readonly configuration: Configuration;
+  readonly debugger: InstalledDebugger;
+  readonly surroundings: Surroundings;
+  readonly task?: PlannedTask;
+  /** The editor runs it, after the session. */
+  readonly taskAfter?: PlannedTask;
+}
+
+export interface PlanRequest {
+  readonly name?: string;
+  readonly config?: Configuration;
+  readonly file?: string;
+}
+
+export async function planStart(
+  { name, config, file }: PlanRequest,
+  call: CallContext,
+): Promise<Plan> {
+  const given = [name, config, file].filter((value) => value !== undefined).length;
+  if (given !== 1) {
+    const names = (await launchSources()).flatMap((s) => [...s.configurations, ...s.compounds]);
+    const known = names.map((each) => JSON.stringify(each.name)).join(', ');
+    throw new Error(`Give exactly one of name, config and file.${known && ` Names: ${known}.`}`);
+  }
+  if (name !== undefined) return planByName(name, call);
+
+  const program = file === undefined ? config!.program : call.resolvePath(file);
+  const isPath = typeof program === 'string' && path.isAbsolute(program);
+  const folder = (isPath ? folderOf(program) : undefined) ?? defaultFolder(call);
+  if (config) {
+    const name = typeof program === 'string' ? path.basename(program) : String(config.type);
+    return { targets: [await planTarget({ name, request: 'launch', ...config }, folder)] };
+  }
+  if (!statSync(program as string, { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(`The file ${program} does not exist. Give the path of the program to debug.`);
+  }
+  const cwd = folderOf(program as string)?.uri.fsPath ?? path.dirname(program as string);
+  return { targets: [await planTarget(await configurationFor(program as string, cwd), folder)] };
+}
+
+/** @throws If the configuration cannot start. */
+export async function planTarget(
+  given: Configuration,
+  folder: vscode.WorkspaceFolder | undefined,
+  inputs: readonly Configuration[] = [],
+): Promise<LaunchTarget> {
+  const configuration = forPlatform(given);
+  const { type, request, preLaunchTask, postDebugTask } = configuration;
+  const found = debuggerOf(type);
+  if (request !== 'launch' && request !== 'attach') {
+    throw new Error('The configuration\'s "request" must be "launch" or "attach".');
+  }
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const activeFile = active?.scheme === 'file' ? active.fsPath : undefined;
+  const surroundings = { folder: folder?.uri.fsPath, activeFile, inputs };
+  checkVariables(configuration, surroundings);
+  const task = preLaunchTask ? await planTask(preLaunchTask, folder) : undefined;
+  // The editor only warns of a missing one, when its time comes.
+  const taskAfter = postDebugTask
+    ? await planTask(postDebugTask, folder).catch(() => undefined)
+    : undefined;
+  return { folder, configuration, debugger: found, surroundings, task, taskAfter };
+}
+
+export function summaryOf({ targets, task }: Plan): string {
+  const taskLines = (planned: PlannedTask | undefined, when: string): string[] =>
+    [...(planned?.commands ?? [])].map(
+      ([name, command]) => `${when}, the task "${name}"${command ? `: ${command}` : ''}`,
+    );
+  return lines(
+    ...taskLines(task, 'First'),
+    ...targets.flatMap((target) => [
+      ...taskLines(target.task, 'First'),
+      `Debug ${JSON.stringify(target.configuration)}`,
+      target.folder && vscode.workspace.workspaceFolders!.length > 1 && `in ${target.folder.name}`,
+      ...taskLines(target.taskAfter, 'Afterwards'),
+    ]),
+  );
+}
+
+async function planByName(name: string, call: CallContext): Promise<Plan> {
+  const { source, compound, members } = lookUp(name, await launchSources());
+  // A source with no folder of its own resolves ${workspaceFolder} only in a one-folder window.
+  const folderFor = ({ folder }: EditorSource): vscode.WorkspaceFolder | undefined =>
+    folder ?? (call.folders.length === 1 ? defaultFolder(call) : undefined);
+  const targets = await Promise.all(
+    members.map((each) =>
+      planTarget(each.configuration, folderFor(each.source), each.source.inputs),
+    ),
+  );
+  const task = compound?.preLaunchTask
+    ? await planTask(compound.preLaunchTask, folderFor(source))
+    : undefined;
+  return { targets, task, stopAll: compound?.stopAll };
+}
+
+function folderOf(file: string): vscode.WorkspaceFolder | undefined {
+  return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file));
+}
+
+function defaultFolder(call: CallContext): vscode.WorkspaceFolder | undefined {
+  return call.folders.length > 0 ? folderOf(workingDirectory(call)) : undefined;
+}

@@ -1,0 +1,59 @@
+import type { CallContext } from '@vscode-mcp/api';
+import type { Entry } from '../breakpoints/breakpoints';
+import { boundIn, describePlace, describeRules, whyUnbound } from '../breakpoints/describe';
+import { linesOf } from '../session/output-log';
+import type { Run } from '../session/run';
+import { uncaughtException } from './crash';
+import { missingOutputNote, newOutput } from './output';
+import { clip, indented, lines, someOf } from './text';
+
+const MAX_LISTED_BREAKPOINTS = 20;
+
+export function reportEnd(run: Run, breakpoints: readonly Entry[], call: CallContext): string {
+  run.endReported = true;
+  const { failure, interrupted } = run.root;
+  const exception = !interrupted && run.exit.code !== 0 ? exceptionOf(run) : undefined;
+  let manner = '';
+  if (interrupted) manner = run.isAttached ? ': the debugger detached' : ' on request';
+  return lines(
+    `Debug session ${run.label} terminated${manner}.`,
+    failure,
+    exception && `Uncaught exception: ${clip(exception, 500)}`,
+    newOutput(run, call.client.id),
+    missingOutputNote(run),
+    missedBreakpoints(run, breakpoints, call),
+    exitStatus(run),
+  );
+}
+
+export function exitStatus({ exit: { code, signal } }: Run): string {
+  if (signal) return `[killed by ${signal}, no exit code]`;
+  return code === undefined
+    ? '[exit code unknown: the debugger gave none]'
+    : `[exit code: ${code}]`;
+}
+
+/** The breakpoints that cannot have stopped the program, and those that did not. */
+export function missedBreakpoints(run: Run, all: readonly Entry[], call: CallContext): string {
+  const enabled = all.filter((entry) => entry.enabled);
+  const unbound = enabled.filter(({ place }) => !boundIn(run, place));
+  const unhit = enabled.filter((entry) => !unbound.includes(entry) && !entry.logMessage);
+  const list = (heading: string, items: string[]): string | false =>
+    items.length > 0 && `${heading}\n${indented(someOf(items, MAX_LISTED_BREAKPOINTS))}`;
+  return lines(
+    list(
+      run.ended ? 'Breakpoints that never bound:' : 'Breakpoints not bound so far:',
+      unbound.map(({ place }) => `${describePlace(place, call)} (${whyUnbound(run, place)})`),
+    ),
+    !run.hitBreakpoint &&
+      list(
+        run.ended ? 'Breakpoints that were never hit:' : 'Breakpoints not hit so far:',
+        unhit.map((entry) => describePlace(entry.place, call) + describeRules(entry)),
+      ),
+  );
+}
+
+function exceptionOf(run: Run): string | undefined {
+  const pieces = run.output.since().pieces.filter(({ stream }) => stream === 'stderr');
+  return uncaughtException(linesOf({ pieces, dropped: 0 }).map(({ text }) => text));
+}

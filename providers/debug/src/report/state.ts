@@ -1,0 +1,74 @@
+import type { CallContext } from '@vscode-mcp/api';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { Adapter } from '../session/adapter';
+import type { Run } from '../session/run';
+import type { Runs } from '../session/runs';
+import { renderScopes } from './scopes';
+import { framesOf, locationOf, MAX_FRAMES, renderStack, sourceLine } from './stack';
+import { describeException, heading } from './stop';
+import { clip, indented, lines, someOf } from './text';
+
+const MAX_LISTED = 50;
+
+/** A paused thread, and one of its frames if not the top one. */
+export interface Focus {
+  readonly run: Run;
+  readonly adapter: Adapter;
+  readonly threadId: number;
+  readonly frame?: DebugProtocol.StackFrame;
+}
+
+export async function reportState(focus: Focus, depth: number, call: CallContext): Promise<string> {
+  const { run, adapter, threadId } = focus;
+  const { handles } = adapter.pauses;
+  const [frames, threads, exception] = await Promise.all([
+    framesOf(adapter, threadId, MAX_FRAMES + 1),
+    renderThreads(run),
+    describeException(adapter, adapter.pauses.causedBy(threadId)),
+  ]);
+  const frame = focus.frame ?? frames[0];
+  const [source, scopes] = frame
+    ? await Promise.all([
+        sourceLine(adapter, frame, run.startedAt),
+        renderScopes(adapter, frame.id, depth, handles),
+      ])
+    : [];
+  return lines(
+    heading(adapter, threadId, frames[0], call),
+    exception,
+    threads,
+    renderStack(frames, (each) => handles.issue({ kind: 'frame', threadId, frame: each }), call),
+    frame && `Frame ${clip(frame.name, 200)} at ${locationOf(frame, call)}`,
+    source,
+    scopes,
+  );
+}
+
+export async function renderThreads(run: Run): Promise<string> {
+  const groups = await Promise.all(
+    run.live.map(async (adapter) => {
+      // A child that is starting or ending has no threads to tell of.
+      const threads = await adapter.threads().catch(() => []);
+      return threads.map(({ id, name }) => {
+        const state = adapter.pauses.isPaused(id) ? 'paused' : 'running';
+        return `${clip(name, 200)}: ${state} [debug_session ${adapter.id}, thread_id ${id}]`;
+      });
+    }),
+  );
+  const rows = groups.flat();
+  return rows.length > 0 ? `Threads:\n${indented(someOf(rows, MAX_LISTED))}` : 'Threads: none yet';
+}
+
+/** What else is being debugged, so that no paused program goes unnoticed. */
+export function otherSessions(runs: Runs, run: Run, shown?: Adapter): string | undefined {
+  const siblings = run.live.filter(
+    (adapter) => shown && adapter !== shown && adapter.pauses.latest,
+  );
+  const others = [
+    ...siblings.map(({ id, session }) => `${id} ${JSON.stringify(session.name)} (paused)`),
+    ...runs.live
+      .filter((other) => other !== run)
+      .map((other) => `${other.label} (${other.paused.length > 0 ? 'paused' : 'running'})`),
+  ];
+  return others.length > 0 ? `Other sessions: ${someOf(others, 10).join(', ')}` : undefined;
+}

@@ -1,0 +1,81 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { messageOf } from '@vscode-mcp/kit';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { Adapter } from '../session/adapter';
+import type { Stop } from '../session/pauses';
+import type { Paused } from '../session/run';
+import { renderLocals } from './scopes';
+import { framesOf, isLibrary, locationOf, MAX_FRAMES, renderStack, sourceLine } from './stack';
+import { clip, lines } from './text';
+
+/** The thread of a stop. An adapter may name none when it pauses them all. */
+export async function threadOf({ adapter, stop }: Paused): Promise<number> {
+  const threadId =
+    stop.threadId ?? (await adapter.threads()).find(({ id }) => adapter.pauses.isPaused(id))?.id;
+  if (threadId === undefined) throw new Error('The debugger reports no paused thread.');
+  return threadId;
+}
+
+export function heading(
+  adapter: Adapter,
+  threadId: number,
+  frame: DebugProtocol.StackFrame | undefined,
+  paths: CallContext,
+): string {
+  const reason =
+    (
+      adapter.pauses.causedBy(threadId) ??
+      adapter.pauses.all.find((stop) => stop.threadId === undefined)
+    )?.reason ?? 'pause';
+  const where = frame ? ` at ${locationOf(frame, paths)} in ${clip(frame.name, 200)}` : '';
+  return `Stopped (${reason})${where} [debug_session ${adapter.id}, thread_id ${threadId}]`;
+}
+
+/** Why and where a program stopped, with the source line and the locals. */
+export async function reportStop(paused: Paused, call: CallContext): Promise<string> {
+  const { run, adapter, stop } = paused;
+  const { handles } = adapter.pauses;
+  const threadId = await threadOf(paused);
+  // After a step or at a breakpoint the agent knows the way there, and the stack costs time.
+  const showsStack = !/step|breakpoint|entry/.test(stop.reason);
+  const [frames, exception] = await Promise.all([
+    framesOf(adapter, threadId, showsStack ? MAX_FRAMES + 1 : 1),
+    describeException(adapter, stop),
+  ]);
+  const [top] = frames;
+  if (!top) return lines(heading(adapter, threadId, top, call), exception);
+
+  const [source, locals] = await Promise.all([
+    sourceLine(adapter, top, run.startedAt),
+    renderLocals(adapter, top.id, handles).catch(
+      (error) => `[incomplete: the locals could not be read: ${messageOf(error)}]`,
+    ),
+  ]);
+  const handleOf = (frame: DebugProtocol.StackFrame): number =>
+    handles.issue({ kind: 'frame', threadId, frame });
+  return lines(
+    heading(adapter, threadId, top, call),
+    source,
+    exception,
+    locals,
+    showsStack && renderStack(frames, handleOf, call),
+    !showsStack && isLibrary(top) && '[this is library code; debug_state shows its callers]',
+  );
+}
+
+export async function describeException(
+  adapter: Adapter,
+  stop: Stop | undefined,
+): Promise<string | undefined> {
+  if (stop?.reason !== 'exception') return undefined;
+  const info = adapter.capabilities.supportsExceptionInfoRequest
+    ? await adapter
+        .request<DebugProtocol.ExceptionInfoResponse>('exceptionInfo', { threadId: stop.threadId })
+        .catch(() => undefined)
+    : undefined;
+  // debugpy appends a note on how it shows the stack.
+  const name = (info?.exceptionId ?? stop.text)?.replace(/\s+\(note: .*/s, '');
+  const message = [name, info ? info.description : stop.description].filter(Boolean).join(': ');
+  const isUncaught = info?.breakMode === 'unhandled' || /uncaught/i.test(stop.description ?? '');
+  return `${isUncaught ? 'Uncaught exception' : 'Exception'}: ${clip(message || 'no message', 2000)}`;
+}

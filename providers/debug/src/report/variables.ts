@@ -1,0 +1,155 @@
+import { messageOf } from '@vscode-mcp/kit';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { stripVTControlCharacters } from 'node:util';
+import type { Adapter } from '../session/adapter';
+import type { Handles, VariablesTarget } from '../session/handles';
+import { clip } from './text';
+
+type Variable = DebugProtocol.Variable;
+
+export const PAGE_SIZE = 50;
+export const MAX_VALUE_CHARACTERS = 200;
+/** Expansion stops once a result holds this many variables. */
+export const MAX_VARIABLES = 300;
+/** Of one level of expansion, this many containers are asked for at a time. */
+const BATCH_SIZE = 8;
+
+/** Groups that adapters add to every object. They are opened only when asked for. */
+const MACHINERY = /^(\[\[\w+\]\]|__proto__|(special|function|class) variables)$/;
+const BOILERPLATE = /^(\[\[Prototype\]\]|__proto__|special variables)$/;
+
+export interface VariableNode {
+  variable: Variable;
+  readonly parent?: VariableNode;
+  /** Set once they are fetched. */
+  children?: VariableNode[];
+  readonly start?: number;
+  /** The page after `children`. */
+  rest?: { count: number; target: VariablesTarget };
+  note?: string;
+}
+
+/** A node for a scope, an evaluation's result or a reference. */
+export function container(
+  {
+    variablesReference,
+    indexedVariables,
+  }: Pick<Variable, 'variablesReference' | 'indexedVariables'>,
+  start = 0,
+): VariableNode {
+  return { variable: { name: '', value: '', variablesReference, indexedVariables }, start };
+}
+
+/**
+ * Fetches children, level by level so that one deep value cannot use up the budget.
+ * @returns Whether the budget ran out.
+ */
+export async function expand(
+  adapter: Adapter,
+  roots: readonly VariableNode[],
+  depth: number,
+): Promise<boolean> {
+  await Promise.all(roots.map((root) => root.children ?? fetchChildren(adapter, root)));
+  let level = roots.flatMap((root) => root.children ?? []);
+  let count = level.length;
+  for (let reached = 1; reached < depth; reached++) {
+    const open = level.filter(isWorthOpening);
+    for (let index = 0; index < open.length; index += BATCH_SIZE) {
+      if (count >= MAX_VARIABLES) return true;
+      const batch = open.slice(index, index + BATCH_SIZE);
+      await Promise.all(
+        batch.map((node) =>
+          fetchChildren(adapter, node).catch((error) => {
+            node.note = `could not be read: ${messageOf(error)}`;
+          }),
+        ),
+      );
+      for (const node of batch) count += node.children?.length ?? 0;
+    }
+    level = open.flatMap((node) => node.children ?? []);
+  }
+  return false;
+}
+
+/** A container's children as `name = value`, a line each. */
+export function renderChildren(node: VariableNode, handles: Handles, indent = '  '): string[] {
+  const rows = (node.children ?? []).flatMap((child) => {
+    const { name, value, variablesReference } = child.variable;
+    const closed = variablesReference > 0 && !child.children;
+    const head = MACHINERY.test(name) && !value ? name : `${name} = `;
+    return [
+      indent +
+        oneLine(head) +
+        oneLine(value ?? '', '; evaluate it for more') +
+        (child.note ? ` [${child.note}]` : '') +
+        (closed ? ` ${referenceTo(targetOf(child), handles)}` : ''),
+      ...renderChildren(child, handles, `${indent}  `),
+    ];
+  });
+  const { rest } = node;
+  if (rest)
+    rows.push(`${indent}… ${rest.count} more not shown ${referenceTo(rest.target, handles)}`);
+  return rows;
+}
+
+export function referenceTo(target: VariablesTarget, handles: Handles): string {
+  return `[variables_reference ${handles.issue(target)}]`;
+}
+
+export function targetOf({ variable, start = 0 }: VariableNode): VariablesTarget {
+  const { variablesReference: reference, indexedVariables: indexed } = variable;
+  return { kind: 'variables', reference, indexed, start };
+}
+
+function oneLine(text: string, advice?: string): string {
+  const plain = stripVTControlCharacters(text.slice(0, MAX_VALUE_CHARACTERS * 10));
+  return clip(plain, MAX_VALUE_CHARACTERS, advice).replace(/\r/g, '\\r').replace(/\n/g, '\\n');
+}
+
+function isWorthOpening(node: VariableNode): boolean {
+  const { name, value, type, variablesReference, presentationHint } = node.variable;
+  // Opening a lazy variable runs a getter.
+  if (!(variablesReference > 0) || presentationHint?.lazy || MACHINERY.test(name)) return false;
+  if (/^(function|global|Window|module)$/i.test(type ?? '')) return false;
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    const other = outer.variable;
+    if (other.variablesReference === variablesReference) node.note ??= 'cycle';
+    // Some adapters give one object a new reference each time.
+    else if (other.name === name && other.value === value) node.note ??= 'repeats; may be a cycle';
+  }
+  return node.note === undefined;
+}
+
+async function fetchChildren(adapter: Adapter, node: VariableNode): Promise<void> {
+  const target = targetOf(node);
+  const { reference, indexed = 0, start } = target;
+  const request = async (args?: object): Promise<Variable[]> => {
+    const body = await adapter.request<DebugProtocol.VariablesResponse>('variables', {
+      variablesReference: reference,
+      ...args,
+    });
+    return (body.variables ?? []).filter(({ name }) => !BOILERPLATE.test(name));
+  };
+
+  let page: Variable[];
+  let total = indexed;
+  if (indexed > PAGE_SIZE) {
+    const count = Math.min(PAGE_SIZE, indexed - start);
+    const [items, named] = await Promise.all([
+      request({ filter: 'indexed', start, count }),
+      start === 0 ? request({ filter: 'named' }) : [],
+    ]);
+    // An adapter that ignores paging sends everything, both times.
+    const ignoredPaging = items.length >= indexed;
+    page = ignoredPaging
+      ? items.slice(start, start + count)
+      : [...items.slice(0, count), ...named.slice(0, PAGE_SIZE)];
+  } else {
+    const all = await request();
+    total = all.length;
+    page = all.slice(start, start + PAGE_SIZE);
+  }
+  node.children = page.map((variable) => ({ variable, parent: node }));
+  const next = start + PAGE_SIZE;
+  if (next < total) node.rest = { count: total - next, target: { ...target, start: next } };
+}

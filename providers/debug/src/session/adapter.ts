@@ -1,0 +1,175 @@
+import { Emitter, TIMED_OUT, within } from '@vscode-mcp/kit';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { DebugSession } from 'vscode';
+import { Bindings } from './bindings';
+import { Pauses, type PendingResume } from './pauses';
+
+export const REQUEST_TIMEOUT_MS = 20_000;
+const MAX_PENDING_REQUESTS = 1000;
+
+const RESUMING = new Set(
+  'continue next stepIn stepOut stepBack reverseContinue goto restartFrame restart'.split(' '),
+);
+const SETTING_BREAKPOINTS = new Set(['setBreakpoints', 'setFunctionBreakpoints']);
+const STARTING = new Set(['initialize', 'launch', 'attach']);
+
+interface Pending {
+  readonly request: DebugProtocol.Request;
+  readonly resume?: PendingResume;
+}
+
+/**
+ * One connection between the editor and a debug adapter. Its state follows from the messages
+ * that pass, so it is the same whether an agent or the person is driving.
+ */
+export class Adapter {
+  readonly pauses = new Pauses();
+  readonly bindings = new Bindings();
+  capabilities: DebugProtocol.Capabilities = {};
+  /** The adapter has accepted the launch or attach. */
+  started = false;
+  ended = false;
+  /** Somebody ended the session before the program had ended. */
+  interrupted = false;
+  /** Why it could not start, or broke down. */
+  failure?: string;
+  hasThreads = false;
+  private finishing = false;
+  private readonly pending = new Map<number, Pending>();
+  private readonly changes = new Emitter();
+  private readonly messages = new Emitter<DebugProtocol.ProtocolMessage>();
+  private readonly editorRequests = new Emitter<DebugProtocol.Request>();
+  readonly onDidChange = this.changes.event;
+  /** The adapter's events, responses and requests. */
+  readonly onDidSend = this.messages.event;
+  readonly onWillReceive = this.editorRequests.event;
+
+  constructor(
+    readonly id: string,
+    readonly session: DebugSession,
+  ) {}
+
+  /** @throws The adapter's refusal, or if it does not answer in time. */
+  async request<Response extends DebugProtocol.Response>(
+    command: string,
+    args?: object,
+  ): Promise<NonNullable<Response['body']>> {
+    const body = await within(this.session.customRequest(command, args), REQUEST_TIMEOUT_MS);
+    if (body !== TIMED_OUT) return body ?? {};
+    throw new Error(
+      `The debugger did not answer "${command}" within ${REQUEST_TIMEOUT_MS / 1000} s. ` +
+        'It may be busy with an evaluation. Try again, or call debug_stop.',
+    );
+  }
+
+  async resume(command: string, threadId: number): Promise<void> {
+    await this.request(command, { threadId }).catch((error) => {
+      // A program that ends at once can take the answer with it.
+      if (!this.finishing && !this.ended) throw error;
+    });
+  }
+
+  async threads(): Promise<DebugProtocol.Thread[]> {
+    return (await this.request<DebugProtocol.ThreadsResponse>('threads')).threads ?? [];
+  }
+
+  get isSettingBreakpoints(): boolean {
+    return [...this.pending.values()].some(({ request }) =>
+      /^set\w*Breakpoints$/.test(request.command),
+    );
+  }
+
+  fromEditor(message: DebugProtocol.ProtocolMessage): void {
+    if (message.type !== 'request') return;
+    const request = message as DebugProtocol.Request;
+    const { command, seq } = request;
+    const resume = RESUMING.has(command)
+      ? this.pauses.request(request.arguments?.threadId)
+      : undefined;
+    this.pending.set(seq, { request, resume });
+    if (this.pending.size > MAX_PENDING_REQUESTS) {
+      this.pending.delete(this.pending.keys().next().value!);
+    }
+    if (command === 'terminate' || command === 'disconnect') {
+      this.interrupted ||= !this.finishing;
+      this.finishing = true;
+    }
+    this.editorRequests.fire(request);
+    this.changes.fire();
+  }
+
+  fromAdapter(message: DebugProtocol.ProtocolMessage): void {
+    if (this.ended) return;
+    if (message.type === 'response') this.onResponse(message as DebugProtocol.Response);
+    if (message.type === 'event') this.onEvent(message as DebugProtocol.Event);
+    this.messages.fire(message);
+    this.changes.fire();
+  }
+
+  /** The connection broke. After the program's end that is how many adapters say goodbye. */
+  lose(reason: string): void {
+    if (!this.finishing && !this.ended) this.failure ??= reason;
+    this.end();
+  }
+
+  end(): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.pauses.resume();
+    this.pending.clear();
+    this.changes.fire();
+  }
+
+  private onResponse(response: DebugProtocol.Response): void {
+    const { request, resume } = this.pending.get(response.request_seq) ?? {};
+    if (!request) return;
+    this.pending.delete(response.request_seq);
+    if (SETTING_BREAKPOINTS.has(request.command)) this.bindings.record(request, response);
+
+    if (!response.success) {
+      resume?.refused();
+      if (STARTING.has(request.command) && !this.interrupted)
+        this.failure ??= refusalOf(response as DebugProtocol.ErrorResponse);
+    } else if (request.command === 'initialize') {
+      this.capabilities = { ...this.capabilities, ...response.body };
+    } else if (STARTING.has(request.command)) {
+      this.started = true;
+    } else if (request.command === 'threads') {
+      this.hasThreads = response.body?.threads?.length > 0;
+    } else if (request.command === 'continue' && response.body?.allThreadsContinued !== false) {
+      resume?.resumedAll();
+    }
+  }
+
+  private onEvent({ event, body = {} }: DebugProtocol.Event): void {
+    switch (event) {
+      case 'stopped':
+        return this.pauses.stop(body);
+      case 'continued':
+        return this.pauses.resume(body.allThreadsContinued === false ? body.threadId : undefined);
+      case 'thread':
+        this.hasThreads = true;
+        if (body.reason === 'exited' && this.pauses.causedBy(body.threadId)) {
+          this.pauses.resume(body.threadId);
+        }
+        return;
+      case 'breakpoint':
+        return this.bindings.update(body.breakpoint ?? {});
+      case 'capabilities':
+        this.capabilities = { ...this.capabilities, ...body.capabilities };
+        return;
+      case 'exited':
+      case 'terminated':
+        this.finishing = true;
+        return this.pauses.resume();
+    }
+  }
+}
+
+function refusalOf({ command, message, body }: DebugProtocol.ErrorResponse): string {
+  const detail = body?.error?.format?.replace(
+    /{([^}]+)}/g,
+    (whole, name: string) => body.error?.variables?.[name] ?? whole,
+  );
+  return detail ?? message ?? `The debugger refused "${command}".`;
+}

@@ -1,0 +1,58 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { randomInt } from 'node:crypto';
+
+export interface FrameTarget {
+  readonly kind: 'frame';
+  readonly threadId: number;
+  readonly frame: DebugProtocol.StackFrame;
+}
+
+export interface VariablesTarget {
+  readonly kind: 'variables';
+  readonly reference: number;
+  /** How many indexed children there are, where the adapter can send them in pages. */
+  readonly indexed?: number;
+  /** The first child to show. */
+  readonly start: number;
+}
+
+export type Target = FrameTarget | VariablesTarget;
+
+export const MAX_HANDLES = 20_000;
+
+// The random start keeps a number from before a window reload from naming something new.
+let lastHandle = randomInt(10, 90) * 100;
+
+/**
+ * The frame ids and variable references that agents see. Adapters reuse their own numbers at
+ * each stop, so a stale one would name another value; these are never reused.
+ */
+export class Handles {
+  /** An expression that could assign has been evaluated at this stop. */
+  mayHaveAssigned = false;
+  private readonly targets = new Map<number, Target>();
+  private readonly byKey = new Map<string, number>();
+
+  issue(target: Target): number {
+    const key = keyOf(target);
+    let handle = this.byKey.get(key);
+    if (handle === undefined) this.byKey.set(key, (handle = ++lastHandle));
+    this.targets.set(handle, target);
+    if (this.targets.size > MAX_HANDLES) {
+      const [oldest, itsTarget] = this.targets.entries().next().value!;
+      this.targets.delete(oldest);
+      this.byKey.delete(keyOf(itsTarget));
+    }
+    return handle;
+  }
+
+  get(handle: number): Target | undefined {
+    return this.targets.get(handle);
+  }
+}
+
+function keyOf(target: Target): string {
+  return target.kind === 'frame'
+    ? `frame ${target.threadId} ${target.frame.id}`
+    : `variables ${target.reference} ${target.start}`;
+}

@@ -1,0 +1,150 @@
+import { Emitter } from '@vscode-mcp/kit';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { DebugSession } from 'vscode';
+import { Adapter } from './adapter';
+import {
+  announcedExitCode,
+  isNodeDebugger,
+  LaunchedProcess,
+  withoutInspectorNoise,
+} from './js-debug';
+import { OutputLog, type Excerpt } from './output-log';
+import { tick, type Stop } from './pauses';
+
+const MAX_ENDED_CHILDREN = 50;
+const MAX_READERS = 32;
+
+export interface Paused {
+  readonly run: Run;
+  readonly adapter: Adapter;
+  readonly stop: Stop;
+}
+
+/** A debug session with the child sessions that it opened: to an agent, one program. */
+export class Run {
+  readonly output = new OutputLog();
+  readonly startedAt = Date.now();
+  readonly startOrder = tick();
+  readonly root: Adapter;
+  /** The root first. */
+  adapters: Adapter[] = [];
+  stopOrder = 0;
+  endOrder = 0;
+  endReported = false;
+  hitBreakpoint = false;
+  usesTerminal = false;
+  startedByAgent = false;
+  private reportedExitCode?: number;
+  private childCount = 0;
+  private readonly launched?: LaunchedProcess;
+  private readonly readPositions = new Map<string, number>();
+  private readonly changes = new Emitter();
+  readonly onDidChange = this.changes.event;
+
+  constructor(
+    readonly id: string,
+    session: DebugSession,
+  ) {
+    this.root = this.adopt(new Adapter(id, session));
+    if (isNodeDebugger(session.type) && !this.isAttached) this.launched = new LaunchedProcess();
+  }
+
+  get name(): string {
+    return this.root.session.name;
+  }
+
+  get label(): string {
+    return `${this.id} ${JSON.stringify(this.name)}`;
+  }
+
+  get isAttached(): boolean {
+    return this.root.session.configuration.request === 'attach';
+  }
+
+  /** Output can follow the end of either a parent or a child, so all must have ended. */
+  get ended(): boolean {
+    return this.endOrder > 0;
+  }
+
+  get live(): Adapter[] {
+    return this.adapters.filter((adapter) => !adapter.ended);
+  }
+
+  /** Oldest first. */
+  get paused(): Paused[] {
+    return this.adapters
+      .flatMap((adapter) => adapter.pauses.all.map((stop) => ({ run: this, adapter, stop })))
+      .sort((a, b) => a.stop.order - b.stop.order);
+  }
+
+  get exit(): { code?: number; signal?: string } {
+    const child = this.launched?.child;
+    return {
+      code: child?.exitCode ?? this.reportedExitCode,
+      signal: child?.signalCode ?? undefined,
+    };
+  }
+
+  /** Whether the debugger passes on only what the program prints through `console`. */
+  get capturesConsoleOnly(): boolean {
+    const { type, configuration } = this.root.session;
+    return isNodeDebugger(type) && configuration.outputCapture !== 'std';
+  }
+
+  addChild(session: DebugSession): Adapter {
+    const [, ...children] = this.adapters;
+    const forgotten = children.filter(({ ended }) => ended).slice(1, -MAX_ENDED_CHILDREN);
+    this.adapters = this.adapters.filter((adapter) => !forgotten.includes(adapter));
+    return this.adopt(new Adapter(`${this.id}.${++this.childCount}`, session));
+  }
+
+  /** The output that this client has not been given yet. */
+  takeNewOutput(clientId: string): Excerpt {
+    const excerpt = this.output.since(this.readPositions.get(clientId));
+    this.readPositions.delete(clientId);
+    this.readPositions.set(clientId, this.output.end);
+    if (this.readPositions.size > MAX_READERS) {
+      this.readPositions.delete(this.readPositions.keys().next().value!);
+    }
+    return excerpt;
+  }
+
+  private adopt(adapter: Adapter): Adapter {
+    this.adapters.push(adapter);
+    adapter.onDidSend((message) => this.observe(adapter, message));
+    adapter.onDidChange(() => {
+      if (!this.ended && this.adapters.every(({ ended }) => ended)) {
+        this.endOrder = tick();
+        this.launched?.dispose();
+      }
+      this.changes.fire();
+    });
+    return adapter;
+  }
+
+  private observe(adapter: Adapter, message: DebugProtocol.ProtocolMessage): void {
+    const { type, command, event, body } = message as Partial<DebugProtocol.Response> &
+      Partial<DebugProtocol.Event>;
+    if (type === 'request' && command === 'runInTerminal') this.usesTerminal = true;
+    if (event === 'exited' && adapter === this.root) this.reportedExitCode = body?.exitCode;
+    if (event === 'output' && typeof body?.output === 'string') this.record(adapter, body);
+    if (event === 'stopped') {
+      this.stopOrder = tick();
+      this.hitBreakpoint ||= /breakpoint/.test(body?.reason) || body?.hitBreakpointIds?.length > 0;
+    }
+  }
+
+  private record(adapter: Adapter, { category, output }: DebugProtocol.OutputEvent['body']): void {
+    if (category === 'telemetry') return;
+    const stream = category === 'stdout' || category === 'stderr' ? category : 'debugger';
+    if (this.launched && adapter === this.root) {
+      if (stream === 'debugger' && this.launched.recognise(output)) return;
+      if (stream === 'stderr') {
+        const code = this.capturesConsoleOnly ? announcedExitCode(output) : undefined;
+        if (code !== undefined) return void (this.reportedExitCode = code);
+        output = withoutInspectorNoise(output);
+      }
+    }
+    this.output.append(stream, output);
+  }
+}

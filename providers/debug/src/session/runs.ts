@@ -1,0 +1,135 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { deferred, Emitter, TIMED_OUT, within } from '@vscode-mcp/kit';
+import type { DebugSession } from 'vscode';
+import type { Adapter } from './adapter';
+import type { Target } from './handles';
+import { Run } from './run';
+
+export const MAX_ENDED_RUNS = 10;
+
+/** A session as an agent named it. `adapter` is set where it named one child. */
+export interface Selection {
+  readonly run: Run;
+  readonly adapter?: Adapter;
+}
+
+/** The window's debug sessions, and the last few that have ended. */
+export class Runs implements Disposable {
+  /** Oldest first. */
+  all: readonly Run[] = [];
+  private count = 0;
+  private readonly changes = new Emitter();
+  private readonly additions = new Emitter<Required<Selection>>();
+  readonly onDidAdd = this.additions.event;
+
+  get live(): Run[] {
+    return this.all.filter((run) => !run.ended);
+  }
+
+  add(session: DebugSession): Adapter {
+    const { parentSession } = session;
+    // A JavaScript Debug Terminal outlives its children, and each is a program of its own.
+    const parentId = parentSession?.type === 'node-terminal' ? undefined : parentSession?.id;
+    let run = this.live.find(({ adapters }) => adapters.some((a) => a.session.id === parentId));
+    let adapter = run?.addChild(session);
+    if (!run || !adapter) {
+      run = new Run(`d${++this.count}`, session);
+      adapter = run.root;
+      run.onDidChange(() => this.changes.fire());
+      const ended = this.all.filter((old) => old.ended).sort((a, b) => a.endOrder - b.endOrder);
+      const forgotten = ended.slice(0, -MAX_ENDED_RUNS);
+      this.all = [...this.all.filter((old) => !forgotten.includes(old)), run];
+    }
+    this.additions.fire({ run, adapter });
+    this.changes.fire();
+    return adapter;
+  }
+
+  adapterOf(sessionId: string): Adapter | undefined {
+    return this.live.flatMap((run) => run.live).find(({ session }) => session.id === sessionId);
+  }
+
+  /**
+   * The session with this id or name. The default is the live one that last stopped, else the
+   * newest; but one that has ended since comes first while `endMatters`.
+   */
+  find(name?: string, endMatters = (run: Run) => !run.endReported): Selection | undefined {
+    if (name !== undefined) return this.named(name);
+    const live = this.live.sort((a, b) => a.stopOrder - b.stopOrder).at(-1);
+    const ended = this.all.filter((run) => run.ended).sort((a, b) => a.endOrder - b.endOrder);
+    const last = ended.at(-1);
+    const endIsNews =
+      live && last && last.endOrder > Math.max(live.stopOrder, live.startOrder) && endMatters(last);
+    const run = endIsNews ? last : (live ?? last);
+    return run && { run };
+  }
+
+  /** As `find`. @throws If there is none. */
+  select(name?: string, endMatters?: (run: Run) => boolean): Selection {
+    const selection = this.find(name, endMatters);
+    if (!selection) throw new Error('No debug session is running. Start one with debug_start.');
+    return selection;
+  }
+
+  /** @throws If the handle is not of the current stop, or not of the named session. */
+  resolve<Kind extends Target['kind']>(
+    kind: Kind,
+    handle: number,
+    sessionName?: string,
+  ): Required<Selection> & { target: Extract<Target, { kind: Kind }> } {
+    const selected = this.select(sessionName);
+    for (const run of sessionName === undefined ? this.live : [selected.run]) {
+      for (const adapter of run.live) {
+        const target = adapter.pauses.handles.get(handle);
+        if (target?.kind !== kind) continue;
+        return { run, adapter, target: target as Extract<Target, { kind: Kind }> };
+      }
+    }
+    throw new Error(
+      `${kind === 'frame' ? 'frame_id' : 'variables_reference'} ${handle} is stale or unknown: ` +
+        'those from an earlier stop end when the program runs. Call debug_state for current ones.',
+    );
+  }
+
+  /** Waits until `check` gives a value, looking again at each message of any session. */
+  async until<T>(
+    check: () => T | undefined | false,
+    ms: number,
+    signal?: AbortSignal,
+  ): Promise<T | undefined> {
+    const found = deferred<T>();
+    const look = (): void => {
+      const value = check();
+      if (value) found.resolve(value);
+    };
+    const listener = this.changes.event(look);
+    look();
+    try {
+      const value = await within(found.promise, ms, signal);
+      return value === TIMED_OUT ? undefined : value;
+    } finally {
+      listener.dispose();
+    }
+  }
+
+  dispose(): void {
+    for (const run of this.live) for (const adapter of run.live) adapter.end();
+  }
+
+  private named(name: string): Selection {
+    const isNamed = ({ id, session }: Adapter): boolean =>
+      [id, session.id, session.name].includes(name);
+    const matches = this.all.flatMap((run): Selection[] => {
+      const adapter = run.adapters.find(isNamed);
+      return adapter ? [{ run, ...(adapter !== run.root && { adapter }) }] : [];
+    });
+    const live = matches.filter(({ run }) => !run.ended);
+    const match = live.length > 1 ? undefined : (live[0] ?? matches.at(-1));
+    if (match) return match;
+
+    const known = this.all.map((run) => `${run.label}${run.ended ? ' (ended)' : ''}`).join(', ');
+    const problem = live.length > 1 ? 'Several debug sessions are' : 'No debug session is';
+    const advice = known ? `Give one of these ids: ${known}.` : 'Start one with debug_start.';
+    throw new Error(`${problem} named ${JSON.stringify(name)}. ${advice}`);
+  }
+}

@@ -1,0 +1,217 @@
+import type { CallContext, Preparation, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe } from '@vscode-mcp/kit';
+import { IsBoolean, IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { readFile, stat } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import type { Breakpoints, Entry, Rules } from '../breakpoints/breakpoints';
+import { describeEntry, describePlace, describeRules } from '../breakpoints/describe';
+import { EXCEPTION_MODES, filtersFor, type ExceptionMode } from '../breakpoints/exception-filters';
+import type { Debugging } from '../debugging';
+import { counted, lines } from '../report/text';
+import { fileKey, type Place } from '../session/bindings';
+
+const MAX_CHECKED_BYTES = 5_000_000;
+
+class BreakpointsInput {
+  @IsIn(['add', 'remove', 'list', 'clear'])
+  action!: 'add' | 'remove' | 'list' | 'clear';
+
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  file?: string;
+
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  line?: number;
+
+  @Describe('In place of file and line. Not for JavaScript.')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  function?: string;
+
+  @IsOptional()
+  @IsString()
+  condition?: string;
+
+  @Describe('Such as "3" or ">= 3".')
+  @IsOptional()
+  @IsString()
+  hit_condition?: string;
+
+  @Describe('Logs instead of stopping; {x} is evaluated.')
+  @IsOptional()
+  @IsString()
+  log_message?: string;
+
+  @Describe('Stops where these are thrown.')
+  @IsOptional()
+  @IsIn(EXCEPTION_MODES)
+  exceptions?: ExceptionMode;
+
+  @Describe("clear removes the user's too.")
+  @IsOptional()
+  @IsBoolean()
+  include_user?: boolean;
+}
+
+export function breakpointsTool(debugging: Debugging): Tool {
+  return defineTool({
+    name: 'debug_breakpoints',
+    description:
+      "Adds, removes or lists the editor's breakpoints, with whether and where each is bound. clear removes those that agents set.",
+    effect: 'execute',
+    input: BreakpointsInput,
+    prepare,
+    async run(input, call) {
+      const { action, exceptions, include_user } = input;
+      const { breakpoints } = debugging;
+      const file = input.file && call.resolvePath(input.file);
+      if (action === 'list') return list(debugging, file, call);
+      if (action === 'clear') return clearBreakpoints(breakpoints, { file, include_user });
+
+      const place = placeOf(input, call);
+      const change = action === 'add' ? add : remove;
+      const result = place && (await change(debugging, place, rulesOf(input), call));
+      if (!exceptions) return result!;
+      await breakpoints.setExceptions(action === 'add' ? exceptions : undefined);
+      return lines(result, describeExceptions(debugging) ?? 'No longer stopping on exceptions.');
+    },
+  });
+}
+
+export async function clearBreakpoints(
+  breakpoints: Breakpoints,
+  { file, include_user }: { file?: string; include_user?: boolean } = {},
+): Promise<string> {
+  const entries = inFile(breakpoints.list(), file);
+  const removed = entries.filter(({ byAgent }) => byAgent || include_user);
+  await Promise.all([breakpoints.remove(removed), !file && breakpoints.setExceptions(undefined)]);
+  const kept = entries.length - removed.length;
+  const keptNote = kept > 0 ? ` Kept ${kept} of the user's.` : '';
+  return `Removed ${counted(removed.length, 'breakpoint')}.${keptNote}`;
+}
+
+function prepare(input: BreakpointsInput, context: CallContext): Preparation {
+  const { action, file, exceptions, include_user } = input;
+  if (action === 'list') return { effect: 'read' };
+  if (action === 'clear') {
+    if (input.line !== undefined || input.function !== undefined) {
+      throw new Error('clear takes no line or function. Use remove for one breakpoint.');
+    }
+    const whose = include_user ? 'all breakpoints, yours too' : 'the breakpoints that agents set';
+    return { effect: 'write', summary: `Remove ${whose}${file ? `, in ${file}` : ''}` };
+  }
+  const place = placeOf(input, context);
+  // The debugger evaluates each of these in the program.
+  const code = action === 'add' ? describeRules(rulesOf(input)) : '';
+  if (code && !place)
+    throw new Error('A condition or log message needs file and line, or function.');
+  const verb = action === 'add' ? 'Add' : 'Remove';
+  const summary = lines(
+    place && `${verb} a breakpoint at ${describePlace(place, context)}${code}`,
+    exceptions && `${verb} a breakpoint on ${exceptions} exceptions`,
+  );
+  return { effect: code ? 'execute' : 'write', summary };
+}
+
+function placeOf(input: BreakpointsInput, { resolvePath }: CallContext): Place | undefined {
+  const { action, file, line, function: name, exceptions } = input;
+  if (name === undefined && file !== undefined && line !== undefined) {
+    return { file: resolvePath(file), line };
+  }
+  if (file === undefined && line === undefined) {
+    if (name !== undefined) return { name };
+    if (exceptions) return undefined;
+  }
+  throw new Error(`${action} needs either file and line, or function, or exceptions.`);
+}
+
+function rulesOf({ condition, hit_condition, log_message }: BreakpointsInput): Rules {
+  return {
+    condition: condition || undefined,
+    hitCondition: hit_condition || undefined,
+    logMessage: log_message || undefined,
+  };
+}
+
+async function add(
+  { breakpoints, runs }: Debugging,
+  place: Place,
+  rules: Rules,
+  call: CallContext,
+): Promise<string> {
+  if ('file' in place) await checkLine(place);
+  const describe = (entry: Entry): string => describeEntry(entry, runs.live, call);
+  const existing = breakpoints.at(place);
+  const twin = existing.find(
+    (each) => each.enabled && describeRules(each) === describeRules(rules),
+  );
+  if (twin) return `Already set: ${describe(twin)}`;
+  const users = existing.find(({ byAgent }) => !byAgent);
+  if (users) {
+    throw new Error(
+      `The user has another breakpoint there, and a line holds one: ${describe(users)}. Choose another line, or remove theirs first.`,
+    );
+  }
+
+  await breakpoints.add(place, rules, existing);
+  const file = 'file' in place ? place.file : '';
+  const isUnsaved = vscode.workspace.textDocuments.some((d) => d.isDirty && d.uri.fsPath === file);
+  const ruleCount = Object.values(rules).filter(Boolean).length;
+  return lines(
+    ...breakpoints
+      .at(place)
+      .map((each) => `${existing.length > 0 ? 'Changed' : 'Added'} ${describe(each)}`),
+    isUnsaved && '[this file has unsaved changes; lines count as they are on disk]',
+    ruleCount > 1 &&
+      /\.[cm]?[jt]sx?$/.test(file) &&
+      '[the JavaScript debugger uses only the first of condition, log_message and hit_condition]',
+  );
+}
+
+async function remove(
+  debugging: Debugging,
+  place: Place,
+  _rules: Rules,
+  call: CallContext,
+): Promise<string> {
+  const entries = debugging.breakpoints.at(place);
+  const where = describePlace(place, call);
+  if (entries.length === 0) {
+    throw new Error(`There is no breakpoint at ${where}.\n${list(debugging, undefined, call)}`);
+  }
+  await debugging.breakpoints.remove(entries);
+  return `Removed ${entries.some(({ byAgent }) => !byAgent) ? "the user's" : 'the'} breakpoint at ${where}.`;
+}
+
+function list(debugging: Debugging, file: string | undefined, call: CallContext): string {
+  const rows = inFile(debugging.breakpoints.list(), file).map((entry) =>
+    describeEntry(entry, debugging.runs.live, call),
+  );
+  return lines(...rows, describeExceptions(debugging)) || 'No breakpoints.';
+}
+
+function describeExceptions({ breakpoints: { exceptions }, runs }: Debugging): string | undefined {
+  const unable = runs.live.filter(
+    ({ root }) => root.started && filtersFor(exceptions, root.capabilities).length === 0,
+  );
+  const caveat = unable.map(({ label }) => ` The debugger of ${label} cannot.`).join('');
+  return exceptions && `Stopping on ${exceptions} exceptions.${caveat}`;
+}
+
+function inFile(entries: Entry[], file: string | undefined): Entry[] {
+  if (file === undefined) return entries;
+  return entries.filter(({ place }) => 'file' in place && fileKey(place.file) === fileKey(file));
+}
+
+async function checkLine({ file, line }: { file: string; line: number }): Promise<void> {
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile()) throw new Error(`The file ${file} does not exist.`);
+  if (stats.size > MAX_CHECKED_BYTES) return;
+  const count = (await readFile(file, 'utf8')).replace(/\r?\n$/, '').split(/\r\n?|\n/).length;
+  if (line > count)
+    throw new Error(`Line ${line} is past the end: ${file} has ${counted(count, 'line')}.`);
+}

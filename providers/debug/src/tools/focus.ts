@@ -1,0 +1,66 @@
+import type { Focus } from '../report/state';
+import { threadOf } from '../report/stop';
+import type { Run } from '../session/run';
+import type { Runs, Selection } from '../session/runs';
+import { exitStatus } from '../report/end';
+import type { FocusInput } from './inputs';
+
+/** The session that an input means. A frame belongs to one. */
+export function selectionOf(runs: Runs, { debug_session, frame_id }: FocusInput): Selection {
+  return frame_id === undefined
+    ? runs.select(debug_session)
+    : runs.resolve('frame', frame_id, debug_session);
+}
+
+/**
+ * The paused thread that an input means: by default, the one that stopped last.
+ * @param purpose Completes "Cannot ...".
+ * @throws If that is not paused, with what to do.
+ */
+export async function focusOf(runs: Runs, input: FocusInput, purpose: string): Promise<Focus> {
+  const { debug_session, frame_id, thread_id } = input;
+  if (frame_id !== undefined) {
+    const { run, adapter, target } = runs.resolve('frame', frame_id, debug_session);
+    if ((thread_id ?? target.threadId) !== target.threadId) {
+      throw new Error(`frame_id ${frame_id} is of thread ${target.threadId}. Leave out thread_id.`);
+    }
+    return { run, adapter, threadId: target.threadId, frame: target.frame };
+  }
+
+  const { run, adapter } = runs.select(debug_session);
+  assertLive(run, purpose);
+  if (adapter?.ended) throw new Error(`Cannot ${purpose}: ${adapter.id} has ended. Use ${run.id}.`);
+  const candidates = run.paused.filter((each) => each.adapter === (adapter ?? each.adapter));
+  const paused = candidates.findLast(
+    (each) => thread_id === undefined || each.adapter.pauses.isPaused(thread_id),
+  );
+  if (!paused) {
+    const what =
+      candidates.length > 0
+        ? `thread ${thread_id} is running or unknown`
+        : `${adapter?.id ?? run.label} is running`;
+    throw new Error(
+      `Cannot ${purpose}: ${what}, not paused. Use debug_control to pause it, or to wait for a breakpoint; debug_state lists the threads.`,
+    );
+  }
+  if (thread_id !== undefined && !paused.adapter.pauses.causedBy(thread_id)) {
+    const ids = (await paused.adapter.threads()).map(({ id }) => id);
+    if (!ids.includes(thread_id)) throw unknownThread(thread_id, ids);
+  }
+  return { run, adapter: paused.adapter, threadId: thread_id ?? (await threadOf(paused)) };
+}
+
+export function assertLive(run: Run, purpose: string): void {
+  if (!run.ended) return;
+  run.endReported = true;
+  throw new Error(
+    `Cannot ${purpose}: no debug session is running under ${run.label}, which has terminated ${exitStatus(run)}. ` +
+      'Start again with debug_start. Its output is in debug_console_output.',
+  );
+}
+
+export function unknownThread(threadId: number, ids: readonly number[]): Error {
+  return new Error(
+    `There is no thread ${threadId}. Give one of these as thread_id: ${ids.join(', ')}.`,
+  );
+}

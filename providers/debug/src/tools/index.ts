@@ -1,0 +1,21 @@
+import type { Tool } from '@vscode-mcp/api';
+import type { Debugging } from '../debugging';
+import { Launcher } from '../launch/launcher';
+import { breakpointsTool } from './breakpoints';
+import { controlTool } from './control';
+import { outputTool } from './output';
+import { startTool } from './start';
+import { stateTool } from './state';
+import { stopTool } from './stop';
+
+export function debugTools(debugging: Debugging): Tool[] {
+  const launcher = new Launcher(debugging.runs);
+  return [
+    breakpointsTool(debugging),
+    startTool(debugging, launcher),
+    controlTool(debugging, launcher),
+    stateTool(debugging),
+    outputTool(debugging),
+    stopTool(debugging, launcher),
+  ];
+}

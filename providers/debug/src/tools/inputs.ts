@@ -1,0 +1,22 @@
+import { Describe } from '@vscode-mcp/kit';
+import { IsInt, IsOptional, IsString } from 'class-validator';
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
+export class SessionInput {
+  @Describe('Id or name. Default: the last that stopped.')
+  @IsOptional()
+  @IsString()
+  debug_session?: string;
+}
+
+export class FocusInput extends SessionInput {
+  @IsOptional()
+  @IsInt()
+  thread_id?: number;
+
+  @Describe("From debug_state's stack. Default: the top frame.")
+  @IsOptional()
+  @IsInt()
+  frame_id?: number;
+}

@@ -1,0 +1,92 @@
+import type { Call, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, messageOf } from '@vscode-mcp/kit';
+import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-validator';
+import * as vscode from 'vscode';
+import { Deadline } from '../deadline';
+import type { Debugging } from '../debugging';
+import type { Configuration } from '../launch/launch-file';
+import type { Launcher } from '../launch/launcher';
+import { planStart, summaryOf, type Plan } from '../launch/plan';
+import { awaitOutcome } from '../outcome';
+import { lines, someOf } from '../report/text';
+import { DEFAULT_TIMEOUT_MS } from './inputs';
+
+class StartInput {
+  @Describe('A configuration or compound in launch.json.')
+  @IsOptional()
+  @IsString()
+  name?: string;
+
+  @Describe('An inline launch or attach configuration.')
+  @IsOptional()
+  @IsObject()
+  config?: Configuration;
+
+  @Describe('A program to run with the debugger for its language.')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  file?: string;
+
+  @IsInt()
+  @Min(0)
+  timeout_ms = DEFAULT_TIMEOUT_MS;
+}
+
+export function startTool(debugging: Debugging, launcher: Launcher): Tool {
+  const approvedPlans = new WeakMap<AbortSignal, Plan>();
+  return defineTool({
+    name: 'debug_start',
+    description:
+      'Runs a program in the debugger, from one of name, config or file. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
+    effect: 'execute',
+    input: StartInput,
+    async prepare(input, context) {
+      const plan = await planStart(input, context);
+      approvedPlans.set(context.signal, plan);
+      return { summary: summaryOf(plan) };
+    },
+    run: ({ timeout_ms }, call) =>
+      startPlan(
+        debugging,
+        launcher,
+        approvedPlans.get(call.signal)!,
+        new Deadline(timeout_ms),
+        call,
+      ),
+  });
+}
+
+export async function startPlan(
+  debugging: Debugging,
+  launcher: Launcher,
+  plan: Plan,
+  deadline: Deadline,
+  call: Call,
+): Promise<string> {
+  const saved = new Set<string>();
+  const list = (files: Iterable<string>): string =>
+    someOf([...files].map(call.displayPath), 10).join(', ');
+  const savedNote = (): string | false =>
+    saved.size > 0 &&
+    `[the preLaunchTask saved the user's unsaved files, as task.saveBeforeRun says: ${list(saved)}]`;
+  try {
+    const runs = await launcher.start(plan, saved, deadline, call);
+    if (typeof runs === 'string') {
+      return lines(
+        savedNote(),
+        `[STILL RUNNING — the preLaunchTask "${runs}" was not done in ${deadline}, so the debugger has not started. Call debug_start again to go on waiting for it.]`,
+      );
+    }
+    const unsaved = vscode.workspace.textDocuments
+      .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
+      .map(({ uri }) => uri.fsPath);
+    return lines(
+      await awaitOutcome(debugging, { runs, accepts: () => true, deadline }, call),
+      savedNote(),
+      unsaved.length > 0 && `[the program runs without the unsaved changes in ${list(unsaved)}]`,
+    );
+  } catch (error) {
+    throw new Error(lines(messageOf(error), savedNote()), { cause: error });
+  }
+}

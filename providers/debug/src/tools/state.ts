@@ -1,0 +1,82 @@
+import type { Call, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe } from '@vscode-mcp/kit';
+import { IsInt, IsOptional, Min } from 'class-validator';
+import type { Debugging } from '../debugging';
+import { reportEnd } from '../report/end';
+import { BUDGET_NOTE } from '../report/scopes';
+import { otherSessions, renderThreads, reportState } from '../report/state';
+import { lines } from '../report/text';
+import { container, expand, renderChildren } from '../report/variables';
+import type { Adapter } from '../session/adapter';
+import { focusOf, selectionOf } from './focus';
+import { FocusInput } from './inputs';
+
+class StateInput extends FocusInput {
+  @Describe('Levels of variables. Default 1.')
+  @IsInt()
+  @Min(1)
+  max_depth = 1;
+
+  @Describe('Expands just this value. Valid until the program runs.')
+  @IsOptional()
+  @IsInt()
+  variables_reference?: number;
+}
+
+export function stateTool(debugging: Debugging): Tool {
+  return defineTool({
+    name: 'debug_state',
+    description:
+      'Shows the threads, stack, scopes and variables of a paused program, also one that the user is debugging.',
+    effect: 'read',
+    input: StateInput,
+    run: (input, call) =>
+      input.variables_reference === undefined
+        ? showSession(debugging, input, call)
+        : showReference(debugging, input, input.variables_reference),
+  });
+}
+
+async function showSession(
+  { runs, breakpoints }: Debugging,
+  input: StateInput,
+  call: Call,
+): Promise<string> {
+  const { run, adapter: child } = selectionOf(runs, input);
+  if (run.ended) return lines(reportEnd(run, breakpoints.list(), call), otherSessions(runs, run));
+  if (!run.paused.some(({ adapter }) => adapter === (child ?? adapter))) {
+    return lines(
+      `Debug session ${run.label} is running. Use debug_control to pause it, or to wait for a breakpoint.`,
+      await renderThreads(run),
+      otherSessions(runs, run),
+    );
+  }
+  const focus = await focusOf(runs, input, 'show the state');
+  const state = await whilePaused(focus.adapter, () => reportState(focus, input.max_depth, call));
+  const stop = focus.adapter.pauses.causedBy(focus.threadId);
+  if (stop) stop.reported = true;
+  return lines(state, otherSessions(runs, run, focus.adapter));
+}
+
+function showReference({ runs }: Debugging, input: StateInput, handle: number): Promise<string> {
+  const { adapter, target } = runs.resolve('variables', handle, input.debug_session);
+  const { handles } = adapter.pauses;
+  const node = container(
+    { variablesReference: target.reference, indexedVariables: target.indexed },
+    target.start,
+  );
+  return whilePaused(adapter, async () => {
+    const ranOut = await expand(adapter, [node], input.max_depth);
+    return (
+      lines(...renderChildren(node, handles, ''), ranOut && BUDGET_NOTE) || 'It has no members.'
+    );
+  });
+}
+
+/** What is read across a resumption could be of another moment. */
+async function whilePaused(adapter: Adapter, read: () => Promise<string>): Promise<string> {
+  const { handles } = adapter.pauses;
+  const text = await read();
+  if (adapter.pauses.handles === handles) return text;
+  throw new Error('The program moved on while its state was read. Call debug_state again.');
+}
