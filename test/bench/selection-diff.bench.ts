@@ -1,0 +1,69 @@
+import { Desk, PROPOSAL } from '../editor/selection-diff/desk';
+import { connectBareServer } from './baseline';
+import { compare, reportValue } from './measure';
+
+export default async function () {
+  const desk = new Desk();
+  try {
+    await desk.start();
+    await desk.select('lines.txt', [0, 0, 2, 0]);
+    const bare = await connectBareServer(desk.window, bareTools, desk.path('src/greet.ts'));
+
+    await compare({
+      name: 'getSelection, against a round trip to the window and a read',
+      target: 1.2,
+      ours: () => desk.agent.call('getSelection'),
+      baseline: () => bare.call('selection'),
+    });
+    await compare({
+      name: "A diff opened and closed, against the editor's own commands",
+      target: 1.5,
+      rounds: 20,
+      warmup: 3,
+      ours: () => desk.propose().then(() => desk.agent.call('closeDiff')),
+      baseline: () => bare.call('open', { text: PROPOSAL }).then(() => bare.call('close')),
+    });
+
+    await desk.select('huge.txt', [0, 0, 20_000, 0]);
+    await desk.window.run((_vscode, _arg, { require, state }) => {
+      state.delay = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
+      state.delay.enable();
+    });
+    for (let round = 0; round < 20; round++) await desk.agent.call('getSelection');
+    const value = await desk.window.run((_vscode, _arg, { state }) => state.delay.max / 1e6);
+    reportValue({
+      name: 'Longest event loop stall, 20,000 lines selected',
+      value,
+      unit: 'ms',
+      limit: 50,
+    });
+  } finally {
+    await desk.editor?.stop();
+  }
+}
+
+function bareTools(vscode, file) {
+  const texts = new Map();
+  vscode.workspace.registerTextDocumentContentProvider('bare', {
+    provideTextDocumentContent: (uri) => texts.get(uri.query),
+  });
+  return {
+    async selection() {
+      await vscode.commands.executeCommand('noop');
+      const { document, selection } = vscode.window.activeTextEditor;
+      return document.getText(selection);
+    },
+    async open({ text }) {
+      const left = vscode.Uri.file(file);
+      const right = left.with({ scheme: 'bare', query: String(texts.size) });
+      texts.set(right.query, text);
+      const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      await vscode.commands.executeCommand('vscode.diff', left, right, 'bare', options);
+      return 'opened';
+    },
+    async close() {
+      await vscode.window.tabGroups.close(vscode.window.tabGroups.all.at(-1).tabs, true);
+      return 'closed';
+    },
+  };
+}
