@@ -1,6 +1,12 @@
 // The settings and the workspace, as the core reads them.
 import type { Disposable } from '@vscode-mcp/api';
-import { DEFAULT_HUB_PORT, type Settings, type Watched, type Workspace } from '@vscode-mcp/core';
+import {
+  DEFAULT_HUB_PORT,
+  DEFAULT_SILENCE_MS,
+  type Settings,
+  type Watched,
+  type Workspace,
+} from '@vscode-mcp/core';
 import { Emitter } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 
@@ -53,7 +59,7 @@ function readSettings(): Settings {
     host: String(config.get('host') || '127.0.0.1'),
     port: integer('port', 1, 65535, DEFAULT_HUB_PORT),
     mode: config.get('mode') === 'client-only' ? 'client-only' : 'auto',
-    satelliteTimeoutMs: integer('satelliteTimeoutMs', 100, 2 ** 31 - 1, 300_000),
+    satelliteTimeoutMs: integer('satelliteTimeoutMs', 100, 2 ** 31 - 1, DEFAULT_SILENCE_MS),
   };
 }
 

@@ -16,11 +16,11 @@ export class ReadOnlyDocuments implements Disposable {
     provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This request is over.',
   });
 
-  create(title: string, text: string): ReadOnlyDocument {
+  create(text: string): ReadOnlyDocument {
     // With the pid, a tab restored after a reload cannot pass for a new request.
     const uri = vscode.Uri.from({
       scheme: SCHEME,
-      path: `/${process.pid}/${title} ${++this.count}.txt`,
+      path: `/${process.pid}/Request ${++this.count}.agent-request`,
     });
     this.texts.set(uri.path, text);
     return {

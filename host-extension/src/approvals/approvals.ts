@@ -30,9 +30,7 @@ export class Approvals {
   async ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
     const wording = wordApproval(request, ++this.count);
     const document =
-      wording.document === undefined
-        ? undefined
-        : this.documents.create('Agent request', wording.document);
+      wording.document === undefined ? undefined : this.documents.create(wording.document);
     const { promise, resolve, reject } = deferred<ApprovalAnswer>();
     const buttons = request.choices.map((answer) => ({ title: BUTTONS[answer], answer }));
 

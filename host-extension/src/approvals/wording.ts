@@ -3,7 +3,6 @@ import { inert, visible } from '@vscode-mcp/kit';
 
 const MAX_INLINE = 200;
 const PREVIEW = 60;
-const WRAP_AT = 100;
 
 export interface Wording {
   readonly message: string;
@@ -26,6 +25,6 @@ export function wordApproval(
   const size = `${lines.length} ${lines.length === 1 ? 'line' : 'lines'}, ${summary.length} characters`;
   return {
     message: `${who} ${tag}. Read all of it in the open document. It starts: ${inert(summary, PREVIEW)}`,
-    document: `${who} ${tag}: ${size}${lines.some((line) => line.length > WRAP_AT) ? ', with long lines' : ''}.\n\n${visible(summary)}\n`,
+    document: `${who} ${tag}: ${size}.\n\n${visible(summary)}\n`,
   };
 }
