@@ -1,4 +1,6 @@
+const { chmodSync } = require('node:fs');
 const path = require('node:path');
+const { BannerPlugin } = require('webpack');
 const { listExtensions, stage } = require('./scripts/lib/extensions');
 
 function bundle(name, entry, output, plugins = []) {
@@ -46,6 +48,19 @@ function extensionBundle(extension) {
   return bundle(extension.name, entry, { path: extension.staged }, [staging]);
 }
 
-module.exports = listExtensions()
-  .filter(({ manifest }) => manifest.main)
-  .map(extensionBundle);
+function commandLineBundle() {
+  const output = { path: path.join(__dirname, 'dist/cli') };
+  const shebang = new BannerPlugin({ banner: '#!/usr/bin/env node', raw: true, entryOnly: true });
+  const executable = (compiler) =>
+    compiler.hooks.afterEmit.tap('chmod', () =>
+      chmodSync(path.join(output.path, 'vscode-mcp.js'), 0o755),
+    );
+  return bundle('cli', { 'vscode-mcp': './core/src/cli/main.ts' }, output, [shebang, executable]);
+}
+
+module.exports = [
+  ...listExtensions()
+    .filter(({ manifest }) => manifest.main)
+    .map(extensionBundle),
+  commandLineBundle(),
+];

@@ -3,6 +3,7 @@ import 'reflect-metadata/lite';
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/kit';
 import { container, Lifecycle, type InjectionToken } from 'tsyringe';
+import { Mesh } from './mesh/mesh';
 import { Activity } from './pipeline/activity';
 import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
@@ -26,6 +27,7 @@ import { StateFolder } from './state/state-folder';
 import { Clients } from './window/clients';
 import { Consents } from './window/consents';
 import { WindowIdentity } from './window/identity';
+import { LastTools } from './window/last-tools';
 import { LocalServices } from './window/local-service';
 import { Notifications } from './window/notifications';
 import { SideEndpoints } from './window/side-endpoints';
@@ -45,7 +47,9 @@ const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
   Clients,
   Consents,
   Decisions,
+  LastTools,
   LocalServices,
+  Mesh,
   Notifications,
   Pipeline,
   Policy,

@@ -1,9 +1,11 @@
 import { inject, injectable } from 'tsyringe';
+import { Mesh } from './mesh/mesh';
 import { Activity } from './pipeline/activity';
 import { Policy } from './pipeline/policy';
 import { ProviderApi } from './registry/provider-api';
 import { Registry } from './registry/registry';
 import { Clients } from './window/clients';
+import { coreTools } from './window/core-tools';
 import { WindowIdentity } from './window/identity';
 import { WindowEndpoint } from './window/window-endpoint';
 import { WindowService } from './window/window-service';
@@ -20,16 +22,23 @@ export class Runtime {
     @inject(Clients) readonly clients: Clients,
     @inject(WindowService) window: WindowService,
     @inject(WindowEndpoint) private readonly endpoint: WindowEndpoint,
+    @inject(Mesh) readonly mesh: Mesh,
   ) {
+    const tools = coreTools({
+      toolsOf: (clientId) => window.toolsOf(clientId),
+      windows: () => mesh.windows(),
+    });
     // First, so that no other provider can take these names.
     api.v1.registerProvider(
       { id: 'vscode-mcp.host' },
-      { id: 'core', label: 'Core', provideTools: () => window.tools },
+      { id: 'core', label: 'Core', provideTools: () => tools },
     );
   }
 
   /** Lets clients in. `onListening` runs before any of them can find the window. */
   async start(onListening?: (port: number) => void): Promise<void> {
+    // The hub first: whoever finds the window's record then finds it at the hub too.
+    await this.mesh.start();
     await this.endpoint.start(onListening);
   }
 }

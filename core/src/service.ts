@@ -67,3 +67,17 @@ export interface Notification {
 export function mayHaveRun(cause: string): string {
   return `${cause} The call may have run, and was not repeated. Check its effect before you call again.`;
 }
+
+export const MAX_CLIENT_NAME = 100;
+
+export const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
+export const REQUEST_TOO_LARGE =
+  'The request is over the limit of 32 MiB. Put large content in a file.';
+
+export const LIST_SESSIONS = 'terminal_list_sessions';
+
+export const UNKNOWN_TOOL = 'Unknown tool';
+
+export function isUnknownTool({ isError, content: [first] = [] }: ToolResult): boolean {
+  return isError === true && first?.type === 'text' && first.text.startsWith(`${UNKNOWN_TOOL} "`);
+}

@@ -4,9 +4,9 @@ import {
   type JSONRPCMessage,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { IncomingMessage } from 'node:http';
+import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../service';
 import { HttpError } from './http-error';
 
-export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 const MAX_BATCH = 100;
 
 export interface Body {
@@ -47,17 +47,15 @@ function readBytes(request: IncomingMessage): Promise<Buffer> {
     const refuse = (): void => {
       chunks.length = 0;
       request.off('data', collect).resume();
-      reject(
-        new HttpError(413, 'The request is over the limit of 32 MiB. Put large content in a file.'),
-      );
+      reject(new HttpError(413, REQUEST_TOO_LARGE));
     };
     const collect = (chunk: Buffer): void => {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > MAX_BODY_BYTES) refuse();
+      if (size > MAX_REQUEST_BYTES) refuse();
     };
     request.on('data', collect).on('error', reject);
     request.on('end', () => resolve(Buffer.concat(chunks)));
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) refuse();
+    if (Number(request.headers['content-length']) > MAX_REQUEST_BYTES) refuse();
   });
 }

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { McpServer } from '../mcp/mcp-server';
-import type { Caller, ToolService } from '../service';
+import { MAX_CLIENT_NAME, type Caller, type ToolService } from '../service';
 import { HttpTransport } from './http-transport';
-
-export const MAX_CLIENT_NAME = 100;
 
 export interface SessionOptions {
   readonly service: ToolService;

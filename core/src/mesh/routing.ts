@@ -1,5 +1,6 @@
 // Which window a call means. Never by focus, and never a guess.
 import { inert, isInside, realPath } from '@vscode-mcp/kit';
+import { homedir } from 'node:os';
 import path from 'node:path';
 
 export interface WindowInfo {
@@ -19,32 +20,30 @@ export interface Wanted {
   readonly directory?: string;
 }
 
-export type Route<W> =
-  /** `named` is false where it was merely the only one. */
-  | { readonly window: W; readonly named: boolean }
-  /** `absent` means that a window that has yet to register could change the answer. */
-  | { readonly problem: string; readonly absent: boolean };
+export type Route<W> = { readonly window: W } | { readonly problem: string };
+
+export const NO_WINDOW =
+  'No editor window is open. Ask the user to open the project in VS Code, then call again.';
 
 export function route<W extends WindowInfo>(
   windows: readonly W[],
   { selector, directory }: Wanted,
 ): Route<W> {
-  const fail = (problem: string, absent: boolean, choices = windows): Route<W> => ({
-    absent,
-    problem:
-      windows.length === 0
-        ? 'No editor window is open. Ask the user to open the project in VS Code, then call again.'
-        : `${problem} Pass one of these ids as session_id:\n${describeWindows(choices)}`,
+  if (windows.length === 0) return { problem: NO_WINDOW };
+  const fail = (problem: string, choices = windows): Route<W> => ({
+    problem: `${problem} Pass one of these ids as session_id:\n${describeWindows(choices)}`,
   });
   const theOne = (matches: W[], what: string): Route<W> =>
     matches.length === 1
-      ? { window: matches[0]!, named: true }
-      : fail(`${what} is ambiguous: it matches ${matches.length} windows.`, false, matches);
+      ? { window: matches[0]! }
+      : fail(`${what} is ambiguous: it matches ${matches.length} windows.`, matches);
 
   if (selector !== undefined) {
     const matches = matchWindows(windows, selector);
     if (matches.length > 0) return theOne(matches, `"${inert(selector)}"`);
-    return fail(`No open window matches "${inert(selector)}".`, true);
+    return fail(
+      `No open window matches "${inert(selector)}": it may have closed, or be reloading.`,
+    );
   }
   if (directory !== undefined) {
     const what = `The agent's directory ${inert(directory)}`;
@@ -53,14 +52,11 @@ export function route<W extends WindowInfo>(
       directory,
     );
     if (matches.length > 0) return theOne(matches, what);
-    if (windows.length === 1 && !isAbove(directory, windows[0]!))
-      return fail(`${what} is in no open window.`, true);
+    if (!windows.some((window) => isAbove(directory, window)))
+      return fail(`${what} is in no open window.`);
   }
-  if (windows.length === 1) return { window: windows[0]!, named: false };
-  return fail(
-    `${windows.length} windows are open, and the call names none.`,
-    windows.length === 0 || directory !== undefined,
-  );
+  if (windows.length === 1) return { window: windows[0]! };
+  return fail(`The call is ambiguous: ${windows.length} windows are open, and it names none.`);
 }
 
 /** By id, else by name, else by a path inside one of its folders. */
@@ -75,8 +71,7 @@ export function describeWindows(windows: readonly WindowInfo[]): string {
   return windows
     .map(({ id, label, folders, isHub }) => {
       const place = folders.map((folder) => inert(folder, 1000)).join(', ') || 'no folder';
-      const role = isHub === undefined ? [] : [isHub ? 'hub' : 'satellite'];
-      return [id, inert(label), place, ...role].join(' | ');
+      return [id, inert(label), place, isHub ? 'hub' : 'satellite'].join(' | ');
     })
     .join('\n');
 }
@@ -107,8 +102,8 @@ function deepestHolders<W extends WindowInfo>(windows: readonly W[], file: strin
   return holders.length > 0 ? holders : windows.filter(({ folders }) => depthIn(folders, file) > 0);
 }
 
-/** An agent started at `/` or at home is in no project; an empty window has none to mistake. */
+/** An agent started at `/`, at home or over the window's folder is in no other project. */
 function isAbove(directory: string, { realFolders }: WindowInfo): boolean {
   const real = realPath(directory);
-  return realFolders.length === 0 || realFolders.some((folder) => isInside(folder, real));
+  return [realPath(homedir()), ...realFolders].some((folder) => isInside(folder, real));
 }

@@ -55,6 +55,10 @@ export function writerIsAlive(pid: number, file: string): boolean {
   }
 }
 
+export function isStringArray(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
 function recordNames(state: StateFolder): string[] {
   return state.list('windows').filter((name) => name.endsWith('.json'));
 }
@@ -70,8 +74,7 @@ function liveRecord(state: StateFolder, name: string): WindowRecord | undefined 
     record?.version === 1 &&
     [record.sessionId, record.label, record.token].every((field) => typeof field === 'string') &&
     Number.isInteger(record.port) &&
-    Array.isArray(record.folders) &&
-    record.folders.every((folder) => typeof folder === 'string');
+    isStringArray(record.folders);
   return isWhole && writerIsAlive(Number(record.pid), state.pathOf(name))
     ? (record as unknown as WindowRecord)
     : undefined;

@@ -19,7 +19,8 @@ export class WindowSlot {
   static claim(state: StateFolder, firstFolder = ''): WindowSlot {
     const key = createHash('sha256').update(firstFolder).digest('hex').slice(0, 16);
     // Of two windows on one folder, the one that is reloading left its slot last.
-    for (const unused of unusedSlots(state).sort((a, b) => b.leftAt - a.leftAt)) {
+    const free = listSlots(state).filter(({ isHeld }) => !isHeld);
+    for (const unused of free.sort((a, b) => b.leftAt - a.leftAt)) {
       if (Date.now() - unused.leftAt > KEEP_UNUSED_MS) state.remove(unused.name);
       else if (unused.key === key) {
         const slot = new WindowSlot(state, key, unused.id);
@@ -34,8 +35,8 @@ export class WindowSlot {
     return typeof port === 'number' ? port : undefined;
   }
 
-  remember(port: number): Promise<void> {
-    return this.state.writeJson(this.nameFor(process.pid), { version: 1, port });
+  remember(facts: { port: number; label: string; folders: readonly string[] }): Promise<void> {
+    return this.state.writeJson(this.nameFor(process.pid), { version: 1, ...facts });
   }
 
   dispose(): void {
@@ -58,15 +59,22 @@ export class WindowSlot {
   }
 }
 
-function unusedSlots(
-  state: StateFolder,
-): { name: string; key: string; id: string; leftAt: number }[] {
+export interface SlotFile {
+  readonly name: string;
+  readonly key: string;
+  readonly id: string;
+  readonly isHeld: boolean;
+  /** For a window that was killed, this is when it started. */
+  readonly leftAt: number;
+}
+
+export function listSlots(state: StateFolder): SlotFile[] {
   return state.list('slots').flatMap((name) => {
     const [, key, id, holder] = /^slots\/(\w+)\.([\w-]+)\.(\d+|free)\.json$/.exec(name) ?? [];
     const file = state.pathOf(name);
-    if (!key || !id || writerIsAlive(Number(holder), file)) return [];
     const leftAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
-    return leftAt === undefined ? [] : [{ name, key, id, leftAt }];
+    if (!key || !id || leftAt === undefined) return [];
+    return [{ name, key, id, leftAt, isHeld: writerIsAlive(Number(holder), file) }];
   });
 }
 

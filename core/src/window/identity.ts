@@ -1,5 +1,6 @@
-import { inert, realPath } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
+import { localWindow } from '../mesh/known-windows';
 import { matchWindows, type WindowInfo } from '../mesh/routing';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
 import { StateFolder } from '../state/state-folder';
@@ -24,15 +25,7 @@ export class WindowIdentity {
     const workspace = this.workspace.value;
     if (this.described?.workspace !== workspace) {
       const folders = workspace.folders.map(({ path }) => path);
-      const { id } = this.slot;
-      const info = {
-        id,
-        label: workspace.label,
-        folders,
-        realFolders: folders.map(realPath),
-        isLocal: true,
-      };
-      this.described = { workspace, info };
+      this.described = { workspace, info: localWindow(this.slot.id, workspace.label, folders) };
     }
     return this.described.info;
   }

@@ -5,7 +5,7 @@ import { Pipeline, type Resolver } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
 import { SETTINGS, type Settings, type Watched } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
-import type { CallRequest, ToolService } from '../service';
+import { UNKNOWN_TOOL, type CallRequest, type ToolService } from '../service';
 import type { Clients } from './clients';
 import { WindowIdentity } from './identity';
 import type { Notifications } from './notifications';
@@ -72,7 +72,7 @@ export class LocalServices {
     const names = (await this.enabled(tools, caller.without)).map(({ listing }) => listing.name);
     const more = names.length > NAMES_IN_ERROR ? ', and more that find_tools can search' : '';
     throw new Error(
-      `Unknown tool "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
+      `${UNKNOWN_TOOL} "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
     );
   }
 

@@ -2,6 +2,8 @@ import { DisposableStore, messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Endpoint } from '../endpoint/endpoint';
 import { newSecret } from '../endpoint/guards';
+import { LinkListener } from '../link/link-listener';
+import { serve } from '../link/serve';
 import { INSTRUCTIONS } from '../mcp/instructions';
 import { LOG, WORKSPACE, type Log, type Watched, type Workspace } from '../ports';
 import { StateFolder } from '../state/state-folder';
@@ -28,8 +30,20 @@ export class WindowEndpoint {
     // New each time: whoever held the port in between may have been sent the old one.
     const token = newSecret();
     const { service } = this.window;
-    const endpoint = new Endpoint({ service, token, instructions: INSTRUCTIONS });
     const { slot } = this.identity;
+    const links = this.store.add(
+      new LinkListener({
+        identity: slot.id,
+        tokenFor: (role) => (role === 'client' ? token : undefined),
+        onLink: (channel) => serve(channel, service),
+      }),
+    );
+    const endpoint = new Endpoint({
+      service,
+      token,
+      instructions: INSTRUCTIONS,
+      onUpgrade: links.upgrade,
+    });
     await endpoint.listenNear(slot.port);
     const { port } = endpoint;
     this.store.add(endpoint);
@@ -38,7 +52,6 @@ export class WindowEndpoint {
 
     removeStaleRecords(this.state);
     this.store.defer(() => this.state.remove(recordName(port)));
-    await slot.remember(port);
     this.store.add(
       this.workspace.onDidChange(() => {
         this.record(port, token).catch((error: unknown) =>
@@ -67,6 +80,7 @@ export class WindowEndpoint {
         port,
         token,
       } satisfies WindowRecord;
+      await this.identity.slot.remember({ port, label, folders });
       await this.state.writeJson(recordName(port), record);
       if (this.store.isDisposed) this.state.remove(recordName(port));
     };

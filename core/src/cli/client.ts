@@ -1,0 +1,67 @@
+import type { Arguments, ToolResult } from '@vscode-mcp/api';
+import { LocalMesh } from '../mesh/local-mesh';
+import { NO_WINDOW } from '../mesh/routing';
+import type { AbortReason, Caller, CatalogEntry } from '../service';
+import { StateFolder } from '../state/state-folder';
+
+export interface ClientOptions {
+  readonly session?: string;
+  readonly client: string;
+}
+
+export interface ShellClient {
+  listTools(): Promise<readonly CatalogEntry[]>;
+  /** Ctrl+C cancels the call. */
+  callTool(name: string, input: Arguments): Promise<ToolResult>;
+}
+
+/** Where this process stands: in a window's terminal, and in a directory. */
+export function placeOf(session: string | undefined): Pick<Caller, 'pin' | 'directory'> {
+  const pin = session || process.env.VSMCP_SESSION_ID || undefined;
+  try {
+    return { pin, directory: process.cwd() };
+  } catch {
+    // The directory has been removed.
+    return { pin };
+  }
+}
+
+/**
+ * Runs one command's requests. Every run under one name is the same client to a window.
+ * @throws If no window is open.
+ */
+export async function withClient<T>(
+  options: ClientOptions,
+  use: (client: ShellClient) => Promise<T>,
+): Promise<T> {
+  const caller = {
+    id: `shell:${options.client}`,
+    name: options.client,
+    ...placeOf(options.session),
+  };
+  const mesh = new LocalMesh(new StateFolder());
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort('cancelled' satisfies AbortReason);
+  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  try {
+    if (mesh.roster.members.length === 0) throw new Error(NO_WINDOW);
+    // A window that is reloading announces itself through its record.
+    if (mesh.roster.expected.length > 0) mesh.watch();
+    const ignore = (): void => undefined;
+    return await use({
+      listTools: () => mesh.router.listTools(caller),
+      callTool: (name, input) =>
+        mesh.router.callTool({
+          name,
+          arguments: input,
+          caller,
+          signal: controller.signal,
+          progress: ignore,
+          log: ignore,
+        }),
+    });
+  } finally {
+    process.off('SIGINT', cancel).off('SIGTERM', cancel);
+    mesh.dispose();
+  }
+}

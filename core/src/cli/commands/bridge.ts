@@ -1,0 +1,91 @@
+import { DisposableStore, errorCode } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
+import { INSTRUCTIONS } from '../../mcp/instructions';
+import { McpServer } from '../../mcp/mcp-server';
+import { stdioTransport } from '../../mcp/stdio';
+import { LocalMesh } from '../../mesh/local-mesh';
+import { MAX_CLIENT_NAME, type Caller, type CatalogEntry, type ToolService } from '../../service';
+import { readLastTools } from '../../state/last-tools';
+import { StateFolder } from '../../state/state-folder';
+import { placeOf } from '../client';
+
+const PARENT_CHECK_MS = 1000;
+/** For the last words to the windows to leave. */
+const EXIT_GRACE_MS = 200;
+
+export async function bridge({
+  session,
+  without,
+}: {
+  session?: string;
+  without?: string[];
+}): Promise<void> {
+  const state = new StateFolder();
+  const store = new DisposableStore();
+  const mesh = store.add(new LocalMesh(state));
+  mesh.watch();
+  const { router } = mesh;
+  const service: ToolService = {
+    listTools: async (caller) => {
+      const entries = await router.listTools(caller);
+      return entries.length > 0 ? entries : offlineTools(state, caller);
+    },
+    callTool: (request) => router.callTool(request),
+    subscribe: (caller, listener) => router.subscribe(caller, listener),
+    endClient: (id) => router.endClient(id),
+    onDidChangeTools: router.onDidChangeTools,
+  };
+
+  const id = randomUUID();
+  const place = placeOf(session);
+  const server = new McpServer({
+    service,
+    instructions: INSTRUCTIONS,
+    caller: (name) => ({
+      id,
+      name: name?.slice(0, MAX_CLIENT_NAME) || 'unnamed',
+      without,
+      ...place,
+    }),
+  });
+  store.defer(() => router.endClient(id));
+  store.defer(() => void server.close());
+
+  const exit = (): void => {
+    store.dispose();
+    process.stdin.destroy();
+    setTimeout(() => process.exit(0), EXIT_GRACE_MS).unref();
+  };
+  process.stdin.on('end', exit).on('error', exit);
+  process.on('SIGINT', exit).on('SIGTERM', exit);
+  onParentExit(exit);
+  await server.connect(stdioTransport(), () => {
+    store.add(service.onDidChangeTools(() => server.notifyToolsChanged()));
+    store.add(server.subscribe());
+  });
+}
+
+/** Some clients read the list once only, so one that starts before the editor must get one too. */
+async function offlineTools(state: StateFolder, { without = [] }: Caller): Promise<CatalogEntry[]> {
+  const known = readLastTools(state).filter(({ provider }) => !without.includes(provider));
+  const listings =
+    known.length > 0
+      ? known.map(({ listing }) => listing)
+      : (await import('../core-listings')).coreListings();
+  return listings.map((listing) => ({ listing, listed: true, ownsSessionId: false }));
+}
+
+/** Another process may hold our stdin open, and no event tells of a parent's death. */
+function onParentExit(listener: () => void): void {
+  const parent = process.ppid;
+  const hasEnded = (): boolean => {
+    // Windows gives an orphan no new parent.
+    if (process.platform !== 'win32') return process.ppid !== parent;
+    try {
+      return !process.kill(parent, 0);
+    } catch (error) {
+      return errorCode(error) === 'ESRCH';
+    }
+  };
+  setInterval(() => hasEnded() && listener(), PARENT_CHECK_MS).unref();
+}

@@ -1,0 +1,39 @@
+import type { Arguments, ToolResult } from '@vscode-mcp/api';
+import { messageOf } from '@vscode-mcp/kit';
+import { text } from 'node:stream/consumers';
+import { withClient, type ClientOptions } from '../client';
+import { EXIT, print, printJson } from '../output';
+
+export async function call(
+  tool: string,
+  json: string | undefined,
+  options: ClientOptions & { json?: boolean },
+): Promise<void> {
+  const input = parseArguments(json === '-' ? await text(process.stdin) : (json ?? '{}'));
+  const result = await withClient(options, (client) => client.callTool(tool, input));
+  if (options.json) printJson(result);
+  else if (result.isError) console.error(textOf(result));
+  else print(textOf(result));
+  if (result.isError) process.exitCode = EXIT.failed;
+}
+
+export function textOf({ content }: ToolResult): string {
+  return content
+    .map((block) => (block.type === 'text' ? block.text : `[${block.type}: use --json to get it]`))
+    .join('\n');
+}
+
+function parseArguments(json: string): Arguments {
+  const advice = `Give one JSON object, quoted for your shell: '{"command": "ls"}'`;
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new Error(`The arguments are not JSON (${messageOf(error)}). ${advice}`, {
+      cause: error,
+    });
+  }
+  if (typeof value !== 'object' || !value || Array.isArray(value))
+    throw new Error(`The arguments are not an object. ${advice}`);
+  return value as Arguments;
+}

@@ -1,0 +1,10 @@
+import { checkTool } from '../registry/registered-tool';
+import type { ToolListing } from '../service';
+import { coreTools } from '../window/core-tools';
+
+/** The tools that every window has. Through them an agent reaches the rest, once one opens. */
+export function coreListings(): ToolListing[] {
+  const owner = { id: 'core', lifetime: new AbortController().signal, warn: console.error };
+  const tools = coreTools({ toolsOf: async () => [], windows: () => [] });
+  return tools.map((tool) => checkTool(tool, owner).listing);
+}

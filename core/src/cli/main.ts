@@ -1,0 +1,75 @@
+import { messageOf } from '@vscode-mcp/kit';
+import { Command, CommanderError } from 'commander';
+import { PRODUCT } from '../product';
+import { EXIT } from './output';
+
+const collect = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(','),
+];
+
+const program = new Command(PRODUCT.name)
+  .description('Gives AI agents your VS Code windows over the Model Context Protocol.')
+  .version(PRODUCT.version)
+  .exitOverride()
+  .addHelpText(
+    'after',
+    '\nExit codes: 0 done; 1 the tool failed; 2 wrong usage, or no window to ask.',
+  );
+
+/** A command that acts as a client of one window. */
+function clientCommand(name: string): Command {
+  return program
+    .command(name)
+    .option(
+      '--session <id>',
+      "a window's id, name or folder (default: this terminal's, else this folder's)",
+    )
+    .option(
+      '--client <name>',
+      'count as this client, for approvals and terminals',
+      'vscode-mcp-cli',
+    );
+}
+
+// Each command loads on demand, so that the bridge starts without the rest.
+program
+  .command('bridge')
+  .description("serve MCP over stdio: what an agent's configuration runs")
+  .option('--session <id>', 'pin to the window with this id, name or folder')
+  .option('--without <provider>', "leave out a provider's tools, such as external-mcp", collect)
+  .action(async (options) => (await import('./commands/bridge')).bridge(options));
+
+program
+  .command('windows')
+  .description('list the open windows')
+  .option('--json', 'print JSON')
+  .action(async (options) => (await import('./commands/windows')).windows(options));
+
+clientCommand('tools')
+  .description('list the tools')
+  .option('--json', 'print JSON, with schemas')
+  .action(async (options) => (await import('./commands/tools')).tools(options));
+
+clientCommand('call')
+  .description('call a tool and print its result')
+  .argument('<tool>')
+  .argument('[json]', 'the arguments as a JSON object, or - to read them from standard input')
+  .option('--json', 'print the whole result as JSON')
+  .action(async (tool, json, options) =>
+    (await import('./commands/call')).call(tool, json, options),
+  );
+
+program
+  .command('pair')
+  .description('print what a window on another machine needs to join this hub')
+  .action(async () => (await import('./commands/pair')).pair());
+
+// As when piped into `head`.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError)) console.error(messageOf(error));
+  process.exitCode =
+    error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.error;
+});

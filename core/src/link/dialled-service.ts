@@ -1,0 +1,91 @@
+import type { Disposable, ToolResult } from '@vscode-mcp/api';
+import { DisposableStore, Emitter, errorResult, messageOf } from '@vscode-mcp/kit';
+import { DEFAULT_SILENCE_MS } from '../product';
+import type { Caller, CallRequest, CatalogEntry, Notification, ToolService } from '../service';
+import type { Channel } from './channel';
+import { dial, type DialError } from './dial';
+import { RemoteService } from './remote-service';
+
+/** A window or a hub on this machine, dialled at first use and again after its link drops. */
+export class DialledService implements ToolService {
+  private readonly changed = new Emitter();
+  private readonly subscriptions = new Set<(remote: RemoteService) => void>();
+  private connecting?: Promise<RemoteService>;
+  private link?: { channel: Channel; remote: RemoteService };
+  private isDisposed = false;
+
+  readonly onDidChangeTools = this.changed.event;
+
+  /** @param onLost `isGone` where nothing listens on the port any more. */
+  constructor(
+    private readonly address: { readonly port: number; readonly token: string },
+    private readonly onLost: (isGone: boolean) => void,
+  ) {}
+
+  get isFrozen(): boolean {
+    return this.link?.remote.isFrozen ?? false;
+  }
+
+  listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
+    return this.connect().then(
+      (remote) => remote.listTools(caller),
+      () => [],
+    );
+  }
+
+  callTool(request: CallRequest): Promise<ToolResult> {
+    return this.connect().then(
+      (remote) => remote.callTool(request),
+      (error: unknown) =>
+        errorResult(
+          `The window on port ${this.address.port} cannot be reached (${messageOf(error)}). Nothing ran. Call again, or run "vscode-mcp doctor".`,
+        ),
+    );
+  }
+
+  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
+    let current: Disposable | undefined;
+    const start = (remote: RemoteService): void =>
+      void (current = remote.subscribe(caller, listener));
+    this.subscriptions.add(start);
+    if (this.link) start(this.link.remote);
+    else this.connect().catch(() => undefined);
+    const store = new DisposableStore();
+    store.defer(() => this.subscriptions.delete(start));
+    store.defer(() => current?.dispose());
+    return store;
+  }
+
+  endClient(clientId: string): void {
+    this.link?.remote.endClient(clientId);
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.link?.channel.close('the client has ended');
+  }
+
+  private connect(): Promise<RemoteService> {
+    const { port, token } = this.address;
+    return (this.connecting ??= dial({ port, token, role: 'client' }, (channel) =>
+      this.adopt(channel),
+    ).catch((error: DialError) => {
+      this.connecting = undefined;
+      if (error.failure === 'absent') this.onLost(true);
+      throw error;
+    }));
+  }
+
+  private adopt(channel: Channel): RemoteService {
+    const remote = new RemoteService(channel, () => DEFAULT_SILENCE_MS);
+    this.link = { channel, remote };
+    remote.onDidChangeTools(() => this.changed.fire());
+    channel.onDidClose(() => {
+      this.link = this.connecting = undefined;
+      if (!this.isDisposed) this.onLost(false);
+    });
+    for (const start of this.subscriptions) start(remote);
+    if (this.isDisposed) this.dispose();
+    return remote;
+  }
+}

@@ -1,0 +1,107 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import { newSecret, sameSecret } from '../endpoint/guards';
+import { HttpError } from '../endpoint/http-error';
+import { Channel, MAX_FRAME_BYTES } from './channel';
+import type { Message, Role } from './messages';
+import { describeMismatch, HANDSHAKE_MS, OUR_VERSION, proofOf } from './proof';
+
+export const MAX_LINKS = 1000;
+/** A stranger must not make us buffer a whole frame. */
+const MAX_HANDSHAKE_BYTES = 4096;
+
+export interface LinkListenerOptions {
+  readonly identity: string;
+  /** Nothing, for a role that is not served here. */
+  tokenFor(role: Role): string | undefined;
+  /** `isLocal`: the dialer holds the clients' token too, so it runs as this user on this machine. */
+  onLink(channel: Channel, peer: { role: Role; isLocal: boolean }): void;
+}
+
+/** Accepts links at `/link`, from dialers that prove that they hold their role's token. */
+export class LinkListener {
+  private readonly channels = new Set<Channel>();
+  private readonly server = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    maxPayload: MAX_FRAME_BYTES,
+  });
+
+  constructor(private readonly options: LinkListenerOptions) {}
+
+  readonly upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer): void => {
+    if (request.url !== '/link') throw new HttpError(404, 'Links are served at /link.');
+    if (this.channels.size >= MAX_LINKS) throw new HttpError(503, 'Too many links.');
+    this.server.handleUpgrade(request, socket, head, (webSocket) => {
+      const channel = new Channel(webSocket);
+      this.channels.add(channel);
+      channel.onDidClose(() => this.channels.delete(channel));
+      this.greet(channel, socket, request.socket.localPort!);
+    });
+  };
+
+  dispose(): void {
+    this.server.close();
+    for (const channel of this.channels) channel.close('the window has closed');
+  }
+
+  private greet(channel: Channel, socket: Duplex, port: number): void {
+    const timer = setTimeout(() => channel.close('the handshake took too long'), HANDSHAKE_MS);
+    channel.onDidClose(() => clearTimeout(timer));
+    let isProven = false;
+    let bytes = 0;
+    // This runs after ws has read the chunk, so one that ends the handshake is not counted.
+    socket.on('data', function count(chunk: Buffer): void {
+      if (isProven) socket.off('data', count);
+      else if ((bytes += chunk.length) > MAX_HANDSHAKE_BYTES) socket.destroy();
+    });
+
+    channel.expect({
+      mismatch: (theirs) => {
+        channel.send({ type: 'mismatch', ...OUR_VERSION });
+        channel.close(describeMismatch(theirs));
+      },
+      hello: (hello) =>
+        this.challenge(channel, hello, port, () => {
+          isProven = true;
+          clearTimeout(timer);
+        }),
+    });
+  }
+
+  private challenge(
+    channel: Channel,
+    { role, nonce }: Message<'hello'>,
+    port: number,
+    onProven: () => void,
+  ): void {
+    const { identity, tokenFor, onLink } = this.options;
+    const token = tokenFor(role);
+    if (token === undefined) return channel.close(`no ${role} may link here`);
+
+    const transcript = { role, dialerNonce: nonce, listenerNonce: newSecret(), identity, port };
+    channel.expect({
+      proof: ({ proof, localProof }) => {
+        if (!sameSecret(proof, proofOf(token, 'dialer', transcript)))
+          return channel.close('wrong token');
+        onProven();
+        channel.expect({});
+        const isLocal = sameSecret(
+          localProof ?? '',
+          proofOf(tokenFor('client')!, 'local', transcript),
+        );
+        onLink(channel, { role, isLocal });
+      },
+    });
+    const proof = proofOf(token, 'listener', transcript);
+    channel.send({
+      type: 'challenge',
+      ...OUR_VERSION,
+      nonce: transcript.listenerNonce,
+      identity,
+      port,
+      proof,
+    });
+  }
+}

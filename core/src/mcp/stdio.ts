@@ -1,0 +1,62 @@
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
+import { OutputBuffer } from '@vscode-mcp/kit';
+import { Transform } from 'node:stream';
+import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../service';
+
+const NEWLINE = 10;
+const ENDS_BYTES = 512;
+
+/** The SDK's transport closes for good on one long line, so it gets whole lines within our limit. */
+export function stdioTransport(): Transport {
+  const lines = wholeLines(MAX_REQUEST_BYTES, (ends) => {
+    const error = { code: ErrorCode.InvalidRequest, message: REQUEST_TOO_LARGE };
+    void transport.send({ jsonrpc: '2.0', id: requestIdIn(ends), error });
+  });
+  const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, {
+    maxBufferSize: Infinity,
+  });
+  return transport;
+}
+
+/** Passes on one line per chunk. Of a line that is too long, it reports the two ends instead. */
+export function wholeLines(
+  maxBytes: number,
+  onTooLong: (ends: [string, string]) => void,
+): Transform {
+  let parts: Buffer[] = [];
+  let line = new OutputBuffer(ENDS_BYTES);
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      for (let start = 0; start < chunk.length;) {
+        const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+        const part = chunk.subarray(start, end);
+        start = end;
+        line.append(part);
+        const fits = line.totalBytes <= maxBytes + 1;
+        if (fits) parts.push(part);
+        if (part.at(-1) !== NEWLINE) continue;
+
+        if (fits) this.push(Buffer.concat(parts));
+        else {
+          const { head, tail = head } = line.read(ENDS_BYTES);
+          onTooLong([head.toString(), tail.toString()]);
+        }
+        parts = [];
+        line = new OutputBuffer(ENDS_BYTES);
+      }
+      done();
+    },
+  });
+}
+
+/** Clients put the id before or after `params`, outside any nested object. */
+export function requestIdIn([head, tail]: [string, string]): string | number | undefined {
+  const id = String.raw`"id"\s*:\s*(\d+|"[^"\\]*")`;
+  const match =
+    new RegExp(String.raw`^\s*\{[^{]*?${id}`).exec(head) ??
+    new RegExp(String.raw`${id}[^{}]*\}\s*$`).exec(tail);
+  const found = match?.[1];
+  return found?.startsWith('"') ? found.slice(1, -1) : found && Number(found);
+}

@@ -1,0 +1,127 @@
+import type { Event } from '@vscode-mcp/api';
+import { DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
+import { Endpoint } from '../endpoint/endpoint';
+import type { Channel } from '../link/channel';
+import { LinkListener } from '../link/link-listener';
+import { RemoteService } from '../link/remote-service';
+import { serve } from '../link/serve';
+import { INSTRUCTIONS } from '../mcp/instructions';
+import type { Log } from '../ports';
+import type { ToolService } from '../service';
+import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-records';
+import type { StateFolder } from '../state/state-folder';
+import { expectLocalWindows } from './known-windows';
+import { REJOIN_MS, Roster } from './roster';
+import { Router } from './router';
+import type { WindowInfo } from './routing';
+
+/** This window, as the hub or a satellite offers it. */
+export interface OwnWindow {
+  readonly service: ToolService;
+  readonly state: StateFolder;
+  readonly log: Log;
+  readonly onDidChange: Event<void>;
+  info(): WindowInfo;
+  timeoutMs(): number;
+}
+
+/** The window that holds the shared port. It keeps nothing that the others cannot give again. */
+export class Hub {
+  private readonly store = new DisposableStore();
+  private readonly links = new Map<string, Channel>();
+  private recording: Promise<void> = Promise.resolve();
+  private recorded?: string;
+
+  readonly roster = this.store.add(new Roster());
+
+  constructor(private readonly own: OwnWindow) {}
+
+  /**
+   * @param lostHubId The hub that this one follows.
+   * @throws If the port cannot be bound.
+   */
+  async start(host: string, port: number, token: string, lostHubId?: string): Promise<void> {
+    const { own, roster, store } = this;
+    const router = new Router(roster);
+    const listener = store.add(
+      new LinkListener({
+        identity: own.info().id,
+        tokenFor: (role) => (role === 'client' ? token : own.state.readToken('link-token')),
+        // A window is never served: the link token gives no right to call.
+        onLink: (channel, { role, isLocal }) =>
+          role === 'client' ? serve(channel, router) : this.admit(channel, isLocal),
+      }),
+    );
+    const endpoint = new Endpoint({
+      service: router,
+      token,
+      instructions: INSTRUCTIONS,
+      onUpgrade: listener.upgrade,
+    });
+    await endpoint.listen(port, host);
+    store.add(endpoint);
+    if (store.isDisposed) return;
+
+    const addOwn = (): void => roster.add({ ...own.info(), isHub: true, service: own.service });
+    addOwn();
+    store.add(own.onDidChange(addOwn));
+    expectLocalWindows(roster, own.state, lostHubId);
+    for (const window of readHubRecord(own.state, hubRecordName(port))?.remoteWindows ?? []) {
+      roster.expect({ ...window, isLocal: false }, REJOIN_MS);
+    }
+    store.add(roster.onDidChange(() => this.record(port)));
+    this.record(port);
+    await this.recording;
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private admit(channel: Channel, isLocal: boolean): void {
+    const service = new RemoteService(channel, this.own.timeoutMs);
+    let ownId: string | undefined;
+    channel.handle({
+      register: ({ id, label, folders, realFolders }) => {
+        const isTaken = id === this.own.info().id || (this.roster.get(id)?.isLocal && !isLocal);
+        if (isTaken || id !== (ownId ?? id)) return channel.close('that window id is taken');
+        if (ownId === undefined) this.own.log('info', `Window ${id} (${inert(label)}) joined.`);
+        ownId = id;
+        // After a tunnel drops, the window's old link may still look open.
+        const replaced = this.links.get(id);
+        this.links.set(id, channel);
+        if (replaced !== channel) replaced?.close('the window has linked again');
+        this.roster.add({ id, label, folders, realFolders, isLocal, service });
+      },
+    });
+    channel.onDidClose((reason) => {
+      if (ownId === undefined || this.links.get(ownId) !== channel || this.store.isDisposed) return;
+      this.links.delete(ownId);
+      this.roster.remove(ownId);
+      this.own.log('info', `Window ${ownId} left: ${reason}.`);
+    });
+  }
+
+  private record(port: number): void {
+    const remoteWindows = this.roster.members
+      .filter(({ isLocal }) => !isLocal)
+      .map(({ service, ...info }) => info);
+    const record = {
+      version: 1,
+      sessionId: this.own.info().id,
+      pid: process.pid,
+      port,
+      remoteWindows,
+    } satisfies HubRecord;
+    const text = JSON.stringify(record);
+    if (text === this.recorded) return;
+    this.recorded = text;
+    this.recording = this.recording
+      .then(() =>
+        this.store.isDisposed ? undefined : this.own.state.writeJson(hubRecordName(port), record),
+      )
+      .catch((error: unknown) =>
+        this.own.log('warning', `Could not write the hub's record: ${messageOf(error)}`),
+      );
+  }
+}

@@ -1,0 +1,88 @@
+import { DisposableStore } from '@vscode-mcp/kit';
+import { mkdirSync, watch } from 'node:fs';
+import { DialledService } from '../link/dialled-service';
+import type { StateFolder } from '../state/state-folder';
+import { expectLocalWindows, knownWindows, type KnownWindow } from './known-windows';
+import { Roster } from './roster';
+import { Router } from './router';
+
+/**
+ * Every window, for a client on this machine. Each local window is dialled directly, so that
+ * closing another never disturbs a call; only remote ones are reached through the hub.
+ */
+export class LocalMesh {
+  private readonly store = new DisposableStore();
+  private readonly services = new Map<string, DialledService>();
+  /** Addresses whose pid lives, perhaps in another program, while nothing listens. */
+  private readonly dead = new Set<string>();
+  private readonly described = new Map<string, string>();
+
+  readonly roster = this.store.add(new Roster());
+  readonly router = new Router(this.roster, () => this.refresh());
+
+  constructor(private readonly state: StateFolder) {
+    this.store.defer(() => this.services.forEach((service) => service.dispose()));
+    this.refresh();
+    expectLocalWindows(this.roster, state);
+  }
+
+  /** Follows windows as they come and go. Without it, they are read again at each request. */
+  watch(): void {
+    for (const folder of ['windows', 'hubs'].map((name) => this.state.pathOf(name))) {
+      try {
+        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        const watcher = watch(folder, () => this.refresh()).on('error', () => watcher.close());
+        this.store.defer(() => watcher.close());
+      } catch {
+        // A read-only folder, or no watches left: requests still find the windows.
+      }
+    }
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private refresh(): void {
+    if (this.store.isDisposed) return;
+    const known = knownWindows(this.state);
+    const keys = new Set(known.map(keyOf));
+    for (const key of this.dead) if (!keys.has(key)) this.dead.delete(key);
+    const windows = known.filter((window) => !this.dead.has(keyOf(window)));
+
+    for (const { id } of this.roster.members) {
+      if (windows.some((window) => window.id === id)) continue;
+      this.described.delete(id);
+      this.roster.remove(id);
+    }
+    for (const window of windows) {
+      const description = JSON.stringify(window);
+      if (this.described.get(window.id) === description) continue;
+      this.described.set(window.id, description);
+      const { address, ...info } = window;
+      this.roster.add({ ...info, service: this.serviceFor(window) });
+    }
+    for (const [key, service] of this.services) {
+      if (keys.has(key)) continue;
+      this.services.delete(key);
+      service.dispose();
+    }
+  }
+
+  private serviceFor(window: KnownWindow): DialledService {
+    const key = keyOf(window);
+    let service = this.services.get(key);
+    if (!service) {
+      service = new DialledService(window.address, (isGone) => {
+        if (isGone) this.dead.add(key);
+        this.refresh();
+      });
+      this.services.set(key, service);
+    }
+    return service;
+  }
+}
+
+function keyOf({ address }: KnownWindow): string {
+  return JSON.stringify(address);
+}

@@ -1,0 +1,242 @@
+import { deferred, DisposableStore, Emitter, errorCode, messageOf, within } from '@vscode-mcp/kit';
+import { inject, injectable } from 'tsyringe';
+import { isLoopback } from '../endpoint/guards';
+import { dial, DialError } from '../link/dial';
+import {
+  LOG,
+  PERSON,
+  SETTINGS,
+  WORKSPACE,
+  type Log,
+  type Person,
+  type Settings,
+  type Watched,
+  type Workspace,
+} from '../ports';
+import { StateFolder } from '../state/state-folder';
+import { WindowIdentity } from '../window/identity';
+import { WindowService } from '../window/window-service';
+import { Hub, type OwnWindow } from './hub';
+import { knownWindows } from './known-windows';
+import type { WindowInfo } from './routing';
+import { joinHub } from './satellite';
+
+const FIRST_RETRY_MS = 10;
+/** Under the time for which a new hub expects the windows of the last. */
+const LAST_RETRY_MS = 3000;
+/** A hub that is changing hands drops a dial or two. */
+const QUIET_FAILURE_MS = 3000;
+/** The window's own endpoint waits no longer than this for the first attempt. */
+const START_WAIT_MS = 500;
+
+export type MeshStatus =
+  | { readonly role: 'hub'; readonly hub: Hub }
+  | { readonly role: 'satellite'; readonly hubId: string }
+  | { readonly role: 'alone'; readonly reason: string };
+
+/** Keeps this window the hub or a satellite of it. The operating system's port is the election. */
+@injectable()
+export class Mesh {
+  private readonly store = new DisposableStore();
+  private readonly changed = new Emitter();
+  private readonly own: OwnWindow;
+  /** All that belongs to the present address and mode. */
+  private term = new DisposableStore();
+  private current: MeshStatus = { role: 'alone', reason: 'Starting.' };
+  private lastWarning?: string;
+
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    @inject(WindowService) window: WindowService,
+    @inject(WindowIdentity) identity: WindowIdentity,
+    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(SETTINGS) private readonly settings: Watched<Settings>,
+    @inject(WORKSPACE) workspace: Watched<Workspace>,
+    @inject(PERSON) private readonly person: Person,
+    @inject(LOG) private readonly log: Log,
+  ) {
+    this.own = {
+      service: window.service,
+      state,
+      log,
+      onDidChange: workspace.onDidChange,
+      info: () => identity.info,
+      timeoutMs: () => settings.value.satelliteTimeoutMs,
+    };
+    this.store.defer(() => this.term.dispose());
+  }
+
+  get status(): MeshStatus {
+    return this.current;
+  }
+
+  /** A paired machine is told nothing of the hub's other windows, so it lists its own. */
+  windows(): readonly WindowInfo[] {
+    if (this.current.role !== 'hub') return knownWindows(this.state);
+    return this.current.hub.roster.members.map(({ service, ...window }) =>
+      service.isFrozen ? { ...window, label: `${window.label} (not responding)` } : window,
+    );
+  }
+
+  async start(): Promise<void> {
+    const address = (): string => {
+      const { host, port, mode } = this.settings.value;
+      return `${host} ${port} ${mode}`;
+    };
+    let known = address();
+    this.store.add(
+      this.settings.onDidChange(() => {
+        if (known !== (known = address())) this.beginTerm();
+      }),
+    );
+    const firstOutcome = deferred();
+    const listening = this.onDidChange(firstOutcome.resolve);
+    this.beginTerm();
+    await within(firstOutcome.promise, START_WAIT_MS);
+    listening.dispose();
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private beginTerm(): void {
+    this.term.dispose();
+    if (this.store.isDisposed) return;
+    this.term = new DisposableStore();
+    this.lastWarning = undefined;
+    void this.keepPlace(this.term, this.settings.value);
+  }
+
+  private async keepPlace(term: DisposableStore, settings: Settings): Promise<void> {
+    const ending = new AbortController();
+    term.defer(() => ending.abort());
+    let lostHubId: string | undefined;
+    let retryMs = 0;
+    let failingSince = performance.now();
+
+    while (!term.isDisposed) {
+      try {
+        if (await this.becomeHub(term, settings, lostHubId)) return;
+        const joinedAt = performance.now();
+        lostHubId = await this.serveHub(settings, ending.signal);
+        failingSince = performance.now();
+        // A hub that drops us at once must not be dialled in a tight loop.
+        if (failingSince - joinedAt > retryMs + FIRST_RETRY_MS) retryMs = 0;
+      } catch (error) {
+        if (!term.isDisposed) this.report(error, settings, performance.now() - failingSince);
+      }
+      // Nothing announces that a port has come free or a tunnel has opened.
+      if (retryMs > 0)
+        await within(new Promise(() => undefined), retryMs, ending.signal).catch(() => undefined);
+      retryMs = Math.min(Math.max(2 * retryMs, FIRST_RETRY_MS), LAST_RETRY_MS);
+    }
+  }
+
+  private async becomeHub(
+    term: DisposableStore,
+    settings: Settings,
+    lostHubId?: string,
+  ): Promise<boolean> {
+    if (!mayBeHub(settings)) return false;
+    const [token] = await Promise.all([
+      this.state.ensureToken('hub-token'),
+      this.state.ensureToken('link-token'),
+    ]);
+    const hub = new Hub(this.own);
+    try {
+      await hub.start(hostOf(settings), settings.port, token, lostHubId);
+    } catch (error) {
+      hub.dispose();
+      if (errorCode(error) === 'EADDRINUSE') return false;
+      throw error;
+    }
+    term.add(hub);
+    if (term.isDisposed) return true;
+    term.add(hub.roster.onDidChange(() => this.changed.fire()));
+    this.log('info', `This window is the hub, at http://127.0.0.1:${settings.port}/mcp`);
+    this.setStatus({ role: 'hub', hub });
+    return true;
+  }
+
+  /** Ends when the link does, with the id of the hub that it led to. */
+  private async serveHub(settings: Settings, ending: AbortSignal): Promise<string> {
+    const token = await this.state.ensureToken('link-token');
+    const options = {
+      role: 'window',
+      host: hostOf(settings),
+      port: settings.port,
+      token,
+      localToken: this.state.readToken('hub-token'),
+      isForwarded: !mayBeHub(settings),
+    } as const;
+    return dial(options, (channel, hubId) => {
+      const closed = deferred<string>();
+      const leave = (): void => channel.close('the window has left');
+      ending.addEventListener('abort', leave);
+      channel.onDidClose((reason) => {
+        ending.removeEventListener('abort', leave);
+        if (!ending.aborted) this.setStatus({ role: 'alone', reason: `Lost the hub: ${reason}.` });
+        closed.resolve(hubId);
+      });
+      if (ending.aborted) leave();
+      else {
+        joinHub(channel, this.own);
+        this.log('info', `Joined the hub ${hubId}.`);
+        this.lastWarning = undefined;
+        this.setStatus({ role: 'satellite', hubId });
+      }
+      return closed.promise;
+    });
+  }
+
+  private report(error: unknown, settings: Settings, failingMs: number): void {
+    const failure = error instanceof DialError ? error.failure : undefined;
+    const reason = explain(failure, messageOf(error), settings);
+    if (this.current.role !== 'alone' || this.current.reason !== reason)
+      this.setStatus({ role: 'alone', reason });
+
+    const isPassing = failure === 'absent' || failure === 'silent';
+    // A window that only joins is often open while its tunnel is not.
+    if (isPassing && (failingMs < QUIET_FAILURE_MS || !mayBeHub(settings))) return;
+    if (this.lastWarning === (failure ?? 'bind')) return;
+    this.lastWarning = failure ?? 'bind';
+    this.person.warn(`${reason} This window's own endpoint and "vscode-mcp bridge" still work.`);
+  }
+
+  private setStatus(status: MeshStatus): void {
+    if (status.role === 'alone') this.log('info', status.reason);
+    this.current = status;
+    this.changed.fire();
+  }
+}
+
+function mayBeHub({ mode, host }: Settings): boolean {
+  return mode === 'auto' && isLoopback(host);
+}
+
+/** `localhost` may resolve to either family, and two windows must not each bind one. */
+function hostOf({ host }: Settings): string {
+  return host.toLowerCase() === 'localhost' ? '127.0.0.1' : host.replace(/^\[(.*)\]$/, '$1');
+}
+
+function explain(
+  failure: DialError['failure'] | undefined,
+  why: string,
+  settings: Settings,
+): string {
+  const { port } = settings;
+  switch (failure) {
+    case undefined:
+      return `The hub could not start on port ${port}: ${why}.`;
+    case 'version':
+      return `The hub on port ${port} is of another version: ${why}. Update the older one and reload its window.`;
+    case 'token':
+      return `Not joining the program on port ${port}: ${why}. If it is your hub on another machine, run "vscode-mcp pair" there; if not, set vscode-mcp.port to a free port.`;
+    default:
+      return mayBeHub(settings)
+        ? `Port ${port} is held by another program, or by a frozen hub (${why}). Set vscode-mcp.port to a free port.`
+        : `Waiting for a hub at ${settings.host}:${port} (${why}).`;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { Emitter } from '@vscode-mcp/kit';
+import type { ToolService } from '../service';
+import type { WindowInfo } from './routing';
+
+/** How long a window that has left may take to come back from a reload. */
+export const RELOAD_MS = 15_000;
+/** How long a running window may take to find a new hub. */
+export const REJOIN_MS = 5000;
+
+export interface Member extends WindowInfo {
+  readonly service: ToolService & { readonly isFrozen?: boolean };
+}
+
+/**
+ * The windows that calls can reach, and those that are expected back. Routing counts both, so
+ * that a call meant for a window that is reloading never lands in its neighbour.
+ */
+export class Roster {
+  private readonly present = new Map<string, { member: Member; toolChanges: Disposable }>();
+  private readonly awaited = new Map<string, { window: WindowInfo; timer: NodeJS.Timeout }>();
+  private readonly changed = new Emitter();
+  private readonly toolsChanged = new Emitter();
+  private announcing?: NodeJS.Immediate;
+
+  readonly onDidChange = this.changed.event;
+  readonly onDidChangeTools = this.toolsChanged.event;
+
+  constructor(private readonly reloadMs = RELOAD_MS) {}
+
+  /** Those on this machine first. */
+  get members(): Member[] {
+    const all = [...this.present.values()].map(({ member }) => member);
+    return [...all.filter(({ isLocal }) => isLocal), ...all.filter(({ isLocal }) => !isLocal)];
+  }
+
+  get expected(): WindowInfo[] {
+    return [...this.awaited.values()].map(({ window }) => window);
+  }
+
+  get(id: string): Member | undefined {
+    return this.present.get(id)?.member;
+  }
+
+  /** In place of any member with the same id. */
+  add(member: Member): void {
+    this.stopExpecting(member.id);
+    this.present.get(member.id)?.toolChanges.dispose();
+    const toolChanges = member.service.onDidChangeTools(() => this.announceTools());
+    this.present.set(member.id, { member, toolChanges });
+    this.changed.fire();
+    this.announceTools();
+  }
+
+  remove(id: string): void {
+    const entry = this.present.get(id);
+    if (!entry) return;
+    entry.toolChanges.dispose();
+    this.present.delete(id);
+    const { service, isHub, ...window } = entry.member;
+    this.expect(window, this.reloadMs);
+    this.changed.fire();
+    this.announceTools();
+  }
+
+  expect(window: WindowInfo, forMs: number): void {
+    if (this.present.has(window.id)) return;
+    this.stopExpecting(window.id);
+    const giveUp = (): void => {
+      this.awaited.delete(window.id);
+      this.changed.fire();
+    };
+    this.awaited.set(window.id, {
+      window,
+      timer: setTimeout(giveUp, Math.min(forMs, this.reloadMs)),
+    });
+  }
+
+  /** Once for a burst, as when every window joins a new hub. */
+  announceTools(): void {
+    this.announcing ??= setImmediate(() => {
+      this.announcing = undefined;
+      this.toolsChanged.fire();
+    });
+  }
+
+  dispose(): void {
+    for (const { toolChanges } of this.present.values()) toolChanges.dispose();
+    for (const id of this.awaited.keys()) this.stopExpecting(id);
+  }
+
+  private stopExpecting(id: string): void {
+    clearTimeout(this.awaited.get(id)?.timer);
+    this.awaited.delete(id);
+  }
+}

@@ -1,0 +1,184 @@
+import type { Disposable, Event, ToolResult } from '@vscode-mcp/api';
+import { deferred, errorResult, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import {
+  isUnknownTool,
+  LIST_SESSIONS,
+  type Caller,
+  type CallRequest,
+  type CatalogEntry,
+  type Notification,
+  type ToolService,
+} from '../service';
+import { REJOIN_MS, type Member, type Roster } from './roster';
+import { describeWindows, matchWindows, route, type Wanted, type WindowInfo } from './routing';
+
+/** A window itself waits up to 2 s for its providers. */
+const LIST_WAIT_MS = 3000;
+
+/** A `ToolService` over many windows. It only forwards: every check is made in the window. */
+export class Router implements ToolService {
+  /** @param refresh Brings the roster up to date, where nothing pushes its changes. */
+  constructor(
+    private readonly roster: Roster,
+    private readonly refresh: () => void = () => undefined,
+  ) {}
+
+  readonly onDidChangeTools: Event<void> = (listener) => this.roster.onDidChangeTools(listener);
+
+  async listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
+    this.refresh();
+    const target = this.targetOf(caller);
+    if (target) return this.catalogOf(target, caller);
+
+    const catalogs = await Promise.all(
+      this.roster.members.map((member) => this.catalogOf(member, caller)),
+    );
+    const union = new Map<string, CatalogEntry>();
+    for (const entry of catalogs.flat()) {
+      if (!union.get(entry.listing.name)?.listed) union.set(entry.listing.name, entry);
+    }
+    return [...union.values()];
+  }
+
+  async callTool(request: CallRequest): Promise<ToolResult> {
+    try {
+      this.refresh();
+      const { session_id: sessionId, ...rest } = request.arguments;
+      const isToolsOwn = sessionId != null && (await this.ownsSessionId(request, sessionId));
+      const member = await this.choose(request, isToolsOwn ? undefined : sessionId);
+      const result = await member.service.callTool({
+        ...request,
+        arguments: isToolsOwn || sessionId === null ? request.arguments : rest,
+        caller: callerFor(member, request.caller),
+      });
+      return isUnknownTool(result) ? await this.sayWhoHas(request, member, result) : result;
+    } catch (error) {
+      return errorResult(messageOf(error));
+    }
+  }
+
+  /** A client hears only the window that its calls would go to. */
+  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
+    let current: { service: ToolService; subscription: Disposable } | undefined;
+    const follow = (): void => {
+      const target = this.targetOf(caller);
+      if (target?.service === current?.service) return;
+      current?.subscription.dispose();
+      current = target && {
+        service: target.service,
+        subscription: target.service.subscribe(callerFor(target, caller), listener),
+      };
+    };
+    this.refresh();
+    follow();
+    const changes = this.roster.onDidChange(follow);
+    return {
+      dispose: () => {
+        changes.dispose();
+        current?.subscription.dispose();
+      },
+    };
+  }
+
+  endClient(clientId: string): void {
+    for (const { service } of this.roster.members) service.endClient(clientId);
+  }
+
+  private everyWindow(): WindowInfo[] {
+    return [...this.roster.members, ...this.roster.expected];
+  }
+
+  private targetOf({ pin, directory }: Caller): Member | undefined {
+    return this.settledTarget({ selector: pin, directory });
+  }
+
+  /** The window that is meant, whether or not the expected ones come back. */
+  private settledTarget(wanted: Wanted): Member | undefined {
+    const byId = wanted.selector === undefined ? undefined : this.roster.get(wanted.selector);
+    if (byId) return byId;
+    const chosen = route(this.everyWindow(), wanted);
+    return 'window' in chosen ? this.roster.get(chosen.window.id) : undefined;
+  }
+
+  private async choose({ name, caller, signal }: CallRequest, sessionId: unknown): Promise<Member> {
+    if (name === LIST_SESSIONS) {
+      // It names no window, and any on this machine can answer it.
+      const able = [this.targetOf(caller), ...this.roster.members];
+      const lister = able.find((member) => member?.isLocal && !member.service.isFrozen);
+      if (lister) return lister;
+    }
+    if (sessionId != null && typeof sessionId !== 'string')
+      throw new Error('"session_id" must be a string.');
+    const wanted = { selector: sessionId || caller.pin, directory: caller.directory };
+
+    const patience = performance.now() + REJOIN_MS;
+    for (;;) {
+      const target = this.settledTarget(wanted);
+      if (target) return target;
+      // If a present window would do, the wait ends when the others return or are given up.
+      const amongPresent = route(this.roster.members, wanted);
+      let waitMs = Infinity;
+      if ('problem' in amongPresent) {
+        const isExpected = 'window' in route(this.everyWindow(), wanted);
+        waitMs = patience - performance.now();
+        if (!isExpected || waitMs <= 0) throw new Error(amongPresent.problem);
+      }
+      const change = deferred();
+      const listening = this.roster.onDidChange(change.resolve);
+      await within(change.promise, waitMs, signal).finally(() => listening.dispose());
+    }
+  }
+
+  /** An external tool may have an argument of that name. */
+  private async ownsSessionId({ name, caller }: CallRequest, sessionId: unknown): Promise<boolean> {
+    const byId = this.roster.get(String(sessionId));
+    const matches = byId ? [byId] : matchWindows(this.roster.members, String(sessionId));
+    const holders = await this.holdersOf(
+      name,
+      matches.length > 0 ? matches : this.roster.members,
+      caller,
+    );
+    return holders.some(({ entry }) => entry.ownsSessionId);
+  }
+
+  private async sayWhoHas(
+    { name, caller }: CallRequest,
+    chosen: Member,
+    result: ToolResult,
+  ): Promise<ToolResult> {
+    const others = this.roster.members.filter(({ id }) => id !== chosen.id);
+    const holders = (await this.holdersOf(name, others, caller)).map(({ member }) => member);
+    if (holders.length === 0) return result;
+    return errorResult(
+      `The window ${chosen.id} has no tool "${inert(name)}". These have it; pass one as session_id:\n${describeWindows(holders)}`,
+    );
+  }
+
+  private async holdersOf(
+    name: string,
+    members: Member[],
+    caller: Caller,
+  ): Promise<{ member: Member; entry: CatalogEntry }[]> {
+    const found = members.map(async (member) => {
+      const entry = (await this.catalogOf(member, caller)).find(
+        ({ listing }) => listing.name === name,
+      );
+      return entry ? [{ member, entry }] : [];
+    });
+    return (await Promise.all(found)).flat();
+  }
+
+  /** A window that is slow to answer is left out, and announced when it does. */
+  private async catalogOf(member: Member, caller: Caller): Promise<readonly CatalogEntry[]> {
+    const catalog = member.service.listTools(callerFor(member, caller));
+    const entries = await within(catalog, member.service.isFrozen ? 0 : LIST_WAIT_MS);
+    if (entries !== TIMED_OUT) return entries;
+    void catalog.then((late) => late.length > 0 && this.roster.announceTools());
+    return [];
+  }
+}
+
+/** The pin makes the window check that the call is its own. A directory means nothing elsewhere. */
+function callerFor({ id, isLocal }: Member, caller: Caller): Caller {
+  return { ...caller, pin: id, directory: isLocal ? caller.directory : undefined };
+}

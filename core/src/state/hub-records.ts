@@ -1,0 +1,41 @@
+import type { WindowInfo } from '../mesh/routing';
+import type { StateFolder } from './state-folder';
+import { isStringArray, writerIsAlive } from './window-records';
+
+/** `hubs/<port>.json`: which window is the hub, and the windows that only it can reach. */
+export interface HubRecord {
+  readonly version: 1;
+  readonly sessionId: string;
+  readonly pid: number;
+  readonly port: number;
+  readonly remoteWindows: readonly WindowInfo[];
+}
+
+export function hubRecordName(port: number): string {
+  return `hubs/${port}.json`;
+}
+
+/** Also of a hub that has ended: its successor learns from it which windows to expect. */
+export function readHubRecord(state: StateFolder, name: string): HubRecord | undefined {
+  const record = state.readJson(name);
+  const isWindow = (window: Partial<WindowInfo> | null): boolean =>
+    typeof window?.id === 'string' &&
+    typeof window.label === 'string' &&
+    [window.folders, window.realFolders].every(isStringArray);
+  const isWhole =
+    record?.version === 1 &&
+    Number.isInteger(record.port) &&
+    Array.isArray(record.remoteWindows) &&
+    record.remoteWindows.every(isWindow);
+  return isWhole ? (record as unknown as HubRecord) : undefined;
+}
+
+export function hubRecords(state: StateFolder): (HubRecord & { isLive: boolean })[] {
+  return state
+    .list('hubs')
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => {
+      const record = readHubRecord(state, name);
+      return record ? [{ ...record, isLive: writerIsAlive(record.pid, state.pathOf(name)) }] : [];
+    });
+}

@@ -1,0 +1,271 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import net from 'node:net';
+import path from 'node:path';
+import { WebSocket, WebSocketServer } from 'ws';
+import { MAX_FRAME_BYTES } from '../../../core/src/link/channel';
+import { dial } from '../../../core/src/link/dial';
+import { proofOf } from '../../../core/src/link/proof';
+import { tool } from '../../rig/bare-window';
+import { siteForEachTest } from '../../rig/site';
+import { freePort, scratch, until } from '../../rig/support';
+
+describe('who gets a link', () => {
+  const site = siteForEachTest();
+  const hello = {
+    type: 'hello',
+    version: 1,
+    product: '1.0.0',
+    role: 'window',
+    nonce: 'a'.repeat(64),
+  };
+  const register = { type: 'register', id: 'guest', label: 'guest', folders: [], realFolders: [] };
+
+  async function rawLink(options = {}) {
+    const socket = new WebSocket(`ws://127.0.0.1:${site().port}/link`, options);
+    await once(socket, 'open');
+    socket.on('error', () => {});
+    const closed = new Promise((resolve) =>
+      socket.on('close', (_code, reason) => resolve(String(reason))),
+    );
+    const send = (message) => socket.send(JSON.stringify(message));
+    const ask = async (message) => (send(message), JSON.parse((await once(socket, 'message'))[0]));
+    return { socket, closed, send, ask };
+  }
+  const answer = (token, { nonce, identity, port }, role = 'window') => ({
+    type: 'proof',
+    proof: proofOf(token, 'dialer', {
+      role,
+      dialerNonce: hello.nonce,
+      listenerNonce: nonce,
+      identity,
+      port,
+    }),
+  });
+  async function provenLink() {
+    const link = await rawLink();
+    const proof = answer(site().token('link-token'), await link.ask(hello));
+    link.send(proof);
+    return { ...link, proof };
+  }
+  const sessions = async () => (await site().hubAgent()).text('terminal_list_sessions');
+  async function listen(server, port = site().port) {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+    site().defer(() => void server.close());
+  }
+
+  it('refuses a wrong token, a replayed handshake and a reflected proof', async () => {
+    await site().window();
+    const genuine = await provenLink();
+    genuine.send(register);
+    await until('the guest', async () => (await sessions()).includes('guest'));
+
+    const forgeries = [
+      (challenge) => answer('wrong', challenge),
+      () => genuine.proof,
+      ({ proof }) => ({ type: 'proof', proof }),
+    ];
+    for (const forge of forgeries) {
+      const link = await rawLink();
+      link.send(forge(await link.ask(hello)));
+      link.send({ ...register, id: 'intruder' });
+      assert.equal(await link.closed, 'wrong token');
+    }
+    assert.ok(!(await sessions()).includes('intruder'));
+  });
+
+  it('refuses malformed, early and oversized frames, and carries on', async () => {
+    const window = await site().window();
+    for (const frame of [
+      '{',
+      'null',
+      '[]',
+      '{"type":"toString"}',
+      JSON.stringify(register),
+      JSON.stringify({ ...hello, nonce: 1 }),
+    ]) {
+      const link = await rawLink();
+      link.socket.send(frame);
+      assert.match(await link.closed, /message/);
+    }
+    const stranger = await rawLink();
+    stranger.socket.send(Buffer.alloc(1_000_000));
+    assert.equal(await stranger.closed, '');
+
+    const member = await provenLink();
+    member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES));
+    await until('a frame at the limit', async () => (await sessions()).includes('guest'));
+    member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES + 1));
+    await member.closed;
+    await until('the guest to go', async () => (await sessions()).split('\n').length === 1);
+    assert.ok((await sessions()).includes(window.id));
+  });
+
+  it('applies the Origin and Host guards to upgrades', async () => {
+    await site().window();
+    await assert.rejects(rawLink({ origin: 'http://127.0.0.1' }), /403/);
+    await assert.rejects(rawLink({ headers: { Host: 'rebound.test' } }), /403/);
+  });
+
+  it('gives the link token no right to call, nor to pass for a local window', async () => {
+    let runs = 0;
+    const hub = await site().window({ tools: [tool('run', () => `${++runs}`)] });
+    const local = await site().window();
+    const token = site().token('link-token');
+    await assert.rejects(site().hubAgent({ token }), /Authorization/);
+    await assert.rejects(
+      dial({ port: site().port, role: 'client', token }, () => {}),
+      { failure: 'token' },
+    );
+
+    const caller = { id: 'x', name: 'x' };
+    for (const message of [
+      { type: 'call', id: 1, name: 'run', arguments: {}, caller },
+      { type: 'list', id: 1, caller },
+    ]) {
+      const link = await provenLink();
+      link.send(message);
+      assert.match(await link.closed, /not allowed here/);
+    }
+    await until('the local window', async () => (await sessions()).includes(local.id));
+    for (const id of [hub.id, local.id]) {
+      const link = await provenLink();
+      link.send({ ...register, id });
+      assert.equal(await link.closed, 'that window id is taken');
+    }
+    assert.equal(runs, 0);
+  });
+
+  it('joins a window with another home through a forwarded port, and tells it nothing', async () => {
+    const hub = await site().window({ tools: [tool('where', () => 'local')] });
+    const home = scratch({ 'link-token': `${site().token('link-token')}\r\n` });
+    const port = await freePort();
+    await listen(
+      net.createServer((near) =>
+        near
+          .on('error', () => {})
+          .pipe(net.connect(site().port, '127.0.0.1').on('error', () => {}))
+          .pipe(near),
+      ),
+      port,
+    );
+
+    const relayed = await site().window({ home, settings: { port } });
+    assert.match(await until('a warning', () => relayed.warnings[0]), /relays to port/);
+    relayed.dispose();
+
+    const tools = [tool('where', (_, call) => `remote ${call.client.directory}`)];
+    const remote = await site().window({
+      home,
+      tools,
+      folders: [hub.folder],
+      label: 'llm [SSH: box]',
+      settings: { port, mode: 'client-only' },
+    });
+    const bridge = await site().bridge({ cwd: hub.folder });
+    await until('the remote window', async () =>
+      (await site().cli(['windows'])).stdout.includes(remote.id),
+    );
+    assert.equal(await bridge.text('where'), 'local');
+    assert.equal(await bridge.text('where', { session_id: 'llm [SSH: box]' }), 'remote undefined');
+    assert.ok(!(await (await remote.connect()).text('terminal_list_sessions')).includes(hub.id));
+  });
+
+  it('names both versions to a peer of another, on either side', async () => {
+    const hub = await site().window();
+    const link = await rawLink();
+    assert.deepEqual(await link.ask({ type: 'hello', version: 2, product: '9.9.9' }), {
+      type: 'mismatch',
+      version: 1,
+      product: require('../../../package.json').version,
+    });
+    assert.match(await link.closed, /link version 2 \(vscode-mcp 9\.9\.9\).*link version 1/);
+    hub.dispose();
+
+    const server = http.createServer();
+    new WebSocketServer({ server }).on('connection', (socket) =>
+      socket.send('{"type":"mismatch","version":2,"product":"9.9.9"}'),
+    );
+    await listen(server);
+    const window = await site().window();
+    assert.match(
+      await until('a warning', () => window.warnings[0]),
+      /link version 2 \(vscode-mcp 9\.9\.9\).*link version 1.*Update/,
+    );
+  });
+
+  it('gives a squatter no secret and no obedience, warns once, and takes the port when it frees', async () => {
+    let heard = '';
+    let dials = 0;
+    const server = http.createServer();
+    new WebSocketServer({ server }).on('connection', (socket, request) => {
+      heard += JSON.stringify(request.headers);
+      socket.on('error', () => {}).on('close', () => dials++);
+      socket.on('message', (data) => {
+        heard += data;
+        const forged = {
+          ...hello,
+          type: 'challenge',
+          identity: 'x',
+          port: site().port,
+          proof: 'b'.repeat(64),
+        };
+        socket.send(JSON.stringify(forged));
+        socket.send(
+          JSON.stringify({
+            type: 'call',
+            id: 1,
+            name: 'run',
+            arguments: {},
+            caller: { id: 'x', name: 'x' },
+          }),
+        );
+      });
+    });
+    await listen(server);
+    let runs = 0;
+    const window = await site().window({ tools: [tool('run', () => `${++runs}`)] });
+    await until('several dials', () => dials >= 3);
+
+    assert.equal(window.warnings.length, 1);
+    assert.match(window.warnings[0], new RegExp(`port ${site().port}.*vscode-mcp.port`));
+    for (const secret of [
+      site().token('link-token'),
+      site().token('hub-token'),
+      window.record.token,
+      window.folder,
+    ]) {
+      assert.ok(!heard.includes(secret));
+    }
+    assert.equal(await (await window.connect()).text('run'), '1');
+    assert.equal(await (await site().bridge()).text('run'), '2');
+    server.close();
+    await until('the port', () => window.runtime.mesh.status.role === 'hub');
+  });
+
+  it('warns of an ordinary web server on the port', async () => {
+    await listen(http.createServer((_request, response) => response.end('hello')));
+    const window = await site().window();
+    assert.match(await until('a warning', () => window.warnings[0]), /held by another program/);
+  });
+
+  it("sends a window's token to nobody who has taken its port", async () => {
+    const window = await site().window();
+    const { record } = window;
+    window.dispose();
+    fs.writeFileSync(path.join(site().home, `windows/${record.port}.json`), JSON.stringify(record));
+    let heard = '';
+    await listen(
+      net.createServer((socket) =>
+        socket.on('data', (data) => ((heard += data), socket.destroy())),
+      ),
+      record.port,
+    );
+    const { code, stderr } = await site().cli(['call', 'find_tools']);
+    assert.equal(code, 1);
+    assert.match(stderr, /cannot be reached.*Nothing ran/);
+    assert.ok(heard.includes('/link') && !heard.includes(record.token));
+  });
+});
