@@ -55,7 +55,8 @@ export async function openDiffTab(
   takeFocus: boolean,
 ): Promise<void> {
   const quietly = { preserveFocus: true, activation: RESTORE_GROUP, inactive: behind };
-  const options = { pinned: true, ...((behind || !takeFocus) && quietly) };
+  // The override asks for the text diff, also where a notebook or custom editor claims the file.
+  const options = { pinned: true, override: 'default', ...((behind || !takeFocus) && quietly) };
   await vscode.commands.executeCommand('_workbench.diff', ...sides, title, [index, options]);
 }
 
