@@ -29,10 +29,12 @@ export default async function () {
       state.delay = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
       state.delay.enable();
     });
-    for (let round = 0; round < 20; round++) await desk.agent.call('getSelection');
+    await desk.agent.call('getSelection');
+    await desk.propose({ filePath: 'huge.txt', newContent: 'a proposed line\n'.repeat(65_536) });
+    await desk.agent.call('closeDiff');
     const value = await desk.window.run((_vscode, _arg, { state }) => state.delay.max / 1e6);
     reportValue({
-      name: 'Longest event loop stall, 20,000 lines selected',
+      name: 'Longest event loop stall, 20,000 lines selected and 1 MB proposed',
       value,
       unit: 'ms',
       limit: 50,

@@ -60,6 +60,15 @@ clientCommand('call')
     (await import('./commands/call')).call(tool, json, options),
   );
 
+clientCommand('review')
+  .description('show a proposed change as a diff: exit 0 if accepted, 1 if rejected, 2 on an error')
+  .argument('<file>', 'the file to change, which is never written and need not exist')
+  .argument('<proposed>', 'a file with the proposed content, or - for standard input')
+  .option('--editable', 'let the person edit the proposal, and print the accepted content')
+  .action(async (file, proposed, options) =>
+    (await import('./commands/review')).review(file, proposed, options),
+  );
+
 program
   .command('pair')
   .description('print what a window on another machine needs to join this hub')

@@ -1,7 +1,10 @@
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { deferred } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { Agent } from '../../rig/agent';
+import { cliPath } from '../../rig/cli';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
 
@@ -32,6 +35,25 @@ export class Desk {
     this.page = this.window.page;
     this.agent = await this.window.connect();
     await until('the tools', async () => (await this.agent.toolNames()).includes('openDiff'));
+  }
+
+  /** Clients of the hub and of a bridge, both routed to `window`. The caller closes them. */
+  async connectThroughMesh({ record, folder } = this.window) {
+    const { hubPort: port, stateFolder } = this.editor;
+    const tokenFile = path.join(stateFolder, 'hub-token');
+    const query = `?session_id=${encodeURIComponent(record.sessionId)}`;
+    const hub = await until('the hub', async () => {
+      if (!fs.existsSync(tokenFile)) return undefined;
+      const token = fs.readFileSync(tokenFile, 'utf8').trim();
+      return Agent.connect({ port, token, query }).catch(() => undefined);
+    });
+    const bridge = new StdioClientTransport({
+      command: process.execPath,
+      args: [cliPath, 'bridge'],
+      cwd: folder,
+      env: { VSMCP_HOME: stateFolder },
+    });
+    return [hub, await Agent.over(bridge)];
   }
 
   path(name) {

@@ -42,8 +42,12 @@ export function diffTests(desk) {
     }
   });
 
-  it('takes a new file and an empty proposal, and refuses a folder', async () => {
-    for (const args of [{ filePath: 'new/dir/a #1?.py' }, { newContent: '' }]) {
+  it('takes a new file, an empty proposal and a notebook, and refuses a folder', async () => {
+    for (const args of [
+      { filePath: 'new/dir/a #1?.py' },
+      { newContent: '' },
+      { filePath: 'a.ipynb', newContent: '{}' },
+    ]) {
       const { answer } = await desk.propose({ ...args, editable: true });
       await desk.click('Accept');
       assert.deepEqual(await answer, { accepted: true });
@@ -78,16 +82,17 @@ export function diffTests(desk) {
     assert.deepEqual(await answer, { accepted: true });
   });
 
-  it('closes on a cancel and on a disconnect', async () => {
+  it('closes on a cancel, and on a disconnect from the window, the hub or the bridge', async () => {
     const cancel = new AbortController();
     await desk.propose({}, { signal: cancel.signal });
     cancel.abort();
     await desk.noDiffs();
 
-    const agent = await desk.window.connect();
-    await desk.propose({}, { agent });
-    await agent.close();
-    await desk.noDiffs();
+    for (const agent of [await desk.window.connect(), ...(await desk.connectThroughMesh())]) {
+      await desk.propose({}, { agent });
+      await agent.close();
+      await desk.noDiffs();
+    }
   });
 
   it('says when the file changed meanwhile, on disk or in the editor', async () => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { reviewCommandTests } from './command-line';
 import { companionTests } from './companions';
 import { Desk } from './desk';
 import { diffTests } from './diff';
@@ -28,5 +29,6 @@ describe('selection and diff, in the editor', () => {
   describe('a diff', () => diffTests(desk));
   describe('an editable diff', () => editingTests(desk));
   describe('the keyboard', () => focusTests(desk));
+  describe('vscode-mcp review', () => reviewCommandTests(desk));
   describe('companions', () => companionTests(desk));
 });

@@ -43,6 +43,19 @@ export function selectionTests(desk) {
     assert.equal(late.received('ide/contextUpdate').length, 1);
   });
 
+  it('is pushed through the hub and the bridge, at connection and on change', async () => {
+    await desk.select('lines.txt', [1, 0, 1, 3]);
+    await hears(desk.agent, 'two');
+    const agents = await desk.connectThroughMesh();
+    for (const agent of agents) assert.deepEqual(await hears(agent, 'two'), { selection: TWO });
+    await desk.press('Shift+ArrowLeft');
+    for (const agent of agents) {
+      await hears(agent, 'tw');
+      assert.equal(agent.received('ide/contextUpdate').length, 2);
+      await agent.close();
+    }
+  });
+
   it('survives terminals, an output panel and a diff, and ends with its tab', async () => {
     await desk.select('lines.txt', [1, 0, 1, 3]);
     await desk.terminal();

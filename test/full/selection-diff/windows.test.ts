@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Desk } from '../../editor/selection-diff/desk';
+import { Desk, hears } from '../../editor/selection-diff/desk';
 import { scratch, until } from '../../rig/support';
 
 describe('selection and diff, as windows come and go', () => {
   const desk = new Desk();
+  let first, second;
 
   /** The ports in oxio's discovery files, the newest first. */
   function oxioPorts() {
@@ -17,11 +18,13 @@ describe('selection and diff, as windows come and go', () => {
       .map((file) => JSON.parse(fs.readFileSync(file, 'utf8')).port);
   }
 
-  before(() => desk.start());
+  before(async () => {
+    await desk.start();
+    first = await until('the file', () => oxioPorts()[0]);
+  });
   after(() => desk.editor?.stop());
 
   it('closes an edited diff at a reload, and keeps the port for oxio', async () => {
-    const port = await until('the file', () => oxioPorts()[0]);
     const disk = desk.disk();
     await desk.select('lines.txt');
     await desk.propose({ editable: true });
@@ -31,15 +34,38 @@ describe('selection and diff, as windows come and go', () => {
     await desk.window.reload();
     await desk.tab('lines.txt').waitFor();
     await desk.noDiffs();
-    const current = `oxio-ide-vscode-mcp-${desk.window.pid}-${port}.json`;
+    const current = `oxio-ide-vscode-mcp-${desk.window.pid}-${first}.json`;
     await until('the new file', () => fs.existsSync(path.join(desk.editor.tmp, current)));
-    assert.deepEqual([oxioPorts(), desk.disk()], [[port], disk]);
+    assert.deepEqual([oxioPorts(), desk.disk()], [[first], disk]);
+  });
+
+  it('tells a client of the hub or the bridge only of the window that it is routed to', async () => {
+    second = await desk.editor.open(scratch({ 'other.txt': 'elsewhere' }));
+    const [here, there] = [await desk.connectThroughMesh(), await desk.connectThroughMesh(second)];
+    const textsOf = (agent) =>
+      agent.received('ide/contextUpdate').flatMap(({ params }) => params.selection?.text ?? []);
+
+    await desk.select('lines.txt', [0, 0, 0, 3]);
+    for (const agent of here) await hears(agent, 'one');
+    await second.run(
+      async (vscode, file) => {
+        const selection = new vscode.Range(0, 0, 0, 9);
+        await vscode.window.showTextDocument(vscode.Uri.file(file), { selection });
+      },
+      path.join(second.folder, 'other.txt'),
+    );
+    for (const agent of there) await hears(agent, 'elsewhere');
+    await desk.select('lines.txt', [1, 0, 1, 3]);
+    for (const agent of here) await hears(agent, 'two');
+
+    for (const agent of here) assert.deepEqual(textsOf(agent), ['one', 'two']);
+    for (const agent of there) assert.deepEqual(textsOf(agent), ['elsewhere']);
+    await Promise.all([...here, ...there].map((agent) => agent.close()));
   });
 
   it("makes the focused window's file the newest, and removes that of a killed one", async () => {
-    const [first] = oxioPorts();
-    const second = await desk.editor.open(scratch());
-    await until('the second file', () => oxioPorts().length === 2 && oxioPorts()[0] !== first);
+    await until('the second file', () => oxioPorts().length === 2);
+    assert.notEqual(oxioPorts()[0], first);
 
     // Every page of a headless browser believes that it has the focus.
     const setFocus = (focused) =>
