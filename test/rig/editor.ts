@@ -40,6 +40,15 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
+function machineScoped(settings) {
+  const declared = listExtensions()
+    .flatMap(({ manifest }) => manifest.contributes?.configuration ?? [])
+    .reduce((all, { properties }) => ({ ...all, ...properties }), {});
+  return Object.fromEntries(
+    Object.entries(settings).filter(([key]) => declared[key]?.scope === 'machine'),
+  );
+}
+
 /** A real editor (code-server) in a scratch profile, with packaged extensions installed. */
 export class Editor {
   readonly folder = scratch({}, 'e');
@@ -114,8 +123,12 @@ export class Editor {
   private async prepare({ fixtures, settings, env, homeFiles }) {
     this.hubPort = await freePort();
     const ours = { 'vscode-mcp.approvalMode': 'auto', 'vscode-mcp.port': this.hubPort };
-    const allSettings = JSON.stringify({ ...QUIET_SETTINGS, ...ours, ...settings });
-    writeFiles(this.userData, { 'User/settings.json': allSettings });
+    const allSettings = { ...QUIET_SETTINGS, ...ours, ...settings };
+    writeFiles(this.userData, {
+      'User/settings.json': JSON.stringify(allSettings),
+      // A remote window drops these from the user's file when it reloads it, as before a task.
+      'Machine/settings.json': JSON.stringify(machineScoped(allSettings)),
+    });
     const extensionsFolder = path.join(this.folder, 'extensions');
     for (const folder of [this.home, this.tmp, this.drivers, extensionsFolder])
       fs.mkdirSync(folder);
