@@ -94,7 +94,10 @@ export class Launcher {
     const { preLaunchTask, ...given } = target.configuration;
     const mark = randomUUID();
     const tree = new ProcessTree();
-    const marksProcesses = given.request === 'launch' && target.debugger.takesEnv;
+    const marksProcesses =
+      given.request === 'launch' &&
+      target.debugger.takesEnv &&
+      (given.killBehavior ?? 'forceful') === 'forceful';
     const configuration = {
       ...given,
       ...(marksProcesses && { env: { ...(given.env as object), ...tree.env } }),
@@ -109,6 +112,7 @@ export class Launcher {
       listener.dispose();
       this.launches.set(run, { target, tree, stopsWith });
       run.startedByAgent = true;
+      if (marksProcesses) endWithWindow(run, tree);
       appeared.resolve(run);
     });
     const refused = (cause: string): void =>
@@ -135,4 +139,15 @@ export class Launcher {
         'If the debugger is only slow, debug_state will show its session once it starts.',
     );
   }
+}
+
+/** js-debug lives in the extension host, so it cannot end its program when that is killed. */
+function endWithWindow(run: Run, tree: ProcessTree): void {
+  let isAttached = false;
+  run.onDidChange(() => {
+    if (run.ended) return tree.detach();
+    if (isAttached || run.processId === undefined) return;
+    isAttached = true;
+    tree.attach(run.processId);
+  });
 }

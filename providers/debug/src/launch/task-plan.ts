@@ -1,5 +1,8 @@
+import { TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { someOf } from '../report/text';
+
+const FETCH_TIMEOUT_MS = 20_000;
 
 /** A preLaunchTask, found. */
 export interface PlannedTask {
@@ -23,9 +26,13 @@ export async function planTask(
   reference: unknown,
   folder: vscode.WorkspaceFolder | undefined,
 ): Promise<PlannedTask> {
-  const tasks = (await vscode.tasks.fetchTasks()).sort(
-    (a, b) => Number(b.scope === folder) - Number(a.scope === folder),
-  );
+  const fetched = await within(vscode.tasks.fetchTasks(), FETCH_TIMEOUT_MS);
+  if (fetched === TIMED_OUT) {
+    throw new Error(
+      `The editor did not list its tasks within ${FETCH_TIMEOUT_MS / 1000} s. Try again, or start without the task.`,
+    );
+  }
+  const tasks = fetched.sort((a, b) => Number(b.scope === folder) - Number(a.scope === folder));
   const inScope = tasks.filter(
     ({ scope }) => !folder || typeof scope !== 'object' || scope === folder,
   );

@@ -1,7 +1,14 @@
 import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { lines } from '../report/text';
+import { TaskOutput } from './task-output';
 import type { PlannedTask } from './task-plan';
+
+interface Failure {
+  readonly execution?: vscode.TaskExecution;
+  readonly how: string;
+}
 
 /**
  * Runs a preLaunchTask. Left to the editor, a failure would open a dialog and never be answered.
@@ -24,44 +31,52 @@ export async function runTask(
     );
   }
 
-  const done = deferred();
-  const fail = (which: string, how: string): void =>
-    done.reject(
-      new Error(
-        `The preLaunchTask "${name}" failed, so the debugger was not started: ` +
-          `${which === name ? 'it' : `the task "${which}"`} ${how}.` +
-          (commands.get(which) ? ` Run its command to see why: ${commands.get(which)}` : ''),
-      ),
-    );
+  const done = deferred<Failure | undefined>();
+  const isOurs = (each: vscode.Task): boolean =>
+    commands.has(each.name) && isInScope(each, planned);
   const listeners = new DisposableStore();
+  const output = listeners.add(new TaskOutput());
   listeners.add(vscode.workspace.onDidSaveTextDocument(({ uri }) => saved.add(uri.fsPath)));
   listeners.add(
     vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
-      const ended = execution.task;
-      if (!commands.has(ended.name) || !isInScope(ended, planned)) return;
-      if (exitCode === undefined) fail(ended.name, 'was stopped, or could not start');
-      else if (exitCode !== 0) fail(ended.name, `ended with exit code ${exitCode}`);
-      else if (ended.name === name) done.resolve();
+      if (!isOurs(execution.task)) return;
+      if (exitCode === undefined)
+        done.resolve({ execution, how: 'was stopped or could not start' });
+      else if (exitCode !== 0) done.resolve({ execution, how: `ended with exit code ${exitCode}` });
+      else if (execution.task.name === name) done.resolve(undefined);
     }),
   );
 
   if (task && !task.isBackground) {
-    // Running it again would ask the person what to do about the first run.
-    const isRunning = vscode.tasks.taskExecutions.some(
-      (each) => each.task.name === name && isInScope(each.task, planned),
-    );
+    const isThis = (execution: vscode.TaskExecution): boolean =>
+      execution.task.name === name && isOurs(execution.task);
     listeners.add(
       vscode.tasks.onDidEndTask(({ execution }) => {
-        if (execution.task.name === name && isInScope(execution.task, planned))
-          fail(name, 'did not run');
+        if (isThis(execution)) done.resolve({ how: 'did not run' });
       }),
     );
-    if (!isRunning) vscode.tasks.executeTask(task).then(undefined, done.reject);
+    // Running it again would ask the person what to do about the first run.
+    if (!vscode.tasks.taskExecutions.some(isThis))
+      vscode.tasks.executeTask(task).then(undefined, done.reject);
   } else {
-    runThroughEditor(planned, done.resolve).then(() => fail(name, 'was cancelled'), done.reject);
+    runThroughEditor(planned, () => done.resolve(undefined)).then(
+      () => done.resolve({ how: 'was cancelled' }),
+      done.reject,
+    );
   }
+
   try {
-    return (await within(done.promise, timeoutMs, signal)) !== TIMED_OUT;
+    const failure = await within(done.promise, timeoutMs, signal);
+    if (failure === undefined || failure === TIMED_OUT) return failure === undefined;
+    const which = failure.execution?.task.name ?? name;
+    const printed = failure.execution && (await output.of(failure.execution));
+    throw new Error(
+      lines(
+        `The preLaunchTask "${name}" failed, so the debugger was not started: ${which === name ? 'it' : `the task "${which}"`} ${failure.how}.`,
+        commands.get(which) && `Its command: ${commands.get(which)}`,
+        printed && `The end of its output:\n${printed}`,
+      ),
+    );
   } finally {
     listeners.dispose();
   }

@@ -2,6 +2,7 @@ import type { CallContext } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
+import { localPath } from '../session/bindings';
 import type { Stop } from '../session/pauses';
 import type { Paused } from '../session/run';
 import { renderLocals } from './scopes';
@@ -51,11 +52,15 @@ export async function reportStop(paused: Paused, call: CallContext): Promise<str
       (error) => `[incomplete: the locals could not be read: ${messageOf(error)}]`,
     ),
   ]);
+  const file = stop.reason === 'breakpoint' && top.source?.path;
+  const movedFrom = file ? adapter.bindings.movedTo(localPath(file), top.line) : [];
   const handleOf = (frame: DebugProtocol.StackFrame): number =>
     handles.issue({ kind: 'frame', threadId, frame });
   return lines(
     heading(adapter, threadId, top, call),
     source,
+    movedFrom.length > 0 &&
+      `[the debugger moved the breakpoint here from line ${movedFrom.join(', ')}]`,
     exception,
     locals,
     showsStack && renderStack(frames, handleOf, call),

@@ -80,7 +80,7 @@ export function renderChildren(node: VariableNode, handles: Handles, indent = ' 
     return [
       indent +
         oneLine(head) +
-        oneLine(value ?? '', '; evaluate it for more') +
+        oneLine(withoutBody(value ?? ''), '; evaluate it for more') +
         (child.note ? ` [${child.note}]` : '') +
         (closed ? ` ${referenceTo(targetOf(child), handles)}` : ''),
       ...renderChildren(child, handles, `${indent}  `),
@@ -99,6 +99,11 @@ export function referenceTo(target: VariablesTarget, handles: Handles): string {
 export function targetOf({ variable, start = 0 }: VariableNode): VariablesTarget {
   const { variablesReference: reference, indexedVariables: indexed } = variable;
   return { kind: 'variables', reference, indexed, start };
+}
+
+/** js-debug gives the whole source of a function or class as its value. */
+function withoutBody(value: string): string {
+  return /^(ƒ|class) /.test(value) ? value.replace(/\r?\n[^]*/, '…') : value;
 }
 
 function oneLine(text: string, advice?: string): string {

@@ -44,6 +44,13 @@ export class Bindings {
     }
   }
 
+  /** The lines that breakpoints were set on, of those that the adapter moved to this place. */
+  movedTo(file: string, line: number): number[] {
+    return (this.bySource.get(fileKey(file)) ?? []).flatMap(({ place, answer }) =>
+      'line' in place && place.line !== line && answer.line === line ? place.line : [],
+    );
+  }
+
   find(place: Place): DebugProtocol.Breakpoint | undefined {
     const bindings = this.bySource.get('name' in place ? FUNCTIONS : fileKey(place.file)) ?? [];
     const asked = bindings.find((binding) => samePlace(binding.place, place));

@@ -77,6 +77,11 @@ export class Run {
       .sort((a, b) => a.stop.order - b.stop.order);
   }
 
+  /** Known only where this process launched the program. */
+  get processId(): number | undefined {
+    return this.launched?.child?.pid;
+  }
+
   get exit(): { code?: number; signal?: string } {
     const child = this.launched?.child;
     return {

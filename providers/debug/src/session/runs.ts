@@ -29,7 +29,9 @@ export class Runs implements Disposable {
   add(session: DebugSession): Adapter {
     const { parentSession } = session;
     // A JavaScript Debug Terminal outlives its children, and each is a program of its own.
-    const parentId = parentSession?.type === 'node-terminal' ? undefined : parentSession?.id;
+    const isTerminal =
+      parentSession?.type === 'node-terminal' && !parentSession.configuration.command;
+    const parentId = isTerminal ? undefined : parentSession?.id;
     let run = this.live.find(({ adapters }) => adapters.some((a) => a.session.id === parentId));
     let adapter = run?.addChild(session);
     if (!run || !adapter) {

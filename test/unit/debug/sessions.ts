@@ -1,0 +1,38 @@
+import { Runs } from '../../../providers/debug/src/session/runs';
+
+/** Plays both ends of debug adapter connections, as a tracker would see them. */
+export function conversations() {
+  const runs = new Runs();
+  let count = 0;
+  function open({ answer = (_command, _args) => ({}), configuration = {}, ...more } = {}) {
+    const session = {
+      id: `session-${++count}`,
+      name: `program ${count}`,
+      type: 'test',
+      configuration: { request: 'launch', ...configuration },
+      customRequest: async (command, args) => answer(command, args),
+      ...more,
+    };
+    const adapter = runs.add(session);
+    return {
+      session,
+      adapter,
+      run: runs.all.find((run) => run.adapters.includes(adapter)),
+      event: (event, body = {}) => adapter.fromAdapter({ type: 'event', event, body }),
+      /** Returns the function that answers it. */
+      request(command, args = {}) {
+        const seq = ++count;
+        adapter.fromEditor({ type: 'request', seq, command, arguments: args });
+        return (response = {}) =>
+          adapter.fromAdapter({
+            type: 'response',
+            request_seq: seq,
+            command,
+            success: true,
+            ...response,
+          });
+      },
+    };
+  }
+  return { runs, open };
+}
