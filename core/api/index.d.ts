@@ -161,8 +161,8 @@ export interface Registration extends Disposable {
   /** Replaces what the side bar view shows under this provider. */
   setStatus(items: readonly StatusItem[]): void;
   /**
-   * Asks the person in a dialog, whatever the approval mode, unless they have already answered
-   * for these very values in this workspace.
+   * Asks the person in a dialog, whatever the approval mode, unless they have granted these very
+   * values in this workspace, or have refused any values under this key.
    */
   requestConsent(request: ConsentRequest): Promise<ConsentAnswer>;
   /** Forgets this provider's `later` and `never` answers, so that it asks again. */

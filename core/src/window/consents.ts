@@ -2,16 +2,14 @@ import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { PERSON, type Person } from '../ports';
-import { Decisions, sha256 } from '../state/decisions';
+import { Decisions, sha256, type StoredConsent } from '../state/decisions';
 
 /** Asks for a provider's consents, each once, and remembers the answers. */
 @injectable()
 export class Consents {
-  /** Questions that are open, or were answered `later`. */
-  private readonly asked = new Map<
-    string,
-    { fingerprint: string; answer: Promise<ConsentAnswer>; isOpen: boolean }
-  >();
+  private readonly open = new Map<string, Promise<ConsentAnswer>>();
+  /** For as long as the window is open, even where `never` could not be stored. */
+  private readonly refused = new Map<string, ConsentAnswer>();
 
   constructor(
     @inject(Decisions) private readonly decisions: Decisions,
@@ -22,29 +20,27 @@ export class Consents {
     const key = `${scope}/${request.key}`;
     const fingerprint = sha256(request.fingerprint);
     const stored = this.decisions.read().consents[key];
-    // "Never" would mean little if a change to the file could ask again.
-    if (stored?.answer === 'never') return 'never';
     if (stored?.answer === 'granted' && stored.fingerprint === fingerprint) return 'granted';
+    // A refusal would mean little if each change to a file could ask again.
+    const refusal = stored?.answer === 'never' ? 'never' : this.refused.get(key);
+    if (refusal) return refusal;
 
-    const earlier = this.asked.get(key);
-    if (earlier?.fingerprint === fingerprint) return earlier.answer;
-    const question = { fingerprint, isOpen: true, answer: this.ask(key, fingerprint, request) };
-    this.asked.set(key, question);
-    const answer = await question.answer;
-    question.isOpen = false;
-    if (answer !== 'later' && this.asked.get(key) === question) this.asked.delete(key);
+    const question = `${key}/${fingerprint}`;
+    const answer =
+      this.open.get(question) ??
+      this.ask(key, fingerprint, request).finally(() => this.open.delete(question));
+    this.open.set(question, answer);
     return answer;
   }
 
   async forgetRefusals(scope: string): Promise<void> {
     const isOurs = (key: string): boolean => key.startsWith(`${scope}/`);
-    for (const [key, { isOpen }] of this.asked) if (isOurs(key) && !isOpen) this.asked.delete(key);
+    for (const key of this.refused.keys()) if (isOurs(key)) this.refused.delete(key);
+    const isKept = ([key, consent]: [string, StoredConsent]): boolean =>
+      !isOurs(key) || consent?.answer !== 'never';
+    if (Object.entries(this.decisions.read().consents).every(isKept)) return;
     await this.decisions.update(({ consents }) => ({
-      consents: Object.fromEntries(
-        Object.entries(consents).filter(
-          ([key, consent]) => !isOurs(key) || consent?.answer !== 'never',
-        ),
-      ),
+      consents: Object.fromEntries(Object.entries(consents).filter(isKept)),
     }));
   }
 
@@ -54,6 +50,7 @@ export class Consents {
     request: ConsentRequest,
   ): Promise<ConsentAnswer> {
     const answer = await this.person.askConsent(request);
+    if (answer !== 'granted') this.refused.set(key, answer);
     if (answer === 'later') return answer;
     await this.decisions
       .update(({ consents }) => ({ consents: { ...consents, [key]: { answer, fingerprint } } }))
