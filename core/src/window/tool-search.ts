@@ -1,13 +1,16 @@
 import type { ToolListing } from '../service';
 
+const MAX_TERMS = 32;
+const MAX_PROSE_LENGTH = 2000;
+
 /** The tools that match any word of the query, best first: by name, then by description. */
 export function rankTools(tools: readonly ToolListing[], query: string): ToolListing[] {
-  const terms = [...new Set(wordsOf(query))];
+  const terms = wordsOf(query).slice(0, MAX_TERMS);
   if (terms.length === 0) return query.trim() === '' ? [...tools] : [];
 
   const rows = tools.map((tool) => {
     const name = wordsOf(tool.name);
-    const prose = wordsOf(`${tool.title ?? ''} ${tool.description}`);
+    const prose = wordsOf(`${tool.title ?? ''} ${tool.description}`.slice(0, MAX_PROSE_LENGTH));
     return {
       tool,
       name,
@@ -33,19 +36,24 @@ export function rankTools(tools: readonly ToolListing[], query: string): ToolLis
     .map(({ tool }) => tool);
 }
 
+/** Distinct stems. `GitHub` gives `github`, `git` and `hub`. */
 function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
+  const split = text.replace(/([a-z])([A-Z])/g, '$1 $2');
+  const both = split === text ? text : `${text} ${split}`;
+  const words = new Set(both.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+  return [...new Set([...words].map(stem))];
 }
 
-/** A shared stem counts half: `issue` finds `issues`, and `files` finds `file`. */
+/** Enough English to join `query` with `queries`, and `create` with `creating`. */
+function stem(word: string): string {
+  return word.replace(/(?<=[a-z]{3})(ies|ied|ing|es|ed|(?<!s)s|e|y)$/, '');
+}
+
+/** A part of a word counts half. Some scripts put no spaces between short words. */
 function strength(words: readonly string[], term: string): number {
   if (words.includes(term)) return 1;
-  const sharesStem = (word: string): boolean =>
-    (term.length >= 3 && word.includes(term)) || (word.length >= 4 && term.startsWith(word));
-  return words.some(sharesStem) ? 0.5 : 0;
+  const isTelling = Buffer.byteLength(term) >= 3;
+  const overlaps = (word: string): boolean =>
+    (isTelling && word.includes(term)) || (word.length >= 4 && term.startsWith(word));
+  return words.some(overlaps) ? 0.5 : 0;
 }
