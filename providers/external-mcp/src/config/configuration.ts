@@ -1,0 +1,77 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { childEnvironment, DisposableStore } from '@vscode-mcp/kit';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { isObject } from '../json';
+import type { Window } from '../window';
+import { defineServers, type Definition } from './definitions';
+import { FolderFiles } from './folder-files';
+
+/** Saving empties a file before it fills it, and that must not stop its servers. */
+const SETTLE_MS = 200;
+const SETTING = 'vscode-mcp.mcpServers';
+
+export interface ConfigProblem {
+  readonly message: string;
+  readonly label: string;
+  readonly file?: string;
+}
+
+/** What the three sources say now. Nothing is read or watched before the first `read`. */
+export class Configuration implements Disposable {
+  definitions: readonly Definition[] = [];
+  problems: readonly ConfigProblem[] = [];
+  private readonly store = new DisposableStore();
+  private readonly files: FolderFiles;
+  private reading?: Promise<void>;
+  private settling?: NodeJS.Timeout;
+
+  constructor(
+    private readonly window: Window,
+    private readonly onRead: () => void,
+  ) {
+    this.files = this.store.add(new FolderFiles(window, () => this.readSoon()));
+    this.store.add(window.onDidChangeSettings(() => void (this.reading && this.read())));
+    this.store.defer(() => clearTimeout(this.settling));
+  }
+
+  /** Reads take turns, so that an older one never has the last word. */
+  read(): Promise<void> {
+    return (this.reading = Promise.resolve(this.reading).then(() => this.readNow()));
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private readSoon(): void {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => void this.read(), SETTLE_MS);
+  }
+
+  private async readNow(): Promise<void> {
+    const { folders, mcpServers, hubPort } = this.window.settings();
+    await this.files.read(folders);
+    if (this.store.isDisposed) return;
+
+    const home = homedir();
+    const servers = isObject(mcpServers) ? mcpServers : {};
+    const setting = { label: 'user settings', folder: folders[0], servers };
+    this.definitions = defineServers(setting, this.files.sources, {
+      env: childEnvironment(),
+      platform: process.platform,
+      home,
+      stateFolder: process.env.VSMCP_HOME || path.join(home, '.vscode-mcp'),
+      hubPort,
+    });
+    this.problems = [
+      ...(isObject(mcpServers ?? {})
+        ? []
+        : [{ label: SETTING, message: `${SETTING} must be an object of servers by name.` }]),
+      ...this.files.sources.flatMap(({ label, file, problem }) =>
+        problem ? [{ label, file, message: problem }] : [],
+      ),
+    ];
+    this.onRead();
+  }
+}

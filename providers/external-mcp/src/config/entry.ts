@@ -1,0 +1,116 @@
+import {
+  IsArray,
+  IsBoolean,
+  IsIn,
+  IsObject,
+  IsOptional,
+  IsString,
+  ValidateBy,
+  validateSync,
+} from 'class-validator';
+import { isObject, mapValues } from '../json';
+
+export interface StdioTarget {
+  readonly kind: 'stdio';
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string;
+}
+
+export interface HttpTarget {
+  readonly kind: 'http';
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+/** How to reach a server. */
+export type Target = StdioTarget | HttpTarget;
+
+type Scalar = string | number | boolean;
+type Values = Record<string, Scalar | null>;
+
+const HTTP_TYPES = ['http', 'streamable-http', 'streamableHttp', 'streamable_http'];
+const USED_FIELDS = {
+  stdio: ['command', 'args', 'env', 'cwd'],
+  http: ['url', 'headers'],
+};
+
+const isScalar = (value: unknown): boolean => typeof value !== 'object';
+
+function HoldsScalars(allowNull: boolean): PropertyDecorator {
+  return ValidateBy({
+    name: 'holdsScalars',
+    validator: {
+      validate: (values: object) =>
+        Object.values(values).every((value) => isScalar(value) || (allowNull && value === null)),
+      defaultMessage: () => '$property must hold only strings, numbers and booleans',
+    },
+  });
+}
+
+class Entry {
+  @IsOptional() @IsIn(['stdio', 'sse', ...HTTP_TYPES]) type?: string;
+  @IsOptional() @IsBoolean() disabled?: boolean;
+  @IsOptional() @IsString() command?: string;
+  @IsOptional() @HoldsScalars(false) @IsArray() args?: Scalar[];
+  @IsOptional() @HoldsScalars(true) @IsObject() env?: Values;
+  @IsOptional() @IsString() cwd?: string;
+  @IsOptional() @IsString() url?: string;
+  @IsOptional() @HoldsScalars(true) @IsObject() headers?: Values;
+}
+
+export function isDisabled(raw: unknown): boolean {
+  return isObject(raw) && raw.disabled === true;
+}
+
+/**
+ * The target as written, with variables unexpanded. Entries that mean the same give equal JSON.
+ * @throws If the entry cannot be used.
+ */
+export function parseEntry(raw: unknown): { target: Target; ignoredFields: string[] } {
+  if (!isObject(raw)) throw new Error('Its entry must be an object with "command" or "url".');
+  const entry: Entry = Object.setPrototypeOf({ ...raw, constructor: Entry }, Entry.prototype);
+  const problems = validateSync(entry).map(({ constraints }) => Object.values(constraints!)[0]);
+  if (problems.length > 0) throw new Error(`In its entry, ${problems.join('; ')}.`);
+
+  const target = toTarget(entry);
+  const texts = Object.values(target).flatMap((value) =>
+    isObject(value) ? Object.entries(value).flat() : value,
+  );
+  if (texts.some((text) => String(text).includes('\0'))) {
+    throw new Error('Its entry holds a NUL character. Remove it.');
+  }
+  const used = ['type', 'disabled', ...USED_FIELDS[target.kind]];
+  return { target, ignoredFields: Object.keys(raw).filter((field) => !used.includes(field)) };
+}
+
+function toTarget({ type, command, args, env, cwd, url, headers }: Entry): Target {
+  if (type === 'sse') {
+    throw new Error(
+      'The old "sse" transport is not supported. Give its Streamable HTTP URL (often /mcp) with "type": "http".',
+    );
+  }
+  if (!type && command && url) {
+    throw new Error('Its entry has both "command" and "url". Remove one, or give its "type".');
+  }
+  if (type ? type !== 'stdio' : url) {
+    if (!url) throw new Error(`Its entry has the type "${type}", so it needs a "url".`);
+    return { kind: 'http', url, headers: toStrings(headers) };
+  }
+  if (!command) throw new Error(`Its entry needs a "command"${type ? '' : ' or a "url"'}.`);
+  const badName = Object.keys(env ?? {}).find((name) => name === '' || name.includes('='));
+  if (badName !== undefined) throw new Error(`In its "env", "${badName}" is not a variable name.`);
+  return {
+    kind: 'stdio',
+    command,
+    args: (args ?? []).map(String),
+    env: toStrings(env),
+    cwd: cwd || '.',
+  };
+}
+
+function toStrings(values: Values | undefined): Record<string, string> {
+  const given = Object.entries(values ?? {}).filter(([, value]) => value !== null);
+  return mapValues(Object.fromEntries(given.sort(([a], [b]) => (a < b ? -1 : 1))), String);
+}

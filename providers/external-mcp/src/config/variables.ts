@@ -1,0 +1,85 @@
+import path from 'node:path';
+import { mapValues } from '../json';
+import type { Target } from './entry';
+
+export interface Scope {
+  readonly env: Readonly<Record<string, string>>;
+  readonly home: string;
+  /** Missing in a window with no folder. */
+  readonly folder?: string;
+  readonly platform: NodeJS.Platform;
+}
+
+/** A default may hold one more level of braces, as in `${A:-${B}}`. */
+const REFERENCE = /\$\{(env:)?([A-Za-z_]\w*)(?::-((?:[^{}]|\{[^{}]*\})*))?\}/g;
+const EDITOR_ONLY = /\$\{(?:input|command|config|workspaceFolder):(?!-)[^{}]*\}/;
+
+/** Shorter values, such as `1` or `dev`, occur in any text by chance. */
+const SHORTEST_SECRET = 8;
+
+/** Expands variables, and remembers their values so that they can be kept out of messages. */
+export class Variables {
+  private readonly used = new Map<string, string>();
+
+  constructor(private readonly scope: Scope) {}
+
+  /** @throws If a variable has no value, or the result is not usable. */
+  resolve(target: Target): Target {
+    if (target.kind === 'http') {
+      const url = this.expand(target.url).trim();
+      if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+        throw new Error(`Its "url" must be a full http:// or https:// address: ${target.url}`);
+      }
+      return { kind: 'http', url, headers: mapValues(target.headers, (text) => this.expand(text)) };
+    }
+    const expandPath = (text: string): string => this.expand(text, true);
+    return {
+      kind: 'stdio',
+      command: expandPath(target.command),
+      args: target.args.map(expandPath),
+      env: mapValues(target.env, expandPath),
+      cwd: path.resolve(this.scope.folder ?? this.scope.home, expandPath(target.cwd)),
+    };
+  }
+
+  /** One pass: what a value holds is never expanded again. */
+  expand(text: string, withTilde = false): string {
+    const unsupported = EDITOR_ONLY.exec(text)?.[0];
+    if (unsupported) {
+      throw new Error(`${unsupported} is not supported. Use an environment variable: \${NAME}.`);
+    }
+    const expanded = text.replace(REFERENCE, (_, prefix, name: string, fallback?: string) => {
+      const value = (prefix ? undefined : this.builtIn(name)) ?? this.fromEnvironment(name);
+      if (!value && fallback !== undefined) return this.expand(fallback, withTilde);
+      if (value !== undefined) return value;
+      throw new Error(
+        name.startsWith('workspaceFolder')
+          ? `\${${name}} has no value, because no folder is open.`
+          : `The variable ${name} is not set in the editor's environment. Set it and restart the editor, or give a default: \${${name}:-value}.`,
+      );
+    });
+    return withTilde && /^~([\\/]|$)/.test(text) ? this.scope.home + expanded.slice(1) : expanded;
+  }
+
+  /** Puts `${NAME}` back wherever text holds the value of a variable that was expanded. */
+  redact(text: string): string {
+    return [...this.used]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .reduce((result, [name, value]) => result.replaceAll(value, () => `\${${name}}`), text);
+  }
+
+  private builtIn(name: string): string | undefined {
+    const { folder, home } = this.scope;
+    if (name === 'workspaceFolder') return folder;
+    if (name === 'workspaceFolderBasename') return folder && path.basename(folder);
+    return name === 'userHome' ? home : undefined;
+  }
+
+  private fromEnvironment(name: string): string | undefined {
+    const { env, platform } = this.scope;
+    const fold = (key: string): string => (platform === 'win32' ? key.toUpperCase() : key);
+    const value = Object.entries(env).find(([key]) => fold(key) === fold(name))?.[1];
+    if (value && value.length >= SHORTEST_SECRET) this.used.set(name, value);
+    return value;
+  }
+}

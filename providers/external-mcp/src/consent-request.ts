@@ -1,0 +1,64 @@
+import type { ConsentRequest } from '@vscode-mcp/api';
+import { visible } from '@vscode-mcp/kit';
+import path from 'node:path';
+import type { Definition, Runnable } from './config/definitions';
+
+export type RunnableDefinition = Definition & { readonly plan: Runnable };
+
+export function needsConsent(definition: Definition): definition is RunnableDefinition {
+  return definition.source.file !== undefined && definition.plan.kind === 'run';
+}
+
+/** @param approved The fingerprints of those that already run. They go last. */
+export function consentRequest(
+  definitions: readonly RunnableDefinition[],
+  approved: ReadonlySet<string>,
+): ConsentRequest {
+  const fresh = definitions.filter(({ fingerprint }) => !approved.has(fingerprint));
+  const unchanged = definitions.filter(({ fingerprint }) => approved.has(fingerprint));
+  const count = fresh.length === 1 ? 'an MCP server' : `${fresh.length} MCP servers`;
+  return {
+    key: 'servers',
+    fingerprint: JSON.stringify(definitions.map(({ fingerprint }) => fingerprint).sort()),
+    message: `This workspace wants to start ${count}.`,
+    detail: [
+      'A server runs with your rights, and is given the value of each variable named here. Start only what you trust.',
+      ...fresh.map(describe),
+      ...(unchanged.length > 0 ? ['Unchanged since you approved them:'] : []),
+      ...unchanged.map(describe),
+    ].join('\n\n'),
+    action: 'Start Servers',
+  };
+}
+
+function describe({ name, source, plan: { written } }: RunnableDefinition): string {
+  const pairs = (label: string, values: object, separator: string): string[] =>
+    Object.entries(values).map(
+      ([key, value]) => `${label}: ${word(key)}${separator}${word(value)}`,
+    );
+  const lines =
+    written.kind === 'http'
+      ? [`URL: ${word(written.url)}`, ...pairs('Header', written.headers, ': ')]
+      : [
+          `Command: ${[written.command, ...written.args].map(word).join(' ')}`,
+          ...pairs('Environment', written.env, '='),
+          `Folder: ${word(workingFolder(written.cwd, source.folder!.path))}`,
+        ];
+  return [`Server ${word(name)}, from ${word(source.label)}`, ...lines].join('\n');
+}
+
+function workingFolder(cwd: string, folder: string): string {
+  const known = cwd.replaceAll('${workspaceFolder}', () => folder);
+  if (/^(~([\\/]|$)|\$\{)/.test(known)) return known;
+  // Resolving would let a `..` swallow a variable, whose value may have several parts.
+  if (!known.includes('${')) return path.resolve(folder, known);
+  return path.isAbsolute(known) ? known : folder + path.sep + known;
+}
+
+/** One value on one line, quoted where its ends or its characters could be mistaken. */
+function word(text: string): string {
+  if (/^[^\s"']+$/.test(text) && visible(text) === text) return text;
+  const escaped = visible(text.replace(/["\\]/g, '\\$&')).replaceAll('\n', '\\n');
+  // A dialog draws a run of spaces as one.
+  return `"${escaped.replace(/(?<= ) /g, '\\u{20}')}"`;
+}

@@ -1,0 +1,72 @@
+import type { StatusItem } from '@vscode-mcp/api';
+import { inert } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import type { Manager } from '../manager';
+import { problemItem, serverItem, type ServerOverview } from '../status';
+
+interface Choice extends vscode.QuickPickItem {
+  readonly run?: () => unknown;
+}
+
+const ICONS = { ok: 'pass', busy: 'sync', off: 'circle-slash', failed: 'error' };
+const { executeCommand } = vscode.commands;
+const showLogs: Choice = {
+  label: '$(output) Show Logs',
+  run: () => executeCommand('vscode-mcp.showLogs'),
+};
+
+export async function showServers(manager: Manager): Promise<void> {
+  const { servers, problems } = await manager.inspect();
+  const placeHolder =
+    servers.length > 0
+      ? 'Choose a server to see its tools or to restart it'
+      : 'No servers yet. Add them to .mcp.json or to your settings.';
+  await choose({ title: 'External MCP Servers', placeHolder }, [
+    ...problems.map((problem) => toChoice(problemItem(problem), () => openSource(problem.file))),
+    ...servers.map((server) => toChoice(serverItem(server), () => showServer(manager, server))),
+    separator(''),
+    { label: '$(refresh) Restart All', run: () => manager.reload() },
+    showLogs,
+    { label: '$(gear) Edit Your Own Servers', run: () => openSource(undefined) },
+  ]);
+}
+
+function showServer(manager: Manager, server: ServerOverview): Promise<void> {
+  const { definition, state, tools } = server;
+  const title = inert(`${definition.name}: ${serverItem(server).description}`);
+  return choose({ title, placeHolder: 'reason' in state ? inert(state.reason) : undefined }, [
+    { label: '$(refresh) Restart', run: () => manager.restart(definition.id) },
+    showLogs,
+    { label: '$(edit) Edit Configuration', run: () => openSource(definition.source.file) },
+    separator('Tools, as the server describes them'),
+    ...tools.map(({ name, description }) => ({
+      label: inert(name),
+      description: inert(description.replace(/\s+/g, ' ')),
+    })),
+  ]);
+}
+
+async function choose(options: vscode.QuickPickOptions, choices: Choice[]): Promise<void> {
+  const matching = { matchOnDescription: true, matchOnDetail: true };
+  const choice = await vscode.window.showQuickPick(choices, { ...options, ...matching });
+  await choice?.run?.();
+}
+
+function toChoice(item: StatusItem, run: () => unknown): Choice {
+  return {
+    label: `$(${ICONS[item.state ?? 'off']}) ${inert(item.label)}`,
+    description: inert(item.description ?? ''),
+    detail: inert(item.detail ?? '', 500),
+    run,
+  };
+}
+
+function separator(label: string): Choice {
+  return { label, kind: vscode.QuickPickItemKind.Separator };
+}
+
+function openSource(file: string | undefined): Thenable<unknown> {
+  return file === undefined
+    ? executeCommand('workbench.action.openSettings', 'vscode-mcp.mcpServers')
+    : executeCommand('vscode.open', vscode.Uri.file(file));
+}

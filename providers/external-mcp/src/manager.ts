@@ -1,0 +1,161 @@
+import type { Disposable, Tool } from '@vscode-mcp/api';
+import { Emitter, within } from '@vscode-mcp/kit';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Configuration } from './config/configuration';
+import { ConsentGate } from './consent-gate';
+import { Server, TIMINGS, type Timings } from './server';
+import { toStatusItems, type Overview } from './status';
+import { ToolSet } from './tool-set';
+import type { Window } from './window';
+
+/** The external servers of one window. */
+export class Manager implements Disposable {
+  private readonly toolsChanged = new Emitter();
+  readonly onDidChangeTools = this.toolsChanged.event;
+  private readonly configuration: Configuration;
+  private readonly consent: ConsentGate;
+  private servers = new Map<string, Server>();
+  private phase: 'idle' | 'active' | 'disposed' = 'idle';
+  private firstStart?: Promise<unknown>;
+  private readonly toolSet = new ToolSet();
+  private offered?: readonly Tool[];
+  private folders?: string;
+  private publishing?: NodeJS.Immediate;
+
+  constructor(
+    private readonly window: Window,
+    private readonly timings: Timings = TIMINGS,
+  ) {
+    this.configuration = new Configuration(window, () => {
+      this.reconcile();
+      if (this.phase === 'active') void this.consent.ask();
+    });
+    const latest = (): Configuration['definitions'] => this.configuration.definitions;
+    this.consent = new ConsentGate(window, latest, () => this.reconcile());
+  }
+
+  /** The first call starts the servers, and waits up to `waitMs` for them. No other waits. */
+  async tools(waitMs: number): Promise<readonly Tool[]> {
+    await (this.firstStart ??= within(this.startAll(), waitMs));
+    this.offered = this.currentTools();
+    return this.offered;
+  }
+
+  /** Reads the configuration, and starts nothing that has not been asked for. */
+  async inspect(): Promise<Overview> {
+    await this.configuration.read();
+    return this.overview();
+  }
+
+  /** Restarts every server and asks again after a refusal. It waits for neither. */
+  async reload(): Promise<void> {
+    for (const server of this.servers.values()) server.restart();
+    await this.consent.forgetRefusal();
+    await this.activate();
+  }
+
+  async restart(id: string): Promise<void> {
+    const server = this.servers.get(id);
+    server?.restart();
+    if (server && this.consent.obstacle(server.definition)) await this.consent.forgetRefusal();
+    await this.activate();
+  }
+
+  /** Resolves when no process is left. */
+  async dispose(): Promise<void> {
+    this.phase = 'disposed';
+    this.configuration.dispose();
+    clearImmediate(this.publishing);
+    await Promise.all([...this.servers.values()].map((server) => server.stop('It was stopped.')));
+  }
+
+  /** From now on, each reading of the configuration starts what it may and asks about the rest. */
+  private activate(): Promise<void> {
+    if (this.phase === 'idle') this.phase = 'active';
+    return this.configuration.read();
+  }
+
+  private async startAll(): Promise<void> {
+    await this.activate();
+    await this.consent.ask();
+    await this.startAllowed();
+  }
+
+  /** Makes the servers match the definitions. One whose entry is the same is left alone. */
+  private reconcile(): void {
+    if (this.phase === 'disposed') return;
+    const earlier = this.servers;
+    const definitions = this.consent.definitions();
+    const current = new Set(definitions.map(({ fingerprint }) => fingerprint));
+    const outdated = [...earlier.values()].filter(
+      (old) => !current.has(old.definition.fingerprint),
+    );
+    const stopping = outdated.map((server) => server.stop('Its entry has changed.'));
+    const vacated = stopping.length > 0 ? Promise.all(stopping) : undefined;
+
+    this.servers = new Map();
+    for (const definition of definitions) {
+      let server = earlier.get(definition.id);
+      if (server?.definition.fingerprint !== definition.fingerprint) {
+        server = new Server(definition, this.window, this.timings, () => this.publish(), vacated);
+      }
+      // The same entry may have moved to another file.
+      server.definition = definition;
+      this.servers.set(definition.id, server);
+    }
+    this.announceFolders();
+    this.publish();
+    void this.startAllowed();
+  }
+
+  private async startAllowed(): Promise<void> {
+    const starts: Promise<void>[] = [];
+    for (const id of this.servers.keys()) {
+      const server = this.servers.get(id);
+      if (this.phase !== 'active' || !server || this.consent.obstacle(server.definition)) continue;
+      const isNew = server.state.kind === 'off';
+      starts.push(server.start());
+      // Starting a process holds the event loop for milliseconds.
+      if (isNew) await nextTurn();
+    }
+    await Promise.all(starts);
+  }
+
+  private announceFolders(): void {
+    const folders = JSON.stringify(this.window.settings().folders);
+    if (folders === this.folders) return;
+    this.folders = folders;
+    for (const server of this.servers.values()) server.announceFolders();
+  }
+
+  /** Changes made in one turn are told once. */
+  private publish(): void {
+    if (this.phase === 'disposed') return;
+    this.publishing ??= setImmediate(() => {
+      this.publishing = undefined;
+      this.window.setStatus(toStatusItems(this.overview()));
+      if (!this.offered || this.offered === this.currentTools()) return;
+      // Whoever asks next gets all the changes until then.
+      this.offered = undefined;
+      this.toolsChanged.fire();
+    });
+  }
+
+  private currentTools(): readonly Tool[] {
+    return this.toolSet.update([...this.servers.values()], this.window.settings().maxListedTools);
+  }
+
+  private overview(): Overview {
+    const servers = [...this.servers.values()].map(({ definition, state, tools = [] }) => {
+      const { plan } = definition;
+      const obstacle = this.phase === 'active' && this.consent.obstacle(definition);
+      if (plan.kind !== 'run') return { definition, tools, state: plan };
+      return {
+        definition,
+        tools,
+        state: obstacle ? { kind: 'off' as const, reason: obstacle } : state,
+      };
+    });
+    return { servers, problems: this.configuration.problems };
+  }
+}

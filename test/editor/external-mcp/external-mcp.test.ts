@@ -1,0 +1,17 @@
+import { consentTests } from './consent';
+import { Desk } from './desk';
+import { faultTests } from './faults';
+import { forwardingTests } from './forwarding';
+import { ownFileTests } from './own-files';
+
+describe('external servers in the editor', () => {
+  const desk = new Desk();
+  before(() => desk.open());
+  after(() => desk.editor?.stop());
+
+  ownFileTests(desk);
+  consentTests(desk);
+  forwardingTests(desk);
+  // Last, because it ends by closing the window.
+  faultTests(desk);
+});

@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { buttonOf, Desk } from '../../editor/external-mcp/desk';
+import { configFile, fixture, Marker, reference } from '../../fixtures/external-mcp/servers';
+import { until, writeFiles } from '../../rig/support';
+
+for (const version of ['4.114.0', '4.99.4']) {
+  describe(`the consent dialog in code-server ${version}`, () => {
+    const desk = new Desk();
+    const marker = new Marker();
+    const save = (servers) => writeFiles(desk.folder, { '.mcp.json': configFile(servers) });
+    before(() =>
+      desk.open({ version, settings: { 'workbench.colorTheme': 'Default Light Modern' } }),
+    );
+    after(() => desk.editor?.stop());
+
+    async function assertOnScreen(locator) {
+      const { y, height } = await locator.boundingBox();
+      assert.ok(y >= 0 && y + height <= desk.window.page.viewportSize().height);
+    }
+
+    it('fits the screen in a light and a dark theme', async () => {
+      save({
+        issues: {
+          command: 'issue-server',
+          args: ['--label', 'good first'],
+          env: { TOKEN: '${TOKEN:-}' },
+        },
+        search: { url: 'http://127.0.0.1:2/mcp', headers: { Authorization: 'Bearer ${HOME}' } },
+      });
+      await desk.agent.toolNames();
+      for (const [theme, style] of [
+        ['Light', 'vs'],
+        ['Dark', 'vs-dark'],
+      ]) {
+        await desk.window.configure({ 'workbench.colorTheme': `Default ${theme} Modern` });
+        await desk.window.page.locator(`.monaco-workbench.${style}`).waitFor();
+        await desk.window.command('vscode-mcp.reloadServers');
+        await assertOnScreen(desk.dialog);
+        await desk.window.screenshot(`consent-${theme.toLowerCase()}-${version}`);
+        await desk.answer('Not Now');
+        await desk.shows('You chose Not Now');
+      }
+    });
+
+    it('lets all of a long list be read before it can be granted', async () => {
+      const words = Array.from({ length: 200 }, (_, at) => `word${at}`);
+      save({ a: marker.entry(...words), b: fixture(), c: fixture(), z: marker.entry('the-end') });
+      await desk.window.command('vscode-mcp.reloadServers');
+      const detail = desk.dialog.locator('.dialog-message-detail');
+      let read = '';
+      for (let page = 2; ; page++) {
+        read += await detail.innerText();
+        await assertOnScreen(desk.dialog);
+        await desk.window.screenshot(`consent-long-${page - 1}-${version}`);
+        if (await buttonOf(desk.window, 'Start Servers').count()) break;
+        await desk.answer('Next Page');
+        await desk.dialog.getByText(`Page ${page} of`).waitFor();
+      }
+      assert.ok(read.includes(words.join(' ')) && read.includes('the-end'));
+
+      await desk.dialog.hover();
+      await until('the end of the text to come into view', async () => {
+        await desk.window.page.mouse.wheel(0, 2000);
+        const { y, height } = await detail.boundingBox();
+        return y + height <= (await buttonOf(desk.window, 'Start Servers').boundingBox()).y;
+      });
+      assert.deepEqual(marker.lines, []);
+      await desk.answer('Start Servers');
+      await desk.listed('mcp__z__echo');
+    });
+
+    it('shows the servers, and leaves no process when the window is killed', async () => {
+      await desk.useServers({
+        files: reference('filesystem', '.'),
+        missing: { command: 'no-such-program' },
+        stubborn: marker.entry('never-answer', 'stubborn-child'),
+      });
+      await marker.started(3);
+      await desk.shows(/files.*running/);
+      await desk.window.command('vscode-mcp.showServers');
+      await desk.row('Restart All').waitFor();
+      await desk.window.screenshot(`servers-${version}`);
+      await desk.row(/files.*running/).click();
+      await desk.row('read_text_file').first().waitFor();
+      await desk.window.screenshot(`server-tools-${version}`);
+      await desk.window.kill();
+      await marker.allEnded();
+    });
+  });
+}

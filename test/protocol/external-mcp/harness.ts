@@ -1,0 +1,93 @@
+import { Emitter } from '@vscode-mcp/kit';
+import { Manager } from '../../../providers/external-mcp/src/manager';
+import { TIMINGS } from '../../../providers/external-mcp/src/server';
+import { scratch, until } from '../../rig/support';
+
+const open = [];
+
+/** Call it in each `describe`. */
+export function closeAfterEach() {
+  afterEach(() => Promise.all(open.splice(0).map((harness) => harness.manager.dispose())));
+}
+
+/** A manager with real files and processes, and a record of all that it tells the person. */
+export class Harness {
+  readonly folder;
+  readonly manager;
+  readonly logs = [];
+  readonly alerts = [];
+  /** Consent requests, each with its `answer` function. */
+  readonly questions = [];
+  items = [];
+  changes = 0;
+  private settings;
+  private readonly settingsChanged = new Emitter();
+
+  constructor(
+    mcpServers = {},
+    { files = {}, timings = {}, settings = {}, answer = undefined } = {},
+  ) {
+    this.folder = scratch(files);
+    const folders = [{ name: 'project', path: this.folder }];
+    this.settings = { folders, mcpServers, maxListedTools: 40, hubPort: 1, ...settings };
+    this.manager = new Manager(
+      {
+        log: (message, _level, source = 'external-mcp') => this.logs.push(`[${source}] ${message}`),
+        alert: (message) => this.alerts.push(message),
+        setStatus: (items) => (this.items = [...items]),
+        requestConsent: (request) =>
+          new Promise((resolve) => {
+            this.questions.push({ ...request, answer: resolve });
+            if (answer) resolve(answer);
+          }),
+        forgetRefusals: async () => {},
+        settings: () => this.settings,
+        onDidChangeSettings: this.settingsChanged.event,
+      },
+      { ...TIMINGS, ...timings },
+    );
+    this.manager.onDidChangeTools(() => this.changes++);
+    open.push(this);
+  }
+
+  configure(settings) {
+    this.settings = { ...this.settings, ...settings };
+    this.settingsChanged.fire();
+  }
+
+  /** The first time, it waits up to `waitMs` for every server to run or fail. */
+  async names(waitMs = 30_000) {
+    return (await this.manager.tools(waitMs)).map(({ name }) => name);
+  }
+
+  tool(name) {
+    return until(name, async () =>
+      (await this.manager.tools(0)).find((tool) => tool.name === name),
+    );
+  }
+
+  async call(name, input = {}, call = {}) {
+    const { signal } = new AbortController();
+    return (await this.tool(name)).run(input, { signal, progress() {}, ...call });
+  }
+
+  async text(name, input = {}, call = {}) {
+    const { content, isError } = await this.call(name, input, call);
+    return `${isError ? 'ERROR ' : ''}${content[0].text}`;
+  }
+
+  /** Waits for a row of the view whose description starts with `state`. */
+  status(label, state) {
+    return until(`${label} to be ${state}`, () =>
+      this.items.find((item) => item.label === label && item.description.startsWith(state)),
+    );
+  }
+
+  question(number) {
+    return until(`question ${number}`, () => this.questions[number - 1]);
+  }
+
+  logged(pattern) {
+    return until(`${pattern} in the log`, () => this.logs.find((line) => pattern.test(line)));
+  }
+}
