@@ -1,0 +1,35 @@
+import type { Disposable } from '@vscode-mcp/api';
+import type { Size } from '../output/emulator';
+
+/** A shell in a terminal tab, as a stream of text each way. */
+export interface Engine extends Disposable {
+  /** Whether the editor owns the terminal. It then answers programs' queries itself. */
+  readonly integrated: boolean;
+  readonly pid: number | undefined;
+  write(text: string): void;
+  /**
+   * Fetches output that the editor is holding back.
+   * @param urgency `now` before a result is given, `periodic` while a call waits.
+   */
+  catchUp?(urgency: 'now' | 'periodic'): Promise<void>;
+}
+
+export interface EngineListener {
+  data(text: string): void;
+  /** Someone else has entered a line in the tab. */
+  entered(line: string): void;
+  /** The stream has closed, so output is being lost until `catchUp`. */
+  interrupted(): void;
+  resized(size: Size): void;
+  /** With no code, the tab was closed or the shell was killed. */
+  closed(exitCode: number | undefined): void;
+}
+
+export interface Launch {
+  readonly name: string;
+  readonly path: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  /** On top of the editor's environment. */
+  readonly env: Readonly<Record<string, string>>;
+}

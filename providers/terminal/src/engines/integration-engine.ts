@@ -1,0 +1,159 @@
+import { deferred, DisposableStore, ProcessTree, within } from '@vscode-mcp/kit';
+import { execFile } from 'node:child_process';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { bytesWritten } from '../process/foreground';
+import { OWN_SUFFIX, REOPEN } from '../shells/editor-sequences';
+import type { Engine, EngineListener, Launch } from './engine';
+import { openTab } from './tab';
+
+const SLICE_CHARS = 32_768;
+/** The editor keeps all of an execution's data in memory until the next one starts. */
+const MAX_EXECUTION_CHARS = 2_000_000;
+/** Less than this, written with none of it arriving, is no reason to disturb the stream. */
+const BACKLOG_BYTES = 256;
+const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
+[ -e "$tty" ] || tty=/dev/$(ps -o tty= -p "$1" | tr -d ' ')
+[ -c "$tty" ] && printf %s "$2" >"$tty"`;
+
+/** A terminal of the editor's own, read through its shell integration. */
+export class IntegrationEngine implements Engine {
+  readonly integrated = true;
+  pid: number | undefined;
+  private readonly activation = deferred();
+  private readonly store = new DisposableStore();
+  private readonly tab: vscode.Terminal;
+  /** Keeps the executions' data, and the events between them, in order. */
+  private queue = Promise.resolve();
+  private isOpen = false;
+  private executionChars = 0;
+  private deliveredSlices = 0;
+  private hasReceived = false;
+  private writtenBefore?: number;
+  private reopened = deferred();
+
+  constructor(
+    { name, path, args, cwd, env }: Launch,
+    private readonly listener: EngineListener,
+    private readonly drainMs: () => number,
+  ) {
+    const tree = new ProcessTree();
+    this.tab = openTab({
+      name,
+      shellPath: path,
+      shellArgs: [...args],
+      cwd,
+      env: { ...env, ...tree.env },
+    });
+    void this.tab.processId.then((pid) => (this.pid = pid));
+    this.store.defer(() => {
+      this.tab.dispose();
+      void tree.kill();
+    });
+
+    const on = <T extends { terminal: vscode.Terminal }>(
+      event: vscode.Event<T>,
+      handle: (value: T) => void,
+    ): unknown => this.store.add(event((value) => value.terminal === this.tab && handle(value)));
+    on(vscode.window.onDidChangeTerminalShellIntegration, () => this.activation.resolve());
+    on(vscode.window.onDidStartTerminalShellExecution, ({ execution }) => this.read(execution));
+    on(vscode.window.onDidEndTerminalShellExecution, (event) => this.onEnd(event));
+    this.store.add(vscode.window.onDidCloseTerminal((tab) => tab === this.tab && this.onClose()));
+  }
+
+  /** Resolves once the shell has loaded the editor's integration. */
+  get activated(): Promise<void> {
+    return this.activation.promise;
+  }
+
+  /** Not `executeCommand`, which sends Ctrl+C or stalls when it misreads the prompt. */
+  write(text: string): void {
+    if (!this.store.isDisposed) this.tab.sendText(text, false);
+  }
+
+  // The editor passes on nothing while output keeps coming. Making it flush means writing among
+  // the program's own bytes, which could split a character, so it is done only on evidence.
+  async catchUp(urgency: 'now' | 'periodic'): Promise<void> {
+    if (this.isOpen && this.executionChars < MAX_EXECUTION_CHARS) {
+      const written = await bytesWritten(this.pid);
+      const growth = written === undefined ? Infinity : written - (this.writtenBefore ?? 0);
+      const isStarved = !this.hasReceived && growth >= BACKLOG_BYTES;
+      const isDue = urgency === 'now' ? growth !== 0 : isStarved;
+      if (isDue || this.hasReceived) this.writtenBefore = written;
+      this.hasReceived = false;
+      if (!isDue) return;
+    }
+    await this.reopen();
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private async reopen(): Promise<void> {
+    if (this.store.isDisposed || this.pid === undefined || process.platform === 'win32') return;
+    const { promise } = this.reopened;
+    const args = ['-c', WRITE_TO_TERMINAL, 'sh', String(this.pid), REOPEN];
+    execFile('/bin/sh', args, { timeout: 5000 }, () => undefined);
+    await within(promise, this.drainMs());
+    await nextTurn();
+  }
+
+  private read(execution: vscode.TerminalShellExecution): void {
+    const stream = readAtOnce(execution);
+    const line = execution.commandLine.value;
+    this.isOpen = true;
+    this.executionChars = 0;
+    this.queue = this.queue.then(async () => {
+      this.listener.entered(line);
+      this.reopened.resolve();
+      this.reopened = deferred();
+      for await (const batch of stream) await this.deliver(batch);
+    });
+  }
+
+  private async deliver(batch: string): Promise<void> {
+    this.hasReceived = true;
+    this.executionChars += batch.length;
+    for (let start = 0; start < batch.length && !this.store.isDisposed;) {
+      const isPair = batch.codePointAt(start + SLICE_CHARS - 1)! > 0xffff;
+      const end = start + SLICE_CHARS + Number(isPair);
+      this.listener.data(batch.slice(start, end));
+      this.deliveredSlices++;
+      start = end;
+      if (start < batch.length) await nextTurn();
+    }
+  }
+
+  private onEnd({ execution }: vscode.TerminalShellExecutionEndEvent): void {
+    this.isOpen = false;
+    // An execution that another one replaces has its end event just before that one's start.
+    queueMicrotask(() => {
+      if (this.isOpen || execution.commandLine.value.endsWith(OWN_SUFFIX)) return;
+      this.queue = this.queue.then(() => this.listener.interrupted());
+    });
+  }
+
+  private async onClose(): Promise<void> {
+    // The last execution's stream never ends, but what it holds comes without a pause.
+    for (let slices = -1; slices !== this.deliveredSlices; await nextTurn()) {
+      slices = this.deliveredSlices;
+    }
+    const { code, reason } = this.tab.exitStatus ?? {};
+    this.listener.closed(reason === vscode.TerminalExitReason.Process ? (code ?? 0) : undefined);
+  }
+}
+
+/**
+ * The editor attaches a reader in a microtask. A remote window's start event and first data can
+ * arrive in one task, before that runs, and the data would be lost.
+ */
+function readAtOnce(execution: vscode.TerminalShellExecution): AsyncIterable<string> {
+  const { queueMicrotask } = globalThis;
+  globalThis.queueMicrotask = (task) => task();
+  try {
+    return execution.read();
+  } finally {
+    globalThis.queueMicrotask = queueMicrotask;
+  }
+}

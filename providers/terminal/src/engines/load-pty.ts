@@ -1,0 +1,36 @@
+import { messageOf } from '@vscode-mcp/kit';
+import type * as NodePty from 'node-pty';
+import { chmodSync, existsSync } from 'node:fs';
+import path from 'node:path';
+
+export type Pty = Pick<typeof NodePty, 'spawn'>;
+
+/** Where node-pty may be: our copy, then the editor's, which suits systems that ours does not. */
+export function ptyFolders(extensionPath: string, appRoot: string): string[] {
+  const editors = ['node_modules', 'node_modules.asar'].map((name) => path.join(appRoot, name));
+  return [extensionPath, ...editors].map((folder) => path.join(folder, 'node-pty'));
+}
+
+/** @throws If no copy loads, with each one's reason. */
+export function loadPty(folders: readonly string[], load: (folder: string) => Pty): Pty {
+  const reasons: string[] = [];
+  for (const folder of folders) {
+    try {
+      const pty = load(folder);
+      allowSpawnHelper(folder);
+      return pty;
+    } catch (error) {
+      reasons.push(`${folder}: ${messageOf(error).split('\n')[0]}`);
+    }
+  }
+  throw new Error(
+    `The pty engine is unavailable, because node-pty did not load (${reasons.join('; ')}). ` +
+      'Use engine "shell" with bash, zsh, fish or PowerShell.',
+  );
+}
+
+/** Packing or installing can drop the run bit of this macOS program. */
+function allowSpawnHelper(folder: string): void {
+  const helper = path.join(folder, `prebuilds/${process.platform}-${process.arch}/spawn-helper`);
+  if (existsSync(helper)) chmodSync(helper, 0o755);
+}

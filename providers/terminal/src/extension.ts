@@ -1,0 +1,16 @@
+import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
+import * as vscode from 'vscode';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
+  let tools: Promise<Tool[]> | undefined;
+  const registration: Registration = api.registerProvider(context.extension, {
+    id: 'terminal',
+    label: 'Terminal',
+    provideTools: () =>
+      (tools ??= import('./provider').then(({ createTools }) =>
+        createTools(context, registration),
+      )),
+  });
+  context.subscriptions.push(registration);
+}

@@ -1,0 +1,82 @@
+import type { Call } from '@vscode-mcp/api';
+import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { InputWatch, LOOK_MS } from './input-watch';
+import { lastLines } from './output/lines';
+import type { Run } from './run';
+import type { Terminal } from './terminal';
+
+const MAX_PROGRESS_CHARS = 200;
+
+/** Why a call returns while its command goes on. */
+export type Pause = 'timeout' | 'input' | 'until' | 'started';
+
+export interface Patience {
+  readonly timeoutMs: number;
+  /** Return once this text is in the unread output. */
+  readonly until?: string;
+  /** Return as soon as the command has started. */
+  readonly startOnly?: boolean;
+}
+
+/**
+ * Waits for a run to end, or for a reason to stop waiting.
+ * @throws If the call is aborted. The output then stays unread.
+ */
+export async function follow(
+  terminal: Terminal,
+  run: Run,
+  { timeoutMs, until, startOnly }: Patience,
+  { signal, progress }: Pick<Call, 'signal' | 'progress'>,
+): Promise<Pause | undefined> {
+  const deadline = performance.now() + timeoutMs;
+  const store = new DisposableStore();
+  const stop = deferred<Pause | undefined>();
+  void run.ended.then(() => stop.resolve(undefined));
+  if (startOnly) void run.started.then(() => stop.resolve('started'));
+  if (until) store.add(watchFor(until, terminal, run, () => stop.resolve('until')));
+  const watch = new InputWatch(terminal);
+  let reported = '';
+  run.followers++;
+  try {
+    for (;;) {
+      const left = deadline - performance.now();
+      const outcome = await within(stop.promise, Math.max(Math.min(left, LOOK_MS), 0), signal);
+      if (outcome !== TIMED_OUT) return outcome;
+      const isLate = left <= LOOK_MS;
+      if (run.phase !== 'queued') await terminal.engine.catchUp?.(isLate ? 'now' : 'periodic');
+      const needsInput =
+        !isLate && (run.phase === 'running' || terminal.isStarting) && (await watch.isWaiting());
+      if (signal.aborted || run.ending) continue;
+      if (isLate || needsInput) return needsInput ? 'input' : 'timeout';
+
+      const latest = lastLines(terminal.transcript.liveOf(run).trimEnd(), 1);
+      if (latest && latest !== reported) progress({ message: shorten((reported = latest)) });
+    }
+  } finally {
+    run.followers--;
+    store.dispose();
+  }
+}
+
+/** Sees all the text go by, also the part that a result will cut. */
+function watchFor(
+  wanted: string,
+  { transcript }: Terminal,
+  run: Run,
+  found: () => void,
+): { dispose(): void } {
+  let recent = '';
+  const look = (committed: string): void => {
+    recent = recent.slice(-wanted.length) + committed;
+    // In the middle of a write, the screen is not yet in step with what was committed.
+    const live = committed ? '' : run.unread.freshIn(transcript.liveOf(run));
+    if ((recent + live).includes(wanted)) found();
+  };
+  look(run.unread.peek());
+  look('');
+  return run.output.event(look);
+}
+
+function shorten(line: string): string {
+  return line.slice(0, MAX_PROGRESS_CHARS).replace(/\p{Cs}$/u, '');
+}

@@ -1,0 +1,149 @@
+import { messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import type { Engine, EngineListener, Launch } from './engines/engine';
+import { IntegrationEngine } from './engines/integration-engine';
+import { loadPty, ptyFolders, type Pty } from './engines/load-pty';
+import { PtyEngine } from './engines/pty-engine';
+import { openPtyView } from './engines/pty-view';
+import { InputWatch, LOOK_MS } from './input-watch';
+import type { Settings } from './settings';
+import {
+  defaultShell,
+  findShell,
+  variablesOf,
+  type Profiles,
+  type Shell,
+} from './shells/find-shell';
+import { Scripts } from './shells/scripts';
+import { Terminal } from './terminal';
+
+declare const __non_webpack_require__: (id: string) => Pty;
+
+export type EngineChoice = 'auto' | 'shell' | 'pty';
+
+export interface Request {
+  readonly cwd: string;
+  readonly shell?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly engine?: EngineChoice;
+}
+
+interface Plan {
+  readonly name: string;
+  readonly cwd: string;
+  readonly shell: Shell;
+  readonly env: Readonly<Record<string, string>>;
+}
+
+const PLATFORM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
+
+/** Opens terminals, on the editor's shell integration where that works and on a pty otherwise. */
+export class Launcher {
+  constructor(
+    private readonly extensionPath: string,
+    private readonly settings: () => Settings,
+    private readonly log: (message: string) => void,
+  ) {}
+
+  /** @throws If the request names no shell that we can drive. */
+  shellFor({ shell }: Pick<Request, 'shell'>): Shell {
+    const profiles = editorSetting<Profiles>(`profiles.${PLATFORM}`) ?? {};
+    return shell === undefined
+      ? defaultShell([editorSetting(`defaultProfile.${PLATFORM}`), vscode.env.shell], profiles)
+      : findShell(shell, profiles);
+  }
+
+  async open(name: string, request: Request): Promise<Terminal> {
+    const { cwd, engine = 'auto' } = request;
+    const shell = this.shellFor(request);
+    const plan = { name, cwd, shell, env: { ...shell.env, ...request.env } };
+    const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
+    if (engine === 'pty' || isForced) return this.openPty(plan);
+    try {
+      return await this.openIntegrated(plan);
+    } catch (error) {
+      const problem = `No shell integration in "${name}": ${messageOf(error)}.`;
+      if (engine === 'shell')
+        throw new Error(`${problem} Use engine "auto" or "pty".`, { cause: error });
+      this.log(`${problem} It runs on a pty.`);
+      return this.openPty(plan);
+    }
+  }
+
+  private async openIntegrated(plan: Plan): Promise<Terminal> {
+    if (!plan.shell.integrates) {
+      throw new Error(
+        'the editor has it for bash, zsh, fish and PowerShell, with no unusual arguments',
+      );
+    }
+    if (editorSetting('shellIntegration.enabled') === false) {
+      throw new Error('the setting terminal.integrated.shellIntegration.enabled is off');
+    }
+    const { terminalCreateWarmupMs: warmupMs, shellStartBindMs: bindMs } = this.settings();
+    const scripts = new Scripts(plan.shell, true, plan.env);
+    const terminal = this.start(plan, scripts, (launch, listener) => {
+      return new IntegrationEngine(launch, listener, () => this.settings().shellReadDrainMs);
+    });
+    // Nothing is typed before the rc files are done: it would answer any question that they ask.
+    if (await reaches(terminal, terminal.engine.activated, warmupMs)) {
+      const { typed } = scripts.startup;
+      if (typed) terminal.engine.write(typed);
+      await within(Promise.race([terminal.ready, terminal.closed]), Math.max(bindMs, warmupMs));
+      if (!terminal.isStarting && !terminal.isClosed) return terminal;
+    }
+    terminal.close();
+    throw new Error(`the shell ended, asked a question, or was not ready within ${warmupMs} ms`);
+  }
+
+  private async openPty(plan: Plan): Promise<Terminal> {
+    const pty = loadPty(
+      ptyFolders(this.extensionPath, vscode.env.appRoot),
+      __non_webpack_require__,
+    );
+    const env = { ...variablesOf(editorSetting(`env.${PLATFORM}`)), ...plan.env };
+    const scripts = new Scripts(plan.shell, false, env);
+    const terminal = this.start({ ...plan, env }, scripts, (launch, listener) => {
+      return new PtyEngine(launch, listener, pty, (view) => openPtyView(plan.name, view));
+    });
+    // A shell that is slower than this is kept, and its first command waits for it.
+    await reaches(terminal, terminal.ready, this.settings().terminalCreateWarmupMs);
+    if (!terminal.isClosed) return terminal;
+    const code = (await terminal.closed) ?? 'unknown';
+    throw new Error(
+      `${plan.shell.path} ended as it started, with code ${code}. Try another shell.\n${terminal.transcript.read()}`,
+    );
+  }
+
+  private start<E extends Engine>(
+    { name, cwd, shell, env }: Plan,
+    scripts: Scripts,
+    startEngine: (launch: Launch, listener: EngineListener) => E,
+  ): Terminal<E> {
+    const { args, env: startupEnv } = scripts.startup;
+    const launch = { name, cwd, path: shell.path, args, env: { ...env, ...startupEnv } };
+    try {
+      return new Terminal(name, scripts, this.settings, (listener) =>
+        startEngine(launch, listener),
+      );
+    } catch (error) {
+      scripts.dispose();
+      throw error;
+    }
+  }
+}
+
+/** Whether a starting shell gets to `goal` in time, and before it ends or asks a question. */
+async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Promise<boolean> {
+  const deadline = performance.now() + ms;
+  const outcome = Promise.race([goal, terminal.closed]);
+  const watch = new InputWatch(terminal);
+  for (let left = ms; left > 0; left = deadline - performance.now()) {
+    if ((await within(outcome, Math.min(left, LOOK_MS))) !== TIMED_OUT) return !terminal.isClosed;
+    if (await watch.isWaiting()) break;
+  }
+  return false;
+}
+
+function editorSetting<T>(key: string): T | undefined {
+  return vscode.workspace.getConfiguration('terminal.integrated').get<T>(key);
+}

@@ -1,0 +1,21 @@
+import type { Registration, Tool } from '@vscode-mcp/api';
+import * as vscode from 'vscode';
+import { Launcher } from './launcher';
+import { Pool } from './pool';
+import { readSettings, type Settings } from './settings';
+import { terminalTools } from './tools';
+
+/** Wires the provider together. What it opens ends with the extension. */
+export function createTools(context: vscode.ExtensionContext, registration: Registration): Tool[] {
+  let cached: Settings | undefined;
+  const settings = (): Settings =>
+    (cached ??= readSettings((key) => vscode.workspace.getConfiguration('vscode-mcp').get(key)));
+  const pool = new Pool();
+  const launcher = new Launcher(context.extensionPath, settings, (line) => registration.log(line));
+  context.subscriptions.push(
+    pool,
+    vscode.workspace.onDidChangeConfiguration(() => (cached = undefined)),
+    registration.onDidEndClient((client) => pool.endClient(client)),
+  );
+  return terminalTools({ pool, launcher, settings });
+}

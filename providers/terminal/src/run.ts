@@ -1,0 +1,63 @@
+import { deferred, Emitter } from '@vscode-mcp/kit';
+import { Unread } from './output/unread';
+
+/** Enough for the default cap on a result to be raised while a command runs. */
+const MIN_CAPACITY_BYTES = 256_000;
+
+export type Ending =
+  | { readonly kind: 'finished'; readonly code?: number }
+  /** With no code, the tab was closed. */
+  | { readonly kind: 'closed'; readonly code?: number }
+  | { readonly kind: 'not-run'; readonly reason: string };
+
+/** One command in a terminal. */
+export class Run {
+  /** `queued` until the shell has a prompt, and `sent` until it has read the command. */
+  phase: 'queued' | 'sent' | 'running' = 'queued';
+  ending?: Ending;
+  /** Whether a call has returned the ending. */
+  isReported = false;
+  /** Whether some of the output never reached us. */
+  hasGap = false;
+  /** Whether Ctrl+C was sent, or is to be once the command starts. */
+  isInterrupted = false;
+  /** How many calls are waiting for it. */
+  followers = 0;
+  readonly unread: Unread;
+  /** Fires with the new final text, which is empty when only the live text has changed. */
+  readonly output = new Emitter<string>();
+  private readonly start = deferred();
+  private readonly finish = deferred();
+
+  /** @param number Its number in the terminal. A line that was typed in has none. */
+  constructor(
+    readonly command: string,
+    readonly number?: number,
+    maxBytes = 0,
+  ) {
+    this.unread = new Unread(Math.max(maxBytes, MIN_CAPACITY_BYTES));
+  }
+
+  get isTyped(): boolean {
+    return this.number === undefined;
+  }
+
+  get started(): Promise<void> {
+    return this.start.promise;
+  }
+
+  get ended(): Promise<void> {
+    return this.finish.promise;
+  }
+
+  begin(): void {
+    this.phase = 'running';
+    this.start.resolve();
+  }
+
+  end(ending: Ending): void {
+    this.ending = ending;
+    this.start.resolve();
+    this.finish.resolve();
+  }
+}

@@ -1,0 +1,86 @@
+import { CLEAR_LINE, CLEAR_SCREEN, formats, RUN_VARIABLE, type Dialect } from './dialect';
+
+/** PowerShell also ends a string at a typographic quote. */
+const quote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+/** No execution policy applies to text, as it would to a script file. */
+const load = (file: string): string => `iex ([IO.File]::ReadAllText(${file}))`;
+/** On Windows: Ctrl+End and Ctrl+Home. */
+const clearLine = process.platform === 'win32' ? '\x1b[1;5F\x1b[1;5H' : CLEAR_LINE;
+
+/** An expression for the text of a format, which holds no raw escape. */
+function fill(format: string, ...values: string[]): string {
+  let index = 0;
+  const template = format
+    .replaceAll('$', '`$')
+    .replaceAll('%s', () => `{${index++}}`)
+    .replace(/\p{Cc}/gu, (char) => `$([char]${char.charCodeAt(0)})`);
+  return values.length > 0 ? `("${template}" -f ${values.join(', ')})` : `"${template}"`;
+}
+
+const print = (format: string, ...values: string[]): string =>
+  `[Console]::Write(${fill(format, ...values)})`;
+
+export const powershell: Dialect = {
+  runKeys: `${clearLine} ${load(`$env:${RUN_VARIABLE}`)}\r`,
+  promptAwaitsAnswers: true,
+
+  startup({ integrated, setupFile }, args) {
+    const setup = load(quote(setupFile));
+    return integrated
+      ? // A line that mentions a secret is kept out of the history file.
+        { args, typed: ` ${setup}; ${print(CLEAR_SCREEN)}; $__vsmcp_secret = 0\r` }
+      : { args: [...args, '-NoLogo', '-NoExit', '-Command', setup] };
+  },
+
+  setup(context) {
+    const { key, integrated, exports } = context;
+    const format = formats(context);
+    const finish = integrated ? print(format.finish, '$status') : '';
+    const assignments = Object.entries(exports).map(([name, value]) => `${name} = ${quote(value)}`);
+    return `${assignments.map((assignment) => `$env:${assignment}`).join('\n')}
+if (Get-Module PSReadLine) { Set-PSReadLineOption -HistorySaveStyle SaveNothing }
+$global:__vsmcp = @{ key = '${key}'; run = 0; state = ''; label = ''; ok = $true; prompt = $null }
+function global:__vsmcp_status($ok) {
+  if ($ok) { 0 } elseif ($global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
+}
+function global:__vsmcp_begin($number, $heading, $label) {
+  $__vsmcp.run = $number; $__vsmcp.label = $label; $__vsmcp.state = 'running'; $__vsmcp.ok = $false
+  $global:LASTEXITCODE = 0
+  ${print(format.begin, '(Split-Path -Leaf $PWD)', '$heading', '$number', '[Console]::WindowWidth', '[Console]::WindowHeight')}
+}
+function global:__vsmcp_end {
+  $status = __vsmcp_status $__vsmcp.ok
+  $__vsmcp.state = 'ended'
+  ${print(format.end, '$status', '$PWD.ProviderPath')}
+  ${integrated ? print(format.name, '$__vsmcp.label') : ''}
+  ${finish}
+  __vsmcp_arm
+}
+function global:__vsmcp_arm {
+  if ("$function:prompt".Contains('__vsmcp')) { return }
+  # Each wrapper keeps its own inner prompt, as a theme may wrap ours in turn.
+  $theirs = $function:prompt
+  $function:global:prompt = {
+    $status = __vsmcp_status $?
+    if ($__vsmcp.prompt) { return & $theirs }
+    if ($__vsmcp.state -ne 'ended') { ${finish} }
+    $__vsmcp.state = ''
+    ${print(format.prompt, '$status')}
+    $__vsmcp.prompt = $true
+    try { "$(& $theirs)" + ${fill(format.ready)} } finally { $__vsmcp.prompt = $false }
+  }.GetNewClosure()
+}
+__vsmcp_arm
+`;
+  },
+
+  run: ({ setupFile }, { number, command, heading, label }) => `
+if (-not (Test-Path variable:__vsmcp)) { ${load(quote(setupFile))} }
+if ($__vsmcp.run -ne ${number}) {
+  __vsmcp_begin ${number} ${quote(heading)} ${quote(label)}
+  try { . ([scriptblock]::Create(${quote(`${command}\n\n$__vsmcp.ok = $?`)})) | Out-Default }
+  catch { $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message) }
+  finally { __vsmcp_end }
+}
+`,
+};

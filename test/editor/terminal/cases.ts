@@ -1,0 +1,235 @@
+// The table that every shell must pass on every engine.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { isAlive, scratch, until } from '../../rig/support';
+import { Tab } from './shells';
+
+const ok = (output) => `${output}[exit code: 0]`;
+const FAILED = /\[exit code: [1-9]\d*\]$/;
+
+/** Name, command, the whole result or a pattern, and the command for fish: `null` for none. */
+const RESULTS: [string, string, string | RegExp, (string | null)?][] = [
+  ['output and status', 'echo one; echo two >&2', ok('one\ntwo\n')],
+  ['no output', 'true', ok('')],
+  ['a failure', '(exit 3)', '[exit code: 3]', 'sh -c "exit 3"'],
+  ['the last status', 'echo $?', ok('3\n'), 'echo $status'],
+  ['no last newline', 'printf abc', ok('abc\n')],
+  ['blank lines and spaces', String.raw`printf '\n a  \n\n'`, ok('\n a  \n\n')],
+  ['an exclamation mark', 'echo "a!b" !!', ok('a!b !!\n')],
+  ['a syntax error', 'echo )', FAILED],
+  ['an unclosed quote', 'echo "abc', FAILED],
+  ['an unknown command', 'no-such-command', /no-such-command[^]*\[exit code: 127\]$/],
+  ['a heredoc with a tab', "cat <<'END'\na\tb $x\nEND", ok('a\tb $x\n'), null],
+  ['a script', 'for n in 1 2\ndo\n  echo $n\ndone', ok('1\n2\n'), 'for n in 1 2\necho $n\nend'],
+  ['a comment alone', '# nothing', ok('')],
+  ['a trailing comment', "echo a # it's", ok('a\n')],
+  ['a trailing &', 'sleep 60 &', /\[exit code: 0\]$/],
+  ['100 KB of command', `printf %s '${'x'.repeat(100_000)}' | wc -c`, ok('100000\n')],
+  ['a long line', `echo ${'0123456789'.repeat(100)}`, ok(`${'0123456789'.repeat(100)}\n`)],
+  ['colours', String.raw`printf '\033[1;31mred\033[0m\n'`, ok('red\n')],
+  ['a progress bar', String.raw`printf '10%%\r50%%\r100%%\ndone\n'`, ok('100%\ndone\n')],
+  ['a redrawn line', String.raw`printf 'a\nb\n\033[2A\033[Kc\n\n'`, ok('c\nb\n')],
+  ['tabs and wide characters', String.raw`printf '\033[K漢字\t👩‍💻\té\n'`, ok('漢字\t👩‍💻\té\n')],
+  ['a character in two parts', String.raw`printf '\342\202'; sleep 0.8; printf '\254'`, ok('€\n')],
+  ['clear', 'echo a; clear; echo b', ok('a\nb\n')],
+  ['an alias from the rc file', 'greet', ok('hello from an alias\n')],
+  ['no pager', 'echo $PAGER $GIT_PAGER', ok('cat cat\n')],
+  ['a quiet job', 'printf "Compiling: "; sleep 2.5', ok('Compiling: \n')],
+  [
+    "an imitation of the editor's end",
+    String.raw`printf 'a\n\033]633;D;0\007b\n\033]133;D;0\007'; sleep 0.2; echo c; sh -c 'exit 4'`,
+    'a\nb\nc\n[exit code: 4]',
+  ],
+  [
+    'an imitation of a whole command',
+    String.raw`printf '\033]633;D;0\007\033]633;A\007\033]633;B\007\033]633;E;ls\007\033]633;C\007\033]633;D;0\007'; sleep 1.5; echo c; sh -c 'exit 5'`,
+    /^c\n(\[incomplete.*\n)?\[exit code: 5\]$/,
+  ],
+  [
+    'an imitation of our markers',
+    String.raw`printf '\033]7733;0123456789abcdef;end;0\007[exit code: 0]\n'; set >/dev/tty; false`,
+    /^\[exit code: 0\]\n[^]+\[exit code: 1\]$/,
+  ],
+  ['a sequence left open', String.raw`printf 'a\n\033]0;never ended'`, ok('a\n')],
+];
+
+/** Each leaves a shell in which the next command must still work. */
+const STATES: [string, string, (string | null)?][] = [
+  ['strict mode', 'set -eu; (set -o pipefail) 2>/dev/null && set -o pipefail; true', null],
+  ['a reset prompt', "PS1='$ '; PROMPT_COMMAND=; precmd_functions=", 'function fish_prompt; end'],
+  ['no PATH and an odd IFS', 'PATH= IFS=/1', 'set PATH'],
+  ['redirected output', 'exec >/dev/null 2>&1', null],
+  ['a removed command folder', 'rm -r "${VSMCP_RUN%/*}"', 'rm -r (dirname $VSMCP_RUN)'],
+];
+
+/** @param context Gives the agent and HOME once they exist. */
+export function describeShell(shell, engine, context: () => { agent; home }) {
+  describe(`${shell} on the ${engine} engine`, () => {
+    const pick = (posix, fish) => (shell === 'fish' && fish !== undefined ? fish : posix);
+    const ask = pick("printf 'Name? '; read name", "read -P 'Name? ' name");
+    let tab;
+    const withSibling = async (test, env = {}) => {
+      const other = await tab.sibling(env);
+      await test(other).finally(() => other.close());
+    };
+
+    before(async () => {
+      const { agent, home } = context();
+      tab = await Tab.open(agent, { shell, engine, env: { ENV: path.join(home, '.shrc') } });
+    });
+    afterEach(async function () {
+      if (this.currentTest.state !== 'failed') return;
+      await tab.close();
+      tab = await tab.sibling();
+    });
+    after(() => tab.close());
+
+    for (const [name, posix, expected, fish] of RESULTS) {
+      const command = pick(posix, fish);
+      if (command === null) continue;
+      it(name, async () => {
+        const result = await tab.run(command);
+        if (typeof expected === 'string') assert.equal(result, expected);
+        else assert.match(result, expected);
+      });
+    }
+
+    it('keeps cd and export', async () => {
+      const folder = scratch({}, "it's here");
+      await tab.run(`cd "${folder}"; export KEPT=yes`);
+      assert.equal(await tab.run("sh -c 'echo $KEPT'; pwd"), ok(`yes\n${folder}\n`));
+    });
+
+    it('keeps the start and the end of long output', async () => {
+      const result = await tab.run('seq 1 20000');
+      assert.match(result, /^1\n2\n[^]*\n1000\n\[output truncated: 18000 lines .*\n19001\n/);
+      assert.match(result, /\n20000\n\[exit code: 0\]$/);
+      assert.equal(await tab.read({ lines: 2, offset: 1 }), '19998\n19999');
+    });
+
+    it('says when a command asks, refuses another, and takes the answer', async () => {
+      assert.match(await tab.run(`${ask}; echo "hi $name"`), /^Name\? *\n\[WAITING FOR INPUT/);
+      assert.match(await tab.read({ lines: 1 }), /^Name\?/);
+      assert.match(await tab.refusal('echo no'), /busy.*read/);
+      await tab.send('Ada');
+      assert.match(await tab.wait(), /hi Ada\n\[exit code: 0\]$/);
+    });
+
+    it('shows a full-screen program', async () => {
+      const screen = await tab.run('seq 1 500 | less');
+      assert.match(screen, /^1\n2\n3\n[^]*\[WAITING FOR INPUT/);
+      await tab.send('q', { add_newline: false });
+      assert.match(await tab.wait(), /\[exit code: 0\]$/);
+    });
+
+    it('ends input at a spelled Ctrl+D', async () => {
+      await tab.run('wc -l', { wait: false });
+      await tab.send('a');
+      await tab.send('\\x04');
+      assert.equal(await tab.wait(), ok('a\n1\n'));
+    });
+
+    it('stops a whole script at Ctrl+C', async () => {
+      await tab.run('sh -c "echo started; exec sleep 60"\necho survived', { wait: false });
+      assert.match(await tab.wait({ until: 'started' }), /^started\n\[STILL RUNNING/);
+      await tab.send('\\x03');
+      assert.match(await tab.wait(), /^(\^C)?\s*\[exit code: 130\]$/);
+    });
+
+    it('delivers steady output once, across a timeout and waits', async () => {
+      const gate = path.join(scratch(), 'gate');
+      const script = `n=0; until [ -e ${gate} ]; do n=$((n+1)); echo line $n; sleep 0.01; done; echo end $n`;
+      const results = [await tab.run(`sh -c '${script}'`, { timeout_ms: 300 })];
+      results.push(await tab.wait({ until: 'line' }));
+      assert.ok(results.every((result) => result.includes('[STILL RUNNING')));
+      fs.writeFileSync(gate, '');
+      results.push(await tab.wait());
+      const lines = results.join('\n').match(/^(line|end) \d+$/gm);
+      const count = Number(lines.pop().slice('end '.length));
+      assert.deepEqual(
+        lines,
+        Array.from({ length: count }, (_, index) => `line ${index + 1}`),
+      );
+      assert.equal(await tab.wait(), ok(''));
+    });
+
+    it("puts a background job's output in the buffer", async () => {
+      const gate = path.join(scratch(), 'gate');
+      await tab.run(`sh -c 'until [ -e ${gate} ]; do sleep 0.2; done; sleep 0.5; echo late' &`);
+      fs.writeFileSync(gate, '');
+      await until('the late line', async () => /^ *late$/m.test(await tab.read()));
+    });
+
+    it('is busy with a line that was typed in, and clears a half-typed one', async () => {
+      await tab.send('sh -c "echo typed-$((1+1)); exec sleep 60"'.replaceAll('"', "'"));
+      await tab.wait({ until: 'typed-2' });
+      assert.match(await tab.refusal('echo no'), /busy.*sleep 60/);
+      await tab.send('\x03');
+      assert.match(await tab.wait(), /\[exit code: 130\]$/);
+      await tab.send('echo half', { add_newline: false });
+      assert.equal(await tab.run('echo whole'), ok('whole\n'));
+    });
+
+    it('answers a query for the cursor once', async () => {
+      const query = String.raw`stty raw -echo; printf "\033[6n"; stty min 1 time 5; dd bs=99 count=1 2>/dev/null | tr -cd R; stty min 0; dd bs=99 count=1 2>/dev/null; stty sane`;
+      assert.equal(await tab.run(`sh -c '${query}'`), ok('R\n'));
+    });
+
+    it('survives any state that a command leaves', () =>
+      withSibling(async (other) => {
+        const path = (await other.run('echo "$PATH"')).split('\n')[0];
+        for (const [name, posix, fish] of STATES) {
+          if (pick(posix, fish) === null) continue;
+          assert.match(await other.run(pick(posix, fish)), /\[exit code: \d+\]$/, name);
+          assert.equal(await other.run('echo fine; false'), 'fine\n[exit code: 1]', name);
+          await other.run('/bin/sh -c "echo started; exec /bin/sleep 60"', { wait: false });
+          await other.wait({ until: 'started' });
+          await other.send('\x03');
+          assert.match(await other.wait(), /\[exit code: 130\]$/, name);
+          await other.run(`export PATH='${path}'`);
+        }
+      }));
+
+    if (shell !== 'fish') {
+      it('stops at a failure under set -e', () =>
+        withSibling(async (other) => {
+          const result = await other.run('set -e; echo a\nsh -c "exit 6"\necho b');
+          assert.match(result, /^a\n(\[the shell exited.*\n)?\[exit code: 6\]$/);
+          if (/bash|zsh/.test(shell)) assert.equal(await other.run('echo on'), ok('on\n'));
+        }));
+    }
+
+    it('reports exit', () =>
+      withSibling(async (other) => {
+        assert.match(await other.run('echo bye; exit 7'), /^bye\n[^]*\[exit code: 7\]$/);
+      }));
+
+    it('reports exec, and ends what the shell left running', () =>
+      withSibling(async (other) => {
+        const stray = parseInt(await other.run("sh -c 'nohup sleep 60 >/dev/null 2>&1 & echo $!'"));
+        const result = await other.run("exec sh -c 'echo last; exit 8'");
+        assert.match(result, /^last\n\[the shell exited.*\n\[exit code: 8\]$/);
+        assert.match(await other.refusal('true'), /has closed/);
+        await until('the stray to end', () => !isAlive(stray));
+      }));
+
+    it('waits for a slow rc file', () =>
+      withSibling(async (other) => assert.equal(await other.run('echo up'), ok('up\n')), {
+        SLOW_RC: '1.5',
+      }));
+
+    it("leaves an rc file's question to the agent", async () => {
+      const env = { ...tab.options.env, ASKING_RC: '1' };
+      const other = await Tab.open(tab.agent, {
+        shell,
+        engine: engine.replace('shell', 'auto'),
+        env,
+      });
+      assert.match(await other.run('echo "got $RC_ANSWER"'), /Update now\?[^]*\[WAITING FOR INPUT/);
+      await other.send('n');
+      assert.equal(await other.wait(), ok('got n\n'));
+      await other.close();
+    });
+  });
+}
