@@ -72,7 +72,9 @@ async function start(runtime: Runtime, context: vscode.ExtensionContext): Promis
   await runtime.start((port) => {
     const variables = context.environmentVariableCollection;
     variables.description = 'Tells agents in this terminal which window they are in.';
-    variables.replace('VSMCP_PORT', String(port));
-    variables.replace('VSMCP_SESSION_ID', runtime.identity.info.id);
+    const values = { VSMCP_PORT: String(port), VSMCP_SESSION_ID: runtime.identity.info.id };
+    for (const [name, value] of Object.entries(values)) variables.replace(name, value);
+    // The collection does not reach terminals whose shell an extension starts itself.
+    Object.assign(process.env, values);
   });
 }
