@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { listExtensions } from '../../scripts/lib/extensions';
 import { codeServer, findChromium } from '../../scripts/lib/programs';
+import { Doors } from './doors';
 import { freePort, isAlive, root, scratch, until, writeFiles } from './support';
 import { EditorWindow } from './window';
 
@@ -61,6 +62,8 @@ export class Editor {
   readonly drivers = path.join(this.folder, 'drivers');
   readonly userData = path.join(this.folder, 'data');
   readonly windows = new Set<EditorWindow>();
+  /** The hub, the bridge and the command line of this editor. */
+  doors: Doors;
   hubPort;
   env;
   url;
@@ -106,6 +109,7 @@ export class Editor {
   async stop() {
     const hosts = [...this.windows].map((window) => window.pid);
     await Promise.all([...this.windows].map((window) => window.disconnectAgents()));
+    await this.doors?.dispose();
     await this.browser?.close();
     if (this.server?.exitCode === null) {
       const exited = once(this.server, 'exit');
@@ -122,6 +126,7 @@ export class Editor {
 
   private async prepare({ fixtures, settings, env, homeFiles }) {
     this.hubPort = await freePort();
+    this.doors = new Doors(this.stateFolder, this.hubPort);
     const ours = { 'vscode-mcp.approvalMode': 'auto', 'vscode-mcp.port': this.hubPort };
     const allSettings = { ...QUIET_SETTINGS, ...ours, ...settings };
     writeFiles(this.userData, {

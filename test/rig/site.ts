@@ -1,4 +1,3 @@
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { buildSync } from 'esbuild';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Agent } from './agent';
 import { createBareWindow } from './bare-window';
-import { cliPath, runCli } from './cli';
+import { Doors } from './doors';
 import { freePort, root, scratch, until } from './support';
 
 let windowScript;
@@ -28,12 +27,13 @@ export function windowProcessScript() {
 }
 
 /** One user's machine with no editor on it: a state folder, a hub port, windows and clients. */
-export class Site {
-  readonly home = path.join(scratch(), 'state');
+export class Site extends Doors {
+  readonly home = this.stateFolder;
   readonly journalFile = path.join(this.home, '../journal');
-  private readonly cleanups = [];
 
-  private constructor(readonly port) {}
+  private constructor(readonly port) {
+    super(path.join(scratch(), 'state'), port);
+  }
 
   static async create() {
     return new Site(await freePort());
@@ -48,7 +48,7 @@ export class Site {
       folders,
       settings: { port: this.port, ...settings },
     });
-    this.cleanups.push(window.dispose);
+    this.defer(window.dispose);
     const registration = window.provide(tools);
     let port;
     await window.runtime.start((bound) => (port = bound));
@@ -87,7 +87,7 @@ export class Site {
       end: (signal = 'SIGKILL') => (child.kill(signal), exited),
     };
     child.on('message', (report) => Object.assign(window, report));
-    this.cleanups.push(() => window.end());
+    this.defer(() => window.end());
     return window;
   }
 
@@ -96,41 +96,6 @@ export class Site {
     return fs.existsSync(this.journalFile)
       ? fs.readFileSync(this.journalFile, 'utf8').trim().split('\n')
       : [];
-  }
-
-  token(name) {
-    return fs.readFileSync(path.join(this.home, name), 'utf8').trim();
-  }
-
-  hubAgent(options = {}) {
-    return this.track(
-      Agent.connect({ port: this.port, token: this.token('hub-token'), ...options }),
-    );
-  }
-
-  bridge({ args = [], cwd = '/', env = {} } = {}) {
-    const options = { command: process.execPath, args: [cliPath, 'bridge', ...args], cwd };
-    return this.track(
-      Agent.over(new StdioClientTransport({ ...options, env: { VSMCP_HOME: this.home, ...env } })),
-    );
-  }
-
-  cli(args, options = {}) {
-    return runCli(args, { ...options, env: { VSMCP_HOME: this.home, ...options.env } });
-  }
-
-  defer(cleanup) {
-    this.cleanups.push(cleanup);
-  }
-
-  async dispose() {
-    for (const cleanup of this.cleanups.splice(0).reverse()) await cleanup();
-  }
-
-  private async track(connecting) {
-    const agent = await connecting;
-    this.cleanups.push(() => agent.close());
-    return agent;
   }
 }
 

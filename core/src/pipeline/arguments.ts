@@ -17,10 +17,10 @@ export function checkArguments(
   schema: ObjectSchema,
   given: Arguments,
 ): Arguments {
+  const isOptional = (name: string): boolean =>
+    Object.hasOwn(schema.properties ?? {}, name) && !schema.required?.includes(name);
   const input = Object.fromEntries(
-    Object.entries(given).filter(
-      ([name, value]) => value !== null || schema.required?.includes(name),
-    ),
+    Object.entries(given).filter(([name, value]) => value !== null || !isOptional(name)),
   );
   let validate = validators.get(schema);
   if (!validate) validators.set(schema, (validate = compileSchema(closed(schema))));

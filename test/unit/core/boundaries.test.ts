@@ -1,0 +1,23 @@
+import { ESLint } from 'eslint';
+import assert from 'node:assert/strict';
+import { root } from '../../rig/support';
+
+describe('the import boundaries', () => {
+  const eslint = new ESLint({ cwd: root });
+  const isRefused = async (filePath, source) => {
+    const [{ messages }] = await eslint.lintText(`import '${source}';`, { filePath });
+    return messages.some(({ ruleId }) => ruleId === 'no-restricted-imports');
+  };
+
+  it('keep the editor and providers out of the core', async () => {
+    for (const source of ['vscode', '../../providers/ide/src/x', '@vscode-mcp/execute']) {
+      assert.ok(await isRefused('core/src/x.ts', source), source);
+    }
+  });
+
+  it('leave a provider the API and the kit alone', async () => {
+    const sources = ['@vscode-mcp/api', '@vscode-mcp/kit', '@vscode-mcp/core', '../../../core/src/x', '../../ide/src/x'];
+    const refused = await Promise.all(sources.map((source) => isRefused('providers/execute/src/x.ts', source)));
+    assert.deepEqual(refused, [false, false, true, true, true]);
+  });
+});
