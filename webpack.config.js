@@ -22,7 +22,11 @@ function bundle(name, entry, output, plugins = []) {
       'utf-8-validate': 'commonjs utf-8-validate',
     },
     // ES modules first, so that unused code is dropped.
-    resolve: { extensions: ['.ts', '.js'], mainFields: ['es2015', 'module', 'main'] },
+    resolve: {
+      extensions: ['.ts', '.js'],
+      mainFields: ['es2015', 'module', 'main'],
+      alias: { '@vscode-mcp/kit$': path.join(__dirname, 'core/kit/src/index.ts') },
+    },
     module: {
       rules: [
         {
@@ -45,11 +49,14 @@ function bundle(name, entry, output, plugins = []) {
 function extensionBundle(extension) {
   const entry = { extension: path.join(extension.source, 'src/extension.ts') };
   const staging = (compiler) => compiler.hooks.afterEmit.tap('stage', () => stage(extension));
-  return bundle(extension.name, entry, { path: extension.staged }, [staging]);
+  const config = bundle(extension.name, entry, { path: extension.staged }, [staging]);
+  // The host carries the command line, for people who have no npm package.
+  return extension.name === 'host' ? { ...config, dependencies: ['cli'] } : config;
 }
 
 function commandLineBundle() {
-  const output = { path: path.join(__dirname, 'dist/cli') };
+  // One file, so that the host can copy it into the state folder in one step.
+  const output = { path: path.join(__dirname, 'dist/cli'), asyncChunks: false };
   const shebang = new BannerPlugin({ banner: '#!/usr/bin/env node', raw: true, entryOnly: true });
   const executable = (compiler) =>
     compiler.hooks.afterEmit.tap('chmod', () =>

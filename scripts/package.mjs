@@ -15,6 +15,7 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
+if (names.includes('host')) names.push('cli');
 const chosen = configs.filter(({ name }) => names.length === 0 || names.includes(name));
 if (chosen.length > 0) {
   const compiler = webpack(chosen);

@@ -1,15 +1,20 @@
 import type { Disposable } from '@vscode-mcp/api';
-import type { Runtime } from '@vscode-mcp/core';
+import type { Runtime, StateFolder } from '@vscode-mcp/core';
 import { inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
+import { connectAgent } from './connect';
 
-export function registerCommands(
-  runtime: Runtime,
-  approvals: Approvals,
-  channel: vscode.OutputChannel,
-): Disposable {
+interface Parts {
+  readonly runtime: Runtime;
+  readonly approvals: Approvals;
+  readonly channel: vscode.OutputChannel;
+  readonly state: StateFolder;
+}
+
+export function registerCommands({ runtime, approvals, channel, state }: Parts): Disposable {
   const commands: Record<string, () => unknown> = {
+    connectAgent: () => connectAgent(state),
     showLogs: () => channel.show(true),
     showApprovals: () => approvals.showAll(),
     revokeTrust: () => revokeTrust(runtime),

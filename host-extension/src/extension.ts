@@ -1,14 +1,22 @@
 // The composition root in the editor: gives the core its ports, and exports the provider API.
 import type { API, HostExtension } from '@vscode-mcp/api';
-import { createRuntime, StateFolder, type Log, type Runtime } from '@vscode-mcp/core';
+import {
+  createRuntime,
+  installLauncher,
+  StateFolder,
+  type Log,
+  type Runtime,
+} from '@vscode-mcp/core';
 import { DisposableStore, inert, messageOf, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Approvals } from './approvals/approvals';
 import { registerCommands } from './commands';
+import { offerToChat } from './connect';
 import { askConsent } from './consent';
 import { watchSettings, watchWorkspace } from './editor-state';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { StatusBar } from './status-bar';
+import { SideBar } from './view/side-bar';
 
 const PROVIDER_ACTIVATION_MS = 5000;
 
@@ -41,9 +49,12 @@ export function activate(context: vscode.ExtensionContext): HostExtension {
     }),
   );
   store.add(new StatusBar(runtime, approvals));
-  store.add(registerCommands(runtime, approvals, channel));
+  store.add(registerCommands({ runtime, approvals, channel, state }));
+  store.add(new SideBar(runtime, approvals, state));
 
-  start(runtime, context).catch((error: unknown) =>
+  const started = start(runtime, context, state);
+  store.add(offerToChat(state, () => started.then(() => runtime.identity.info.id)));
+  started.catch((error: unknown) =>
     warn(
       `Agents cannot reach this window: ${messageOf(error)}. Make ${state.root} writable, then reload the window.`,
     ),
@@ -57,7 +68,11 @@ export function activate(context: vscode.ExtensionContext): HostExtension {
   };
 }
 
-async function start(runtime: Runtime, context: vscode.ExtensionContext): Promise<void> {
+async function start(
+  runtime: Runtime,
+  context: vscode.ExtensionContext,
+  state: StateFolder,
+): Promise<void> {
   // Some clients read the tool list once only, so nobody is let in before it is whole.
   const providers = vscode.extensions.all.filter(({ packageJSON }) =>
     (packageJSON as { extensionDependencies?: string[] }).extensionDependencies?.includes(
@@ -69,6 +84,7 @@ async function start(runtime: Runtime, context: vscode.ExtensionContext): Promis
     PROVIDER_ACTIVATION_MS,
   );
 
+  await installLauncher(state, context.asAbsolutePath('cli.cjs'));
   await runtime.start((port) => {
     const variables = context.environmentVariableCollection;
     variables.description = 'Tells agents in this terminal which window they are in.';

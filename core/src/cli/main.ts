@@ -32,7 +32,31 @@ function clientCommand(name: string): Command {
     );
 }
 
+/** A command that runs the editor's own command line. */
+function editorCommand(name: string): Command {
+  return program
+    .command(name)
+    .argument('[editor flags...]', 'after --, passed on to the editor, such as --extensions-dir')
+    .option('--editor <command>', 'code, code-insiders, codium, cursor, code-server, or a path');
+}
+
 // Each command loads on demand, so that the bridge starts without the rest.
+editorCommand('install')
+  .description('install the extensions into an editor')
+  .option('--only <providers>', 'the host and these providers, such as execute,ide', collect)
+  .action(async (flags, options) => (await import('./commands/install')).install(flags, options));
+
+editorCommand('uninstall')
+  .description('remove the extensions from an editor')
+  .action(async (flags, options) => (await import('./commands/install')).uninstall(flags, options));
+
+program
+  .command('connect')
+  .description("print an agent's configuration, or add it to that agent's own file")
+  .argument('<client>', 'claude, codex, gemini, opencode, cursor or vscode')
+  .option('--write', "add it to the client's user-level file")
+  .action(async (client, options) => (await import('./commands/connect')).connect(client, options));
+
 program
   .command('bridge')
   .description("serve MCP over stdio: what an agent's configuration runs")
@@ -73,6 +97,11 @@ program
   .command('pair')
   .description('print what a window on another machine needs to join this hub')
   .action(async () => (await import('./commands/pair')).pair());
+
+editorCommand('doctor')
+  .description('check the set-up, and say how to mend it')
+  .option('--json', 'print JSON')
+  .action(async (flags, options) => (await import('./commands/doctor')).doctor(flags, options));
 
 // As when piped into `head`.
 process.stdout.on('error', () => process.exit());

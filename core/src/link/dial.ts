@@ -35,7 +35,7 @@ export class DialError extends Error {
  */
 export function dial<T>(
   options: DialOptions,
-  onOpen: (channel: Channel, identity: string) => T,
+  onOpen: (channel: Channel, listener: { identity: string; product: string }) => T,
 ): Promise<T> {
   const { host = '127.0.0.1', port, role, token, localToken } = options;
   const socket = new WebSocket(`ws://${isIPv6(host) ? `[${host}]` : host}:${port}/link`, {
@@ -61,7 +61,7 @@ export function dial<T>(
       const dialerNonce = newSecret();
       channel.expect({
         mismatch: (theirs) => fail('version', describeMismatch(theirs)),
-        challenge: ({ nonce: listenerNonce, identity, port: boundPort, proof }) => {
+        challenge: ({ nonce: listenerNonce, identity, port: boundPort, proof, product }) => {
           const transcript = { role, dialerNonce, listenerNonce, identity, port: boundPort };
           if (!sameSecret(proof, proofOf(token, 'listener', transcript))) {
             return fail('token', 'it does not hold our token');
@@ -82,7 +82,7 @@ export function dial<T>(
             proof: proofOf(token, 'dialer', transcript),
             localProof: localToken && proofOf(localToken, 'local', transcript),
           });
-          resolve(onOpen(channel, identity));
+          resolve(onOpen(channel, { identity, product }));
         },
       });
       channel.send({ type: 'hello', ...OUR_VERSION, role, nonce: dialerNonce });

@@ -1,8 +1,7 @@
 import { DisposableStore } from '@vscode-mcp/kit';
-import { mkdirSync, watch } from 'node:fs';
 import { DialledService } from '../link/dialled-service';
 import type { StateFolder } from '../state/state-folder';
-import { expectLocalWindows, knownWindows, type KnownWindow } from './known-windows';
+import { expectLocalWindows, knownWindows, watchWindows, type KnownWindow } from './known-windows';
 import { Roster } from './roster';
 import { Router } from './router';
 
@@ -28,15 +27,7 @@ export class LocalMesh {
 
   /** Follows windows as they come and go. Without it, they are read again at each request. */
   watch(): void {
-    for (const folder of ['windows', 'hubs'].map((name) => this.state.pathOf(name))) {
-      try {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        const watcher = watch(folder, () => this.refresh()).on('error', () => watcher.close());
-        this.store.defer(() => watcher.close());
-      } catch {
-        // A read-only folder, or no watches left: requests still find the windows.
-      }
-    }
+    this.store.add(watchWindows(this.state, () => this.refresh()));
   }
 
   dispose(): void {

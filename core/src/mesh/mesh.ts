@@ -171,7 +171,7 @@ export class Mesh {
       localToken: this.state.readToken('hub-token'),
       isForwarded: !mayBeHub(settings),
     } as const;
-    return dial(options, (channel, hubId) => {
+    return dial(options, (channel, { identity: hubId }) => {
       const closed = deferred<string>();
       const leave = (): void => channel.close('the window has left');
       ending.addEventListener('abort', leave);

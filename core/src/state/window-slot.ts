@@ -35,7 +35,12 @@ export class WindowSlot {
     return typeof port === 'number' ? port : undefined;
   }
 
-  remember(facts: { port: number; label: string; folders: readonly string[] }): Promise<void> {
+  remember(facts: {
+    port: number;
+    hubPort: number;
+    label: string;
+    folders: readonly string[];
+  }): Promise<void> {
     return this.state.writeJson(this.nameFor(process.pid), { version: 1, ...facts });
   }
 

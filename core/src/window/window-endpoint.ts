@@ -5,7 +5,15 @@ import { newSecret } from '../endpoint/guards';
 import { LinkListener } from '../link/link-listener';
 import { serve } from '../link/serve';
 import { INSTRUCTIONS } from '../mcp/instructions';
-import { LOG, WORKSPACE, type Log, type Watched, type Workspace } from '../ports';
+import {
+  LOG,
+  SETTINGS,
+  WORKSPACE,
+  type Log,
+  type Settings,
+  type Watched,
+  type Workspace,
+} from '../ports';
 import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { WindowIdentity } from './identity';
@@ -21,6 +29,7 @@ export class WindowEndpoint {
     @inject(WindowService) private readonly window: WindowService,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
     @inject(StateFolder) private readonly state: StateFolder,
+    @inject(SETTINGS) private readonly settings: Watched<Settings>,
     @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
     @inject(LOG) private readonly log: Log,
   ) {}
@@ -52,13 +61,13 @@ export class WindowEndpoint {
 
     removeStaleRecords(this.state);
     this.store.defer(() => this.state.remove(recordName(port)));
-    this.store.add(
-      this.workspace.onDidChange(() => {
-        this.record(port, token).catch((error: unknown) =>
-          this.log('error', `Could not update the window's record: ${messageOf(error)}`),
-        );
-      }),
-    );
+    const update = (): void => {
+      this.record(port, token).catch((error: unknown) =>
+        this.log('error', `Could not update the window's record: ${messageOf(error)}`),
+      );
+    };
+    for (const source of [this.workspace, this.settings])
+      this.store.add(source.onDidChange(update));
     await this.record(port, token);
     this.log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
   }
@@ -80,7 +89,12 @@ export class WindowEndpoint {
         port,
         token,
       } satisfies WindowRecord;
-      await this.identity.slot.remember({ port, label, folders });
+      await this.identity.slot.remember({
+        port,
+        hubPort: this.settings.value.port,
+        label,
+        folders,
+      });
       await this.state.writeJson(recordName(port), record);
       if (this.store.isDisposed) this.state.remove(recordName(port));
     };

@@ -1,3 +1,4 @@
+import { shellQuote } from '../../connect/launcher';
 import { DEFAULT_HUB_PORT } from '../../product';
 import { hubRecords } from '../../state/hub-records';
 import { StateFolder } from '../../state/state-folder';
@@ -31,5 +32,5 @@ export async function pair(): Promise<void> {
 }
 
 function quote(file: string): string {
-  return process.platform === 'win32' ? `"${file}"` : `'${file.replaceAll("'", `'\\''`)}'`;
+  return process.platform === 'win32' ? `"${file}"` : shellQuote(file);
 }

@@ -1,0 +1,78 @@
+import { deferred, errorCode } from '@vscode-mcp/kit';
+import spawn from 'cross-spawn';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+const RUN_LIMIT_MS = 120_000;
+
+/** Each editor's command, and where it is on macOS until the person puts it on PATH. */
+const EDITORS: Record<string, string | undefined> = {
+  code: 'Visual Studio Code.app/Contents/Resources/app/bin/code',
+  'code-insiders': 'Visual Studio Code - Insiders.app/Contents/Resources/app/bin/code',
+  codium: 'VSCodium.app/Contents/Resources/app/bin/codium',
+  cursor: 'Cursor.app/Contents/Resources/app/bin/cursor',
+  'code-server': undefined,
+};
+
+export const NO_EDITOR = `No editor was found on PATH (${Object.keys(EDITORS).join(', ')}). Name its command with --editor.`;
+
+export function findEditors(
+  env: NodeJS.ProcessEnv = process.env,
+  platform: NodeJS.Platform = process.platform,
+  exists: (file: string) => boolean = existsSync,
+): string[] {
+  const paths = platform === 'win32' ? path.win32 : path.posix;
+  const folders = (env.PATH ?? '').split(paths.delimiter).filter(Boolean);
+  return Object.entries(EDITORS).flatMap(([name, bundled]) => {
+    const onPath = folders.map((folder) =>
+      paths.join(folder, platform === 'win32' ? `${name}.cmd` : name),
+    );
+    return (
+      [...onPath, ...(platform === 'darwin' && bundled ? [`/Applications/${bundled}`] : [])].find(
+        exists,
+      ) ?? []
+    );
+  });
+}
+
+/** An editor's command line, with the flags that choose its profile. */
+export class EditorCommand {
+  constructor(
+    readonly command: string,
+    private readonly flags: readonly string[] = [],
+  ) {}
+
+  /** Our installed extensions: the name after `vscode-mcp.`, and the version. */
+  async installed(): Promise<Map<string, string>> {
+    const output = await this.run(['--list-extensions', '--show-versions']);
+    return new Map(
+      [...output.matchAll(/^vscode-mcp\.([\w-]+)@(\S+)/gm)].map((match) => [match[1]!, match[2]!]),
+    );
+  }
+
+  /** @throws With the editor's own words, if it fails. */
+  run(args: readonly string[]): Promise<string> {
+    const { promise, resolve, reject } = deferred<string>();
+    const child = spawn(this.command, [...this.flags, ...args], {
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    const limit = setTimeout(() => {
+      child.kill('SIGKILL');
+      reject(new Error(`${this.command} did not finish in ${RUN_LIMIT_MS / 1000} s.`));
+    }, RUN_LIMIT_MS);
+    let output = '';
+    for (const stream of [child.stdout!, child.stderr!])
+      stream.setEncoding('utf8').on('data', (text: string) => (output += text));
+    child.on('error', (error) =>
+      reject(
+        errorCode(error) === 'ENOENT'
+          ? new Error(`${this.command} was not found. Give --editor the editor's command.`)
+          : error,
+      ),
+    );
+    child.on('close', (code) =>
+      code === 0 ? resolve(output) : reject(new Error(`${this.command} failed:\n${output.trim()}`)),
+    );
+    return promise.finally(() => clearTimeout(limit));
+  }
+}

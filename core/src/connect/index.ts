@@ -1,0 +1,2 @@
+export { ClientConfig } from './client-config';
+export { CLIENTS } from './clients';

@@ -1,0 +1,70 @@
+// What agents' configurations run. Its path never changes, while what it runs follows upgrades.
+import { readFile } from 'node:fs/promises';
+import type { StateFolder } from '../state/state-folder';
+
+const SCRIPT = 'bin/vscode-mcp.cjs';
+
+export interface CommandLine {
+  readonly command: string;
+  readonly args: readonly string[];
+}
+
+export function launcherName(platform: NodeJS.Platform = process.platform): string {
+  return platform === 'win32' ? 'bin/vscode-mcp.cmd' : 'bin/vscode-mcp';
+}
+
+export function launcherCommand(
+  state: StateFolder,
+  args: readonly string[],
+  platform: NodeJS.Platform = process.platform,
+): CommandLine {
+  const launcher = state.pathOf(launcherName(platform));
+  // Clients start servers with no shell, and only cmd.exe can run a batch file.
+  return platform === 'win32'
+    ? { command: 'cmd', args: ['/d', '/c', launcher, ...args] }
+    : { command: launcher, args };
+}
+
+/** Copies the command line into the state folder, with a script that runs it on this process's Node. */
+export async function installLauncher(state: StateFolder, bundleFile: string): Promise<void> {
+  const files = [
+    { name: SCRIPT, content: await readFile(bundleFile, 'utf8'), mode: 0o600 },
+    { name: launcherName(), content: launcherScript(process.execPath, state.root), mode: 0o700 },
+  ];
+  for (const { name, content, mode } of files) {
+    const present = await readFile(state.pathOf(name), 'utf8').catch(() => undefined);
+    if (present !== content) await state.write(name, content, mode);
+  }
+}
+
+/** An editor's update may remove its old Node before any window rewrites this, hence the second choice. */
+export function launcherScript(
+  node: string,
+  home: string,
+  platform: NodeJS.Platform = process.platform,
+): string {
+  if (platform === 'win32') {
+    const literal = (text: string): string => text.replaceAll('%', '%%');
+    return [
+      '@echo off',
+      'setlocal',
+      'chcp 65001 >nul',
+      `set "VSMCP_HOME=${literal(home)}"`,
+      `set "NODE=${literal(node)}"`,
+      'if not exist "%NODE%" set "NODE=node"',
+      'set ELECTRON_RUN_AS_NODE=1',
+      `"%NODE%" "%VSMCP_HOME%\\${SCRIPT.replace('/', '\\')}" %*`,
+      '',
+    ].join('\r\n');
+  }
+  return `#!/bin/sh
+node=${shellQuote(node)}
+[ -x "$node" ] || node=node
+export VSMCP_HOME=${shellQuote(home)} ELECTRON_RUN_AS_NODE=1
+exec "$node" "$VSMCP_HOME/${SCRIPT}" "$@"
+`;
+}
+
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}

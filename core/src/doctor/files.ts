@@ -1,0 +1,102 @@
+import { messageOf } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { ClientConfig, CLIENTS } from '../connect';
+import { same } from '../connect/client-config';
+import { launcherName, shellQuote } from '../connect/launcher';
+import type { StateFolder } from '../state/state-folder';
+import { staleRecordNames } from '../state/window-records';
+import { fault, note, ok, type Finding } from './finding';
+
+export function checkStateFolder(state: StateFolder): Finding[] {
+  if (!existsSync(state.root))
+    return [note(`${state.root} does not exist yet.`, 'Open an editor window.')];
+  const stale = staleRecordNames(state).map((name) =>
+    fault(
+      `${state.pathOf(name)} is a stale or damaged record.`,
+      'Remove it, or open a window, which clears it.',
+    ),
+  );
+  const damaged = (['hub-token', 'link-token'] as const)
+    .filter((name) => existsSync(state.pathOf(name)) && !state.readToken(name))
+    .map((name) =>
+      fault(`${state.pathOf(name)} is damaged.`, "Remove it and reload the hub's window."),
+    );
+  const faults = [...checkWritable(state), ...checkPrivate(state), ...stale, ...damaged];
+  return faults.length > 0
+    ? faults
+    : [ok(`${state.root} is private and writable, with no stale record.`)];
+}
+
+export function checkClients(state: StateFolder): Promise<Finding[]> {
+  return Promise.all(
+    Object.entries(CLIENTS).map(async ([name, client]) => {
+      const config = new ClientConfig(client, state);
+      const remedy = `Run: vscode-mcp connect ${name} --write`;
+      let entry;
+      try {
+        entry = await config.readEntry();
+      } catch (error) {
+        return fault(`${client.label}: ${messageOf(error)}`, remedy);
+      }
+      if (!entry) return note(`${client.label} is not set up.`, remedy);
+
+      const program = String([entry.command].flat()[0]);
+      const isOurs = same(entry.command, config.wanted.command);
+      if (
+        isOurs
+          ? !existsSync(state.pathOf(launcherName()))
+          : /[/\\]/.test(program) && !existsSync(program)
+      ) {
+        return fault(`${client.label} runs ${program}, which is missing.`, remedy);
+      }
+      if (entry.enabled === false || entry.disabled === true)
+        return note(`${client.label} has it switched off.`, `See ${config.file}.`);
+      const differing = Object.keys(config.wanted).filter(
+        (key) => !same(entry[key], config.wanted[key]),
+      );
+      return differing.length > 0
+        ? note(`${client.label} is set up, with its own ${differing.join(', ')}.`, remedy)
+        : ok(`${client.label} is set up.`);
+    }),
+  );
+}
+
+function checkWritable(state: StateFolder): Finding[] {
+  const probe = `${randomUUID()}.tmp`;
+  try {
+    writeFileSync(state.pathOf(probe), 'x', { mode: 0o600 });
+    return [];
+  } catch (error) {
+    return [
+      fault(
+        `${state.root} cannot be written: ${messageOf(error)}`,
+        'Free space there and give it to your user, or set VSMCP_HOME.',
+      ),
+    ];
+  } finally {
+    state.remove(probe);
+  }
+}
+
+function checkPrivate(state: StateFolder): Finding[] {
+  // There, the profile folder's own access rules apply.
+  if (process.platform === 'win32') return [];
+  return [
+    '',
+    'hub-token',
+    'link-token',
+    ...state.list('windows'),
+    ...state.list('workspaces'),
+  ].flatMap((name) => {
+    const file = state.pathOf(name);
+    const stat = statSync(file, { throwIfNoEntry: false });
+    if (!stat || (stat.mode & 0o077) === 0) return [];
+    return [
+      fault(
+        `${file} has permissions that let other users in.`,
+        `Run: chmod ${stat.isDirectory() ? 700 : 600} ${shellQuote(file)}`,
+      ),
+    ];
+  });
+}

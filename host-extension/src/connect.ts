@@ -1,0 +1,57 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { launcherCommand, type StateFolder } from '@vscode-mcp/core';
+import { inert, messageOf } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+
+/** `vscode-mcp connect --write`, for a person who has only the extensions. */
+export async function connectAgent(state: StateFolder): Promise<void> {
+  const { ClientConfig, CLIENTS } = await import('@vscode-mcp/core/connect');
+  const choices = Object.values(CLIENTS).map((client) => {
+    const config = new ClientConfig(client, state);
+    return { label: client.label, description: inert(config.file), config };
+  });
+  const choice = await vscode.window.showQuickPick(choices, {
+    placeHolder: "Which agent's configuration should get vscode-mcp?",
+  });
+  if (!choice) return;
+
+  const { label, config } = choice;
+  try {
+    const outcome = (await config.write())
+      ? `${label} is connected. Restart it to use the tools.`
+      : `${label} was already connected.`;
+    void vscode.window.showInformationMessage(outcome);
+  } catch (error) {
+    void vscode.window.showErrorMessage(inert(messageOf(error), 900));
+    await vscode.window.showTextDocument(
+      await vscode.workspace.openTextDocument({ content: config.snippet() }),
+    );
+  }
+}
+
+/** The part of the editor's API, new in 1.101, that our oldest editor lacks. */
+interface McpDefinitions {
+  readonly lm?: {
+    registerMcpServerDefinitionProvider?(
+      id: string,
+      provider: { provideMcpServerDefinitions(): Promise<unknown[]> },
+    ): Disposable;
+  };
+  readonly McpStdioServerDefinition: new (
+    label: string,
+    command: string,
+    args: readonly string[],
+  ) => unknown;
+}
+
+/** Offers this window's tools to the editor's own chat. */
+export function offerToChat(state: StateFolder, windowId: () => Promise<string>): Disposable {
+  const editor = vscode as unknown as McpDefinitions;
+  const registration = editor.lm?.registerMcpServerDefinitionProvider?.('vscode-mcp', {
+    async provideMcpServerDefinitions() {
+      const { command, args } = launcherCommand(state, ['bridge', '--session', await windowId()]);
+      return [new editor.McpStdioServerDefinition('vscode-mcp', command, args)];
+    },
+  });
+  return { dispose: () => registration?.dispose() };
+}

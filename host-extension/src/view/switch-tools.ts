@@ -1,0 +1,33 @@
+import type { Runtime } from '@vscode-mcp/core';
+import * as vscode from 'vscode';
+
+let lastSwitch: Promise<unknown> = Promise.resolve();
+
+/**
+ * Edits the user's `disabledTools`, one click after another so that none undoes the last.
+ * @throws If a glob or the workspace still disables one of them.
+ */
+export function switchTools(
+  names: string[],
+  isOn: boolean,
+  policy: Runtime['policy'],
+): Promise<void> {
+  const done = lastSwitch.then(async () => {
+    const config = vscode.workspace.getConfiguration('vscode-mcp');
+    const others = [config.inspect<string[]>('disabledTools')?.globalValue ?? []]
+      .flat()
+      .filter((glob) => !names.includes(glob));
+    await config.update(
+      'disabledTools',
+      isOn ? others : [...others, ...names],
+      vscode.ConfigurationTarget.Global,
+    );
+    const stuck = isOn && names.find((name) => policy.isDisabled(name));
+    if (stuck)
+      throw new Error(
+        `${stuck} is still off: a glob or this workspace names it in vscode-mcp.disabledTools. Edit that setting.`,
+      );
+  });
+  lastSwitch = done.catch(() => undefined);
+  return done;
+}
