@@ -3,6 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const root = path.resolve(__dirname, '../..');
+const ICON = 'media/icon.png';
 
 /** @param {string[]} [names] Which ones, by the name after `vscode-mcp.`; all by default. */
 function listExtensions(names = []) {
@@ -31,7 +32,8 @@ function listExtensions(names = []) {
 function stage({ name, source, manifest, staged }) {
   fs.mkdirSync(staged, { recursive: true });
   const { dependencies, devDependencies, private: isPrivate, ...shipped } = manifest;
-  const text = JSON.stringify({ ...shipped, name }, null, 2);
+  const icon = fs.existsSync(path.join(source, ICON)) ? ICON : undefined;
+  const text = JSON.stringify({ ...shipped, name, icon }, null, 2);
   fs.writeFileSync(path.join(staged, 'package.json'), text);
   fs.writeFileSync(path.join(staged, '.vscodeignore'), '**/*.map\n');
   fs.copyFileSync(path.join(root, 'LICENSE'), path.join(staged, 'LICENSE'));
