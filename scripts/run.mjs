@@ -1,3 +1,4 @@
+// Installs and packages everything, then runs a TypeScript program of the test folder.
 import {
   installDependencies,
   installTestPrograms,
@@ -8,4 +9,4 @@ import {
 installDependencies();
 installTestPrograms();
 packageExtensions();
-runNode(['-r', './test/rig/register.js', 'test/bench/run.ts', ...process.argv.slice(2)]);
+runNode(['-r', './test/rig/register.js', ...process.argv.slice(2)]);

@@ -11,8 +11,16 @@ export function installDependencies() {
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(lock).mtimeMs) return;
   run('npm', ['ci', '--no-audit', '--no-fund', '--loglevel=error'], {
     cwd: root,
+    env: { ...withoutNpmSettings(process.env), VSMCP_INSTALLING: '1' },
     shell: process.platform === 'win32',
   });
+}
+
+/** Under `npm install -g <git url>`, these would send our own install to the global folder. */
+function withoutNpmSettings(env) {
+  const isPlace = (name) =>
+    /^npm_config_(global|location|prefix|local_prefix|omit|dry_run)$/i.test(name);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isPlace(name)));
 }
 
 export function packageExtensions() {

@@ -11,3 +11,4 @@ export { writeFileAtomic } from './atomic-file';
 export { childEnvironment } from './environment';
 export { ProcessTree, spawnTree } from './process-tree';
 export { removeAtExit } from './reaper';
+export { testCall } from './test-call';

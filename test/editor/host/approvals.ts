@@ -5,14 +5,20 @@ import { until } from '../../rig/support';
 
 export default function (rig) {
   const exists = (name) => fs.existsSync(path.join(rig.folder, name));
-  const touch = (name, options = {}, agent = rig.agent) => agent.call('execute', { command: `touch ${name}` }, options);
-  const statusItem = (hasText) => rig.window.page.locator('.statusbar-item', { hasText }).filter({ visible: true });
+  const touch = (name, options = {}, agent = rig.agent) =>
+    agent.call('execute', { command: `touch ${name}` }, options);
+  const statusItem = (hasText) =>
+    rig.window.page.locator('.statusbar-item', { hasText }).filter({ visible: true });
   const requestTabs = () =>
     rig.window.run((vscode) =>
       vscode.window.tabGroups.all
         .flatMap((group) => group.tabs)
         .filter((tab) => tab.input?.uri?.scheme === 'vscode-mcp-request')
-        .map((tab) => vscode.workspace.textDocuments.find(({ uri }) => uri.path === tab.input.uri.path)?.getText()),
+        .map((tab) =>
+          vscode.workspace.textDocuments
+            .find(({ uri }) => uri.path === tab.input.uri.path)
+            ?.getText(),
+        ),
     );
   async function isAsked(name, agent = rig.agent) {
     const call = touch(name, {}, agent);
@@ -24,16 +30,22 @@ export default function (rig) {
   before(() => rig.window.configure({ 'vscode-mcp.approvalMode': null }));
   after(() => rig.window.configure({ 'vscode-mcp.approvalMode': 'auto' }));
 
-  it("asks by default, whatever the repository's settings say, and Deny runs nothing", () => isAsked('denied'));
+  it("asks by default, whatever the repository's settings say, and Deny runs nothing", () =>
+    isAsked('denied'));
 
   it('names the client, the tool and the command, leaves the keyboard, and Allow runs once', async () => {
     const { page } = rig.window;
-    await rig.window.run(async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))), path.join(rig.folder, 'sub dir/notes.txt'));
+    await rig.window.run(
+      async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
+      path.join(rig.folder, 'sub dir/notes.txt'),
+    );
     await page.locator('.editor-instance .view-lines').click();
     const call = touch('allowed');
     await rig.window.notification(/"test-agent" wants to use execute.*touch allowed/).waitFor();
     await page.keyboard.type('x \n');
-    await until('the keys', () => rig.window.run((vscode) => vscode.window.activeTextEditor.document.lineCount === 2));
+    await until('the keys', () =>
+      rig.window.run((vscode) => vscode.window.activeTextEditor.document.lineCount === 2),
+    );
     assert.ok(!exists('allowed'));
     await rig.window.screenshot('approval');
     await rig.window.answer('touch allowed', 'Allow');
@@ -44,13 +56,20 @@ export default function (rig) {
   });
 
   it('shows a long, many-lined or link-like command whole, in a read-only document', async () => {
-    for (const command of [`echo ${'x'.repeat(3000)} end`, 'echo one\necho two', ': "[Read me](command:workbench.action.quit)"']) {
+    for (const command of [
+      `echo ${'x'.repeat(3000)} end`,
+      'echo one\necho two',
+      ': "[Read me](command:workbench.action.quit)"',
+    ]) {
       const call = rig.agent.call('execute', { command });
       const notification = rig.window.notification('open document');
       await notification.waitFor();
       assert.equal(await notification.locator('.notification-list-item-message a').count(), 0);
       assert.ok((await requestTabs())[0].includes(command));
-      assert.match(await rig.window.run((vscode) => vscode.window.activeTextEditor.document.fileName), /notes.txt$/);
+      assert.match(
+        await rig.window.run((vscode) => vscode.window.activeTextEditor.document.fileName),
+        /notes.txt$/,
+      );
       if (command.length > 3000) await rig.window.screenshot('approval-document');
       await rig.window.answer('open document', 'Deny');
       assert.ok((await call).isError);
@@ -64,11 +83,21 @@ export default function (rig) {
     await rig.window.command('notifications.clearAll');
     await rig.window.notification('touch twin').first().waitFor({ state: 'hidden' });
     await statusItem('2 approvals pending').click();
-    await rig.window.notification('touch twin').nth(1).getByRole('button', { name: 'Allow', exact: true }).click();
+    await rig.window
+      .notification('touch twin')
+      .nth(1)
+      .getByRole('button', { name: 'Allow', exact: true })
+      .click();
     await statusItem('1 approval pending').waitFor();
-    await until('one to be left', async () => (await rig.window.notification('touch twin').count()) === 1);
+    await until(
+      'one to be left',
+      async () => (await rig.window.notification('touch twin').count()) === 1,
+    );
     await rig.window.answer('touch twin', 'Deny');
-    assert.deepEqual((await Promise.all(calls)).map(({ isError }) => isError).sort(), [false, true]);
+    assert.deepEqual((await Promise.all(calls)).map(({ isError }) => isError).sort(), [
+      false,
+      true,
+    ]);
     await statusItem('pending').waitFor({ state: 'hidden' });
   });
 
@@ -102,23 +131,34 @@ export default function (rig) {
   });
 
   it('keeps Always Allow until the window closes, and Trust This Agent until it is revoked', async () => {
-    for (const [name, button] of [['trusted', 'Trust This Agent'], ['other', 'Always Allow']]) {
+    for (const [name, button] of [
+      ['trusted', 'Trust This Agent'],
+      ['other', 'Always Allow'],
+    ]) {
       const agent = await rig.window.connect({ name });
       const first = touch(name, {}, agent);
       await rig.window.answer(`touch ${name}`, button);
-      assert.deepEqual([(await first).isError, (await touch(name, {}, agent)).isError], [false, false]);
+      assert.deepEqual(
+        [(await first).isError, (await touch(name, {}, agent)).isError],
+        [false, false],
+      );
     }
 
     const before = rig.window.record;
     await rig.window.reload();
-    assert.deepEqual([rig.window.record.port, rig.window.record.sessionId], [before.port, before.sessionId]);
+    assert.deepEqual(
+      [rig.window.record.port, rig.window.record.sessionId],
+      [before.port, before.sessionId],
+    );
     rig.agent = await rig.window.connect();
     const trusted = await rig.window.connect({ name: 'trusted' });
     assert.equal((await touch('still', {}, trusted)).isError, false);
     await isAsked('forgotten');
 
     const revoking = rig.window.command('vscode-mcp.revokeTrust');
-    await rig.window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'trusted' }).click();
+    await rig.window.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: 'trusted' })
+      .click();
     await revoking;
     await isAsked('revoked', trusted);
   });

@@ -30,8 +30,16 @@ async function startProxy({ port, token }) {
   const proxy = http.createServer((request, response) => {
     const headers = { ...request.headers, authorization: `Bearer ${token}` };
     if (headers.origin === `http://127.0.0.1:${proxy.address().port}`) delete headers.origin;
-    const upstream = http.request({ host: '127.0.0.1', port, path: request.url, method: request.method, headers });
-    upstream.on('response', (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+    const upstream = http.request({
+      host: '127.0.0.1',
+      port,
+      path: request.url,
+      method: request.method,
+      headers,
+    });
+    upstream.on('response', (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
     upstream.on('error', () => response.destroy());
     response.on('close', () => upstream.destroy());
     request.pipe(upstream);
@@ -48,16 +56,27 @@ export default function (rig) {
     const suite = path.join(root, 'node_modules/@modelcontextprotocol/conformance/dist/index.js');
     const url = `http://127.0.0.1:${proxy.address().port}/mcp`;
     // It needs the editor's newer Node, and exits 1 for the scenarios that do not apply.
-    await new Promise((resolve) => execFile(codeServer().node, [suite, 'server', '--url', url, '--suite', 'all', '-o', results], resolve));
+    await new Promise((resolve) =>
+      execFile(
+        codeServer().node,
+        [suite, 'server', '--url', url, '--suite', 'all', '-o', results],
+        resolve,
+      ),
+    );
     proxy.close();
     proxy.closeAllConnections();
   });
 
   for (const scenario of SCENARIOS) {
     it(`passes ${scenario}`, () => {
-      const folder = fs.readdirSync(results).find((name) => new RegExp(`^server-${scenario}-\\d{4}-`).test(name));
+      const folder = fs
+        .readdirSync(results)
+        .find((name) => new RegExp(`^server-${scenario}-\\d{4}-`).test(name));
       const checks = JSON.parse(fs.readFileSync(path.join(results, folder, 'checks.json'), 'utf8'));
-      assert.deepEqual(checks.filter(({ status }) => status !== 'SUCCESS' && status !== 'INFO'), []);
+      assert.deepEqual(
+        checks.filter(({ status }) => status !== 'SUCCESS' && status !== 'INFO'),
+        [],
+      );
       assert.ok(checks.some(({ status }) => status === 'SUCCESS'));
     });
   }

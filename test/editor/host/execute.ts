@@ -17,22 +17,46 @@ export default function (rig) {
   const run = (command, more = {}) => rig.agent.text('execute', { command, ...more });
 
   const CASES = [
-    ['gives output and the exit code', 'echo out; echo err >&2; exit 3', 'out\n--- stderr ---\nerr\n[exit code: 3]'],
+    [
+      'gives output and the exit code',
+      'echo out; echo err >&2; exit 3',
+      'out\n--- stderr ---\nerr\n[exit code: 3]',
+    ],
     ['adds nothing to silence', 'true', '[exit code: 0]'],
-    ['keeps quotes, tabs and wide characters', `printf '%s\\t%s' "a!b" '日本😀'`, 'a!b\t日本😀\n[exit code: 0]'],
+    [
+      'keeps quotes, tabs and wide characters',
+      `printf '%s\\t%s' "a!b" '日本😀'`,
+      'a!b\t日本😀\n[exit code: 0]',
+    ],
     ['closes stdin', 'cat; read x', '[exit code: 1]'],
     ["uses the user's shell", 'echo ${BASH_VERSION:+bash}', 'bash\n[exit code: 0]'],
     ['names a signal', 'kill -SEGV $$', '[killed by signal SIGSEGV]\n[exit code: 139]'],
-    ['joins a character split across chunks', `printf '\\360\\237'; sleep 0.1; printf '\\230\\200'`, '😀\n[exit code: 0]'],
-    ['marks text in another encoding', `printf 'caf\\351'`, 'caf\ufffd\n[not valid UTF-8: each \ufffd stands for unreadable bytes]\n[exit code: 0]'],
-    ["keeps the editor's variables to itself", `env | grep -E '^(VSCODE_|ELECTRON_|PASSWORD)'`, '[exit code: 1]'],
+    [
+      'joins a character split across chunks',
+      `printf '\\360\\237'; sleep 0.1; printf '\\230\\200'`,
+      '😀\n[exit code: 0]',
+    ],
+    [
+      'marks text in another encoding',
+      `printf 'caf\\351'`,
+      'caf\ufffd\n[not valid UTF-8: each \ufffd stands for unreadable bytes]\n[exit code: 0]',
+    ],
+    [
+      "keeps the editor's variables to itself",
+      `env | grep -E '^(VSCODE_|ELECTRON_|PASSWORD)'`,
+      '[exit code: 1]',
+    ],
   ];
   for (const [name, command, expected] of CASES) {
     it(name, async () => assert.equal(await run(command), expected));
   }
 
   it('takes stdin, env and cwd', async () => {
-    const text = await run('cat; echo " $A"; pwd', { stdin: 'é', env: { A: '$b' }, cwd: 'sub dir' });
+    const text = await run('cat; echo " $A"; pwd', {
+      stdin: 'é',
+      env: { A: '$b' },
+      cwd: 'sub dir',
+    });
     assert.equal(text, `é $b\n${rig.folder}/sub dir\n[exit code: 0]`);
   });
 
@@ -41,7 +65,10 @@ export default function (rig) {
   });
 
   it('reports binary output, and does not dump it', async () => {
-    assert.match(await run('head -c 3000 /bin/sh'), /^\[binary output: 3000 bytes, not shown.*\]\n\[exit code: 0\]$/);
+    assert.match(
+      await run('head -c 3000 /bin/sh'),
+      /^\[binary output: 3000 bytes, not shown.*\]\n\[exit code: 0\]$/,
+    );
   });
 
   it('refuses bad input in words that say what to do', async () => {
@@ -57,14 +84,17 @@ export default function (rig) {
   });
 
   it('waits on no terminal and no editor', async () => {
-    const commit = 'git init -q . && git -c user.name=t -c user.email=t@example.com commit --allow-empty';
+    const commit =
+      'git init -q . && git -c user.name=t -c user.email=t@example.com commit --allow-empty';
     assert.match(await run(commit, { cwd: scratch() }), /-m or -F[^]*\[exit code: 1\]$/);
     assert.match(await run('read x < /dev/tty'), /No such device[^]*\[exit code: 1\]$/);
   });
 
   it('returns when the shell exits, and lets a background child write on', async () => {
     const done = path.join(scratch(), 'done');
-    const text = await run(`(until [ -e ${done}.go ]; do sleep 0.05; done; echo late; touch ${done}) & echo now`);
+    const text = await run(
+      `(until [ -e ${done}.go ]; do sleep 0.05; done; echo late; touch ${done}) & echo now`,
+    );
     assert.equal(text, 'now\n[exit code: 0]');
     fs.writeFileSync(`${done}.go`, '');
     await until('the child to finish', () => fs.existsSync(done));
@@ -72,23 +102,37 @@ export default function (rig) {
 
   it('cuts the middle between characters, and only past the cap', async () => {
     const marker = '[output truncated at 10 bytes (~0 KB) — use terminal_run to see more]';
-    assert.equal(await run('printf 0123456789', { max_output_bytes: 10 }), '0123456789\n[exit code: 0]');
-    assert.equal(await run('printf 😀😀😀', { max_output_bytes: 10 }), `😀\n${marker}\n😀\n[exit code: 0]`);
+    assert.equal(
+      await run('printf 0123456789', { max_output_bytes: 10 }),
+      '0123456789\n[exit code: 0]',
+    );
+    assert.equal(
+      await run('printf 😀😀😀', { max_output_bytes: 10 }),
+      `😀\n${marker}\n😀\n[exit code: 0]`,
+    );
     const both = await run('seq 100000; echo why >&2; exit 2');
-    assert.match(both, /^1\n2\n[^]*truncated at 50000 bytes \(~49 KB\)[^]*\n100000\n--- stderr ---\nwhy\n\[exit code: 2\]$/);
+    assert.match(
+      both,
+      /^1\n2\n[^]*truncated at 50000 bytes \(~49 KB\)[^]*\n100000\n--- stderr ---\nwhy\n\[exit code: 2\]$/,
+    );
     const largest = await run('yes | head -c 8388608', { max_output_bytes: 8_388_608 });
     assert.equal(largest.length, 8_388_608 + '[exit code: 0]'.length);
   });
 
   it('reads 1 GB to its end', async () => {
     const text = await run('echo first; yes | head -c 1000000000; echo last');
-    assert.ok(text.startsWith('first\n') && text.endsWith('last\n[exit code: 0]') && text.length < 51_000);
+    assert.ok(
+      text.startsWith('first\n') && text.endsWith('last\n[exit code: 0]') && text.length < 51_000,
+    );
   });
 
   it('ends the whole tree at the timeout', async () => {
     const tree = stubbornTree();
     const text = await run(`echo so far; ${tree.command}`, { timeout_ms: 2000 });
-    assert.match(text, /^so far\n[^]*\[STILL RUNNING — timed out after 2s, process killed, no exit code.\]$/);
+    assert.match(
+      text,
+      /^so far\n[^]*\[STILL RUNNING — timed out after 2s, process killed, no exit code.\]$/,
+    );
     await tree.pids();
     await tree.ended();
   });
@@ -98,7 +142,9 @@ export default function (rig) {
       const agent = await rig.window.connect();
       const tree = stubbornTree();
       const cancel = new AbortController();
-      const call = assert.rejects(agent.call('execute', { command: tree.command }, { signal: cancel.signal }));
+      const call = assert.rejects(
+        agent.call('execute', { command: tree.command }, { signal: cancel.signal }),
+      );
       await tree.pids();
       await (how === 'cancel' ? cancel.abort() : agent.close());
       await call;
@@ -108,7 +154,10 @@ export default function (rig) {
 
   it('says where it ran to an agent that is elsewhere', async () => {
     const agent = await rig.window.connect({ directory: path.join(rig.folder, 'sub dir') });
-    assert.equal(await agent.text('execute', { command: 'true' }), `[exit code: 0]\n[ran in ${rig.folder}]`);
+    assert.equal(
+      await agent.text('execute', { command: 'true' }),
+      `[exit code: 0]\n[ran in ${rig.folder}]`,
+    );
     assert.equal(await agent.text('execute', { command: 'true', cwd: '.' }), '[exit code: 0]');
   });
 }

@@ -13,7 +13,10 @@ describe('the host and execute, in the editor', function () {
   before(async () => {
     // A repository that tries to switch approvals off, and a disabled tool back on.
     const settings = { 'vscode-mcp.approvalMode': 'auto', 'vscode-mcp.disabledTools': [] };
-    rig.folder = scratch({ '.vscode/settings.json': JSON.stringify(settings), 'sub dir/notes.txt': '' }, 'alpha');
+    rig.folder = scratch(
+      { '.vscode/settings.json': JSON.stringify(settings), 'sub dir/notes.txt': '' },
+      'alpha',
+    );
     rig.editor = await Editor.start({
       extensions: ['execute', 'example'],
       fixtures: ['conformance'],

@@ -6,7 +6,8 @@ import { stubbornTree } from './execute';
 
 export default function (rig) {
   let open, agent;
-  const pwd = async (client, session_id?) => (await client.text('execute', { command: 'pwd', session_id })).split('\n')[0];
+  const pwd = async (client, session_id?) =>
+    (await client.text('execute', { command: 'pwd', session_id })).split('\n')[0];
   const hubWindow = () =>
     until('a hub', async () => {
       const lines = await agent.text('terminal_list_sessions').catch(() => '');
@@ -14,40 +15,69 @@ export default function (rig) {
     });
 
   before(async () => {
-    open = [rig.window, await rig.editor.open(scratch({}, 'beta')), await rig.editor.open(scratch({}, 'gamma'))];
+    open = [
+      rig.window,
+      await rig.editor.open(scratch({}, 'beta')),
+      await rig.editor.open(scratch({}, 'gamma')),
+    ];
     agent = await rig.editor.doors.hubAgent();
   });
 
   it('lands each call in the window that it names, through the hub, the bridge and the shell', async () => {
     for (const { folder, record } of open) {
-      for (const name of [record.sessionId, record.label, path.join(folder, 'x')]) assert.equal(await pwd(agent, name), folder);
+      for (const name of [record.sessionId, record.label, path.join(folder, 'x')])
+        assert.equal(await pwd(agent, name), folder);
       assert.equal(await pwd(await rig.editor.doors.bridge({ cwd: folder })), folder);
-      const { stdout } = await rig.editor.doors.cli(['call', 'execute', '{"command":"pwd"}'], { cwd: folder });
+      const { stdout } = await rig.editor.doors.cli(['call', 'execute', '{"command":"pwd"}'], {
+        cwd: folder,
+      });
       assert.equal(stdout, `${folder}\n[exit code: 0]\n`);
     }
-    assert.match(await agent.error('execute', { command: 'pwd' }), /ambiguous[^]*alpha[^]*beta[^]*gamma/);
+    assert.match(
+      await agent.error('execute', { command: 'pwd' }),
+      /ambiguous[^]*alpha[^]*beta[^]*gamma/,
+    );
   });
 
-  for (const [how, end] of [['closed', 'close'], ['killed', 'kill']]) {
+  for (const [how, end] of [
+    ['closed', 'close'],
+    ['killed', 'kill'],
+  ]) {
     it(`carries on when the hub is ${how}, whose children end with it`, async () => {
       const hub = await hubWindow();
       open = open.filter((window) => window !== hub);
       const [survivor] = open;
       const session_id = survivor.record.sessionId;
       const gate = path.join(scratch(), 'gate');
-      const waitAtGate = (name) => ({ command: `touch ${gate}.${name}; until [ -e ${gate} ]; do sleep 0.05; done; echo through`, session_id });
-      const direct = (await rig.editor.doors.bridge({ cwd: survivor.folder })).text('execute', waitAtGate('bridge'));
+      const waitAtGate = (name) => ({
+        command: `touch ${gate}.${name}; until [ -e ${gate} ]; do sleep 0.05; done; echo through`,
+        session_id,
+      });
+      const direct = (await rig.editor.doors.bridge({ cwd: survivor.folder })).text(
+        'execute',
+        waitAtGate('bridge'),
+      );
       const inFlight = agent.error('execute', waitAtGate('hub'));
       const tree = stubbornTree();
-      const doomed = agent.error('execute', { command: tree.command, session_id: hub.record.sessionId });
+      const doomed = agent.error('execute', {
+        command: tree.command,
+        session_id: hub.record.sessionId,
+      });
       await tree.pids();
-      await until('both calls', () => fs.existsSync(`${gate}.bridge`) && fs.existsSync(`${gate}.hub`));
+      await until(
+        'both calls',
+        () => fs.existsSync(`${gate}.bridge`) && fs.existsSync(`${gate}.hub`),
+      );
       await hubWindow();
 
       let isCalling = true;
       const answers = new Set();
       const caller = (async () => {
-        while (isCalling) await pwd(agent, session_id).then((folder) => answers.add(folder), () => {});
+        while (isCalling)
+          await pwd(agent, session_id).then(
+            (folder) => answers.add(folder),
+            () => {},
+          );
       })();
       await hub[end]();
       assert.match(await inFlight, /may have run/);

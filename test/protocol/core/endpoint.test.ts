@@ -17,7 +17,9 @@ const ping = (id = 1) => ({ jsonrpc: '2.0', id, method: 'ping' });
 function open({ port, token }, { method = 'POST', path = '/mcp', headers = {} } = {}) {
   const all = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json', ...headers };
   const sent = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
-  return http.request({ host: '127.0.0.1', port, method, path, headers: sent, agent: false }).on('error', () => {});
+  return http
+    .request({ host: '127.0.0.1', port, method, path, headers: sent, agent: false })
+    .on('error', () => {});
 }
 
 async function send(record, body, options = {}) {
@@ -33,16 +35,33 @@ describe("a window's endpoint", () => {
   it('answers 401 to a missing or wrong token, and 403 to a browser, at the hub too', async () => {
     const { record } = await site().window();
     const hub = { port: site().port, token: site().token('hub-token') };
-    for (const [door, otherToken] of [[record, hub.token], [hub, record.token]]) {
+    for (const [door, otherToken] of [
+      [record, hub.token],
+      [hub, record.token],
+    ]) {
       const status = async (headers, method = 'POST') =>
-        (await send(door, method === 'POST' ? ping() : undefined, { method, headers: { ...inSession().headers, ...headers } })).status;
+        (
+          await send(door, method === 'POST' ? ping() : undefined, {
+            method,
+            headers: { ...inSession().headers, ...headers },
+          })
+        ).status;
       assert.equal(await status({}), 200);
       assert.equal(await status({ Host: `localhost:${door.port}` }), 200);
-      for (const Authorization of [undefined, 'Bearer ', `Bearer ${otherToken}`, door.token, `Bearer ${door.token}x`]) {
-        for (const method of ['POST', 'GET', 'DELETE']) assert.equal(await status({ Authorization }, method), 401);
+      for (const Authorization of [
+        undefined,
+        'Bearer ',
+        `Bearer ${otherToken}`,
+        door.token,
+        `Bearer ${door.token}x`,
+      ]) {
+        for (const method of ['POST', 'GET', 'DELETE'])
+          assert.equal(await status({ Authorization }, method), 401);
       }
-      for (const Origin of ['https://site.test', 'null', '', `http://127.0.0.1:${door.port}`]) assert.equal(await status({ Origin }), 403);
-      for (const Host of ['site.test', '127.0.0.1.site.test', 'localhost.site.test:80']) assert.equal(await status({ Host }), 403);
+      for (const Origin of ['https://site.test', 'null', '', `http://127.0.0.1:${door.port}`])
+        assert.equal(await status({ Origin }), 403);
+      for (const Host of ['site.test', '127.0.0.1.site.test', 'localhost.site.test:80'])
+        assert.equal(await status({ Host }), 403);
     }
   });
 
@@ -58,7 +77,12 @@ describe("a window's endpoint", () => {
       [ping(), {}, 400, /initialize first/],
       [ping(), { headers: { 'Mcp-Session-Id': 'made-up' } }, 404, /Initialize a new one/],
       [ping(), { headers: { 'Content-Type': 'text/plain' } }, 415, /application\/json/],
-      [ping(), { headers: { ...inSession().headers, 'Mcp-Protocol-Version': '1999-01-01' } }, 400, /protocol versions/],
+      [
+        ping(),
+        { headers: { ...inSession().headers, 'Mcp-Protocol-Version': '1999-01-01' } },
+        400,
+        /protocol versions/,
+      ],
       [ping(), { path: '/other' }, 404, /\/mcp/],
       [ping(), { method: 'PUT' }, 405, /POST/],
       [{ ...ping(), method: 'server/discover' }, {}, 400, /-32601/],
@@ -74,17 +98,27 @@ describe("a window's endpoint", () => {
 
   it('takes a body at the limit, and refuses a larger one before it has arrived', async () => {
     const window = await site().window();
-    assert.equal((await send(window.record, JSON.stringify(ping()).padEnd(MAX_REQUEST_BYTES), inSession())).status, 200);
+    assert.equal(
+      (await send(window.record, JSON.stringify(ping()).padEnd(MAX_REQUEST_BYTES), inSession()))
+        .status,
+      200,
+    );
 
     const declared = open(window.record, { headers: { 'Content-Length': MAX_REQUEST_BYTES + 1 } });
     declared.write('{');
     const chunked = open(window.record);
     chunked.write(Buffer.alloc(MAX_REQUEST_BYTES + 1));
-    for (const [response] of await Promise.all([once(declared, 'response'), once(chunked, 'response')])) {
+    for (const [response] of await Promise.all([
+      once(declared, 'response'),
+      once(chunked, 'response'),
+    ])) {
       assert.equal(response.statusCode, 413);
       response.destroy();
     }
-    await assert.rejects((await window.connect()).call('x', { text: 'x'.repeat(MAX_REQUEST_BYTES) }), /limit of 32 MiB/);
+    await assert.rejects(
+      (await window.connect()).call('x', { text: 'x'.repeat(MAX_REQUEST_BYTES) }),
+      /limit of 32 MiB/,
+    );
   });
 
   it('runs the calls of many clients at once, each with its own answer', async () => {
@@ -100,7 +134,10 @@ describe("a window's endpoint", () => {
       Array.from({ length: 40 }, async (_, at) => {
         const agent = await window.connect({ name: `agent ${at}` });
         const answers = await Promise.all([0, 1, 2].map((n) => agent.text('meet', { n })));
-        assert.deepEqual(answers, [0, 1, 2].map((n) => `agent ${at} ${n}`));
+        assert.deepEqual(
+          answers,
+          [0, 1, 2].map((n) => `agent ${at} ${n}`),
+        );
       }),
     );
   });
@@ -114,7 +151,13 @@ describe("a window's endpoint", () => {
 
   describe('over time', () => {
     const nothing = () => ({ dispose() {} });
-    const service = (callTool) => ({ callTool, listTools: async () => [], onDidChangeTools: nothing, subscribe: nothing, endClient() {} });
+    const service = (callTool) => ({
+      callTool,
+      listTools: async () => [],
+      onDidChangeTools: nothing,
+      subscribe: nothing,
+      endClient() {},
+    });
     async function listen(options) {
       const endpoint = new Endpoint({ token: 't', ...options });
       await endpoint.listen(0);
@@ -123,7 +166,12 @@ describe("a window's endpoint", () => {
     }
 
     it('expires an idle session, but not one with a stream, and takes it up again', async () => {
-      const door = await listen({ idleMs: 50, service: service(async ({ caller }) => ({ content: [{ type: 'text', text: caller.name }] })) });
+      const door = await listen({
+        idleMs: 50,
+        service: service(async ({ caller }) => ({
+          content: [{ type: 'text', text: caller.name }],
+        })),
+      });
       const [stream] = await once(open(door, { method: 'GET', ...inSession() }).end(), 'response');
       const session = inSession();
       const call = { ...ping(), method: 'tools/call', params: { name: 'who' } };
@@ -140,7 +188,11 @@ describe("a window's endpoint", () => {
       const agent = await Agent.connect(door);
       site().defer(() => agent.close());
       let count = 0;
-      await agent.call('slow', {}, { onprogress: () => ++count === 3 && beats.resolve({ content: [] }) });
+      await agent.call(
+        'slow',
+        {},
+        { onprogress: () => ++count === 3 && beats.resolve({ content: [] }) },
+      );
 
       const [stream] = await once(open(door, { method: 'GET', ...inSession() }).end(), 'response');
       let heard = '';

@@ -15,7 +15,11 @@ describe('the call pipeline', () => {
   }
 
   it('names wrong arguments and the valid ones, and takes null as not given', async () => {
-    const properties = { a: { type: 'string' }, n: { type: 'integer' }, pick: { enum: ['x', 'y'] } };
+    const properties = {
+      a: { type: 'string' },
+      n: { type: 'integer' },
+      pick: { enum: ['x', 'y'] },
+    };
     const inputSchema = { type: 'object', properties, required: ['a'] };
     const { agent } = await serve([tool('t', (input) => JSON.stringify(input), { inputSchema })]);
     assert.equal(await agent.text('t', { a: '', n: null, session_id: null }), '{"a":""}');
@@ -30,27 +34,49 @@ describe('the call pipeline', () => {
   it('turns a throw or a malformed result into isError', async () => {
     const cyclic = {};
     cyclic.self = cyclic;
-    const bad = [undefined, 'text', {}, { content: 'x' }, { content: [{ type: 'text' }] }, { content: [], structuredContent: cyclic }];
-    const { agent } = await serve([tool('bad', null, { run: ({ n }) => bad[n] }), tool('throws', () => Promise.reject('plain'))]);
+    const bad = [
+      undefined,
+      'text',
+      {},
+      { content: 'x' },
+      { content: [{ type: 'text' }] },
+      { content: [], structuredContent: cyclic },
+    ];
+    const { agent } = await serve([
+      tool('bad', null, { run: ({ n }) => bad[n] }),
+      tool('throws', () => Promise.reject('plain')),
+    ]);
     for (const n of bad.keys()) assert.match(await agent.error('bad', { n }), /malformed result/);
     assert.equal(await agent.error('throws'), 'plain');
   });
 
   it('cuts only text, from the middle, and only past the cap', async () => {
     const image = { type: 'image', mimeType: 'image/png', data: 'AAAA'.repeat(5000) };
-    const say = tool('say', ({ text }) => ({ content: [{ type: 'text', text }, image], structuredContent: { text } }));
+    const say = tool('say', ({ text }) => ({
+      content: [{ type: 'text', text }, image],
+      structuredContent: { text },
+    }));
     const { agent } = await serve([say], { maxOutputBytes: 1000 });
     assert.equal(await agent.text('say', { text: 'x'.repeat(2024) }), 'x'.repeat(2024));
-    assert.match(await agent.text('say', { text: 'x'.repeat(2025) }), /^x{500}\n\[output truncated at 1000 bytes: 1025 bytes cut.*\]\nx{500}$/);
+    assert.match(
+      await agent.text('say', { text: 'x'.repeat(2025) }),
+      /^x{500}\n\[output truncated at 1000 bytes: 1025 bytes cut.*\]\nx{500}$/,
+    );
 
     const text = `a${'😀'.repeat(5000)}\n[exit code: 1]`;
     const result = await agent.call('say', { text });
-    assert.ok(result.text.isWellFormed() && !result.text.includes('\ufffd') && result.text.endsWith('[exit code: 1]'));
+    assert.ok(
+      result.text.isWellFormed() &&
+        !result.text.includes('\ufffd') &&
+        result.text.endsWith('[exit code: 1]'),
+    );
     assert.deepEqual([result.content[1], result.structuredContent], [image, { text }]);
   });
 
   it('sends a result just under the size limit, and refuses one over it', async () => {
-    const { agent } = await serve([tool('big', ({ size }) => ({ content: [], structuredContent: { data: 'x'.repeat(size) } }))]);
+    const { agent } = await serve([
+      tool('big', ({ size }) => ({ content: [], structuredContent: { data: 'x'.repeat(size) } })),
+    ]);
     assert.equal((await agent.call('big', { size: MAX_RESULT_BYTES - 100 })).isError, false);
     assert.match(await agent.error('big', { size: MAX_RESULT_BYTES }), /over the limit of 60 MiB/);
   });
@@ -58,7 +84,8 @@ describe('the call pipeline', () => {
   it('keeps progress rising, and passes on log messages from the chosen level up', async () => {
     const { agent } = await serve([
       tool('work', async (_, call) => {
-        for (const step of [{ message: 'a' }, { done: 5, total: 9 }, { done: 5, total: 9 }]) call.progress(step);
+        for (const step of [{ message: 'a' }, { done: 5, total: 9 }, { done: 5, total: 9 }])
+          call.progress(step);
         call.log('chatter');
         call.log('trouble', 'error');
         await until('the client to hear', () => agent.received('notifications/message').length);
@@ -69,31 +96,55 @@ describe('the call pipeline', () => {
     const seen = [];
     await agent.text('work', {}, { onprogress: ({ progress }) => seen.push(progress) });
     assert.deepEqual(seen, [0, 5, 5.001]);
-    assert.deepEqual(agent.received('notifications/message').map(({ params }) => params.data), ['trouble']);
+    assert.deepEqual(
+      agent.received('notifications/message').map(({ params }) => params.data),
+      ['trouble'],
+    );
   });
 
   it('tells a cancel from a client that has gone, and logs one line each with no argument', async () => {
     const reasons = [];
-    const { window, agent } = await serve([tool('hang', async (_, call) => (call.progress({}), reasons.push(await aborted(call.signal)), 'late'))]);
+    const { window, agent } = await serve([
+      tool(
+        'hang',
+        async (_, call) => (call.progress({}), reasons.push(await aborted(call.signal)), 'late'),
+      ),
+    ]);
     const cancel = new AbortController();
-    await assert.rejects(agent.call('hang', { key: 'hunter2' }, { signal: cancel.signal, onprogress: () => cancel.abort() }));
+    await assert.rejects(
+      agent.call(
+        'hang',
+        { key: 'hunter2' },
+        { signal: cancel.signal, onprogress: () => cancel.abort() },
+      ),
+    );
     await until('the cancel', () => reasons.length);
     await assert.rejects(agent.call('hang', {}, { onprogress: () => agent.close() }));
     await until('both lines', () => window.lines.some((line) => line.includes('disconnected')));
     assert.deepEqual(reasons, ['cancelled', 'disconnected']);
     assert.deepEqual(
-      window.lines.filter((line) => line.startsWith('hang')).map((line) => line.replace(/\d+ ms/, 'N ms')),
+      window.lines
+        .filter((line) => line.startsWith('hang'))
+        .map((line) => line.replace(/\d+ ms/, 'N ms')),
       ['hang by "test-agent": cancelled in N ms', 'hang by "test-agent": disconnected in N ms'],
     );
   });
 
   describe('approval', () => {
     const ran = () => 'ran';
-    const write = tool('write', ran, { effect: 'write', prepare: ({ dry }) => (dry ? { effect: 'read' } : {}) });
-    const external = tool('external', ran, { passthrough: true, annotations: { readOnlyHint: true } });
+    const write = tool('write', ran, {
+      effect: 'write',
+      prepare: ({ dry }) => (dry ? { effect: 'read' } : {}),
+    });
+    const external = tool('external', ran, {
+      passthrough: true,
+      annotations: { readOnlyHint: true },
+    });
 
     it("goes by the input's effect, and always gates an external tool", async () => {
-      const { agent } = await serve([write, external, tool('show', ran, { effect: 'show' })], { approvalMode: 'read-only' });
+      const { agent } = await serve([write, external, tool('show', ran, { effect: 'show' })], {
+        approvalMode: 'read-only',
+      });
       assert.equal(await agent.text('show'), 'ran');
       assert.equal(await agent.text('write', { dry: true }), 'ran');
       for (const name of ['write', 'external']) {
@@ -103,14 +154,19 @@ describe('the call pipeline', () => {
     });
 
     it('trusts one client name, for all but external tools', async () => {
-      const { window, agent, nextQuestion } = await serve([write, external], { approvalMode: 'ask' });
+      const { window, agent, nextQuestion } = await serve([write, external], {
+        approvalMode: 'ask',
+      });
       const first = agent.text('call_tool', { name: 'write' });
       const question = await nextQuestion();
       assert.equal(question.request.toolName, 'write');
       question.answer('trust');
       assert.deepEqual([await first, await agent.text('write')], ['ran', 'ran']);
 
-      for (const refusal of [() => agent.error('external'), async () => (await window.connect({ name: 'other' })).error('write')]) {
+      for (const refusal of [
+        () => agent.error('external'),
+        async () => (await window.connect({ name: 'other' })).error('write'),
+      ]) {
         const refused = refusal();
         (await nextQuestion()).answer('deny');
         assert.match(await refused, /denied/);
@@ -134,8 +190,15 @@ describe('the call pipeline', () => {
 
     it('asks about a protected file in auto mode, however the path is spelt', async () => {
       const { window, agent, nextQuestion } = await serve([
-        tool('early', ran, { effect: 'write', prepare: ({ file }, context) => ({ writes: [context.resolvePath(file)] }) }),
-        tool('late', async ({ file }, call) => (await call.confirmWrites([call.resolvePath(file)]), 'ran'), { effect: 'write' }),
+        tool('early', ran, {
+          effect: 'write',
+          prepare: ({ file }, context) => ({ writes: [context.resolvePath(file)] }),
+        }),
+        tool(
+          'late',
+          async ({ file }, call) => (await call.confirmWrites([call.resolvePath(file)]), 'ran'),
+          { effect: 'write' },
+        ),
       ]);
       window.registration.protect(['.mcp.json', '.vscode-mcp/**']);
       fs.writeFileSync(path.join(window.folder, 'real.json'), '');

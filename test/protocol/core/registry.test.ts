@@ -67,7 +67,9 @@ describe('providers', () => {
       tool('cyclic', run, { inputSchema: cyclic }),
       tool('taken', () => 'second'),
       tool('call_tool', run),
-      tool('dangling', run, { outputSchema: { type: 'object', properties: { a: { $ref: '#/no' } } } }),
+      tool('dangling', run, {
+        outputSchema: { type: 'object', properties: { a: { $ref: '#/no' } } },
+      }),
       tool('x'.repeat(64), run),
     ]);
     const agent = await window.connect();
@@ -85,7 +87,9 @@ describe('providers', () => {
 
   it('end their running calls when they go', async () => {
     let signal;
-    const window = await site().window({ tools: [tool('stuck', (_, call) => ((signal = call.signal), new Promise(() => {})))] });
+    const window = await site().window({
+      tools: [tool('stuck', (_, call) => ((signal = call.signal), new Promise(() => {})))],
+    });
     const failure = (await window.connect()).error('stuck');
     await until('the call', () => signal);
     const reason = aborted(signal);
@@ -95,17 +99,32 @@ describe('providers', () => {
   });
 
   it('reach unlisted tools through find_tools and call_tool', async () => {
-    const hidden = tool('make_issue', ({ title }) => `made ${title}`, { listed: false, description: 'Files a ticket.' });
+    const hidden = tool('make_issue', ({ title }) => `made ${title}`, {
+      listed: false,
+      description: 'Files a ticket.',
+    });
     const agent = await (await site().window({ tools: [hidden] })).connect();
     assert.deepEqual(await names(agent), []);
-    assert.equal(await agent.text('find_tools', { query: 'tickets' }), 'make_issue: Files a ticket.\n{"type":"object"}');
-    assert.equal(await agent.text('call_tool', { name: 'make_issue', arguments: { title: 'x' } }), 'made x');
-    assert.match(await agent.error('call_tool', { name: 'call_tool', arguments: { name: 'x' } }), /cannot call itself/);
+    assert.equal(
+      await agent.text('find_tools', { query: 'tickets' }),
+      'make_issue: Files a ticket.\n{"type":"object"}',
+    );
+    assert.equal(
+      await agent.text('call_tool', { name: 'make_issue', arguments: { title: 'x' } }),
+      'made x',
+    );
+    assert.match(
+      await agent.error('call_tool', { name: 'call_tool', arguments: { name: 'x' } }),
+      /cannot call itself/,
+    );
   });
 
   it('get side endpoints that serve their own tools and nothing else', async () => {
     const window = await site().window({ tools: [tool('secret', () => 'ran')] });
-    const side = await window.registration.openEndpoint({ tools: [tool('open', () => 'ok')], auth: 'none' });
+    const side = await window.registration.openEndpoint({
+      tools: [tool('open', () => 'ok')],
+      auth: 'none',
+    });
     window.registration.publish('test/main', {});
     side.publish('test/side', {});
     const agent = await window.connect({ port: side.port, token: undefined });
@@ -113,7 +132,10 @@ describe('providers', () => {
     assert.match(await agent.error('secret'), /Unknown tool/);
     assert.match(await agent.error('call_tool', { name: 'secret' }), /Unknown tool/);
     await until('the replay', () => agent.notifications.length);
-    assert.deepEqual(agent.notifications.map(({ method }) => method), ['test/side']);
+    assert.deepEqual(
+      agent.notifications.map(({ method }) => method),
+      ['test/side'],
+    );
 
     const guarded = await window.registration.openEndpoint({ tools: [], auth: 'token' });
     await assert.rejects(window.connect({ port: guarded.port }), /Authorization/);

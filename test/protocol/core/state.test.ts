@@ -19,7 +19,15 @@ describe('the state folder', () => {
 
     const window = await site().window({ folders: [killed.folder] });
     const { port, token } = window.record;
-    assert.deepEqual(window.record, { version: 1, sessionId: killed.id, label: 'project', folders: [killed.folder], pid: process.pid, port, token });
+    assert.deepEqual(window.record, {
+      version: 1,
+      sessionId: killed.id,
+      label: 'project',
+      folders: [killed.folder],
+      pid: process.pid,
+      port,
+      token,
+    });
     assert.deepEqual(records(), [`${port}.json`]);
     for (const name of ['', ...fs.readdirSync(site().home, { recursive: true })]) {
       const stat = fs.statSync(path.join(site().home, name));
@@ -40,14 +48,31 @@ describe('the state folder', () => {
 
   it('opens the formats of version 1', async () => {
     const folder = scratch();
-    const consents = { 'test.fixture/p1/servers': { answer: 'granted', fingerprint: sha256('npx x') } };
+    const consents = {
+      'test.fixture/p1/servers': { answer: 'granted', fingerprint: sha256('npx x') },
+    };
     writeFiles(site().home, {
       'hub-token': 'a-token-from-an-earlier-release\n',
-      [decisionsName(folder)]: JSON.stringify({ version: 1, workspace: folder, trustedAgents: ['test-agent'], consents }),
+      [decisionsName(folder)]: JSON.stringify({
+        version: 1,
+        workspace: folder,
+        trustedAgents: ['test-agent'],
+        consents,
+      }),
     });
-    const window = await site().window({ folders: [folder], tools: [write], settings: { approvalMode: 'ask' } });
-    assert.equal(await (await site().hubAgent({ token: 'a-token-from-an-earlier-release' })).text('write'), 'ran');
-    assert.equal(await window.registration.requestConsent({ key: 'servers', fingerprint: 'npx x' }), 'granted');
+    const window = await site().window({
+      folders: [folder],
+      tools: [write],
+      settings: { approvalMode: 'ask' },
+    });
+    assert.equal(
+      await (await site().hubAgent({ token: 'a-token-from-an-earlier-release' })).text('write'),
+      'ran',
+    );
+    assert.equal(
+      await window.registration.requestConsent({ key: 'servers', fingerprint: 'npx x' }),
+      'granted',
+    );
   });
 
   it('starts among damaged files, grants nothing from them, and keeps what the person had stored', async () => {
@@ -64,19 +89,30 @@ describe('the state folder', () => {
       [decisionsName(folder)]: damaged,
     });
     assert.equal((await (await site().bridge()).toolNames()).length, 3);
-    const window = await site().window({ folders: [folder], tools: [write], settings: { approvalMode: 'ask' } });
+    const window = await site().window({
+      folders: [folder],
+      tools: [write],
+      settings: { approvalMode: 'ask' },
+    });
     await assert.rejects(site().hubAgent({ token: '' }), /Authorization/);
     const call = (await site().hubAgent()).text('write');
     (await until('a question', () => window.questions[0])).answer('trust');
     assert.equal(await call, 'ran');
-    assert.equal(fs.readFileSync(path.join(site().home, `${decisionsName(folder)}.damaged`), 'utf8'), damaged);
+    assert.equal(
+      fs.readFileSync(path.join(site().home, `${decisionsName(folder)}.damaged`), 'utf8'),
+      damaged,
+    );
   });
 
   it("never overwrites a later version's decisions", async () => {
     const folder = scratch();
     const later = '{"version":2,"trustedAgents":["test-agent"]}';
     writeFiles(site().home, { [decisionsName(folder)]: later });
-    const window = await site().window({ folders: [folder], tools: [write], settings: { approvalMode: 'ask' } });
+    const window = await site().window({
+      folders: [folder],
+      tools: [write],
+      settings: { approvalMode: 'ask' },
+    });
     const call = (await window.connect()).text('write');
     (await until('a question', () => window.questions[0])).answer('trust');
     assert.equal(await call, 'ran');

@@ -16,8 +16,16 @@ describe('the import boundaries', () => {
   });
 
   it('leave a provider the API and the kit alone', async () => {
-    const sources = ['@vscode-mcp/api', '@vscode-mcp/kit', '@vscode-mcp/core', '../../../core/src/x', '../../ide/src/x'];
-    const refused = await Promise.all(sources.map((source) => isRefused('providers/execute/src/x.ts', source)));
+    const sources = [
+      '@vscode-mcp/api',
+      '@vscode-mcp/kit',
+      '@vscode-mcp/core',
+      '../../../core/src/x',
+      '../../ide/src/x',
+    ];
+    const refused = await Promise.all(
+      sources.map((source) => isRefused('providers/execute/src/x.ts', source)),
+    );
     assert.deepEqual(refused, [false, false, true, true, true]);
   });
 });

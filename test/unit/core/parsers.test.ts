@@ -8,7 +8,13 @@ import { rankTools } from '../../../core/src/window/tool-search';
 const seeded = { seed: 20, numRuns: 500 };
 
 describe('link messages', () => {
-  const call = { type: 'call', id: 1, name: 't', arguments: { constructor: 1 }, caller: { id: 'c', name: 'n' } };
+  const call = {
+    type: 'call',
+    id: 1,
+    name: 't',
+    arguments: { constructor: 1 },
+    caller: { id: 'c', name: 'n' },
+  };
 
   it('pass whole when they are valid', () => {
     assert.deepEqual(parseMessage(JSON.stringify(call)), call);
@@ -18,15 +24,20 @@ describe('link messages', () => {
     const field = fc.constantFrom(...Object.keys(call), 'constructor', '__proto__');
     fc.assert(
       fc.property(field, fc.jsonValue(), fc.boolean(), (name, value, inCaller) => {
-        const changed = inCaller ? { ...call, caller: { ...call.caller, [name]: value } } : { ...call, [name]: value };
+        const changed = inCaller
+          ? { ...call, caller: { ...call.caller, [name]: value } }
+          : { ...call, [name]: value };
         let message;
         try {
           message = parseMessage(JSON.stringify(changed));
         } catch (error) {
           return assert.match(error.message, /^a ("call" )?message /);
         }
-        assert.ok(Number.isInteger(message.id) && message.arguments && !Array.isArray(message.arguments));
-        for (const text of [message.name, message.caller.id, message.caller.name]) assert.equal(typeof text, 'string');
+        assert.ok(
+          Number.isInteger(message.id) && message.arguments && !Array.isArray(message.arguments),
+        );
+        for (const text of [message.name, message.caller.id, message.caller.name])
+          assert.equal(typeof text, 'string');
       }),
       seeded,
     );
@@ -36,15 +47,23 @@ describe('link messages', () => {
 describe("the bridge's input", () => {
   it('comes out as whole lines at any chunking, less those over the limit', async () => {
     await fc.assert(
-      fc.asyncProperty(fc.array(fc.stringMatching(/^[a-zé]{0,12}$/)), fc.integer({ min: 1, max: 9 }), async (lines, size) => {
-        const bytes = Buffer.from(lines.map((line) => `${line}\n`).join(''));
-        const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) => bytes.subarray(n * size, (n + 1) * size));
-        let refused = 0;
-        const out = await Readable.from(chunks).pipe(wholeLines(8, () => refused++)).toArray();
-        const short = lines.filter((line) => Buffer.byteLength(line) <= 8);
-        assert.equal(Buffer.concat(out).toString(), short.map((line) => `${line}\n`).join(''));
-        assert.equal(refused, lines.length - short.length);
-      }),
+      fc.asyncProperty(
+        fc.array(fc.stringMatching(/^[a-zé]{0,12}$/)),
+        fc.integer({ min: 1, max: 9 }),
+        async (lines, size) => {
+          const bytes = Buffer.from(lines.map((line) => `${line}\n`).join(''));
+          const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) =>
+            bytes.subarray(n * size, (n + 1) * size),
+          );
+          let refused = 0;
+          const out = await Readable.from(chunks)
+            .pipe(wholeLines(8, () => refused++))
+            .toArray();
+          const short = lines.filter((line) => Buffer.byteLength(line) <= 8);
+          assert.equal(Buffer.concat(out).toString(), short.map((line) => `${line}\n`).join(''));
+          assert.equal(refused, lines.length - short.length);
+        },
+      ),
       { ...seeded, numRuns: 100 },
     );
   });

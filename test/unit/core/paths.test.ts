@@ -10,12 +10,21 @@ import { foldersOf } from '../../rig/bare-window';
 import { scratch, writeFiles } from '../../rig/support';
 
 describe('paths in calls', () => {
-  const [a, b] = [scratch({ 'same.ts': '', 'only-a.ts': '' }, 'a'), scratch({ 'same.ts': '' }, 'b')];
+  const [a, b] = [
+    scratch({ 'same.ts': '', 'only-a.ts': '' }, 'a'),
+    scratch({ 'same.ts': '' }, 'b'),
+  ];
   const [one, two] = [foldersOf([a]), foldersOf([a, b])];
 
   it('take every form', () => {
     const odd = path.join(a, 'x #1 50% [é].ts');
-    for (const given of [odd, 'x #1 50% [é].ts', pathToFileURL(odd).href, `file://${odd}`, `vscode-remote://ssh-remote+box${odd}`]) {
+    for (const given of [
+      odd,
+      'x #1 50% [é].ts',
+      pathToFileURL(odd).href,
+      `file://${odd}`,
+      `vscode-remote://ssh-remote+box${odd}`,
+    ]) {
       assert.equal(resolvePath(given, one), odd);
     }
     assert.equal(resolvePath('~/x', one), path.join(os.homedir(), 'x'));
@@ -33,7 +42,10 @@ describe('paths in calls', () => {
   it("use the editor's spelling of a symlinked folder", () => {
     const link = path.join(scratch(), 'link');
     fs.symlinkSync(a, link);
-    assert.equal(resolvePath(path.join(a, 'same.ts'), foldersOf([link])), path.join(link, 'same.ts'));
+    assert.equal(
+      resolvePath(path.join(a, 'same.ts'), foldersOf([link])),
+      path.join(link, 'same.ts'),
+    );
     assert.equal(displayPath(path.join(a, 'same.ts'), foldersOf([link])), 'same.ts');
   });
 
@@ -42,18 +54,29 @@ describe('paths in calls', () => {
     const layouts = [one, two, foldersOf([a, twin, b]), foldersOf([a, path.join(a, 'b')])];
     const segment = fc.constantFrom('a', 'b', '~', 'file:', 'x y', '#', '%20', '日本', '..x');
     fc.assert(
-      fc.property(fc.constantFrom(...layouts), fc.constantFrom(a, b, twin), fc.array(segment, { maxLength: 3 }), (folders, base, segments) => {
-        const name = path.join(...segments, 'f.ts');
-        writeFiles(base, { [name]: '' });
-        const file = path.join(base, name);
-        assert.equal(resolvePath(displayPath(file, folders), folders), file);
-      }),
+      fc.property(
+        fc.constantFrom(...layouts),
+        fc.constantFrom(a, b, twin),
+        fc.array(segment, { maxLength: 3 }),
+        (folders, base, segments) => {
+          const name = path.join(...segments, 'f.ts');
+          writeFiles(base, { [name]: '' });
+          const file = path.join(base, name);
+          assert.equal(resolvePath(displayPath(file, folders), folders), file);
+        },
+      ),
       { seed: 20, numRuns: 300 },
     );
   });
 
   it('route to a window on Windows from a hub elsewhere', () => {
-    const window = (id, folder) => ({ id, label: id, folders: [folder], realFolders: [folder], isLocal: false });
+    const window = (id, folder) => ({
+      id,
+      label: id,
+      folders: [folder],
+      realFolders: [folder],
+      isLocal: false,
+    });
     const windows = [window('win', 'c:\\src\\app'), window('nix', '/src/app')];
     assert.equal(route(windows, { selector: 'C:/SRC/app/x.ts' }).window.id, 'win');
     assert.equal(route(windows, { selector: '/src/app/x.ts' }).window.id, 'nix');

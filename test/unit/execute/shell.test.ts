@@ -4,7 +4,10 @@ import { shellInvocation } from '../../../providers/execute/src/shell';
 describe('execute: the shell', () => {
   it("is the user's where that is POSIX and present, else sh", () => {
     const shells = ['/bin/bash', '/usr/bin/fish', '/nowhere/zsh', undefined];
-    assert.deepEqual(shells.map((SHELL) => shellInvocation('x', 'linux', { SHELL }).file), ['/bin/bash', '/bin/sh', '/bin/sh', '/bin/sh']);
+    assert.deepEqual(
+      shells.map((SHELL) => shellInvocation('x', 'linux', { SHELL }).file),
+      ['/bin/bash', '/bin/sh', '/bin/sh', '/bin/sh'],
+    );
   });
 
   it('is cmd.exe on Windows, which gets one line verbatim', () => {

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { wordApproval } from '../../../host-extension/src/approvals/wording';
 
 describe('the words of an approval', () => {
-  const word = (summary, clientName = 'agent') => wordApproval({ clientName, toolName: 'execute', summary }, 1);
+  const word = (summary, clientName = 'agent') =>
+    wordApproval({ clientName, toolName: 'execute', summary }, 1);
 
   it('hold a plain command of up to 200 characters', () => {
     assert.deepEqual(word('ls -l'), { message: '"agent" wants to use execute (request 1): ls -l' });

@@ -5,23 +5,44 @@ import { membersOfTree, parsePs } from '../../../core/kit/src/process-table';
 
 describe('kit: platforms', () => {
   it("drops the editor's private variables", () => {
-    const inherited = { PATH: '/bin', VSCODE_IPC_HOOK: 'x', ELECTRON_RUN_AS_NODE: '1', HASHED_PASSWORD: 'x' };
+    const inherited = {
+      PATH: '/bin',
+      VSCODE_IPC_HOOK: 'x',
+      ELECTRON_RUN_AS_NODE: '1',
+      HASHED_PASSWORD: 'x',
+    };
     assert.deepEqual(childEnvironment({ A: 'b' }, inherited, 'linux'), { PATH: '/bin', A: 'b' });
   });
 
   it('overrides a variable whatever its case on Windows alone', () => {
     assert.deepEqual(childEnvironment({ path: 'new' }, { Path: 'old' }, 'win32'), { path: 'new' });
-    assert.deepEqual(childEnvironment({ path: 'new' }, { Path: 'old' }, 'darwin'), { Path: 'old', path: 'new' });
+    assert.deepEqual(childEnvironment({ path: 'new' }, { Path: 'old' }, 'darwin'), {
+      Path: 'old',
+      path: 'new',
+    });
   });
 
   it('knows what is inside a folder', () => {
     const inside = (inner, outer, style) => isInside(inner, outer, path[style]);
-    assert.deepEqual(['/r', '/r/..x', '/r2', '/'].map((file) => inside(file, '/r', 'posix')), [true, true, false, false]);
-    assert.deepEqual(['c:/R/a', 'D:\\r\\a'].map((file) => inside(file, 'C:\\r', 'win32')), [true, false]);
+    assert.deepEqual(
+      ['/r', '/r/..x', '/r2', '/'].map((file) => inside(file, '/r', 'posix')),
+      [true, true, false, false],
+    );
+    assert.deepEqual(
+      ['c:/R/a', 'D:\\r\\a'].map((file) => inside(file, 'C:\\r', 'win32')),
+      [true, false],
+    );
   });
 
   it("finds a tree in macOS's process list: its group, its mark and their descendants", () => {
-    const ps = ['   10     1    10 Ss   sh -c x', '   11    10    11 S    sleep 5', '   12     1    12 S    d MARK=1.', '   13    12    13 R+   e', '   14    10    10 Z    (x)', '   20     1    20 S    other MARK=12.'];
+    const ps = [
+      '   10     1    10 Ss   sh -c x',
+      '   11    10    11 S    sleep 5',
+      '   12     1    12 S    d MARK=1.',
+      '   13    12    13 R+   e',
+      '   14    10    10 Z    (x)',
+      '   20     1    20 S    other MARK=12.',
+    ];
     assert.deepEqual(membersOfTree(parsePs(ps.join('\n'), 'MARK=1.'), 10).sort(), [10, 11, 12, 13]);
   });
 });

@@ -23,19 +23,31 @@ describe('kit: text', () => {
 
   it('buffers the same two ends at any chunking', () => {
     fc.assert(
-      fc.property(anyText, fc.integer({ min: 1, max: 100 }), fc.array(fc.integer({ min: 1, max: 70 }), { minLength: 1 }), (text, max, sizes) => {
-        const bytes = Buffer.from(text);
-        const buffer = new OutputBuffer(max);
-        for (let at = 0, n = 0; at < bytes.length; n++) buffer.append(bytes.subarray(at, (at += sizes[n % sizes.length])));
-        const { head, tail } = buffer.read(max);
-        assert.equal(tail ? `${head}\n|\n${tail}` : `${head}`, cutMiddle(text, max, () => '|'));
-      }),
+      fc.property(
+        anyText,
+        fc.integer({ min: 1, max: 100 }),
+        fc.array(fc.integer({ min: 1, max: 70 }), { minLength: 1 }),
+        (text, max, sizes) => {
+          const bytes = Buffer.from(text);
+          const buffer = new OutputBuffer(max);
+          for (let at = 0, n = 0; at < bytes.length; n++)
+            buffer.append(bytes.subarray(at, (at += sizes[n % sizes.length])));
+          const { head, tail } = buffer.read(max);
+          assert.equal(
+            tail ? `${head}\n|\n${tail}` : `${head}`,
+            cutMiddle(text, max, () => '|'),
+          );
+        },
+      ),
       seeded,
     );
   });
 
   it('spells out invisible characters', () => {
-    assert.equal(visible('a\u202eb\u200b\t\r\n é😀\u00a0\x1b'), 'a\\u{202e}b\\u{200b}\\t\\r\n é😀\\u{a0}\\u{1b}');
+    assert.equal(
+      visible('a\u202eb\u200b\t\r\n é😀\u00a0\x1b'),
+      'a\\u{202e}b\\u{200b}\\t\\r\n é😀\\u{a0}\\u{1b}',
+    );
   });
 
   it('leaves no link, icon or second line in a label', () => {

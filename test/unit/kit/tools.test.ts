@@ -11,7 +11,13 @@ describe('kit: defineTool', () => {
     @IsOptional() @IsIn(['a', 'b']) kind;
     @IsOptional() @IsArray() @IsString({ each: true }) names;
   }
-  const made = defineTool({ name: 't', description: '', effect: 'read', input: Input, run: (input) => JSON.stringify(input) });
+  const made = defineTool({
+    name: 't',
+    description: '',
+    effect: 'read',
+    input: Input,
+    run: (input) => JSON.stringify(input),
+  });
 
   it('derives a flat schema from the class and its base', () => {
     assert.deepEqual(made.inputSchema, {
@@ -27,14 +33,19 @@ describe('kit: defineTool', () => {
   });
 
   it('fills in defaults, and wraps a string', async () => {
-    assert.deepEqual(await made.run({ file: 'x' }, {}), { content: [{ type: 'text', text: '{"depth":2,"file":"x"}' }] });
+    assert.deepEqual(await made.run({ file: 'x' }, {}), {
+      content: [{ type: 'text', text: '{"depth":2,"file":"x"}' }],
+    });
   });
 
   it('refuses a rule that the host would not enforce', () => {
     class Odd {
       @IsEmail() to;
     }
-    assert.throws(() => defineTool({ input: Odd }), /Odd.to: no JSON Schema for the rule "isEmail"/);
+    assert.throws(
+      () => defineTool({ input: Odd }),
+      /Odd.to: no JSON Schema for the rule "isEmail"/,
+    );
   });
 });
 
@@ -42,7 +53,13 @@ describe('kit: waiting and disposal', () => {
   it('bounds a wait, also by a time past what a timer holds', async () => {
     const never = new Promise(() => {});
     assert.equal(await within(never, 1), TIMED_OUT);
-    assert.equal(await within(within(never, 20).then(() => 'done'), 2 ** 40), 'done');
+    assert.equal(
+      await within(
+        within(never, 20).then(() => 'done'),
+        2 ** 40,
+      ),
+      'done',
+    );
     await assert.rejects(within(never, 60_000, AbortSignal.abort('cancelled')), /cancelled/);
   });
 

@@ -1,0 +1,19 @@
+import type { Call } from '@vscode-mcp/api';
+import path from 'node:path';
+
+/** A `Call` for unit-testing a tool with no editor. Paths are relative to its first folder. */
+export function testCall(overrides: Partial<Call> = {}): Call {
+  const [folder = process.cwd()] = overrides.folders ?? [];
+  return {
+    signal: new AbortController().signal,
+    client: { id: 'test', name: 'test' },
+    folders: [folder],
+    maxOutputBytes: 50_000,
+    resolvePath: (file) => path.resolve(folder, file),
+    displayPath: (file) => path.relative(folder, file) || '.',
+    progress: () => undefined,
+    log: () => undefined,
+    confirmWrites: async () => undefined,
+    ...overrides,
+  };
+}
