@@ -1,0 +1,25 @@
+import type { Tool } from '@vscode-mcp/api';
+import { deferred, defineTool, TIMED_OUT, within } from '@vscode-mcp/kit';
+import type { Pty } from './engines/load-pty';
+
+const START_LIMIT_MS = 5000;
+
+/** For `vscode-mcp doctor`. Native code loads or fails by the editor's own Node, so it runs here. */
+export function checkPtyTool(load: () => Pty): Tool {
+  return defineTool({
+    name: 'terminal_check_pty',
+    description: 'Says whether the pty engine can start a process in this window, or why not.',
+    effect: 'read',
+    listed: false,
+    async run() {
+      const [file, args] = process.platform === 'win32' ? ['cmd.exe', ['/d', '/c', 'exit 7']] : ['/bin/sh', ['-c', 'exit 7']];
+      const child = load().spawn(file, args, {});
+      const exited = deferred<number>();
+      child.onExit(({ exitCode }) => exited.resolve(exitCode));
+      const exitCode = await within(exited.promise, START_LIMIT_MS);
+      if (exitCode === 7) return 'The pty engine loads and starts a process.';
+      if (exitCode === TIMED_OUT) child.kill();
+      throw new Error(`The pty engine loads, but could not run ${file}.`);
+    },
+  });
+}

@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { version } from '../../../package.json';
+import { siteForEachTest } from '../../rig/site';
+import { scratch, writeFiles } from '../../rig/support';
+
+describe('vscode-mcp doctor', () => {
+  const site = siteForEachTest();
+  async function faults({ home = scratch(), args = [] } = {}) {
+    const { code, stdout } = await site().cli(['doctor', '--json', ...args], { env: { HOME: home, PATH: '/nowhere' } });
+    const found = JSON.parse(stdout).filter(({ level }) => level === 'fault');
+    assert.equal(code, found.length > 0 ? 1 : 0);
+    return found.map(({ text, remedy }) => `${text} ${remedy}`).join('\n');
+  }
+
+  it('finds no fault in a working window whose clients are not set up', async () => {
+    await site().window();
+    assert.equal(await faults(), '');
+  });
+
+  it('names open permissions, a stale record and broken client files, each with its remedy', async () => {
+    await site().window();
+    fs.chmodSync(path.join(site().home, 'hub-token'), 0o644);
+    fs.writeFileSync(path.join(site().home, 'windows/1.json'), '{', { mode: 0o600 });
+    const home = scratch({ '.claude.json': '{ oops', '.cursor/mcp.json': '{"mcpServers":{"vscode-mcp":{"command":"/gone/vscode-mcp"}}}' });
+    const text = await faults({ home });
+    assert.equal(text.split('\n').length, 4, text);
+    for (const words of [/hub-token has permissions.*chmod 600/, /1.json is a stale.*Remove it/, /Claude Code.*line 1/, /Cursor runs \/gone.*connect cursor --write/]) {
+      assert.match(text, words);
+    }
+  });
+
+  it('names a foreign program on the port, and a hub that is missing', async () => {
+    const squatter = http.createServer((_request, response) => response.end());
+    await once(squatter.listen(site().port, '127.0.0.1'), 'listening');
+    await site().window({ settings: { mode: 'client-only' } });
+    assert.match(await faults(), new RegExp(`^Port ${site().port} is held by another program.*vscode-mcp.port`));
+    await once(squatter.close(), 'close');
+    assert.match(await faults(), /^No hub listens.*tunnel/);
+  });
+
+  it('names a missing editor, missing extensions and old ones', async () => {
+    (await site().window()).dispose();
+    const folder = scratch();
+    const withEditor = (listing) => {
+      writeFiles(folder, { code: `#!/bin/sh\necho '${listing}'\n` });
+      fs.chmodSync(path.join(folder, 'code'), 0o700);
+      return faults({ args: ['--editor', path.join(folder, 'code')] });
+    };
+    assert.match(await faults(), /^No editor was found/);
+    assert.match(await withEditor(''), /does not have the host extension.*vscode-mcp install/);
+    assert.match(await withEditor('vscode-mcp.host@0.0.1'), /has host 0\.0\.1.*vscode-mcp install/);
+    assert.equal(await withEditor(`vscode-mcp.host@${version}`), '');
+  });
+});
