@@ -12,7 +12,10 @@ export function checkPtyTool(load: () => Pty): Tool {
     effect: 'read',
     listed: false,
     async run() {
-      const [file, args] = process.platform === 'win32' ? ['cmd.exe', ['/d', '/c', 'exit 7']] : ['/bin/sh', ['-c', 'exit 7']];
+      const [file, args] =
+        process.platform === 'win32'
+          ? ['cmd.exe', ['/d', '/c', 'exit 7']]
+          : ['/bin/sh', ['-c', 'exit 7']];
       const child = load().spawn(file, args, {});
       const exited = deferred<number>();
       child.onExit(({ exitCode }) => exited.resolve(exitCode));

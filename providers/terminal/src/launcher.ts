@@ -95,11 +95,12 @@ export class Launcher {
     throw new Error(`the shell ended, asked a question, or was not ready within ${warmupMs} ms`);
   }
 
+  loadPty(): Pty {
+    return loadPty(ptyFolders(this.extensionPath, vscode.env.appRoot), __non_webpack_require__);
+  }
+
   private async openPty(plan: Plan): Promise<Terminal> {
-    const pty = loadPty(
-      ptyFolders(this.extensionPath, vscode.env.appRoot),
-      __non_webpack_require__,
-    );
+    const pty = this.loadPty();
     const env = { ...variablesOf(editorSetting(`env.${PLATFORM}`)), ...plan.env };
     const scripts = new Scripts(plan.shell, false, env);
     const terminal = this.start({ ...plan, env }, scripts, (launch, listener) => {

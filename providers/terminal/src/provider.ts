@@ -1,5 +1,6 @@
 import type { Registration, Tool } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
+import { checkPtyTool } from './check-pty';
 import { Launcher } from './launcher';
 import { Pool } from './pool';
 import { readSettings, type Settings } from './settings';
@@ -17,5 +18,5 @@ export function createTools(context: vscode.ExtensionContext, registration: Regi
     vscode.workspace.onDidChangeConfiguration(() => (cached = undefined)),
     registration.onDidEndClient((client) => pool.endClient(client)),
   );
-  return terminalTools({ pool, launcher, settings });
+  return [...terminalTools({ pool, launcher, settings }), checkPtyTool(() => launcher.loadPty())];
 }
