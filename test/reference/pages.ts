@@ -22,10 +22,16 @@ const TOOLS_INTRO = `
 const cell = (text) => String(text).replace(/[|<]/g, '\\$&').replace(/\n+/g, ' ');
 /** Tool descriptions are plain text. */
 const plain = (text = '') => text.replace(/[\\*]/g, '\\$&');
-const table = (head, rows) => [head, head.map(() => '-'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+const table = (head, rows) =>
+  [head, head.map(() => '-'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 const code = (value) => `\`${JSON.stringify(value)}\``;
 
-function toolSection({ name, description, annotations, inputSchema: { properties, required = [] } }) {
+function toolSection({
+  name,
+  description,
+  annotations,
+  inputSchema: { properties, required = [] },
+}) {
   const rows = Object.entries<Record<string, never>>(properties)
     .filter(([parameter]) => parameter !== 'session_id')
     .map(([parameter, schema]) => [
@@ -41,7 +47,9 @@ function toolSection({ name, description, annotations, inputSchema: { properties
 }
 
 function toolsPage(groups) {
-  const sections = Object.entries<never[]>(groups).flatMap(([id, tools]) => (tools.length > 0 ? [`## ${id}`, ...tools.flatMap(toolSection)] : []));
+  const sections = Object.entries<never[]>(groups).flatMap(([id, tools]) =>
+    tools.length > 0 ? [`## ${id}`, ...tools.flatMap(toolSection)] : [],
+  );
   return ['# Tools', GENERATED, TOOLS_INTRO, ...sections];
 }
 
@@ -49,7 +57,9 @@ function settingsPage() {
   const settings = manifests()
     .flatMap(settingsOf)
     .map(([key, setting]) => {
-      const choices = ((setting.enumDescriptions ?? []) as string[]).map((text, at) => `\`${setting.enum[at]}\`: ${text}`);
+      const choices = ((setting.enumDescriptions ?? []) as string[]).map(
+        (text, at) => `\`${setting.enum[at]}\`: ${text}`,
+      );
       return [
         `\`${key.replace('vscode-mcp.', '')}\`${setting.scope === 'machine' ? ' †' : ''}`,
         JSON.stringify(setting.default).length > 40 ? 'see the setting' : code(setting.default),
@@ -70,11 +80,17 @@ function settingsPage() {
 
 /** Each page's path and text. */
 export async function generatedPages(groups) {
-  const pages = Object.entries({ 'docs/tools.md': toolsPage(groups), 'docs/settings.md': settingsPage() });
+  const pages = Object.entries({
+    'docs/tools.md': toolsPage(groups),
+    'docs/settings.md': settingsPage(),
+  });
   return Promise.all(
     pages.map(async ([name, blocks]) => {
       const file = path.join(root, name);
-      return [file, await format(blocks.join('\n\n'), { ...(await resolveConfig(file)), parser: 'markdown' })];
+      return [
+        file,
+        await format(blocks.join('\n\n'), { ...(await resolveConfig(file)), parser: 'markdown' }),
+      ];
     }),
   );
 }

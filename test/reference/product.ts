@@ -8,7 +8,9 @@ export function manifests() {
 }
 
 export function settingsOf({ contributes }) {
-  return [contributes?.configuration ?? []].flat().flatMap(({ properties }) => Object.entries<Record<string, unknown>>(properties));
+  return [contributes?.configuration ?? []]
+    .flat()
+    .flatMap(({ properties }) => Object.entries<Record<string, unknown>>(properties));
 }
 
 /** Each provider's tools as a client lists them, found by leaving the others out. */
@@ -16,7 +18,10 @@ export async function toolsByProvider(window) {
   const ids = ['core', ...PROVIDERS];
   const groups = {};
   for (const id of ids) {
-    const query = `?${ids.filter((other) => other !== id).map((other) => `without=${other}`).join('&')}`;
+    const query = `?${ids
+      .filter((other) => other !== id)
+      .map((other) => `without=${other}`)
+      .join('&')}`;
     groups[id] = (await (await window.connect({ query })).client.listTools()).tools;
   }
   return groups;

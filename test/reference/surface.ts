@@ -9,11 +9,19 @@ import { manifests, settingsOf } from './product';
 export const RELEASED_FILE = path.join(root, 'test/reference/released.json');
 
 /** Providers write these, so a new member of one must be optional. */
-const WRITTEN_BY_PROVIDERS = /^(Provider|Tool|ToolResult|Preparation|Progress|StatusItem|ConsentRequest|SideEndpointOptions)$/;
+const WRITTEN_BY_PROVIDERS =
+  /^(Provider|Tool|ToolResult|Preparation|Progress|StatusItem|ConsentRequest|SideEndpointOptions)$/;
 
 export async function currentSurface(groups) {
   const tools = Object.values<never[]>(groups).flat();
-  return Object.fromEntries([...apiFacts(), ...tools.flatMap(toolFacts), ...manifests().flatMap(manifestFacts), ...(await commandLineFacts())].sort());
+  return Object.fromEntries(
+    [
+      ...apiFacts(),
+      ...tools.flatMap(toolFacts),
+      ...manifests().flatMap(manifestFacts),
+      ...(await commandLineFacts()),
+    ].sort(),
+  );
 }
 
 /** What a program written against `released` would find missing, changed or newly demanded. */
@@ -37,14 +45,21 @@ function schemaFacts(key, schema) {
   return [
     [key, String(schema.type)],
     ...(schema.enum ?? []).map((value) => [`${key} accepts ${value}`, true]),
-    ...['default', 'minimum', 'maximum'].filter((aspect) => aspect in schema).map((aspect) => [`${key} ${aspect}`, aspect === 'default' ? JSON.stringify(schema.default) : schema[aspect]]),
+    ...['default', 'minimum', 'maximum']
+      .filter((aspect) => aspect in schema)
+      .map((aspect) => [
+        `${key} ${aspect}`,
+        aspect === 'default' ? JSON.stringify(schema.default) : schema[aspect],
+      ]),
   ];
 }
 
 function toolFacts({ name, inputSchema: { properties, required = [] } }) {
   return [
     [`tool ${name}`, true],
-    ...Object.entries(properties).flatMap(([parameter, schema]) => schemaFacts(`tool ${name}/${parameter}`, schema)),
+    ...Object.entries(properties).flatMap(([parameter, schema]) =>
+      schemaFacts(`tool ${name}/${parameter}`, schema),
+    ),
     ...required.map((parameter) => [`tool ${name}/${parameter} required`, true]),
   ];
 }
@@ -63,7 +78,10 @@ function apiFacts() {
   return file.statements.flatMap((statement) => {
     const name = statement.name.text;
     if (ts.isTypeAliasDeclaration(statement)) {
-      return (statement.type.types ?? [statement.type]).map((type) => [`api ${name} accepts ${oneLine(type)}`, true]);
+      return (statement.type.types ?? [statement.type]).map((type) => [
+        `api ${name} accepts ${oneLine(type)}`,
+        true,
+      ]);
     }
     return [
       [`api ${name}`, statement.heritageClauses?.map(oneLine).join() ?? ''],
@@ -78,7 +96,10 @@ function apiFacts() {
 
 async function commandLineFacts() {
   const help = async (...args) => (await runCli([...args, '--help'])).stdout;
-  const commands = (await help()).split('Commands:')[1].match(/(?<=^ {2})[a-z]+/gm).filter((name) => name !== 'help');
+  const commands = (await help())
+    .split('Commands:')[1]
+    .match(/(?<=^ {2})[a-z]+/gm)
+    .filter((name) => name !== 'help');
   const facts = [];
   for (const command of commands) {
     const flags = (await help(command)).match(/(?<=^ {2})--[a-z-]+/gm) ?? [];

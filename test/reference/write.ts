@@ -8,7 +8,10 @@ import { breaks, currentSurface, readReleased, RELEASED_FILE } from './surface';
 
 async function write() {
   const editor = await Editor.start({ extensions: PROVIDERS });
-  const groups = await editor.open(scratch()).then(toolsByProvider).finally(() => editor.stop());
+  const groups = await editor
+    .open(scratch())
+    .then(toolsByProvider)
+    .finally(() => editor.stop());
   for (const [file, text] of await generatedPages(groups)) fs.writeFileSync(file, text);
 
   const surface = await currentSurface(groups);

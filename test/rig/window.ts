@@ -87,6 +87,12 @@ export class EditorWindow {
       .join('');
   }
 
+  /** @param shade `Light` or `Dark`. */
+  async useTheme(shade) {
+    await this.configure({ 'workbench.colorTheme': `Default ${shade} Modern` });
+    await this.page.locator(`.monaco-workbench.${shade === 'Dark' ? 'vs-dark' : 'vs'}`).waitFor();
+  }
+
   /** Writes dist/screenshots/<name>.png. */
   screenshot(name) {
     return this.page.screenshot({ path: path.join(root, 'dist/screenshots', `${name}.png`) });

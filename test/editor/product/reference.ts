@@ -16,7 +16,11 @@ export default function (rig) {
 
   it('matches the generated pages', async () => {
     for (const [file, text] of await generatedPages(groups)) {
-      assert.equal(fs.readFileSync(file, 'utf8'), text, `${file} is out of date. Run "npm run docs".`);
+      assert.equal(
+        fs.readFileSync(file, 'utf8'),
+        text,
+        `${file} is out of date. Run "npm run docs".`,
+      );
     }
   });
 
@@ -28,20 +32,30 @@ export default function (rig) {
 
   it('names only real tools in its instructions', async () => {
     const agent = await rig.window.connect();
-    const named = agent.client.getInstructions().match(/\b(?!session_id)[a-z]+(_[a-z]+|[A-Z][a-z]+)+\b/g);
+    const named = agent.client
+      .getInstructions()
+      .match(/\b(?!session_id)[a-z]+(_[a-z]+|[A-Z][a-z]+)+\b/g);
     const names = await agent.toolNames();
-    assert.deepEqual(named.filter((name) => !names.includes(name)), []);
+    assert.deepEqual(
+      named.filter((name) => !names.includes(name)),
+      [],
+    );
   });
 
   it('gives each extension an icon and a README, and each setting a description', async () => {
     const folders = await rig.window.run((vscode) =>
-      vscode.extensions.all.filter(({ id }) => id.startsWith('vscode-mcp.')).map(({ extensionPath }) => extensionPath),
+      vscode.extensions.all
+        .filter(({ id }) => id.startsWith('vscode-mcp.'))
+        .map(({ extensionPath }) => extensionPath),
     );
     assert.equal(folders.length, 7);
     for (const folder of folders) {
-      const files = fs.readdirSync(folder, { recursive: true }).map((name) => String(name).toLowerCase());
+      const files = fs
+        .readdirSync(folder, { recursive: true })
+        .map((name) => String(name).toLowerCase());
       assert.ok(files.includes('readme.md') && files.includes('media/icon.png'), folder);
     }
-    for (const [key, setting] of manifests().flatMap(settingsOf)) assert.ok(setting.description ?? setting.markdownDescription, key);
+    for (const [key, setting] of manifests().flatMap(settingsOf))
+      assert.ok(setting.description ?? setting.markdownDescription, key);
   });
 }

@@ -7,7 +7,9 @@ import { Agent } from '../../rig/agent';
 export default function (rig) {
   it('connects an agent from the editor, with no npm package and no Node on PATH', async () => {
     const connecting = rig.window.command('vscode-mcp.connectAgent');
-    const choice = rig.window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Gemini CLI' });
+    const choice = rig.window.page.locator('.quick-input-list .monaco-list-row', {
+      hasText: 'Gemini CLI',
+    });
     await choice.waitFor();
     await rig.window.screenshot('connect');
     await choice.click();
@@ -15,17 +17,33 @@ export default function (rig) {
     await rig.window.notification('Gemini CLI is connected').waitFor();
     await rig.window.command('notifications.clearAll');
 
-    const settings = JSON.parse(fs.readFileSync(path.join(rig.editor.home, '.gemini/settings.json'), 'utf8'));
+    const settings = JSON.parse(
+      fs.readFileSync(path.join(rig.editor.home, '.gemini/settings.json'), 'utf8'),
+    );
     const { command, args } = settings.mcpServers['vscode-mcp'];
-    const agent = await Agent.over(new StdioClientTransport({ command, args, cwd: rig.window.folder, env: { PATH: '/nowhere' } }));
+    const agent = await Agent.over(
+      new StdioClientTransport({
+        command,
+        args,
+        cwd: rig.window.folder,
+        env: { PATH: '/nowhere' },
+      }),
+    );
     rig.editor.doors.defer(() => agent.close());
     assert.equal(await agent.text('execute', { command: 'echo hi' }), 'hi\n[exit code: 0]');
   });
 
   it('gets a clean bill from the doctor, the pty engine included', async () => {
-    const { code, stdout } = await rig.editor.doors.cli(['doctor'], { env: { HOME: rig.editor.home, PATH: '/nowhere' } });
+    const { code, stdout } = await rig.editor.doors.cli(['doctor'], {
+      env: { HOME: rig.editor.home, PATH: '/nowhere' },
+    });
     assert.equal(code, 0, stdout);
-    for (const line of [/^ok +The pty engine/m, /^ok +The hub answers/m, /^ok +Gemini CLI is set up/m, /^note +Codex is not set up/m]) {
+    for (const line of [
+      /^ok +The pty engine/m,
+      /^ok +The hub answers/m,
+      /^ok +Gemini CLI is set up/m,
+      /^note +Codex is not set up/m,
+    ]) {
       assert.match(stdout, line);
     }
   });

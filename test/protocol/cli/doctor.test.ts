@@ -10,7 +10,9 @@ import { scratch, writeFiles } from '../../rig/support';
 describe('vscode-mcp doctor', () => {
   const site = siteForEachTest();
   async function faults({ home = scratch(), args = [] } = {}) {
-    const { code, stdout } = await site().cli(['doctor', '--json', ...args], { env: { HOME: home, PATH: '/nowhere' } });
+    const { code, stdout } = await site().cli(['doctor', '--json', ...args], {
+      env: { HOME: home, PATH: '/nowhere' },
+    });
     const found = JSON.parse(stdout).filter(({ level }) => level === 'fault');
     assert.equal(code, found.length > 0 ? 1 : 0);
     return found.map(({ text, remedy }) => `${text} ${remedy}`).join('\n');
@@ -25,10 +27,18 @@ describe('vscode-mcp doctor', () => {
     await site().window();
     fs.chmodSync(path.join(site().home, 'hub-token'), 0o644);
     fs.writeFileSync(path.join(site().home, 'windows/1.json'), '{', { mode: 0o600 });
-    const home = scratch({ '.claude.json': '{ oops', '.cursor/mcp.json': '{"mcpServers":{"vscode-mcp":{"command":"/gone/vscode-mcp"}}}' });
+    const home = scratch({
+      '.claude.json': '{ oops',
+      '.cursor/mcp.json': '{"mcpServers":{"vscode-mcp":{"command":"/gone/vscode-mcp"}}}',
+    });
     const text = await faults({ home });
     assert.equal(text.split('\n').length, 4, text);
-    for (const words of [/hub-token has permissions.*chmod 600/, /1.json is a stale.*Remove it/, /Claude Code.*line 1/, /Cursor runs \/gone.*connect cursor --write/]) {
+    for (const words of [
+      /hub-token has permissions.*chmod 600/,
+      /1.json is a stale.*Remove it/,
+      /Claude Code.*line 1/,
+      /Cursor runs \/gone.*connect cursor --write/,
+    ]) {
       assert.match(text, words);
     }
   });
@@ -37,7 +47,10 @@ describe('vscode-mcp doctor', () => {
     const squatter = http.createServer((_request, response) => response.end());
     await once(squatter.listen(site().port, '127.0.0.1'), 'listening');
     await site().window({ settings: { mode: 'client-only' } });
-    assert.match(await faults(), new RegExp(`^Port ${site().port} is held by another program.*vscode-mcp.port`));
+    assert.match(
+      await faults(),
+      new RegExp(`^Port ${site().port} is held by another program.*vscode-mcp.port`),
+    );
     await once(squatter.close(), 'close');
     assert.match(await faults(), /^No hub listens.*tunnel/);
   });

@@ -1,0 +1,141 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { scratch } from '../rig/support';
+import { seededRandom } from './random';
+
+export const PROJECT = {
+  'broken.json': '{ "a": }',
+  'note.txt': 'needle\n',
+  'main.js': 'console.log("from main");\n',
+};
+
+const CALL_LIMIT_MS = 90_000;
+/** What a call may say in place of its answer, when a fault hits it. */
+const CLEAR_ERROR =
+  /may have run|Nothing ran|No open window|No editor window|disabledTools|Unknown tool|has no tool|closed|exited|restart|not running|ended|stopped/i;
+const SOCKET_ERROR = /fetch failed|terminated|Connection closed|Not connected|aborted/;
+
+/** Each gives a tool, its input, and what its answer must hold. `mark` notes where it ran. */
+const CALLS = [
+  ({ mark }) => ['execute', { command: mark }, '[exit code: 0]'],
+  ({ mark, tag }) => [
+    'execute',
+    { command: `${mark}; sleep 0.3; seq 30000; echo ${tag}` },
+    `${tag}\n[exit code: 0]`,
+  ],
+  ({ mark, tag }) => [
+    'terminal_run',
+    { command: `${mark}; echo ${tag}` },
+    `${tag}\n[exit code: 0]`,
+  ],
+  ({ tag }) => ['mcp__everything__echo', { message: tag }, tag],
+  () => [
+    'mcp__everything__trigger-long-running-operation',
+    { duration: 0.5, steps: 2 },
+    'completed',
+  ],
+  () => [
+    'get_diagnostics',
+    { file: 'broken.json' },
+    /broken.json:1:\d+ error|\[may be stale|\[not analysed/,
+  ],
+  () => ['find_in_files', { query: 'needle' }, 'note.txt'],
+  () => ['getSelection', {}, ''],
+  () => ['debug_breakpoints', { action: 'list' }, ''],
+];
+
+/** Eight clients, half at the hub and half through bridges, that cancel and drop as they go. */
+export class Callers {
+  readonly problems = [];
+  private readonly journal = path.join(scratch({ journal: '' }), 'journal');
+  private readonly sentTo = new Map();
+  private readonly randoms;
+  private isRunning = false;
+
+  constructor(
+    private readonly world,
+    seed,
+  ) {
+    this.randoms = Array.from({ length: 8 }, (_, at) => seededRandom(`${seed} client ${at}`));
+  }
+
+  run() {
+    this.isRunning = true;
+    return Promise.all(this.randoms.map((random, at) => this.keepCalling(random, at)));
+  }
+
+  async stop(calling) {
+    this.isRunning = false;
+    await calling;
+  }
+
+  checkJournal() {
+    const seen = new Set();
+    for (const [tag, folder] of fs
+      .readFileSync(this.journal, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' '))) {
+      if (seen.has(tag)) this.problems.push(`${tag} ran twice`);
+      if (this.sentTo.get(tag) !== folder) this.problems.push(`${tag} ran in ${folder}`);
+      seen.add(tag);
+    }
+  }
+
+  private async keepCalling(random, at) {
+    const { doors } = this.world.editor;
+    let agent;
+    while (this.isRunning) {
+      await sleep(random.below(600));
+      agent ??= await (at % 2 ? doors.bridge() : doors.hubAgent()).catch(() => undefined);
+      if (agent && (await this.callOnce(agent, random)) === 'dropped') agent = undefined;
+    }
+    await agent?.transport.terminateSession?.();
+    await agent?.close();
+  }
+
+  private async callOnce(agent, random) {
+    const { folder, record } = random.pick(this.world.windows);
+    const tag = `call-${this.sentTo.size}.`;
+    this.sentTo.set(tag, folder);
+    const [tool, input, expected] = random.pick(CALLS)({
+      tag,
+      mark: `echo "${tag} $PWD" >> ${this.journal}`,
+    });
+    const fate = random.pick([
+      'cancelled',
+      'cancelled',
+      'cancelled',
+      'dropped',
+      ...Array(36).fill('left'),
+    ]);
+    const cancel = new AbortController();
+    const session_id = random.pick([record.sessionId, folder]);
+    const options = { signal: cancel.signal, timeout: CALL_LIMIT_MS };
+    const interrupting =
+      fate === 'left' ||
+      sleep(random.below(100)).then(() => (fate === 'dropped' ? agent.close() : cancel.abort()));
+
+    const outcome = await agent.call(tool, { ...input, session_id }, options).then(
+      ({ text, isError }) => {
+        if (!isError && (expected.test?.(text) ?? text.includes(expected))) return 'answered';
+        // A terminal that is closed under a command ends it with an ordinary result.
+        const isClear = (isError || tool === 'terminal_run') && CLEAR_ERROR.test(text);
+        return isClear ? 'clear error' : this.problem(tool, text);
+      },
+      ({ message }) =>
+        SOCKET_ERROR.test(message) || /has closed/.test(message)
+          ? `${fate}, no answer`
+          : this.problem(tool, message),
+    );
+    await interrupting;
+    this.world.tally[outcome] = (this.world.tally[outcome] ?? 0) + 1;
+    return fate;
+  }
+
+  private problem(tool, text) {
+    this.problems.push(`${tool}: ${text.slice(0, 300)}`);
+    return 'wrong';
+  }
+}

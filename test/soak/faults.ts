@@ -1,0 +1,60 @@
+import { isAlive, until } from '../rig/support';
+import { ourProcesses } from './resources';
+
+export const SERVER_SCRIPT = 'node_modules/@modelcontextprotocol/server-everything/dist/index.js';
+
+const closeAllTerminals = (window) =>
+  window.run((vscode) => vscode.window.terminals.forEach((terminal) => terminal.dispose()));
+
+async function closeTerminals({ windows, random }) {
+  await closeAllTerminals(random.pick(windows));
+}
+
+function killServer({ editor, random }) {
+  const servers = ourProcesses(editor).filter(({ command }) => command.includes(SERVER_SCRIPT));
+  if (servers.length > 0) process.kill(random.pick(servers).pid, 'SIGKILL');
+}
+
+async function changeSettings({ windows, random }) {
+  await windows[0].configure(
+    random.pick([
+      { 'vscode-mcp.maxOutputBytes': random.pick([2000, null]) },
+      { 'vscode-mcp.disabledTools': random.pick([['find_*'], null]) },
+      { 'vscode-mcp.terminalEngine': random.pick(['force-fallback', null]) },
+    ]),
+  );
+}
+
+async function reloadWindow({ windows, random }) {
+  await random.pick(windows).reload();
+}
+
+async function killHub({ editor, windows }) {
+  const hub = await until('a hub', async () => {
+    const listed = JSON.parse((await editor.doors.cli(['windows', '--json'])).stdout);
+    const id = listed.find(({ role }) => role === 'hub')?.sessionId;
+    return windows.find(({ record }) => record.sessionId === id);
+  });
+  const children = ourProcesses(editor).filter(({ parent }) => parent === hub.pid);
+  await hub.kill();
+  await until("the killed host's children to end", () => !children.some(({ pid }) => isAlive(pid)));
+  windows[windows.indexOf(hub)] = await editor.open(hub.folder);
+}
+
+export const GENTLE_FAULTS = [closeTerminals, killServer, changeSettings];
+export const ENDING_FAULTS = [reloadWindow, killHub];
+
+/** Brings every window to the same rest: no terminal, and its external server running. */
+export async function settle({ windows }) {
+  for (const window of windows) {
+    await closeAllTerminals(window);
+    await window.command('vscode-mcp.reloadServers');
+    const agent = await window.connect();
+    await until(
+      'its server',
+      async () => !(await agent.call('mcp__everything__echo', { message: 'x' })).isError,
+    );
+    await agent.transport.terminateSession();
+    await window.disconnectAgents();
+  }
+}
