@@ -1,0 +1,75 @@
+import type { Call } from '@vscode-mcp/api';
+import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import { countThatFits, counted } from './text/listing';
+
+/** Under the 60 s after which the least patient clients give up. */
+const PROVIDER_TIMEOUT_MS = 45_000;
+
+export type Doubt = 'not analysed' | 'may be stale' | 'incomplete';
+
+/** One call's answer in the making: it gathers every reason why the answer may be wrong. */
+export class Answer {
+  private readonly doubts = new Set<string>();
+  private readonly notes = new Set<string>();
+
+  constructor(readonly call: Call) {}
+
+  /** A reason not to act on the answer. */
+  doubt(kind: Doubt, reason: string): void {
+    this.doubts.add(`[${kind}: ${reason}]`);
+  }
+
+  /** Marked as a doubt is, but no obstacle to an edit. */
+  note(kind: Doubt, reason: string): void {
+    this.notes.add(`[${kind}: ${reason}]`);
+  }
+
+  has(kind: Doubt): boolean {
+    return this.markers.some((marker) => marker.startsWith(`[${kind}`));
+  }
+
+  /** @throws If there is a doubt. */
+  requireCertainty(): void {
+    if (this.doubts.size === 0) return;
+    const refusal = 'Nothing was changed, because the edit could be partial or misplaced.';
+    throw new Error([refusal, ...this.doubts].join('\n'));
+  }
+
+  path(uri: vscode.Uri): string {
+    return uri.scheme === 'file' ? this.call.displayPath(uri.fsPath) : uri.toString(true);
+  }
+
+  /** Bounds a wait on the editor or a language server. */
+  async wait<T>(work: PromiseLike<T>): Promise<T> {
+    const result = await within(work, PROVIDER_TIMEOUT_MS, this.call.signal);
+    if (result !== TIMED_OUT) return result;
+    throw new Error(
+      `The language server gave no answer in ${PROVIDER_TIMEOUT_MS / 1000} s. It may still be loading the project: try again.`,
+    );
+  }
+
+  ask<T>(command: string, ...args: unknown[]): Promise<T | undefined> {
+    return this.wait(vscode.commands.executeCommand<T | undefined>(command, ...args));
+  }
+
+  /** How many of the lines a result has room for, beside its markers. */
+  roomFor(lines: readonly string[]): number {
+    return countThatFits(lines, this.call.maxOutputBytes - Buffer.byteLength(this.text('')));
+  }
+
+  /** The lines that fit, and a marker that counts the rest. */
+  list(lines: readonly string[], noun: string, total = lines.length): string {
+    const shown = this.roomFor(lines);
+    if (shown < total) this.note('incomplete', `cut after ${shown} of ${counted(total, noun)}`);
+    return this.text(lines.slice(0, shown).join('\n'));
+  }
+
+  text(body: string): string {
+    return [body, ...this.markers].filter(Boolean).join('\n');
+  }
+
+  private get markers(): string[] {
+    return [...this.doubts, ...this.notes];
+  }
+}

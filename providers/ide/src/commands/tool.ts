@@ -1,0 +1,79 @@
+import { defineTool, Describe, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import * as vscode from 'vscode';
+import { fromJson, toJson } from './editor-values';
+import { refusedCommand } from './guard';
+import { nearNames } from './near-names';
+import { serialise } from './serialise';
+
+class CommandInput {
+  @IsString()
+  @IsNotEmpty()
+  command!: string;
+
+  // Some clients reject an array schema without `items`.
+  @Describe(
+    'A URI is "file:///..." or {"$uri": path}; a position {line, column} from 1, or {line, character} from 0; a range {start, end}',
+    { items: {} },
+  )
+  @IsOptional()
+  @IsArray()
+  args?: unknown[];
+
+  @IsInt()
+  @Min(1)
+  timeout_ms: number = 10_000;
+}
+
+export const runCommandTool = defineTool({
+  name: 'run_command',
+  description:
+    'Runs an editor command by id, and gives its result as JSON. After timeout_ms (10000), as when it waits on a dialog, it gives [STILL RUNNING. Commands that answer for the person are refused.',
+  effect: 'execute',
+  input: CommandInput,
+  prepare({ command, args = [] }, context) {
+    const refused = refusedCommand(command, args);
+    if (refused) {
+      throw new Error(
+        `Refused: ${refused} could answer for the person. Ask them to do it themselves.`,
+      );
+    }
+    // Bad arguments fail here, before the person is asked.
+    fromJson(args, context);
+    return { summary: args.length > 0 ? `${command} ${JSON.stringify(args)}` : command };
+  },
+  async run({ command, args = [], timeout_ms: timeoutMs }, call) {
+    let result: unknown;
+    try {
+      const running = vscode.commands.executeCommand(
+        command,
+        ...(fromJson(args, call) as unknown[]),
+      );
+      result = await within(running, timeoutMs, call.signal);
+    } catch (error) {
+      const isUnknown = messageOf(error) === `command '${command}' not found`;
+      throw new Error(
+        isUnknown ? await unknownCommand(command) : `${command} failed: ${messageOf(error)}`,
+        { cause: error },
+      );
+    }
+    if (result === TIMED_OUT) {
+      return `[STILL RUNNING — ${command} has not ended after ${timeoutMs / 1000}s. It may be waiting for the person in a dialog, and was not cancelled.]`;
+    }
+    if (result === undefined) return `Ran ${command}, which gave no result.`;
+    const { json, isCut } = serialise(result, call.maxOutputBytes, toJson);
+    return isCut ? `${json}\n[incomplete: the result is too large or too deep, and was cut]` : json;
+  },
+});
+
+async function unknownCommand(command: string): Promise<string> {
+  type Manifest = { contributes?: { commands?: { command: string } | { command: string }[] } };
+  const declared = vscode.extensions.all
+    .flatMap(({ packageJSON }) => (packageJSON as Manifest).contributes?.commands ?? [])
+    .map((each) => each.command);
+  const usable = [...(await vscode.commands.getCommands(true)), ...declared].filter(
+    (id) => id !== command && !refusedCommand(id, []),
+  );
+  const near = nearNames(command, usable);
+  return `Unknown command "${command}". ${near.length > 0 ? `Did you mean: ${near.join(', ')}?` : 'No id is near it.'}`;
+}

@@ -1,0 +1,140 @@
+import { Describe } from '@vscode-mcp/kit';
+import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import type { Checker } from '../diagnostics/checker';
+import { PositionInput } from '../inputs';
+import type { Languages } from '../languages/languages';
+import { locate } from '../navigation/locate';
+import { lineAt } from '../text/positions';
+import { linesOf } from '../workspace/documents';
+import { applyAction, type Action } from './apply-action';
+import { requireNoUnsavedEdits } from './saving';
+
+/** Enough for every provider of one kind of source action. */
+const MAX_RESOLVED = 10;
+
+export class ActionsInput extends PositionInput {
+  @Describe('A listed title')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  apply?: string;
+
+  @Describe('Extends the range to the end of this line')
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  end_line?: number;
+}
+
+export class CodeActions {
+  constructor(
+    private readonly languages: Languages,
+    private readonly checker: Checker,
+  ) {}
+
+  /** Applies the source actions of a kind, each worked out from the text that the last one left. */
+  async applySource(answer: Answer, file: string, kind: string, job: string): Promise<string> {
+    const applied = new Set<string>();
+    const saved: string[] = [];
+    for (;;) {
+      const document = await this.languages.open(answer, file);
+      if (applied.size === 0) requireNoUnsavedEdits(answer, [document.fileName]);
+      const whole = document.validateRange(new vscode.Range(0, 0, document.lineCount, 0));
+      const step = async (): Promise<number> => {
+        const actions = await findActions(answer, document, whole, kind, MAX_RESOLVED);
+        const [action, ...rest] = actions.filter(({ title }) => !applied.has(title));
+        if (!action) return 0;
+        applied.add(action.title);
+        saved.push(await applyAction(answer, document, action));
+        return rest.length;
+      };
+      const isFixing = kind === 'source.fixAll';
+      const left = await (isFixing ? this.checker.withDiagnostics(answer, document, step) : step());
+      // Two ways of organising would undo each other.
+      if (isFixing && left > 0 && applied.size < MAX_RESOLVED) continue;
+
+      if (saved.some(Boolean)) return answer.text(`Saved:\n${saved.filter(Boolean).join('\n')}`);
+      const name = answer.path(document.uri);
+      if (applied.size > 0) return answer.text(`Nothing to change in ${name}.`);
+      const reason = `no ${document.languageId} extension offers to ${job} in ${name}`;
+      // Many servers offer the action only when it would change something.
+      if (await this.languages.isServed(answer, document))
+        return answer.text(`Nothing was changed: ${reason}.`);
+      throw new Error(`Nothing was changed: ${reason}. Install one that does.`);
+    }
+  }
+
+  async atPosition(answer: Answer, input: ActionsInput): Promise<string> {
+    const document = await this.languages.open(answer, input.file);
+    const range = await rangeOf(answer, document, input);
+    return this.checker.withDiagnostics(answer, document, async () => {
+      const actions = await findActions(answer, document, range);
+      const { apply } = input;
+      if (apply === undefined) {
+        if (actions.length > 0)
+          return answer.list([...new Set(actions.map(printAction))], 'action');
+        return this.languages.nothingFound(answer, document, 'No code actions here');
+      }
+      const isWanted = (action: Action): boolean =>
+        [action.title, printAction(action)].includes(apply);
+      const index = actions.findIndex(isWanted);
+      const action =
+        index >= 0 &&
+        (await findActions(answer, document, range, undefined, index + 1)).find(isWanted);
+      if (!action) {
+        const offer = actions.length > 0 ? 'These are:' : 'None is offered there.';
+        throw new Error(
+          [`No code action is titled "${apply}". ${offer}`, ...actions.map(printAction)].join('\n'),
+        );
+      }
+      const saved = await applyAction(answer, document, action);
+      return answer.text(
+        `Applied "${action.title}", ${saved ? `and saved:\n${saved}` : 'which changed no file.'}`,
+      );
+    });
+  }
+}
+
+/** With `resolved`, that many of the first actions come with their edits worked out. */
+async function findActions(
+  answer: Answer,
+  { uri }: vscode.TextDocument,
+  range: vscode.Range,
+  kind?: string,
+  resolved?: number,
+): Promise<Action[]> {
+  const selection = new vscode.Selection(range.start, range.end);
+  const command = 'vscode.executeCodeActionProvider';
+  return (await answer.ask<Action[]>(command, uri, selection, kind, resolved)) ?? [];
+}
+
+function kindOf(action: Action): string | undefined {
+  return 'kind' in action ? action.kind?.value : undefined;
+}
+
+function printAction(action: Action): string {
+  const notes = [
+    kindOf(action),
+    'isPreferred' in action && action.isPreferred && 'preferred',
+  ].filter(Boolean);
+  return notes.length > 0 ? `${action.title} [${notes.join(', ')}]` : action.title;
+}
+
+async function rangeOf(
+  answer: Answer,
+  document: vscode.TextDocument,
+  input: ActionsInput,
+): Promise<vscode.Range> {
+  const { line, column, symbol, end_line: endLine } = input;
+  const lines = linesOf(document);
+  const isWholeLine = line !== undefined && column === undefined && symbol === undefined;
+  const start = isWholeLine
+    ? new vscode.Position(line - 1, Math.max(lineAt(lines, line).search(/\S/), 0))
+    : await locate(answer, document, input);
+  const last = endLine ?? (isWholeLine ? line : undefined);
+  if (last === undefined) return new vscode.Range(start, start);
+  if (last <= start.line) throw new Error(`end_line is before line ${start.line + 1}.`);
+  return new vscode.Range(start, new vscode.Position(last - 1, lineAt(lines, last).length));
+}

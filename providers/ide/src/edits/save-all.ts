@@ -1,0 +1,68 @@
+import type { Tool } from '@vscode-mcp/api';
+import { defineTool, errorResult } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import { Answer } from '../answer';
+import { counted } from '../text/listing';
+import type { History } from '../workspace/history';
+import { stampOf } from '../workspace/stamp';
+
+type Savable = vscode.TextDocument | vscode.NotebookDocument;
+
+export function saveAllTool(history: History): Tool {
+  /** The editor itself misses a change on disk that keeps the file's size. */
+  function isOvertaken(document: Savable): boolean {
+    const editedFrom = 'fileName' in document && history.of(document)?.editedFrom;
+    const stamp = stampOf(document.uri.fsPath);
+    return Boolean(editedFrom && stamp && stamp !== editedFrom);
+  }
+
+  return defineTool({
+    name: 'save_all',
+    description:
+      "Saves the person's unsaved files, and lists them. A file that is newer on disk is left.",
+    effect: 'write',
+    prepare(_input, { displayPath }) {
+      const writes = unsavedFiles().map(({ uri }) => uri.fsPath);
+      return {
+        writes,
+        summary: `Save: ${writes.map(displayPath).join(', ') || 'no file, as of now'}`,
+      };
+    },
+    async run(_input, call) {
+      const answer = new Answer(call);
+      const documents = unsavedFiles();
+      await call.confirmWrites(documents.map(({ uri }) => uri.fsPath));
+      const saved: string[] = [];
+      const failures: string[] = [];
+      for (const document of documents.filter(({ isDirty }) => isDirty)) {
+        const name = answer.path(document.uri);
+        if (isOvertaken(document)) {
+          failures.push(
+            `Not saved: ${name} changed on disk after the unsaved edits began. The person must choose.`,
+          );
+        } else if (await answer.wait(document.save())) {
+          saved.push(name);
+        } else {
+          failures.push(`Not saved: the editor could not write ${name}.`);
+        }
+      }
+      const untitled = unsaved().filter(({ isUntitled }) => isUntitled);
+      const text = [
+        ...(saved.length > 0 ? [`Saved ${counted(saved.length, 'file')}:`, ...saved] : []),
+        ...(saved.length + failures.length === 0 ? ['Nothing to save'] : []),
+        ...failures,
+        ...untitled.map(({ uri }) => `Left ${uri.path}, which has no file yet.`),
+      ].join('\n');
+      return failures.length > 0 ? errorResult(text) : text;
+    },
+  });
+}
+
+function unsaved(): Savable[] {
+  const { textDocuments, notebookDocuments } = vscode.workspace;
+  return [...textDocuments, ...notebookDocuments].filter(({ isDirty }) => isDirty);
+}
+
+function unsavedFiles(): Savable[] {
+  return unsaved().filter(({ uri }) => uri.scheme === 'file');
+}

@@ -1,0 +1,26 @@
+import { Describe } from '@vscode-mcp/kit';
+import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+
+export class FileInput {
+  @IsString()
+  @IsNotEmpty()
+  file!: string;
+}
+
+export class PositionInput extends FileInput {
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  line?: number;
+
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  column?: number;
+
+  @Describe('A name in the file, instead of column')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  symbol?: string;
+}

@@ -1,0 +1,133 @@
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import type { PositionInput } from '../inputs';
+import { excerpt } from '../text/listing';
+import { lineAt, occurrences, positionAt, printPosition, type Position } from '../text/positions';
+import { linesOf } from '../workspace/documents';
+import { declarationsOf, flattenOutline, type OutlineEntry, type ProvidedSymbol } from './outline';
+import { findPlaces } from './places';
+
+const MAX_CANDIDATES = 50;
+
+/** What each `symbol` came to, for as long as the text stays the same. */
+const located = new WeakMap<vscode.TextDocument, { key: string; position: Position }>();
+
+export async function outlineOf(
+  answer: Answer,
+  { uri }: vscode.TextDocument,
+): Promise<OutlineEntry[]> {
+  const symbols = await answer.ask<ProvidedSymbol[]>('vscode.executeDocumentSymbolProvider', uri);
+  return flattenOutline(symbols ?? []);
+}
+
+/** @throws If the arguments name no place in the document, or several. */
+export async function locate(
+  answer: Answer,
+  document: vscode.TextDocument,
+  { line, column, symbol }: PositionInput,
+): Promise<vscode.Position> {
+  const lines = linesOf(document);
+  if (line !== undefined && column !== undefined) {
+    const position = positionAt(lines, line, column);
+    if (symbol !== undefined) requireSymbolAt(lines, position, symbol);
+    return toEditor(position);
+  }
+  if (symbol === undefined || column !== undefined) {
+    if (line !== undefined) lineAt(lines, line);
+    throw new Error('Give line and column, or symbol (with line to narrow it, if you like).');
+  }
+  const key = `${document.version} ${line} ${symbol}`;
+  if (located.get(document)?.key !== key) {
+    const position = await findSymbol(answer, document, symbol, line);
+    located.set(document, { key, position });
+    return toEditor(position);
+  }
+  return toEditor(located.get(document)!.position);
+}
+
+async function findSymbol(
+  answer: Answer,
+  document: vscode.TextDocument,
+  symbol: string,
+  line: number | undefined,
+): Promise<Position> {
+  const lines = linesOf(document);
+  if (line !== undefined) lineAt(lines, line);
+  const declared = declarationsOf(symbol, await outlineOf(answer, document), lines);
+  const isOnLine = (position: Position): boolean =>
+    line === undefined || position.line === line - 1;
+  // In `shape.area`, it is `area` that is meant.
+  const lastName = symbol.includes('.', 1) ? symbol.lastIndexOf('.') + 1 : 0;
+  const written = [...occurrences(lines, symbol)].map((position) => ({
+    ...position,
+    character: position.character + lastName,
+  }));
+  const around = declared.filter(
+    ({ entry: { range } }) => line && range.start.line < line && line <= range.end.line + 1,
+  );
+  const candidates = [
+    declared.map(({ position }) => position).filter(isOnLine),
+    written.filter(isOnLine),
+    around.map(({ position }) => position),
+  ].find((positions) => positions.length > 0);
+
+  const path = answer.path(document.uri);
+  if (!candidates) {
+    const elsewhere = [...new Set(written.map((position) => position.line + 1))].slice(0, 20);
+    throw new Error(
+      elsewhere.length > 0
+        ? `"${symbol}" is not on line ${line} of ${path}. It is on: ${elsewhere.join(', ')}.`
+        : `"${symbol}" does not occur in ${path}. get_document_symbols lists its names, and search_symbols looks in other files.`,
+    );
+  }
+  const distinct = await oneForEachMeaning(answer, document, candidates.slice(0, MAX_CANDIDATES));
+  if (distinct.length === 1) return distinct[0]!;
+  const choices = distinct.map(
+    (each) => `${path}:${printPosition(lines, each)} ${excerpt(lines[each.line]!, each.character)}`,
+  );
+  throw new Error(
+    [`"${symbol}" is ambiguous. Give the line, or line and column, of one:`, ...choices].join('\n'),
+  );
+}
+
+/** Overloads and repeated uses lead to one definition; a mention in a comment leads to none. */
+async function oneForEachMeaning(
+  answer: Answer,
+  { uri }: vscode.TextDocument,
+  candidates: Position[],
+): Promise<Position[]> {
+  if (candidates.length === 1) return candidates;
+  const definitions = await Promise.all(
+    candidates.map(async (position) => {
+      const command = 'vscode.executeDefinitionProvider';
+      const places = await findPlaces(answer, command, uri, toEditor(position));
+      return places.map(
+        (place) => `${place.uri} ${place.position.line} ${place.position.character}`,
+      );
+    }),
+  );
+  const seen = new Set<string>();
+  const distinct = candidates.filter((_, index) => {
+    const keys = definitions[index]!;
+    const isNew = keys.length > 0 && !keys.some((key) => seen.has(key));
+    for (const key of keys) seen.add(key);
+    return isNew;
+  });
+  return distinct.length > 0 ? distinct : candidates;
+}
+
+function requireSymbolAt(lines: readonly string[], position: Position, symbol: string): void {
+  const name = symbol.slice(symbol.lastIndexOf('.') + 1);
+  const isThere = [...occurrences([lines[position.line]!], name)].some(
+    ({ character }) =>
+      character <= position.character && position.character <= character + name.length,
+  );
+  if (isThere) return;
+  throw new Error(
+    `"${symbol}" is not at ${printPosition(lines, position)}. Leave out column or symbol.`,
+  );
+}
+
+function toEditor({ line, character }: Position): vscode.Position {
+  return new vscode.Position(line, character);
+}

@@ -1,0 +1,51 @@
+import type { Tool } from '@vscode-mcp/api';
+import { defineTool } from '@vscode-mcp/kit';
+import { IsInt, IsOptional, Min } from 'class-validator';
+import * as vscode from 'vscode';
+import { Answer } from '../answer';
+import { FileInput } from '../inputs';
+import { lineAt } from '../text/positions';
+import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
+import type { Tabs } from '../workspace/tabs';
+
+class OpenInput extends FileInput {
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  line?: number;
+
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  end_line?: number;
+}
+
+export function openFileTool(tabs: Tabs): Tool {
+  return defineTool({
+    name: 'open_file',
+    description:
+      'Shows a file to the person, at line or with line to end_line selected. Returns no content; other tools do not need it.',
+    effect: 'show',
+    input: OpenInput,
+    async run({ file, line, end_line: endLine }, call) {
+      const answer = new Answer(call);
+      const uri = existingFile(answer, file);
+      if (endLine !== undefined && (line === undefined || endLine < line)) {
+        throw new Error('end_line needs a line that is not after it.');
+      }
+      let selection: vscode.Range | undefined;
+      if (line !== undefined) {
+        const document = await loadDocument(answer, uri);
+        await refresh(answer, document);
+        lineAt(linesOf(document), line);
+        const width = endLine === undefined ? 0 : lineAt(linesOf(document), endLine).length;
+        selection = new vscode.Range(line - 1, 0, (endLine ?? line) - 1, width);
+      }
+      tabs.keep(uri);
+      // The person may be typing elsewhere, so the keyboard stays where it is.
+      await answer.ask('vscode.open', uri, { selection, preserveFocus: true, preview: false });
+      const lines = [line, endLine].filter(Boolean).join('-');
+      return answer.text(`Opened ${answer.path(uri)}${lines && `:${lines}`}`);
+    },
+  });
+}

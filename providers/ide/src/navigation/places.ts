@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import { compareText, excerpt } from '../text/listing';
+import { comparePositions, occurrences, printPosition, type Position } from '../text/positions';
+import { inBatches } from '../workspace/conditions';
+import { readLines } from '../workspace/documents';
+
+export interface Place {
+  readonly uri: vscode.Uri;
+  readonly position: Position;
+  /** Printed in place of the source line. */
+  readonly label?: string;
+  /** If it follows on the line, its place is printed: that is where other tools need to be asked. */
+  readonly name?: string;
+}
+
+/** More than a result of the default size has room for. */
+const MAX_PLACES = 5000;
+const FILES_READ_AT_ONCE = 16;
+
+export async function findPlaces(
+  answer: Answer,
+  command: string,
+  uri: vscode.Uri,
+  at: vscode.Position,
+): Promise<Place[]> {
+  const found = await answer.ask<(vscode.Location | vscode.LocationLink)[]>(command, uri, at);
+  return (found ?? []).map(placeOf);
+}
+
+function placeOf(target: vscode.Location | vscode.LocationLink): Place {
+  return 'targetUri' in target
+    ? { uri: target.targetUri, position: (target.targetSelectionRange ?? target.targetRange).start }
+    : { uri: target.uri, position: target.range.start };
+}
+
+export function kindName(kind: vscode.SymbolKind): string {
+  return (vscode.SymbolKind[kind] ?? 'symbol').replace(/\B[A-Z]/g, ' $&').toLowerCase();
+}
+
+export function inFileOrder(places: readonly Place[]): Place[] {
+  return [...places].sort(
+    (a, b) => compareText(a.uri.path, b.uri.path) || comparePositions(a.position, b.position),
+  );
+}
+
+/** One line for each distinct place, `<path>:<line>:<column>` and its source line or label. */
+export async function listPlaces(
+  answer: Answer,
+  places: readonly Place[],
+  noun: string,
+): Promise<string | undefined> {
+  const wanted = places.slice(0, MAX_PLACES);
+  const uris = [...new Map(wanted.map(({ uri }) => [uri.toString(), uri]))];
+  const files = new Map(
+    await inBatches(uris, FILES_READ_AT_ONCE, async ([key, uri]) => {
+      return [key, { path: answer.path(uri), lines: await readLines(uri) }] as const;
+    }),
+  );
+  const printed = new Set(
+    wanted.flatMap(({ uri, position: start, label, name }) => {
+      const { path, lines } = files.get(uri.toString())!;
+      if (!lines) return [];
+      const rest = { start, end: { line: start.line, character: Infinity } };
+      const position = (name && occurrences(lines, name, rest).next().value) || start;
+      const text = label ?? excerpt(lines[position.line] ?? '', position.character);
+      return `${path}:${printPosition(lines, position)} ${text}`;
+    }),
+  );
+  if (printed.size === 0) return undefined;
+  return answer.list([...printed], noun, printed.size + places.length - wanted.length);
+}

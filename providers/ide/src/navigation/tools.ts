@@ -1,0 +1,150 @@
+import type { Call, Tool } from '@vscode-mcp/api';
+import { defineTool } from '@vscode-mcp/kit';
+import { IsIn, IsNotEmpty, IsString } from 'class-validator';
+import type * as vscode from 'vscode';
+import { Answer } from '../answer';
+import { FileInput, PositionInput } from '../inputs';
+import type { Languages } from '../languages/languages';
+import { oneLine } from '../text/listing';
+import { printPosition } from '../text/positions';
+import { linesOf } from '../workspace/documents';
+import { listCalls } from './calls';
+import { locate, outlineOf } from './locate';
+import { findPlaces, inFileOrder, kindName, listPlaces } from './places';
+import { searchSymbols } from './search-symbols';
+
+const DEFINITION_COMMANDS = {
+  definition: 'vscode.executeDefinitionProvider',
+  type: 'vscode.executeTypeDefinitionProvider',
+  implementation: 'vscode.executeImplementationProvider',
+};
+
+class DefinitionInput extends PositionInput {
+  @IsIn(Object.keys(DEFINITION_COMMANDS))
+  kind: keyof typeof DEFINITION_COMMANDS = 'definition';
+}
+
+class CallsInput extends PositionInput {
+  @IsIn(['incoming', 'outgoing'])
+  direction: 'incoming' | 'outgoing' = 'incoming';
+}
+
+class QueryInput {
+  @IsString()
+  @IsNotEmpty()
+  query!: string;
+}
+
+type Question = (
+  answer: Answer,
+  document: vscode.TextDocument,
+  at: vscode.Position,
+) => Promise<string | undefined>;
+
+export function navigationTools(languages: Languages): Tool[] {
+  /** Puts a question about a position. `what` names the thing sought, for when there is none. */
+  async function ask(
+    input: PositionInput,
+    call: Call,
+    { what, isGlobal }: { what: string; isGlobal: boolean },
+    question: Question,
+  ): Promise<string> {
+    const answer = new Answer(call);
+    const document = await languages.open(answer, input.file);
+    const position = await locate(answer, document, input);
+    if (isGlobal) await languages.coverUses(answer, document, position);
+    const found = await question(answer, document, position);
+    if (found) return found;
+    const place = `${answer.path(document.uri)}:${printPosition(linesOf(document), position)}`;
+    return languages.nothingFound(answer, document, `No ${what} at ${place}`);
+  }
+
+  return [
+    defineTool({
+      name: 'get_document_symbols',
+      description: "A file's outline: its declarations, indented, with their line ranges.",
+      effect: 'read',
+      input: FileInput,
+      async run({ file }, call) {
+        const answer = new Answer(call);
+        const document = await languages.open(answer, file);
+        const lines = (await outlineOf(answer, document)).map(
+          ({ name, kind, parents, range: { start, end } }) =>
+            `${'  '.repeat(parents.length)}${kindName(kind)} ${oneLine(name)} ${start.line + 1}-${end.line + 1}`,
+        );
+        if (lines.length > 0) return answer.list(lines, 'symbol');
+        return languages.nothingFound(
+          answer,
+          document,
+          `No symbols in ${answer.path(document.uri)}`,
+        );
+      },
+    }),
+    defineTool({
+      name: 'search_symbols',
+      description:
+        'Finds declarations across the workspace by name or part of it, best match first.',
+      effect: 'read',
+      input: QueryInput,
+      run: ({ query }, call) => searchSymbols(new Answer(call), languages, query),
+    }),
+    defineTool({
+      name: 'get_hover_info',
+      description:
+        'The type and documentation at a position. A position is file with line and column, or file with symbol (such as area or Shape.area; line may narrow it).',
+      effect: 'read',
+      input: PositionInput,
+      run: (input, call) => ask(input, call, { what: 'hover information', isGlobal: false }, hover),
+    }),
+    defineTool({
+      name: 'get_definition',
+      description:
+        'Where the symbol at a position is defined (default), or its type, or its implementations.',
+      effect: 'read',
+      input: DefinitionInput,
+      run({ kind, ...input }, call) {
+        const what = kind === 'type' ? 'type definition' : kind;
+        const scope = { what, isGlobal: kind === 'implementation' };
+        return ask(input, call, scope, locations(DEFINITION_COMMANDS[kind], what));
+      },
+    }),
+    defineTool({
+      name: 'get_references',
+      description:
+        'Every use of the symbol at a position, and its declaration: path:line:column and the source line.',
+      effect: 'read',
+      input: PositionInput,
+      run(input, call) {
+        const question = locations('vscode.executeReferenceProvider', 'reference');
+        return ask(input, call, { what: 'references', isGlobal: true }, question);
+      },
+    }),
+    defineTool({
+      name: 'get_call_hierarchy',
+      description:
+        'What calls the function at a position (incoming, the default), or what it calls (outgoing).',
+      effect: 'read',
+      input: CallsInput,
+      run({ direction, ...input }, call) {
+        const scope = { what: 'function', isGlobal: direction === 'incoming' };
+        return ask(input, call, scope, (answer, document, at) =>
+          listCalls(answer, document, at, direction),
+        );
+      },
+    }),
+  ];
+}
+
+const hover: Question = async (answer, { uri }, at) => {
+  const hovers = (await answer.ask<vscode.Hover[]>('vscode.executeHoverProvider', uri, at)) ?? [];
+  const parts = hovers
+    .flatMap(({ contents }) => contents)
+    .map((content) => (typeof content === 'string' ? content : content.value).trim())
+    .filter(Boolean);
+  return parts.length > 0 ? answer.text(parts.join('\n\n')) : undefined;
+};
+
+function locations(command: string, noun: string): Question {
+  return async (answer, { uri }, at) =>
+    listPlaces(answer, inFileOrder(await findPlaces(answer, command, uri, at)), noun);
+}

@@ -1,0 +1,85 @@
+import { childEnvironment, errorCode } from '@vscode-mcp/kit';
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+export interface Run {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly folder: string;
+  readonly separator: '\n' | '\0';
+  readonly signal: AbortSignal;
+  /** Return false to stop. */
+  onRecord(record: string): boolean;
+}
+
+export const LIMITS = { timeoutMs: 30_000, recordLength: 4_000_000 };
+
+const MAX_STDERR = 4000;
+
+/** The editor's own copy, wherever its version keeps it; failing that, the one on the PATH. */
+export function findRipgrep(appRoot: string): string {
+  const name = process.platform === 'win32' ? 'rg.exe' : 'rg';
+  const folders = ['ripgrep/bin', `ripgrep-universal/bin/${process.platform}-${process.arch}`];
+  const candidates = ['node_modules', 'node_modules.asar.unpacked'].flatMap((modules) =>
+    folders.map((folder) => path.join(appRoot, modules, '@vscode', folder, name)),
+  );
+  return candidates.find(existsSync) ?? name;
+}
+
+/**
+ * Resolves to the reasons, if any, why some matches may be missing.
+ * @throws If ripgrep rejects the pattern, or cannot run.
+ */
+export function runRipgrep(run: Run, limits = LIMITS): Promise<string[]> {
+  const { program, args, folder, separator, signal } = run;
+  // With --no-messages it is silent about unreadable files, so what it does say is fatal.
+  const child = spawn(program, ['--no-messages', '--no-ignore-messages', ...args], {
+    cwd: folder,
+    env: childEnvironment(),
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: limits.timeoutMs,
+    windowsHide: true,
+    signal,
+  });
+  const gaps = new Set<string>();
+  let isStopped = false;
+  let errors = '';
+  /** `undefined` while the rest of an oversized record goes by. */
+  let partial: string | undefined = '';
+
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    const parts = chunk.split(separator);
+    for (const [index, part] of parts.entries()) {
+      if (partial !== undefined) partial += part;
+      if (partial !== undefined && partial.length > limits.recordLength) {
+        gaps.add('matches in lines of several megabytes were skipped');
+        partial = undefined;
+      }
+      if (index === parts.length - 1 || isStopped) return;
+      if (partial !== undefined && !run.onRecord(partial)) {
+        isStopped = true;
+        child.kill();
+      }
+      partial = '';
+    }
+  });
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    errors = (errors + chunk).slice(0, MAX_STDERR);
+  });
+
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => {
+      const isMissing = errorCode(error) === 'ENOENT';
+      reject(
+        isMissing ? new Error(`Cannot search ${folder}: it, or ripgrep, was not found.`) : error,
+      );
+    });
+    child.on('close', (code) => {
+      if (code === 2 && errors) return reject(new Error(errors.trim().replace(/^rg: /, '')));
+      if (code === null && !isStopped)
+        gaps.add(`the search stopped after ${limits.timeoutMs / 1000} s`);
+      resolve([...gaps]);
+    });
+  });
+}

@@ -1,0 +1,150 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { lstatSync, watch, type FSWatcher, type Stats } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+export interface DiskChange {
+  readonly file: string;
+  readonly kind: 'created' | 'modified' | 'deleted';
+  readonly isFolder: boolean;
+  readonly at: number;
+  /** It happened before the watching began, so its kind is a guess. */
+  readonly isEarlier?: boolean;
+}
+
+interface Folder {
+  readonly watcher?: FSWatcher;
+  /** Tells it from a later folder of the same name, to which its watcher would be deaf. */
+  readonly identity?: string;
+  readonly files: Set<string>;
+}
+
+export const LIMITS = { folders: 4000, filesPerFolder: 2000 };
+
+const SKIPPED = /^(\..*|node_modules|__pycache__|site-packages)$/;
+const EARLIER_MS = 2000;
+
+/**
+ * Learns of a write as it happens. The editor's own watcher, on which language servers rely,
+ * holds its events back for some hundred milliseconds, and an agent asks sooner than that.
+ */
+export class DiskWatcher implements Disposable {
+  private readonly folders = new Map<string, Folder>();
+  private walking: Promise<void>;
+  private isDisposed = false;
+
+  /**
+   * @param isRecursive One watch for the whole tree. Linux has no such thing, and on Windows a
+   *   watch on each folder would keep folders from being renamed.
+   */
+  constructor(
+    private readonly root: string,
+    private readonly report: (change: DiskChange) => void,
+    private readonly limits = LIMITS,
+    private readonly isRecursive = process.platform !== 'linux',
+  ) {
+    const since = Date.now() - EARLIER_MS;
+    this.walking = this.walk(root, (file) => {
+      const stats = statsOf(file);
+      if (!stats || stats.ctimeMs < since) return;
+      const kind = stats.birthtimeMs < since ? 'modified' : 'created';
+      const at = Math.min(stats.ctimeMs, Date.now());
+      report({ file, kind, isFolder: false, at, isEarlier: true });
+    });
+  }
+
+  /** Resolves once every change made before the call has been reported. */
+  async drain(): Promise<void> {
+    // The first turn may end before the event loop polls again; the second cannot.
+    await nextTurn();
+    await nextTurn();
+    await this.walking;
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    for (const { watcher } of this.folders.values()) watcher?.close();
+    this.folders.clear();
+  }
+
+  /** Breadth first, so that the limit cuts off the deepest folders. */
+  private async walk(top: string, found: (file: string) => void): Promise<void> {
+    const queue = [top];
+    for (const folder of queue) {
+      if (this.isDisposed || this.folders.size >= this.limits.folders) return;
+      if (this.folders.has(folder)) continue;
+      const files = new Set<string>();
+      const identity = identityOf(statsOf(folder));
+      this.folders.set(folder, { watcher: this.watch(folder), identity, files });
+      for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+        const file = path.join(folder, entry.name);
+        if (entry.isDirectory()) {
+          if (!SKIPPED.test(entry.name)) queue.push(file);
+        } else if (files.size < this.limits.filesPerFolder) {
+          files.add(entry.name);
+          found(file);
+        }
+      }
+    }
+  }
+
+  private watch(folder: string): FSWatcher | undefined {
+    if (this.isRecursive && folder !== this.root) return undefined;
+    try {
+      const options = { recursive: this.isRecursive, persistent: false };
+      return watch(folder, options, (_event, name) => {
+        if (name) this.examine(path.join(folder, name));
+      }).on('error', () => this.forget(folder));
+    } catch {
+      // It is gone, unreadable, or past the system's limit on watches: the editor's pace applies.
+      return undefined;
+    }
+  }
+
+  private examine(file: string): void {
+    const siblings = this.folders.get(path.dirname(file))?.files;
+    if (!siblings) return;
+    const name = path.basename(file);
+    const stats = statsOf(file);
+    const change = { file, isFolder: false, at: Date.now() };
+
+    const known = this.folders.get(file);
+    if (known && known.identity === identityOf(stats)) return;
+    if (known) {
+      this.forget(file);
+      if (!stats) this.report({ ...change, kind: 'deleted', isFolder: true });
+    }
+
+    if (stats?.isDirectory()) {
+      if (SKIPPED.test(name)) return;
+      const found = (file: string): void => this.report({ ...change, file, kind: 'created' });
+      this.walking = this.walking.then(() => this.walk(file, found));
+    } else if (stats) {
+      this.report({ ...change, kind: siblings.has(name) ? 'modified' : 'created' });
+      if (siblings.size < this.limits.filesPerFolder) siblings.add(name);
+    } else if (siblings.delete(name)) {
+      this.report({ ...change, kind: 'deleted' });
+    }
+  }
+
+  private forget(top: string): void {
+    for (const [folder, { watcher }] of this.folders) {
+      if (folder !== top && !folder.startsWith(top + path.sep)) continue;
+      watcher?.close();
+      this.folders.delete(folder);
+    }
+  }
+}
+
+function identityOf(stats: Stats | undefined): string | undefined {
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

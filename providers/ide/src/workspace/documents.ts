@@ -1,0 +1,164 @@
+import { errorCode, messageOf } from '@vscode-mcp/kit';
+import { isUtf8 } from 'node:buffer';
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import { decodeFile, hasUtf8Bom, isShownAs, type Codec, type FileText } from '../text/file-text';
+import { LINE_BREAK } from '../text/positions';
+import { until } from './conditions';
+import { stampOf } from './stamp';
+
+/** What VS Code 1.100 added. Earlier editors throw at its use. */
+interface EncodingApi {
+  decode(bytes: Uint8Array, options: { encoding: string }): Thenable<string>;
+  encode(text: string, options: { encoding: string }): Thenable<Uint8Array>;
+  openTextDocument(uri: vscode.Uri, options: { encoding: string }): Thenable<unknown>;
+}
+
+const [major = 0, minor = 0] = vscode.version.split('.').map(Number);
+const encodingApi =
+  major > 1 || minor >= 100 ? (vscode.workspace as unknown as EncodingApi) : undefined;
+
+const RELOAD_TIMEOUT_MS = 3000;
+
+/** For each document, the state of it and of its file when the two were last seen to agree. */
+const agreed = new WeakMap<vscode.TextDocument, string>();
+const splitTexts = new WeakMap<vscode.TextDocument, { version: number; lines: string[] }>();
+
+/** @throws Unless the argument names an existing file. */
+export function existingFile({ call }: Answer, file: string): vscode.Uri {
+  const absolute = call.resolvePath(file);
+  let problem: string | undefined;
+  try {
+    const stats = statSync(absolute);
+    if (stats.isDirectory()) problem = 'is a folder, not a file';
+    else if (!stats.isFile()) problem = 'is not a regular file';
+  } catch (error) {
+    const isMissing = ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '');
+    problem = isMissing ? 'does not exist' : `cannot be read (${errorCode(error)})`;
+  }
+  if (!problem) return vscode.Uri.file(absolute);
+  throw new Error(
+    `${call.displayPath(absolute)} ${problem}. Give a file's absolute or workspace-relative path.`,
+  );
+}
+
+export function loadedDocuments(): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+}
+
+export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  const wanted = uri.toString();
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
+}
+
+/** Loads the file into the editor, without a tab, and so makes it known to language servers. */
+export async function loadDocument(answer: Answer, uri: vscode.Uri): Promise<vscode.TextDocument> {
+  try {
+    return loadedDocument(uri) ?? (await answer.wait(vscode.workspace.openTextDocument(uri)));
+  } catch (error) {
+    const reason = messageOf(error).replace(/^.*Detail: /s, '');
+    throw new Error(`The editor cannot load ${answer.path(uri)}: ${reason}`, { cause: error });
+  }
+}
+
+/** Brings a document without unsaved edits up to date with its file, or doubts the answer. */
+export async function refresh(answer: Answer, document: vscode.TextDocument): Promise<void> {
+  const deadline = Date.now() + RELOAD_TIMEOUT_MS;
+  for (let attempt = 0; !document.isDirty && !document.isClosed; attempt++) {
+    const { version, fileName, uri } = document;
+    const state = `${version} ${stampOf(fileName)}`;
+    if (agreed.get(document) === state) return;
+    const bytes = await readFile(fileName).catch(() => undefined);
+    if (!bytes) return;
+    if (isShownAs(await decode(uri, bytes), document.getText())) {
+      agreed.set(document, state);
+      return;
+    }
+    if (Date.now() >= deadline) {
+      answer.doubt('may be stale', `the editor has not yet reloaded ${answer.path(uri)}`);
+      return;
+    }
+    if (attempt === 0) await answer.wait(forceReload(document, bytes));
+    const hasMoved = (): boolean => document.version !== version || document.isClosed;
+    const { onDidChangeTextDocument } = vscode.workspace;
+    await until(onDidChangeTextDocument, hasMoved, deadline - Date.now(), answer.call.signal);
+  }
+}
+
+/**
+ * There is no call to reload a document, but asking for another encoding does it, and never
+ * discards unsaved edits. Both names below come down to the encoding that it already has: an
+ * unknown one means UTF-8, and a BOM overrules `utf8`. Other files wait for the editor's watcher.
+ */
+async function forceReload(document: vscode.TextDocument, bytes: Buffer): Promise<void> {
+  const hasBom = hasUtf8Bom(bytes);
+  if (!encodingApi || !isUtf8(bytes)) return;
+  if (encodingOf(document.uri) !== (hasBom ? 'utf8bom' : 'utf8')) return;
+  try {
+    await encodingApi.openTextDocument(document.uri, { encoding: hasBom ? 'utf8' : 'default' });
+  } catch {
+    // The person has just begun to type in it, or the file is gone. The caller looks again.
+  }
+}
+
+/** Nothing unloads a document, but a change of language closes it for its server. */
+export function hideFromServers(document: vscode.TextDocument): Promise<void> {
+  return setLanguage(document, 'plaintext');
+}
+
+export async function setLanguage(
+  document: vscode.TextDocument,
+  languageId: string,
+): Promise<void> {
+  try {
+    await vscode.languages.setTextDocumentLanguage(document, languageId);
+  } catch {
+    // The editor has unloaded it meanwhile.
+  }
+}
+
+/** Reads bytes as the editor reads this file. */
+export function decode(uri: vscode.Uri, bytes: Buffer): Promise<FileText> {
+  return decodeFile(bytes, codecOf(uri));
+}
+
+function codecOf(uri: vscode.Uri): Codec | undefined {
+  const encoding = encodingApi && encodingOf(uri);
+  if (!encodingApi || !encoding || encoding.startsWith('utf8')) return undefined;
+  return {
+    name: encoding,
+    decode: (bytes) => encodingApi.decode(bytes, { encoding }),
+    encode: (text) => encodingApi.encode(text, { encoding }),
+  };
+}
+
+function encodingOf(uri: vscode.Uri): string | undefined {
+  const document = loadedDocument(uri) as { encoding?: string } | undefined;
+  const encoding =
+    document?.encoding ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
+  // It shows under its stand-in name while `forceReload` runs.
+  return encoding === 'default' ? 'utf8' : encoding;
+}
+
+export function linesOf(document: vscode.TextDocument): readonly string[] {
+  let split = splitTexts.get(document);
+  if (split?.version !== document.version) {
+    split = { version: document.version, lines: document.getText().split(LINE_BREAK) };
+    splitTexts.set(document, split);
+  }
+  return split.lines;
+}
+
+/** The lines that positions in this file refer to, or `undefined` if the file is gone. */
+export async function readLines(uri: vscode.Uri): Promise<readonly string[] | undefined> {
+  const document = loadedDocument(uri);
+  if (document) return linesOf(document);
+  if (uri.scheme !== 'file') return [];
+  try {
+    return (await decode(uri, await readFile(uri.fsPath))).text.split(LINE_BREAK);
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' ? undefined : [];
+  }
+}

@@ -1,0 +1,197 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { DisposableStore, Emitter } from '@vscode-mcp/kit';
+import path from 'node:path';
+import { setTimeout as elapse } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import type { Family } from '../languages/families';
+import { named } from '../text/listing';
+import { remember, until } from './conditions';
+import { DiskWatcher, type DiskChange } from './disk-watcher';
+import {
+  hideFromServers,
+  loadDocument,
+  loadedDocument,
+  loadedDocuments,
+  refresh,
+  setLanguage,
+} from './documents';
+import type { History } from './history';
+import { stampOf } from './stamp';
+import { tabsOf } from './tabs';
+
+interface PendingChange extends DiskChange {
+  /** When the editor's watcher announced it. */
+  noticedAt?: number;
+}
+
+const MAX_PENDING = 1000;
+const MAX_LOADED_PER_CALL = 20;
+const NOTICE_TIMEOUT_MS = 3000;
+/** Stands in for the announcement of a change from before we listened. */
+const USUAL_NOTICE_MS = 500;
+
+/** Closes the gap between a write on disk and a language server's knowing of it. */
+export class Freshness implements Disposable {
+  /** Moves on whenever what a language server knows of the workspace may have changed. */
+  revision = 0;
+
+  private readonly store = new DisposableStore();
+  private readonly watchers = new Map<string, DiskWatcher>();
+  private readonly pending = new Map<string, PendingChange>();
+  private readonly noticed = new Emitter();
+  /** The true language of each document that is hidden from its server. */
+  private readonly hidden = new WeakMap<vscode.TextDocument, string>();
+  private isListening = false;
+
+  constructor(private readonly history: History) {}
+
+  /** Resolves once the family's server has all that is on disk, or the answer says otherwise. */
+  async catchUp(answer: Answer, family: Family): Promise<void> {
+    this.watch(answer.call.folders);
+    await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
+    await this.deliverChanges(answer, family);
+    const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
+    await Promise.all(documents.map((document) => this.update(answer, document)));
+
+    const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => answer.path(uri));
+    if (unsaved.length > 0) {
+      answer.note(
+        'may be stale',
+        `analysed the editor's unsaved text of ${named(unsaved)}, not the text on disk`,
+      );
+    }
+  }
+
+  dispose(): void {
+    this.store.dispose();
+    for (const watcher of this.watchers.values()) watcher.dispose();
+  }
+
+  /** Loading a file hands its text to the server at once. All else goes by the editor's watcher. */
+  private async deliverChanges(answer: Answer, family: Family): Promise<void> {
+    const changes = [...this.pending.values()].filter(
+      ({ file, isFolder, noticedAt = Infinity }) =>
+        noticedAt + family.relayMs > Date.now() &&
+        (isFolder || family.isSource(file) || family.isConfiguration(file)),
+    );
+    const sources = changes.filter(({ file, kind }) => kind !== 'deleted' && family.isSource(file));
+    const toLoad = sources.length <= MAX_LOADED_PER_CALL ? sources : [];
+    const toAwait = changes.filter(
+      (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
+    );
+    // A new file that is loaded before its project has heard of it lands outside that project.
+    if (toAwait.length > 0) await this.awaitNotice(answer, toAwait, family.relayMs);
+    await Promise.allSettled(toLoad.map(({ file }) => loadDocument(answer, vscode.Uri.file(file))));
+    for (const change of this.pending.values()) {
+      const isDone = change.noticedAt !== undefined || changes.includes(change);
+      if (isDone && isOverdue(change)) this.pending.delete(change.file);
+    }
+  }
+
+  private async awaitNotice(
+    answer: Answer,
+    changes: readonly PendingChange[],
+    relayMs: number,
+  ): Promise<void> {
+    const { signal } = answer.call;
+    const current = (): PendingChange[] =>
+      changes.flatMap(({ file }) => this.pending.get(file) ?? []);
+    const unnoticed = (): PendingChange[] => current().filter(({ noticedAt }) => !noticedAt);
+    const deadline = Math.max(...changes.map(({ at }) => at)) + NOTICE_TIMEOUT_MS;
+    if (
+      !(await until(this.noticed.event, () => !unnoticed().length, deadline - Date.now(), signal))
+    ) {
+      const files = unnoticed().map(({ file }) => answer.call.displayPath(file));
+      answer.doubt('may be stale', `the editor has not yet noticed the change to ${named(files)}`);
+    }
+    // Language clients relay such news on a timer of their own, and give no sign when it has run.
+    const relayedAt = Math.max(...current().map(({ noticedAt = 0 }) => noticedAt)) + relayMs;
+    if (relayedAt > Date.now()) await elapse(relayedAt - Date.now(), undefined, { signal });
+  }
+
+  /** A document outlives its file by minutes, and to a server the file would exist for as long. */
+  private async update(answer: Answer, document: vscode.TextDocument): Promise<void> {
+    const { uri, languageId } = document;
+    if (stampOf(document.fileName)) {
+      await this.unhide(document);
+      await refresh(answer, document);
+    } else if (tabsOf(uri).length > 0) {
+      answer.note(
+        'may be stale',
+        `${answer.path(uri)} is deleted, but counts while its tab is open`,
+      );
+    } else if (!this.hidden.has(document)) {
+      this.hidden.set(document, languageId);
+      await hideFromServers(document);
+    }
+  }
+
+  private async unhide(document: vscode.TextDocument): Promise<void> {
+    const languageId = this.hidden.get(document);
+    if (!languageId) return;
+    await setLanguage(document, languageId);
+    this.hidden.delete(document);
+  }
+
+  private watch(folders: readonly string[]): void {
+    if (!this.isListening) this.listen();
+    for (const [folder, watcher] of this.watchers) {
+      if (folders.includes(folder)) continue;
+      watcher.dispose();
+      this.watchers.delete(folder);
+    }
+    for (const folder of folders) {
+      if (this.watchers.has(folder)) continue;
+      this.watchers.set(folder, new DiskWatcher(folder, (change) => this.record(change)));
+    }
+  }
+
+  private listen(): void {
+    this.isListening = true;
+    const { workspace } = vscode;
+    const watcher = this.store.add(workspace.createFileSystemWatcher('**/*'));
+    this.store.add(watcher.onDidCreate((uri) => this.notice(uri, 'created')));
+    this.store.add(watcher.onDidChange((uri) => this.notice(uri, 'modified')));
+    this.store.add(watcher.onDidDelete((uri) => this.notice(uri, 'deleted')));
+    this.store.add(workspace.onDidCloseTextDocument(() => this.revision++));
+  }
+
+  private record(change: DiskChange): void {
+    const { file, at, isEarlier } = change;
+    this.revision++;
+    this.history.noteChange(file, at);
+    const earlier = this.pending.get(file);
+    const isNew = earlier?.kind === 'created' && !earlier.noticedAt;
+    if (isNew && change.kind === 'deleted') {
+      // The editor may never announce a file that came and went.
+      this.pending.delete(file);
+      this.noticed.fire();
+      return;
+    }
+    const isBeingRelayed =
+      earlier?.kind === 'created' && at < (earlier.noticedAt ?? at) + USUAL_NOTICE_MS;
+    const kind = change.kind === 'modified' && isBeingRelayed ? 'created' : change.kind;
+    const noticedAt = isEarlier ? at + USUAL_NOTICE_MS : undefined;
+    remember(this.pending, file, { ...change, kind, noticedAt }, MAX_PENDING);
+  }
+
+  private notice(uri: vscode.Uri, kind: DiskChange['kind']): void {
+    const document = kind === 'created' && loadedDocument(uri);
+    if (document) void this.unhide(document);
+    // A folder's coming or going is announced in place of its files'.
+    const prefix = kind === 'modified' ? undefined : uri.fsPath + path.sep;
+    for (const change of this.pending.values()) {
+      const isCovered = change.file === uri.fsPath || (prefix && change.file.startsWith(prefix));
+      if (isCovered && (kind === 'deleted') === (change.kind === 'deleted')) {
+        change.noticedAt ??= Date.now();
+      }
+    }
+    this.noticed.fire();
+  }
+}
+
+/** If the editor has not announced it by now, it is not watching that place. */
+function isOverdue({ at }: DiskChange): boolean {
+  return at + NOTICE_TIMEOUT_MS <= Date.now();
+}

@@ -1,0 +1,34 @@
+import { commandTests } from './commands';
+import { diagnosticsTests } from './diagnostics';
+import { editTests } from './edits';
+import { formattingTests } from './formatting';
+import { multiRootTests } from './multi-root';
+import { navigationTests } from './navigation';
+import { Project, startEditor } from './project';
+import { FAULT_FILES, FILES } from './samples';
+import { searchTests } from './search';
+
+describe('language tools, in the editor', () => {
+  let editor;
+  before(async () => {
+    editor = await startEditor();
+  });
+  after(() => editor?.stop());
+
+  describe('with one folder', () => {
+    const project = new Project();
+    before(() => project.open(editor, { ...FILES, ...FAULT_FILES }));
+    afterEach(() => project.clear());
+    after(() => project.window?.close());
+
+    // First, while the window is cold.
+    describe('navigation', () => navigationTests(project));
+    describe('diagnostics', () => diagnosticsTests(project));
+    describe('edits', () => editTests(project));
+    describe('formatting', () => formattingTests(project));
+    describe('search', () => searchTests(project));
+    describe('commands', () => commandTests(project));
+  });
+
+  describe('with several folders', () => multiRootTests(() => editor));
+});
