@@ -27,9 +27,9 @@ export function refusedCommand(command: string, args: unknown): string | undefin
       const link = /^\s*command:\/*([^?#]*)\??(.*)$/is.exec(value);
       if (link) queue.push(decoded(link[1]!), linkArguments(link[2]!));
     } else if (typeof value === 'object' && value !== null) {
-      const { scheme, path, query = '' } = value as Record<string, unknown>;
+      const { scheme, path, query } = value as Record<string, unknown>;
       if (typeof scheme === 'string' && typeof path === 'string')
-        queue.push(`${scheme}:${path}?${query}`);
+        queue.push(`${scheme}:${path}?${typeof query === 'string' ? query : ''}`);
       for (const member of Object.values(value)) queue.push(member);
     }
   }

@@ -33,20 +33,17 @@ async function inFront<T>(document: vscode.TextDocument, work: () => Promise<T>)
   try {
     return await work();
   } finally {
+    // Closing the tab while it is in front would drop the keyboard focus.
+    if (activeTab && activeTab !== earlier && ownTab()?.isActive) await bringBack(activeTab);
     const tab = ownTab();
     if (tab && !earlier && !tab.isDirty) await closeTab(tab);
-    else if (tab?.isActive && earlier && earlier !== activeTab)
-      await bringBack(activeTab, viewColumn);
   }
 }
 
-async function bringBack(
-  tab: vscode.Tab | undefined,
-  viewColumn: vscode.ViewColumn,
-): Promise<void> {
-  if (tab?.input instanceof vscode.TabInputText) {
-    const options = { viewColumn, preserveFocus: true, preview: tab.isPreview };
-    await window.showTextDocument(tab.input.uri, options);
+async function bringBack({ input, group, isPreview }: vscode.Tab): Promise<void> {
+  if (input instanceof vscode.TabInputText) {
+    const options = { viewColumn: group.viewColumn, preserveFocus: true, preview: isPreview };
+    await window.showTextDocument(input.uri, options);
   } else {
     await commands.executeCommand('workbench.action.openPreviousRecentlyUsedEditorInGroup');
   }

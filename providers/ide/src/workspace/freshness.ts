@@ -8,14 +8,7 @@ import type { Family } from '../languages/families';
 import { named } from '../text/listing';
 import { remember, until } from './conditions';
 import { DiskWatcher, type DiskChange } from './disk-watcher';
-import {
-  hideFromServers,
-  loadDocument,
-  loadedDocument,
-  loadedDocuments,
-  refresh,
-  setLanguage,
-} from './documents';
+import { hideFromServers, loadDocument, loadedDocuments, refresh, setLanguage } from './documents';
 import type { History } from './history';
 import { stampOf } from './stamp';
 import { tabsOf } from './tabs';
@@ -80,7 +73,7 @@ export class Freshness implements Disposable {
     const toAwait = changes.filter(
       (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
     );
-    // A new file that is loaded before its project has heard of it lands outside that project.
+    // TypeScript ignores the news of a file that is loaded already, and its imports stay unresolved.
     if (toAwait.length > 0) await this.awaitNotice(answer, toAwait, family.relayMs);
     await Promise.allSettled(toLoad.map(({ file }) => loadDocument(answer, vscode.Uri.file(file))));
     for (const change of this.pending.values()) {
@@ -149,12 +142,17 @@ export class Freshness implements Disposable {
 
   private listen(): void {
     this.isListening = true;
-    const { workspace } = vscode;
+    const { workspace, window } = vscode;
     const watcher = this.store.add(workspace.createFileSystemWatcher('**/*'));
     this.store.add(watcher.onDidCreate((uri) => this.notice(uri, 'created')));
     this.store.add(watcher.onDidChange((uri) => this.notice(uri, 'modified')));
     this.store.add(watcher.onDidDelete((uri) => this.notice(uri, 'deleted')));
     this.store.add(workspace.onDidCloseTextDocument(() => this.revision++));
+    this.store.add(
+      window.onDidChangeVisibleTextEditors((editors) => {
+        for (const { document } of editors) void this.unhide(document);
+      }),
+    );
   }
 
   private record(change: DiskChange): void {
@@ -177,8 +175,6 @@ export class Freshness implements Disposable {
   }
 
   private notice(uri: vscode.Uri, kind: DiskChange['kind']): void {
-    const document = kind === 'created' && loadedDocument(uri);
-    if (document) void this.unhide(document);
     // A folder's coming or going is announced in place of its files'.
     const prefix = kind === 'modified' ? undefined : uri.fsPath + path.sep;
     for (const change of this.pending.values()) {

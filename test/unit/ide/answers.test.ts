@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { changedFiles } from '../../../providers/ide/src/diagnostics/changed-files';
+import { printProblem } from '../../../providers/ide/src/diagnostics/listing';
+import { declarationsOf, flattenOutline } from '../../../providers/ide/src/navigation/outline';
+import { scratch } from '../../rig/support';
+
+describe('an outline', () => {
+  const lines = ['class Shape {', '  int area(int area) {}', '}', 'int area() {}'];
+  const range = (first, last) => ({
+    start: { line: first, character: 0 },
+    end: { line: last, character: lines[last].length },
+  });
+  const symbol = (name, first, last) => ({
+    name,
+    kind: 0,
+    location: { range: range(first, last) },
+  });
+  const outline = flattenOutline([
+    symbol('area()', 3, 3),
+    symbol('area(int)', 1, 1),
+    symbol('Shape', 0, 2),
+  ]);
+  const found = (name) => declarationsOf(name, outline, lines).map(({ position }) => position);
+
+  it('nests flat symbols by their ranges', () => {
+    assert.deepEqual(
+      outline.map(({ parents, name }) => [...parents, name].join('/')),
+      ['Shape', 'Shape/area(int)', 'area()'],
+    );
+  });
+
+  it('finds the name itself, plain or dotted', () => {
+    assert.deepEqual(found('area'), [
+      { line: 1, character: 6 },
+      { line: 3, character: 4 },
+    ]);
+    assert.deepEqual(found('Shape.area'), [{ line: 1, character: 6 }]);
+    assert.deepEqual(found('ape.area'), []);
+  });
+});
+
+describe('a problem', () => {
+  it('prints on one line, with its source and code', () => {
+    const problem = { path: 'a', line: 1, column: 2, severity: 1, message: 'One\r\n  two' };
+    assert.equal(printProblem(problem), 'a:1:2 warning One two');
+    assert.equal(printProblem({ ...problem, source: 'x', code: 0 }), 'a:1:2 warning One two (x 0)');
+  });
+});
+
+describe('changed files', () => {
+  const { signal } = new AbortController();
+
+  it('are those under the folder, even where the repository starts above it', async () => {
+    const top = scratch({
+      'other.ts': '',
+      'é pkg/new/"a" b.ts': '',
+      'é pkg/x.log': '',
+      '.gitignore': '*.log',
+    });
+    const folder = path.join(top, 'é pkg');
+    assert.equal(await changedFiles('git', folder, signal), undefined);
+    execFileSync('git', ['init', '-q'], { cwd: top });
+    assert.deepEqual(await changedFiles('git', folder, signal), [
+      path.join(folder, 'new/"a" b.ts'),
+    ]);
+    await assert.rejects(
+      changedFiles(path.join(top, 'no-git'), folder, signal),
+      /git was not found/,
+    );
+  });
+});
