@@ -45,7 +45,7 @@ export async function follow(
       const isLate = left <= LOOK_MS;
       if (run.phase !== 'queued') await terminal.engine.catchUp?.(isLate ? 'now' : 'periodic');
       const needsInput =
-        !isLate && (run.phase === 'running' || terminal.isStarting) && (await watch.isWaiting());
+        (run.phase === 'running' || terminal.isStarting) && (await watch.isWaiting(isLate));
       if (signal.aborted || run.ending) continue;
       if (isLate || needsInput) return needsInput ? 'input' : 'timeout';
 

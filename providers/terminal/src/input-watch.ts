@@ -17,21 +17,29 @@ export function looksLikePrompt(screen: string): boolean {
 /** Tells a program that waits for a person from one that is quietly at work. */
 export class InputWatch {
   private looks = 0;
-  private screen?: string;
+  private version?: number;
 
   constructor(private readonly terminal: Terminal) {}
 
-  /** Call it every `LOOK_MS`. */
-  async isWaiting(): Promise<boolean> {
-    const { renderer } = this.terminal.transcript;
-    const screen = renderer.live();
-    const isSteady = screen === this.screen || renderer.isFullScreen;
-    this.screen = screen;
-    const reader = isSteady ? await findReader(this.terminal.engine.pid) : 'no';
+  /**
+   * Call it every `LOOK_MS`.
+   * @param isLast No later look will come, so one that is sure is enough.
+   */
+  async isWaiting(isLast = false): Promise<boolean> {
+    const { transcript, engine, isStarting } = this.terminal;
+    const { renderer, version } = transcript;
+    const isSteady = (this.version ?? version) === version || renderer.isFullScreen;
+    this.version = version;
+    const reader = isSteady ? await findReader(engine.pid) : 'no';
     const isSure = reader === 'shell' || reader === 'program';
     const isLikely =
-      renderer.alternateScreen() !== undefined || (reader === 'unknown' && looksLikePrompt(screen));
+      renderer.alternateScreen() !== undefined ||
+      (reader === 'unknown' && looksLikePrompt(renderer.live()));
     this.looks = isSure || isLikely ? this.looks + 1 : 0;
-    return this.looks >= (isSure ? LOOKS_WHEN_SURE : LOOKS_WHEN_GUESSING);
+    const needed = !isSure ? LOOKS_WHEN_GUESSING : isLast ? 1 : LOOKS_WHEN_SURE;
+    if (this.looks < needed) return false;
+    // A shell that reads may be back at its prompt, with the command's end still on its way.
+    if (reader !== 'shell' || isStarting || !engine.catchUp) return true;
+    return (await engine.catchUp('now')) && transcript.version === version;
   }
 }

@@ -53,7 +53,7 @@ export class Pool implements Disposable {
     if (agent.home?.active) await agent.home.settle();
     const own = [...this.entries.values()].filter(({ owner }) => owner === client.id);
     const suited = own.flatMap((entry) => (entry.engine === engine && entry.terminal) || []);
-    const idle = suited.filter(({ active, isClosed }) => !active && !isClosed);
+    const idle = suited.filter((each) => !each.isClosed && !each.checkBusy());
     let terminal = idle.find((each) => each === agent.home) ?? idle[0];
     if (!terminal) {
       if (own.length >= MAX_UNNAMED_PER_AGENT) this.makeRoom(own);

@@ -1,6 +1,6 @@
 import { deferred, inert, messageOf, TIMED_OUT, within, type Deferred } from '@vscode-mcp/kit';
 import type { Engine, EngineListener } from './engines/engine';
-import { findReader } from './process/foreground';
+import { findReader, foregroundJob } from './process/foreground';
 import { Run, type Ending } from './run';
 import type { Settings } from './settings';
 import { MarkerScanner, type Marker } from './shells/markers';
@@ -54,11 +54,10 @@ export class Terminal<E extends Engine = Engine> {
           else this.onMarker(part);
         }
       },
-      // The executions that only keep the editor's stream open have no line, and precede the prompt.
-      entered: (line) => (line || this.prompt === 'shown') && this.noteEntered(line),
+      entered: (line) => this.noteEntered(line),
       interrupted: () => this.onInterrupted(),
       resized: (size) => this.transcript.renderer.resize(size),
-      closed: (code) => this.close(code),
+      closed: (code) => this.onExit(code),
     });
   }
 
@@ -80,12 +79,20 @@ export class Terminal<E extends Engine = Engine> {
     return this.lastOwn && !this.lastOwn.isReported ? this.lastOwn : this.last;
   }
 
+  /** The active run, which may be a job that started without our hearing of it. */
+  checkBusy(): Run | undefined {
+    const job = !this.active && this.prompt === 'shown' && foregroundJob(this.engine.pid);
+    if (job) this.noteEntered(job);
+    return this.active;
+  }
+
   /** @throws If the terminal is busy. */
   start(command: string, maxBytes: number): Run {
     if (this.isClosed) throw new Error(`Terminal "${this.name}" has closed. Use another.`);
-    if (this.active) {
+    const busy = this.checkBusy();
+    if (busy) {
       throw new Error(
-        `Terminal "${this.name}" is busy running: ${inert(this.active.command)}\n` +
+        `Terminal "${this.name}" is busy running: ${inert(busy.command)}\n` +
           'Use terminal_wait, stop it by sending \\x03 with terminal_send_text, or use another terminal.',
       );
     }
@@ -97,7 +104,7 @@ export class Terminal<E extends Engine = Engine> {
 
   /** Gives a command that was typed in, or has just been sent a key, a moment to end. */
   async settle(): Promise<void> {
-    const run = this.active;
+    const run = this.checkBusy();
     if (!run || !(run.isTyped || performance.now() - this.lastInputAt < RECENT_INPUT_MS)) return;
     await within(run.ended, this.settings().shellReadDrainMs);
     // With our hooks replaced, the shell is back at a prompt that nothing announces.
@@ -160,6 +167,7 @@ export class Terminal<E extends Engine = Engine> {
     this.scripts.withdraw();
     await this.engine.catchUp?.('now');
     if ((await within(run.started, shellReadDrainMs)) !== TIMED_OUT) return;
+    if (this.scripts.hasStarted(run.number!)) return;
     const screen = this.transcript.renderer.live().trimEnd();
     const reason = `the shell did not take it within ${shellStartBindMs} ms. The terminal shows:\n${screen}`;
     this.end(run, { kind: 'not-run', reason });
@@ -219,6 +227,12 @@ export class Terminal<E extends Engine = Engine> {
     const run = (this.active = this.last = new Run(line));
     this.transcript.turnTo(run);
     run.begin();
+  }
+
+  private onExit(code: number | undefined): void {
+    // The editor also gives 0 for a shell that a signal killed.
+    const wasAsked = /\b(exit|exec|logout)\b/.test(this.active?.command ?? '');
+    this.close(this.engine.integrated && code === 0 && !wasAsked ? undefined : code);
   }
 
   private onInterrupted(): void {

@@ -213,7 +213,9 @@ function requestOf(input: CreateInput, context: CallContext): Request {
   };
 }
 
-function describe({ name, engine, active, isStarting }: Terminal): string {
+function describe(terminal: Terminal): string {
+  const { name, engine, isStarting } = terminal;
+  const active = terminal.checkBusy();
   const state = active ? `running: ${inert(active.command)}` : isStarting ? 'starting' : 'idle';
   return `${name} [${engine.integrated ? '' : 'no '}shell-integration] ${state}`;
 }

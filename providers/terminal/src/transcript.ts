@@ -8,6 +8,8 @@ import type { Run } from './run';
 /** A terminal's text. It goes to the buffer, and to the run that printed it, if any. */
 export class Transcript {
   readonly renderer: Renderer;
+  /** Grows with every write. */
+  version = 0;
   /** Whether the screen holds only a prompt or the echo of our own typing, which is not output. */
   private isMuted = false;
   private run?: Run;
@@ -21,6 +23,7 @@ export class Transcript {
   }
 
   write(text: string): void {
+    this.version++;
     this.renderer.write(text);
     this.run?.output.fire('');
   }

@@ -1,11 +1,10 @@
 // The table that every shell must pass on every engine.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
+import fc from 'fast-check';
 import path from 'node:path';
 import { isAlive, scratch, until } from '../../rig/support';
-import { Tab } from './shells';
+import { gate, ok, Tab } from './shells';
 
-const ok = (output) => `${output}[exit code: 0]`;
 const FAILED = /\[exit code: [1-9]\d*\]$/;
 
 /** Name, command, the whole result or a pattern, and the command for fish: `null` for none. */
@@ -60,6 +59,7 @@ const STATES: [string, string, (string | null)?][] = [
   ['a reset prompt', "PS1='$ '; PROMPT_COMMAND=; precmd_functions=", 'function fish_prompt; end'],
   ['no PATH and an odd IFS', 'PATH= IFS=/1', 'set PATH'],
   ['redirected output', 'exec >/dev/null 2>&1', null],
+  ['a raw terminal', 'stty -icanon -icrnl -echo'],
   ['a removed command folder', 'rm -r "${VSMCP_RUN%/*}"', 'rm -r (dirname $VSMCP_RUN)'],
 ];
 
@@ -94,6 +94,27 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
         else assert.match(result, expected);
       });
     }
+
+    it('gives back any text that printf prints, in any pieces', () => {
+      const character = fc.oneof(
+        fc.constantFrom(...'\t\n %\\\'"$!'),
+        fc.string({ unit: 'grapheme' }),
+      );
+      const text = fc.array(character, { maxLength: 80, size: 'max' }).map((all) => all.join(''));
+      const property = fc.asyncProperty(
+        text,
+        fc.integer({ min: 1, max: 60 }),
+        async (all, size) => {
+          const bytes = [...Buffer.from(`${all}\n`)].map(
+            (byte) => `\\${byte.toString(8).padStart(3, '0')}`,
+          );
+          const pieces = bytes.join('').match(new RegExp(`.{1,${4 * size}}`, 'g'));
+          const script = pieces.map((piece) => `printf "${piece}"`).join('\n');
+          assert.equal(await tab.run(`sh -c '${script}'`), ok(`${all}\n`));
+        },
+      );
+      return fc.assert(property, { seed: 3, numRuns: 15, endOnFailure: true });
+    });
 
     it('keeps cd and export', async () => {
       const folder = scratch({}, "it's here");
@@ -138,12 +159,12 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     });
 
     it('delivers steady output once, across a timeout and waits', async () => {
-      const gate = path.join(scratch(), 'gate');
-      const script = `n=0; until [ -e ${gate} ]; do n=$((n+1)); echo line $n; sleep 0.01; done; echo end $n`;
+      const stop = gate();
+      const script = `n=0; until [ -e ${stop.file} ]; do n=$((n+1)); echo line $n; sleep 0.01; done; echo end $n`;
       const results = [await tab.run(`sh -c '${script}'`, { timeout_ms: 300 })];
       results.push(await tab.wait({ until: 'line' }));
       assert.ok(results.every((result) => result.includes('[STILL RUNNING')));
-      fs.writeFileSync(gate, '');
+      stop.open();
       results.push(await tab.wait());
       const lines = results.join('\n').match(/^(line|end) \d+$/gm);
       const count = Number(lines.pop().slice('end '.length));
@@ -155,14 +176,14 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     });
 
     it("puts a background job's output in the buffer", async () => {
-      const gate = path.join(scratch(), 'gate');
-      await tab.run(`sh -c 'until [ -e ${gate} ]; do sleep 0.2; done; sleep 0.5; echo late' &`);
-      fs.writeFileSync(gate, '');
+      const stop = gate();
+      await tab.run(`sh -c '${stop.wait}; sleep 0.5; echo late' &`);
+      stop.open();
       await until('the late line', async () => /^ *late$/m.test(await tab.read()));
     });
 
     it('is busy with a line that was typed in, and clears a half-typed one', async () => {
-      await tab.send('sh -c "echo typed-$((1+1)); exec sleep 60"'.replaceAll('"', "'"));
+      await tab.send("sh -c 'echo typed-$((1+1)); exec sleep 60'");
       await tab.wait({ until: 'typed-2' });
       assert.match(await tab.refusal('echo no'), /busy.*sleep 60/);
       await tab.send('\x03');
@@ -203,6 +224,12 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     it('reports exit', () =>
       withSibling(async (other) => {
         assert.match(await other.run('echo bye; exit 7'), /^bye\n[^]*\[exit code: 7\]$/);
+      }));
+
+    it('does not call a killed shell a success', () =>
+      withSibling(async (other) => {
+        const result = await other.run("sh -c 'kill -9 $PPID'");
+        assert.match(result, /(no exit code|exit code: 137)\]$/);
       }));
 
     it('reports exec, and ends what the shell left running', () =>

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { scratch } from '../../rig/support';
 
 /** Each shell gets a two-line coloured prompt, a prompt hook and a history file. */
 export const HOME_FILES = {
@@ -52,6 +53,19 @@ export function changedHistories(home) {
     .filter(([name]) => name.endsWith('history'))
     .filter(([name, text]) => fs.readFileSync(path.join(home, name), 'utf8') !== text)
     .map(([name]) => name);
+}
+
+/** The result of a command that succeeds with this output. */
+export const ok = (output) => `${output}[exit code: 0]`;
+
+/** A command that waits until the test calls `open`. */
+export function gate() {
+  const file = path.join(scratch(), 'gate');
+  return {
+    file,
+    wait: `until [ -e ${file} ]; do sleep 0.05; done`,
+    open: () => fs.writeFileSync(file, ''),
+  };
 }
 
 /** One named terminal, as an agent uses it. */

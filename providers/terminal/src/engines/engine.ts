@@ -10,8 +10,9 @@ export interface Engine extends Disposable {
   /**
    * Fetches output that the editor is holding back.
    * @param urgency `now` before a result is given, `periodic` while a call waits.
+   * @returns False if the editor is too far behind to answer in time.
    */
-  catchUp?(urgency: 'now' | 'periodic'): Promise<void>;
+  catchUp?(urgency: 'now' | 'periodic'): Promise<boolean>;
 }
 
 export interface EngineListener {

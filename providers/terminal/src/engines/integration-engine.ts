@@ -1,4 +1,4 @@
-import { deferred, DisposableStore, ProcessTree, within } from '@vscode-mcp/kit';
+import { deferred, DisposableStore, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -29,7 +29,9 @@ export class IntegrationEngine implements Engine {
   private executionChars = 0;
   private deliveredSlices = 0;
   private hasReceived = false;
-  private writtenBefore?: number;
+  /** What the shell's processes had written when data last arrived, and at the last flush. */
+  private writtenBefore = 0;
+  private writtenAtFlush?: number;
   private reopened = deferred();
 
   constructor(
@@ -73,30 +75,37 @@ export class IntegrationEngine implements Engine {
 
   // The editor passes on nothing while output keeps coming. Making it flush means writing among
   // the program's own bytes, which could split a character, so it is done only on evidence.
-  async catchUp(urgency: 'now' | 'periodic'): Promise<void> {
-    if (this.isOpen && this.executionChars < MAX_EXECUTION_CHARS) {
-      const written = await bytesWritten(this.pid);
-      const growth = written === undefined ? Infinity : written - (this.writtenBefore ?? 0);
-      const isStarved = !this.hasReceived && growth >= BACKLOG_BYTES;
-      const isDue = urgency === 'now' ? growth !== 0 : isStarved;
-      if (isDue || this.hasReceived) this.writtenBefore = written;
-      this.hasReceived = false;
-      if (!isDue) return;
-    }
-    await this.reopen();
+  async catchUp(urgency: 'now' | 'periodic'): Promise<boolean> {
+    const written = await bytesWritten(this.pid);
+    const growth = written === undefined ? Infinity : Math.abs(written - this.writtenBefore);
+    const isStarved = !this.hasReceived && growth >= BACKLOG_BYTES;
+    const mayHold = written === undefined || written !== this.writtenAtFlush;
+    const isDue =
+      !this.isOpen ||
+      this.executionChars >= MAX_EXECUTION_CHARS ||
+      (urgency === 'now' ? mayHold : isStarved);
+    if (isDue || this.hasReceived) this.writtenBefore = written ?? 0;
+    this.hasReceived = false;
+    if (!isDue) return true;
+    const isInStep = await this.reopen();
+    if (isInStep) this.writtenAtFlush = written;
+    return isInStep;
   }
 
   dispose(): void {
     this.store.dispose();
   }
 
-  private async reopen(): Promise<void> {
-    if (this.store.isDisposed || this.pid === undefined || process.platform === 'win32') return;
+  private async reopen(): Promise<boolean> {
+    if (this.store.isDisposed || this.pid === undefined || process.platform === 'win32')
+      return true;
     const { promise } = this.reopened;
     const args = ['-c', WRITE_TO_TERMINAL, 'sh', String(this.pid), REOPEN];
     execFile('/bin/sh', args, { timeout: 5000 }, () => undefined);
-    await within(promise, this.drainMs());
+    const answer = await within(promise, this.drainMs());
+    // The flushed data follows the start of the new execution.
     await nextTurn();
+    return answer !== TIMED_OUT;
   }
 
   private read(execution: vscode.TerminalShellExecution): void {
@@ -105,7 +114,8 @@ export class IntegrationEngine implements Engine {
     this.isOpen = true;
     this.executionChars = 0;
     this.queue = this.queue.then(async () => {
-      this.listener.entered(line);
+      // The executions that only keep the stream open have no line.
+      if (line) this.listener.entered(line);
       this.reopened.resolve();
       this.reopened = deferred();
       for await (const batch of stream) await this.deliver(batch);

@@ -18,6 +18,7 @@ const TAB_START = '\udc09';
 const TAB_FILL = '\udc20';
 const TAB_WIDTH = 8;
 const SCROLLBACK_ROWS = 200;
+const MAX_REPEATS = 1000;
 const COLOURS = { 10: 'cccc/cccc/cccc', 11: '1e1e/1e1e/1e1e' };
 
 /** A synchronous xterm.js screen that reads back as unwrapped text. */
@@ -47,6 +48,10 @@ export class Emulator {
       this.committedRows = 0;
       return false;
     });
+    // These repeat their work as often as they are told, which could freeze the extension host.
+    for (const final of 'bILMSTZ') {
+      xterm.parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_REPEATS);
+    }
     for (const [code, colour] of Object.entries(COLOURS)) {
       xterm.parser.registerOscHandler(Number(code), (data) => {
         if (data === '?') listener.reply(`\x1b]${code};rgb:${colour}\x1b\\`);

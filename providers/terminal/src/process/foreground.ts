@@ -1,4 +1,5 @@
 // What a shell's foreground job is doing, from Linux's /proc. Elsewhere, nothing is known.
+import { readFileSync } from 'node:fs';
 import { open, readdir, readFile, readlink } from 'node:fs/promises';
 
 /**
@@ -43,6 +44,17 @@ export async function findReader(shell: number | undefined): Promise<Reader> {
   return verdict;
 }
 
+/** The command line of the job to which the shell has handed its terminal, if any. */
+export function foregroundJob(shell: number | undefined): string | undefined {
+  try {
+    const { group, foregroundGroup } = parseStat(readFileSync(`/proc/${shell}/stat`, 'latin1'));
+    if (group === foregroundGroup) return undefined;
+    return readFileSync(`/proc/${foregroundGroup}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
+  } catch {
+    return undefined;
+  }
+}
+
 /** How much a shell and its descendants have written, to any file. */
 export async function bytesWritten(shell: number | undefined): Promise<number | undefined> {
   let total = 0;
@@ -57,14 +69,17 @@ export async function bytesWritten(shell: number | undefined): Promise<number | 
 async function foreground(shell: number): Promise<number[]> {
   const members = await Promise.all(
     (await family(shell)).map(async (pid) => {
-      const stat = await text(`/proc/${pid}/stat`);
-      const [state, , group, , , foregroundGroup] = stat
-        .slice(stat.lastIndexOf(')') + 2)
-        .split(' ');
+      const { state, group, foregroundGroup } = parseStat(await text(`/proc/${pid}/stat`));
       return group && group === foregroundGroup && state !== 'Z' ? [pid] : [];
     }),
   );
   return members.flat();
+}
+
+function parseStat(stat: string): Partial<Record<'state' | 'group' | 'foregroundGroup', string>> {
+  // The name before these fields may hold spaces and brackets.
+  const [state, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { state, group, foregroundGroup };
 }
 
 async function family(shell: number | undefined): Promise<number[]> {

@@ -12,6 +12,8 @@ export interface ScriptContext {
   readonly folder: string;
   readonly setupFile: string;
   readonly runFile: string;
+  /** Where the shell writes the number of each run that it starts. */
+  readonly startedFile: string;
   /** Variables to set after the person's rc files. */
   readonly exports: Readonly<Record<string, string>>;
 }
@@ -51,7 +53,7 @@ export interface Dialect {
 export const CLEAR_LINE = ' \x05\x15';
 
 /** Removes the setup line from the tab. */
-export const CLEAR_SCREEN = '\x1b[H\x1b[2J';
+export const CLEAR_SCREEN = '\x1b[H\x1b[2J\x1b[3J';
 
 /** What the hooks print. Each `%s` stands for the values named, in order. */
 export function formats({ key, integrated }: ScriptContext): {

@@ -18,7 +18,7 @@ export const fish: Dialect = {
   },
 
   setup(context) {
-    const { key, integrated, exports, runFile } = context;
+    const { key, integrated, exports, runFile, startedFile } = context;
     const format = formats(context);
     const ending = integrated
       ? `${print(format.end + format.name + format.finish)} $argv "$PWD" "$__vsmcp_label" $argv`
@@ -38,6 +38,7 @@ function __vsmcp_begin
   set -g __vsmcp_run $argv[1]
   set -g __vsmcp_label $argv[3]
   set -g __vsmcp_state running
+  builtin printf %s $argv[1] >${quote(startedFile)}
   ${print(format.begin)} (string replace -r '.*/' '' -- $PWD)[1] $argv[2] $argv[1] "$COLUMNS" "$LINES"
   return $__vsmcp_status
 end

@@ -19,18 +19,21 @@ const print = (format: string): string => `__vsmcp_print ${quote(spelled(format)
 /** Keeps our own steps out of `set -x`, and their status away from `set -e` and ERR traps. */
 const quietly = (steps: string): string => `{ ${steps} && :; } 2>/dev/null`;
 const END = quietly('__vsmcp_end "$?"');
-const history = ({ folder }: ScriptContext): string => quote(path.join(folder, 'history'));
+const historyFile = ({ folder }: ScriptContext): string => path.join(folder, 'history');
 
 export const bash: Dialect = {
   runKeys,
   promptAwaitsAnswers: true,
   startup(context, args) {
     const setup = `. ${quote(context.setupFile)}`;
+    // Another extension may type a line before our setup has run.
+    const env = { HISTFILE: historyFile(context) };
     if (context.integrated) {
-      return { args, typed: `${CLEAR_LINE} ${setup}; ${print(CLEAR_SCREEN)}\r` };
+      return { args, env, typed: `${CLEAR_LINE} ${setup}; ${print(CLEAR_SCREEN)}\r` };
     }
     return {
       args: ['--rcfile', path.join(context.folder, 'bashrc'), '-i'],
+      env,
       files: { bashrc: `${bashStartupFiles(args)}\n${setup}\n` },
     };
   },
@@ -46,7 +49,7 @@ __vsmcp_arm() {
   rest=\${rest//"$last"/}
   # The editor's hook marks the prompt itself, and must come last.
   ${context.integrated ? 'last=' : ''}
-  HISTFILE=${history(context)}
+  HISTFILE=${quote(historyFile(context))}
   PROMPT_COMMAND=$first\${rest:-:}$last
 }
 # Under set -e a failure ends the run, not the shell.
@@ -96,7 +99,8 @@ __vsmcp_arm
 };
 
 export const sh: Dialect = {
-  runKeys,
+  // A terminal left raw passes the kill keys on, where they must read as an assignment.
+  runKeys: `_=${runKeys.trim()}\n`,
   promptAwaitsAnswers: false,
   startup({ folder, setupFile }, args, env) {
     const rc = path.join(folder, 'shrc');
@@ -117,7 +121,7 @@ if [ -n "\${BASH_VERSION-}\${BB_ASH_VERSION-}" ]; then
   __vsmcp_first="\\\\[$__vsmcp_first\\\\]" __vsmcp_last="\\\\[$__vsmcp_last\\\\]"
 fi
 __vsmcp_arm() {
-  HISTFILE=${history(context)}
+  HISTFILE=${quote(historyFile(context))}
   case \${PS1-} in *"$__vsmcp_first"*) PS1=\${PS1%%"$__vsmcp_first"*}\${PS1#*"$__vsmcp_first"} ;; esac
   case \${PS1-} in *"$__vsmcp_last"*) PS1=\${PS1%%"$__vsmcp_last"*}\${PS1#*"$__vsmcp_last"} ;; esac
   PS1=$__vsmcp_first\${PS1-}$__vsmcp_last
@@ -128,7 +132,7 @@ __vsmcp_arm
 };
 
 function hooks(context: ScriptContext, printf: string): string {
-  const { key, integrated, exports, runFile } = context;
+  const { key, integrated, exports, runFile, startedFile } = context;
   const format = formats(context);
   const ending = integrated
     ? `${print(format.end + format.name + format.finish)} "$1" "\${PWD-}" "$__vsmcp_label" "$1"`
@@ -141,6 +145,7 @@ __vsmcp_print() { ${printf} "$@" >/dev/tty; }
 __vsmcp_begin() {
   set +e
   __vsmcp_run=$1 __vsmcp_label=$3 __vsmcp_state=running __vsmcp_folder=\${PWD-}
+  ${printf} %s "$1" >|${quote(startedFile)}
   ${print(format.begin)} "\${__vsmcp_folder##*/}" "$2" "$1" "\${COLUMNS-}" "\${LINES-}"
   return "$__vsmcp_status"
 }

@@ -33,18 +33,19 @@ export const powershell: Dialect = {
   },
 
   setup(context) {
-    const { key, integrated, exports } = context;
+    const { key, integrated, exports, startedFile } = context;
     const format = formats(context);
     const finish = integrated ? print(format.finish, '$status') : '';
     const assignments = Object.entries(exports).map(([name, value]) => `${name} = ${quote(value)}`);
     return `${assignments.map((assignment) => `$env:${assignment}`).join('\n')}
 if (Get-Module PSReadLine) { Set-PSReadLineOption -HistorySaveStyle SaveNothing }
-$global:__vsmcp = @{ key = '${key}'; run = 0; state = ''; label = ''; ok = $true; prompt = $null }
+$global:__vsmcp = @{ key = '${key}'; run = 0; state = ''; label = ''; ok = $true; drawing = $false }
 function global:__vsmcp_status($ok) {
   if ($ok) { 0 } elseif ($global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
 }
 function global:__vsmcp_begin($number, $heading, $label) {
-  $__vsmcp.run = $number; $__vsmcp.label = $label; $__vsmcp.state = 'running'; $__vsmcp.ok = $false
+  $__vsmcp.run = $number; $__vsmcp.label = $label; $__vsmcp.state = 'running'; $__vsmcp.ok = $null
+  [IO.File]::WriteAllText(${quote(startedFile)}, $number)
   $global:LASTEXITCODE = 0
   ${print(format.begin, '(Split-Path -Leaf $PWD)', '$heading', '$number', '[Console]::WindowWidth', '[Console]::WindowHeight')}
 }
@@ -62,12 +63,13 @@ function global:__vsmcp_arm {
   $theirs = $function:prompt
   $function:global:prompt = {
     $status = __vsmcp_status $?
-    if ($__vsmcp.prompt) { return & $theirs }
+    if ($__vsmcp.drawing) { return & $theirs }
+    if ($__vsmcp.state -eq 'running') { __vsmcp_end }
     if ($__vsmcp.state -ne 'ended') { ${finish} }
     $__vsmcp.state = ''
     ${print(format.prompt, '$status')}
-    $__vsmcp.prompt = $true
-    try { "$(& $theirs)" + ${fill(format.ready)} } finally { $__vsmcp.prompt = $false }
+    $__vsmcp.drawing = $true
+    try { "$(& $theirs)" + ${fill(format.ready)} } finally { $__vsmcp.drawing = $false }
   }.GetNewClosure()
 }
 __vsmcp_arm
@@ -79,8 +81,10 @@ if (-not (Test-Path variable:__vsmcp)) { ${load(quote(setupFile))} }
 if ($__vsmcp.run -ne ${number}) {
   __vsmcp_begin ${number} ${quote(heading)} ${quote(label)}
   try { . ([scriptblock]::Create(${quote(`${command}\n\n$__vsmcp.ok = $?`)})) | Out-Default }
-  catch { $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message) }
-  finally { __vsmcp_end }
+  catch { $__vsmcp.ok = $false; $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message) }
+  # A return skips the line that keeps the status.
+  if ($null -eq $__vsmcp.ok) { $__vsmcp.ok = -not $LASTEXITCODE }
+  __vsmcp_end
 }
 `,
 };

@@ -1,7 +1,7 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { removeAtExit, visible } from '@vscode-mcp/kit';
 import { randomBytes } from 'node:crypto';
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { firstLines } from '../output/lines';
@@ -37,6 +37,7 @@ export class Scripts implements Disposable {
       integrated,
       folder,
       runFile,
+      startedFile: path.join(folder, 'started'),
       setupFile: path.join(folder, 'setup'),
       exports: { ...pagers, [RUN_VARIABLE]: runFile },
     };
@@ -73,6 +74,15 @@ export class Scripts implements Disposable {
   /** Removes the command file. A shell that has not opened it yet never runs the command. */
   withdraw(): void {
     rmSync(this.context.runFile, { force: true });
+  }
+
+  /** Whether the shell has started this run, however late its marker may be. */
+  hasStarted(number: number): boolean {
+    try {
+      return readFileSync(this.context.startedFile, 'utf8') === String(number);
+    } catch {
+      return false;
+    }
   }
 
   dispose(): void {

@@ -1,0 +1,112 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { looksLikePrompt } from '../../../providers/terminal/src/input-watch';
+import { keysOf } from '../../../providers/terminal/src/keys';
+import { MAX_BUFFER_LINES, readSettings } from '../../../providers/terminal/src/settings';
+import { defaultShell, findShell } from '../../../providers/terminal/src/shells/find-shell';
+import { marker, MarkerScanner } from '../../../providers/terminal/src/shells/markers';
+import { root, scratch } from '../../rig/support';
+
+describe('terminal markers', () => {
+  it('are found at any chunking, and imitations stay text', () => {
+    const text = fc.oneof(
+      fc.string(),
+      fc.constantFrom(marker('other', 'end', '0'), '\x1b]7733;ke', '\x1b', '\x1b[1m', '\x07'),
+    );
+    fc.assert(
+      fc.property(fc.array(text), fc.array(text), fc.integer({ min: 1, max: 30 }), (a, b, size) => {
+        const [before, after] = [a.join(''), `${b.join('')}\n`];
+        const stream = `${before}\x1b]633;D;0\x07${marker('key', 'end', '7')}${after}`;
+        const scanner = new MarkerScanner('key');
+        const parts = stream
+          .match(new RegExp(`[^]{1,${size}}`, 'g'))
+          .flatMap((chunk) => scanner.scan(chunk));
+        const seen = parts.map((part) =>
+          typeof part === 'string' ? part : `<${part.kind} ${part.value}>`,
+        );
+        assert.equal(seen.join(''), `${before}<end 7>${after}`);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  it('are not waited for without end', () => {
+    const endless = `\x1b]633;${'x'.repeat(9000)}`;
+    assert.deepEqual(new MarkerScanner('key').scan(endless), [endless]);
+  });
+});
+
+describe('keys sent to a terminal', () => {
+  for (const [text, keys] of [
+    ['yes', 'yes\r'],
+    ['', '\r'],
+    ['a\nb\n', 'a\rb\r'],
+    ['\x03', '\x03'],
+    ['\\x03', '\x03'],
+    ['\\u0004\\x04', '\x04\x04'],
+    ['last\\x04', 'last\x04'],
+    ['\\x1b[A', '\x1b[A'],
+    ['\\x1b:wq', '\x1b:wq\r'],
+    ["printf '\\x1b[1m'", "printf '\\x1b[1m'\r"],
+  ]) {
+    it(JSON.stringify(text), () => assert.equal(keysOf(text, true), keys));
+  }
+
+  it('gets no Enter when asked', () => assert.equal(keysOf('q', false), 'q'));
+});
+
+describe('a prompt, where the system does not tell', () => {
+  it('is an unfinished line that asks', () => {
+    const asks = ['Password: ', 'Go on? [Y/n] ', '>>> ', 'me@box:~$ ', '(Pdb) ', '? Pick one'];
+    const works = ['Password:\n', 'Compiling...', ' 42%', '[3/10] ', '[=====>   ] 3/10', ''];
+    assert.deepEqual([...asks, ...works].filter(looksLikePrompt), asks);
+  });
+});
+
+describe('finding a shell', () => {
+  it('takes a profile, with its arguments and variables', () => {
+    const profile = { path: ['/none', 'bash'], args: ['-l'], env: { A: '${env:HOME}', B: null } };
+    const { args, env, integrates } = findShell('Login', { Login: profile });
+    assert.deepEqual([args, env, integrates], [['-l'], { A: process.env.HOME }, true]);
+  });
+
+  it('expects no integration with arguments that the editor refuses', () => {
+    assert.equal(findShell('x', { x: { path: 'bash', args: ['--norc'] } }).integrates, false);
+  });
+
+  it('takes a wrapper script, but not any program', () => {
+    const folder = scratch({ wrapper: '#!/bin/sh\nexec dash', tool: '#!/usr/bin/python3' });
+    for (const name of ['wrapper', 'tool']) fs.chmodSync(path.join(folder, name), 0o755);
+    assert.equal(findShell(path.join(folder, 'wrapper'), {}).integrates, false);
+    assert.throws(() => findShell(path.join(folder, 'tool'), {}), /not a supported shell.*bash/);
+  });
+
+  it('passes over a default that it cannot drive', () => {
+    assert.match(defaultShell([undefined, process.execPath], {}).path, /bash$/);
+  });
+});
+
+describe('terminal settings', () => {
+  it("fall back on the manifest's defaults", () => {
+    const { properties } = require(path.join(root, 'providers/terminal/package.json')).contributes
+      .configuration;
+    const defaults = Object.entries<{ default }>(properties).map(([key, value]) => [
+      key.replace('vscode-mcp.', ''),
+      value.default,
+    ]);
+    for (const bad of [undefined, -1, 'many']) {
+      assert.deepEqual(
+        readSettings(() => bad),
+        Object.fromEntries(defaults),
+      );
+    }
+  });
+
+  it('bound the lines kept', () => {
+    for (const lines of [MAX_BUFFER_LINES, MAX_BUFFER_LINES + 1]) {
+      assert.equal(readSettings(() => lines).outputBufferLines, MAX_BUFFER_LINES);
+    }
+  });
+});
