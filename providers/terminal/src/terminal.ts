@@ -27,6 +27,7 @@ export class Terminal<E extends Engine = Engine> {
    * - `due`: a run has ended, and the prompt after it is still to come.
    */
   private prompt: 'starting' | 'due' | 'drawing' | 'shown' | 'none' = 'starting';
+  private hasJobs = false;
   private lastOwn?: Run;
   private last?: Run;
   private runCount = 0;
@@ -193,6 +194,9 @@ export class Terminal<E extends Engine = Engine> {
         this.nextPrompt?.resolve();
         if (this.active?.phase !== 'sent') this.transcript.turnTo(run ?? 'background');
         return;
+      case 'jobs':
+        this.hasJobs = true;
+        return;
       case 'cwd':
         this.cwd = value;
         return;
@@ -204,6 +208,7 @@ export class Terminal<E extends Engine = Engine> {
   private onBegin([number, columns, rows]: number[]): void {
     const run = this.active;
     this.prompt = 'none';
+    this.hasJobs = false;
     if (!run || run.number !== number) return this.noteEntered('(a command that started late)');
     if (this.engine.integrated && columns && rows) {
       this.transcript.renderer.resize({ columns, rows });
@@ -217,7 +222,7 @@ export class Terminal<E extends Engine = Engine> {
   private onPrompt(): void {
     const wasStarting = this.isStarting;
     this.prompt = 'drawing';
-    this.transcript.turnTo('muted');
+    this.turnToPrompt();
     this.firstPrompt.resolve();
     if (wasStarting && this.active) void this.send(this.active);
   }
@@ -243,8 +248,12 @@ export class Terminal<E extends Engine = Engine> {
 
   private end(run: Run, ending: Ending): void {
     if (run !== this.active) return;
-    if (run.phase !== 'queued') this.transcript.turnTo('muted');
     this.active = undefined;
+    if (run.phase !== 'queued') this.turnToPrompt();
     run.end(ending);
+  }
+
+  private turnToPrompt(): void {
+    this.transcript.turnTo(this.hasJobs && this.active?.phase !== 'sent' ? 'mixed' : 'muted');
   }
 }

@@ -5,14 +5,20 @@ import { Scrollback } from './output/scrollback';
 import { subtract } from './output/unread';
 import type { Run } from './run';
 
+/**
+ * What the terminal is printing:
+ * - a run's output, or that of `background` jobs at the prompt;
+ * - `muted`: a prompt, or the echo of our own typing, which are not output;
+ * - `mixed`: a prompt while background jobs may print, of which the finished lines are kept.
+ */
+export type Stretch = Run | 'background' | 'muted' | 'mixed';
+
 /** A terminal's text. It goes to the buffer, and to the run that printed it, if any. */
 export class Transcript {
   readonly renderer: Renderer;
   /** Grows with every write. */
   version = 0;
-  /** Whether the screen holds only a prompt or the echo of our own typing, which is not output. */
-  private isMuted = false;
-  private run?: Run;
+  private stretch: Stretch = 'background';
   private readonly scrollback: Scrollback;
   /** Live text that was cleared from the buffer, but stays on the screen. */
   private cleared = '';
@@ -29,14 +35,14 @@ export class Transcript {
   }
 
   /** Ends the present stretch of text, and starts one on an empty screen. */
-  turnTo(next: Run | 'background' | 'muted'): void {
-    const live = this.renderer.clear();
+  turnTo(next: Stretch): void {
+    const live = this.live();
+    this.renderer.clear();
     // Outside a run, blank text is a shell's padding.
     if (this.run || live.trim()) this.commit(live);
-    if (!this.isMuted && live.trim() && endLine(live) !== live) this.scrollback.append('\n');
+    if (live.trim() && endLine(live) !== live) this.scrollback.append('\n');
     this.cleared = '';
-    this.isMuted = next === 'muted';
-    this.run = typeof next === 'string' ? undefined : next;
+    this.stretch = next;
   }
 
   /** The text of this run that may still change. */
@@ -45,19 +51,28 @@ export class Transcript {
   }
 
   read(): string {
-    const live = this.isMuted ? '' : subtract(this.renderer.live(), this.cleared).fresh;
-    const text = this.scrollback.read(live);
+    const text = this.scrollback.read(subtract(this.live(), this.cleared).fresh);
     const screen = this.renderer.alternateScreen();
     return screen === undefined ? text : endLine(text) + screen;
   }
 
   clear(): void {
     this.scrollback.clear();
-    this.cleared = this.renderer.live();
+    this.cleared = this.live();
+  }
+
+  private get run(): Run | undefined {
+    return typeof this.stretch === 'string' ? undefined : this.stretch;
+  }
+
+  private live(): string {
+    if (this.stretch === 'muted') return '';
+    const live = this.renderer.live();
+    return this.stretch === 'mixed' ? live.slice(0, live.lastIndexOf('\n') + 1) : live;
   }
 
   private commit(text: string): void {
-    if (this.isMuted) return;
+    if (this.stretch === 'muted') return;
     const { fresh, rest } = subtract(text, this.cleared);
     this.cleared = rest;
     this.scrollback.append(fresh);

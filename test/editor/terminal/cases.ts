@@ -23,7 +23,6 @@ const RESULTS: [string, string, string | RegExp, (string | null)?][] = [
   ['a script', 'for n in 1 2\ndo\n  echo $n\ndone', ok('1\n2\n'), 'for n in 1 2\necho $n\nend'],
   ['a comment alone', '# nothing', ok('')],
   ['a trailing comment', "echo a # it's", ok('a\n')],
-  ['a trailing &', 'sleep 60 &', /\[exit code: 0\]$/],
   ['100 KB of command', `printf %s '${'x'.repeat(100_000)}' | wc -c`, ok('100000\n')],
   ['a long line', `echo ${'0123456789'.repeat(100)}`, ok(`${'0123456789'.repeat(100)}\n`)],
   ['colours', String.raw`printf '\033[1;31mred\033[0m\n'`, ok('red\n')],
@@ -175,11 +174,11 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
       assert.equal(await tab.wait(), ok(''));
     });
 
-    it("puts a background job's output in the buffer", async () => {
+    it("ends at a trailing &, and puts the job's output in the buffer", async () => {
       const stop = gate();
-      await tab.run(`sh -c '${stop.wait}; sleep 0.5; echo late' &`);
+      assert.match(await tab.run(`sh -c '${stop.wait}; echo late' &`), /\[exit code: 0\]$/);
       stop.open();
-      await until('the late line', async () => /^ *late$/m.test(await tab.read()));
+      await until('the late line', async () => /late$/m.test(await tab.read()));
     });
 
     it('is busy with a line that was typed in, and clears a half-typed one', async () => {

@@ -76,14 +76,13 @@ export class IntegrationEngine implements Engine {
   // The editor passes on nothing while output keeps coming. Making it flush means writing among
   // the program's own bytes, which could split a character, so it is done only on evidence.
   async catchUp(urgency: 'now' | 'periodic'): Promise<boolean> {
+    if (!this.isOpen) return this.reopen();
     const written = await bytesWritten(this.pid);
     const growth = written === undefined ? Infinity : Math.abs(written - this.writtenBefore);
     const isStarved = !this.hasReceived && growth >= BACKLOG_BYTES;
     const mayHold = written === undefined || written !== this.writtenAtFlush;
     const isDue =
-      !this.isOpen ||
-      this.executionChars >= MAX_EXECUTION_CHARS ||
-      (urgency === 'now' ? mayHold : isStarved);
+      this.executionChars >= MAX_EXECUTION_CHARS || (urgency === 'now' ? mayHold : isStarved);
     if (isDue || this.hasReceived) this.writtenBefore = written ?? 0;
     this.hasReceived = false;
     if (!isDue) return true;

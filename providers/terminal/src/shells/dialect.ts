@@ -70,6 +70,7 @@ export function formats({ key, integrated }: ScriptContext): {
   /** Status. */
   exit: string;
   ready: string;
+  jobs: string;
 } {
   const [promptEnd, execute] = integrated ? [PROMPT_END, EXECUTE] : ['', ''];
   const eraseTypedLine = '\r\x1b[A\x1b[J';
@@ -82,6 +83,7 @@ export function formats({ key, integrated }: ScriptContext): {
     prompt: marker(key, 'prompt', '%s'),
     exit: marker(key, 'exit', '%s'),
     ready: marker(key, 'ready'),
+    jobs: marker(key, 'jobs'),
   };
 }
 

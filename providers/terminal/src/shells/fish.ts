@@ -44,6 +44,7 @@ function __vsmcp_begin
 end
 function __vsmcp_end
   set -g __vsmcp_state ended
+  not builtin jobs -q; or ${print(format.jobs)}
   ${ending}
   set -gx ${RUN_VARIABLE} ${quote(runFile)}
   return $argv

@@ -1,12 +1,13 @@
 // Our hooks in the shell speak through an OSC sequence that terminals ignore. It carries a key
 // that only this terminal's shell holds, so a program's output cannot imitate it.
 const OSC = 7733;
-const KINDS = ['begin', 'end', 'cwd', 'prompt', 'ready', 'exit'] as const;
+const KINDS = ['begin', 'jobs', 'end', 'cwd', 'prompt', 'ready', 'exit'] as const;
 const MAX_MARKER_CHARS = 8192;
 
 /**
  * - `begin`: a run's output starts. Its value is `<run number>;<columns>;<rows>`.
  * - `end`, `exit`: the run, or the shell, is over. The value is the status.
+ * - `jobs`: the run leaves the shell with background jobs.
  * - `cwd`: where the shell is.
  * - `prompt`, `ready`: the prompt starts, with the last status, and has been drawn.
  */

@@ -152,6 +152,7 @@ __vsmcp_begin() {
 __vsmcp_end() {
   set +e
   __vsmcp_status=$1 __vsmcp_state=ended
+  ! \\jobs %% >/dev/null || ${print(format.jobs)}
   ${ending}
   export ${RUN_VARIABLE}=${quote(runFile)}
   __vsmcp_arm
