@@ -6,6 +6,8 @@ import type { Channel } from './channel';
 import { dial, type DialError } from './dial';
 import { RemoteService } from './remote-service';
 
+const REDIAL_MS = 1000;
+
 /** A window or a hub on this machine, dialled at first use and again after its link drops. */
 export class DialledService implements ToolService {
   private readonly changed = new Emitter();
@@ -72,8 +74,16 @@ export class DialledService implements ToolService {
     ).catch((error: DialError) => {
       this.connecting = undefined;
       if (error.failure === 'absent') this.onLost(true);
+      if (error.failure === 'silent') this.redialForListeners();
       throw error;
     }));
+  }
+
+  /** A client that only listens makes no call that would dial again. */
+  private redialForListeners(): void {
+    setTimeout(() => {
+      if (!this.isDisposed && this.subscriptions.size > 0) this.connect().catch(() => undefined);
+    }, REDIAL_MS).unref();
   }
 
   private adopt(channel: Channel): RemoteService {
@@ -83,6 +93,7 @@ export class DialledService implements ToolService {
     channel.onDidClose(() => {
       this.link = this.connecting = undefined;
       if (!this.isDisposed) this.onLost(false);
+      this.redialForListeners();
     });
     for (const start of this.subscriptions) start(remote);
     if (this.isDisposed) this.dispose();
