@@ -1,10 +1,8 @@
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { deferred } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Agent } from '../../rig/agent';
-import { cliPath } from '../../rig/cli';
+import { Doors } from '../../rig/doors';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
 
@@ -39,21 +37,10 @@ export class Desk {
 
   /** Clients of the hub and of a bridge, both routed to `window`. The caller closes them. */
   async connectThroughMesh({ record, folder } = this.window) {
-    const { hubPort: port, stateFolder } = this.editor;
-    const tokenFile = path.join(stateFolder, 'hub-token');
+    const doors = new Doors(this.editor.stateFolder, this.editor.hubPort);
     const query = `?session_id=${encodeURIComponent(record.sessionId)}`;
-    const hub = await until('the hub', async () => {
-      if (!fs.existsSync(tokenFile)) return undefined;
-      const token = fs.readFileSync(tokenFile, 'utf8').trim();
-      return Agent.connect({ port, token, query }).catch(() => undefined);
-    });
-    const bridge = new StdioClientTransport({
-      command: process.execPath,
-      args: [cliPath, 'bridge'],
-      cwd: folder,
-      env: { VSMCP_HOME: stateFolder },
-    });
-    return [hub, await Agent.over(bridge)];
+    const hub = await until('the hub', async () => doors.hubAgent({ query }).catch(() => false));
+    return [hub, await doors.bridge({ cwd: folder })];
   }
 
   path(name) {
@@ -89,10 +76,11 @@ export class Desk {
 
   /** Opens a terminal with the keyboard in it. `options` are the editor's `TerminalOptions`. */
   async terminal(options = {}) {
-    await this.window.run(
-      (vscode, options) => vscode.window.createTerminal(options).show(),
-      options,
-    );
+    await this.window.run(async (vscode, options) => {
+      const terminal = vscode.window.createTerminal(options);
+      terminal.show();
+      await terminal.processId;
+    }, options);
     await this.focusIn('terminal');
   }
 
@@ -152,6 +140,8 @@ export class Desk {
   }
 
   async clear() {
+    // A tooltip under a resting pointer would take the next Escape.
+    await this.page.mouse.move(0, 0);
     await this.agent.call('closeDiff');
     await this.window.run(async (vscode) => {
       for (const terminal of vscode.window.terminals) terminal.dispose();
