@@ -1,12 +1,12 @@
-import { errorCode, messageOf, realPath, writeFileAtomic } from '@vscode-mcp/kit';
+import { errorCode, messageOf } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
-import { chmod, mkdir, readFile, stat } from 'node:fs/promises';
-import path from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { PRODUCT } from '../product';
 import type { StateFolder } from '../state/state-folder';
 import { here, type AgentClient, type Place } from './clients';
 import { formatOf, type Format, type Table } from './formats';
 import { launcherCommand } from './launcher';
+import { replaceFile } from './replace-file';
 
 const BOM = '\uFEFF';
 const NAME = PRODUCT.name;
@@ -46,9 +46,10 @@ export class ClientConfig {
   async write(): Promise<boolean> {
     const { section } = this.client;
     const { bom, text, all, entry = {} } = await this.read();
-    const changes = Object.fromEntries(
-      Object.entries(this.wanted).filter(([key, value]) => !same(entry[key], value)),
-    );
+    // With a command added, some clients would go on using the URL, and Codex would not start.
+    if ('url' in entry || 'httpUrl' in entry)
+      throw this.refusal(`its "${NAME}" entry is a URL, not a command`);
+    const changes = this.changesTo(entry);
     if (Object.keys(changes).length === 0) return false;
 
     const expected = {
@@ -64,13 +65,23 @@ export class ClientConfig {
       throw this.refusal(`its "${section}" is in a form that cannot be edited safely`, error);
     }
 
-    // Through a link, as a dotfile manager makes, and with the permissions that it had.
-    const target = realPath(this.file);
-    await mkdir(path.dirname(target), { recursive: true });
-    const mode = (await stat(target).catch(() => undefined))?.mode;
-    await writeFileAtomic(target, bom + edited);
-    if (mode !== undefined) await chmod(target, mode);
+    await replaceFile(this.file, bom + edited).catch((error: unknown) => {
+      throw this.refusal(`it cannot be written (${errorCode(error) ?? messageOf(error)})`, error);
+    });
     return true;
+  }
+
+  /** The fields that an entry needs set. A longer timeout and further variables are the person's. */
+  changesTo(entry: Table): Table {
+    const fields = Object.entries(this.wanted).map(([key, value]): [string, unknown] => {
+      const present = entry[key];
+      if (typeof value === 'number' && typeof present === 'number')
+        return [key, Math.max(value, present)];
+      if (key === 'env_vars' && Array.isArray(present))
+        return [key, [...new Set([...present, ...(value as string[])])]];
+      return [key, value];
+    });
+    return Object.fromEntries(fields.filter(([key, value]) => !same(entry[key], value)));
   }
 
   private async read(): Promise<{ bom: string; text: string; all: Table; entry?: Table }> {
@@ -87,14 +98,13 @@ export class ClientConfig {
       const servers = asTable(all[this.client.section], `"${this.client.section}"`);
       return { bom, text, all, entry: asTable(servers?.[NAME], `"${NAME}"`) };
     } catch (error) {
-      // A parser's further lines quote the file, which may hold secrets.
-      throw this.refusal(messageOf(error).split('\n')[0]!, error);
+      throw this.refusal(messageOf(error), error);
     }
   }
 
-  private refusal(why: string, cause: unknown): Error {
+  private refusal(why: string, cause?: unknown): Error {
     return new Error(
-      `${this.file} cannot be used, and was left as it is: ${why}. Mend it, or add the entry by hand.`,
+      `${this.file} cannot be used, and was left as it is: ${why}. Mend it, or add by hand the entry that connect prints.`,
       { cause },
     );
   }

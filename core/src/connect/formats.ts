@@ -1,6 +1,15 @@
 // Edits of a client's file that leave every other entry and comment as it is.
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { parse as parseToml } from 'smol-toml';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  modify,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  visit,
+  type ParseError,
+} from 'jsonc-parser';
+import { parse as parseToml, TomlError } from 'smol-toml';
 
 export type Table = Record<string, unknown>;
 
@@ -16,6 +25,8 @@ export function formatOf(file: string): Format {
 }
 
 const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+const withLineEnd = (text: string): string =>
+  /(^|\n)$/.test(text) ? text : text + lineEndOf(text);
 
 const json: Format = {
   parse(text) {
@@ -36,8 +47,9 @@ const json: Format = {
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const formattingOptions = { eol, insertSpaces: !indent.includes('\t'), tabSize: indent.length };
     const hasValue = parse(text, [], { allowEmptyContent: true }) !== undefined;
-    const start = hasValue ? text : `${text}${/(^|\n)$/.test(text) ? '' : eol}{}${eol}`;
-    return Object.entries(fields).reduce((edited, [key, value]) => {
+    const start = hasValue ? text : `${withLineEnd(text)}{}${eol}`;
+    return Object.entries(fields).reduce((before, [key, value]) => {
+      const edited = withCommentsAbove(before, [section, name, key]);
       // At the front: after the last entry, its trailing comment would end up on ours.
       const getInsertionIndex = (keys: string[]): number =>
         keys.some((each) => each in fields) ? keys.length : 0;
@@ -49,47 +61,83 @@ const json: Format = {
   },
 };
 
+/** Copies the comments inside a value to above its key, where they outlive the value. */
+function withCommentsAbove(text: string, keys: string[]): string {
+  const value = findNodeAtLocation(parseTree(text)!, keys);
+  if (!value) return text;
+  const source = text.slice(value.offset, value.offset + value.length);
+  const [before, after] = [text.slice(0, value.parent!.offset), text.slice(value.parent!.offset)];
+  const indent = /^[ \t]*/.exec(before.slice(before.lastIndexOf('\n') + 1))![0];
+  let comments = '';
+  visit(source, {
+    onComment(offset, length) {
+      comments += source.slice(offset, offset + length) + lineEndOf(text) + indent;
+    },
+  });
+  return before + comments + after;
+}
+
 const toml: Format = {
-  parse: (text) => parseToml(text, { integersAsBigInt: 'asNeeded' }),
+  parse(text) {
+    try {
+      return parseToml(text, { integersAsBigInt: 'asNeeded' });
+    } catch (error) {
+      if (!(error instanceof TomlError)) throw error;
+      // The further lines quote the file, which may hold secrets.
+      const [problem] = error.message.split('\n');
+      throw new Error(`${problem} at line ${error.line}, column ${error.column}`, { cause: error });
+    }
+  },
   set(text, section, name, fields) {
     const eol = lineEndOf(text);
-    const lines = text.split(/(?<=\n)/).filter(Boolean);
-    if (lines.length > 0 && !text.endsWith('\n')) lines[lines.length - 1] += eol;
+    const all = statements(withLineEnd(text));
     const key = (word: string): string => String.raw`\s*["']?${word}["']?\s*`;
     const header = new RegExp(String.raw`^\s*\[${key(section)}\.${key(name)}\]`);
-    if (!lines.some((line) => header.test(line))) {
-      lines.push(...(lines.length > 0 ? [eol] : []), `[${section}.${name}]${eol}`);
+    if (!all.some((each) => header.test(each))) {
+      all.push(...(all.length > 0 ? [eol] : []), `[${section}.${name}]${eol}`);
     }
 
-    const first = lines.findIndex((line) => header.test(line)) + 1;
+    const first = all.findIndex((each) => header.test(each)) + 1;
     let next = first;
     for (const [field, value] of Object.entries(fields)) {
-      const assignment = new RegExp(`^${key(field)}=`);
-      const found = statements(lines, first).find(({ start }) => assignment.test(lines[start]!));
-      const start = found?.start ?? next;
-      // A JSON string, number or array of them is the same in TOML.
-      lines.splice(start, found?.length ?? 0, `${field} = ${JSON.stringify(value)}${eol}`);
-      next = start + 1;
+      const end = all.findIndex((each, at) => at >= first && /^\s*\[/.test(each));
+      const table = all.slice(first, end < 0 ? undefined : end);
+      const old = table.find((each) => new RegExp(`^${key(field)}=`).test(each));
+      if (old) next = all.indexOf(old, first);
+      all.splice(next++, old ? 1 : 0, assignment(field, value, old ?? '', eol));
     }
-    return lines.join('');
+    return all.join('');
   },
 };
 
-/** The statements of the table that starts at `first`. One runs on until it parses. */
-function statements(lines: readonly string[], first: number): { start: number; length: number }[] {
+/** Splits valid TOML into headers, assignments and other lines. Each runs on until it parses. */
+function statements(text: string): string[] {
   const found = [];
-  for (
-    let start = first, end = first + 1;
-    end <= lines.length && !/^\s*\[/.test(lines[start]!);
-    end++
-  ) {
+  let pending = '';
+  for (const line of text.match(/[^\n]*\n/g) ?? []) {
+    pending += line;
     try {
-      toml.parse(lines.slice(start, end).join(''));
-      found.push({ start, length: end - start });
-      start = end;
+      parseToml(pending, { integersAsBigInt: 'asNeeded' });
+      found.push(pending);
+      pending = '';
     } catch {
       // An array or a string of several lines.
     }
   }
   return found;
+}
+
+const TOML_STRING_OR_COMMENT =
+  /"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\r\n]*/g;
+
+/** With the indentation and the comments of the one that it replaces. */
+function assignment(field: string, value: unknown, old: string, eol: string): string {
+  const [indent] = /^[ \t]*/.exec(old)!;
+  const comments = old.match(TOML_STRING_OR_COMMENT)?.filter((each) => each.startsWith('#')) ?? [];
+  // A JSON string or number is the same in TOML.
+  const literal = Array.isArray(value)
+    ? `[${value.map((each) => JSON.stringify(each)).join(', ')}]`
+    : JSON.stringify(value);
+  const line = [`${field} = ${literal}`, ...comments.splice(-1)].join(' ');
+  return [...comments, line].map((each) => indent + each + eol).join('');
 }

@@ -1,4 +1,5 @@
 // What agents' configurations run. Its path never changes, while what it runs follows upgrades.
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { StateFolder } from '../state/state-folder';
 
@@ -19,10 +20,15 @@ export function launcherCommand(
   platform: NodeJS.Platform = process.platform,
 ): CommandLine {
   const launcher = state.pathOf(launcherName(platform));
-  // Clients start servers with no shell, and only cmd.exe can run a batch file.
+  // Clients start servers with no shell, and only cmd.exe can run a batch file. Without
+  // `call` in front, it would strip the quotes from a path such as "C:\Users\Ann (Work)".
   return platform === 'win32'
-    ? { command: 'cmd', args: ['/d', '/c', launcher, ...args] }
+    ? { command: 'cmd', args: ['/d', '/c', 'call', launcher, ...args] }
     : { command: launcher, args };
+}
+
+export function hasLauncher(state: StateFolder): boolean {
+  return [launcherName(), SCRIPT].every((name) => existsSync(state.pathOf(name)));
 }
 
 /** Copies the command line into the state folder, with a script that runs it on this process's Node. */
@@ -47,8 +53,9 @@ export function launcherScript(
     const literal = (text: string): string => text.replaceAll('%', '%%');
     return [
       '@echo off',
-      'setlocal',
-      'chcp 65001 >nul',
+      'setlocal DisableDelayedExpansion',
+      // The paths below are UTF-8. chcp would swallow the client's first message.
+      'chcp 65001 <nul >nul',
       `set "VSMCP_HOME=${literal(home)}"`,
       `set "NODE=${literal(node)}"`,
       'if not exist "%NODE%" set "NODE=node"',

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { ClientConfig, CLIENTS } from '../../connect';
-import { installLauncher, launcherName } from '../../connect/launcher';
+import { hasLauncher, installLauncher } from '../../connect/launcher';
 import { StateFolder } from '../../state/state-folder';
 import { print } from '../output';
 
@@ -13,7 +12,7 @@ export async function connect(name: string, { write }: { write?: boolean }): Pro
   const client = CLIENTS[name as keyof typeof CLIENTS];
   const state = new StateFolder();
   // A window keeps it up to date, but none may have opened yet.
-  if (!existsSync(state.pathOf(launcherName()))) await installLauncher(state, __filename);
+  if (!hasLauncher(state)) await installLauncher(state, __filename);
 
   const config = new ClientConfig(client, state);
   if (!write) {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { PRODUCT } from '../../product';
 import { EditorCommand, findEditors, NO_EDITOR } from '../editors';
 import { print } from '../output';
 
@@ -9,11 +10,14 @@ export async function install(
   flags: string[],
   options: { editor?: string; only?: string[] },
 ): Promise<void> {
-  const unknown = options.only?.find((name) => !PROVIDERS.includes(name));
+  const unknown = options.only?.find((name) => !['host', ...PROVIDERS].includes(name));
   if (unknown !== undefined)
     throw new Error(`"${unknown}" is no provider. Choose from: ${PROVIDERS.join(', ')}.`);
   // What an extension needs goes in before it, or the editor would look for that in its gallery.
-  const steps = [['host'], options.only ?? PROVIDERS, ...(options.only ? [] : [['pack']])];
+  const providers = PROVIDERS.filter((name) => options.only?.includes(name) ?? true);
+  const steps = [['host'], providers, options.only ? [] : ['pack']].filter(
+    (names) => names.length > 0,
+  );
   const fileOf = (name: string): string => path.join(__dirname, `../vscode-mcp-${name}.vsix`);
   const absent = steps
     .flat()
@@ -31,7 +35,7 @@ export async function install(
       ...names.flatMap((name) => ['--install-extension', fileOf(name)]),
     ]);
   const installed = await editor.installed();
-  const failed = steps.flat().filter((name) => !installed.has(name));
+  const failed = steps.flat().filter((name) => installed.get(name) !== PRODUCT.version);
   if (failed.length > 0)
     throw new Error(
       `${editor.command} did not install ${failed.join(', ')}. It must be VS Code 1.99 or later, or a fork of it.`,
@@ -63,6 +67,9 @@ export async function uninstall(flags: string[], options: { editor?: string }): 
 }
 
 function chooseEditor(named: string | undefined, flags: string[]): EditorCommand {
+  // The editor would take "install cursor" as a file to open, and the wrong one would get it all.
+  if (flags[0]?.startsWith('-') === false)
+    throw new Error(`"${flags[0]}" is not an editor's flag. To choose an editor, use --editor.`);
   const [command, ...others] = named ? [named] : findEditors();
   if (!command) throw new Error(NO_EDITOR);
   if (others.length > 0) print(`Using ${command}. For ${others.join(' or ')}, pass --editor.`);

@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { findEditors } from '../../../core/src/cli/editors';
+import { CLIENTS } from '../../../core/src/connect';
+import { launcherCommand, launcherScript } from '../../../core/src/connect/launcher';
+import { StateFolder } from '../../../core/src/state/state-folder';
+import { scratch } from '../../rig/support';
+
+describe("where a client's file is", () => {
+  for (const [name, platform, env, file] of [
+    [
+      'vscode',
+      'darwin',
+      { XDG_CONFIG_HOME: '/x' },
+      '/h/Library/Application Support/Code/User/mcp.json',
+    ],
+    ['vscode', 'win32', { APPDATA: '/x' }, '/x/Code/User/mcp.json'],
+    ['vscode', 'win32', {}, '/h/AppData/Roaming/Code/User/mcp.json'],
+    ['vscode', 'linux', { XDG_CONFIG_HOME: '/x' }, '/x/Code/User/mcp.json'],
+    ['opencode', 'darwin', {}, '/h/.config/opencode/opencode.json'],
+    ['opencode', 'win32', { APPDATA: '/x' }, '/h/.config/opencode/opencode.json'],
+    ['claude', 'linux', { CLAUDE_CONFIG_DIR: '/x' }, '/x/.claude.json'],
+    ['codex', 'linux', { CODEX_HOME: '/x' }, '/x/config.toml'],
+    ['codex', 'linux', { CODEX_HOME: '' }, '/h/.codex/config.toml'],
+    ['gemini', 'linux', { GEMINI_CLI_HOME: '/x' }, '/x/.gemini/settings.json'],
+  ] as const) {
+    it(`${name} on ${platform} with ${JSON.stringify(env)}`, () => {
+      assert.equal(CLIENTS[name].file({ home: '/h', env, platform }), file);
+    });
+  }
+
+  it("takes opencode's .jsonc where there is one", () => {
+    const home = scratch({ '.config/opencode/opencode.jsonc': '{}' });
+    assert.equal(
+      path.basename(CLIENTS.opencode.file({ home, env: {}, platform: 'linux' })),
+      'opencode.jsonc',
+    );
+  });
+});
+
+describe('the launcher on Windows', () => {
+  it('is run by cmd.exe', () => {
+    assert.deepEqual(launcherCommand(new StateFolder('/Ann (Work)'), ['bridge'], 'win32'), {
+      command: 'cmd',
+      args: ['/d', '/c', 'call', '/Ann (Work)/bin/vscode-mcp.cmd', 'bridge'],
+    });
+  });
+
+  it('is a silent batch file that quotes its paths and leaves standard input alone', () => {
+    const lines = launcherScript('C:\\A & B\\Code.exe', 'C:\\100%!\\state', 'win32').split('\r\n');
+    assert.equal(lines[0], '@echo off');
+    for (const line of [
+      'setlocal DisableDelayedExpansion',
+      'chcp 65001 <nul >nul',
+      'set "VSMCP_HOME=C:\\100%%!\\state"',
+      'set "NODE=C:\\A & B\\Code.exe"',
+      '"%NODE%" "%VSMCP_HOME%\\bin\\vscode-mcp.cjs" %*',
+    ]) {
+      assert.ok(lines.includes(line), line);
+    }
+  });
+});
+
+describe('finding editors', () => {
+  const cursorApp = '/Applications/Cursor.app/Contents/Resources/app/bin/cursor';
+  const find = (PATH, platform, files) =>
+    findEditors({ PATH }, platform, (file) => files.includes(file));
+
+  it('takes the first of each on PATH, VS Code first', () => {
+    assert.deepEqual(
+      find('/a::/b', 'linux', ['/a/codium', '/b/codium', '/b/code', 'cursor', cursorApp]),
+      ['/b/code', '/a/codium'],
+    );
+  });
+
+  it('looks in /Applications on macOS', () => {
+    assert.deepEqual(find('/a', 'darwin', ['/a/code', cursorApp]), ['/a/code', cursorApp]);
+  });
+
+  it('takes the batch file on Windows, and not the shell script beside it', () => {
+    assert.deepEqual(
+      find('C:\\a;C:\\VS Code', 'win32', ['C:\\VS Code\\code', 'C:\\VS Code\\code.cmd']),
+      ['C:\\VS Code\\code.cmd'],
+    );
+  });
+});
