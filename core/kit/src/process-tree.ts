@@ -51,6 +51,12 @@ export class ProcessTree {
   }
 }
 
+export interface TreeOptions extends SpawnOptions {
+  readonly env: Record<string, string>;
+  /** For pipes of your own in `stdio`: the process group is followed until they close. */
+  readonly pipesClosed?: Promise<unknown>;
+}
+
 /**
  * Starts a child with no controlling terminal, as the root of a `ProcessTree`.
  * @param start Another function with the shape of `spawn`, such as cross-spawn.
@@ -58,7 +64,7 @@ export class ProcessTree {
 export function spawnTree(
   command: string,
   args: readonly string[],
-  options: SpawnOptions & { env: Record<string, string> },
+  { pipesClosed, ...options }: TreeOptions,
   start: (command: string, args: readonly string[], options: SpawnOptions) => ChildProcess = spawn,
 ): { child: ChildProcess; tree: ProcessTree } {
   const tree = new ProcessTree();
@@ -69,7 +75,7 @@ export function spawnTree(
     windowsHide: true,
   });
   if (child.pid !== undefined) tree.attach(child.pid);
-  child.once('close', () => tree.detach());
+  child.once('close', () => void Promise.resolve(pipesClosed).then(() => tree.detach()));
   return { child, tree };
 }
 

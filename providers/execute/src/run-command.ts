@@ -1,7 +1,16 @@
-import { errorCode, messageOf, OutputBuffer, spawnTree, TIMED_OUT, within } from '@vscode-mcp/kit';
-import type { ChildProcess } from 'node:child_process';
+import {
+  errorCode,
+  messageOf,
+  OutputBuffer,
+  spawnTree,
+  TIMED_OUT,
+  within,
+  type ProcessTree,
+} from '@vscode-mcp/kit';
+import { closeSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { shellInvocation } from './shell';
+import { openInput, openPipe } from './stdio';
 
 /** How long after the shell's exit its pipes may stay open, held by a background child. */
 const PIPE_GRACE_MS = 100;
@@ -28,19 +37,10 @@ export interface Outcome {
 }
 
 export async function runCommand(options: Command): Promise<Outcome> {
-  const { child, tree } = start(options);
   const stdout = new OutputBuffer(options.maxOutputBytes);
   const stderr = new OutputBuffer(options.maxOutputBytes);
-  child.stdout?.on('data', (chunk: Buffer) => stdout.append(chunk));
-  child.stderr?.on('data', (chunk: Buffer) => stderr.append(chunk));
-  // A child may end without reading its input.
-  child.stdin?.on('error', () => undefined).end(options.stdin);
-
-  const closed = new Promise((resolve) => child.once('close', resolve));
-  const exited = new Promise<Exit>((resolve, reject) => {
-    child.once('exit', (code, signal) => resolve({ code, signal }));
-    child.on('error', (error) => reject(startFailure(error)));
-  });
+  // A background child keeps its pipes, drained: closing them would kill it at its next write.
+  const { exited, closed, tree } = await start(options, stdout, stderr);
   try {
     const end = await within(exited, options.timeoutMs, options.signal);
     if (end === TIMED_OUT) await tree.kill();
@@ -50,18 +50,49 @@ export async function runCommand(options: Command): Promise<Outcome> {
   } catch (error) {
     await tree.kill();
     throw error;
-  } finally {
-    stopListening(child);
   }
 }
 
-function start({ command, stdin, cwd, env }: Command): ReturnType<typeof spawnTree> {
+async function start(
+  { command, stdin, cwd, env, signal }: Command,
+  stdout: OutputBuffer,
+  stderr: OutputBuffer,
+): Promise<{ exited: Promise<Exit>; closed: Promise<unknown>; tree: ProcessTree }> {
   const { file, args, windowsVerbatimArguments } = shellInvocation(command);
+  const descriptors: (number | undefined)[] = [];
   try {
-    const stdio = [stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'] as const;
-    return spawnTree(file, args, { cwd, env, windowsVerbatimArguments, stdio: [...stdio] });
+    const input = stdin ? await openInput(stdin) : undefined;
+    descriptors.push(input);
+    const out = await openPipe((chunk) => stdout.append(chunk));
+    descriptors.push(out?.writeEnd);
+    const err = await openPipe((chunk) => stderr.append(chunk));
+    descriptors.push(err?.writeEnd);
+    signal.throwIfAborted();
+
+    const stdio = descriptors.map((each, at) => each ?? (at === 0 && !stdin ? 'ignore' : 'pipe'));
+    const pipesClosed = Promise.all([out?.closed, err?.closed]);
+    const { child, tree } = spawnTree(file, args, {
+      cwd,
+      env,
+      windowsVerbatimArguments,
+      stdio,
+      pipesClosed,
+    });
+    child.stdout?.on('data', (chunk: Buffer) => stdout.append(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => stderr.append(chunk));
+    // A child may end without reading its input.
+    child.stdin?.on('error', () => undefined).end(stdin);
+
+    const exited = new Promise<Exit>((resolve, reject) => {
+      child.once('exit', (code, signal) => resolve({ code, signal }));
+      child.on('error', (error) => reject(startFailure(error)));
+    });
+    const closed = new Promise((resolve) => child.once('close', () => resolve(pipesClosed)));
+    return { exited, closed, tree };
   } catch (error) {
     throw startFailure(error);
+  } finally {
+    for (const descriptor of descriptors) if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
@@ -72,11 +103,4 @@ function startFailure(error: unknown): Error {
       ? 'The command or its environment is too long for the system (128 KB on Linux). Pass the script as "stdin" to "sh", or write it to a file.'
       : `The shell could not start: ${messageOf(error)}`,
   );
-}
-
-/** A background child keeps its pipes, drained, since closing them would kill it at its next write. */
-function stopListening(child: ChildProcess): void {
-  child.stdin?.destroy();
-  child.stdout?.removeAllListeners('data').resume();
-  child.stderr?.removeAllListeners('data').resume();
 }

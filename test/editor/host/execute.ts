@@ -28,6 +28,11 @@ export default function (rig) {
       `printf '%s\\t%s' "a!b" '日本😀'`,
       'a!b\t日本😀\n[exit code: 0]',
     ],
+    [
+      'opens its streams by name',
+      'echo a > /dev/stdout; echo b | tee /dev/stderr; cat /dev/stdin',
+      'a\nb\n--- stderr ---\nb\n[exit code: 0]',
+    ],
     ['closes stdin', 'cat; read x', '[exit code: 1]'],
     ["uses the user's shell", 'echo ${BASH_VERSION:+bash}', 'bash\n[exit code: 0]'],
     ['names a signal', 'kill -SEGV $$', '[killed by signal SIGSEGV]\n[exit code: 139]'],
@@ -52,7 +57,7 @@ export default function (rig) {
   }
 
   it('takes stdin, env and cwd', async () => {
-    const text = await run('cat; echo " $A"; pwd', {
+    const text = await run('cat /dev/stdin; echo " $A"; pwd', {
       stdin: 'é',
       env: { A: '$b' },
       cwd: 'sub dir',
