@@ -1,4 +1,5 @@
 import type { Arguments, ToolResult } from '@vscode-mcp/api';
+import { inert } from '@vscode-mcp/kit';
 import { LocalMesh } from '../mesh/local-mesh';
 import { NO_WINDOW } from '../mesh/routing';
 import type { AbortReason, Caller, CatalogEntry } from '../service';
@@ -47,7 +48,10 @@ export async function withClient<T>(
     if (mesh.roster.members.length === 0) throw new Error(NO_WINDOW);
     // A window that is reloading announces itself through its record.
     if (mesh.roster.expected.length > 0) mesh.watch();
-    const ignore = (): void => undefined;
+    // For a person who would otherwise wonder; a script gets only the result.
+    const show = (message?: string): void => {
+      if (message && process.stderr.isTTY) console.error(inert(message));
+    };
     return await use({
       listTools: () => mesh.router.listTools(caller),
       callTool: (name, input) =>
@@ -56,8 +60,8 @@ export async function withClient<T>(
           arguments: input,
           caller,
           signal: controller.signal,
-          progress: ignore,
-          log: ignore,
+          progress: ({ message }) => show(message),
+          log: show,
         }),
     });
   } finally {

@@ -88,6 +88,8 @@ export class Pipeline {
           effect: EFFECTS.includes(effect) ? effect! : tool.effect,
           protectedFiles: files.map(context.displayPath),
           summary: () => String(preparation.summary ?? JSON.stringify(input)),
+          onAsk: () =>
+            request.progress({ message: "Waiting for the user's approval in the editor" }),
         },
         signal,
       );

@@ -20,6 +20,7 @@ export interface Proposal {
   /** Display paths of the protected files that it writes. */
   readonly protectedFiles: readonly string[];
   summary(): string;
+  onAsk(): void;
 }
 
 /** The person, or their settings, said no. */
@@ -88,6 +89,7 @@ export class Policy {
     const choices = this.choicesFor(proposal);
     if (!choices) return;
 
+    proposal.onAsk();
     const { tool, client } = proposal;
     const toolName = tool.listing.name;
     const protectedLines = proposal.protectedFiles.map(
