@@ -41,13 +41,20 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-function machineScoped(settings) {
+/** A remote window reads machine-scoped settings reliably from the machine's file alone. */
+function settingsFiles(settings) {
   const declared = listExtensions()
     .flatMap(({ manifest }) => manifest.contributes?.configuration ?? [])
     .reduce((all, { properties }) => ({ ...all, ...properties }), {});
-  return Object.fromEntries(
-    Object.entries(settings).filter(([key]) => declared[key]?.scope === 'machine'),
-  );
+  const file = (isMachine) =>
+    JSON.stringify(
+      Object.fromEntries(
+        Object.entries(settings).filter(
+          ([key]) => (declared[key]?.scope === 'machine') === isMachine,
+        ),
+      ),
+    );
+  return { 'User/settings.json': file(false), 'Machine/settings.json': file(true) };
 }
 
 /** A real editor (code-server) in a scratch profile, with packaged extensions installed. */
@@ -128,12 +135,7 @@ export class Editor {
     this.hubPort = await freePort();
     this.doors = new Doors(this.stateFolder, this.hubPort);
     const ours = { 'vscode-mcp.approvalMode': 'auto', 'vscode-mcp.port': this.hubPort };
-    const allSettings = { ...QUIET_SETTINGS, ...ours, ...settings };
-    writeFiles(this.userData, {
-      'User/settings.json': JSON.stringify(allSettings),
-      // A remote window drops these from the user's file when it reloads it, as before a task.
-      'Machine/settings.json': JSON.stringify(machineScoped(allSettings)),
-    });
+    writeFiles(this.userData, settingsFiles({ ...QUIET_SETTINGS, ...ours, ...settings }));
     const extensionsFolder = path.join(this.folder, 'extensions');
     for (const folder of [this.home, this.tmp, this.drivers, extensionsFolder])
       fs.mkdirSync(folder);

@@ -68,7 +68,6 @@ export default function (rig) {
         'both calls',
         () => fs.existsSync(`${gate}.bridge`) && fs.existsSync(`${gate}.hub`),
       );
-      await hubWindow();
 
       let isCalling = true;
       const answers = new Set();
