@@ -179,6 +179,8 @@ export class Editor {
     this.context = await this.browser.newContext({
       viewport: { width: 1280, height: 800 },
       serviceWorkers: 'block',
+      // Compressing the workbench for each window costs seconds, and loopback gains nothing.
+      extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });
     await until('code-server to listen', () =>
       this.context.request
