@@ -7,42 +7,58 @@ interface Button extends vscode.MessageItem {
   readonly answer: ConsentAnswer | 'next';
 }
 
+/** One dialog. Its buttons come besides the two that refuse. */
+interface Step {
+  readonly detail: string;
+  readonly buttons: readonly Button[];
+}
+
 const NOT_NOW: Button = { title: 'Not Now', answer: 'later' };
 const NEVER: Button = { title: 'Never Here', answer: 'never' };
+const SHOW_PAGES: Button = { title: 'Show Pages', answer: 'next' };
 const NEXT_PAGE: Button = { title: 'Next Page', answer: 'next' };
 
-/** Nothing can be granted before all of the detail could be read. */
 export async function askConsent(request: ConsentRequest): Promise<ConsentAnswer> {
-  const message = inert(request.message, 500);
-  const detail = visible(request.detail);
-  const grant: Button = { title: request.action, answer: 'granted' };
-  const pages = dialogPages(detail);
-  const isPaged = pages.length > 1 && !dialogsScroll();
-
-  for (const [at, page] of (isPaged ? pages : [detail]).entries()) {
-    const hint = isPaged ? `Page ${at + 1} of ${pages.length}.` : 'Read to the end: it may scroll.';
-    const onward = isPaged && at < pages.length - 1 ? NEXT_PAGE : grant;
+  for (const { detail, buttons } of stepsOf(request)) {
     const choice = await vscode.window.showWarningMessage(
-      pages.length > 1 ? `${message} ${hint}` : message,
-      { modal: true, detail: page },
-      ...buttonsWith(onward),
+      inert(request.message, 500),
+      { modal: true, detail },
+      ...safelyOrdered(buttons),
     );
     if (choice?.answer !== 'next') return choice?.answer ?? 'later';
   }
   return 'later';
 }
 
+function stepsOf(request: ConsentRequest): Step[] {
+  const detail = visible(request.detail);
+  const grant: Button = { title: request.action, answer: 'granted' };
+  const pages = dialogPages(detail);
+  if (pages.length === 1) return [{ detail, buttons: [grant] }];
+
+  const paged = pages.map((page, at) => ({
+    detail: `Page ${at + 1} of ${pages.length}\n\n${page}`,
+    buttons: [at === pages.length - 1 ? grant : NEXT_PAGE],
+  }));
+  // In a browser the mouse wheel does not scroll a dialog, so the pages are on offer here too.
+  const whole = {
+    detail: `This is ${pages.length} pages long. Scroll or choose ${SHOW_PAGES.title} to read it all.\n\n${detail}`,
+    buttons: [grant, SHOW_PAGES],
+  };
+  return dialogsFitScreen() ? [whole, ...paged] : paged;
+}
+
 /**
  * The dialog takes the keys that the person is typing, so the first button, which has the focus,
  * does not grant. Nor does the one that a Tab reaches: on Windows the second, elsewhere the last.
  */
-function buttonsWith(onward: Button): Button[] {
+function safelyOrdered(buttons: readonly Button[]): Button[] {
   const isWindows = process.platform === 'win32' || vscode.env.remoteName === 'wsl';
-  return isWindows ? [NOT_NOW, NEVER, onward] : [NOT_NOW, onward, NEVER];
+  return isWindows ? [NOT_NOW, NEVER, ...buttons] : [NOT_NOW, ...buttons, NEVER];
 }
 
-/** The editor's own dialog scrolls in 1.114 and not in 1.99. A native one may cut its text. */
-function dialogsScroll(): boolean {
+/** The editor's own dialog does in 1.114, and runs off it in 1.99. A native one may cut its text. */
+function dialogsFitScreen(): boolean {
   const isOwnDialog =
     vscode.env.uiKind === vscode.UIKind.Web ||
     vscode.workspace.getConfiguration('window').get('dialogStyle') === 'custom';

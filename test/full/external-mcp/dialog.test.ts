@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { buttonOf, Desk } from '../../editor/external-mcp/desk';
 import { configFile, fixture, Marker, reference } from '../../fixtures/external-mcp/servers';
-import { until, writeFiles } from '../../rig/support';
+import { writeFiles } from '../../rig/support';
 
 for (const version of ['4.114.0', '4.99.4']) {
   describe(`the consent dialog in code-server ${version}`, () => {
@@ -42,28 +42,26 @@ for (const version of ['4.114.0', '4.99.4']) {
       }
     });
 
-    it('lets all of a long list be read before it can be granted', async () => {
+    it('lets all of a long list be read', async () => {
       const words = Array.from({ length: 200 }, (_, at) => `word${at}`);
       save({ a: marker.entry(...words), b: fixture(), c: fixture(), z: marker.entry('the-end') });
       await desk.window.command('vscode-mcp.reloadServers');
+      await assertOnScreen(desk.dialog);
+      await desk.window.screenshot(`consent-long-${version}`);
+      if (version === '4.114.0') await desk.answer('Show Pages');
       const detail = desk.dialog.locator('.dialog-message-detail');
       let read = '';
-      for (let page = 2; ; page++) {
-        read += await detail.innerText();
+      for (let page = 1; ; page++) {
+        await desk.dialog.getByText(`Page ${page} of`).waitFor();
+        read += `${(await detail.innerText()).replace(/^Page.*\n\n/, '').trimEnd()} `;
         await assertOnScreen(desk.dialog);
-        await desk.window.screenshot(`consent-long-${page - 1}-${version}`);
+        const { y, height } = await detail.boundingBox();
+        assert.ok(y + height <= (await buttonOf(desk.window, 'Not Now').boundingBox()).y);
+        await desk.window.screenshot(`consent-page-${page}-${version}`);
         if (await buttonOf(desk.window, 'Start Servers').count()) break;
         await desk.answer('Next Page');
-        await desk.dialog.getByText(`Page ${page} of`).waitFor();
       }
-      assert.ok(read.includes(words.join(' ')) && read.includes('the-end'));
-
-      await desk.dialog.hover();
-      await until('the end of the text to come into view', async () => {
-        await desk.window.page.mouse.wheel(0, 2000);
-        const { y, height } = await detail.boundingBox();
-        return y + height <= (await buttonOf(desk.window, 'Start Servers').boundingBox()).y;
-      });
+      assert.ok(read.includes(words.join(' ')) && read.includes('the-end'), read);
       assert.deepEqual(marker.lines, []);
       await desk.answer('Start Servers');
       await desk.listed('mcp__z__echo');

@@ -75,11 +75,18 @@ describe("reading a server's stdout", () => {
 
 describe('the pages of a consent dialog', () => {
   it('start anew only past what fits', () => {
-    const rows = (count) => Array(count).fill('a').join('\n');
+    const rows = 'a\n'.repeat(DIALOG_ROWS);
     const line = 'x'.repeat(DIALOG_COLUMNS * DIALOG_ROWS);
-    assert.deepEqual(dialogPages(rows(DIALOG_ROWS)), [rows(DIALOG_ROWS)]);
-    assert.deepEqual(dialogPages(rows(DIALOG_ROWS + 1)), [rows(DIALOG_ROWS), 'a']);
+    assert.deepEqual(dialogPages(rows), [rows]);
+    assert.deepEqual(dialogPages(`${rows}b`), [rows, 'b']);
     assert.deepEqual(dialogPages(line), [line]);
-    assert.deepEqual(dialogPages(`${line}🌍\n\nb`), [line, '🌍\n\nb']);
+    assert.deepEqual(dialogPages(`${line}y`), [line, 'y']);
+    assert.equal(dialogPages(line.replaceAll('x', 'W')).length, 2);
+  });
+
+  it('lose nothing', () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a \n🌍', 'x'.repeat(70)), size: 'large' });
+    const property = fc.property(text, (whole) => dialogPages(whole).join('') === whole);
+    fc.assert(property, { seed: 1 });
   });
 });
