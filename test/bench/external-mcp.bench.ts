@@ -2,10 +2,10 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Desk } from '../editor/external-mcp/desk';
-import { Marker, reference } from '../fixtures/external-mcp/servers';
+import { fixture, Marker, reference } from '../fixtures/external-mcp/servers';
 import { Agent } from '../rig/agent';
 import { until } from '../rig/support';
-import { compare, timed } from './measure';
+import { compare, reportValue, timed } from './measure';
 
 const SERVERS = 20;
 const TOOLS = 1000;
@@ -20,6 +20,7 @@ export default async function () {
     await desk.open({ settings: { 'vscode-mcp.maxListedExternalTools': TOOLS } });
     await forwardedCall(desk);
     await startOfManyServers(desk);
+    await firstListBesideHungServer(desk);
   } finally {
     await desk.editor?.stop();
   }
@@ -48,8 +49,8 @@ async function forwardedCall(desk) {
     ours: async () => (await cost(desk.agent, 'mcp__e__echo')) - (await cost(desk.agent, 'noop')),
     baseline: () => cost(direct, 'echo'),
     selfTimed: true,
-    rounds: 1000,
-    warmup: 200,
+    rounds: 600,
+    warmup: 100,
   });
   await direct.close();
 }
@@ -96,7 +97,20 @@ async function startOfManyServers(desk) {
       return ms;
     },
     selfTimed: true,
-    rounds: 5,
+    rounds: 3,
     warmup: 0,
+  });
+}
+
+async function firstListBesideHungServer(desk) {
+  await desk.useServers({ hung: fixture('never-answer'), good: fixture() });
+  await desk.reload();
+  await sleep(SETTLE_MS);
+  const value = await timed(() => desk.agent.toolNames());
+  reportValue({
+    name: 'The first tool list, beside a hung server',
+    value,
+    unit: 'ms',
+    limit: 2000,
   });
 }

@@ -1,7 +1,7 @@
 import type { Arguments, Call, LogLevel, ToolResult } from '@vscode-mcp/api';
 import { deferred, errorResult, messageOf, within, type Deferred } from '@vscode-mcp/kit';
 import type { Definition, Runnable } from './config/definitions';
-import { Connection } from './upstream/connection';
+import type { Connection } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
 import type { UpstreamTool } from './upstream/tool-list';
 import type { Window } from './window';
@@ -103,7 +103,20 @@ export class Server {
   private connect(plan: Runnable): Promise<void> {
     if (this.attempt) return this.attempt.promise;
     clearTimeout(this.restartTimer);
-    const { promise } = (this.attempt = deferred());
+    const attempt = (this.attempt = deferred());
+    this.setState({ kind: 'starting' });
+    this.run(plan, attempt).catch((error: unknown) => {
+      this.disconnect();
+      this.giveUp('failed', this.redact(messageOf(error)));
+    });
+    return attempt.promise;
+  }
+
+  /** The whole life of a connection. The server may be stopped during each of these waits. */
+  private async run(plan: Runnable, attempt: Deferred<void>): Promise<void> {
+    const { Connection } = await this.window.loadClient();
+    await this.vacated;
+    if (attempt !== this.attempt) return;
     const connection = (this.connection = new Connection(plan.resolved, {
       ...this.timings,
       folders: () => this.window.settings().folders,
@@ -113,31 +126,19 @@ export class Server {
         this.onChange();
       },
     }));
-    this.setState({ kind: 'starting' });
-    void this.run(connection).then((failure) => {
-      if (failure && connection === this.connection) this.recover(plan, failure);
-    });
-    return promise;
-  }
+    const startFailure = await connection.open();
+    if (connection !== this.connection) return;
+    if (startFailure) return this.recover(plan, startFailure);
 
-  /** The whole life of a connection. Each wait may outlast it, if the server is stopped. */
-  private async run(connection: Connection): Promise<ServerFailure | undefined> {
-    if (this.vacated) await this.vacated;
-    if (connection !== this.connection) return undefined;
-    try {
-      await connection.open();
-    } catch (failure) {
-      return failure as ServerFailure;
-    }
-    if (connection !== this.connection) return undefined;
     this.log(`Running, with ${this.tools?.length ?? 0} tools.`);
     this.setState({ kind: 'running' });
     this.endAttempt();
 
     const since = performance.now();
     const failure = await connection.ended;
+    if (connection !== this.connection) return;
     if (performance.now() - since >= this.timings.steadyMs) this.failures = 0;
-    return failure;
+    this.recover(plan, failure);
   }
 
   private recover(plan: Runnable, { message, outlook }: ServerFailure): void {

@@ -16,11 +16,6 @@ export class Desk {
   async open(options = {}) {
     this.editor = await Editor.start({ extensions: ['external-mcp'], ...options });
     this.window = await this.editor.open(this.folder);
-    // Once the user's file is read again, a remote window takes machine settings from its own only.
-    await this.window.configure({
-      'vscode-mcp.approvalMode': 'auto',
-      'vscode-mcp.port': this.editor.hubPort,
-    });
     this.agent = await this.window.connect();
   }
 

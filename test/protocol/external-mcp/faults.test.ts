@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/link';
 import { FIXTURE, fixture, Marker } from '../../fixtures/external-mcp/servers';
+import { cliPath } from '../../rig/cli';
 import { isAlive, scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -149,6 +150,17 @@ describe('external servers that fail', () => {
     await harness.names().finally(() => delete process.env.FIXTURE_SECRET);
     await harness.logged(/no database .* \$\{FIXTURE_SECRET\}$/);
     assert.doesNotMatch(harness.logs.join(), /horse/);
+  });
+
+  it('skips our own bridge under another name', async () => {
+    const alias = path.join(scratch(), 'alias.js');
+    fs.symlinkSync(cliPath, alias);
+    const env = { VSMCP_HOME: scratch() };
+    const harness = new Harness({
+      loop: { command: process.execPath, args: [alias, 'bridge'], env },
+    });
+    assert.deepEqual(await harness.names(), []);
+    await harness.logged(/^\[mcp:loop\] Skipped/);
   });
 
   it('skips a server that calls itself vscode-mcp, before asking for its tools', async () => {

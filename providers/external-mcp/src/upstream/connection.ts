@@ -68,17 +68,18 @@ export class Connection {
     });
   }
 
-  /** Resolves once the tools are known. @throws ServerFailure */
-  async open(): Promise<void> {
+  /** Resolves once the tools are known, or with the reason why they will not be. */
+  async open(): Promise<ServerFailure | undefined> {
     const { startTimeoutMs } = this.options;
     try {
       if ((await within(this.handshake(), startTimeoutMs)) === TIMED_OUT) {
-        throw new ServerFailure(`It did not answer within ${startTimeoutMs / 1000} s.`);
+        return new ServerFailure(`It did not answer within ${startTimeoutMs / 1000} s.`);
       }
     } catch (error) {
-      throw this.link.failure ?? toFailure(error);
+      return this.link.failure ?? toFailure(error);
     }
     void this.followChanges();
+    return undefined;
   }
 
   /** @throws ServerFailure, if there is no result. */

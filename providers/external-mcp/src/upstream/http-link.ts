@@ -119,8 +119,9 @@ export class HttpLink implements Link {
     return isLost ? new ServerFailure(`It has ended our session (HTTP ${status}).`) : undefined;
   }
 
-  /** A change announced while no stream was open is lost, so look again. */
+  /** A change announced before this stream first opened is lost, so look again. */
   private noteEventStream(): void {
+    if (this.hadEventStream) return;
     this.hadEventStream = true;
     this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' });
   }
