@@ -37,7 +37,7 @@ export async function awaitOutcome(
     const hasNews = (): unknown => nextStop() ?? unstarted() ?? isOver();
     await debugging.runs.until(hasNews, deadline.left, call.signal);
     const failed = unstarted();
-    if (failed) throw startFailure(failed, call);
+    if (failed) throw startFailure(debugging, failed, call);
     const paused = nextStop();
     if (!paused) break;
 
@@ -79,12 +79,13 @@ function isPlainExit({ reason, text }: Stop): boolean {
   return reason === 'exception' && /^SystemExit\b/.test(text ?? '');
 }
 
-function startFailure(run: Run, call: Call): Error {
+function startFailure({ runs }: Debugging, run: Run, call: Call): Error {
   run.endReported = true;
   return new Error(
     lines(
       `The debugger could not start ${run.label}: ${run.root.failure}`,
       newOutput(run, call.client.id),
+      otherSessions(runs, run),
     ),
   );
 }

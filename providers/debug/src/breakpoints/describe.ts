@@ -39,7 +39,9 @@ export function whyUnbound(run: Run, place: Place): string {
   const answer = run.adapters.map((a) => a.bindings.find(place)).findLast(Boolean);
   if (answer) {
     const isPlaceholder = !answer.message || /provisional|^Unbound/i.test(answer.message);
-    return isPlaceholder ? 'no code on that line has been loaded' : answer.message!.trim();
+    return isPlaceholder
+      ? 'the debugger has not confirmed it; its code may not have been loaded'
+      : answer.message!.trim();
   }
   if ('name' in place && !run.root.capabilities.supportsFunctionBreakpoints) {
     return 'this debugger has no function breakpoints; use file and line';

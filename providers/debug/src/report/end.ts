@@ -41,13 +41,17 @@ export function missedBreakpoints(run: Run, all: readonly Entry[], call: CallCon
   const list = (heading: string, items: string[]): string | false =>
     items.length > 0 && `${heading}\n${indented(someOf(items, MAX_LISTED_BREAKPOINTS))}`;
   return lines(
+    run.ended &&
+      !run.hitBreakpoint &&
+      enabled.some((entry) => !entry.logMessage) &&
+      'No breakpoint was hit.',
     list(
       run.ended ? 'Breakpoints that never bound:' : 'Breakpoints not bound so far:',
       unbound.map(({ place }) => `${describePlace(place, call)} (${whyUnbound(run, place)})`),
     ),
     !run.hitBreakpoint &&
       list(
-        run.ended ? 'Breakpoints that were never hit:' : 'Breakpoints not hit so far:',
+        run.ended ? 'Breakpoints that bound, but were not reached:' : 'Breakpoints not hit so far:',
         unhit.map((entry) => describePlace(entry.place, call) + describeRules(entry)),
       ),
   );

@@ -152,7 +152,9 @@ async function fetchChildren(adapter: Adapter, node: VariableNode): Promise<void
   } else {
     const all = await request();
     total = all.length;
-    page = all.slice(start, start + PAGE_SIZE);
+    // debugpy sends only part of a large collection, and its true size last.
+    const size = all.slice(start + PAGE_SIZE).filter(({ name }) => name === 'len()');
+    page = [...all.slice(start, start + PAGE_SIZE), ...size];
   }
   node.children = page.map((variable) => ({ variable, parent: node }));
   const next = start + PAGE_SIZE;

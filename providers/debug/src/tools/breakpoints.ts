@@ -73,8 +73,11 @@ export function breakpointsTool(debugging: Debugging): Tool {
       if (action === 'clear') return clearBreakpoints(breakpoints, { file, include_user });
 
       const place = placeOf(input, call);
-      const change = action === 'add' ? add : remove;
-      const result = place && (await change(debugging, place, rulesOf(input), call));
+      const result =
+        place &&
+        (await (action === 'add'
+          ? add(debugging, place, rulesOf(input), call)
+          : remove(debugging, place, call)));
       if (!exceptions) return result!;
       await breakpoints.setExceptions(action === 'add' ? exceptions : undefined);
       return lines(result, describeExceptions(debugging) ?? 'No longer stopping on exceptions.');
@@ -175,7 +178,7 @@ async function add(
 async function remove(
   debugging: Debugging,
   place: Place,
-  _rules: Rules,
+
   call: CallContext,
 ): Promise<string> {
   const entries = debugging.breakpoints.at(place);

@@ -1,0 +1,46 @@
+import { debugProject } from '../../fixtures/debug-project';
+import { Editor } from '../../rig/editor';
+
+/** One editor for the tests of the enclosing suite, with no session or breakpoint left between them. */
+export function useWorkbench({ open = (folder) => folder } = {}) {
+  const text = (tool, args = {}) => bench.agent.text(`debug_${tool}`, args);
+  const bench = {
+    editor: undefined,
+    window: undefined,
+    agent: undefined,
+    folder: undefined,
+    text,
+    error: (tool, args = {}) => bench.agent.error(`debug_${tool}`, args),
+    breakAt: (file, line, more = {}) => text('breakpoints', { action: 'add', file, line, ...more }),
+    control: (action, more = {}) => text('control', { action, ...more }),
+    /** The line that the editor marks as the current one. */
+    shownLine: () =>
+      bench.window.run(
+        (vscode) => (vscode.window.activeTextEditor?.selection.start.line ?? -1) + 1,
+      ),
+  };
+
+  before(async () => {
+    bench.folder = debugProject();
+    bench.editor = await Editor.start({ extensions: ['debug'], fixtures: ['debugpy'] });
+    bench.window = await bench.editor.open(open(bench.folder));
+    await bench.window.run((vscode) =>
+      vscode.extensions.getExtension('vscode-mcp.debug').activate(),
+    );
+    bench.agent = await bench.window.connect();
+  });
+  afterEach(async () => {
+    await text('stop', { all: true });
+    await text('breakpoints', { action: 'clear', include_user: true });
+  });
+  after(() => bench.editor?.stop());
+  return bench;
+}
+
+/** The number after `label` on the first line that matches. */
+export function idOn(text, line, label) {
+  const found = text.split('\n').find((each) => line.test(each));
+  const id = new RegExp(`${label} (\\d+)`).exec(found ?? '')?.[1];
+  if (id === undefined) throw new Error(`No ${label} on a line like ${line} in:\n${text}`);
+  return Number(id);
+}
