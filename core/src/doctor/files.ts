@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { ClientConfig, CLIENTS } from '../connect';
 import { same } from '../connect/client-config';
-import { launcherName, shellQuote } from '../connect/launcher';
+import { hasLauncher, shellQuote } from '../connect/launcher';
 import type { StateFolder } from '../state/state-folder';
 import { staleRecordNames } from '../state/window-records';
 import { fault, note, ok, type Finding } from './finding';
@@ -43,18 +43,12 @@ export function checkClients(state: StateFolder): Promise<Finding[]> {
 
       const program = String([entry.command].flat()[0]);
       const isOurs = same(entry.command, config.wanted.command);
-      if (
-        isOurs
-          ? !existsSync(state.pathOf(launcherName()))
-          : /[/\\]/.test(program) && !existsSync(program)
-      ) {
+      if (isOurs ? !hasLauncher(state) : /[/\\]/.test(program) && !existsSync(program)) {
         return fault(`${client.label} runs ${program}, which is missing.`, remedy);
       }
       if (entry.enabled === false || entry.disabled === true)
         return note(`${client.label} has it switched off.`, `See ${config.file}.`);
-      const differing = Object.keys(config.wanted).filter(
-        (key) => !same(entry[key], config.wanted[key]),
-      );
+      const differing = Object.keys(config.changesTo(entry));
       return differing.length > 0
         ? note(`${client.label} is set up, with its own ${differing.join(', ')}.`, remedy)
         : ok(`${client.label} is set up.`);
