@@ -10,6 +10,9 @@ export type Doubt = 'not analysed' | 'may be stale' | 'incomplete';
 
 /** One call's answer in the making: it gathers every reason why the answer may be wrong. */
 export class Answer {
+  /** A file written after this may differ from what the language server saw. */
+  caughtUpAt = Date.now();
+
   private readonly doubts = new Set<string>();
   private readonly notes = new Set<string>();
 

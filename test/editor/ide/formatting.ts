@@ -45,6 +45,8 @@ export function formattingTests(project) {
   it('uses the default formatter, and puts the view back', async () => {
     const untidy = 'a{color:red}  \n';
     await project.show('src/main.ts', { preview: true });
+    await project.window.command('workbench.action.findInFiles');
+    await project.window.page.locator('.search-view textarea:focus').waitFor();
     const view = await project.view();
     const choose = (id, work) =>
       project.withSettings({ '[scss]': { 'editor.defaultFormatter': id } }, work);

@@ -122,12 +122,14 @@ export class Checker {
     const { languageId } = document;
     return this.languages.tabs.lend(document.uri, async () => {
       await languages.started(answer, document);
-      if (!history.sourcesOf(languageId)) return work(false);
-
       // A server takes messages in order, so it has the current text once it answers this.
-      await hasSymbols(answer, document);
+      const isAlive = await hasSymbols(answer, document);
       const heardAt = Date.now();
-      const patience = languages.isClaimed(languageId) ? REPORT_TIMEOUT_MS : UNPROMISED_TIMEOUT_MS;
+      const hasReported = history.sourcesOf(languageId) !== undefined;
+      if (!isAlive && !hasReported) return work(false);
+
+      const isPromised = hasReported && languages.isClaimed(languageId);
+      const patience = isPromised ? REPORT_TIMEOUT_MS : UNPROMISED_TIMEOUT_MS;
       if (!(await this.awaitReport(answer, document, patience))) {
         if (published(document).length > 0) this.doubtReport(answer, document, 'it');
         return work(false);

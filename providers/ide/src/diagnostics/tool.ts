@@ -3,6 +3,7 @@ import { defineTool, Describe, messageOf } from '@vscode-mcp/kit';
 import { IsBoolean, IsIn, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import * as vscode from 'vscode';
 import { Answer } from '../answer';
+import { disablingSetting } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { isTypeScriptLanguage } from '../languages/typescript';
 import { counted } from '../text/listing';
@@ -97,10 +98,14 @@ class Survey {
     const reportedFiles = new Set(reported.map(([uri]) => uri.fsPath));
     // What was published on a loaded file may predate a write, so those are checked afresh.
     const checked = loadedDocuments()
-      .filter(({ uri, fileName, languageId }) => {
+      .filter((document) => {
+        const { uri, fileName, languageId } = document;
         if (reportedFiles.has(fileName)) return true;
-        if (tabsOf(uri).length > 0) return this.languages.isClaimed(languageId);
-        return isTypeScriptLanguage(languageId) && vscode.workspace.getWorkspaceFolder(uri);
+        const hasTab = tabsOf(uri).length > 0;
+        if (isTypeScriptLanguage(languageId))
+          return hasTab || vscode.workspace.getWorkspaceFolder(uri);
+        const isReported = this.languages.history.of(document)?.reportedAt !== undefined;
+        return hasTab && isReported && !disablingSetting(document);
       })
       .map(({ fileName }) => fileName)
       .filter(stampOf);

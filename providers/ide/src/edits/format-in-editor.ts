@@ -23,6 +23,7 @@ export function formatInEditor(answer: Answer, document: vscode.TextDocument): P
   return run;
 }
 
+/** Nothing tells where the keyboard is, so it is left alone: taking it could divert typing into a file. */
 async function inFront<T>(document: vscode.TextDocument, work: () => Promise<T>): Promise<T> {
   const { activeTab, viewColumn } = window.tabGroups.activeTabGroup;
   const ownTab = (): vscode.Tab | undefined =>
@@ -33,10 +34,12 @@ async function inFront<T>(document: vscode.TextDocument, work: () => Promise<T>)
   try {
     return await work();
   } finally {
-    // Closing the tab while it is in front would drop the keyboard focus.
-    if (activeTab && activeTab !== earlier && ownTab()?.isActive) await bringBack(activeTab);
     const tab = ownTab();
-    if (tab && !earlier && !tab.isDirty) await closeTab(tab);
+    if (tab && !earlier && !tab.isDirty) {
+      await closeTab(tab);
+    } else if (tab?.isActive && activeTab && activeTab !== earlier) {
+      await bringBack(activeTab);
+    }
   }
 }
 

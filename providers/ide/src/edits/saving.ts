@@ -1,4 +1,5 @@
 import { realPath } from '@vscode-mcp/kit';
+import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { isShownAs } from '../text/file-text';
@@ -55,7 +56,7 @@ export async function save(answer: Answer, changes: ChangeSet): Promise<string> 
   answer.requireCertainty();
   const files = changes.changes.map(({ file }) => file);
   await answer.call.confirmWrites(files);
-  for (const { file, before } of changes.changes) await requireShown(answer, file, before);
+  for (const { file, before } of changes.changes) await requireSameText(answer, file, before);
   requireNoUnsavedEdits(answer, files);
   answer.call.signal.throwIfAborted();
   await changes.commit();
@@ -95,21 +96,30 @@ export function requireNoUnsavedEdits(answer: Answer, files: readonly string[]):
   );
 }
 
-/** The edit was computed from the editor's text, so it fits only a file that holds that text. */
-async function requireShown(
+/** The edit fits only the text from which it was computed. */
+async function requireSameText(
   answer: Answer,
   file: string,
   bytes: Buffer | undefined,
 ): Promise<void> {
+  if (!bytes) return;
+  const refuse = (problem: string): never => {
+    throw new Error(`Nothing was changed: ${answer.call.displayPath(file)} ${problem}.`);
+  };
+  // A time in the future comes from a file server's clock, and tells nothing.
+  const writtenAt = Math.floor((await stat(file)).mtimeMs);
+  if (writtenAt > answer.caughtUpAt && writtenAt <= Date.now()) {
+    refuse('changed on disk meanwhile. Try again');
+  }
+
   const document = loadedDocument(vscode.Uri.file(file));
-  if (!document || document.isDirty || !bytes) return;
+  if (!document || document.isDirty) return;
   const content = await decode(document.uri, bytes);
-  const shown = document.getText();
-  const problem = !isShownAs(content, shown)
-    ? 'is newer on disk than in the editor. Try again'
-    : !isShownAs({ ...content, hasStrayBytes: false }, shown) &&
-      'is in an encoding that can be edited only with VS Code 1.100 or later';
-  if (problem) throw new Error(`Nothing was changed: ${answer.path(document.uri)} ${problem}.`);
+  if (!isShownAs(content, document.getText()))
+    refuse('is newer on disk than in the editor. Try again');
+  if (!isShownAs({ ...content, hasStrayBytes: false }, document.getText())) {
+    refuse('is in an encoding that can be edited only with VS Code 1.100 or later');
+  }
 }
 
 export function entriesOf(edit: vscode.WorkspaceEdit): readonly EditEntry[] {

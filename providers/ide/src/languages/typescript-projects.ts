@@ -15,6 +15,8 @@ import { check, isInLoadedProject, quickInfo, type QuickInfo } from './typescrip
 const MAX_OUTSIDERS = 40;
 const MAX_REMEMBERED_WORDS = 200;
 const MAX_PROBES = 24;
+const MAX_PROBED_WIDTH = 300;
+const NAME_IN_CODE = /[\p{ID_Continue}$]+(?=\s*[(={}.,:;<]|$)/gu;
 const HANDOVER_TIMEOUT_MS = 10_000;
 const HANDOVER_PROBE_MS = 100;
 
@@ -72,26 +74,36 @@ export class TypeScriptProjects {
     const { extensions } = TYPESCRIPT;
     const files = await filesMentioning(answer, word, { isWhole, extensions });
     const outside = await this.outsiders(answer, files);
-    if (outside.length > 0 && (await isNeedless?.())) return;
-    let loads = 0;
-    for (const [index, file] of outside.entries()) {
-      // An earlier one may have brought its project along.
-      if (index > 0 && (await isInLoadedProject(answer, file))) continue;
-      if (++loads > MAX_OUTSIDERS) {
-        const rest = (await this.outsiders(answer, outside.slice(index))).map((each) =>
-          answer.call.displayPath(each),
-        );
-        answer.doubt(
-          'incomplete',
-          `"${word}" also occurs in ${counted(rest.length, 'file')} that no tsconfig.json or jsconfig.json includes: ${named(rest)}`,
-        );
-        return;
+    if (outside.length > 0) {
+      if (await isNeedless?.()) return;
+      const left = await this.loadOutsiders(answer, files, outside);
+      if (left.length > 0) {
+        const names = named(left.map((file) => answer.call.displayPath(file)));
+        const reason = `"${word}" also occurs in ${counted(left.length, 'file')} that no tsconfig.json or jsconfig.json includes`;
+        return answer.doubt('incomplete', `${reason}: ${names}`);
       }
-      await loadDocument(answer, vscode.Uri.file(file)).catch(() => undefined);
     }
-    const last = outside.map((file) => loadedDocument(vscode.Uri.file(file))).findLast(Boolean);
-    if (last) await this.load(answer, last);
     remember(this.covered, key, revision, MAX_REMEMBERED_WORDS);
+  }
+
+  /** Resolves to the files that stay outside. */
+  private async loadOutsiders(answer: Answer, files: string[], first: string[]): Promise<string[]> {
+    const tried = new Set<string>();
+    let outside = first;
+    let last: vscode.TextDocument | undefined;
+    // Loading can push an earlier file out, so all are looked at again after each pass.
+    while (tried.size < MAX_OUTSIDERS && outside.some((file) => !tried.has(file))) {
+      for (const file of outside) {
+        if (tried.has(file) || tried.size === MAX_OUTSIDERS) continue;
+        // An earlier one may have brought its project along.
+        if (last && (await isInLoadedProject(answer, file))) continue;
+        tried.add(file);
+        last = await loadDocument(answer, vscode.Uri.file(file)).catch(() => last);
+      }
+      outside = await this.outsiders(answer, files);
+    }
+    if (last) await this.load(answer, last);
+    return outside;
   }
 
   private async outsiders(answer: Answer, files: readonly string[]): Promise<string[]> {
@@ -120,9 +132,7 @@ function* probePositions(lines: readonly string[]): Generator<Position> {
   let count = 0;
   for (const [line, text] of lines.entries()) {
     if (/^\s*(\/[/*]|\*|#!)/.test(text)) continue;
-    for (const { index } of text
-      .slice(0, 300)
-      .matchAll(/[\p{ID_Continue}$]+(?=\s*[(={}.,:;<]|$)/gu)) {
+    for (const { index } of text.slice(0, MAX_PROBED_WIDTH).matchAll(NAME_IN_CODE)) {
       if (++count > MAX_PROBES) return;
       yield { line, character: index };
     }

@@ -21,9 +21,10 @@ const encodingApi =
   major > 1 || minor >= 100 ? (vscode.workspace as unknown as EncodingApi) : undefined;
 
 const RELOAD_TIMEOUT_MS = 3000;
+const UTF8_ALIAS = 'utf8-reloaded';
 
-/** For each document, the state of it and of its file when the two were last seen to agree. */
-const agreed = new WeakMap<vscode.TextDocument, string>();
+/** For each document, the state of it and of its file when the two were last compared. */
+const comparisons = new WeakMap<vscode.TextDocument, { state: string; isSame: boolean }>();
 const splitTexts = new WeakMap<vscode.TextDocument, { version: number; lines: string[] }>();
 
 /** @throws Unless the argument names an existing file. */
@@ -66,21 +67,22 @@ export async function loadDocument(answer: Answer, uri: vscode.Uri): Promise<vsc
 /** Brings a document without unsaved edits up to date with its file, or doubts the answer. */
 export async function refresh(answer: Answer, document: vscode.TextDocument): Promise<void> {
   const deadline = Date.now() + RELOAD_TIMEOUT_MS;
-  for (let attempt = 0; !document.isDirty && !document.isClosed; attempt++) {
+  const doubt = (): void =>
+    answer.doubt('may be stale', `the editor has not reloaded ${answer.path(document.uri)}`);
+  while (!document.isDirty && !document.isClosed) {
     const { version, fileName, uri } = document;
     const state = `${version} ${stampOf(fileName)}`;
-    if (agreed.get(document) === state) return;
+    const last = comparisons.get(document);
+    if (last?.state === state) return last.isSame ? undefined : doubt();
+
     const bytes = await readFile(fileName).catch(() => undefined);
     if (!bytes) return;
-    if (isShownAs(await decode(uri, bytes), document.getText())) {
-      agreed.set(document, state);
-      return;
+    const isSame = isShownAs(await decode(uri, bytes), document.getText());
+    if (isSame || Date.now() >= deadline) {
+      comparisons.set(document, { state, isSame });
+      return isSame ? undefined : doubt();
     }
-    if (Date.now() >= deadline) {
-      answer.doubt('may be stale', `the editor has not yet reloaded ${answer.path(uri)}`);
-      return;
-    }
-    if (attempt === 0) await answer.wait(forceReload(document, bytes));
+    await answer.wait(forceReload(document, bytes));
     const hasMoved = (): boolean => document.version !== version || document.isClosed;
     const { onDidChangeTextDocument } = vscode.workspace;
     await until(onDidChangeTextDocument, hasMoved, deadline - Date.now(), answer.call.signal);
@@ -89,15 +91,14 @@ export async function refresh(answer: Answer, document: vscode.TextDocument): Pr
 
 /**
  * There is no call to reload a document, but asking for another encoding does it, and never
- * discards unsaved edits. Both names below come down to the encoding that it already has: an
- * unknown one means UTF-8, and a BOM overrules `utf8`. Other files wait for the editor's watcher.
+ * discards unsaved edits. An unknown name means UTF-8, so the encoding stays what it was.
+ * Files in other encodings wait for the editor's watcher.
  */
 async function forceReload(document: vscode.TextDocument, bytes: Buffer): Promise<void> {
-  const hasBom = hasUtf8Bom(bytes);
-  if (!encodingApi || !isUtf8(bytes)) return;
-  if (encodingOf(document.uri) !== (hasBom ? 'utf8bom' : 'utf8')) return;
+  if (!encodingApi || encodingOf(document.uri) !== 'utf8') return;
+  if (!isUtf8(bytes) || hasUtf8Bom(bytes)) return;
   try {
-    await encodingApi.openTextDocument(document.uri, { encoding: hasBom ? 'utf8' : 'default' });
+    await encodingApi.openTextDocument(document.uri, { encoding: UTF8_ALIAS });
   } catch {
     // The person has just begun to type in it, or the file is gone. The caller looks again.
   }
@@ -139,7 +140,7 @@ function encodingOf(uri: vscode.Uri): string | undefined {
   const encoding =
     document?.encoding ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
   // It shows under its stand-in name while `forceReload` runs.
-  return encoding === 'default' ? 'utf8' : encoding;
+  return encoding === UTF8_ALIAS ? 'utf8' : encoding;
 }
 
 export function linesOf(document: vscode.TextDocument): readonly string[] {

@@ -41,6 +41,7 @@ export class Freshness implements Disposable {
 
   /** Resolves once the family's server has all that is on disk, or the answer says otherwise. */
   async catchUp(answer: Answer, family: Family): Promise<void> {
+    answer.caughtUpAt = Date.now();
     this.watch(answer.call.folders);
     await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
     await this.deliverChanges(answer, family);
@@ -92,9 +93,8 @@ export class Freshness implements Disposable {
       changes.flatMap(({ file }) => this.pending.get(file) ?? []);
     const unnoticed = (): PendingChange[] => current().filter(({ noticedAt }) => !noticedAt);
     const deadline = Math.max(...changes.map(({ at }) => at)) + NOTICE_TIMEOUT_MS;
-    if (
-      !(await until(this.noticed.event, () => !unnoticed().length, deadline - Date.now(), signal))
-    ) {
+    await until(this.noticed.event, () => unnoticed().length === 0, deadline - Date.now(), signal);
+    if (unnoticed().length > 0) {
       const files = unnoticed().map(({ file }) => answer.call.displayPath(file));
       answer.doubt('may be stale', `the editor has not yet noticed the change to ${named(files)}`);
     }
@@ -175,13 +175,15 @@ export class Freshness implements Disposable {
   }
 
   private notice(uri: vscode.Uri, kind: DiskChange['kind']): void {
+    const own = this.pending.get(uri.fsPath);
     // A folder's coming or going is announced in place of its files'.
-    const prefix = kind === 'modified' ? undefined : uri.fsPath + path.sep;
-    for (const change of this.pending.values()) {
-      const isCovered = change.file === uri.fsPath || (prefix && change.file.startsWith(prefix));
-      if (isCovered && (kind === 'deleted') === (change.kind === 'deleted')) {
-        change.noticedAt ??= Date.now();
-      }
+    const mayBeFolder = kind !== 'modified' && own?.isFolder !== false;
+    const prefix = uri.fsPath + path.sep;
+    const inside = mayBeFolder
+      ? [...this.pending.values()].filter(({ file }) => file.startsWith(prefix))
+      : [];
+    for (const change of own ? [own, ...inside] : inside) {
+      if ((kind === 'deleted') === (change.kind === 'deleted')) change.noticedAt ??= Date.now();
     }
     this.noticed.fire();
   }

@@ -39,6 +39,7 @@ export class History implements Disposable {
       workspace.onDidOpenTextDocument((document) => this.opened(document, Date.now())),
       workspace.onDidCloseTextDocument(({ uri }) => this.documents.delete(uri.toString())),
       workspace.onDidChangeTextDocument((event) => this.changed(event)),
+      workspace.onDidSaveTextDocument(({ uri }) => delete this.documents.get(`${uri}`)?.editedFrom),
       languages.onDidChangeDiagnostics(({ uris }) => this.noteReports(uris)),
       window.tabGroups.onDidChangeTabs(({ closed }) => closed.forEach((tab) => this.closed(tab))),
     ]) {

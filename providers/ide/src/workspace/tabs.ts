@@ -70,7 +70,6 @@ export class Tabs {
   }
 }
 
-/** Resolves once extensions have heard of it. */
 export async function closeTab(tab: vscode.Tab): Promise<void> {
   try {
     await vscode.window.tabGroups.close(tab, true);
