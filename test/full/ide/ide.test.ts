@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
+import { inBatches } from '../../../providers/ide/src/workspace/conditions';
 import { Project, startEditor, wrongAnswers } from '../../editor/ide/project';
 import { FAULT_FILES, FAULTS, FILES } from '../../editor/ide/samples';
 import { root } from '../../rig/support';
@@ -122,12 +123,9 @@ describe('language tools, at length', function () {
         ...service.getSemanticDiagnostics(file),
       ])
       .map(({ file, start, code }) => `${print(file.fileName, start)} ${code}`);
-    const actual = [];
-    for (const file of files) {
-      const answer = await project.diagnose(file);
-      if (answer !== 'No diagnostics')
-        actual.push(...answer.replace(/ error .* \(ts (\d+)\)$/gm, ' $1').split('\n'));
-    }
+    const actual = (await inBatches<string, string>(files, 10, (file) => project.diagnose(file)))
+      .filter((answer) => answer !== 'No diagnostics')
+      .flatMap((answer) => answer.replace(/ error .* \(ts (\d+)\)$/gm, ' $1').split('\n'));
     assert.ok(expected.length > 10);
     assert.deepEqual(actual.sort(), expected.sort());
   });
@@ -141,6 +139,7 @@ function ownSources() {
     '@vscode-mcp/api': ['./core/api/index.d.ts'],
     '@vscode-mcp/kit': ['./core/kit/src/index.ts'],
     '@vscode-mcp/core': ['./core/src/index.ts'],
+    '@vscode-mcp/core/*': ['./core/src/*/index.ts'],
   };
   return {
     ...Object.fromEntries(files.map((file) => [path.relative(root, file), fs.readFileSync(file)])),
