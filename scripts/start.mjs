@@ -46,8 +46,9 @@ async function startCodeServer() {
   });
 
   const editor = [entry, '--config', config, ...profile];
-  // These would take the place of the password and the port that we print.
-  const { PASSWORD, HASHED_PASSWORD, PORT, VSCODE_IPC_HOOK_CLI, ...env } = process.env;
+  // These would take the place of the password and the address that we print.
+  const { PASSWORD, HASHED_PASSWORD, CODE_SERVER_HOST, PORT, VSCODE_IPC_HOOK_CLI, ...env } =
+    process.env;
   const files = listExtensions().flatMap(({ name, vsix }) =>
     ['pack', 'example'].includes(name) ? [] : vsix,
   );
