@@ -5,7 +5,9 @@ import { scratch } from '../rig/support';
 import { connectBareServer } from './baseline';
 import { compare, percentile, reportValue, timed } from './measure';
 
-const FLOOD = `yes ${'x'.repeat(99)} | head -c ${process.env.FLOOD_BYTES ?? 200_000_000}; echo last`;
+/** The editor draws all of it on the shell engine, which takes minutes on a busy machine. */
+const FLOOD_MB = Number(process.env.FLOOD_MB ?? 200);
+const FLOOD = `yes ${'x'.repeat(99)} | head -c ${FLOOD_MB * 1e6}; echo last`;
 
 export default async function terminalBench() {
   const settings = { 'vscode-mcp.terminalCreateWarmupMs': 30_000 };
@@ -79,7 +81,7 @@ async function flood(window, tab, engine) {
     await Promise.race([running, new Promise((resolve) => setTimeout(resolve, 50))]);
   }
   assert.match(result, /^x{99}\n[^]*output truncated[^]*\nlast\n\[exit code: 0\]$/);
-  const name = `200 MB of output, ${engine} engine`;
+  const name = `${FLOOD_MB} MB of output, ${engine} engine`;
   reportValue({ name: `${name}: added memory`, value: peak - before, unit: 'MB', limit: 150 });
   reportValue({
     name: `${name}: another call, p95`,

@@ -9,6 +9,7 @@ import { Transcript } from './transcript';
 
 /** For how long after a key a command may be about to end because of it. */
 const RECENT_INPUT_MS = 1000;
+const REPLACES_HOOKS = /PS1|PROMPT_COMMAND|precmd|\bexec\b|(\.|source) .*(rc|profile)\b/;
 
 /**
  * One shell, and the commands that run in it. Only our own markers move it from state to state,
@@ -109,9 +110,7 @@ export class Terminal<E extends Engine = Engine> {
     if (!run || !(run.isTyped || performance.now() - this.lastInputAt < RECENT_INPUT_MS)) return;
     await within(run.ended, this.settings().shellReadDrainMs);
     // With our hooks replaced, the shell is back at a prompt that nothing announces.
-    const mayBeOver = run.isTyped
-      ? !/\b(read|select|vared)\b/.test(run.command)
-      : run.isInterrupted;
+    const mayBeOver = run.isTyped ? REPLACES_HOOKS.test(run.command) : run.isInterrupted;
     if (run.ending || !mayBeOver || run.phase !== 'running') return;
     if ((await findReader(this.engine.pid)) === 'shell') this.end(run, { kind: 'finished' });
   }
@@ -133,13 +132,18 @@ export class Terminal<E extends Engine = Engine> {
   close(exitCode?: number): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    if (this.active?.phase === 'running') this.end(this.active, { kind: 'closed', code: exitCode });
-    else if (this.active) this.end(this.active, { kind: 'not-run', reason: 'the terminal closed' });
+    const run = this.active;
+    if (run && this.hasStarted(run)) this.end(run, { kind: 'closed', code: exitCode });
+    else if (run) this.end(run, { kind: 'not-run', reason: 'the terminal closed' });
     this.transcript.turnTo('muted');
     this.transcript.renderer.dispose();
     this.engine.dispose();
     this.scripts.dispose();
     this.closure.resolve(exitCode);
+  }
+
+  private hasStarted({ phase, number }: Run): boolean {
+    return phase === 'running' || this.scripts.hasStarted(number!);
   }
 
   private answer(text: string): void {
@@ -168,9 +172,9 @@ export class Terminal<E extends Engine = Engine> {
     this.scripts.withdraw();
     await this.engine.catchUp?.('now');
     if ((await within(run.started, shellReadDrainMs)) !== TIMED_OUT) return;
-    if (this.scripts.hasStarted(run.number!)) return;
+    if (this.hasStarted(run)) return;
     const screen = this.transcript.renderer.live().trimEnd();
-    const reason = `the shell did not take it within ${shellStartBindMs} ms. The terminal shows:\n${screen}`;
+    const reason = `the shell did not take it within ${shellStartBindMs} ms. Send \\x03 with terminal_send_text, or use another terminal. It shows:\n${screen}`;
     this.end(run, { kind: 'not-run', reason });
   }
 

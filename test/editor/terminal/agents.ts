@@ -103,6 +103,19 @@ export function describeAgents(context) {
       assert.equal(fs.existsSync(folder), false);
     });
 
+    it('takes a command after a typed line has replaced the prompt', async () => {
+      const tab = await openPty({ shell: 'dash' });
+      await tab.send("PS1='> '");
+      assert.equal(await tab.run('echo back'), ok('back\n'));
+    });
+
+    it('takes a command up to its limit', async () => {
+      const tab = await openPty();
+      const command = (length) => `: ${'x'.repeat(length - 2)}`;
+      assert.equal(await tab.run(command(1_000_000)), ok(''));
+      assert.match(await tab.refusal(command(1_000_001)), /command.*1000000/);
+    });
+
     it('clears the buffer, and still has the output of a shell that exited', async () => {
       const tab = await openPty();
       await tab.run('echo old');
