@@ -49,6 +49,10 @@ export default function (rig) {
   });
 
   it('has a walkthrough', async () => {
+    // The editor reads walkthroughs when its welcome page first opens.
+    await rig.window.command('workbench.action.openWalkthrough');
+    await rig.window.page.locator('.gettingStartedContainer').waitFor();
+    await rig.window.command('workbench.action.closeAllEditors');
     await rig.window.command('workbench.action.openWalkthrough', 'vscode-mcp.host#start');
     await rig.window.page.getByText('Stay in charge').filter({ visible: true }).first().waitFor();
     await rig.window.screenshot('walkthrough');

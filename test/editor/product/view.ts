@@ -9,7 +9,8 @@ export default function (rig) {
   const isListed = async (name) => (await agent.toolNames()).includes(name);
 
   before(async () => {
-    await rig.window.page.setViewportSize({ width: 1280, height: 900 });
+    await rig.window.disconnectAgents();
+    await rig.editor.doors.dispose();
     const everything = path.join(
       root,
       'node_modules/@modelcontextprotocol/server-everything/dist/index.js',
