@@ -6,15 +6,25 @@ import {
   runNode,
 } from './lib/setup.mjs';
 
+const OLDEST_EDITOR = '4.99.4';
+
 const full = process.argv.includes('--full');
 const mochaFlags = process.argv.slice(2).filter((flag) => flag !== '--full');
-const suites = ['unit', 'protocol', 'editor', ...(full ? ['full'] : [])];
 
 installDependencies();
 installTestPrograms({ full });
 packageExtensions();
-runNode([
-  'node_modules/mocha/bin/mocha.js',
-  ...suites.map((suite) => `test/${suite}/**/*.test.ts`),
-  ...mochaFlags,
-]);
+const mocha = (suites, env) =>
+  runNode(
+    [
+      'node_modules/mocha/bin/mocha.js',
+      ...suites.map((suite) => `test/${suite}/**/*.test.ts`),
+      ...mochaFlags,
+    ],
+    env,
+  );
+mocha(['unit', 'protocol', 'editor', ...(full ? ['full'] : [])]);
+if (full) {
+  console.log(`Again, on code-server ${OLDEST_EDITOR}:`);
+  mocha(['editor'], { VSMCP_CODE_SERVER: OLDEST_EDITOR });
+}

@@ -46,8 +46,8 @@ export function installTestPrograms({ full = false } = {}) {
   codeServer();
 }
 
-export function runNode(args) {
-  run(process.execPath, args, { cwd: root });
+export function runNode(args, env) {
+  run(process.execPath, args, { cwd: root, env: { ...process.env, ...env } });
 }
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) installDependencies();
