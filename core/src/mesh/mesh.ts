@@ -1,6 +1,5 @@
 import { deferred, DisposableStore, Emitter, errorCode, messageOf, within } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
-import { isLoopback } from '../endpoint/guards';
 import { dial, DialError } from '../link/dial';
 import {
   LOG,
@@ -16,6 +15,7 @@ import {
 import { StateFolder } from '../state/state-folder';
 import { WindowIdentity } from '../window/identity';
 import { WindowService } from '../window/window-service';
+import { explain, hostOf, mayBeHub } from './address';
 import { Hub, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';
 import type { WindowInfo } from './routing';
@@ -209,34 +209,5 @@ export class Mesh {
     if (status.role === 'alone') this.log('info', status.reason);
     this.current = status;
     this.changed.fire();
-  }
-}
-
-function mayBeHub({ mode, host }: Settings): boolean {
-  return mode === 'auto' && isLoopback(host);
-}
-
-/** `localhost` may resolve to either family, and two windows must not each bind one. */
-function hostOf({ host }: Settings): string {
-  return host.toLowerCase() === 'localhost' ? '127.0.0.1' : host.replace(/^\[(.*)\]$/, '$1');
-}
-
-function explain(
-  failure: DialError['failure'] | undefined,
-  why: string,
-  settings: Settings,
-): string {
-  const { port } = settings;
-  switch (failure) {
-    case undefined:
-      return `The hub could not start on port ${port}: ${why}.`;
-    case 'version':
-      return `The hub on port ${port} is of another version: ${why}. Update the older one and reload its window.`;
-    case 'token':
-      return `Not joining the program on port ${port}: ${why}. If it is your hub on another machine, run "vscode-mcp pair" there; if not, set vscode-mcp.port to a free port.`;
-    default:
-      return mayBeHub(settings)
-        ? `Port ${port} is held by another program, or by a frozen hub (${why}). Set vscode-mcp.port to a free port.`
-        : `Waiting for a hub at ${settings.host}:${port} (${why}).`;
   }
 }

@@ -26,8 +26,6 @@ export class Roster {
   readonly onDidChange = this.changed.event;
   readonly onDidChangeTools = this.toolsChanged.event;
 
-  constructor(private readonly reloadMs = RELOAD_MS) {}
-
   /** Those on this machine first. */
   get members(): Member[] {
     const all = [...this.present.values()].map(({ member }) => member);
@@ -58,7 +56,7 @@ export class Roster {
     entry.toolChanges.dispose();
     this.present.delete(id);
     const { service, isHub, ...window } = entry.member;
-    this.expect(window, this.reloadMs);
+    this.expect(window, RELOAD_MS);
     this.changed.fire();
     this.announceTools();
   }
@@ -72,7 +70,7 @@ export class Roster {
     };
     this.awaited.set(window.id, {
       window,
-      timer: setTimeout(giveUp, Math.min(forMs, this.reloadMs)),
+      timer: setTimeout(giveUp, Math.min(forMs, RELOAD_MS)),
     });
   }
 

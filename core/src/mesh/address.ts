@@ -1,0 +1,29 @@
+// The hub's address in the settings, and what to tell the person when it fails.
+import { isLoopback } from '../endpoint/guards';
+import type { DialFailure } from '../link/dial';
+import type { Settings } from '../ports';
+
+export function mayBeHub({ mode, host }: Settings): boolean {
+  return mode === 'auto' && isLoopback(host);
+}
+
+/** `localhost` may resolve to either family, and two windows must not each bind one. */
+export function hostOf({ host }: Settings): string {
+  return host.toLowerCase() === 'localhost' ? '127.0.0.1' : host.replace(/^\[(.*)\]$/, '$1');
+}
+
+export function explain(failure: DialFailure | undefined, why: string, settings: Settings): string {
+  const { port } = settings;
+  switch (failure) {
+    case undefined:
+      return `The hub could not start on port ${port}: ${why}.`;
+    case 'version':
+      return `The hub on port ${port} is of another version: ${why}. Update the older one and reload its window.`;
+    case 'token':
+      return `Not joining the program on port ${port}: ${why}. If it is your hub on another machine, run "vscode-mcp pair" there; if not, set vscode-mcp.port to a free port.`;
+    default:
+      return mayBeHub(settings)
+        ? `Port ${port} is held by another program, or by a frozen hub (${why}). Set vscode-mcp.port to a free port.`
+        : `Waiting for a hub at ${settings.host}:${port} (${why}).`;
+  }
+}
