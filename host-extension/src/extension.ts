@@ -52,7 +52,7 @@ export function activate(context: vscode.ExtensionContext): HostExtension {
   store.add(registerCommands({ runtime, approvals, channel, state }));
   store.add(new SideBar(runtime, approvals, state));
 
-  const started = start(runtime, context, state);
+  const started = start(runtime, context, state, log);
   store.add(offerToChat(state, () => started.then(() => runtime.identity.info.id)));
   started.catch((error: unknown) =>
     warn(
@@ -72,6 +72,7 @@ async function start(
   runtime: Runtime,
   context: vscode.ExtensionContext,
   state: StateFolder,
+  log: Log,
 ): Promise<void> {
   // Some clients read the tool list once only, so nobody is let in before it is whole.
   const providers = vscode.extensions.all.filter(({ packageJSON }) =>
@@ -84,7 +85,10 @@ async function start(
     PROVIDER_ACTIVATION_MS,
   );
 
-  await installLauncher(state, context.asAbsolutePath('cli.cjs'));
+  // The window is of use without it, and an older launcher may still be there.
+  await installLauncher(state, context.asAbsolutePath('cli.cjs')).catch((error: unknown) =>
+    log('warning', `Could not update the launcher: ${messageOf(error)}`),
+  );
   await runtime.start((port) => {
     const variables = context.environmentVariableCollection;
     variables.description = 'Tells agents in this terminal which window they are in.';
