@@ -95,6 +95,7 @@ function ensureSystemPackages(checks) {
 }
 
 module.exports = {
+  CODE_SERVER_VERSION,
   codeServer,
   condaPackage,
   ensureSystemPackages,

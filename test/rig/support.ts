@@ -7,6 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export const root = path.resolve(__dirname, '../..');
 
 const scratchFolders = [];
+// Through `exit`, where editors and scratch folders are cleared.
+process.on('SIGTERM', () => process.exit(1));
 process.on('exit', () => {
   for (const folder of scratchFolders) {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

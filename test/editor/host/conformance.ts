@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
-import { codeServer } from '../../../scripts/lib/programs';
+import { CODE_SERVER_VERSION, codeServer } from '../../../scripts/lib/programs';
 import { root, scratch } from '../../rig/support';
 
 const SCENARIOS = [
@@ -58,7 +58,7 @@ export default function (rig) {
     // It needs the editor's newer Node, and exits 1 for the scenarios that do not apply.
     await new Promise((resolve) =>
       execFile(
-        codeServer().node,
+        codeServer(CODE_SERVER_VERSION).node,
         [suite, 'server', '--url', url, '--suite', 'all', '-o', results],
         resolve,
       ),
