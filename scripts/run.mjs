@@ -9,4 +9,10 @@ import {
 installDependencies();
 installTestPrograms();
 packageExtensions();
-runNode(['-r', './test/rig/register.js', ...process.argv.slice(2)]);
+// The SDK's client keeps a listener per request until it is collected, and Node warns of each.
+runNode([
+  '--disable-warning=MaxListenersExceededWarning',
+  '-r',
+  './test/rig/register.js',
+  ...process.argv.slice(2),
+]);

@@ -1,6 +1,7 @@
 import { Desk, PROPOSAL } from '../editor/selection-diff/desk';
 import { connectBareServer } from './baseline';
-import { compare, reportValue } from './measure';
+import { compare } from './measure';
+import { underLoad } from './probes';
 
 export default async function () {
   const desk = new Desk();
@@ -25,19 +26,10 @@ export default async function () {
     });
 
     await desk.select('huge.txt', [0, 0, 20_000, 0]);
-    await desk.window.run((_vscode, _arg, { require, state }) => {
-      state.delay = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-      state.delay.enable();
-    });
-    await desk.agent.call('getSelection');
-    await desk.propose({ filePath: 'huge.txt', newContent: 'a proposed line\n'.repeat(65_536) });
-    await desk.agent.call('closeDiff');
-    const value = await desk.window.run((_vscode, _arg, { state }) => state.delay.max / 1e6);
-    reportValue({
-      name: 'Longest event loop stall, 20,000 lines selected and 1 MB proposed',
-      value,
-      unit: 'ms',
-      limit: 50,
+    await underLoad(desk.window, { name: '20,000 lines selected and 1 MB proposed' }, async () => {
+      await desk.agent.call('getSelection');
+      await desk.propose({ filePath: 'huge.txt', newContent: 'a proposed line\n'.repeat(65_536) });
+      await desk.agent.call('closeDiff');
     });
   } finally {
     await desk.editor?.stop();

@@ -4,6 +4,7 @@ import { Editor } from '../rig/editor';
 import { scratch } from '../rig/support';
 import { connectBareServer } from './baseline';
 import { compare, percentile, reportValue, timed } from './measure';
+import { underLoad } from './probes';
 
 /** The editor draws all of it on the shell engine, which takes minutes on a busy machine. */
 const FLOOD_MB = Number(process.env.FLOOD_MB ?? 200);
@@ -66,23 +67,20 @@ async function connectRawTerminal(window) {
 }
 
 async function flood(window, tab, engine) {
-  const megabytes = () => window.run(() => process.memoryUsage.rss() / 1e6);
-  const before = await megabytes();
-  let peak = before;
-  let result;
-  const delays = [];
-  const running = tab.run(FLOOD, { timeout_ms: 900_000 }, { timeout: 900_000 }).then(
-    (text) => (result = text),
-    (error) => (result = String(error)),
-  );
-  while (result === undefined) {
-    delays.push(await timed(() => tab.agent.text('terminal_list')));
-    peak = Math.max(peak, await megabytes());
-    await Promise.race([running, new Promise((resolve) => setTimeout(resolve, 50))]);
-  }
-  assert.match(result, /^x{99}\n[^]*output truncated[^]*\nlast\n\[exit code: 0\]$/);
   const name = `${FLOOD_MB} MB of output, ${engine} engine`;
-  reportValue({ name: `${name}: added memory`, value: peak - before, unit: 'MB', limit: 150 });
+  const delays = [];
+  await underLoad(window, { name, memoryLimitMb: 150 }, async () => {
+    let result;
+    const running = tab.run(FLOOD, { timeout_ms: 900_000 }, { timeout: 900_000 }).then(
+      (text) => (result = text),
+      (error) => (result = String(error)),
+    );
+    while (result === undefined) {
+      delays.push(await timed(() => tab.agent.text('terminal_list')));
+      await Promise.race([running, new Promise((resolve) => setTimeout(resolve, 50))]);
+    }
+    assert.match(result, /^x{99}\n[^]*output truncated[^]*\nlast\n\[exit code: 0\]$/);
+  });
   reportValue({
     name: `${name}: another call, p95`,
     value: percentile(delays, 0.95),
