@@ -87,6 +87,17 @@ describe('language tools, at length', function () {
     );
   });
 
+  it('agrees with the disk after each new nested folder', async () => {
+    await open(FILES);
+    for (let round = 0; round < 10; round++) {
+      const [user, library] = [`src/user${round}.ts`, `new${round}/deep/lib`];
+      project.write({ [user]: `export { a } from './${library}';\n` });
+      assert.match(await project.diagnose(user), /Cannot find module/);
+      project.write({ [`src/${library}.ts`]: 'export const a = 1;\n' });
+      assert.equal(await project.diagnose(user), 'No diagnostics');
+    }
+  });
+
   it("agrees with the compiler's own API on this repository", async () => {
     await open(ownSources());
     fs.symlinkSync(path.join(root, 'node_modules'), project.path('node_modules'));

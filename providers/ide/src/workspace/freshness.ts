@@ -4,7 +4,8 @@ import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import type { Family } from '../languages/families';
+import { TYPESCRIPT, type Family } from '../languages/families';
+import { isTypeScriptLanguage } from '../languages/typescript';
 import { named } from '../text/listing';
 import { remember, until } from './conditions';
 import { DiskWatcher, type DiskChange } from './disk-watcher';
@@ -36,6 +37,7 @@ export class Freshness implements Disposable {
   /** The true language of each document that is hidden from its server. */
   private readonly hidden = new WeakMap<vscode.TextDocument, string>();
   private isListening = false;
+  private hasUnannouncedTypeScript = false;
 
   constructor(private readonly history: History) {}
 
@@ -47,6 +49,8 @@ export class Freshness implements Disposable {
     await this.deliverChanges(answer, family);
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
     await Promise.all(documents.map((document) => this.update(answer, document)));
+
+    if (family === TYPESCRIPT) await this.reloadProjectsIfNeeded(answer);
 
     const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => answer.path(uri));
     if (unsaved.length > 0) {
@@ -101,6 +105,13 @@ export class Freshness implements Disposable {
     // Language clients relay such news on a timer of their own, and give no sign when it has run.
     const relayedAt = Math.max(...current().map(({ noticedAt = 0 }) => noticedAt)) + relayMs;
     if (relayedAt > Date.now()) await elapse(relayedAt - Date.now(), undefined, { signal });
+  }
+
+  /** Told only of a new folder, TypeScript can leave imports of the files in it unresolved for good. */
+  private async reloadProjectsIfNeeded(answer: Answer): Promise<void> {
+    if (!this.hasUnannouncedTypeScript || !isTypeScriptLanguage('typescript')) return;
+    this.hasUnannouncedTypeScript = false;
+    await answer.ask('typescript.reloadProjects');
   }
 
   /** A document outlives its file by minutes, and to a server the file would exist for as long. */
@@ -182,6 +193,9 @@ export class Freshness implements Disposable {
     const inside = mayBeFolder
       ? [...this.pending.values()].filter(({ file }) => file.startsWith(prefix))
       : [];
+    this.hasUnannouncedTypeScript ||= inside.some(
+      ({ file, kind }) => kind === 'created' && TYPESCRIPT.isSource(file),
+    );
     for (const change of own ? [own, ...inside] : inside) {
       if ((kind === 'deleted') === (change.kind === 'deleted')) change.noticedAt ??= Date.now();
     }
