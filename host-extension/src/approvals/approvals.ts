@@ -1,7 +1,8 @@
 import type { ApprovalAnswer, ApprovalRequest } from '@vscode-mcp/core';
-import { deferred, Emitter } from '@vscode-mcp/kit';
+import { deferred, Emitter, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { ReadOnlyDocuments } from '../read-only-documents';
+import { ToastPace } from './toast-pace';
 import { wordApproval } from './wording';
 
 const BUTTONS: Record<ApprovalAnswer, string> = {
@@ -20,6 +21,7 @@ export interface PendingApproval {
 /** Asks in notifications, which never take the keyboard. Dismissing one answers nothing. */
 export class Approvals {
   private readonly changed = new Emitter();
+  private readonly pace = new ToastPace();
   private count = 0;
 
   readonly pending = new Set<PendingApproval>();
@@ -37,6 +39,8 @@ export class Approvals {
     const show = async (): Promise<void> => {
       // Nobody is asked about a text that they cannot see.
       await document?.show();
+      const waitMs = this.pace.book();
+      if (waitMs > 0) await within(promise, waitMs);
       if (!this.pending.has(approval)) return;
       const choice = await vscode.window.showWarningMessage(wording.message, ...buttons);
       if (choice && signal.aborted) {

@@ -1,0 +1,12 @@
+import assert from 'node:assert/strict';
+import { ToastPace } from '../../../host-extension/src/approvals/toast-pace';
+
+describe('the pace of notifications', () => {
+  it('lets three through at once, and holds a fourth only within the second', () => {
+    const pace = new ToastPace();
+    assert.deepEqual(
+      [0, 0, 100, 200, 200, 5000].map((now) => pace.book(now)),
+      [0, 0, 0, 800, 800, 0],
+    );
+  });
+});
