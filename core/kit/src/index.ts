@@ -11,4 +11,5 @@ export { writeFileAtomic } from './atomic-file';
 export { childEnvironment } from './environment';
 export { ProcessTree, spawnTree } from './process-tree';
 export { removeAtExit } from './reaper';
+export { shellQuote } from './shell-quote';
 export { testCall } from './test-call';

@@ -1,4 +1,5 @@
 // What agents' configurations run. Its path never changes, while what it runs follows upgrades.
+import { shellQuote } from '@vscode-mcp/kit';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { StateFolder } from '../state/state-folder';
@@ -70,8 +71,4 @@ node=${shellQuote(node)}
 export VSMCP_HOME=${shellQuote(home)} ELECTRON_RUN_AS_NODE=1
 exec "$node" "$VSMCP_HOME/${SCRIPT}" "$@"
 `;
-}
-
-export function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,9 +1,9 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf, shellQuote } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { ClientConfig, CLIENTS } from '../connect';
 import { same } from '../connect/client-config';
-import { hasLauncher, shellQuote } from '../connect/launcher';
+import { hasLauncher } from '../connect/launcher';
 import type { StateFolder } from '../state/state-folder';
 import { staleRecordNames } from '../state/window-records';
 import { fault, note, ok, type Finding } from './finding';

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { inject, injectable } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { sha256 } from './sha256';
 import { StateFolder } from './state-folder';
 
 /** `workspaces/<hash>.json`, beside `version` and `workspace`. */
@@ -15,10 +15,6 @@ export interface StoredConsent {
 }
 
 const VERSION = 1;
-
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 /** What the person has decided for this workspace. Read afresh, since windows can share one. */
 @injectable()

@@ -1,8 +1,9 @@
 // A window's id and port outlast a reload in `slots/<workspace>.<id>.<holder>.json`, where the
 // holder is a pid or `free`. Renaming the file claims it, and only one claimant can succeed.
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { renameSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
+import { sha256 } from './sha256';
 import type { StateFolder } from './state-folder';
 import { writerIsAlive } from './window-records';
 
@@ -17,7 +18,7 @@ export class WindowSlot {
 
   /** @param firstFolder It stays first when folders are added, so the id stays too. */
   static claim(state: StateFolder, firstFolder = ''): WindowSlot {
-    const key = createHash('sha256').update(firstFolder).digest('hex').slice(0, 16);
+    const key = sha256(firstFolder).slice(0, 16);
     // Of two windows on one folder, the one that is reloading left its slot last.
     const free = listSlots(state).filter(({ isHeld }) => !isHeld);
     for (const unused of free.sort((a, b) => b.leftAt - a.leftAt)) {

@@ -2,7 +2,8 @@ import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { PERSON, type Person } from '../ports';
-import { Decisions, sha256, type StoredConsent } from '../state/decisions';
+import { Decisions, type StoredConsent } from '../state/decisions';
+import { sha256 } from '../state/sha256';
 
 /** Asks for a provider's consents, each once, and remembers the answers. */
 @injectable()

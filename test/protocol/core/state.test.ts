@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { sha256 } from '../../../core/src/state/decisions';
+import { sha256 } from '../../../core/src/state/sha256';
 import { createBareWindow, tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
 import { scratch, until, writeFiles } from '../../rig/support';

@@ -1,4 +1,4 @@
-import { shellQuote } from '../../connect/launcher';
+import { shellQuote } from '@vscode-mcp/kit';
 import { DEFAULT_HUB_PORT } from '../../product';
 import { hubRecords } from '../../state/hub-records';
 import { StateFolder } from '../../state/state-folder';

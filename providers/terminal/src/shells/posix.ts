@@ -1,5 +1,6 @@
 // bash, zsh and plain sh. A run ends in its own file; when Ctrl+C or an error abandons that file,
 // a prompt hook ends it. The hooks are put back after each run, which may have replaced them.
+import { shellQuote as quote } from '@vscode-mcp/kit';
 import path from 'node:path';
 import {
   CLEAR_LINE,
@@ -14,7 +15,6 @@ import {
 import { marker } from './markers';
 
 const runKeys = `${CLEAR_LINE} . "$${RUN_VARIABLE}"\r`;
-const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 const print = (format: string): string => `__vsmcp_print ${quote(spelled(format))}`;
 /** Keeps our own steps out of `set -x`, and their status away from `set -e` and ERR traps. */
 const quietly = (steps: string): string => `{ ${steps} && :; } 2>/dev/null`;
