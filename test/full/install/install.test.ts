@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { emptyProfile } from '../../rig/profile';
+import { shell } from '../../rig/shell';
+import { root, scratch } from '../../rig/support';
+
+const ALL = [
+  'debug',
+  'execute',
+  'external-mcp',
+  'host',
+  'ide',
+  'pack',
+  'selection-diff',
+  'terminal',
+];
+
+/** What is tested is the last commit, as a stranger would get it. */
+describe('the npm package, outside the checkout', function () {
+  this.timeout(1_200_000);
+  const url = `git+${pathToFileURL(root)}`;
+  let tarball;
+
+  async function assertInstalls(command, profile = emptyProfile()) {
+    const run = (...args) => promisify(execFile)(command, args, { cwd: '/', env: profile.env });
+    await run('install', '--editor', profile.command, '--', ...profile.flags);
+    assert.deepEqual(profile.installed(), ALL);
+    return run;
+  }
+
+  async function npmInstall(flags, source) {
+    const cwd = scratch({ 'package.json': '{}' }, 'my project');
+    await shell(`npm install ${flags} "$SOURCE"`, { cwd, env: { SOURCE: source } });
+    return cwd;
+  }
+
+  describe('from npm pack', () => {
+    before(async () => {
+      const cwd = scratch();
+      await shell(
+        'git clone -q "$ROOT" clone; cd clone; npm pack --pack-destination ..; cd ..; rm -rf clone',
+        { cwd, env: { ROOT: root } },
+      );
+      tarball = path.join(cwd, fs.readdirSync(cwd)[0]);
+    });
+
+    it('installs everything, again over itself, and removes everything', async () => {
+      const command = path.join(await npmInstall('', tarball), 'node_modules/.bin/vscode-mcp');
+      const profile = emptyProfile();
+      await assertInstalls(command, profile);
+      const run = await assertInstalls(command, profile);
+      await run('uninstall', '--', ...profile.flags);
+      assert.deepEqual(profile.installed(), []);
+      assert.match((await run('uninstall', '--', ...profile.flags)).stdout, /has none/);
+    });
+
+    it('works installed globally, and what connect wrote outlives the package', async () => {
+      const prefix = await npmInstall('--global --prefix .', tarball);
+      const run = await assertInstalls(path.join(prefix, 'bin/vscode-mcp'));
+      const { command } = JSON.parse((await run('connect', 'cursor')).stdout).mcpServers[
+        'vscode-mcp'
+      ];
+      const { stdout } = await run('--version');
+      fs.rmSync(prefix, { recursive: true });
+      assert.equal((await promisify(execFile)(command, ['--version'])).stdout, stdout);
+    });
+  });
+
+  describe('from a git URL', () => {
+    it('works installed in a project', async () => {
+      await assertInstalls(path.join(await npmInstall('', url), 'node_modules/.bin/vscode-mcp'));
+    });
+
+    it('works installed globally', async () => {
+      await assertInstalls(
+        path.join(await npmInstall('--global --prefix .', url), 'bin/vscode-mcp'),
+      );
+    });
+  });
+});
