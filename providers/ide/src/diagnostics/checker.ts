@@ -16,6 +16,7 @@ import {
 } from '../languages/typescript';
 import { until } from '../workspace/conditions';
 
+const CANNOT_FIND_MODULE = 2307;
 const REPORT_TIMEOUT_MS = 10_000;
 /** For a report that may never come: from a linter, or after a change to some other file. */
 const UNPROMISED_TIMEOUT_MS = 2500;
@@ -40,7 +41,12 @@ export class Checker {
     const { languageId, uri } = document;
     if (isTypeScriptLanguage(languageId)) {
       const checks: Check[] = ['syntactic', 'semantic'];
-      const own = await check(answer, document, withHints ? [...checks, 'suggestion'] : checks);
+      if (withHints) checks.push('suggestion');
+      let own = await check(answer, document, checks);
+      const lacksModule = own?.some(({ code }) => code === CANNOT_FIND_MODULE);
+      if (lacksModule && (await this.languages.freshness.reloadForNewFiles(answer))) {
+        own = await check(answer, document, checks);
+      }
       if (own) return [...own, ...(await this.lint(answer, document))];
       answer.doubt('not analysed', `${answer.path(uri)}: TypeScript's server is not answering`);
       if (addedAnalysers(languageId).length === 0) return undefined;

@@ -25,7 +25,7 @@ export class Languages {
 
   constructor(
     readonly history: History,
-    private readonly freshness: Freshness,
+    readonly freshness: Freshness,
   ) {
     this.tabs = new Tabs(history);
     this.projects = new TypeScriptProjects(freshness, this.tabs);

@@ -11,6 +11,8 @@ export interface DiskChange {
   readonly at: number;
   /** It happened before the watching began, so its kind is a guess. */
   readonly isEarlier?: boolean;
+  /** It came with its folder. */
+  readonly isInNewFolder?: boolean;
 }
 
 interface Folder {
@@ -118,7 +120,8 @@ export class DiskWatcher implements Disposable {
 
     if (stats?.isDirectory()) {
       if (SKIPPED.test(name)) return;
-      const found = (file: string): void => this.report({ ...change, file, kind: 'created' });
+      const found = (file: string): void =>
+        this.report({ ...change, file, kind: 'created', isInNewFolder: true });
       this.walking = this.walking.then(() => this.walk(file, found));
     } else if (stats) {
       this.report({ ...change, kind: siblings.has(name) ? 'modified' : 'created' });

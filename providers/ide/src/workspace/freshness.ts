@@ -37,7 +37,8 @@ export class Freshness implements Disposable {
   /** The true language of each document that is hidden from its server. */
   private readonly hidden = new WeakMap<vscode.TextDocument, string>();
   private isListening = false;
-  private hasUnannouncedTypeScript = false;
+  /** What TypeScript sources have been created since its projects were last reloaded. */
+  private readonly created = { files: false, folders: false };
 
   constructor(private readonly history: History) {}
 
@@ -50,7 +51,7 @@ export class Freshness implements Disposable {
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
     await Promise.all(documents.map((document) => this.update(answer, document)));
 
-    if (family === TYPESCRIPT) await this.reloadProjectsIfNeeded(answer);
+    if (family === TYPESCRIPT && this.created.folders) await this.reloadForNewFiles(answer);
 
     const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => answer.path(uri));
     if (unsaved.length > 0) {
@@ -59,6 +60,17 @@ export class Freshness implements Disposable {
         `analysed the editor's unsaved text of ${named(unsaved)}, not the text on disk`,
       );
     }
+  }
+
+  /**
+   * TypeScript can miss the news of a file, above all in a new folder, and then leaves imports of
+   * it unresolved for good. Resolves to false if there is no such file, so nothing was reloaded.
+   */
+  async reloadForNewFiles(answer: Answer): Promise<boolean> {
+    if (!this.created.files || !isTypeScriptLanguage('typescript')) return false;
+    this.created.files = this.created.folders = false;
+    await answer.ask('typescript.reloadProjects');
+    return true;
   }
 
   dispose(): void {
@@ -105,13 +117,6 @@ export class Freshness implements Disposable {
     // Language clients relay such news on a timer of their own, and give no sign when it has run.
     const relayedAt = Math.max(...current().map(({ noticedAt = 0 }) => noticedAt)) + relayMs;
     if (relayedAt > Date.now()) await elapse(relayedAt - Date.now(), undefined, { signal });
-  }
-
-  /** Told only of a new folder, TypeScript can leave imports of the files in it unresolved for good. */
-  private async reloadProjectsIfNeeded(answer: Answer): Promise<void> {
-    if (!this.hasUnannouncedTypeScript || !isTypeScriptLanguage('typescript')) return;
-    this.hasUnannouncedTypeScript = false;
-    await answer.ask('typescript.reloadProjects');
   }
 
   /** A document outlives its file by minutes, and to a server the file would exist for as long. */
@@ -170,6 +175,10 @@ export class Freshness implements Disposable {
     const { file, at, isEarlier } = change;
     this.revision++;
     this.history.noteChange(file, at);
+    if (change.kind === 'created' && !isEarlier && TYPESCRIPT.isSource(file)) {
+      this.created.files = true;
+      this.created.folders ||= change.isInNewFolder === true;
+    }
     const earlier = this.pending.get(file);
     const isNew = earlier?.kind === 'created' && !earlier.noticedAt;
     if (isNew && change.kind === 'deleted') {
@@ -193,9 +202,6 @@ export class Freshness implements Disposable {
     const inside = mayBeFolder
       ? [...this.pending.values()].filter(({ file }) => file.startsWith(prefix))
       : [];
-    this.hasUnannouncedTypeScript ||= inside.some(
-      ({ file, kind }) => kind === 'created' && TYPESCRIPT.isSource(file),
-    );
     for (const change of own ? [own, ...inside] : inside) {
       if ((kind === 'deleted') === (change.kind === 'deleted')) change.noticedAt ??= Date.now();
     }
