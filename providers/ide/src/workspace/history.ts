@@ -70,6 +70,12 @@ export class History implements Disposable {
     await this.tabsClosing;
   }
 
+  /** Await this before closing a tab, or a report on its last change passes for a withdrawal. */
+  async hearOut(uri: vscode.Uri): Promise<void> {
+    const history = this.documents.get(uri.toString());
+    if (history && history.changedAt >= (history.reportedAt ?? 0)) await this.flush();
+  }
+
   dispose(): void {
     this.store.dispose();
   }

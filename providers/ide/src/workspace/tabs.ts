@@ -64,6 +64,7 @@ export class Tabs {
   }
 
   private async close(uri: vscode.Uri, { isKept, startsInFront }: Loan): Promise<void> {
+    await this.history.hearOut(uri);
     const [tab] = tabsOf(uri);
     if (!tab || isKept || tab.isDirty || (tab.isActive && !startsInFront)) return;
     await closeTab(tab);
