@@ -101,6 +101,12 @@ export function editTests(project) {
 
   it('applies a refactoring that must be resolved, and that creates a file', async () => {
     project.write({ 'src/move.ts': 'export function moved() {}\nmoved();\n' });
+    if (await project.isOldest()) {
+      // Its TypeScript extension does not offer the move here.
+      const apply = 'Convert named export to default export';
+      await project.text('code_actions', { file: 'src/move.ts', line: 1, apply });
+      return assert.match(project.read('src/move.ts'), /export default function moved/);
+    }
     const answer = await project.text('code_actions', {
       file: 'src/move.ts',
       line: 1,

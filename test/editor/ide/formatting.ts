@@ -70,6 +70,13 @@ export function formattingTests(project) {
   it('keeps a legacy encoding', async () => {
     await project.withSettings({ 'files.encoding': 'windows1252' }, async () => {
       project.write({ 'legacy.css': Buffer.from('a{content:"é\x80"}', 'latin1') });
+      if (await project.isOldest()) {
+        assert.match(
+          await project.error('format_document', { file: 'legacy.css' }),
+          /1\.100 or later/,
+        );
+        return assert.equal(project.bytes('legacy.css').toString('latin1'), 'a{content:"é\x80"}');
+      }
       await project.text('format_document', { file: 'legacy.css' });
       assert.equal(project.bytes('legacy.css').toString('latin1'), 'a {\n    content: "é\x80"\n}');
       assert.match(await project.text('find_in_files', { query: 'é€' }), /^legacy\.css:2:15 /);

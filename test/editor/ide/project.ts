@@ -20,6 +20,11 @@ export function startEditor(options = {}) {
 
 /** A folder open in a window, with an agent that edits it on disk and a person at the editor. */
 export class Project {
+  /** VS Code 1.99, which has no API for encodings. */
+  isOldest() {
+    return this.window.run((vscode) => vscode.version.startsWith('1.99.'));
+  }
+
   folder;
   window;
   agent;
