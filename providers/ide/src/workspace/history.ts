@@ -10,6 +10,8 @@ interface DocumentHistory {
   changedAt: number;
   /** When diagnostics, or their absence, were last published for it. */
   reportedAt?: number;
+  /** It was edited or saved since its last report, so another may be on its way. */
+  mayBeReportedOn?: boolean;
   /** The file on disk as it was when the unsaved edits began. */
   editedFrom?: string;
 }
@@ -73,7 +75,7 @@ export class History implements Disposable {
   /** Await this before closing a tab, or a report on its last change passes for a withdrawal. */
   async hearOut(uri: vscode.Uri): Promise<void> {
     const history = this.documents.get(uri.toString());
-    if (history && history.changedAt >= (history.reportedAt ?? 0)) await this.flush();
+    if (history?.mayBeReportedOn) await this.flush();
   }
 
   dispose(): void {
@@ -87,6 +89,7 @@ export class History implements Disposable {
   private changed({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
     const history = this.documents.get(document.uri.toString());
     if (!history) return;
+    history.mayBeReportedOn = true;
     history.editedFrom = document.isDirty
       ? (history.editedFrom ?? stampOf(document.fileName))
       : undefined;
@@ -100,6 +103,7 @@ export class History implements Disposable {
       const history = this.documents.get(uri.toString());
       if (!history) continue;
       history.reportedAt = Date.now();
+      history.mayBeReportedOn = false;
       const sources = this.sources.get(history.languageId) ?? new Set();
       this.sources.set(history.languageId, sources);
       for (const { source } of vscode.languages.getDiagnostics(uri)) sources.add(source);
