@@ -107,6 +107,7 @@ export default function (rig) {
       const cancel = new AbortController();
       const call = assert.rejects(touch(`late-${how}`, { signal: cancel.signal }, agent));
       await statusItem('1 approval pending').waitFor();
+      await rig.window.notification(`touch late-${how}`).waitFor();
       await (how === 'cancel' ? cancel.abort() : agent.close());
       await call;
       await statusItem('pending').waitFor({ state: 'hidden' });
