@@ -159,6 +159,11 @@ export class Terminal<E extends Engine = Engine> {
       await within(this.nextPrompt.promise, shellReadDrainMs);
       if (run.ending) return;
     }
+    // Any other way out of the shell passes through our own hook, which reports the code.
+    if (this.engine.launched && /\bexec\b/.test(run.command)) {
+      await this.engine.launched;
+      if (run.ending) return;
+    }
     try {
       const keys = this.scripts.offer(run.number!, run.command);
       run.phase = 'sent';

@@ -6,6 +6,8 @@ export interface Engine extends Disposable {
   /** Whether the editor owns the terminal. It then answers programs' queries itself. */
   readonly integrated: boolean;
   readonly pid: number | undefined;
+  /** Until it resolves, the code with which the shell ends would be lost. */
+  readonly launched?: Promise<void>;
   write(text: string): void;
   /**
    * Fetches output that the editor is holding back.

@@ -1,6 +1,6 @@
 import { deferred, DisposableStore, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { execFile } from 'node:child_process';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { bytesWritten } from '../process/foreground';
 import { OWN_SUFFIX, REOPEN } from '../shells/editor-sequences';
@@ -12,6 +12,8 @@ const SLICE_CHARS = 32_768;
 const MAX_EXECUTION_CHARS = 2_000_000;
 /** Less than this, written with none of it arriving, is no reason to disturb the stream. */
 const BACKLOG_BYTES = 256;
+/** The editor takes a shell that fails in its first 500 ms for broken, and starts another. */
+const LAUNCH_MS = 600;
 const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
 [ -e "$tty" ] || tty=/dev/$(ps -o tty= -p "$1" | tr -d ' ')
 [ -c "$tty" ] && printf %s "$2" >"$tty"`;
@@ -20,6 +22,7 @@ const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
 export class IntegrationEngine implements Engine {
   readonly integrated = true;
   pid: number | undefined;
+  readonly launched: Promise<void>;
   private readonly activation = deferred();
   private readonly store = new DisposableStore();
   private readonly tab: vscode.Terminal;
@@ -47,7 +50,10 @@ export class IntegrationEngine implements Engine {
       cwd,
       env: { ...env, ...tree.env },
     });
-    void this.tab.processId.then((pid) => (this.pid = pid));
+    this.launched = Promise.resolve(this.tab.processId).then((pid) => {
+      this.pid = pid;
+      return elapse(LAUNCH_MS);
+    });
     this.store.defer(() => {
       this.tab.dispose();
       void tree.kill();
@@ -76,6 +82,11 @@ export class IntegrationEngine implements Engine {
   // The editor passes on nothing while output keeps coming. Making it flush means writing among
   // the program's own bytes, which could split a character, so it is done only on evidence.
   async catchUp(urgency: 'now' | 'periodic'): Promise<boolean> {
+    if (this.pid !== undefined && this.pid !== (await this.tab.processId)) {
+      // Our shell has ended, and the editor has put another in its tab.
+      this.listener.closed(undefined);
+      return false;
+    }
     if (!this.isOpen) return this.reopen();
     const written = await bytesWritten(this.pid);
     const growth = written === undefined ? Infinity : Math.abs(written - this.writtenBefore);
