@@ -66,8 +66,13 @@ export class WindowEndpoint {
         this.log('error', `Could not update the window's record: ${messageOf(error)}`),
       );
     };
-    for (const source of [this.workspace, this.settings])
-      this.store.add(source.onDidChange(update));
+    let hubPort = this.settings.value.port;
+    this.store.add(this.workspace.onDidChange(update));
+    this.store.add(
+      this.settings.onDidChange(() => {
+        if (hubPort !== (hubPort = this.settings.value.port)) update();
+      }),
+    );
     await this.record(port, token);
     this.log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
   }

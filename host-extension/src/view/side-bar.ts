@@ -13,6 +13,8 @@ type Node = Row & { readonly id: string };
 export class SideBar implements Disposable, vscode.TreeDataProvider<Node> {
   private readonly store = new DisposableStore();
   private readonly changed = this.store.add(new vscode.EventEmitter<void>());
+  /** A click that falls within a redraw is lost, so there are as few as can be. */
+  private readonly redraw = this.store.add(new Coalesced(() => this.changed.fire()));
   private whileVisible?: Disposable;
 
   readonly onDidChangeTreeData = this.changed.event;
@@ -85,7 +87,7 @@ export class SideBar implements Disposable, vscode.TreeDataProvider<Node> {
     this.whileVisible?.dispose();
     if (!isVisible) return;
     const store = (this.whileVisible = new DisposableStore());
-    const { request } = store.add(new Coalesced(() => this.changed.fire()));
+    const { request } = this.redraw;
     const { activity, api, clients, mesh, policy, registry } = this.runtime;
     for (const source of [activity, clients, mesh, policy, this.approvals])
       store.add(source.onDidChange(request));
@@ -104,7 +106,8 @@ export class SideBar implements Disposable, vscode.TreeDataProvider<Node> {
       }
     } catch (error) {
       void vscode.window.showWarningMessage(inert(messageOf(error), 900));
+      // A change that worked redraws through the settings.
+      this.redraw.request();
     }
-    this.changed.fire();
   }
 }

@@ -76,6 +76,9 @@ export default function (rig) {
       .getByRole('checkbox', { checked: false })
       .click();
     await until('it to return', () => isListed('execute'));
+    await row(/^execute$/)
+      .getByRole('checkbox', { checked: true })
+      .waitFor();
 
     await row(/^Debug/)
       .getByRole('checkbox')
