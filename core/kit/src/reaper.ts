@@ -24,7 +24,7 @@ marked() {
     case $rest in *"$MARK"*) echo "$pid" ;; esac
   done; fi
 }
-for item do case $item in /*) rm -rf -- "$item" ;; esac; done
+for item do case $item in /*) rm -rf -- "$item" || rm -rf -- "$item" ;; esac; done
 for signal in TERM KILL; do
   found=
   for item do case $item in [1-9]*) kill -s $signal -- "-$item" && found=1 ;; esac; done
@@ -52,10 +52,19 @@ export function removeAtExit(file: string): Disposable {
   const tracked = file.includes('\n') ? undefined : track(file);
   return {
     dispose() {
-      rmSync(file, { recursive: true, force: true });
-      tracked?.dispose();
+      // A dying child may add a file mid-removal. What still resists is left to the reaper.
+      if (tryRemove(file) || tryRemove(file)) tracked?.dispose();
     },
   };
+}
+
+function tryRemove(file: string): boolean {
+  try {
+    rmSync(file, { recursive: true, force: true });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function ownerId(): string {
