@@ -13,7 +13,7 @@ export const PROJECT = {
 const CALL_LIMIT_MS = 90_000;
 /** What a call may say in place of its answer, when a fault hits it. */
 const CLEAR_ERROR =
-  /may have run|Nothing ran|No open window|No editor window|disabledTools|Unknown tool|has no tool|closed|exited|restart|not running|ended|stopped/i;
+  /may have run|Nothing ran|was not run|No open window|No editor window|disabledTools|Unknown tool|has no tool|closed|exited|restart|not running|ended|stopped/i;
 const SOCKET_ERROR = /fetch failed|terminated|Connection closed|Not connected|aborted/;
 
 /** Each gives a tool, its input, and what its answer must hold. `mark` notes where it ran. */
