@@ -49,8 +49,10 @@ export class StateFolder {
 
   async write(name: string, content: string, mode?: number): Promise<void> {
     const file = this.pathOf(name);
-    await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+    await mkdir(this.root, { recursive: true, mode: 0o700 });
+    // Before the subfolder, whose mkdir would report a read-only disk as a missing file.
     await chmod(this.root, 0o700);
+    await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
     await writeFileAtomic(file, content, mode);
   }
 
