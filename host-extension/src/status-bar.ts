@@ -1,9 +1,9 @@
 import type { Disposable } from '@vscode-mcp/api';
 import type { Runtime } from '@vscode-mcp/core';
-import { DisposableStore, inert } from '@vscode-mcp/kit';
+import { Coalesced, counted, DisposableStore, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
-import { Coalesced } from './coalesced';
+import { REDRAW_DELAY_MS } from './redraw';
 
 /** Two items: what agents are doing, and how many approvals wait. */
 export class StatusBar implements Disposable {
@@ -19,7 +19,7 @@ export class StatusBar implements Disposable {
     this.waiting.tooltip = 'Show the requests that wait for your approval';
     this.waiting.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
 
-    const update = this.store.add(new Coalesced(() => this.showAgents()));
+    const update = this.store.add(new Coalesced(REDRAW_DELAY_MS, () => this.showAgents()));
     this.store.add(runtime.activity.onDidChange(update.request));
     this.store.add(runtime.policy.onDidChange(() => this.showAgents()));
     this.store.add(approvals.onDidChange(() => this.showApprovals()));
@@ -51,7 +51,7 @@ export class StatusBar implements Disposable {
 
   private showApprovals(): void {
     const { size } = this.approvals.pending;
-    this.waiting.text = `$(bell-dot) ${size} ${size === 1 ? 'approval' : 'approvals'} pending`;
+    this.waiting.text = `$(bell-dot) ${counted(size, 'approval')} pending`;
     if (size > 0) this.waiting.show();
     else this.waiting.hide();
   }

@@ -16,6 +16,16 @@ export function tailOf(data: Buffer, maxBytes: number): Buffer {
   return data.subarray(start);
 }
 
+/** At most `count` UTF-16 units from the start, without half of a character. */
+export function firstChars(text: string, count: number): string {
+  return text.slice(0, Math.max(count, 0)).replace(/\p{Cs}$/u, '');
+}
+
+/** At most `count` UTF-16 units from the end, without half of a character. */
+export function lastChars(text: string, count: number): string {
+  return text.slice(Math.max(text.length - count, 0)).replace(/^\p{Cs}/u, '');
+}
+
 /** Keeps `maxBytes` of the text, half from each end, around a line that says what was cut. */
 export function cutMiddle(
   text: string,

@@ -1,3 +1,5 @@
+import { firstChars } from './cut-text';
+
 const INVISIBLE = /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 const SHORT_ESCAPES: Record<string, string> = { '\t': '\\t', '\r': '\\r' };
 
@@ -15,6 +17,11 @@ export function visible(text: string): string {
  */
 export function inert(text: string, maxLength = 200): string {
   const whole = text.length <= maxLength;
-  const line = visible(whole ? text : text.slice(0, maxLength).replace(/\p{Cs}$/u, ''));
+  const line = visible(whole ? text : firstChars(text, maxLength));
   return line.replace(/\n/g, '\\n').replace(/([\]$])\(/g, '$1\u200a(') + (whole ? '' : '…');
+}
+
+/** `1 file`, `2 files`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

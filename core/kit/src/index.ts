@@ -1,14 +1,25 @@
-export { defineTool, errorResult, textResult, type ToolDefinition } from './define-tool';
+export {
+  defineTool,
+  errorResult,
+  textResult,
+  type PlannedCall,
+  type ToolDefinition,
+} from './define-tool';
 export { Describe, schemaOf } from './input-schema';
-export { deferred, TIMED_OUT, within, type Deferred } from './waiting';
+export { deferred, TIMED_OUT, until, within, type Deferred } from './waiting';
+export { Coalesced, Turns } from './scheduling';
+export { isObject, RecentMap } from './data';
 export { DisposableStore, Emitter } from './lifecycle';
 export { errorCode, messageOf } from './errors';
-export { cutMiddle, headOf, tailOf } from './cut-text';
+export { cutMiddle, firstChars, headOf, lastChars, tailOf } from './cut-text';
+export { endLine, lineAndColumn, usualLineEnd } from './lines';
 export { OutputBuffer } from './output-buffer';
-export { inert, visible } from './display-text';
-export { isInside, realPath, workingDirectory } from './paths';
+export { counted, inert, visible } from './display-text';
+export { isInside, realPath, withSlashes, workingDirectory } from './paths';
 export { writeFileAtomic } from './atomic-file';
+export { inTemporaryFolder } from './temporary-folder';
 export { childEnvironment } from './environment';
+export { processHasEnded } from './process-table';
 export { ProcessTree, spawnTree } from './process-tree';
 export { removeAtExit } from './reaper';
 export { shellQuote } from './shell-quote';

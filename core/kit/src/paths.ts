@@ -9,6 +9,11 @@ export function isInside(inner: string, outer: string, paths: path.PlatformPath 
   return relative !== '..' && !relative.startsWith(`..${paths.sep}`) && !paths.isAbsolute(relative);
 }
 
+/** A path of this system as globs and results spell it. */
+export function withSlashes(file: string): string {
+  return file.replaceAll(path.sep, '/');
+}
+
 /** Resolves symlinks in as much of an absolute path as exists. */
 export function realPath(file: string): string {
   try {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { errorCode } from './errors';
 
 export interface ProcessEntry {
   readonly pid: number;
@@ -8,6 +9,15 @@ export interface ProcessEntry {
   readonly group: number;
   /** Whether its environment holds the mark that was asked for. */
   readonly marked: boolean;
+}
+
+/** Another user's process counts as running. */
+export function processHasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'ESRCH';
+  }
 }
 
 /** The live processes of a POSIX machine. */

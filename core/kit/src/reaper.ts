@@ -1,5 +1,6 @@
 // A small shell that outlives this process by a moment. It reads orders from a pipe; when the
-// pipe closes, as it does even after SIGKILL, it ends our children and removes our files.
+// pipe closes, as it does even after SIGKILL, it ends our children and removes our files. No Node
+// runs by then, so it finds marked processes without process-table.ts.
 import type { Disposable } from '@vscode-mcp/api';
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';

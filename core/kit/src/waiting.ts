@@ -1,3 +1,5 @@
+import type { Event } from '@vscode-mcp/api';
+
 export const TIMED_OUT: unique symbol = Symbol('timed out');
 
 /** Past this, a Node timer fires at once. */
@@ -22,6 +24,25 @@ export function within<T>(
     clearTimeout(timer);
     signal?.removeEventListener('abort', abort);
   });
+}
+
+/**
+ * Waits until `check` gives something truthy, asking now and at each event. After `ms` it gives
+ * the last falsy value.
+ * @throws As `within`.
+ */
+export async function until<T>(
+  event: Event<unknown>,
+  check: () => T,
+  ms: number,
+  signal?: AbortSignal,
+): Promise<T> {
+  let value = check();
+  if (value || ms <= 0) return value;
+  const met = deferred();
+  const subscription = event(() => (value ||= check()) && met.resolve());
+  await within(met.promise, ms, signal).finally(() => subscription.dispose());
+  return value;
 }
 
 export interface Deferred<T> {

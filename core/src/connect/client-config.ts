@@ -1,4 +1,4 @@
-import { errorCode, messageOf } from '@vscode-mcp/kit';
+import { errorCode, isObject, messageOf } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { PRODUCT } from '../product';
@@ -116,9 +116,7 @@ function asTable(value: unknown, what: string): Table | undefined {
 }
 
 function isTable(value: unknown): value is Table {
-  return (
-    typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date)
-  );
+  return isObject(value) && !(value instanceof Date);
 }
 
 /** Equal as data, whatever the order of keys or the parser's prototypes. */

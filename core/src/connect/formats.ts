@@ -1,4 +1,5 @@
 // Edits of a client's file that leave every other entry and comment as it is.
+import { lineAndColumn } from '@vscode-mcp/kit';
 import {
   applyEdits,
   findNodeAtLocation,
@@ -37,10 +38,8 @@ const json: Format = {
     });
     const [problem] = errors;
     if (!problem) return value === undefined ? {} : value;
-    const lines = text.slice(0, problem.offset).split('\n');
-    throw new Error(
-      `${printParseErrorCode(problem.error)} at line ${lines.length}, column ${lines.at(-1)!.length + 1}`,
-    );
+    const { line, column } = lineAndColumn(text, problem.offset);
+    throw new Error(`${printParseErrorCode(problem.error)} at line ${line}, column ${column}`);
   },
   set(text, section, name, fields) {
     const eol = lineEndOf(text);

@@ -1,12 +1,11 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { errorResult } from '@vscode-mcp/kit';
+import { errorResult, RecentMap } from '@vscode-mcp/kit';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { mayHaveRun } from '../service';
 import { EventStream } from './event-stream';
 import { Exchange, requestIdOf } from './exchange';
 import { HttpError } from './http-error';
-import { RecentSet } from './recent-set';
 import type { Body } from './request-body';
 
 /**
@@ -19,7 +18,7 @@ export class HttpTransport implements Transport {
 
   private readonly open = new Map<RequestId, { exchange: Exchange; method: string }>();
   /** Streams that ended with no result, which the SDK's client takes for broken. */
-  private readonly endedStreams = new RecentSet(100);
+  private readonly endedStreams = new RecentMap<string, true>(100);
   private standalone?: EventStream;
 
   constructor(
@@ -110,7 +109,8 @@ export class HttpTransport implements Transport {
     if (!exchange) return;
     this.open.delete(id);
     const hasResult = answer !== undefined && 'result' in answer;
-    if (exchange.eventId && clientKnows && !hasResult) this.endedStreams.add(exchange.eventId);
+    if (exchange.eventId && clientKnows && !hasResult)
+      this.endedStreams.set(exchange.eventId, true);
     exchange.settle(id, answer);
   }
 }

@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
+import { RecentMap } from '@vscode-mcp/kit';
 import { HttpError } from './http-error';
-import { RecentSet } from './recent-set';
 import { callerOf, Session, type SessionOptions } from './session';
 
 export const MAX_SESSIONS = 1000;
@@ -8,7 +8,7 @@ export const MAX_SESSIONS = 1000;
 /** An endpoint's sessions. One that expired, or that another process began, is taken up again. */
 export class SessionTable {
   private readonly sessions = new Map<string, Session>();
-  private readonly terminated = new RecentSet(MAX_SESSIONS);
+  private readonly terminated = new RecentMap<string, true>(MAX_SESSIONS);
   private readonly toolChanges: Disposable;
 
   constructor(private readonly options: SessionOptions) {
@@ -37,7 +37,7 @@ export class SessionTable {
   }
 
   terminate(session: Session): void {
-    this.terminated.add(session.transport.sessionId);
+    this.terminated.set(session.transport.sessionId, true);
     this.drop(session.transport.sessionId);
     this.options.service.endClient(session.caller.id);
   }

@@ -1,5 +1,5 @@
 import type { Event } from '@vscode-mcp/api';
-import { DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
+import { DisposableStore, inert, messageOf, Turns } from '@vscode-mcp/kit';
 import { Endpoint } from '../endpoint/endpoint';
 import type { Channel } from '../link/channel';
 import { LinkListener } from '../link/link-listener';
@@ -29,7 +29,7 @@ export interface OwnWindow {
 export class Hub {
   private readonly store = new DisposableStore();
   private readonly links = new Map<string, Channel>();
-  private recording: Promise<void> = Promise.resolve();
+  private readonly writes = new Turns();
   private recorded?: string;
 
   readonly roster = this.store.add(new Roster());
@@ -69,9 +69,8 @@ export class Hub {
     for (const window of readHubRecord(own.state, hubRecordName(port))?.remoteWindows ?? []) {
       roster.expect({ ...window, isLocal: false }, REJOIN_MS);
     }
-    store.add(roster.onDidChange(() => this.record(port)));
-    this.record(port);
-    await this.recording;
+    store.add(roster.onDidChange(() => void this.record(port)));
+    await this.record(port);
   }
 
   dispose(): void {
@@ -102,7 +101,7 @@ export class Hub {
     });
   }
 
-  private record(port: number): void {
+  private async record(port: number): Promise<void> {
     const remoteWindows = this.roster.members
       .filter(({ isLocal }) => !isLocal)
       .map(({ service, ...info }) => info);
@@ -116,8 +115,8 @@ export class Hub {
     const text = JSON.stringify(record);
     if (text === this.recorded) return;
     this.recorded = text;
-    this.recording = this.recording
-      .then(() =>
+    await this.writes
+      .take(() =>
         this.store.isDisposed ? undefined : this.own.state.writeJson(hubRecordName(port), record),
       )
       .catch((error: unknown) =>

@@ -1,10 +1,9 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { realPath } from '@vscode-mcp/kit';
+import { realPath, withSlashes } from '@vscode-mcp/kit';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { inject, injectable } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
-import { withSlashes } from './workspace-paths';
 
 /** The files that no tool may write unasked, in any approval mode. */
 @injectable()

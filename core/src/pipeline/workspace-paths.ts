@@ -1,4 +1,4 @@
-import { isInside, realPath } from '@vscode-mcp/kit';
+import { isInside, realPath, withSlashes } from '@vscode-mcp/kit';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -33,10 +33,6 @@ export function displayPath(file: string, folders: readonly Folder[]): string {
   const short = folders.length > 1 ? path.posix.join(folder.name, relative) : relative || '.';
   // A file named `~` or `file:` must not be read back as something else.
   return asAbsolute(short) === undefined ? short : spelt;
-}
-
-export function withSlashes(file: string, separator: string = path.sep): string {
-  return file.replaceAll(separator, '/');
 }
 
 function asAbsolute(given: string): string | undefined {

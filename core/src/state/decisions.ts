@@ -1,3 +1,4 @@
+import { Turns } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
 import { sha256 } from './sha256';
@@ -21,7 +22,7 @@ const VERSION = 1;
 export class Decisions {
   /** An empty window has nowhere to store them. */
   private unstored: StoredDecisions = { trustedAgents: [], consents: {} };
-  private writing: Promise<unknown> = Promise.resolve();
+  private readonly writes = new Turns();
 
   constructor(
     @inject(StateFolder) private readonly state: StateFolder,
@@ -42,9 +43,7 @@ export class Decisions {
   }
 
   update(change: (current: StoredDecisions) => Partial<StoredDecisions>): Promise<void> {
-    const written = this.writing.then(() => this.write(change(this.read())));
-    this.writing = written.catch(() => undefined);
-    return written;
+    return this.writes.take(() => this.write(change(this.read())));
   }
 
   private async write(changed: Partial<StoredDecisions>): Promise<void> {

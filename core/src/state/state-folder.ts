@@ -1,4 +1,4 @@
-import { errorCode, writeFileAtomic } from '@vscode-mcp/kit';
+import { errorCode, isObject, writeFileAtomic } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { chmod, link, mkdir, rm } from 'node:fs/promises';
@@ -41,7 +41,7 @@ export class StateFolder {
   readJson(name: string): Record<string, unknown> | undefined {
     try {
       const value: unknown = JSON.parse(this.readText(name) ?? '');
-      return value && typeof value === 'object' ? (value as Record<string, unknown>) : undefined;
+      return isObject(value) ? value : undefined;
     } catch {
       return undefined;
     }

@@ -1,5 +1,5 @@
 import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
-import { inert } from '@vscode-mcp/kit';
+import { DisposableStore, inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Pipeline, type Resolver } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
@@ -86,11 +86,8 @@ export class LocalServices {
   }
 }
 
-function both(first: Disposable | undefined, second: Disposable): Disposable {
-  return {
-    dispose() {
-      second.dispose();
-      first?.dispose();
-    },
-  };
+function both(...parts: (Disposable | undefined)[]): Disposable {
+  const store = new DisposableStore();
+  for (const part of parts) if (part) store.add(part);
+  return store;
 }

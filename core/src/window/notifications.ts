@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter, isObject } from '@vscode-mcp/kit';
 import type { Notification } from '../service';
 
 /** Providers' notifications, with the latest of each method kept for streams that open later. */
@@ -39,12 +39,7 @@ export class Notifications {
 
 /** A copy, made now so that a value that cannot be sent fails in the provider that gave it. */
 function sendable({ method, params }: Notification): Notification {
-  if (
-    typeof method !== 'string' ||
-    typeof params !== 'object' ||
-    !params ||
-    Array.isArray(params)
-  ) {
+  if (typeof method !== 'string' || !isObject(params)) {
     throw new Error('A notification needs a method name, and an object as its params.');
   }
   return { method, params: JSON.parse(JSON.stringify(params)) as Notification['params'] };

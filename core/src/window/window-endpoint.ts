@@ -1,4 +1,4 @@
-import { DisposableStore, messageOf } from '@vscode-mcp/kit';
+import { DisposableStore, messageOf, Turns } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Endpoint } from '../endpoint/endpoint';
 import { newSecret } from '../endpoint/guards';
@@ -23,7 +23,7 @@ import { WindowService } from './window-service';
 @injectable()
 export class WindowEndpoint {
   private readonly store = new DisposableStore();
-  private recording: Promise<void> = Promise.resolve();
+  private readonly writes = new Turns();
 
   constructor(
     @inject(WindowService) private readonly window: WindowService,
@@ -83,7 +83,7 @@ export class WindowEndpoint {
 
   /** In turn, so that the last change is the one that stays. */
   private record(port: number, token: string): Promise<void> {
-    const write = async (): Promise<void> => {
+    return this.writes.take(async () => {
       const { id: sessionId, label, folders } = this.identity.info;
       const record = {
         version: 1,
@@ -102,7 +102,6 @@ export class WindowEndpoint {
       });
       await this.state.writeJson(recordName(port), record);
       if (this.store.isDisposed) this.state.remove(recordName(port));
-    };
-    return (this.recording = this.recording.then(write, write));
+    });
   }
 }

@@ -1,5 +1,5 @@
 import type { ApprovalRequest } from '@vscode-mcp/core';
-import { inert, visible } from '@vscode-mcp/kit';
+import { counted, inert, visible } from '@vscode-mcp/kit';
 
 const MAX_INLINE = 200;
 const PREVIEW = 60;
@@ -21,8 +21,7 @@ export function wordApproval(
   if (inert(summary, MAX_INLINE) === summary && !summary.includes('  ')) {
     return { message: `${who} ${tag}: ${summary}` };
   }
-  const lines = summary.split('\n');
-  const size = `${lines.length} ${lines.length === 1 ? 'line' : 'lines'}, ${summary.length} characters`;
+  const size = `${counted(summary.split('\n').length, 'line')}, ${summary.length} characters`;
   return {
     message: `${who} ${tag}. Read all of it in the open document. It starts: ${inert(summary, PREVIEW)}`,
     document: `${who} ${tag}: ${size}.\n\n${visible(summary)}\n`,

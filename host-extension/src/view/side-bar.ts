@@ -1,9 +1,9 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { watchWindows, type Runtime, type StateFolder } from '@vscode-mcp/core';
-import { DisposableStore, inert, messageOf, visible } from '@vscode-mcp/kit';
+import { Coalesced, DisposableStore, inert, messageOf, visible } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Approvals } from '../approvals/approvals';
-import { Coalesced } from '../coalesced';
+import { REDRAW_DELAY_MS } from '../redraw';
 import { sections, type Row } from './rows';
 import { switchTools } from './switch-tools';
 
@@ -14,7 +14,9 @@ export class SideBar implements Disposable, vscode.TreeDataProvider<Node> {
   private readonly store = new DisposableStore();
   private readonly changed = this.store.add(new vscode.EventEmitter<void>());
   /** A click that falls within a redraw is lost, so there are as few as can be. */
-  private readonly redraw = this.store.add(new Coalesced(() => this.changed.fire()));
+  private readonly redraw = this.store.add(
+    new Coalesced(REDRAW_DELAY_MS, () => this.changed.fire()),
+  );
   private whileVisible?: Disposable;
 
   readonly onDidChangeTreeData = this.changed.event;

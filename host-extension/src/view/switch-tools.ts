@@ -1,7 +1,8 @@
 import type { Runtime } from '@vscode-mcp/core';
+import { Turns } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 
-let lastSwitch: Promise<unknown> = Promise.resolve();
+const switches = new Turns();
 
 /**
  * Edits the user's `disabledTools`, one click after another so that none undoes the last.
@@ -12,7 +13,7 @@ export function switchTools(
   isOn: boolean,
   policy: Runtime['policy'],
 ): Promise<void> {
-  const done = lastSwitch.then(async () => {
+  return switches.take(async () => {
     const config = vscode.workspace.getConfiguration('vscode-mcp');
     const others = [config.inspect<string[]>('disabledTools')?.globalValue ?? []]
       .flat()
@@ -28,6 +29,4 @@ export function switchTools(
         `${stuck} is still off: a glob or this workspace names it in vscode-mcp.disabledTools. Edit that setting.`,
       );
   });
-  lastSwitch = done.catch(() => undefined);
-  return done;
 }

@@ -1,4 +1,4 @@
-import type { OutputBuffer } from '@vscode-mcp/kit';
+import { endLine, type OutputBuffer } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:os';
 import type { Outcome } from './run-command';
@@ -46,10 +46,6 @@ function isBinary(data: Buffer): boolean {
   const sample = data.subarray(0, 8192);
   const controls = sample.filter((byte) => byte < 7 || (byte > 13 && byte < 32 && byte !== 27));
   return controls.length > sample.length / 50;
-}
-
-function endLine(text: string): string {
-  return text === '' || text.endsWith('\n') ? text : `${text}\n`;
 }
 
 function formatEnd(end: Outcome['end'], timeoutMs: number): string {

@@ -1,10 +1,10 @@
 // Node gives a child sockets for its standard streams, and Linux cannot open a socket by name:
 // `echo x > /dev/stderr` and `cat /dev/stdin` would fail. So there a child gets pipes and a file.
+import { inTemporaryFolder } from '@vscode-mcp/kit';
 import { execFile } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
-import { mkdtemp, open, rm } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 
@@ -57,7 +57,7 @@ export async function openPipe(onData: (chunk: Buffer) => void): Promise<Pipe | 
 /** A descriptor of a nameless file that holds the text; nothing where Node's own stream must do. */
 export async function openInput(text: string): Promise<number | undefined> {
   if (process.platform !== 'linux') return undefined;
-  return inPrivateFolder(async (folder) => {
+  return inTemporaryFolder(async (folder) => {
     const name = path.join(folder, 'input');
     const file = await open(name, 'wx', 0o600);
     await file.writeFile(text).finally(() => file.close());
@@ -66,14 +66,9 @@ export async function openInput(text: string): Promise<number | undefined> {
 }
 
 function makePipes(): Promise<void> {
-  return inPrivateFolder(async (folder) => {
+  return inTemporaryFolder(async (folder) => {
     const names = Array.from({ length: SPARE_PIPES }, (_, at) => path.join(folder, String(at)));
     await promisify(execFile)('mkfifo', names);
     spare.push(...names.map((name) => openSync(name, O_PATH)));
   });
-}
-
-async function inPrivateFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'vscode-mcp-'));
-  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }

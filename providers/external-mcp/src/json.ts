@@ -1,9 +1,5 @@
 export type JsonObject = Record<string, unknown>;
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function mapValues<From, To>(
   record: Readonly<Record<string, From>>,
   change: (value: From) => To,

@@ -1,4 +1,5 @@
 import type { StatusItem } from '@vscode-mcp/api';
+import { counted } from '@vscode-mcp/kit';
 import type { ConfigProblem } from './config/configuration';
 import type { Definition } from './config/definitions';
 import type { ServerState } from './server';
@@ -33,7 +34,7 @@ export function problemItem({ label, message }: ConfigProblem): StatusItem {
 }
 
 export function serverItem({ definition, state, tools }: ServerOverview): StatusItem {
-  const count = tools.length === 1 ? '1 tool' : `${tools.length} tools`;
+  const count = counted(tools.length, 'tool');
   const facts = [state.kind, ...(state.kind === 'running' ? [count] : []), definition.source.label];
   return {
     label: definition.name,

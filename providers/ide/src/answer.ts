@@ -1,7 +1,7 @@
 import type { Call } from '@vscode-mcp/api';
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { counted, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { countThatFits, counted } from './text/listing';
+import { countThatFits } from './text/listing';
 
 /** Under the 60 s after which the least patient clients give up. */
 const PROVIDER_TIMEOUT_MS = 45_000;

@@ -7,12 +7,14 @@ export class FileInput {
   file!: string;
 }
 
-export class PositionInput extends FileInput {
+export class LineInput extends FileInput {
   @IsOptional()
   @IsInt()
   @Min(1)
   line?: number;
+}
 
+export class PositionInput extends LineInput {
   @IsOptional()
   @IsInt()
   @Min(1)

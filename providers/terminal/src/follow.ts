@@ -1,5 +1,5 @@
 import type { Call } from '@vscode-mcp/api';
-import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, DisposableStore, firstChars, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { InputWatch, LOOK_MS } from './input-watch';
 import { lastLines } from './output/lines';
 import type { Run } from './run';
@@ -50,7 +50,9 @@ export async function follow(
       if (isLate || needsInput) return needsInput ? 'input' : 'timeout';
 
       const latest = lastLines(terminal.transcript.liveOf(run).trimEnd(), 1);
-      if (latest && latest !== reported) progress({ message: shorten((reported = latest)) });
+      if (!latest || latest === reported) continue;
+      reported = latest;
+      progress({ message: firstChars(latest, MAX_PROGRESS_CHARS) });
     }
   } finally {
     run.followers--;
@@ -75,8 +77,4 @@ function watchFor(
   look(run.unread.peek());
   look('');
   return run.output.event(look);
-}
-
-function shorten(line: string): string {
-  return line.slice(0, MAX_PROGRESS_CHARS).replace(/\p{Cs}$/u, '');
 }

@@ -1,6 +1,6 @@
-import { inert } from '@vscode-mcp/kit';
+import { endLine, inert } from '@vscode-mcp/kit';
 import type { Pause, Patience } from './follow';
-import { endLine, lastLines } from './output/lines';
+import { lastLines } from './output/lines';
 import type { Limits } from './output/unread';
 import type { Ending, Run } from './run';
 import type { Terminal } from './terminal';

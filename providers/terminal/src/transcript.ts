@@ -1,5 +1,5 @@
+import { endLine } from '@vscode-mcp/kit';
 import type { EmulatorListener } from './output/emulator';
-import { endLine } from './output/lines';
 import { Renderer } from './output/renderer';
 import { Scrollback } from './output/scrollback';
 import { subtract } from './output/unread';

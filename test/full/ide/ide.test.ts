@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
-import { inBatches } from '../../../providers/ide/src/workspace/conditions';
+import { inBatches } from '../../../providers/ide/src/batches';
 import { Project, startEditor, wrongAnswers } from '../../editor/ide/project';
 import { FAULT_FILES, FAULTS, FILES } from '../../editor/ide/samples';
 import { root } from '../../rig/support';

@@ -1,4 +1,4 @@
-import { DisposableStore, errorCode } from '@vscode-mcp/kit';
+import { DisposableStore, processHasEnded } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { INSTRUCTIONS } from '../../mcp/instructions';
 import { McpServer } from '../../mcp/mcp-server';
@@ -78,14 +78,8 @@ async function offlineTools(state: StateFolder, { without = [] }: Caller): Promi
 /** Another process may hold our stdin open, and no event tells of a parent's death. */
 function onParentExit(listener: () => void): void {
   const parent = process.ppid;
-  const hasEnded = (): boolean => {
-    // Windows gives an orphan no new parent.
-    if (process.platform !== 'win32') return process.ppid !== parent;
-    try {
-      return !process.kill(parent, 0);
-    } catch (error) {
-      return errorCode(error) === 'ESRCH';
-    }
-  };
+  // Windows gives an orphan no new parent.
+  const hasEnded = (): boolean =>
+    process.platform === 'win32' ? processHasEnded(parent) : process.ppid !== parent;
   setInterval(() => hasEnded() && listener(), PARENT_CHECK_MS).unref();
 }

@@ -1,5 +1,5 @@
 import type { Arguments, ToolResult } from '@vscode-mcp/api';
-import { messageOf } from '@vscode-mcp/kit';
+import { isObject, messageOf } from '@vscode-mcp/kit';
 import { text } from 'node:stream/consumers';
 import { withClient, type ClientOptions } from '../client';
 import { EXIT, print, printJson } from '../output';
@@ -33,7 +33,6 @@ function parseArguments(json: string): Arguments {
       cause: error,
     });
   }
-  if (typeof value !== 'object' || !value || Array.isArray(value))
-    throw new Error(`The arguments are not an object. ${advice}`);
-  return value as Arguments;
+  if (!isObject(value)) throw new Error(`The arguments are not an object. ${advice}`);
+  return value;
 }

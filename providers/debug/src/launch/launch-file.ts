@@ -1,3 +1,4 @@
+import { lineAndColumn } from '@vscode-mcp/kit';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { someOf } from '../report/text';
 
@@ -39,7 +40,7 @@ export function parseLaunchFile(text: string): { content?: unknown; problem?: st
   const content = parse(json, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return { content };
-  const line = json.slice(0, first.offset).split('\n').length;
+  const { line } = lineAndColumn(json, first.offset);
   return { problem: `has a syntax error on line ${line} (${printParseErrorCode(first.error)})` };
 }
 

@@ -1,6 +1,7 @@
+import { counted, lastChars } from '@vscode-mcp/kit';
 import { linesOf, type Excerpt, type Piece } from '../session/output-log';
 import type { Run } from '../session/run';
-import { counted, lines } from './text';
+import { lines } from './text';
 
 export const NEW_OUTPUT_CHARACTERS = 8000;
 
@@ -17,7 +18,7 @@ export function renderOutput(
     const { stream, text } = all[index]!;
     cutLine = text.length > room;
     if (cutLine && room < maxCharacters / 2) break;
-    kept.push({ stream, text: cutLine ? `…${text.slice(-room).replace(/^\p{Cs}/u, '')}` : text });
+    kept.push({ stream, text: cutLine ? `…${lastChars(text, room)}` : text });
     room -= text.length + 1;
     if (room <= 0) break;
   }

@@ -1,10 +1,11 @@
 import type { CallContext } from '@vscode-mcp/api';
+import { counted } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
-import { clip, counted, indented } from './text';
+import { clip, indented } from './text';
 
 type Frame = DebugProtocol.StackFrame;
 type Paths = Pick<CallContext, 'displayPath'>;

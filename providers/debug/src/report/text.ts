@@ -1,16 +1,14 @@
+import { firstChars } from '@vscode-mcp/kit';
+
 /** Joins the lines that are there. */
 export function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** At most `max` characters, and a note where there were more. */
 export function clip(text: string, max: number, advice = ''): string {
   if (text.length <= max) return text;
-  return `${text.slice(0, max).replace(/\p{Cs}$/u, '')}… [cut at ${max} characters${advice}]`;
+  return `${firstChars(text, max)}… [cut at ${max} characters${advice}]`;
 }
 
 /** The first `max` items, and the number of the others. */

@@ -1,4 +1,4 @@
-import { Emitter, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Emitter, RecentMap, TIMED_OUT, within } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
 import { Bindings } from './bindings';
@@ -35,7 +35,7 @@ export class Adapter {
   failure?: string;
   hasThreads = false;
   private finishing = false;
-  private readonly pending = new Map<number, Pending>();
+  private readonly pending = new RecentMap<number, Pending>(MAX_PENDING_REQUESTS);
   private readonly changes = new Emitter();
   private readonly messages = new Emitter<DebugProtocol.ProtocolMessage>();
   private readonly editorRequests = new Emitter<DebugProtocol.Request>();
@@ -87,9 +87,6 @@ export class Adapter {
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
     this.pending.set(seq, { request, resume });
-    if (this.pending.size > MAX_PENDING_REQUESTS) {
-      this.pending.delete(this.pending.keys().next().value!);
-    }
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
       this.finishing = true;

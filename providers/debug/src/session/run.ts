@@ -1,4 +1,4 @@
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter, RecentMap } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
 import { Adapter } from './adapter';
@@ -37,7 +37,7 @@ export class Run {
   private reportedExitCode?: number;
   private childCount = 0;
   private readonly launched?: LaunchedProcess;
-  private readonly readPositions = new Map<string, number>();
+  private readonly readPositions = new RecentMap<string, number>(MAX_READERS);
   private readonly changes = new Emitter();
   readonly onDidChange = this.changes.event;
 
@@ -106,11 +106,7 @@ export class Run {
   /** The output that this client has not been given yet. */
   takeNewOutput(clientId: string): Excerpt {
     const excerpt = this.output.since(this.readPositions.get(clientId));
-    this.readPositions.delete(clientId);
     this.readPositions.set(clientId, this.output.end);
-    if (this.readPositions.size > MAX_READERS) {
-      this.readPositions.delete(this.readPositions.keys().next().value!);
-    }
     return excerpt;
   }
 

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { deferred, Emitter, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Emitter, until } from '@vscode-mcp/kit';
 import type { DebugSession } from 'vscode';
 import type { Adapter } from './adapter';
 import type { Target } from './handles';
@@ -94,24 +94,10 @@ export class Runs implements Disposable {
   }
 
   /** Waits until `check` gives a value, looking again at each message of any session. */
-  async until<T>(
-    check: () => T | undefined | false,
-    ms: number,
-    signal?: AbortSignal,
-  ): Promise<T | undefined> {
-    const found = deferred<T>();
-    const look = (): void => {
-      const value = check();
-      if (value) found.resolve(value);
-    };
-    const listener = this.changes.event(look);
-    look();
-    try {
-      const value = await within(found.promise, ms, signal);
-      return value === TIMED_OUT ? undefined : value;
-    } finally {
-      listener.dispose();
-    }
+  async until<T>(check: () => T, ms: number, signal?: AbortSignal): Promise<T> {
+    // A cancelled call must not go on to take news that nobody would hear.
+    signal?.throwIfAborted();
+    return until(this.changes.event, check, ms, signal);
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
 import type { CallContext, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { counted, defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
@@ -7,7 +7,7 @@ import type { Breakpoints, Entry, Rules } from '../breakpoints/breakpoints';
 import { describeEntry, describePlace, describeRules } from '../breakpoints/describe';
 import { EXCEPTION_MODES, filtersFor, type ExceptionMode } from '../breakpoints/exception-filters';
 import type { Debugging } from '../debugging';
-import { counted, lines } from '../report/text';
+import { lines } from '../report/text';
 import { fileKey, type Place } from '../session/bindings';
 
 const MAX_CHECKED_BYTES = 5_000_000;
@@ -175,12 +175,7 @@ async function add(
   );
 }
 
-async function remove(
-  debugging: Debugging,
-  place: Place,
-
-  call: CallContext,
-): Promise<string> {
+async function remove(debugging: Debugging, place: Place, call: CallContext): Promise<string> {
   const entries = debugging.breakpoints.at(place);
   const where = describePlace(place, call);
   if (entries.length === 0) {

@@ -1,5 +1,5 @@
-import type { Call, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, within } from '@vscode-mcp/kit';
+import type { Call, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, within, type PlannedCall } from '@vscode-mcp/kit';
 import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { Deadline } from '../deadline';
@@ -35,11 +35,14 @@ class ControlInput extends FocusInput {
   timeout_ms = DEFAULT_TIMEOUT_MS;
 }
 
+/** The default session can change while the person reads, so a call keeps the one it showed. */
+interface Approved {
+  readonly run: Run;
+  readonly restart?: Plan;
+}
+
 export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
   const { runs } = debugging;
-  /** The default session can change while the person reads, so a call keeps the one it showed. */
-  const approved = new WeakMap<AbortSignal, { run: Run; plan?: Plan }>();
-
   return defineTool({
     name: 'debug_control',
     description:
@@ -47,29 +50,29 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
     effect: 'execute',
     input: ControlInput,
 
-    async prepare(input, { signal }): Promise<Preparation> {
+    async prepare(input): Promise<PlannedCall<Approved>> {
       const { action, expression } = input;
       if ((action === 'evaluate') !== (expression !== undefined)) {
         throw new Error('The action "evaluate" needs expression, and no other action takes it.');
       }
       const run = runFor(runs, input);
-      const plan = action === 'restart' ? await planRestart(run, launcher) : undefined;
-      approved.set(signal, { run, plan });
-      if (plan) return { summary: `Restart ${run.label}\n${summaryOf(plan)}` };
-      if (action === 'evaluate') return { summary: `Evaluate in ${run.label}:\n${expression}` };
+      const restart = action === 'restart' ? await planRestart(run, launcher) : undefined;
+      const plan = { run, restart };
+      if (restart) return { plan, summary: `Restart ${run.label}\n${summaryOf(restart)}` };
+      if (action === 'evaluate')
+        return { plan, summary: `Evaluate in ${run.label}:\n${expression}` };
       const effect = action === 'wait' ? 'read' : action === 'pause' ? 'write' : 'execute';
-      return { effect, summary: `${action} in ${run.label}` };
+      return { plan, effect, summary: `${action} in ${run.label}` };
     },
 
-    async run(given, call) {
-      const { run, plan } = approved.get(call.signal)!;
+    async run(given, call, { run, restart }) {
       const input = { ...given, debug_session: given.debug_session ?? run.id };
       const { action } = input;
       const deadline = new Deadline(input.timeout_ms);
-      if (plan) {
+      if (restart) {
         await launcher.stop([run], { alone: true });
         run.endReported = true;
-        return startPlan(debugging, launcher, plan, deadline, call);
+        return startPlan(debugging, launcher, restart, deadline, call);
       }
       if (action === 'wait' || action === 'pause') {
         return pauseOrWait(debugging, input, deadline, call);

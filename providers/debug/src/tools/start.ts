@@ -34,7 +34,6 @@ class StartInput {
 }
 
 export function startTool(debugging: Debugging, launcher: Launcher): Tool {
-  const approvedPlans = new WeakMap<AbortSignal, Plan>();
   return defineTool({
     name: 'debug_start',
     description:
@@ -43,17 +42,10 @@ export function startTool(debugging: Debugging, launcher: Launcher): Tool {
     input: StartInput,
     async prepare(input, context) {
       const plan = await planStart(input, context);
-      approvedPlans.set(context.signal, plan);
-      return { summary: summaryOf(plan) };
+      return { plan, summary: summaryOf(plan) };
     },
-    run: ({ timeout_ms }, call) =>
-      startPlan(
-        debugging,
-        launcher,
-        approvedPlans.get(call.signal)!,
-        new Deadline(timeout_ms),
-        call,
-      ),
+    run: ({ timeout_ms }, call, plan) =>
+      startPlan(debugging, launcher, plan, new Deadline(timeout_ms), call),
   });
 }
 

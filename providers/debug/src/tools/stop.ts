@@ -6,7 +6,6 @@ import type { Launcher } from '../launch/launcher';
 import { reportEnd } from '../report/end';
 import { otherSessions } from '../report/state';
 import { lines } from '../report/text';
-import type { Run } from '../session/run';
 import { clearBreakpoints } from './breakpoints';
 import { SessionInput } from './inputs';
 
@@ -24,23 +23,20 @@ class StopInput extends SessionInput {
 
 export function stopTool(debugging: Debugging, launcher: Launcher): Tool {
   const { runs, breakpoints } = debugging;
-  const approvedRuns = new WeakMap<AbortSignal, Run[]>();
   return defineTool({
     name: 'debug_stop',
     description: 'Ends a debug session: a launched program is killed, an attached one runs on.',
     effect: 'write',
     input: StopInput,
 
-    prepare({ all, debug_session, clear_breakpoints }, { signal }) {
+    prepare({ all, debug_session, clear_breakpoints }) {
       const chosen = all ? runs.live : [runs.find(debug_session)?.run ?? []].flat();
-      approvedRuns.set(signal, chosen);
       const labels = chosen.map(({ label }) => label).join(', ') || 'nothing';
       const clearing = clear_breakpoints && 'Remove the breakpoints that agents set';
-      return { summary: lines(`Stop debugging ${labels}`, clearing) };
+      return { plan: chosen, summary: lines(`Stop debugging ${labels}`, clearing) };
     },
 
-    async run({ clear_breakpoints }, call) {
-      const chosen = approvedRuns.get(call.signal)!;
+    async run({ clear_breakpoints }, call, chosen) {
       const wasLive = chosen.some((run) => !run.ended);
       const stopped = await launcher.stop(chosen);
       const stuck = stopped.find((run) => !run.ended);

@@ -1,8 +1,8 @@
-import { errorCode } from '@vscode-mcp/kit';
+import { errorCode, isObject, lineAndColumn } from '@vscode-mcp/kit';
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { isObject, type JsonObject } from '../json';
+import { type JsonObject } from '../json';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 export const MAX_SERVERS = 100;
@@ -85,8 +85,8 @@ function toValue(node: Node, text: string, warnings: string[]): unknown {
 }
 
 function at(text: string, offset: number, problem: string): string {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return `line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${problem}.`;
+  const { line, column } = lineAndColumn(text, offset);
+  return `line ${line}, column ${column}: ${problem}.`;
 }
 
 function inWords({ error, offset, length }: ParseError, text: string): string {

@@ -1,8 +1,7 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { childEnvironment, DisposableStore } from '@vscode-mcp/kit';
+import { childEnvironment, DisposableStore, isObject, Turns } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isObject } from '../json';
 import type { Window } from '../window';
 import { defineServers, type Definition } from './definitions';
 import { FolderFiles } from './folder-files';
@@ -23,7 +22,8 @@ export class Configuration implements Disposable {
   problems: readonly ConfigProblem[] = [];
   private readonly store = new DisposableStore();
   private readonly files: FolderFiles;
-  private reading?: Promise<void>;
+  private readonly reads = new Turns();
+  private isInUse = false;
   private settling?: NodeJS.Timeout;
 
   constructor(
@@ -31,13 +31,14 @@ export class Configuration implements Disposable {
     private readonly onRead: () => void,
   ) {
     this.files = this.store.add(new FolderFiles(window, () => this.readSoon()));
-    this.store.add(window.onDidChangeSettings(() => void (this.reading && this.read())));
+    this.store.add(window.onDidChangeSettings(() => void (this.isInUse && this.read())));
     this.store.defer(() => clearTimeout(this.settling));
   }
 
   /** Reads take turns, so that an older one never has the last word. */
   read(): Promise<void> {
-    return (this.reading = Promise.resolve(this.reading).then(() => this.readNow()));
+    this.isInUse = true;
+    return this.reads.take(() => this.readNow());
   }
 
   dispose(): void {

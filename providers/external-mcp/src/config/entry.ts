@@ -1,3 +1,4 @@
+import { isObject } from '@vscode-mcp/kit';
 import {
   IsArray,
   IsBoolean,
@@ -8,7 +9,7 @@ import {
   ValidateBy,
   validateSync,
 } from 'class-validator';
-import { isObject, mapValues } from '../json';
+import { mapValues } from '../json';
 
 export interface StdioTarget {
   readonly kind: 'stdio';

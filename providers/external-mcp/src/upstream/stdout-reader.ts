@@ -4,7 +4,7 @@ import {
   type JSONRPCMessage,
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
-import { isObject } from '../json';
+import { isObject } from '@vscode-mcp/kit';
 import { failedResponse, MAX_MESSAGE_BYTES, ServerFailure, TOO_LARGE } from './link';
 
 /** Splits a server's stdout into messages and, as strings, the lines that are something else. */

@@ -1,6 +1,7 @@
 import { ToolAnnotationsSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { ObjectSchema, Tool } from '@vscode-mcp/api';
-import { isObject, mapValues, type JsonObject } from '../json';
+import { isObject } from '@vscode-mcp/kit';
+import { mapValues, type JsonObject } from '../json';
 
 export const MAX_TOOLS = 2000;
 

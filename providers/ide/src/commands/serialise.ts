@@ -1,3 +1,5 @@
+import { firstChars } from '@vscode-mcp/kit';
+
 const MAX_DEPTH = 12;
 const MAX_VALUES = 20_000;
 
@@ -22,7 +24,7 @@ export function serialise(
     if (typeof value === 'function') return undefined;
     if (typeof value === 'bigint' || typeof value === 'symbol') return plain(String(value));
     if (typeof value === 'string' && value.length > room) {
-      const head = value.slice(0, Math.max(room, 0)).replace(/\p{Cs}$/u, '');
+      const head = firstChars(value, room);
       room = 0;
       return head + cut();
     }

@@ -1,3 +1,4 @@
+import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import {
@@ -14,7 +15,6 @@ import {
   isTypeScriptSource,
   type Check,
 } from '../languages/typescript';
-import { until } from '../workspace/conditions';
 
 const CANNOT_FIND_MODULE = 2307;
 const REPORT_TIMEOUT_MS = 10_000;

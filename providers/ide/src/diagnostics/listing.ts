@@ -1,4 +1,5 @@
-import { compareText, counted } from '../text/listing';
+import { counted, firstChars } from '@vscode-mcp/kit';
+import { compareText } from '../text/listing';
 
 /** Worst first, in the order of the editor's own numbers. */
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
@@ -24,12 +25,10 @@ export function compareProblems(a: Problem, b: Problem): number {
 /** One line, however many the message has. */
 export function printProblem(problem: Problem): string {
   const { path, line, column, severity, message, source, code } = problem;
-  const flat = message
-    .slice(0, MAX_MESSAGE)
+  const flat = firstChars(message, MAX_MESSAGE)
     .split(/[\r\n]+/)
     .map((part) => part.trim())
-    .join(' ')
-    .replace(/\p{Cs}$/u, '');
+    .join(' ');
   const origin = [source, code].filter((part) => part !== undefined && part !== '').join(' ');
   const ending = `${message.length > MAX_MESSAGE ? '…' : ''}${origin && ` (${origin})`}`;
   return `${path}:${line}:${column} ${SEVERITIES[severity]} ${flat}${ending}`;

@@ -1,14 +1,13 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, messageOf } from '@vscode-mcp/kit';
+import { counted, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
 import { IsBoolean, IsIn, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import * as vscode from 'vscode';
 import { Answer } from '../answer';
+import { inBatches } from '../batches';
 import { disablingSetting } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { isTypeScriptLanguage } from '../languages/typescript';
-import { counted } from '../text/listing';
 import { columnAt } from '../text/positions';
-import { inBatches } from '../workspace/conditions';
 import { loadedDocuments, readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';

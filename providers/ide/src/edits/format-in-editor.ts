@@ -1,7 +1,6 @@
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, Turns, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import { until } from '../workspace/conditions';
 import { stampOf } from '../workspace/stamp';
 import { closeTab, tabsOf } from '../workspace/tabs';
 
@@ -11,16 +10,14 @@ const ECHO_TIMEOUT_MS = 500;
 const { commands, window } = vscode;
 
 /** There is one active editor, so runs take turns. */
-let lastRun: Promise<unknown> = Promise.resolve();
+const runs = new Turns();
 
 /**
  * Only the editor's own command honours the default formatter, and it acts on the active editor.
  * So the file comes to the front for a moment. Resolves to whether it changed.
  */
 export function formatInEditor(answer: Answer, document: vscode.TextDocument): Promise<boolean> {
-  const run = lastRun.then(() => inFront(document, () => formatAndSave(answer, document)));
-  lastRun = run.catch(() => undefined);
-  return run;
+  return runs.take(() => inFront(document, () => formatAndSave(answer, document)));
 }
 
 /** Nothing tells where the keyboard is, so it is left alone: taking it could divert typing into a file. */

@@ -1,5 +1,5 @@
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { inTemporaryFolder } from '@vscode-mcp/kit';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
@@ -101,9 +101,8 @@ function optionsFor(document: vscode.TextDocument): vscode.FormattingOptions {
 }
 
 /** The editor says the same for "no formatter" as for "no change", so this offers an untidy copy. */
-async function hasFormatter(answer: Answer, document: vscode.TextDocument): Promise<boolean> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'vscode-mcp-format-'));
-  try {
+function hasFormatter(answer: Answer, document: vscode.TextDocument): Promise<boolean> {
+  return inTemporaryFolder(async (folder) => {
     const file = path.join(folder, path.basename(document.fileName));
     await writeFile(file, `\n\n\n${document.getText().replace(/$/gm, '  ')}\n\n\n`);
     const copy = await loadDocument(answer, vscode.Uri.file(file));
@@ -113,7 +112,5 @@ async function hasFormatter(answer: Answer, document: vscode.TextDocument): Prom
     } finally {
       await hideFromServers(copy);
     }
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { counted, messageOf } from '@vscode-mcp/kit';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
@@ -7,7 +7,6 @@ import type { Languages } from '../languages/languages';
 import { isTypeScriptLanguage } from '../languages/typescript';
 import { locate } from '../navigation/locate';
 import { isUnambiguous } from '../text/file-text';
-import { counted } from '../text/listing';
 import { printPosition, wordAt } from '../text/positions';
 import { linesOf, loadDocument, loadedDocument } from '../workspace/documents';
 import type { ChangeSet } from './change-set';

@@ -1,8 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, errorResult } from '@vscode-mcp/kit';
+import { counted, defineTool, errorResult } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Answer } from '../answer';
-import { counted } from '../text/listing';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 

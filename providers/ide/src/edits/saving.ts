@@ -1,9 +1,9 @@
-import { realPath } from '@vscode-mcp/kit';
+import { counted, realPath } from '@vscode-mcp/kit';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { isShownAs } from '../text/file-text';
-import { counted, named } from '../text/listing';
+import { named } from '../text/listing';
 import { decode, loadedDocument, loadedDocuments, refresh } from '../workspace/documents';
 import { ChangeSet, type ExistenceOptions, type FileChange } from './change-set';
 

@@ -1,8 +1,8 @@
+import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { filesMentioning } from '../search/workspace-search';
 import { wordAt, type Position } from '../text/positions';
-import { until } from '../workspace/conditions';
 import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
 import type { Freshness } from '../workspace/freshness';
 import type { History } from '../workspace/history';

@@ -1,10 +1,11 @@
+import { counted, RecentMap } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import { inBatches } from '../batches';
 import { filesMentioning } from '../search/workspace-search';
-import { counted, named } from '../text/listing';
+import { named } from '../text/listing';
 import type { Position } from '../text/positions';
-import { inBatches, remember } from '../workspace/conditions';
 import { linesOf, loadDocument, loadedDocument } from '../workspace/documents';
 import type { Freshness } from '../workspace/freshness';
 import type { Tabs } from '../workspace/tabs';
@@ -25,7 +26,7 @@ export class TypeScriptProjects {
   /** For each document, a place about which the server has something to say. */
   private readonly probes = new WeakMap<vscode.TextDocument, Position>();
   /** For each word, the revision at which every file that holds it was in a loaded project. */
-  private readonly covered = new Map<string, number>();
+  private readonly covered = new RecentMap<string, number>(MAX_REMEMBERED_WORDS);
 
   constructor(
     private readonly freshness: Freshness,
@@ -83,7 +84,7 @@ export class TypeScriptProjects {
         return answer.doubt('incomplete', `${reason}: ${names}`);
       }
     }
-    remember(this.covered, key, revision, MAX_REMEMBERED_WORDS);
+    this.covered.set(key, revision);
   }
 
   /** Resolves to the files that stay outside. */

@@ -3,17 +3,12 @@ import { defineTool } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { Answer } from '../answer';
-import { FileInput } from '../inputs';
+import { LineInput } from '../inputs';
 import { lineAt } from '../text/positions';
 import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
 import type { Tabs } from '../workspace/tabs';
 
-class OpenInput extends FileInput {
-  @IsOptional()
-  @IsInt()
-  @Min(1)
-  line?: number;
-
+class OpenInput extends LineInput {
   @IsOptional()
   @IsInt()
   @Min(1)

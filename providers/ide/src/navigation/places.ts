@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import { inBatches } from '../batches';
 import { compareText, excerpt } from '../text/listing';
 import { comparePositions, occurrences, printPosition, type Position } from '../text/positions';
-import { inBatches } from '../workspace/conditions';
 import { readLines } from '../workspace/documents';
 
 export interface Place {

@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { withSlashes } from '@vscode-mcp/kit';
 import picomatch from 'picomatch';
 
 /** The editor's settings that decide which files a search sees. */
@@ -53,8 +53,8 @@ export function queryArguments(
  */
 export function pathFilter(list: string, folder: string): (file: string) => boolean {
   const globs = splitOutsideBraces(list).flatMap((part) => {
-    const given = slashed(part.trim()).replace(/(?<=.)\/+$/, '');
-    const isInFolder = `${given}/`.startsWith(`${slashed(folder)}/`);
+    const given = withSlashes(part.trim()).replace(/(?<=.)\/+$/, '');
+    const isInFolder = `${given}/`.startsWith(`${withSlashes(folder)}/`);
     const glob = isInFolder ? `.${given.slice(folder.length)}` : given;
     if (glob === '') return [];
     if (glob === '.') return ['**'];
@@ -66,11 +66,7 @@ export function pathFilter(list: string, folder: string): (file: string) => bool
     return [rooted, `${rooted}/**`].map((each) => each.replace(/[()]/g, '\\$&'));
   });
   const matches = picomatch(globs, { dot: true, nonegate: true });
-  return (file) => matches(slashed(file));
-}
-
-function slashed(file: string): string {
-  return file.replaceAll(path.sep, '/');
+  return (file) => matches(withSlashes(file));
 }
 
 /** ripgrep takes no braces inside braces. */

@@ -1,10 +1,6 @@
 const MAX_EXCERPT = 200;
 const MAX_NAMED = 5;
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The first few names, and how many more there are. */
 export function named(names: readonly string[]): string {
   const rest = names.length - MAX_NAMED;

@@ -1,3 +1,4 @@
+import { usualLineEnd } from '@vscode-mcp/kit';
 import { REPLACEMENT, type FileText } from './file-text';
 import { LINE_BREAK, type Position, type Range } from './positions';
 
@@ -25,7 +26,7 @@ export function applyEdits(
   edits: readonly TextEdit[],
 ): { text: string; replacements: Replacement[] } {
   const breaks = [...text.matchAll(LINE_BREAKS)];
-  const lineEnd = commonest(breaks.map(([ending]) => ending));
+  const lineEnd = usualLineEnd(text);
   // Providers name the end of a line, or of the file, by any number past it.
   const offsetAt = ({ line, character }: Position): number => {
     if (line > breaks.length) return text.length;
@@ -54,10 +55,4 @@ export function applyEdits(
     done = end;
   }
   return { text: result + text.slice(done), replacements };
-}
-
-function commonest(values: readonly string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }

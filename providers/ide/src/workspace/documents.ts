@@ -1,4 +1,4 @@
-import { errorCode, messageOf } from '@vscode-mcp/kit';
+import { errorCode, messageOf, until } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
@@ -6,7 +6,6 @@ import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { decodeFile, hasUtf8Bom, isShownAs, type Codec, type FileText } from '../text/file-text';
 import { LINE_BREAK } from '../text/positions';
-import { until } from './conditions';
 import { stampOf } from './stamp';
 
 /** What VS Code 1.100 added. Earlier editors throw at its use. */

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, Emitter } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, RecentMap, until } from '@vscode-mcp/kit';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -7,7 +7,6 @@ import type { Answer } from '../answer';
 import { TYPESCRIPT, type Family } from '../languages/families';
 import { isTypeScriptLanguage } from '../languages/typescript';
 import { named } from '../text/listing';
-import { remember, until } from './conditions';
 import { DiskWatcher, type DiskChange } from './disk-watcher';
 import { hideFromServers, loadDocument, loadedDocuments, refresh, setLanguage } from './documents';
 import type { History } from './history';
@@ -32,7 +31,7 @@ export class Freshness implements Disposable {
 
   private readonly store = new DisposableStore();
   private readonly watchers = new Map<string, DiskWatcher>();
-  private readonly pending = new Map<string, PendingChange>();
+  private readonly pending = new RecentMap<string, PendingChange>(MAX_PENDING);
   private readonly noticed = new Emitter();
   /** The true language of each document that is hidden from its server. */
   private readonly hidden = new WeakMap<vscode.TextDocument, string>();
@@ -191,7 +190,7 @@ export class Freshness implements Disposable {
       earlier?.kind === 'created' && at < (earlier.noticedAt ?? at) + USUAL_NOTICE_MS;
     const kind = change.kind === 'modified' && isBeingRelayed ? 'created' : change.kind;
     const noticedAt = isEarlier ? at + USUAL_NOTICE_MS : undefined;
-    remember(this.pending, file, { ...change, kind, noticedAt }, MAX_PENDING);
+    this.pending.set(file, { ...change, kind, noticedAt });
   }
 
   private notice(uri: vscode.Uri, kind: DiskChange['kind']): void {

@@ -1,7 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, Emitter } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, RecentMap, until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { remember, until } from './conditions';
 import { stampOf } from './stamp';
 
 interface DocumentHistory {
@@ -23,7 +22,7 @@ const FLUSH_TIMEOUT_MS = 2000;
 export class History implements Disposable {
   private readonly store = new DisposableStore();
   private readonly documents = new Map<string, DocumentHistory>();
-  private readonly changedFiles = new Map<string, number>();
+  private readonly changedFiles = new RecentMap<string, number>(MAX_CHANGED_FILES);
   /** For each language that was ever reported on, the sources of its diagnostics. */
   private readonly sources = new Map<string, Set<string | undefined>>();
   private readonly reported = new Emitter();
@@ -59,7 +58,7 @@ export class History implements Disposable {
   }
 
   noteChange(file: string, at: number): void {
-    remember(this.changedFiles, file, at, MAX_CHANGED_FILES);
+    this.changedFiles.set(file, at);
   }
 
   /** When a file that passes the test last changed, on disk or in the editor; else 0. */

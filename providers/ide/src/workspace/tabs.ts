@@ -1,5 +1,5 @@
+import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { until } from './conditions';
 import type { History } from './history';
 
 interface Loan {

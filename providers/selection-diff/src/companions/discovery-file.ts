@@ -1,12 +1,12 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { errorCode, removeAtExit, writeFileAtomic } from '@vscode-mcp/kit';
+import { processHasEnded, removeAtExit, Turns, writeFileAtomic } from '@vscode-mcp/kit';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 
 /** A private JSON file that tells an agent where to connect. It ends with this process. */
 export class DiscoveryFile implements Disposable {
   private readonly removal: Disposable;
-  private lastWrite: Promise<unknown> = Promise.resolve();
+  private readonly writes = new Turns();
   private disposed = false;
 
   constructor(private readonly file: string) {
@@ -14,14 +14,12 @@ export class DiscoveryFile implements Disposable {
   }
 
   write(content: object): Promise<void> {
-    const written = this.lastWrite.then(async () => {
+    return this.writes.take(async () => {
       if (this.disposed) return;
       await mkdir(path.dirname(this.file), { recursive: true });
       await writeFileAtomic(this.file, JSON.stringify(content));
       if (this.disposed) await rm(this.file, { force: true });
     });
-    this.lastWrite = written.catch(() => undefined);
-    return written;
   }
 
   dispose(): void {
@@ -38,14 +36,7 @@ export async function removeStaleFiles(folder: string, pattern: RegExp): Promise
   for (const name of await readdir(folder)) {
     const pid = pattern.exec(name)?.[1];
     // In a shared folder, another user's file cannot be removed.
-    if (pid && hasEnded(Number(pid))) await rm(path.join(folder, name)).catch(() => undefined);
-  }
-}
-
-function hasEnded(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'ESRCH';
+    if (pid && processHasEnded(Number(pid)))
+      await rm(path.join(folder, name)).catch(() => undefined);
   }
 }

@@ -1,4 +1,5 @@
 // The editor drops a BOM and gives all lines one kind of end. This puts both back.
+import { usualLineEnd } from '@vscode-mcp/kit';
 
 const BOM = '\uFEFF';
 const LINE_END = /\r\n|\r|\n/g;
@@ -12,7 +13,7 @@ export function bytesForEditor(proposal: string): Buffer {
 export function inFormOf(proposal: string, edited: string): string {
   const bom = proposal.startsWith(BOM) ? BOM : '';
   const ends = proposal.match(LINE_END) ?? [];
-  const usual = commonest(ends);
+  const usual = usualLineEnd(proposal);
   if (usual === undefined) return bom + edited;
   if (ends.every((end) => end === usual)) return bom + edited.replace(LINE_END, usual);
 
@@ -27,11 +28,6 @@ export function inFormOf(proposal: string, edited: string): string {
     return line + previousEnd;
   });
   return bom + lines.join('');
-}
-
-function commonest(ends: readonly string[]): string | undefined {
-  const count = (kind: string): number => ends.filter((end) => end === kind).length;
-  return [...new Set(ends)].sort((a, b) => count(b) - count(a))[0];
 }
 
 /** For each line of `after`, the index of the line of `before` that it was, if any. */

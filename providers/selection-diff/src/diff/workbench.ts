@@ -1,5 +1,5 @@
 // The editor operations behind a diff view.
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { allTabs, urisOf } from '../tabs';
@@ -12,12 +12,10 @@ const RESTORE_GROUP = 2;
 
 /** Runs steps one at a time, since each decides from the layout that the last one left. */
 export class StepQueue {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   async run(step: () => Promise<void>): Promise<void> {
-    const turn = this.last.then(() => within(step(), STEP_TIMEOUT_MS));
-    this.last = turn.catch(() => undefined);
-    if ((await turn) === TIMED_OUT) {
+    if ((await this.turns.take(() => within(step(), STEP_TIMEOUT_MS))) === TIMED_OUT) {
       throw new Error('The editor window does not respond. Try again once it is back in use.');
     }
   }

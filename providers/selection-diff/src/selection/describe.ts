@@ -1,3 +1,5 @@
+import { firstChars, lastChars } from '@vscode-mcp/kit';
+
 export const MAX_SELECTION_LENGTH = 40_000;
 export const MAX_LISTED_RANGES = 100;
 
@@ -76,8 +78,8 @@ function readEnds(span: Span, read: Read): string {
 }
 
 function cut(text: string, fullLength: number): string {
-  const head = text.slice(0, MAX_SELECTION_LENGTH / 2).replace(/\p{Cs}$/u, '');
-  const tail = text.slice(-MAX_SELECTION_LENGTH / 2).replace(/^\p{Cs}/u, '');
+  const head = firstChars(text, MAX_SELECTION_LENGTH / 2);
+  const tail = lastChars(text, MAX_SELECTION_LENGTH / 2);
   const missing = fullLength - head.length - tail.length;
   return `${head}\n[selection truncated: ${missing} characters cut from the middle]\n${tail}`;
 }

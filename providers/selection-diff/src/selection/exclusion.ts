@@ -6,16 +6,16 @@ const OPTIONS = { dot: true, nocase: true, nonegate: true };
 export function matchesAny(globs: readonly string[], paths: readonly string[]): boolean {
   const patterns = globs
     .map((glob) =>
-      withSlashes(glob)
+      withoutBackslashes(glob)
         .replace(/^\.?\//, '')
         .replace(/\/$/, '/**'),
     )
     .filter((glob) => glob !== '')
     .map((glob) => `**/${glob}`);
   const isMatch = picomatch(patterns, OPTIONS);
-  return paths.some((path) => isMatch(withSlashes(path)));
+  return paths.some((path) => isMatch(withoutBackslashes(path)));
 }
 
-function withSlashes(path: string): string {
+function withoutBackslashes(path: string): string {
   return path.replaceAll('\\', '/');
 }

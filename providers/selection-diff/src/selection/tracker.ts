@@ -1,4 +1,4 @@
-import { DisposableStore, Emitter, realPath } from '@vscode-mcp/kit';
+import { Coalesced, DisposableStore, Emitter, realPath } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { DIFF_SCHEME } from '../diff/memory-files';
 import { listSetting } from '../settings';
@@ -13,7 +13,7 @@ const NOTEBOOK_CELL = 'vscode-notebook-cell';
 export class SelectionTracker implements vscode.Disposable {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();
-  private timer: NodeJS.Timeout | undefined;
+  private readonly announce = this.store.add(new Coalesced(COALESCE_MS, () => this.changed.fire()));
   private last: vscode.TextEditor | undefined;
 
   /** Fires once after a burst of anything that may have changed the selection or the tabs. */
@@ -35,7 +35,6 @@ export class SelectionTracker implements vscode.Disposable {
     ]) {
       this.store.add(listener);
     }
-    this.store.defer(() => clearTimeout(this.timer));
   }
 
   get editor(): vscode.TextEditor | undefined {
@@ -83,10 +82,7 @@ export class SelectionTracker implements vscode.Disposable {
       // A tab that was covered comes back as a new editor object.
       this.last = visibleTextEditors.find(({ document }) => document === last.document) ?? last;
     }
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.changed.fire();
-    }, COALESCE_MS);
+    this.announce.request();
   }
 
   private onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {

@@ -25,7 +25,3 @@ export function lastLines(text: string, count: number): string {
   }
   return text.slice(start);
 }
-
-export function endLine(text: string): string {
-  return text === '' || text.endsWith('\n') ? text : `${text}\n`;
-}

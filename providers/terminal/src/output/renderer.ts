@@ -1,3 +1,4 @@
+import { lastChars } from '@vscode-mcp/kit';
 import { Emulator, type EmulatorListener, type Size } from './emulator';
 import { countNewlines, lastLines } from './lines';
 
@@ -75,9 +76,7 @@ export class Renderer {
 
   private writePlain(text: string): void {
     const all = this.plain + text;
-    this.plain = lastLines(all, this.size.rows)
-      .slice(-MAX_PLAIN_CHARS)
-      .replace(/^\p{Cs}/u, '');
+    this.plain = lastChars(lastLines(all, this.size.rows), MAX_PLAIN_CHARS);
     if (this.plain.length < all.length) {
       this.listener.commit(all.slice(0, all.length - this.plain.length));
     }

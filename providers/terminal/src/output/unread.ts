@@ -1,5 +1,5 @@
-import { headOf, OutputBuffer, tailOf } from '@vscode-mcp/kit';
-import { countNewlines, endLine, firstLine, firstLines, lastLines } from './lines';
+import { endLine, headOf, OutputBuffer, tailOf } from '@vscode-mcp/kit';
+import { countNewlines, firstLine, firstLines, lastLines } from './lines';
 
 export interface Limits {
   readonly bytes: number;

@@ -1,0 +1,18 @@
+/** A JSON object: not null, and not an array. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A map that, once full, forgets the entry that was set longest ago. */
+export class RecentMap<Key, Value> extends Map<Key, Value> {
+  constructor(private readonly capacity: number) {
+    super();
+  }
+
+  override set(key: Key, value: Value): this {
+    this.delete(key);
+    super.set(key, value);
+    if (this.size > this.capacity) this.delete(this.keys().next().value!);
+    return this;
+  }
+}

@@ -1,0 +1,12 @@
+/** Maps the items, at most `width` at a time. */
+export async function inBatches<T, R>(
+  items: readonly T[],
+  width: number,
+  map: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = [];
+  for (let start = 0; start < items.length; start += width) {
+    results.push(...(await Promise.all(items.slice(start, start + width).map(map))));
+  }
+  return results;
+}
