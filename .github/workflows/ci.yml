@@ -32,7 +32,7 @@ jobs:
         env:
           VSMCP_CHROMIUM: /usr/bin/google-chrome
 
-  # node-pty has no Linux binary, so a package carries one only for the Linux that built it.
+  # Any of these packages serves every platform. The matrix shows that each can build it.
   package:
     strategy:
       fail-fast: false

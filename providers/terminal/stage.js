@@ -7,17 +7,12 @@ const isDebugOnly = (file) => /\.(pdb|map|test\.js)$/.test(file);
 
 module.exports = function stageNodePty(staged) {
   const target = path.join(staged, 'node-pty');
-  const copy = (from, to = from) =>
-    fs.cpSync(path.join(source, from), path.join(target, to), {
+  fs.rmSync(target, { recursive: true, force: true });
+  for (const name of ['package.json', 'LICENSE', 'lib', 'prebuilds']) {
+    fs.cpSync(path.join(source, name), path.join(target, name), {
       recursive: true,
       filter: (file) => !isDebugOnly(file),
     });
-  fs.rmSync(target, { recursive: true, force: true });
-  for (const name of ['package.json', 'LICENSE', 'lib', 'prebuilds']) copy(name);
-
-  // The package has no Linux binary, so npm built one. Among the prebuilds, only its platform tries it.
-  if (process.platform === 'linux') {
-    copy('build/Release/pty.node', `prebuilds/linux-${process.arch}/pty.node`);
   }
   for (const platform of fs.readdirSync(path.join(target, 'prebuilds'))) {
     const helper = path.join(target, 'prebuilds', platform, 'spawn-helper');

@@ -101,6 +101,9 @@ async function checkPty(session: string): Promise<Finding> {
     );
   }
   return result.isError
-    ? fault(text, 'Install the build of the terminal extension for this platform.')
+    ? fault(
+        text,
+        'Only the pty engine is lost. Use bash, zsh, fish or PowerShell, with shell integration on.',
+      )
     : ok(text);
 }

@@ -7,14 +7,9 @@ import { PtyEngine } from './engines/pty-engine';
 import { openPtyView } from './engines/pty-view';
 import { InputWatch, LOOK_MS } from './input-watch';
 import type { Settings } from './settings';
-import {
-  defaultShell,
-  findShell,
-  variablesOf,
-  type Profiles,
-  type Shell,
-} from './shells/find-shell';
+import { defaultShell, findShell, type Profiles, type Shell } from './shells/find-shell';
 import { Scripts } from './shells/scripts';
+import { expandAll, type Variables } from './shells/variables';
 import { Terminal } from './terminal';
 
 declare const __non_webpack_require__: (id: string) => Pty;
@@ -32,7 +27,7 @@ interface Plan {
   readonly name: string;
   readonly cwd: string;
   readonly shell: Shell;
-  readonly env: Readonly<Record<string, string>>;
+  readonly env: Variables;
 }
 
 const PLATFORM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
@@ -46,11 +41,16 @@ export class Launcher {
   ) {}
 
   /** @throws If the request names no shell that we can drive. */
-  shellFor({ shell }: Pick<Request, 'shell'>): Shell {
+  shellFor({ shell, cwd }: Request): Shell {
+    const folder = folderOf(cwd);
     const profiles = editorSetting<Profiles>(`profiles.${PLATFORM}`) ?? {};
     return shell === undefined
-      ? defaultShell([editorSetting(`defaultProfile.${PLATFORM}`), vscode.env.shell], profiles)
-      : findShell(shell, profiles);
+      ? defaultShell(
+          [editorSetting(`defaultProfile.${PLATFORM}`), vscode.env.shell],
+          profiles,
+          folder,
+        )
+      : findShell(shell, profiles, folder);
   }
 
   async open(name: string, request: Request): Promise<Terminal> {
@@ -101,7 +101,7 @@ export class Launcher {
 
   private async openPty(plan: Plan): Promise<Terminal> {
     const pty = this.loadPty();
-    const env = { ...variablesOf(editorSetting(`env.${PLATFORM}`)), ...plan.env };
+    const env = { ...expandAll(editorSetting(`env.${PLATFORM}`), folderOf(plan.cwd)), ...plan.env };
     const scripts = new Scripts(plan.shell, false, env);
     const terminal = this.start({ ...plan, env }, scripts, (launch, listener) => {
       return new PtyEngine(launch, listener, pty, (view) => openPtyView(plan.name, view));
@@ -143,6 +143,12 @@ async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Pro
     if (await watch.isWaiting()) break;
   }
   return false;
+}
+
+function folderOf(cwd: string): string | undefined {
+  const { workspace, Uri } = vscode;
+  return (workspace.getWorkspaceFolder(Uri.file(cwd)) ?? workspace.workspaceFolders?.[0])?.uri
+    .fsPath;
 }
 
 function editorSetting<T>(key: string): T | undefined {

@@ -28,6 +28,33 @@ export function describeSettings(context) {
         await forced.close();
       }));
 
+    it("applies the editor's terminal variables alike on both engines", async () => {
+      const key = 'terminal.integrated.env.linux';
+      const variables = { SOURCES: '${workspaceFolder}${/}src:${env:HOME}', LANG: null };
+      await context.window.configure({
+        [key]: variables,
+        'terminal.integrated.detectLocale': 'off',
+      });
+      try {
+        for (const engine of ['shell', 'pty']) {
+          const opened = await Tab.open(context.agent, { shell: 'bash', engine });
+          assert.equal(
+            await opened.run('echo "$SOURCES ${LANG-unset}"'),
+            ok(`${context.window.folder}/src:${context.window.editor.home} unset\n`),
+          );
+          await opened.close();
+        }
+      } finally {
+        await context.window.configure({ [key]: null, 'terminal.integrated.detectLocale': null });
+      }
+    });
+
+    it("keeps one terminal's pty from the shell of the next", async () => {
+      const next = await tab.sibling();
+      assert.equal(await next.run('ls -l /proc/$$/fd | grep -c ptmx'), '0\n[exit code: 1]');
+      await next.close();
+    });
+
     it('outputBufferLines bounds the buffer and a result', () =>
       withSetting('outputBufferLines', 4, async () => {
         assert.equal(await tab.run('seq 4'), ok('1\n2\n3\n4\n'));

@@ -69,7 +69,13 @@ describe('finding a shell', () => {
   it('takes a profile, with its arguments and variables', () => {
     const profile = { path: ['/none', 'bash'], args: ['-l'], env: { A: '${env:HOME}', B: null } };
     const { args, env, integrates } = findShell('Login', { Login: profile });
-    assert.deepEqual([args, env, integrates], [['-l'], { A: process.env.HOME }, true]);
+    assert.deepEqual([args, env, integrates], [['-l'], { A: process.env.HOME, B: null }, true]);
+  });
+
+  it("starts the system's shell with the profile of its name, as macOS needs", () => {
+    const profiles = { bash: { path: 'no-such-bash', args: ['-l'] } };
+    const { path: file, args } = defaultShell([undefined, '/bin/bash'], profiles);
+    assert.deepEqual([file, args], ['/bin/bash', ['-l']]);
   });
 
   it('expects no integration with arguments that the editor refuses', () => {

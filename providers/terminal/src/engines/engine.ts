@@ -1,5 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import type { Size } from '../output/emulator';
+import type { Variables } from '../shells/variables';
 
 /** A shell in a terminal tab, as a stream of text each way. */
 export interface Engine extends Disposable {
@@ -34,5 +35,5 @@ export interface Launch {
   readonly args: readonly string[];
   readonly cwd: string;
   /** On top of the editor's environment. */
-  readonly env: Readonly<Record<string, string>>;
+  readonly env: Variables;
 }

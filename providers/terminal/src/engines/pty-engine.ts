@@ -1,7 +1,8 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { childEnvironment, ProcessTree } from '@vscode-mcp/kit';
+import { ProcessTree } from '@vscode-mcp/kit';
 import type { IPty } from 'node-pty';
 import type { Size } from '../output/emulator';
+import { environmentWith } from '../shells/variables';
 import type { Engine, EngineListener, Launch } from './engine';
 import type { Pty } from './load-pty';
 
@@ -30,6 +31,7 @@ export class PtyEngine implements Engine {
   private readonly tree = new ProcessTree();
   private readonly process: IPty;
   private readonly view: View;
+  private isAttached = false;
   private hasExited = false;
   /** Roughly what the person has typed since Enter, to say what a busy terminal runs. */
   private line = '';
@@ -45,15 +47,16 @@ export class PtyEngine implements Engine {
       cols: 120,
       rows: 30,
       cwd,
-      env: childEnvironment({ COLORTERM: 'truecolor', ...env, ...this.tree.env }),
+      env: environmentWith({ COLORTERM: 'truecolor', ...env, ...this.tree.env }),
     });
-    this.tree.attach(this.process.pid);
+    this.attach();
     this.view = openView({
       typed: (text) => this.onTyped(text.replace(ANSWER, '')),
       resized: (size) => this.resize(size),
       closed: () => listener.closed(undefined),
     });
     this.process.onData((text) => {
+      this.attach();
       this.view.show(text);
       listener.data(text);
     });
@@ -75,13 +78,26 @@ export class PtyEngine implements Engine {
   dispose(): void {
     this.view.dispose();
     void this.tree.kill();
-    // An interactive shell ignores the tree's SIGTERM, but not a hang-up.
-    if (!this.hasExited) this.process.kill();
+    // An interactive shell ignores the tree's SIGTERM, but not a hang-up. On Windows the tree's
+    // kill is final, and node-pty's could hit the pid seconds later, when another process has it.
+    const isKilled = process.platform === 'win32' && this.isAttached;
+    if (!this.hasExited && !isKilled) this.process.kill();
+  }
+
+  /** On Windows the pid is 0 until the console has connected. */
+  private attach(): void {
+    if (this.isAttached || this.process.pid <= 0) return;
+    this.isAttached = true;
+    this.tree.attach(this.process.pid);
   }
 
   private resize(size: Size): void {
     if (this.hasExited || size.columns < 2 || size.rows < 1) return;
-    this.process.resize(size.columns, size.rows);
+    try {
+      this.process.resize(size.columns, size.rows);
+    } catch {
+      // The shell has ended, and its exit event is still on its way.
+    }
     this.listener.resized(size);
   }
 

@@ -5,11 +5,12 @@ import type { Dialect } from './dialect';
 import { fish } from './fish';
 import { bash, sh, zsh } from './posix';
 import { powershell } from './powershell';
+import { expand, expandAll, type Variables } from './variables';
 
 export interface Shell {
   readonly path: string;
   readonly args: readonly string[];
-  readonly env: Readonly<Record<string, string>>;
+  readonly env: Variables;
   readonly dialect: Dialect;
   /** Whether the editor loads its shell integration into it. */
   readonly integrates: boolean;
@@ -20,7 +21,7 @@ export interface Profile {
   readonly path?: string | readonly string[];
   readonly source?: string;
   readonly args?: string | readonly string[];
-  readonly env?: Readonly<Record<string, string | null>>;
+  readonly env?: Variables;
 }
 
 export type Profiles = Readonly<Record<string, Profile | null>>;
@@ -38,10 +39,11 @@ const SOURCES: Record<string, string[]> = {
 
 /**
  * @param name A profile's name, a program on PATH, or an absolute path.
+ * @param folder What `${workspaceFolder}` stands for.
  * @throws If that is no shell that we can drive, with those that are.
  */
-export function findShell(name: string, profiles: Profiles): Shell {
-  const shell = lookUp(name, profiles);
+export function findShell(name: string, profiles: Profiles, folder?: string): Shell {
+  const shell = lookUp(name, profiles, folder);
   if (shell) return shell;
   const problem = findProgram(name) ? 'is not a supported shell' : 'was not found';
   const choices = [...new Set([...Object.keys(profiles), ...DIALECTS.keys()])].filter((choice) =>
@@ -56,27 +58,27 @@ export function findShell(name: string, profiles: Profiles): Shell {
 export function defaultShell(
   preferred: readonly (string | undefined)[],
   profiles: Profiles,
+  folder?: string,
 ): Shell {
   const common = process.platform === 'win32' ? ['pwsh', 'powershell'] : ['bash'];
   for (const name of [...preferred, ...common]) {
-    const shell = name && lookUp(name, profiles);
+    const shell = name && lookUp(name, withProfileFor(name, profiles), folder);
     if (shell) return shell;
   }
-  return findShell('sh', profiles);
+  return findShell('sh', profiles, folder);
 }
 
-/** The variables of a setting or a profile that have a value, with `${env:NAME}` filled in. */
-export function variablesOf(env: Profile['env'] = {}): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => (value === null ? [] : [[name, expand(value)]])),
-  );
+/** The editor starts the system's shell as the profile of its name: on macOS, as a login shell. */
+function withProfileFor(name: string, profiles: Profiles): Profiles {
+  if (!path.isAbsolute(name)) return profiles;
+  return { [name]: { ...profiles[programName(name)], path: name } };
 }
 
-function lookUp(name: string, profiles: Profiles): Shell | undefined {
+function lookUp(name: string, profiles: Profiles, folder?: string): Shell | undefined {
   const profile = (Object.hasOwn(profiles, name) && profiles[name]) || {};
   const file = [profile.path ?? SOURCES[profile.source ?? ''] ?? name]
     .flat()
-    .map((candidate) => findProgram(expand(candidate)))
+    .map((candidate) => findProgram(expand(candidate, folder)))
     .find(Boolean);
   if (!file) return undefined;
   const program = programName(file);
@@ -89,17 +91,13 @@ function lookUp(name: string, profiles: Profiles): Shell | undefined {
   return {
     path: file,
     args,
-    env: variablesOf(profile.env),
+    env: expandAll(profile.env, folder),
     dialect,
     integrates:
       dialect !== sh &&
       DIALECTS.has(program) &&
       args.every((arg) => /^(-[il]|--?login|--interactive|-nologo)$/i.test(arg)),
   };
-}
-
-function expand(text: string): string {
-  return text.replace(/\$\{env:([^}]+)\}/g, (_, name: string) => process.env[name] ?? '');
 }
 
 function programName(file: string): string {

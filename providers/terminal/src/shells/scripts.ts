@@ -8,6 +8,7 @@ import { firstLines } from '../output/lines';
 import { RUN_VARIABLE, type ScriptContext, type Startup } from './dialect';
 import { escapeCommandLine } from './editor-sequences';
 import type { Shell } from './find-shell';
+import { environmentWith, type Variables } from './variables';
 
 const PAGERS = ['PAGER', 'GIT_PAGER', 'GH_PAGER', 'MANPAGER', 'SYSTEMD_PAGER', 'AWS_PAGER'];
 const HEADING_LINES = 20;
@@ -27,7 +28,7 @@ export class Scripts implements Disposable {
   constructor(
     private readonly shell: Shell,
     integrated: boolean,
-    env: Readonly<Record<string, string>>,
+    env: Variables,
   ) {
     const folder = path.join(tmpdir(), `vscode-mcp-terminal-${randomBytes(6).toString('hex')}`);
     const runFile = path.join(folder, 'run');
@@ -43,7 +44,7 @@ export class Scripts implements Disposable {
     };
     this.makeFolder();
     this.removal = removeAtExit(folder);
-    this.startup = shell.dialect.startup(this.context, shell.args, { ...process.env, ...env });
+    this.startup = shell.dialect.startup(this.context, shell.args, environmentWith(env));
     for (const [name, text] of Object.entries(this.startup.files ?? {})) {
       writePrivate(path.join(folder, name), text);
     }
