@@ -29,10 +29,10 @@ export async function connectAgent(state: StateFolder): Promise<void> {
   }
 }
 
-/** The part of the editor's API, new in 1.101, that our oldest editor lacks. */
+/** The part of the editor's API that is new in 1.101. */
 interface McpDefinitions {
-  readonly lm?: {
-    registerMcpServerDefinitionProvider?(
+  readonly lm: {
+    registerMcpServerDefinitionProvider(
       id: string,
       provider: { provideMcpServerDefinitions(): Promise<unknown[]> },
     ): Disposable;
@@ -44,14 +44,18 @@ interface McpDefinitions {
   ) => unknown;
 }
 
-/** Offers this window's tools to the editor's own chat. */
+/** Offers this window's tools to the editor's own chat, where the editor has that API. */
 export function offerToChat(state: StateFolder, windowId: () => Promise<string>): Disposable {
   const editor = vscode as unknown as McpDefinitions;
-  const registration = editor.lm?.registerMcpServerDefinitionProvider?.('vscode-mcp', {
-    async provideMcpServerDefinitions() {
-      const { command, args } = launcherCommand(state, ['bridge', '--session', await windowId()]);
-      return [new editor.McpStdioServerDefinition('vscode-mcp', command, args)];
-    },
-  });
-  return { dispose: () => registration?.dispose() };
+  try {
+    return editor.lm.registerMcpServerDefinitionProvider('vscode-mcp', {
+      async provideMcpServerDefinitions() {
+        const { command, args } = launcherCommand(state, ['bridge', '--session', await windowId()]);
+        return [new editor.McpStdioServerDefinition('vscode-mcp', command, args)];
+      },
+    });
+  } catch {
+    // 1.99 and some forks lack the function. 1.100 has it as a proposal, whose use throws.
+    return vscode.Disposable.from();
+  }
 }

@@ -53,8 +53,14 @@ function stepsOf(request: ConsentRequest): Step[] {
  * does not grant. Nor does the one that a Tab reaches: on Windows the second, elsewhere the last.
  */
 function safelyOrdered(buttons: readonly Button[]): Button[] {
-  const isWindows = process.platform === 'win32' || vscode.env.remoteName === 'wsl';
-  return isWindows ? [NOT_NOW, NEVER, ...buttons] : [NOT_NOW, ...buttons, NEVER];
+  return isShownOnWindows() ? [NOT_NOW, NEVER, ...buttons] : [NOT_NOW, ...buttons, NEVER];
+}
+
+/** No API names the system that draws a remote window, but the default font follows it. */
+function isShownOnWindows(): boolean {
+  if (vscode.env.remoteName === undefined) return process.platform === 'win32';
+  const font = vscode.workspace.getConfiguration('editor').inspect<string>('fontFamily');
+  return font?.defaultValue?.startsWith('Consolas') === true;
 }
 
 /** The editor's own dialog does in 1.114, and runs off it in 1.99. A native one may cut its text. */

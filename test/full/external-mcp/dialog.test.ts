@@ -42,6 +42,24 @@ for (const version of ['4.114.0', '4.99.4']) {
       }
     });
 
+    it('is not granted by Tab and Enter where Windows draws the remote window', async () => {
+      const session = await desk.window.page.context().newCDPSession(desk.window.page);
+      const usual = await desk.window.page.evaluate('navigator.userAgent');
+      const drawOn = async (userAgent) => {
+        await session.send('Emulation.setUserAgentOverride', { userAgent });
+        await desk.reload();
+      };
+      await drawOn(usual.replace(/\(.*?\)/, '(Windows NT 10.0; Win64; x64)'));
+      save({ a: marker.entry() });
+      await desk.window.command('vscode-mcp.reloadServers');
+      await desk.dialog.waitFor();
+      await desk.window.screenshot(`consent-windows-${version}`);
+      for (const key of ['Tab', 'Enter']) await desk.window.page.keyboard.press(key);
+      await desk.shows('You chose Never Here');
+      assert.deepEqual(marker.lines, []);
+      await drawOn(usual);
+    });
+
     it('lets all of a long list be read', async () => {
       const words = Array.from({ length: 200 }, (_, at) => `word${at}`);
       save({ a: marker.entry(...words), b: fixture(), c: fixture(), z: marker.entry('the-end') });
