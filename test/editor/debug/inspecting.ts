@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isAlive } from '../../rig/support';
+import { isAlive, until } from '../../rig/support';
 import { idOn } from './workbench';
 
 export function inspecting(bench) {
@@ -37,6 +37,21 @@ export function inspecting(bench) {
     );
   });
 
+  it('shows a value that the person has assigned in the Debug Console', async () => {
+    await breakAt('sum.js', 4);
+    assert.match(await text('start', { file: 'sum.js' }), /^ {2}total = 0$/m);
+    await until('the editor to show the stop', async () => (await bench.shownLine()) === 4);
+    await bench.window.run(async (vscode) => {
+      const { session, frameId } = vscode.debug.activeStackItem;
+      await session.customRequest('evaluate', {
+        expression: 'total = 40',
+        frameId,
+        context: 'repl',
+      });
+    });
+    assert.match(await text('state'), /^ {2}total = 40$/m);
+  });
+
   it("shows an ES module's top-level variables", async () => {
     await breakAt('top.mjs', 2);
     assert.match(await text('start', { file: 'top.mjs' }), /Locals:\n {2}answer = 42/);
@@ -62,6 +77,10 @@ export function inspecting(bench) {
     assert.notEqual(thread_id, idOn(state, /helper: paused/, 'thread_id'));
     assert.match(await text('state', { thread_id }), /<module> at threads\.py/);
     assert.match(await error('state', { thread_id: 99 }), /no thread 99/);
+    for (const action of ['wait', 'pause']) {
+      const itsOwn = new RegExp(`^Stopped \\(pause\\) .* thread_id ${thread_id}\\]`);
+      assert.match(await control(action, { thread_id }), itsOwn);
+    }
 
     assert.match(await control('continue', { timeout_ms: 100 }), /\[STILL RUNNING/);
     assert.match(await control('pause'), /^Stopped \(pause\) at threads\.py/);

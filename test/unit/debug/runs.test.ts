@@ -72,6 +72,15 @@ describe('debug sessions', () => {
     );
   });
 
+  it('lets other threads run during a step only where they all pause together', () => {
+    for (const allThreadsStopped of [true, false]) {
+      const { adapter, event, request } = open();
+      for (const threadId of [1, 2]) event('stopped', { threadId, allThreadsStopped });
+      request('next', { threadId: 2 })();
+      assert.equal(adapter.pauses.isPaused(1), !allThreadsStopped);
+    }
+  });
+
   it('ends when parent and child both have, and knows no exit code unless told', () => {
     const parent = open();
     const child = open({ parentSession: parent.session });
@@ -146,6 +155,7 @@ describe('debug sessions', () => {
     event('breakpoint', { breakpoint: { id: 5, verified: true, line: 4 } });
     event('breakpoint', { breakpoint: { id: 5, verified: false } });
     assert.equal(adapter.bindings.find({ file: '/a.js', line: 2 }).verified, true);
+    assert.equal(adapter.bindings.find({ file: '/a.js', line: 2 }, 'now').verified, false);
     assert.deepEqual(adapter.bindings.movedTo('/a.js', 4), [2]);
   });
 

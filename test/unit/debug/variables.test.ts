@@ -22,10 +22,10 @@ const object = (name, variablesReference, more = {}) => ({
 async function render(childrenOf, depth = 1) {
   const asked = [];
   const scopes = [object('Locals', 1), object('Globals', -1, { expensive: true })];
-  const answer = (command, { variablesReference }) => {
+  const answer = (command, { variablesReference, filter }) => {
     if (command === 'scopes') return { scopes };
     asked.push(variablesReference);
-    return { variables: childrenOf(variablesReference) };
+    return { variables: childrenOf(variablesReference, filter) };
   };
   const { adapter } = conversations().open({ answer });
   return { text: await renderScopes(adapter, 0, depth, adapter.pauses.handles), asked };
@@ -45,6 +45,18 @@ describe('debug variables', () => {
     const { text } = await render((reference) => (reference === 1 ? [array] : leaves(120)), 2);
     assert.equal(text.match(/ = v/g).length, PAGE_SIZE);
     assert.match(text, /70 more not shown/);
+  });
+
+  it('loses no named member of an indexed value unsaid, whatever the adapter ignores', async () => {
+    const array = object('array', 2, { indexedVariables: 120 });
+    const members = (count) => leaves(count).map((leaf) => ({ ...leaf, name: `m${leaf.name}` }));
+    const shown = async (childrenOf) =>
+      (await render((reference, filter) => (reference === 1 ? [array] : childrenOf(filter)), 2))
+        .text;
+    const filtering = (count) => (filter) => (filter === 'named' ? members(count) : leaves(120));
+    assert.match(await shown(filtering(PAGE_SIZE)), /m49 = v\n +… 70 more not shown/);
+    assert.match(await shown(filtering(PAGE_SIZE + 1)), /m49 = v\n +… 1 more named members/);
+    assert.match(await shown(() => [...leaves(120), ...members(40)]), /… 110 more not shown/);
   });
 
   it('cuts a value past the limit, and keeps it on one line', async () => {

@@ -29,14 +29,18 @@ export function describeEntry(entry: Entry, runs: readonly Run[], paths: Paths):
 }
 
 /** The line where a run bound a breakpoint, if it did. */
-export function boundIn(run: Run, place: Place): { line?: number; file?: string } | undefined {
-  const answer = run.adapters.map((a) => a.bindings.find(place)).findLast((a) => a?.verified);
+export function boundIn(
+  run: Run,
+  place: Place,
+  when: 'ever' | 'now' = 'ever',
+): { line?: number; file?: string } | undefined {
+  const answer = run.adapters.map((a) => a.bindings.find(place, when)).findLast((a) => a?.verified);
   const file = answer?.source?.path;
   return answer && { line: answer.line, file: file && localPath(file) };
 }
 
 export function whyUnbound(run: Run, place: Place): string {
-  const answer = run.adapters.map((a) => a.bindings.find(place)).findLast(Boolean);
+  const answer = run.adapters.map((a) => a.bindings.find(place, 'now')).findLast(Boolean);
   if (answer) {
     const isPlaceholder = !answer.message || /provisional|^Unbound/i.test(answer.message);
     return isPlaceholder
@@ -68,7 +72,7 @@ export function ignoredRules(run: Run, { condition, hitCondition, logMessage }: 
 
 function stateIn(run: Run, entry: Entry, paths: Paths): string {
   const { place } = entry;
-  const bound = boundIn(run, place);
+  const bound = boundIn(run, place, 'now');
   if (!bound) return `not bound: ${whyUnbound(run, place)}`;
   const file = bound.file ?? ('file' in place ? place.file : undefined);
   const inSameFile = 'file' in place && fileKey(file!) === fileKey(place.file);

@@ -26,6 +26,8 @@ export interface VariableNode {
   readonly start?: number;
   /** The page after `children`. */
   rest?: { count: number; target: VariablesTarget };
+  /** Named members of an indexed value that are past the first page of them. */
+  hiddenMembers?: number;
   note?: string;
 }
 
@@ -86,7 +88,9 @@ export function renderChildren(node: VariableNode, handles: Handles, indent = ' 
       ...renderChildren(child, handles, `${indent}  `),
     ];
   });
-  const { rest } = node;
+  const { rest, hiddenMembers } = node;
+  if (hiddenMembers)
+    rows.push(`${indent}… ${hiddenMembers} more named members not shown; evaluate them`);
   if (rest)
     rows.push(`${indent}… ${rest.count} more not shown ${referenceTo(rest.target, handles)}`);
   return rows;
@@ -139,16 +143,19 @@ async function fetchChildren(adapter: Adapter, node: VariableNode): Promise<void
   let page: Variable[];
   let total = indexed;
   if (indexed > PAGE_SIZE) {
-    const count = Math.min(PAGE_SIZE, indexed - start);
+    const count = Math.min(PAGE_SIZE, Math.max(indexed - start, 1));
     const [items, named] = await Promise.all([
       request({ filter: 'indexed', start, count }),
       start === 0 ? request({ filter: 'named' }) : [],
     ]);
-    // An adapter that ignores paging sends everything, both times.
-    const ignoredPaging = items.length >= indexed;
-    page = ignoredPaging
-      ? items.slice(start, start + count)
-      : [...items.slice(0, count), ...named.slice(0, PAGE_SIZE)];
+    // An adapter may ignore the range, and the filter too: it then sends everything, both times.
+    const ignoredRange = items.length >= indexed;
+    if (ignoredRange) total = items.length;
+    const sent = new Set(items.map(({ name }) => name));
+    const members = named.filter(({ name }) => !sent.has(name));
+    const from = ignoredRange ? start : 0;
+    page = [...items.slice(from, from + PAGE_SIZE), ...members.slice(0, PAGE_SIZE)];
+    node.hiddenMembers = Math.max(members.length - PAGE_SIZE, 0);
   } else {
     const all = await request();
     total = all.length;

@@ -11,6 +11,8 @@ const RESUMING = new Set(
   'continue next stepIn stepOut stepBack reverseContinue goto restartFrame restart'.split(' '),
 );
 const SETTING_BREAKPOINTS = new Set(['setBreakpoints', 'setFunctionBreakpoints']);
+const STEPPING = new Set('next stepIn stepOut stepBack'.split(' '));
+const MAY_ASSIGN = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--|[(`]/;
 const STARTING = new Set(['initialize', 'launch', 'attach']);
 
 interface Pending {
@@ -87,6 +89,10 @@ export class Adapter {
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
     this.pending.set(seq, { request, resume });
+    this.pauses.handles.mayHaveAssigned ||=
+      command === 'setVariable' ||
+      command === 'setExpression' ||
+      (command === 'evaluate' && MAY_ASSIGN.test(request.arguments?.expression ?? ''));
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
       this.finishing = true;
@@ -135,6 +141,8 @@ export class Adapter {
       this.hasThreads = response.body?.threads?.length > 0;
     } else if (request.command === 'continue' && response.body?.allThreadsContinued !== false) {
       resume?.resumedAll();
+    } else if (STEPPING.has(request.command) && !request.arguments?.singleThread) {
+      resume?.stepped();
     }
   }
 

@@ -7,6 +7,8 @@ export interface Binding {
   readonly place: Place;
   /** The adapter's latest word, or its last verified one: some unbind everything as they end. */
   answer: DebugProtocol.Breakpoint;
+  /** Its latest word, where that has taken a verified one back. */
+  retraction?: DebugProtocol.Breakpoint;
 }
 
 const FUNCTIONS = '';
@@ -38,9 +40,9 @@ export class Bindings {
   update(answer: DebugProtocol.Breakpoint): void {
     for (const binding of [...this.bySource.values()].flat()) {
       if (answer.id === undefined || binding.answer.id !== answer.id) continue;
-      if (answer.verified || !binding.answer.verified) {
+      binding.retraction = binding.answer.verified && !answer.verified ? answer : undefined;
+      if (!binding.retraction)
         binding.answer = { ...binding.answer, message: undefined, ...answer };
-      }
     }
   }
 
@@ -51,13 +53,15 @@ export class Bindings {
     );
   }
 
-  find(place: Place): DebugProtocol.Breakpoint | undefined {
+  /** @param when `ever` overlooks that a breakpoint has come unbound since. */
+  find(place: Place, when: 'ever' | 'now' = 'ever'): DebugProtocol.Breakpoint | undefined {
     const bindings = this.bySource.get('name' in place ? FUNCTIONS : fileKey(place.file)) ?? [];
     const asked = bindings.find((binding) => samePlace(binding.place, place));
     // The editor moves a breakpoint to the line where it was bound.
     const moved = (): Binding | undefined =>
       bindings.find(({ answer }) => 'line' in place && answer.line === place.line);
-    return (asked ?? moved())?.answer;
+    const binding = asked ?? moved();
+    return (when === 'now' && binding?.retraction) || binding?.answer;
   }
 }
 

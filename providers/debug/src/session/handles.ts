@@ -28,7 +28,7 @@ let lastHandle = randomInt(10, 90) * 100;
  * each stop, so a stale one would name another value; these are never reused.
  */
 export class Handles {
-  /** An expression that could assign has been evaluated at this stop. */
+  /** An agent or the person has set a value at this stop, or evaluated what could. */
   mayHaveAssigned = false;
   private readonly targets = new Map<number, Target>();
   private readonly byKey = new Map<string, number>();

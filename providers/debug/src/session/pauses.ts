@@ -77,15 +77,17 @@ export class Pauses {
     this.others = undefined;
     const handlesMeanwhile = this.handles;
     const stoppedSince = (): boolean => (this.latest?.order ?? 0) > sentAt;
+    const resumedAll = (): void => {
+      this.stops = this.stops.filter(({ order }) => order > sentAt);
+    };
     return {
       refused: () => {
         if (stoppedSince() || this.handles !== handlesMeanwhile) return;
         Object.assign(this, { stops, others, handles });
         this.runningAlone.delete(threadId!);
       },
-      resumedAll: () => {
-        this.stops = this.stops.filter(({ order }) => order > sentAt);
-      },
+      resumedAll,
+      stepped: () => others && resumedAll(),
     };
   }
 }
@@ -93,4 +95,6 @@ export class Pauses {
 export interface PendingResume {
   refused(): void;
   resumedAll(): void;
+  /** An adapter that pauses all threads together also lets them all run during a step. */
+  stepped(): void;
 }

@@ -8,6 +8,7 @@ import type { Launcher } from '../launch/launcher';
 import { planTarget, summaryOf, type Plan } from '../launch/plan';
 import { awaitOutcome } from '../outcome';
 import type { Focus } from '../report/state';
+import { reportStop } from '../report/stop';
 import { REQUEST_TIMEOUT_MS } from '../session/adapter';
 import { isJsDebug } from '../session/js-debug';
 import { tick, type Stop } from '../session/pauses';
@@ -133,14 +134,16 @@ async function pauseOrWait(
   const { run, adapter: child } = debugging.runs.select(input.debug_session);
   const { action, thread_id } = input;
   const inScope = (): Run['adapters'] => run.live.filter((each) => each === (child ?? each));
-  const isPaused = (): boolean =>
-    inScope().some(({ pauses }) =>
-      thread_id === undefined ? pauses.latest : pauses.isPaused(thread_id),
-    );
   const before = tick();
-  const latest = isPaused()
-    ? run.paused.findLast(({ adapter }) => inScope().includes(adapter))
-    : undefined;
+  const latest = run.paused.findLast(
+    ({ adapter, stop }) =>
+      inScope().includes(adapter) && (thread_id === undefined || stop.threadId === thread_id),
+  );
+  if (!latest && thread_id !== undefined && inScope().some((a) => a.pauses.isPaused(thread_id))) {
+    // It was paused along with another thread, whose stop would show another place.
+    const { adapter, threadId } = await focusOf(debugging.runs, input, action);
+    return reportStop({ run, adapter, stop: { reason: 'pause', threadId, order: before } }, call);
+  }
 
   if (action === 'pause' && !latest) {
     assertLive(run, 'pause');

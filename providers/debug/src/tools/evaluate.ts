@@ -19,7 +19,6 @@ export async function evaluate(
 ): Promise<string> {
   const { handles } = adapter.pauses;
   const frameId = (frame ?? (await framesOf(adapter, threadId, 1))[0])?.id;
-  handles.mayHaveAssigned ||= /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--|[(`]/.test(expression);
   // Only the `repl` context takes statements.
   const request: Thenable<DebugProtocol.EvaluateResponse['body'] | undefined> =
     adapter.session.customRequest('evaluate', { expression, frameId, context: 'repl' });
