@@ -30,14 +30,21 @@ export class ProcessTree {
     this.ended.resolve();
   }
 
-  /** Asks every member to end, and kills those left once the child ends or the grace is over. */
-  async kill(graceMs = TERM_GRACE_MS): Promise<void> {
+  /**
+   * Asks every member to end, and kills those left once the child ends or the grace is over.
+   * @param askFirst A gentler way to end the child, such as closing its input.
+   */
+  async kill(graceMs = TERM_GRACE_MS, askFirst?: () => Promise<unknown>): Promise<void> {
     const { leader } = this;
-    if (process.platform === 'win32') return leader === undefined ? undefined : taskkill(leader);
+    if (process.platform === 'win32') {
+      await askFirst?.();
+      return this.leader === undefined ? undefined : taskkill(this.leader);
+    }
 
     // Listed before any signal: a process whose parent has died can no longer be traced by it.
     const members = await this.members(leader);
     if (members.length === 0 && this.leader === undefined) return;
+    await askFirst?.();
     signalAll(members, leader, 'SIGTERM');
     await within(this.ended.promise, graceMs);
     signalAll([...members, ...(await this.members(leader))], leader, 'SIGKILL');

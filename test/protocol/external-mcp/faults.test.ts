@@ -100,6 +100,27 @@ describe('external servers that fail', () => {
     assert.deepEqual(harness.alerts, []);
   });
 
+  it('lets a server save its work when its input closes', async () => {
+    const marker = new Marker();
+    const harness = new Harness({ a: marker.entry('save-at-end') });
+    await harness.tool('mcp__a__echo');
+    await harness.manager.dispose();
+    assert.deepEqual(marker.lines.at(-1), { saved: true });
+  });
+
+  it('queues input up to the limit for a server that does not read, and restarts it past that', async () => {
+    const harness = new Harness({ a: fixture() });
+    await harness.text('mcp__a__deaf');
+    const echo = await harness.tool('mcp__a__echo');
+    const call = { signal: new AbortController().signal, progress() {} };
+    const send = (bytes) => echo.run({ text: 'x'.repeat(bytes) }, call);
+    const queued = [send(MAX_MESSAGE_BYTES - 1000), send(2000)];
+    assert.deepEqual(harness.alerts, []);
+    for (const { content } of await Promise.all([...queued, send(1)]))
+      assert.match(content[0].text, /stopped reading its input/);
+    assert.equal(await harness.text('mcp__a__echo'), '{}');
+  });
+
   it('works through a flood on stderr and noise on stdout', async () => {
     const harness = new Harness({ flood: fixture('flood-stderr'), noisy: fixture('noisy') });
     await harness.names();

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
+import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/link';
 import { configFile, serveEverything } from '../../fixtures/external-mcp/servers';
-import { until } from '../../rig/support';
+import { scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
 describe('forwarding to an HTTP server', () => {
@@ -75,6 +76,7 @@ describe('forwarding to an HTTP server', () => {
       ended: (response) => response.writeHead(200, EVENTS).end(),
       broken: (response) =>
         response.writeHead(200, EVENTS).write(':\n\n', () => response.destroy()),
+      reset: (response) => response.destroy(),
       accepted: (response) => response.writeHead(202).end(),
       refused: (response) => response.writeHead(500).end('out of order'),
       garbled: (response) =>
@@ -86,10 +88,14 @@ describe('forwarding to an HTTP server', () => {
     });
     const harness = new Harness({ a: { url } });
     for (const fault of Object.keys(faults)) {
-      assert.match(await harness.text('mcp__a__t', { fault }), /^ERROR /, fault);
+      assert.match(
+        await harness.text('mcp__a__t', { fault }),
+        /^ERROR .*may have had an effect/s,
+        fault,
+      );
     }
     assert.equal(await harness.text('mcp__a__t'), 'done');
-    assert.deepEqual([count('initialize'), count('tools/call')], [1, 6]);
+    assert.deepEqual([count('initialize'), count('tools/call')], [1, 7]);
   });
 
   it('takes an answer on a resumed stream', async () => {
@@ -106,6 +112,54 @@ describe('forwarding to an HTTP server', () => {
       );
     });
     assert.equal(await new Harness({ a: { url } }).text('mcp__a__t'), 'resumed');
+  });
+
+  it('goes back for an answer after a broken stream and an empty one, and says if it cannot', async () => {
+    let [callId, resumptions] = [undefined, 0];
+    const { url, count } = await serve(({ method, id, params }, response, { headers }) => {
+      if (method === 'tools/call') {
+        callId = id;
+        const priming = `id: ${params.arguments.at}\nretry: 1\ndata:\n\n`;
+        // Ending the socket, unlike destroying it, delivers what was written.
+        return (response.writeHead(200, EVENTS).write(priming, () => response.socket.end()), true);
+      }
+      if (headers['last-event-id'] === 'refused') return response.writeHead(503).end();
+      if (headers['last-event-id'] !== 'kept') return false;
+      const answer = event({ id: callId, result: { content: [{ type: 'text', text: 'late' }] } });
+      return response.writeHead(200, EVENTS).end(++resumptions < 3 ? '' : answer);
+    });
+    const harness = new Harness({ a: { url } });
+    assert.match(await harness.text('mcp__a__t', { at: 'refused' }), /^ERROR .*gave no answer/);
+    assert.equal(await harness.text('mcp__a__t', { at: 'kept' }), 'late');
+    assert.deepEqual([count('initialize'), count('tools/call')], [1, 2]);
+  });
+
+  it('keeps its session when a notification is refused', async () => {
+    const { url, count } = await serve(
+      ({ method }, response) => method.includes('roots') && response.writeHead(400).end(),
+    );
+    const harness = new Harness({ a: { url } });
+    await harness.names();
+    const folders = [harness.folder, scratch()].map((path) => ({ name: 'project', path }));
+    harness.configure({ folders });
+    await until('the notice', () => count('notifications/roots/list_changed'));
+    assert.equal(await harness.text('mcp__a__t'), 'done');
+    assert.deepEqual([count('initialize'), harness.alerts], [1, []]);
+  });
+
+  it('takes a message at the limit, and fails the call at one over it', async () => {
+    const { url } = await serve(({ method, id, params }, response) => {
+      if (method !== 'tools/call') return false;
+      const result = { content: [{ type: 'text', text: 'whole' }] };
+      const body = JSON.stringify({ jsonrpc: '2.0', id, result }).padEnd(params.arguments.bytes);
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(body);
+    });
+    const harness = new Harness({ a: { url } });
+    assert.equal(await harness.text('mcp__a__t', { bytes: MAX_MESSAGE_BYTES }), 'whole');
+    assert.match(
+      await harness.text('mcp__a__t', { bytes: MAX_MESSAGE_BYTES + 1 }),
+      /limit of 32 MiB/,
+    );
   });
 
   it('tells the server of a cancel, and frees the socket', async () => {

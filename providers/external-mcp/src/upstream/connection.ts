@@ -21,6 +21,7 @@ import { checkTools, readPages, type UpstreamTool } from './tool-list';
 /** A storm of list changes costs one listing in this time. */
 const RELIST_GAP_MS = 250;
 const MAX_WARNINGS = 20;
+const MAY_HAVE_RUN = 'The call is not repeated, and may have had an effect.';
 /** The SDK always sets a timer. Ours say better what went wrong. */
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 
@@ -102,10 +103,8 @@ export class Connection {
       });
       return { ...result, content: result.content ?? [] } as ToolResult;
     } catch (error) {
-      if (this.isOver) {
-        const { message } = await this.ended;
-        throw new ServerFailure(`${message} The call is not repeated, and may have had an effect.`);
-      }
+      const lost = this.isOver ? await this.ended : error instanceof McpError && error.data;
+      if (lost instanceof ServerFailure) throw new ServerFailure(`${lost.message} ${MAY_HAVE_RUN}`);
       if (!pending.signal.aborted) throw toFailure(error);
       // An agent that has cancelled gets no result, so only silence needs words.
       const seconds = this.options.silenceTimeoutMs / 1000;

@@ -6,11 +6,13 @@ import type { HttpTarget } from '../config/entry';
 import { failedResponse, MAX_MESSAGE_BYTES, ServerFailure, TOO_LARGE, type Link } from './link';
 
 const GOODBYE_MS = 1000;
+/** These befall one request, while the server may be well. */
+const PASSING_FAULTS = ['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_SOCKET', 'ECONNRESET'];
 
 interface Exchange {
   readonly abort: AbortController;
-  /** The server has numbered its events, so it may end the stream and answer on another. */
-  resumable: boolean;
+  /** Where the server numbers its events, it may end the stream and answer on another. */
+  lastEventId?: string;
 }
 
 /**
@@ -63,10 +65,12 @@ export class HttpLink implements Link {
   }
 
   private async sendRequest(request: JSONRPCMessage, id: RequestId): Promise<void> {
-    const exchange: Exchange = { abort: new AbortController(), resumable: false };
+    const exchange: Exchange = { abort: new AbortController() };
     this.unanswered.set(id, exchange);
     try {
-      await this.inner.send(request, { onresumptiontoken: () => (exchange.resumable = true) });
+      await this.inner.send(request, {
+        onresumptiontoken: (token) => (exchange.lastEventId = token),
+      });
     } catch (error) {
       this.failRequest(id, `The request failed: "${messageOf(error)}"`);
     }
@@ -74,34 +78,48 @@ export class HttpLink implements Link {
 
   private async fetch(address: string | URL, init: RequestInit): Promise<Response> {
     const sent = typeof init.body === 'string' ? JSON.parse(init.body) : {};
-    const id: RequestId | undefined = sent.method ? sent.id : undefined;
+    const id: RequestId | undefined = sent.method ? sent.id : this.resumedBy(init);
     const exchange = id === undefined ? undefined : this.unanswered.get(id);
     if (id !== undefined && !exchange) throw new Error('cancelled');
 
     const signal = exchange?.abort.signal ?? init.signal;
     const response = await fetch(address, { ...init, signal }).catch((error: Error) => {
-      if (!signal?.aborted) this.fail(unreachable(error));
+      const cause = errorCode(error.cause) ?? messageOf(error.cause ?? error);
+      const reason = `The connection failed (${cause}).`;
+      if (id !== undefined && PASSING_FAULTS.includes(cause)) this.failRequest(id, reason);
+      else if (!signal?.aborted) this.fail(new ServerFailure(reason));
       throw error;
     });
-    const failure = this.failureOf(response, init, sent.method === 'initialize');
+    const failure = this.failureOf(response, init, sent.method, id);
     if (failure) this.fail(failure);
-    if (init.method === 'GET' && response.ok) this.noteEventStream();
-    if (response.status === 202 && id !== undefined) this.failRequest(id, 'It gave no answer.');
-    return response.body ? new Response(this.watch(response, id), response) : response;
+    const isGet = init.method === 'GET';
+    if (isGet && response.ok && id === undefined) this.noteEventStream();
+    if (id !== undefined && (response.status === 202 || (isGet && response.status >= 400))) {
+      this.failRequest(id, 'It gave no answer.');
+    }
+    const resumedAt = isGet ? exchange?.lastEventId : undefined;
+    return response.body ? new Response(this.watch(response, id, resumedAt), response) : response;
+  }
+
+  /** The request whose answer this GET goes back for, if any. */
+  private resumedBy({ headers }: RequestInit): RequestId | undefined {
+    const eventId = new Headers(headers).get('last-event-id');
+    return [...this.unanswered].find(([, { lastEventId }]) => lastEventId === eventId)?.[0];
   }
 
   private failureOf(
     { ok, status }: Response,
-    { method, headers }: RequestInit,
-    isFirst: boolean,
+    { method }: RequestInit,
+    sentMethod: string | undefined,
+    id: RequestId | undefined,
   ): ServerFailure | undefined {
     if (ok || (status >= 300 && status < 400)) return undefined;
     if (method === 'GET') {
       // A server need not offer this stream. One that did, and now refuses, has lost our session.
-      const isLost = this.hadEventStream && status !== 409;
-      const cannotResume = new Headers(headers).has('last-event-id') && this.unanswered.size > 0;
-      return isLost || cannotResume ? new ServerFailure('It has ended our session.') : undefined;
+      const isLost = id === undefined ? this.hadEventStream && status !== 409 : status === 404;
+      return isLost ? new ServerFailure('It has ended our session.') : undefined;
     }
+    const isFirst = sentMethod === 'initialize';
     if (status === 401 || (isFirst && status === 403)) {
       return new ServerFailure(
         `It asks for authorization (HTTP ${status}). OAuth sign-in is not supported: put a valid token in its "headers".`,
@@ -114,8 +132,10 @@ export class HttpLink implements Link {
         'final',
       );
     }
-    // The specification says 404; the SDK's own examples answer 400.
-    const isLost = this.inner.sessionId !== undefined && (status === 404 || status === 400);
+    // The specification says 404; the SDK's own examples answer 400, which also refuses a notification.
+    const isLost =
+      this.inner.sessionId !== undefined &&
+      (status === 404 || (status === 400 && id !== undefined));
     return isLost ? new ServerFailure(`It has ended our session (HTTP ${status}).`) : undefined;
   }
 
@@ -127,11 +147,19 @@ export class HttpLink implements Link {
   }
 
   /** The body, bounded. If it was to carry the answer to `id` and does not, that request fails. */
-  private watch(response: Response, id: RequestId | undefined): ReadableStream<Uint8Array> {
+  private watch(
+    response: Response,
+    id: RequestId | undefined,
+    resumedAt?: string,
+  ): ReadableStream<Uint8Array> {
     const isEvents = response.headers.get('content-type')?.includes('text/event-stream');
     const reader = response.body!.getReader();
     let size = 0;
     return new ReadableStream({
+      start(controller) {
+        // The SDK forgets where it was unless the new stream has an event of its own.
+        if (resumedAt) controller.enqueue(Buffer.from(`id: ${resumedAt}\ndata:\n\n`));
+      },
       cancel: (reason) => reader.cancel(reason),
       pull: async (controller) => {
         const chunk = await reader.read().catch(() => undefined);
@@ -144,7 +172,7 @@ export class HttpLink implements Link {
         // By then the SDK has parsed what came before.
         await nextTurn();
         // It tries to resume a stream that ends, even after an error response, so only this one does.
-        if (chunk && this.unanswered.get(id)?.resumable) return controller.close();
+        if (this.unanswered.get(id)?.lastEventId) return controller.close();
         this.failRequest(id, 'The connection ended before it answered.');
       },
     });
@@ -164,9 +192,4 @@ export class HttpLink implements Link {
     this.failure = failure;
     void this.close();
   }
-}
-
-function unreachable(error: Error): ServerFailure {
-  const cause = error.cause ?? error;
-  return new ServerFailure(`The connection failed (${errorCode(cause) ?? messageOf(cause)}).`);
 }

@@ -19,6 +19,8 @@ import { StdoutReader } from './stdout-reader';
 
 /** A child of the server may hold its pipes open after it has exited. */
 const DRAIN_MS = 250;
+/** How long a server gets to save its work and exit, once its input has closed. */
+const EXIT_MS = 2000;
 
 /** The SDK's stdio transport would end only a wrapper such as npx, and leave the server. */
 export class StdioLink implements Link {
@@ -74,8 +76,11 @@ export class StdioLink implements Link {
   private async endProcess(): Promise<void> {
     if (!this.process) return;
     const { child, tree } = this.process;
-    child.stdin?.end();
-    await tree.kill();
+    await tree.kill(undefined, async () => {
+      child.stdin?.end();
+      const isWell = !this.failure && child.exitCode === null && child.signalCode === null;
+      if (isWell) await within(new Promise((resolve) => child.once('exit', resolve)), EXIT_MS);
+    });
     for (const pipe of child.stdio) pipe?.destroy();
   }
 
