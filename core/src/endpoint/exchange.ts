@@ -22,6 +22,7 @@ export class Exchange {
     readonly pending: Set<RequestId>,
     private readonly options: {
       isBatch: boolean;
+      isCall: boolean;
       heartbeatMs: number;
       headers?: OutgoingHttpHeaders;
     },
@@ -41,9 +42,9 @@ export class Exchange {
     if (this.pending.size > 0) return;
 
     clearTimeout(this.streamTimer);
-    const { isBatch, headers } = this.options;
+    const { isBatch, heartbeatMs, headers } = this.options;
     if (this.stream) this.stream.end();
-    else if (this.answers.length === 0) this.response.writeHead(202).end();
+    else if (this.answers.length === 0) new EventStream(this.response, heartbeatMs, headers).end();
     else sendJson(this.response, 200, isBatch ? this.answers : this.answers[0], headers);
   }
 
@@ -53,7 +54,7 @@ export class Exchange {
 
     this.stream = new EventStream(this.response, this.options.heartbeatMs, this.options.headers);
     if (String(revision) >= FIRST_RESUMABLE_REVISION && !this.options.isBatch) {
-      this.eventId = eventIdOf([...this.pending][0]!);
+      this.eventId = eventIdOf({ id: [...this.pending][0]!, isCall: this.options.isCall });
       this.stream.mark(this.eventId);
     }
     for (const answer of this.answers) this.stream.send(answer);
@@ -61,16 +62,22 @@ export class Exchange {
   }
 }
 
-/** It spells out the request, so that whichever server the client comes back to can end it. */
-function eventIdOf(requestId: RequestId): string {
-  return `request.${Buffer.from(JSON.stringify(requestId)).toString('base64url')}`;
+export interface OpenRequest {
+  readonly id: RequestId;
+  readonly isCall: boolean;
 }
 
-export function requestIdOf(eventId: string): RequestId | undefined {
+/** It spells out the request, so that whichever server the client comes back to can end it. */
+function eventIdOf({ id, isCall }: OpenRequest): string {
+  return `${isCall ? 'request' : 'query'}.${Buffer.from(JSON.stringify(id)).toString('base64url')}`;
+}
+
+export function requestOf(eventId: string): OpenRequest | undefined {
   try {
-    const encoded = /^request\.(.+)$/.exec(eventId)?.[1] ?? '';
+    const [, kind, encoded = ''] = /^(request|query)\.(.+)$/.exec(eventId) ?? [];
     const id: unknown = JSON.parse(Buffer.from(encoded, 'base64url').toString());
-    return typeof id === 'string' || typeof id === 'number' ? id : undefined;
+    if (typeof id !== 'string' && typeof id !== 'number') return undefined;
+    return { id, isCall: kind === 'request' };
   } catch {
     return undefined;
   }

@@ -4,9 +4,11 @@ import { errorResult, RecentMap } from '@vscode-mcp/kit';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { mayHaveRun } from '../service';
 import { EventStream } from './event-stream';
-import { Exchange, requestIdOf } from './exchange';
+import { Exchange, requestOf, type OpenRequest } from './exchange';
 import { HttpError } from './http-error';
 import type { Body } from './request-body';
+
+const CALL = 'tools/call';
 
 /**
  * Streamable HTTP for one session. The SDK's own transport does not notice a dropped call, and
@@ -16,7 +18,7 @@ export class HttpTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
 
-  private readonly open = new Map<RequestId, { exchange: Exchange; method: string }>();
+  private readonly open = new Map<RequestId, { exchange: Exchange; isCall: boolean }>();
   /** Streams that ended with no result, which the SDK's client takes for broken. */
   private readonly endedStreams = new RecentMap<string, true>(100);
   private standalone?: EventStream;
@@ -36,13 +38,7 @@ export class HttpTransport implements Transport {
 
   async close(): Promise<void> {
     const cause = 'The editor window that served this connection has closed.';
-    for (const [id, { method }] of this.open) {
-      const error = { code: ErrorCode.ConnectionClosed, message: cause };
-      this.settle(
-        id,
-        method === 'tools/call' ? interrupted(id, cause) : { jsonrpc: '2.0', id, error },
-      );
-    }
+    for (const [id, { isCall }] of this.open) this.settle(id, interrupted({ id, isCall }, cause));
     this.standalone?.end();
     this.onclose?.();
   }
@@ -60,10 +56,12 @@ export class HttpTransport implements Transport {
       const headers = { 'Mcp-Session-Id': this.sessionId };
       const exchange = new Exchange(request, response, ids, {
         isBatch,
+        isCall: requests[0]!.method === CALL,
         heartbeatMs: this.heartbeatMs,
         headers,
       });
-      for (const { id, method } of requests) this.open.set(id, { exchange, method });
+      for (const { id, method } of requests)
+        this.open.set(id, { exchange, isCall: method === CALL });
       response.once('close', () => {
         for (const requestId of exchange.pending) {
           const params = { requestId, reason: 'disconnected' };
@@ -85,11 +83,11 @@ export class HttpTransport implements Transport {
 
   /** A client whose call's stream broke would otherwise wait for its whole timeout. */
   resume(response: ServerResponse, eventId: string): void {
-    const id = requestIdOf(eventId);
-    if (id === undefined) throw new HttpError(400, 'That Last-Event-ID is not one of ours.');
+    const request = requestOf(eventId);
+    if (!request) throw new HttpError(400, 'That Last-Event-ID is not one of ours.');
     if (this.endedStreams.has(eventId)) return void response.writeHead(204).end();
     const stream = new EventStream(response, this.heartbeatMs);
-    stream.send(interrupted(id, 'The connection to the editor was lost.'));
+    stream.send(interrupted(request, 'The connection to the editor was lost.'));
     stream.end();
   }
 
@@ -115,6 +113,8 @@ export class HttpTransport implements Transport {
   }
 }
 
-function interrupted(id: RequestId, cause: string): JSONRPCMessage {
-  return { jsonrpc: '2.0', id, result: { ...errorResult(mayHaveRun(cause)) } };
+function interrupted({ id, isCall }: OpenRequest, cause: string): JSONRPCMessage {
+  return isCall
+    ? { jsonrpc: '2.0', id, result: { ...errorResult(mayHaveRun(cause)) } }
+    : { jsonrpc: '2.0', id, error: { code: ErrorCode.ConnectionClosed, message: cause } };
 }

@@ -17,6 +17,12 @@ export function stdioTransport(): Transport {
   const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, {
     maxBufferSize: Infinity,
   });
+  // With no answer at all, the sender of a batch would wait for ever.
+  transport.onerror = (cause) => {
+    if (cause.name !== 'ZodError') return;
+    const message = 'Send one JSON-RPC 2.0 message per line. The bridge takes no batches.';
+    void transport.send({ jsonrpc: '2.0', error: { code: ErrorCode.InvalidRequest, message } });
+  };
   return transport;
 }
 

@@ -17,7 +17,8 @@ export function finishResult(toolName: string, result: ToolResult, maxBytes: num
   const problem = resultProblem(result);
   if (problem) throw malformed(problem);
 
-  const capped = { ...result, content: capText(result.content ?? [], maxBytes) };
+  const advice = 'Ask for less, or raise vscode-mcp.maxOutputBytes.';
+  const capped = { ...result, content: capText(result.content ?? [], maxBytes, advice) };
   let size: number;
   try {
     size = Buffer.byteLength(JSON.stringify(capped));
@@ -31,7 +32,11 @@ export function finishResult(toolName: string, result: ToolResult, maxBytes: num
 }
 
 /** Keeps the first and the last half of the budget, across however many text blocks. */
-function capText(content: readonly Content[], maxBytes: number): readonly Content[] {
+export function capText(
+  content: readonly Content[],
+  maxBytes: number,
+  advice: string,
+): readonly Content[] {
   const texts = content.filter((block) => block.type === 'text');
   const size = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
   if (size <= maxBytes + STATUS_ALLOWANCE_BYTES) return content;
@@ -40,7 +45,7 @@ function capText(content: readonly Content[], maxBytes: number): readonly Conten
     texts.map((block) => block.text).join('\n'),
     maxBytes,
     (cutBytes) =>
-      `[output truncated at ${maxBytes} bytes: ${cutBytes} bytes cut from the middle. Ask for less, or raise vscode-mcp.maxOutputBytes.]`,
+      `[output truncated at ${maxBytes} bytes: ${cutBytes} bytes cut from the middle. ${advice}]`,
   );
   return content.flatMap((block): Content[] => {
     if (block.type !== 'text') return [block];

@@ -61,8 +61,11 @@ export function checkTool(tool: Tool, owner: ToolOwner): RegisteredTool {
 function usableOutputSchema(listing: ToolListing, owner: ToolOwner): ObjectSchema | undefined {
   if (!listing.outputSchema) return undefined;
   try {
-    compileSchema(listing.outputSchema, 'draft-07');
-    return listing.outputSchema;
+    // It also checks results with the first schema that it has seen under this `$id`.
+    const { $id, ...anonymous } = listing.outputSchema;
+    const schema = anonymous as ObjectSchema;
+    compileSchema(schema, 'draft-07');
+    return schema;
   } catch (error) {
     owner.warn(`Listing "${listing.name}" without its output schema: ${messageOf(error)}`);
     return undefined;

@@ -142,6 +142,28 @@ describe("a window's endpoint", () => {
     );
   });
 
+  it('ends a resumed call with a result, and any other resumed request with an error', async () => {
+    const gate = deferred();
+    const window = await site().window();
+    window.provide([], { provideTools: () => gate.promise });
+    const headers = { ...inSession().headers, 'Mcp-Protocol-Version': '2025-11-25' };
+    for (const [method, words] of [
+      ['tools/call', /"result":.*may have run/],
+      ['tools/list', /"error":.*connection to the editor was lost/],
+    ]) {
+      const body = JSON.stringify({ ...ping(method), method, params: { name: 'slow' } });
+      const [stream] = await once(open(window.record, { headers }).end(body), 'response');
+      let heard = '';
+      stream.on('data', (chunk) => (heard += chunk));
+      const [, eventId] = await until('an event id', () => /^id: (.+)$/m.exec(heard));
+      stream.destroy();
+      const resuming = { method: 'GET', headers: { ...headers, 'Last-Event-ID': eventId } };
+      assert.match((await send(window.record, undefined, resuming)).body, words);
+      window.provide([], { provideTools: () => gate.promise });
+    }
+    gate.resolve([]);
+  });
+
   it('answers 404 once a client has ended its session', async () => {
     const { record } = await site().window();
     const session = inSession();

@@ -79,6 +79,17 @@ describe('providers', () => {
     assert.match(window.lines.join('\n'), /"taken": its name is taken by p1/);
   });
 
+  it('keep their own output schemas, though those share an $id', async () => {
+    const giving = (type, value) =>
+      tool(type, () => ({ content: [], structuredContent: { value } }), {
+        outputSchema: { $id: 'result', type: 'object', properties: { value: { type } } },
+      });
+    const window = await site().window({ tools: [giving('string', 'a'), giving('number', 1)] });
+    const agent = await window.connect();
+    await agent.toolNames();
+    assert.deepEqual((await agent.call('number')).structuredContent, { value: 1 });
+  });
+
   it('are refused with a taken or malformed id', async () => {
     const window = await site().window();
     assert.throws(() => window.provide([], { id: 'p1' }), /taken by test.fixture/);

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { MAX_STDIO_RESULT_BYTES } from '../../../core/src/mcp/stdio-results';
 import { MAX_REQUEST_BYTES } from '../../../core/src/service';
 import { aborted, tool } from '../../rig/bare-window';
 import { cliPath } from '../../rig/cli';
@@ -101,6 +102,27 @@ describe('vscode-mcp bridge', () => {
     assert.equal(await bridge.text('size', { text: 'x'.repeat(size) }), `${size}`);
   });
 
+  it("passes a result up to what the SDK's client takes, and past that cuts text or refuses", async () => {
+    const data = tool('data', ({ size }) => ({
+      content: [],
+      structuredContent: { x: 'x'.repeat(size) },
+    }));
+    const text = tool('text', ({ size }) => `${'\x1b'.repeat(size)}end`);
+    await site().window({ tools: [data, text], settings: { maxOutputBytes: 8 * 1024 * 1024 } });
+    const bridge = await site().bridge();
+    assert.equal(
+      (await bridge.call('data', { size: MAX_STDIO_RESULT_BYTES - 100 })).isError,
+      false,
+    );
+    assert.match(
+      await bridge.error('data', { size: MAX_STDIO_RESULT_BYTES }),
+      /data ran, but .* 10 MiB/,
+    );
+    const cut = await bridge.text('text', { size: 2_000_000 });
+    assert.ok(cut.includes('The bridge carries at most 10 MiB') && cut.endsWith('end'));
+    assert.equal((await bridge.text('text', { size: 1_500_000 })).length, 1_500_003);
+  });
+
   it('writes only protocol, and at the end of its input aborts its calls and exits', async () => {
     const events = [];
     const hang = tool('hang', async (_, call) => {
@@ -130,6 +152,8 @@ describe('vscode-mcp bridge', () => {
     await until('both answers', () => lines.length === 2);
     assert.equal(lines[0].error.code, -32601);
     assert.equal(lines[1].result.serverInfo.name, 'vscode-mcp');
+    child.stdin.write('[{"jsonrpc":"2.0","id":3,"method":"ping"}]\n');
+    assert.match((await until('the refusal', () => lines[2])).error.message, /no batches/);
     send({ id: 2, method: 'tools/call', params: { name: 'hang' } });
     await until('the call', () => events.length);
     child.stdin.end();

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { INSTRUCTIONS } from '../../mcp/instructions';
 import { McpServer } from '../../mcp/mcp-server';
 import { stdioTransport } from '../../mcp/stdio';
+import { fitForStdio } from '../../mcp/stdio-results';
 import { LocalMesh } from '../../mesh/local-mesh';
 import { MAX_CLIENT_NAME, type Caller, type CatalogEntry, type ToolService } from '../../service';
 import { readLastTools } from '../../state/last-tools';
@@ -30,7 +31,7 @@ export async function bridge({
       const entries = await router.listTools(caller);
       return entries.length > 0 ? entries : offlineTools(state, caller);
     },
-    callTool: (request) => router.callTool(request),
+    callTool: async (request) => fitForStdio(request.name, await router.callTool(request)),
     subscribe: (caller, listener) => router.subscribe(caller, listener),
     endClient: (id) => router.endClient(id),
     onDidChangeTools: router.onDidChangeTools,
