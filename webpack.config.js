@@ -1,7 +1,14 @@
 const { chmodSync } = require('node:fs');
 const path = require('node:path');
-const { BannerPlugin } = require('webpack');
+const { BannerPlugin, NormalModuleReplacementPlugin } = require('webpack');
 const { listExtensions, stage } = require('./scripts/lib/extensions');
+
+/** We give the SDK no schemas to check, and its default checker would bring 300 KB into each bundle. */
+const withoutSdkValidator = () =>
+  new NormalModuleReplacementPlugin(
+    /@modelcontextprotocol[\\/]sdk[\\/].*[\\/]ajv-provider\.js$/,
+    path.join(__dirname, 'scripts/lib/no-validator.mjs'),
+  );
 
 function bundle(name, entry, output, plugins = []) {
   return {
@@ -29,6 +36,8 @@ function bundle(name, entry, output, plugins = []) {
     },
     module: {
       rules: [
+        // Neither says so itself, so their unused modules would be bundled and run.
+        { test: /node_modules[\\/](@modelcontextprotocol|zod-to-json-schema)/, sideEffects: false },
         {
           test: /\.ts$/,
           loader: 'ts-loader',
@@ -42,7 +51,7 @@ function bundle(name, entry, output, plugins = []) {
       ],
     },
     stats: 'errors-warnings',
-    plugins,
+    plugins: [withoutSdkValidator(), ...plugins],
   };
 }
 

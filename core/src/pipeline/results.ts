@@ -19,6 +19,7 @@ export function finishResult(toolName: string, result: ToolResult, maxBytes: num
 
   const advice = 'Ask for less, or raise vscode-mcp.maxOutputBytes.';
   const capped = { ...result, content: capText(result.content ?? [], maxBytes, advice) };
+  if (isSmallText(capped)) return capped;
   let size: number;
   try {
     size = Buffer.byteLength(JSON.stringify(capped));
@@ -29,6 +30,18 @@ export function finishResult(toolName: string, result: ToolResult, maxBytes: num
     throw new Error(`${toolName} ran, but its result is over the limit of 60 MiB. Ask for less.`);
   }
   return capped;
+}
+
+/** Most results need not be serialised twice. An escape makes at most six bytes of a character. */
+function isSmallText({ content, isError, ...others }: ToolResult): boolean {
+  const [block] = content;
+  return (
+    content.length === 1 &&
+    block?.type === 'text' &&
+    Object.keys(others).length === 0 &&
+    Object.keys(block).length === 2 &&
+    6 * block.text.length < MAX_RESULT_BYTES - STATUS_ALLOWANCE_BYTES
+  );
 }
 
 /** Keeps the first and the last half of the budget, across however many text blocks. */

@@ -1,7 +1,6 @@
 import type { Provider, StatusItem, Tool } from '@vscode-mcp/api';
-import { inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { inert, messageOf, ownTurn, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { setMaxListeners } from 'node:events';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Log } from '../ports';
 import { checkTool, type RegisteredTool, type ToolOwner } from './registered-tool';
 
@@ -85,6 +84,8 @@ export class ProviderEntry implements ToolOwner {
 
   private async fetchTools(signal: AbortSignal): Promise<RegisteredTool[]> {
     try {
+      // A provider loads its code when it is first asked.
+      await ownTurn();
       const tools = await this.provider.provideTools(signal);
       if (!Array.isArray(tools)) throw new Error('it must return an array of tools');
       return await this.checkAll(tools as Tool[]);
@@ -107,7 +108,7 @@ export class ProviderEntry implements ToolOwner {
         this.warn(`Dropped the tool "${inert(String(tool?.name))}": ${messageOf(error)}.`);
       }
       if (performance.now() > sliceEnd) {
-        await nextTurn();
+        await ownTurn();
         sliceEnd = performance.now() + CHECK_SLICE_MS;
       }
     }

@@ -1,6 +1,5 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
 import { Emitter, within } from '@vscode-mcp/kit';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Configuration } from './config/configuration';
 import { ConsentGate } from './consent-gate';
 import { Server, TIMINGS, type Timings } from './server';
@@ -109,16 +108,11 @@ export class Manager implements Disposable {
   }
 
   private async startAllowed(): Promise<void> {
-    const starts: Promise<void>[] = [];
-    for (const id of this.servers.keys()) {
-      const server = this.servers.get(id);
-      if (this.phase !== 'active' || !server || this.consent.obstacle(server.definition)) continue;
-      const isNew = server.state.kind === 'off';
-      starts.push(server.start());
-      // Starting a process holds the event loop for milliseconds.
-      if (isNew) await nextTurn();
-    }
-    await Promise.all(starts);
+    if (this.phase !== 'active') return;
+    const allowed = [...this.servers.values()].filter(
+      ({ definition }) => !this.consent.obstacle(definition),
+    );
+    await Promise.all(allowed.map((server) => server.start()));
   }
 
   private announceFolders(): void {

@@ -1,8 +1,10 @@
 import type { Arguments, Call, LogLevel, ToolResult } from '@vscode-mcp/api';
 import { deferred, errorResult, messageOf, within, type Deferred } from '@vscode-mcp/kit';
 import type { Definition, Runnable } from './config/definitions';
+import { startInTurn } from './start-pace';
 import type { Connection } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
+import { loadConnector } from './upstream/load';
 import type { UpstreamTool } from './upstream/tool-list';
 import type { Window } from './window';
 
@@ -114,10 +116,10 @@ export class Server {
 
   /** The whole life of a connection. The server may be stopped during each of these waits. */
   private async run(plan: Runnable, attempt: Deferred<void>): Promise<void> {
-    const { Connection } = await this.window.loadClient();
+    const connect = await loadConnector(plan.resolved);
     await this.vacated;
     if (attempt !== this.attempt) return;
-    const connection = (this.connection = new Connection(plan.resolved, {
+    const connection = (this.connection = connect({
       ...this.timings,
       folders: () => this.window.settings().folders,
       log: (message, level) => this.log(message, level),
@@ -126,7 +128,9 @@ export class Server {
         this.onChange();
       },
     }));
-    const startFailure = await connection.open();
+    const startFailure = await startInTurn(async () =>
+      connection === this.connection ? connection.open() : undefined,
+    );
     if (connection !== this.connection) return;
     if (startFailure) return this.recover(plan, startFailure);
 

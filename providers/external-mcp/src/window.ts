@@ -1,6 +1,5 @@
 import type { Event, Registration } from '@vscode-mcp/api';
 import type { Folder } from './config/definitions';
-import type { Connection } from './upstream/connection';
 
 export interface Reporter extends Pick<Registration, 'log'> {
   /** Tells the person of a failure. The message may quote a server or a file. */
@@ -17,8 +16,6 @@ export interface Settings {
 /** All that the manager needs of the extension around it. */
 export interface Window
   extends Reporter, Pick<Registration, 'requestConsent' | 'forgetRefusals' | 'setStatus'> {
-  /** It brings the SDK with it, which a window with no servers need not load. */
-  loadClient(): Promise<{ Connection: typeof Connection }>;
   settings(): Settings;
   readonly onDidChangeSettings: Event<void>;
 }

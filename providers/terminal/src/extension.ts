@@ -1,4 +1,5 @@
 import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
+import { inSteps } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -8,9 +9,10 @@ export function activate(context: vscode.ExtensionContext): void {
     id: 'terminal',
     label: 'Terminal',
     provideTools: () =>
-      (tools ??= import('./provider').then(({ createTools }) =>
-        createTools(context, registration),
-      )),
+      (tools ??= inSteps(
+        () => import(/* webpackExports: [] */ './output/emulator'),
+        () => import('./provider'),
+      ).then(({ createTools }) => createTools(context, registration))),
   });
   context.subscriptions.push(registration);
 }

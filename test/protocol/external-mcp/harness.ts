@@ -1,7 +1,6 @@
 import { Emitter } from '@vscode-mcp/kit';
 import { Manager } from '../../../providers/external-mcp/src/manager';
 import { TIMINGS } from '../../../providers/external-mcp/src/server';
-import { Connection } from '../../../providers/external-mcp/src/upstream/connection';
 import { scratch, until } from '../../rig/support';
 
 const open = [];
@@ -42,7 +41,6 @@ export class Harness {
             if (answer) resolve(answer);
           }),
         forgetRefusals: async () => {},
-        loadClient: async () => ({ Connection }),
         settings: () => this.settings,
         onDidChangeSettings: this.settingsChanged.event,
       },

@@ -17,7 +17,6 @@ export function createManager(registration: Registration): Manager {
     requestConsent: (request) => registration.requestConsent(request),
     forgetRefusals: () => registration.forgetRefusals(),
     alert: (message) => void alert(message),
-    loadClient: () => import('../upstream/connection'),
     settings,
     onDidChangeSettings: (listener) =>
       vscode.Disposable.from(

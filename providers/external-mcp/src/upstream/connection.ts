@@ -11,11 +11,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../package.json';
 import type { Folder } from '../config/definitions';
-import type { Target } from '../config/entry';
 import { isOwnServerName, OWN_SERVER_NOTE } from '../config/own-server';
-import { HttpLink } from './http-link';
 import { ServerFailure, type Link } from './link';
-import { StdioLink } from './stdio-link';
 import { checkTools, readPages, type UpstreamTool } from './tool-list';
 
 /** A storm of list changes costs one listing in this time. */
@@ -36,7 +33,6 @@ export interface ConnectionOptions {
 
 /** One MCP session with one server. */
 export class Connection {
-  private readonly link: Link;
   private readonly client = new Client(
     { name: 'vscode-mcp', version: manifest.version },
     // Results are the agent's to check, and the default would build a schema compiler per server.
@@ -51,10 +47,9 @@ export class Connection {
   private lastList?: string;
 
   constructor(
-    target: Target,
+    private readonly link: Link,
     private readonly options: ConnectionOptions,
   ) {
-    this.link = target.kind === 'http' ? new HttpLink(target) : new StdioLink(target, options.log);
     this.client.onclose = () => {
       this.isOver = true;
       this.end.resolve(this.link.failure ?? new ServerFailure('It was stopped.'));

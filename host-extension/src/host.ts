@@ -1,0 +1,100 @@
+// The composition root in the editor: gives the core its ports, and exports the provider API.
+import type { API, HostExtension } from '@vscode-mcp/api';
+import {
+  createRuntime,
+  installLauncher,
+  StateFolder,
+  type Log,
+  type Runtime,
+} from '@vscode-mcp/core';
+import { DisposableStore, inert, messageOf, within } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import { Approvals } from './approvals/approvals';
+import { registerCommands } from './commands';
+import { offerToChat } from './connect';
+import { askConsent } from './consent';
+import { watchSettings, watchWorkspace } from './editor-state';
+import { ReadOnlyDocuments } from './read-only-documents';
+import { StatusBar } from './status-bar';
+import { SideBar } from './view/side-bar';
+
+const PROVIDER_ACTIVATION_MS = 5000;
+
+export function startHost(context: vscode.ExtensionContext): HostExtension {
+  const store = new DisposableStore();
+  context.subscriptions.push(store);
+
+  const channel = store.add(vscode.window.createOutputChannel('VS Code MCP', { log: true }));
+  const log: Log = (level, line) => {
+    if (!store.isDisposed) (channel[level === 'warning' ? 'warn' : level] ?? channel.info)(line);
+  };
+  const warn = (message: string): void => {
+    log('warning', message);
+    void vscode.window.showWarningMessage(inert(message, 900));
+  };
+  const documents = store.add(new ReadOnlyDocuments());
+  const approvals = new Approvals(documents);
+  const state = new StateFolder();
+  const { runtime } = store.add(
+    createRuntime({
+      log,
+      state,
+      settings: store.add(watchSettings()),
+      workspace: store.add(watchWorkspace()),
+      person: {
+        warn,
+        askConsent,
+        askApproval: (request, signal) => approvals.ask(request, signal),
+      },
+    }),
+  );
+  store.add(new StatusBar(runtime, approvals));
+  store.add(registerCommands({ runtime, approvals, channel, state }));
+  store.add(new SideBar(runtime, approvals, state));
+
+  const started = start(runtime, context, state, log);
+  store.add(offerToChat(state, () => started.then(() => runtime.identity.info.id)));
+  started.catch((error: unknown) =>
+    warn(
+      `Agents cannot reach this window: ${messageOf(error)}. Make ${state.root} writable, then reload the window.`,
+    ),
+  );
+
+  return {
+    getAPI(version: number): API {
+      if (version === 1) return runtime.api.v1;
+      throw new Error(`This vscode-mcp host has API version 1, not ${version}. Update the host.`);
+    },
+  };
+}
+
+async function start(
+  runtime: Runtime,
+  context: vscode.ExtensionContext,
+  state: StateFolder,
+  log: Log,
+): Promise<void> {
+  // Some clients read the tool list once only, so nobody is let in before it is whole.
+  const providers = vscode.extensions.all.filter(({ packageJSON }) =>
+    (packageJSON as { extensionDependencies?: string[] }).extensionDependencies?.includes(
+      context.extension.id,
+    ),
+  );
+  await within(
+    Promise.allSettled(providers.map((each) => each.activate())),
+    PROVIDER_ACTIVATION_MS,
+  );
+
+  // The window is of use without it, and an older launcher may still be there.
+  await installLauncher(state, context.asAbsolutePath('cli.cjs')).catch((error: unknown) =>
+    log('warning', `Could not update the launcher: ${messageOf(error)}`),
+  );
+  await runtime.start((port) => {
+    const variables = context.environmentVariableCollection;
+    variables.description = 'Tells agents in this terminal which window they are in.';
+    const values = { VSMCP_PORT: String(port), VSMCP_SESSION_ID: runtime.identity.info.id };
+    for (const [name, value] of Object.entries(values)) variables.replace(name, value);
+    // The collection does not reach terminals whose shell an extension starts itself.
+    Object.assign(process.env, values);
+  });
+}

@@ -1,0 +1,6 @@
+// Takes the place of the MCP SDK's default schema checker in our bundles.
+export class AjvJsonSchemaValidator {
+  constructor() {
+    throw new Error('This bundle has no default validator. Pass the SDK a jsonSchemaValidator.');
+  }
+}
