@@ -2,7 +2,7 @@ import { Agent } from '../rig/agent';
 import { Editor } from '../rig/editor';
 import { scratch } from '../rig/support';
 import { connectBareServer } from './baseline';
-import { compare } from './measure';
+import { compare, ourLongestHold, reportHolds } from './measure';
 import { provideNoops, underLoad } from './probes';
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
@@ -15,6 +15,7 @@ export default async function () {
     await calls(window, agent);
     await execute(window, agent);
     await lists(window, agent);
+    await largest(window, agent);
   } finally {
     await editor.stop();
   }
@@ -25,6 +26,7 @@ async function calls(window, agent) {
   const bare = await connectBareServer(window, () => ({ noop: () => 'xx' }));
   await compare({
     name: "No-op at a window's endpoint, against a bare SDK server",
+    window,
     target: 1,
     ours: () => agent.call('noop'),
     baseline: () => bare.call('noop'),
@@ -42,17 +44,18 @@ async function calls(window, agent) {
   const bareClients = await times(32, () => Agent.connect({ port: bare.port }));
   await compare({
     name: '320 calls from 32 clients at once, against a bare SDK server',
+    window,
     target: 1,
     ours,
     baseline: burst(bareClients),
     rounds: 20,
     warmup: 3,
   });
-  await underLoad(window, { name: '32 clients' }, ours);
   await Promise.all([bare, ...bareClients].map((each) => each.close()));
 
   await compare({
     name: 'A result of 5 MB, against 0.5 MB',
+    window,
     target: 11,
     ours: () => agent.call('noop', { size: 5e6 }),
     baseline: () => agent.call('noop', { size: 5e5 }),
@@ -84,6 +87,7 @@ async function execute(window, agent) {
       client.text('execute', { command, ...more });
   await compare({
     name: '`execute` of `echo`, against the same spawn behind a bare SDK server',
+    window,
     target: 1.05,
     ours: run(agent, 'echo hi'),
     baseline: run(bare, 'echo hi'),
@@ -102,6 +106,7 @@ async function execute(window, agent) {
   await compare({
     ...few,
     name: '`execute` printing 1 GB, against draining the pipe',
+    window,
     target: 1.5,
     baseline: run(bare, print(1e9), { drain: true }),
   });
@@ -129,6 +134,7 @@ async function lists(window, agent) {
   const bare = await Agent.connect({ port });
   await compare({
     name: '`tools/list` with 1,000 tools, against a bare SDK server',
+    window,
     target: 1,
     ours: () => agent.client.listTools(),
     baseline: () => bare.client.listTools(),
@@ -142,10 +148,27 @@ async function lists(window, agent) {
   };
   await compare({
     name: 'Registering and listing 1,000 tools, against 100',
+    window,
     target: 11,
     ours: registerAndList(1000),
     baseline: registerAndList(100),
     rounds: 20,
     warmup: 3,
   });
+}
+
+/** JSON is read and written in one piece, so these show what the largest messages cost. */
+async function largest(window, agent) {
+  for (const [name, input] of Object.entries({
+    'A request of 30 MB': { command: 'wc -c', stdin: `${'x'.repeat(99)}\n`.repeat(300_000) },
+    'A result of 8 MB': {
+      command: `yes ${'x'.repeat(99)} | head -c 8000000`,
+      max_output_bytes: 8e6,
+    },
+  })) {
+    const holds = [];
+    for (let round = 0; round < 5; round++)
+      holds.push(await ourLongestHold(window, () => agent.text('execute', input)));
+    reportHolds(name, holds, { hasLimit: false });
+  }
 }

@@ -58,7 +58,8 @@ export default async function () {
       return ms;
     };
     await compare({
-      name: 'debug: start to first variable',
+      name: 'Start to first variable',
+      window,
       target: 1.15,
       ours: timeStart(() => agent.text('debug_start', { config })),
       baseline: timeStart(() => raw.text('start', { config })),
@@ -70,7 +71,8 @@ export default async function () {
     await agent.text('debug_start', { config });
     await agent.text('debug_breakpoints', { action: 'clear' });
     await compare({
-      name: 'debug: a step with its locals',
+      name: 'A step with its locals',
+      window,
       target: 1.5,
       ours: () => showsLocals(agent.text('debug_control', { action: 'next' })),
       baseline: () => showsLocals(raw.text('step')),

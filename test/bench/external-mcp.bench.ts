@@ -5,7 +5,7 @@ import { Desk } from '../editor/external-mcp/desk';
 import { fixture, Marker, reference } from '../fixtures/external-mcp/servers';
 import { Agent } from '../rig/agent';
 import { until } from '../rig/support';
-import { compare, reportValue, timed } from './measure';
+import { compare, ourLongestHold, reportHolds, reportValue, timed } from './measure';
 
 const SERVERS = 20;
 const TOOLS = 1000;
@@ -45,6 +45,7 @@ async function forwardedCall(desk) {
   const cost = (agent, name) => timed(() => agent.text(name, { message: 'hi' }));
   await compare({
     name: 'What a forwarded call adds to a no-op, against a direct call',
+    window: desk.window,
     target: 1.5,
     ours: async () => (await cost(desk.agent, 'mcp__e__echo')) - (await cost(desk.agent, 'noop')),
     baseline: () => cost(direct, 'echo'),
@@ -55,7 +56,7 @@ async function forwardedCall(desk) {
   await direct.close();
 }
 
-/** Ours starts in a new window each time, so it includes loading the provider's code. */
+/** Both start beside a new window each time, so ours includes loading the provider's code. */
 async function startOfManyServers(desk) {
   const marker = new Marker();
   const entry = marker.entry(`tools=${TOOLS / SERVERS}`);
@@ -74,18 +75,21 @@ async function startOfManyServers(desk) {
     }
   }
 
+  async function newWindow() {
+    const starts = marker.starts.length;
+    await desk.reload();
+    await marker.allEnded();
+    await sleep(SETTLE_MS);
+    assert.equal(marker.starts.length, starts);
+  }
+
+  const name = `${SERVERS} servers with ${TOOLS.toLocaleString('en')} tools`;
   await compare({
-    name: `${SERVERS} servers with ${TOOLS} tools, from the first request to the whole list`,
+    name: `${name}, from the first request to the whole list`,
     target: 1.25,
-    async ours() {
-      const starts = marker.starts.length;
-      await desk.reload();
-      await marker.allEnded();
-      await sleep(SETTLE_MS);
-      assert.equal(marker.starts.length, starts);
-      return timed(listAll);
-    },
+    ours: () => newWindow().then(() => timed(listAll)),
     async baseline() {
+      await newWindow();
       const agents = [];
       const start = async () => {
         const agent = await connect(entry);
@@ -97,9 +101,15 @@ async function startOfManyServers(desk) {
       return ms;
     },
     selfTimed: true,
-    rounds: 3,
+    rounds: 7,
     warmup: 0,
   });
+  const holds = [];
+  for (let round = 0; round < 3; round++) {
+    await newWindow();
+    holds.push(await ourLongestHold(desk.window, listAll));
+  }
+  reportHolds(`The start of ${name}`, holds);
 }
 
 async function firstListBesideHungServer(desk) {

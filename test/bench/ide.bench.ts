@@ -46,13 +46,14 @@ function bareTools(vscode) {
 async function navigation(project, bare) {
   const position = { file: project.path('src/shapes.ts'), line: 12, column: 17 };
   for (const [name, tool] of [
-    ['warm hover', 'get_hover_info'],
-    ['warm references', 'get_references'],
+    ['Warm hover', 'get_hover_info'],
+    ['Warm references', 'get_references'],
   ]) {
     assert.match(await project.text(tool, position), /square/);
     assert.match(await bare.text(tool, position), /"line"/);
     await compare({
       name,
+      window: project.window,
       target: 1.25,
       ours: () => project.text(tool, position),
       baseline: () => bare.text(tool, position),
@@ -75,7 +76,8 @@ async function diagnostics(project, bare) {
     return ms;
   };
   await compare({
-    name: 'write to right diagnostics',
+    name: 'Write to right diagnostics',
+    window: project.window,
     target: 0.5,
     rounds: 20,
     warmup: 2,

@@ -1,6 +1,4 @@
-import { reportValue } from './measure';
-
-const LONGEST_HOLD_MS = 50;
+import { LONGEST_HOLD_MS, reportValue } from './measure';
 
 /** Runs `work`, and reports how long the extension host's event loop was held, and its added memory. */
 export async function underLoad(window, { name, memoryLimitMb = undefined }, work) {
@@ -20,7 +18,7 @@ export async function underLoad(window, { name, memoryLimitMb = undefined }, wor
     return { heldMs: probe.delay.max / 1e6, addedMb: Math.max(probe.peak - probe.before, 0) / 1e6 };
   });
   reportValue({
-    name: `${name}: longest hold of the event loop`,
+    name: `${name}: longest hold from any cause`,
     value: heldMs,
     unit: 'ms',
     limit: LONGEST_HOLD_MS,

@@ -1,13 +1,14 @@
-// npm run bench -- [names] [--json FILE]. Each <name>.bench.ts exports one async function.
+// npm run bench -- [names] [--json FILE] [--docs]. Each <name>.bench.ts exports one async function.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { rows } from './measure';
+import { writeTables } from './tables';
 
 async function main() {
   const { values, positionals } = parseArgs({
-    options: { json: { type: 'string' } },
+    options: { json: { type: 'string' }, docs: { type: 'boolean' } },
     allowPositionals: true,
   });
   const all = fs
@@ -16,14 +17,18 @@ async function main() {
   const unknown = positionals.filter((name) => !all.includes(name));
   if (unknown.length > 0)
     throw new Error(`No benchmark ${unknown}. Choose from: ${all.join(', ')}.`);
+  if (values.docs && positionals.length > 0) throw new Error('--docs needs every benchmark.');
 
   const hardware = `${os.availableParallelism()} x ${os.cpus()[0].model}, ${os.type()}`;
   console.log(hardware);
   for (const name of positionals.length > 0 ? positionals : all) {
     await require(path.join(__dirname, `${name}.bench.ts`)).default();
+    for (const row of rows) row.benchmark ??= name;
   }
-  console.log(`${rows.filter((row) => row.met).length} of ${rows.length} targets met`);
+  const judged = rows.filter(({ met }) => met !== undefined);
+  console.log(`${judged.filter(({ met }) => met).length} of ${judged.length} targets met`);
   if (values.json) fs.writeFileSync(values.json, JSON.stringify({ hardware, rows }, null, 2));
+  if (values.docs) await writeTables(rows);
 }
 
 main().then(

@@ -1,7 +1,6 @@
 import { Desk, PROPOSAL } from '../editor/selection-diff/desk';
 import { connectBareServer } from './baseline';
-import { compare } from './measure';
-import { underLoad } from './probes';
+import { compare, ourLongestHold, reportHolds } from './measure';
 
 export default async function () {
   const desk = new Desk();
@@ -11,13 +10,15 @@ export default async function () {
     const bare = await connectBareServer(desk.window, bareTools, desk.path('src/greet.ts'));
 
     await compare({
-      name: 'getSelection, against a round trip to the window and a read',
+      name: '`getSelection`, against a round trip to the window and a read',
+      window: desk.window,
       target: 1.2,
       ours: () => desk.agent.call('getSelection'),
       baseline: () => bare.call('selection'),
     });
     await compare({
       name: "A diff opened and closed, against the editor's own commands",
+      window: desk.window,
       target: 1.5,
       rounds: 20,
       warmup: 3,
@@ -26,11 +27,14 @@ export default async function () {
     });
 
     await desk.select('huge.txt', [0, 0, 20_000, 0]);
-    await underLoad(desk.window, { name: '20,000 lines selected and 1 MB proposed' }, async () => {
+    const large = async () => {
       await desk.agent.call('getSelection');
       await desk.propose({ filePath: 'huge.txt', newContent: 'a proposed line\n'.repeat(65_536) });
       await desk.agent.call('closeDiff');
-    });
+    };
+    const holds = [];
+    for (let round = 0; round < 5; round++) holds.push(await ourLongestHold(desk.window, large));
+    reportHolds('20,000 lines selected and 1 MB proposed', holds);
   } finally {
     await desk.editor?.stop();
   }

@@ -26,7 +26,8 @@ export default async function terminalBench() {
       ['pty', 0.3],
     ]) {
       await compare({
-        name: `terminal_run echo, ${engine} engine`,
+        name: `\`terminal_run\` of \`echo\`, ${engine} engine`,
+        window,
         target,
         rounds: 100,
         ours: async () => assert.equal(await tabs[engine].run('echo hi'), ok('hi\n')),

@@ -18,6 +18,7 @@ export default async function () {
     const bare = await connectBareServer(hub, () => ({ noop: () => 'xx' }));
     await compare({
       name: 'No-op through the hub and a satellite, against a bare SDK server',
+      window: hub,
       target: 1.5,
       ours: noop,
       baseline: () => bare.call('noop'),
@@ -57,6 +58,7 @@ async function bridgeStart(editor, window) {
   };
   await compare({
     name: 'Bridge, from spawn to its tool list, against a bare SDK stdio server',
+    window,
     target: 1,
     ours: firstList(() => editor.doors.bridge({ cwd: window.folder })),
     baseline: firstList(() =>

@@ -22,7 +22,7 @@ const TOOLS_INTRO = `
 const cell = (text) => String(text).replace(/[|<]/g, '\\$&').replace(/\n+/g, ' ');
 /** Tool descriptions are plain text. */
 const plain = (text = '') => text.replace(/[\\*]/g, '\\$&');
-const table = (head, rows) =>
+export const table = (head, rows) =>
   [head, head.map(() => '-'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 const code = (value) => `\`${JSON.stringify(value)}\``;
 
@@ -87,10 +87,11 @@ export async function generatedPages(groups) {
   return Promise.all(
     pages.map(async ([name, blocks]) => {
       const file = path.join(root, name);
-      return [
-        file,
-        await format(blocks.join('\n\n'), { ...(await resolveConfig(file)), parser: 'markdown' }),
-      ];
+      return [file, await formatPage(file, blocks.join('\n\n'))];
     }),
   );
+}
+
+export async function formatPage(file, text) {
+  return format(text, { ...(await resolveConfig(file)), parser: 'markdown' });
 }
