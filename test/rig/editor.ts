@@ -74,6 +74,7 @@ export class Editor {
   hubPort;
   env;
   url;
+  private commandLine;
   private server;
   private browser;
   private context;
@@ -111,6 +112,23 @@ export class Editor {
     const query = target ? `${kind}=${encodeURIComponent(target)}` : 'ew=true';
     await window.attach(() => window.page.goto(`${this.url}/?${query}`));
     return window;
+  }
+
+  /** Runs the editor's command line on this profile, as to install an extension while it is open. */
+  async manage(...flags) {
+    await promisify(execFile)(this.commandLine[0], [...this.commandLine.slice(1), ...flags], {
+      env: this.env,
+    });
+  }
+
+  /** The end of the server's and the extension hosts' own logs. */
+  logs() {
+    const folder = path.join(this.userData, 'logs');
+    return fs
+      .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((name) => /remote(agent|exthost)\.log$/.test(name))
+      .map((name) => `${name}:\n${fs.readFileSync(path.join(folder, name), 'utf8').slice(-2000)}`)
+      .join('\n');
   }
 
   async stop() {
@@ -162,7 +180,8 @@ export class Editor {
     const profile = [entry, '--user-data-dir', this.userData, '--extensions-dir', extensionsFolder];
     const files = ['host', ...extensions].map((name) => listExtensions([name])[0]?.vsix ?? name);
     const installs = files.flatMap((file) => ['--install-extension', file]);
-    await promisify(execFile)(node, [...profile, ...installs], { env: this.env });
+    this.commandLine = [node, ...profile];
+    await this.manage(...installs);
 
     const password = randomUUID();
     const port = await freePort();

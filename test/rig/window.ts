@@ -31,8 +31,15 @@ export class EditorWindow {
     const earlier = new Set(started());
     await load();
     const newHost = () => started().find((pid) => !earlier.has(pid));
-    this.pid = await until('the extension host', newHost, START_TIMEOUT_MS);
-    this.record = await until("the window's record", () => this.findRecord(), START_TIMEOUT_MS);
+    try {
+      this.pid = await until('the extension host', newHost, START_TIMEOUT_MS);
+      this.record = await until("the window's record", () => this.findRecord(), START_TIMEOUT_MS);
+    } catch (error) {
+      const shown = await this.page.locator('body').innerText().catch(String);
+      throw new Error(`${error.message}. The page shows:\n${shown}\n${this.editor.logs()}`, {
+        cause: error,
+      });
+    }
   }
 
   /** An MCP client of this window's own endpoint. Options: `name`, `directory`. */
@@ -100,6 +107,16 @@ export class EditorWindow {
 
   reload() {
     return this.attach(() => this.page.reload());
+  }
+
+  /** Unlike the browser's reload, the editor's own saves all of its state first. */
+  reloadByCommand() {
+    return this.attach(() =>
+      this.run(
+        (vscode) =>
+          void setTimeout(vscode.commands.executeCommand, 0, 'workbench.action.reloadWindow'),
+      ),
+    );
   }
 
   /** Closes the window as a person would, and waits for its extension host to end. */

@@ -7,7 +7,10 @@ import { seededRandom } from './random';
 export const PROJECT = {
   'broken.json': '{ "a": }',
   'note.txt': 'needle\n',
-  'main.js': 'console.log("from main");\n',
+  'main.js': `const [journal, tag] = process.argv.slice(2);
+require('node:fs').appendFileSync(journal, tag + ' ' + process.cwd() + '\\n');
+console.log(tag);
+`,
 };
 
 const CALL_LIMIT_MS = 90_000;
@@ -41,8 +44,17 @@ const CALLS = [
     /broken.json:1:\d+ error|\[may be stale|\[not analysed/,
   ],
   () => ['find_in_files', { query: 'needle' }, 'note.txt'],
-  () => ['getSelection', {}, ''],
-  () => ['debug_breakpoints', { action: 'list' }, ''],
+  () => ['get_references', { file: 'main.js', line: 1, column: 8 }, 'main.js:2:'],
+  () => ['getSelection', {}, 'Nothing is selected'],
+  ({ tag }) => ['openDiff', { filePath: tag, newContent: tag }, 'Not accepted'],
+  () => ['debug_breakpoints', { action: 'list' }, 'No breakpoints'],
+];
+
+/** A debugger's start takes a core for a second, so it is chosen far less often. */
+const DEBUG_CALL = ({ journal, tag }) => [
+  'debug_start',
+  { config: { type: 'node', name: tag, program: 'main.js', args: [journal, tag] } },
+  `${tag}\n`,
 ];
 
 /** Eight clients, half at the hub and half through bridges, that cancel and drop as they go. */
@@ -99,8 +111,9 @@ export class Callers {
     const { folder, record } = random.pick(this.world.windows);
     const tag = `call-${this.sentTo.size}.`;
     this.sentTo.set(tag, folder);
-    const [tool, input, expected] = random.pick(CALLS)({
+    const [tool, input, expected] = (random.below(60) === 0 ? DEBUG_CALL : random.pick(CALLS))({
       tag,
+      journal: this.journal,
       mark: `echo "${tag} $PWD" >> ${this.journal}`,
     });
     const fate = random.pick([
@@ -112,7 +125,10 @@ export class Callers {
     ]);
     const cancel = new AbortController();
     const session_id = random.pick([record.sessionId, folder]);
-    const options = { signal: cancel.signal, timeout: CALL_LIMIT_MS };
+    // A diff reports progress once it shows, and would then wait for the person.
+    const onprogress = () =>
+      tool === 'openDiff' && agent.call('closeDiff', { session_id }).catch(() => {});
+    const options = { signal: cancel.signal, timeout: CALL_LIMIT_MS, onprogress };
     const interrupting =
       fate === 'left' ||
       sleep(random.below(100)).then(() => (fate === 'dropped' ? agent.close() : cancel.abort()));

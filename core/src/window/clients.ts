@@ -10,6 +10,7 @@ interface Entry {
   /** Running calls and open streams. */
   holds: number;
   streams: number;
+  usedAt: number;
   readonly idleTimer: NodeJS.Timeout;
 }
 
@@ -38,6 +39,7 @@ export class Clients {
   hold(caller: Caller, kind: 'call' | 'stream' = 'call'): Disposable {
     const entry = this.entries.get(caller.id) ?? this.add(caller);
     entry.caller = caller;
+    entry.usedAt = performance.now();
     if (kind === 'stream') entry.streams++;
     if (entry.holds++ === 0) this.changed.fire();
     return {
@@ -65,11 +67,12 @@ export class Clients {
 
   private add(caller: Caller): Entry {
     if (this.entries.size >= MAX_IDLE_CLIENTS) {
-      const oldestIdle = [...this.entries.values()].find(({ holds }) => holds === 0);
-      if (oldestIdle) this.end(oldestIdle.caller.id);
+      const idle = [...this.entries.values()].filter(({ holds }) => holds === 0);
+      const [stalest] = idle.sort((a, b) => a.usedAt - b.usedAt);
+      if (stalest) this.end(stalest.caller.id);
     }
     const idleTimer = setTimeout(() => entry.holds === 0 && this.end(caller.id), IDLE_MS).unref();
-    const entry: Entry = { caller, holds: 0, streams: 0, idleTimer };
+    const entry: Entry = { caller, holds: 0, streams: 0, usedAt: 0, idleTimer };
     this.entries.set(caller.id, entry);
     return entry;
   }

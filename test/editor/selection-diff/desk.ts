@@ -140,13 +140,14 @@ export class Desk {
   }
 
   async clear() {
-    // A tooltip under a resting pointer would take the next Escape.
+    // A tooltip under a resting pointer would take the next Escape, and so would a notification.
     await this.page.mouse.move(0, 0);
     await this.agent.call('closeDiff');
     await this.window.run(async (vscode) => {
       for (const terminal of vscode.window.terminals) terminal.dispose();
       await vscode.commands.executeCommand('workbench.action.closeAllEditors');
       await vscode.commands.executeCommand('workbench.action.closePanel');
+      await vscode.commands.executeCommand('notifications.clearAll');
     });
   }
 }

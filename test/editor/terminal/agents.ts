@@ -116,6 +116,17 @@ export function describeAgents(context) {
       assert.match(await tab.refusal(command(1_000_001)), /command.*1000000/);
     });
 
+    it('types text up to its limit', async () => {
+      const tab = await openPty();
+      const lines = `${'x'.repeat(99)}\n`.repeat(1000);
+      await tab.run('stty -echo; echo ready; head -c 100000 | wc -c', { wait: false });
+      await tab.wait({ until: 'ready' });
+      const tooLong = { terminal_name: tab.name, text: `${lines}x` };
+      assert.match(await tab.agent.error('terminal_send_text', tooLong), /text.*100000/);
+      await tab.send(lines);
+      assert.equal(await tab.wait(), ok('100000\n'));
+    });
+
     it('clears the buffer, and still has the output of a shell that exited', async () => {
       const tab = await openPty();
       await tab.run('echo old');

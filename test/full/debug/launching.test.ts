@@ -118,6 +118,23 @@ describe('debug provider: launching, in a window with two folders', () => {
     assert.match(await error('start', { config: { type: 'no-adapter' } }), /ENOENT/);
   });
 
+  it('waits 10 s for a slow debugger, and gives up on a silent one', async () => {
+    await bench.window.run((vscode, _, { state }) => {
+      state.slow = vscode.debug.registerDebugConfigurationProvider('debugpy', {
+        resolveDebugConfiguration: (_folder, config) =>
+          new Promise((resolve) =>
+            setTimeout(resolve, config.delay, config.delay < 15_000 && config),
+          ),
+      });
+    });
+    const after = (delay) => ({
+      config: { type: 'debugpy', program: `${bench.folder}/sum.py`, delay },
+    });
+    assert.match(await text('start', after(10_000)), /exit code: 0/);
+    assert.match(await error('start', after(17_000)), /has not started after 15 s/);
+    await bench.window.run((_vscode, _, { state }) => state.slow.dispose());
+  });
+
   it('shows the person all that a start will run', async () => {
     await bench.window.configure({ 'vscode-mcp.approvalMode': 'ask' });
     const refused = error('start', { name: 'Built' });
@@ -132,6 +149,18 @@ describe('debug provider: launching, in a window with two folders', () => {
     await bench.window.answer('debug_start', 'Deny');
     await refused;
     await bench.window.configure({ 'vscode-mcp.approvalMode': 'auto' });
+  });
+
+  it("knows after a reload which breakpoints are an agent's", async () => {
+    await breakAt('my project/sum.js', 4);
+    await bench.window.run((vscode, file) => {
+      const location = new vscode.Location(vscode.Uri.file(file), new vscode.Position(5, 0));
+      vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(location)]);
+    }, `${bench.folder}/sum.js`);
+    await bench.window.disconnectAgents();
+    await bench.window.reloadByCommand();
+    bench.agent = await bench.window.connect();
+    assert.match(await text('breakpoints', { action: 'clear' }), /Removed 1 breakpoint\. Kept 1/);
   });
 
   it('leaves no process when its window is killed', async () => {

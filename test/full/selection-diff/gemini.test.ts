@@ -84,6 +84,19 @@ describe("Gemini CLI's own IdeClient", () => {
     );
   });
 
+  it('is told of the ten files that were used last', async () => {
+    const others = scratch(Object.fromEntries([...'abcdefghi'].map((name) => [name, name])));
+    const told = async (name) => {
+      await desk.select(path.relative(desk.folder, path.join(others, name)));
+      const openFiles = async () => (await ask('context')).workspaceState.openFiles;
+      await until(name, async () => (await openFiles())[0].path.endsWith(`/${name}`));
+      return (await openFiles()).map((file) => path.basename(file.path));
+    };
+    for (const name of 'abcdefg') await told(name);
+    assert.deepEqual(await told('h'), [...'hgfedcba', 'lines.txt', 'data.json']);
+    assert.deepEqual(await told('i'), [...'ihgfedcba', 'lines.txt']);
+  });
+
   it("gets an accepted diff, with the person's edit", async () => {
     const { answer } = await openDiff();
     await desk.press('Control+End', ';', 'Control+Enter');

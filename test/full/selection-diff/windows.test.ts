@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Desk, hears } from '../../editor/selection-diff/desk';
 import { scratch, until } from '../../rig/support';
 
@@ -23,6 +24,25 @@ describe('selection and diff, as windows come and go', () => {
     first = await until('the file', () => oxioPorts()[0]);
   });
   after(() => desk.editor?.stop());
+
+  it('waits 3 s for a window that is stuck, and then says that the selection may be stale', async () => {
+    await desk.select('lines.txt', [1, 0, 1, 3]);
+    const session = await desk.page.context().newCDPSession(desk.page);
+    await session.send('Debugger.enable');
+    const stuckUntil = async (release) => {
+      const paused = new Promise((resolve) => session.once('Debugger.paused', resolve));
+      void desk.page.evaluate('debugger');
+      await paused;
+      const call = desk.agent.call('getSelection');
+      await release(call);
+      await session.send('Debugger.resume');
+      const { selection, mayBeStale } = (await call).structuredContent;
+      return [selection.text, mayBeStale];
+    };
+    assert.deepEqual(await stuckUntil(() => sleep(1500)), ['two', undefined]);
+    assert.deepEqual(await stuckUntil((call) => call), ['two', true]);
+    await session.detach();
+  });
 
   it('closes an edited diff at a reload, and keeps the port for oxio', async () => {
     const disk = desk.disk();

@@ -112,6 +112,11 @@ describe('variables in an entry', () => {
     assert.equal(expand('${token}', { platform: 'win32' }), 'secret-value');
   });
 
+  it('hides a value from 8 characters on', () => {
+    const variables = new Variables({ ...surroundings, env: { A: '7654321', B: 'abcdefgh' } });
+    assert.equal(variables.redact(variables.expand('${A} ${B}')), '7654321 ${B}');
+  });
+
   it('puts in any value as it is, and takes it out again', () => {
     const property = fc.property(fc.string({ minLength: 8 }), (value) => {
       const variables = new Variables({ ...surroundings, env: { A: value } });

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { Project, startEditor, TSCONFIG } from '../../editor/ide/project';
+
+const numbered = (count, make) =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => make(n)));
+
+describe("the language tools' limits", function () {
+  this.timeout(280_000);
+  const project = new Project();
+  let editor;
+  before(async () => {
+    editor = await startEditor({ fixtures: ['toy-language'] });
+    await project.open(editor, {
+      'tsconfig.json': TSCONFIG,
+      '.gitignore': '/*\n!/src/\n/src/*\n!/src/changed/\n',
+      'a.toy': `def a\nend\n${'a\n'.repeat(5000)}`,
+      'src/all.ts': Object.keys(numbered(21, (n) => [`export { v${n} } from './m${n}';`])).join(
+        '\n',
+      ),
+      ...numbered(21, (n) => [`src/m${n}.ts`, `export const v${n} = 1;\n`]),
+    });
+  });
+  after(() => editor?.stop());
+
+  it('is right after 20 files changed at once, and after 21', async () => {
+    assert.equal(await project.diagnose('src/all.ts'), 'No diagnostics');
+    // The larger first, since the smaller loads its files.
+    for (const count of [21, 20]) {
+      project.write(numbered(count, (n) => [`src/m${n}.ts`, 'export {};\n']));
+      const broken = await project.diagnose('src/all.ts');
+      assert.equal(broken.match(/has no exported member/g)?.length, count, broken);
+      project.write(numbered(count, (n) => [`src/m${n}.ts`, `export const v${n} = 1;\n`]));
+      assert.equal(await project.diagnose('src/all.ts'), 'No diagnostics');
+    }
+  });
+
+  it('checks 200 changed files, and says when there are more', async () => {
+    execFileSync('git', ['init'], { cwd: project.folder, stdio: 'ignore' });
+    const check = (count) => {
+      project.write(numbered(count, (n) => [`src/changed/c${n}.ts`, 'export const a: 1 = 2;\n']));
+      return project.text('get_diagnostics', { changed: true });
+    };
+    const all = await check(200);
+    assert.equal(all.match(/ error /g).length, 200);
+    assert.doesNotMatch(all, /not analysed/);
+    assert.match(await check(201), /\[not analysed: all but the first 200 of 201 files\]/);
+  });
+
+  it('lists 5,000 places, and counts any more', async () => {
+    await project.window.run((vscode) => {
+      vscode.languages.registerReferenceProvider('toy', {
+        provideReferences: ({ uri }, { line }) =>
+          Array.from(
+            { length: 5000 + line },
+            (_, at) => new vscode.Location(uri, new vscode.Position(at, 0)),
+          ),
+      });
+    });
+    const lastOf = async (line) =>
+      (await project.lines('get_references', { file: 'a.toy', line, column: 1 })).at(-1);
+    await project.withSettings({ 'vscode-mcp.maxOutputBytes': 1_000_000 }, async () => {
+      assert.equal(await lastOf(1), 'a.toy:5000:1 a');
+      assert.equal(await lastOf(2), '[incomplete: cut after 5000 of 5001 references]');
+    });
+  });
+
+  it('takes an answer after 40 s, and waits no longer than 45', async () => {
+    await project.window.run((vscode) => {
+      vscode.languages.registerHoverProvider('toy', {
+        provideHover: (_document, { line }) =>
+          new Promise((resolve) =>
+            setTimeout(resolve, [40_000, 50_000][line], new vscode.Hover('late')),
+          ),
+      });
+    });
+    const at = (line) => ({ file: 'a.toy', line, column: 1 });
+    const [inTime, tooLate] = await Promise.all([
+      project.text('get_hover_info', at(1)),
+      project.error('get_hover_info', at(2)),
+    ]);
+    assert.equal(inTime, 'late');
+    assert.match(tooLate, /no answer in 45 s/);
+  });
+});
