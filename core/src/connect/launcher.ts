@@ -11,7 +11,7 @@ export interface CommandLine {
   readonly args: readonly string[];
 }
 
-export function launcherName(platform: NodeJS.Platform = process.platform): string {
+function launcherName(platform: NodeJS.Platform = process.platform): string {
   return platform === 'win32' ? 'bin/vscode-mcp.cmd' : 'bin/vscode-mcp';
 }
 

@@ -77,7 +77,7 @@ export function describeWindows(windows: readonly WindowInfo[]): string {
 }
 
 /** A remote window may run on another system than ours. */
-export function pathStyleOf(absolute: string): path.PlatformPath | undefined {
+function pathStyleOf(absolute: string): path.PlatformPath | undefined {
   if (/^([a-z]:[/\\]|\\\\)/i.test(absolute)) return path.win32;
   return absolute.startsWith('/') ? path.posix : undefined;
 }

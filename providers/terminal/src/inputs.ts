@@ -12,8 +12,8 @@ import {
 } from 'class-validator';
 import type { EngineChoice } from './launcher';
 
-export const MAX_COMMAND_CHARS = 1_000_000;
-export const MAX_TEXT_CHARS = 100_000;
+const MAX_COMMAND_CHARS = 1_000_000;
+const MAX_TEXT_CHARS = 100_000;
 
 export class TargetInput {
   @Describe('Default: the one you used last.')

@@ -150,7 +150,7 @@ function ownSources() {
     '@vscode-mcp/api': ['./core/api/index.d.ts'],
     '@vscode-mcp/kit': ['./core/kit/src/index.ts'],
     '@vscode-mcp/core': ['./core/src/index.ts'],
-    '@vscode-mcp/core/*': ['./core/src/*/index.ts'],
+    '@vscode-mcp/core/*': ['./core/src/*/index.ts', './core/src/*.ts'],
   };
   return {
     ...Object.fromEntries(files.map((file) => [path.relative(root, file), fs.readFileSync(file)])),

@@ -54,7 +54,7 @@ export function whyUnbound(run: Run, place: Place): string {
 }
 
 /** The rules of a breakpoint that a debugger drops without a word. */
-export function ignoredRules(run: Run, { condition, hitCondition, logMessage }: Rules): string[] {
+function ignoredRules(run: Run, { condition, hitCondition, logMessage }: Rules): string[] {
   const { capabilities, session } = run.root;
   const given = [
     { name: 'condition', value: condition, works: capabilities.supportsConditionalBreakpoints },

@@ -22,7 +22,7 @@ interface Contributions {
   }[];
 }
 
-export function installedDebuggers(): InstalledDebugger[] {
+function installedDebuggers(): InstalledDebugger[] {
   return vscode.extensions.all.flatMap(({ packageJSON }) => {
     const { debuggers, breakpoints = [] }: Contributions = packageJSON.contributes ?? {};
     if (!Array.isArray(debuggers)) return [];

@@ -21,7 +21,7 @@ const MODULE_WRAPPER = ['exports', 'require', 'module', '__filename', '__dirname
 export const BUDGET_NOTE = `[expansion stopped at ${MAX_VARIABLES} variables; open a variables_reference for more]`;
 
 /** The scopes that hold a frame's own variables, innermost first. */
-export function localScopes(scopes: readonly Scope[]): Scope[] {
+function localScopes(scopes: readonly Scope[]): Scope[] {
   const hinted = scopes.filter(
     ({ presentationHint, name, expensive }) =>
       !expensive &&
