@@ -4,7 +4,6 @@ import type { Definition, Runnable } from './config/definitions';
 import { startInTurn } from './start-pace';
 import type { Connection } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
-import { loadConnector } from './upstream/load';
 import type { UpstreamTool } from './upstream/tool-list';
 import type { Window } from './window';
 
@@ -116,7 +115,7 @@ export class Server {
 
   /** The whole life of a connection. The server may be stopped during each of these waits. */
   private async run(plan: Runnable, attempt: Deferred<void>): Promise<void> {
-    const connect = await loadConnector(plan.resolved);
+    const connect = await this.window.loadConnector(plan.resolved);
     await this.vacated;
     if (attempt !== this.attempt) return;
     const connection = (this.connection = connect({

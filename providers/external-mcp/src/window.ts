@@ -1,5 +1,7 @@
 import type { Event, Registration } from '@vscode-mcp/api';
 import type { Folder } from './config/definitions';
+import type { Target } from './config/entry';
+import type { Connector } from './upstream/load';
 
 export interface Reporter extends Pick<Registration, 'log'> {
   /** Tells the person of a failure. The message may quote a server or a file. */
@@ -16,6 +18,8 @@ export interface Settings {
 /** All that the manager needs of the extension around it. */
 export interface Window
   extends Reporter, Pick<Registration, 'requestConsent' | 'forgetRefusals' | 'setStatus'> {
+  /** A port, since only a bundle can load the source's modules on demand. */
+  loadConnector(target: Target): Promise<Connector>;
   settings(): Settings;
   readonly onDidChangeSettings: Event<void>;
 }

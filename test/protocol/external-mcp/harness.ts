@@ -1,6 +1,9 @@
 import { Emitter } from '@vscode-mcp/kit';
 import { Manager } from '../../../providers/external-mcp/src/manager';
 import { TIMINGS } from '../../../providers/external-mcp/src/server';
+import { Connection } from '../../../providers/external-mcp/src/upstream/connection';
+import { HttpLink } from '../../../providers/external-mcp/src/upstream/http-link';
+import { StdioLink } from '../../../providers/external-mcp/src/upstream/stdio-link';
 import { scratch, until } from '../../rig/support';
 
 const open = [];
@@ -41,6 +44,11 @@ export class Harness {
             if (answer) resolve(answer);
           }),
         forgetRefusals: async () => {},
+        loadConnector: async (target) => (options) =>
+          new Connection(
+            target.kind === 'http' ? new HttpLink(target) : new StdioLink(target, options.log),
+            options,
+          ),
         settings: () => this.settings,
         onDidChangeSettings: this.settingsChanged.event,
       },

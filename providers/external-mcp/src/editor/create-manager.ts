@@ -2,6 +2,7 @@ import type { Registration } from '@vscode-mcp/api';
 import { inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Manager } from '../manager';
+import { loadConnector } from '../upstream/load';
 import type { Settings } from '../window';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];
@@ -17,6 +18,7 @@ export function createManager(registration: Registration): Manager {
     requestConsent: (request) => registration.requestConsent(request),
     forgetRefusals: () => registration.forgetRefusals(),
     alert: (message) => void alert(message),
+    loadConnector,
     settings,
     onDidChangeSettings: (listener) =>
       vscode.Disposable.from(
