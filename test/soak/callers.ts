@@ -32,12 +32,8 @@ const CALLS = [
     { command: `${mark}; echo ${tag}` },
     `${tag}\n[exit code: 0]`,
   ],
-  ({ tag }) => ['mcp__everything__echo', { message: tag }, tag],
-  () => [
-    'mcp__everything__trigger-long-running-operation',
-    { duration: 0.5, steps: 2 },
-    'completed',
-  ],
+  ({ tag }) => ['mcp__all__echo', { message: tag }, tag],
+  () => ['mcp__all__trigger-long-running-operation', { duration: 0.5, steps: 2 }, 'completed'],
   () => [
     'get_diagnostics',
     { file: 'broken.json' },
@@ -70,6 +66,19 @@ export class Callers {
     seed,
   ) {
     this.randoms = Array.from({ length: 8 }, (_, at) => seededRandom(`${seed} client ${at}`));
+  }
+
+  /** Makes each kind of call in each window, which must answer. The editor loads much at first use. */
+  async warmUp() {
+    for (const window of this.world.windows) {
+      const agent = await window.connect();
+      for (const kind of [...CALLS, DEBUG_CALL]) {
+        const outcome = await this.call(agent, window, kind);
+        if (outcome !== 'answered') this.problems.push(`With no fault, ${kind}: ${outcome}`);
+      }
+      await agent.transport.terminateSession();
+      await window.disconnectAgents();
+    }
   }
 
   run() {
@@ -108,32 +117,37 @@ export class Callers {
   }
 
   private async callOnce(agent, random) {
-    const { folder, record } = random.pick(this.world.windows);
-    const tag = `call-${this.sentTo.size}.`;
-    this.sentTo.set(tag, folder);
-    const [tool, input, expected] = (random.below(60) === 0 ? DEBUG_CALL : random.pick(CALLS))({
-      tag,
-      journal: this.journal,
-      mark: `echo "${tag} $PWD" >> ${this.journal}`,
-    });
-    const fate = random.pick([
-      'cancelled',
-      'cancelled',
-      'cancelled',
-      'dropped',
-      ...Array(36).fill('left'),
-    ]);
+    const window = random.pick(this.world.windows);
+    const kind = random.below(60) === 0 ? DEBUG_CALL : random.pick(CALLS);
+    const fate = random.pick([...Array(3).fill('cancelled'), 'dropped', ...Array(36).fill('left')]);
     const cancel = new AbortController();
-    const session_id = random.pick([record.sessionId, folder]);
-    // A diff reports progress once it shows, and would then wait for the person.
-    const onprogress = () =>
-      tool === 'openDiff' && agent.call('closeDiff', { session_id }).catch(() => {});
-    const options = { signal: cancel.signal, timeout: CALL_LIMIT_MS, onprogress };
+    const session_id = random.pick([window.record.sessionId, window.folder]);
     const interrupting =
       fate === 'left' ||
       sleep(random.below(100)).then(() => (fate === 'dropped' ? agent.close() : cancel.abort()));
 
-    const outcome = await agent.call(tool, { ...input, session_id }, options).then(
+    const ending = await this.call(agent, window, kind, { session_id, signal: cancel.signal });
+    await interrupting;
+    const outcome = ending === 'no answer' ? `${fate}, no answer` : ending;
+    this.world.tally[outcome] = (this.world.tally[outcome] ?? 0) + 1;
+    return fate;
+  }
+
+  private call(agent, { folder }, kind, { session_id = undefined, signal = undefined } = {}) {
+    const { journal } = this;
+    const tag = `call-${this.sentTo.size}.`;
+    this.sentTo.set(tag, folder);
+    const [tool, input, expected] = kind({
+      tag,
+      journal,
+      mark: `echo "${tag} $PWD" >> ${journal}`,
+    });
+    // A diff reports progress once it shows, and would then wait for the person.
+    const onprogress = () =>
+      tool === 'openDiff' && agent.call('closeDiff', { session_id }).catch(() => {});
+    const options = { signal, timeout: CALL_LIMIT_MS, onprogress };
+
+    return agent.call(tool, { ...input, session_id }, options).then(
       ({ text, isError }) => {
         if (!isError && (expected.test?.(text) ?? text.includes(expected))) return 'answered';
         // A terminal that is closed under a command ends it with an ordinary result.
@@ -142,12 +156,9 @@ export class Callers {
       },
       ({ message }) =>
         SOCKET_ERROR.test(message) || /has closed/.test(message)
-          ? `${fate}, no answer`
+          ? 'no answer'
           : this.problem(tool, message),
     );
-    await interrupting;
-    this.world.tally[outcome] = (this.world.tally[outcome] ?? 0) + 1;
-    return fate;
   }
 
   private problem(tool, text) {

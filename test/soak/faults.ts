@@ -52,7 +52,7 @@ export async function settle({ windows }) {
     const agent = await window.connect();
     await until(
       'its server',
-      async () => !(await agent.call('mcp__everything__echo', { message: 'x' })).isError,
+      async () => !(await agent.call('mcp__all__echo', { message: 'x' })).isError,
     );
     await agent.transport.terminateSession();
     await window.disconnectAgents();

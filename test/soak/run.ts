@@ -26,7 +26,7 @@ async function soak() {
   const server = { command: process.execPath, args: [path.join(root, SERVER_SCRIPT)] };
   const editor = await Editor.start({
     extensions: PROVIDERS,
-    settings: { 'vscode-mcp.mcpServers': { everything: server } },
+    settings: { 'vscode-mcp.mcpServers': { all: server } },
   });
   try {
     const world = { editor, windows: [], random: seededRandom(seed), tally: {} };
@@ -49,6 +49,8 @@ async function soak() {
     }
 
     // A reload would hide a leak, so resources are compared across a phase that has none.
+    await settle(world);
+    await callers.warmUp();
     await phase('Warming up', 0.1, GENTLE_FAULTS);
     const start = await Promise.all(world.windows.map(resourcesOf));
     await phase('Faults inside the windows', 0.4, GENTLE_FAULTS);
