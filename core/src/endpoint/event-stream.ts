@@ -18,6 +18,8 @@ export class EventStream {
       'Cache-Control': 'no-cache',
     });
     response.write(`retry: ${RETRY_MS}\n\n`);
+    // No close event would come to end the heartbeat.
+    if (response.destroyed) return;
     const heartbeat = setInterval(() => this.write(':\n\n'), heartbeatMs);
     response.once('close', () => clearInterval(heartbeat));
   }

@@ -86,6 +86,7 @@ export class ProviderEntry implements ToolOwner {
     try {
       // A provider loads its code when it is first asked.
       await ownTurn();
+      signal.throwIfAborted();
       const tools = await this.provider.provideTools(signal);
       if (!Array.isArray(tools)) throw new Error('it must return an array of tools');
       return await this.checkAll(tools as Tool[]);

@@ -223,6 +223,25 @@ describe("a window's endpoint", () => {
       stream.destroy();
     });
 
+    it('leaves no timer behind a call that is dropped before it has streamed', async () => {
+      const [arrived, dropped] = [deferred(), deferred()];
+      const callTool = ({ signal }) => {
+        signal.addEventListener('abort', () => dropped.resolve());
+        arrived.resolve();
+        return dropped.promise.then(() => ({ content: [] }));
+      };
+      const door = await listen({ service: service(callTool) });
+      const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout');
+      const call = { ...ping(), method: 'tools/call', params: { name: 'slow' } };
+      const request = open(door, inSession()).end(JSON.stringify(call));
+      await arrived.promise;
+      // The one that would start its stream goes, and none comes.
+      const before = timers().length;
+      request.destroy();
+      await dropped.promise;
+      assert.ok(timers().length < before);
+    });
+
     it('keeps at most 1,000 sessions, dropping idle ones first', () => {
       const table = new SessionTable({ service: service(), heartbeatMs: 1000, idleMs: 60_000 });
       const add = () => table.obtain(newSessionId('x'), '', true);
