@@ -50,7 +50,7 @@ export function faultTests(desk) {
       const pid = await desk.agent.text('mcp__good__pid');
       await desk.window.command('vscode-mcp.showServers');
       assert.match(await desk.row('missing').innerText(), /failed · user settings[^]*PATH/);
-      assert.match(await desk.row('good').innerText(), /running · 9 tools[^]*echo, pid/);
+      assert.match(await desk.row('good').innerText(), /running · 10 tools[^]*echo, pid/);
       await desk.row('good').click();
       await desk.row('The echo tool.').waitFor();
       await desk.row(/Restart$/).click();

@@ -2,7 +2,7 @@ import { errorCode, isObject, lineAndColumn } from '@vscode-mcp/kit';
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { type JsonObject } from '../json';
+import type { JsonObject } from '../json';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 export const MAX_SERVERS = 100;
