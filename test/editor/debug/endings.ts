@@ -55,9 +55,11 @@ export function endings(bench) {
     const source = 'setInterval(() => console.log("alive"), 20)';
     const program = spawn(process.execPath, [`--inspect=127.0.0.1:${port}`, '-e', source]);
     try {
-      const config = { type: 'node', request: 'attach', address: '127.0.0.1', port };
+      // With smart steps, the time to a stop depends on how deep in Node the pause lands.
+      const attach = { request: 'attach', address: '127.0.0.1', port, smartStep: false };
+      const config = { type: 'node', ...attach };
       assert.match(await text('start', { config, timeout_ms: 0 }), /\[STILL RUNNING/);
-      assert.match(await control('pause'), /^Stopped/);
+      assert.match(await control('pause'), /^Stopped \(pause\)/);
       program.stdout.resume();
       assert.match(await text('stop'), /detached[^]*\[exit code unknown/);
       await once(program.stdout, 'data');
@@ -65,6 +67,16 @@ export function endings(bench) {
     } finally {
       program.kill('SIGKILL');
     }
+  });
+
+  it('does not call a program idle that is busy in skipped code', async () => {
+    const config = { type: 'node', program: 'loop.js', skipFiles: ['**', '<node_internals>/**'] };
+    await text('start', { config, timeout_ms: 0 });
+    await until('its output', async () => /pid/.test(await text('console_output')));
+    assert.match(
+      await control('pause', { timeout_ms: 500 }),
+      /\[STILL RUNNING.* or in code that the debugger skips/,
+    );
   });
 
   it('gives the cause when it cannot start', async () => {

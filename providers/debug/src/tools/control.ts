@@ -20,6 +20,8 @@ import { DEFAULT_TIMEOUT_MS, FocusInput } from './inputs';
 import { startPlan } from './start';
 
 const ACTIONS = 'continue pause next stepIn stepOut restart evaluate wait'.split(' ');
+const PAUSE_PENDING =
+  'It is idle, or in code that the debugger skips, and will pause when it next runs other code. Use debug_control to wait.';
 
 class ControlInput extends FocusInput {
   @IsIn(ACTIONS)
@@ -167,7 +169,6 @@ async function pauseOrWait(
       );
   }
   const accepts = (stop: Stop): boolean => stop === latest?.stop || stop.order > before;
-  const advice =
-    action === 'pause' ? 'It is idle, and will pause when it next runs code.' : undefined;
+  const advice = action === 'pause' ? PAUSE_PENDING : undefined;
   return awaitOutcome(debugging, { runs: [run], accepts, deadline, advice }, call);
 }
