@@ -30,7 +30,7 @@ export async function writeTables(rows) {
     .map(({ benchmark, name, value, unit, limit, met }) => [
       `\`${benchmark}\``,
       name,
-      judged(`${figure(Math.round(value))} ${unit}`, met === false),
+      judged(`${figure(value)} ${unit}`, met === false),
       limit === undefined ? 'none' : `${figure(limit)} ${unit}`,
     ]);
   const tables = [
