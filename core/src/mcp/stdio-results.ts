@@ -1,6 +1,6 @@
 import type { ToolResult } from '@vscode-mcp/api';
 import { errorResult } from '@vscode-mcp/kit';
-import { capText } from '../pipeline/results';
+import { capText, isSmallText } from '../pipeline/results';
 
 /** The SDK's stdio client hangs up for good on a line over 10 MiB. This leaves room for the rest of it. */
 export const MAX_STDIO_RESULT_BYTES = 10 * 1024 * 1024 - 128 * 1024;
@@ -8,6 +8,7 @@ const SMALLEST_CUT_BYTES = 64 * 1024;
 
 /** The result, with its text cut as far as it must be to pass over stdio. */
 export function fitForStdio(toolName: string, result: ToolResult): ToolResult {
+  if (isSmallText(result, MAX_STDIO_RESULT_BYTES)) return result;
   let fitted = result;
   // Escapes can make a text six times its size, so the budget shrinks until it fits.
   for (let budget = MAX_STDIO_RESULT_BYTES * 0.75; budget >= SMALLEST_CUT_BYTES; budget /= 2) {

@@ -19,7 +19,7 @@ export function finishResult(toolName: string, result: ToolResult, maxBytes: num
 
   const advice = 'Ask for less, or raise vscode-mcp.maxOutputBytes.';
   const capped = { ...result, content: capText(result.content ?? [], maxBytes, advice) };
-  if (isSmallText(capped)) return capped;
+  if (isSmallText(capped, MAX_RESULT_BYTES)) return capped;
   let size: number;
   try {
     size = Buffer.byteLength(JSON.stringify(capped));
@@ -33,14 +33,17 @@ export function finishResult(toolName: string, result: ToolResult, maxBytes: num
 }
 
 /** Most results need not be serialised twice. An escape makes at most six bytes of a character. */
-function isSmallText({ content, isError, ...others }: ToolResult): boolean {
+export function isSmallText(
+  { content, isError, ...others }: ToolResult,
+  maxBytes: number,
+): boolean {
   const [block] = content;
   return (
     content.length === 1 &&
     block?.type === 'text' &&
     Object.keys(others).length === 0 &&
     Object.keys(block).length === 2 &&
-    6 * block.text.length < MAX_RESULT_BYTES - STATUS_ALLOWANCE_BYTES
+    6 * block.text.length < maxBytes - STATUS_ALLOWANCE_BYTES
   );
 }
 
