@@ -70,7 +70,9 @@ export class WindowEndpoint {
     this.store.add(this.workspace.onDidChange(update));
     this.store.add(
       this.settings.onDidChange(() => {
-        if (hubPort !== (hubPort = this.settings.value.port)) update();
+        if (hubPort === this.settings.value.port) return;
+        hubPort = this.settings.value.port;
+        update();
       }),
     );
     await this.record(port, token);
