@@ -31,10 +31,13 @@ function cacheFolder(name, version) {
   return path.join(cache, 'vscode-mcp', `${name.replace('/', '+')}-${version}`);
 }
 
-/** The folder of a conda-forge package, installed in the user's cache on first use. */
-function condaPackage(name, version) {
+/**
+ * The folder of a conda-forge package, installed in the user's cache on first use.
+ * @param {string} [program] What it puts in `bin`, where that is not its own name.
+ */
+function condaPackage(name, version, program = name) {
   const prefix = cacheFolder(name, version);
-  if (!fs.existsSync(path.join(prefix, 'bin', name))) {
+  if (!fs.existsSync(path.join(prefix, 'bin', program))) {
     const conda = findOnPath('micromamba', 'mamba', 'conda');
     if (!conda) fail(`Install micromamba, which fetches ${name} ${version}, and run this again.`);
     const channel = ['--override-channels', '-c', 'conda-forge'];
