@@ -75,15 +75,57 @@ export interface Tool<Input = Arguments> {
   run(input: Input, call: Call): ToolResult | PromiseLike<ToolResult>;
 }
 
+/**
+ * A call's plan: what the rules judge, the person reads, `run` receives and the record keeps.
+ * `command`, `shell`, `cwd`, `env` and `stdin` are those of a `PlannedCommand`.
+ */
 export interface Preparation {
-  /** All that the person must read to judge the call. The default is the input as JSON. */
+  /**
+   * In words, what the person must know that the other members do not say. It is recorded, so it
+   * holds no secret. With no `command` either, the person is shown the arguments.
+   */
   readonly summary?: string;
+  readonly command?: string;
+  readonly shell?: string;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** With no `command`: text that is typed into something that may be a shell. */
+  readonly stdin?: string;
+  /** For a call that runs several, in their order. Each must pass the command rules. */
+  readonly commands?: readonly PlannedCommand[];
+  /** What the call acts on, in a few words, such as `terminal "build"`. */
+  readonly target?: string;
+  /** Absolute paths whose text the result may hold. A private one needs approval in every mode. */
+  readonly reads?: readonly string[];
+  /** The edit that the call would make. It is called only if the person asks to see the diff. */
+  preview?(): readonly FileEdit[] | PromiseLike<readonly FileEdit[]>;
   /** This input's effect, where it differs from the tool's. */
   readonly effect?: Effect;
   /** Absolute paths that the call will write. A protected one needs approval in every mode. */
   readonly writes?: readonly string[];
   /** Replaces the `maxOutputBytes` setting for this call. */
   readonly maxOutputBytes?: number;
+}
+
+export interface PlannedCommand {
+  /** The line exactly as the shell gets it. For a bare program, its words quoted as for `sh`. */
+  readonly command: string;
+  /** The shell's name or path. The default is `sh`. Rules allow lines of `sh` and `bash` only. */
+  readonly shell?: string;
+  /** The absolute path of the directory that it runs in. */
+  readonly cwd?: string;
+  /** The variables that the agent adds. No rule allows a command that has any. Never recorded. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** The input that the agent gives. No rule allows a command that has any. Never recorded. */
+  readonly stdin?: string;
+}
+
+/** A new file has no `before`, and a deleted one no `after`. A move is one of each. */
+export interface FileEdit {
+  /** Absolute. */
+  readonly path: string;
+  readonly before?: string;
+  readonly after?: string;
 }
 
 export interface ToolResult {
@@ -130,9 +172,13 @@ export interface CallContext {
   resolvePath(path: string): string;
   /** The form of an absolute path to print: short, and accepted by `resolvePath`. */
   displayPath(path: string): string;
+  /** Whether the person keeps the file at this absolute path private: see `confirmReads`. */
+  isPrivate(path: string): boolean;
 }
 
 export interface Call extends CallContext {
+  /** The very object that `prepare` returned, with any members of your own. Act on this. */
+  readonly plan: Preparation;
   /** The host cuts the middle from text that is over this by more than 1 KB of status lines. */
   readonly maxOutputBytes: number;
   progress(progress: Progress): void;
@@ -143,6 +189,22 @@ export interface Call extends CallContext {
    * @throws If one is protected and the person does not allow it.
    */
   confirmWrites(paths: readonly string[]): Promise<void>;
+  /**
+   * For absolute paths that `prepare` could not know. Await it before returning their text.
+   * @throws If one is private and the person does not allow it.
+   */
+  confirmReads(paths: readonly string[]): Promise<void>;
+  /**
+   * Tells the record how the command ended. Any code but 0 shows as failed, as does `null`, for a
+   * command that was killed.
+   */
+  reportExit(code: number | null): void;
+  /**
+   * Tells the record what the call changed, once it is written.
+   * @param undo Takes all of it back. Where a file has changed since, it changes nothing and
+   *   throws, naming the file.
+   */
+  reportEdits(edits: readonly FileEdit[], undo?: () => void | PromiseLike<void>): void;
 }
 
 export interface Progress {

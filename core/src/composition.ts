@@ -7,6 +7,7 @@ import { Mesh } from './mesh/mesh';
 import { Activity } from './pipeline/activity';
 import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
+import { PrivateFiles } from './pipeline/private-files';
 import { ProtectedFiles } from './pipeline/protected-files';
 import {
   LOG,
@@ -53,6 +54,7 @@ const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
   Notifications,
   Pipeline,
   Policy,
+  PrivateFiles,
   ProtectedFiles,
   ProviderApi,
   Registry,

@@ -17,6 +17,8 @@ export type Log = (level: LogLevel, line: string) => void;
 export interface Settings {
   readonly approvalMode: 'ask' | 'auto' | 'read-only';
   readonly disabledTools: readonly string[];
+  /** Globs, from `selection.exclude`. */
+  readonly privateFiles: readonly string[];
   readonly maxOutputBytes: number;
   readonly host: string;
   readonly port: number;

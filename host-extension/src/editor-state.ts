@@ -54,13 +54,18 @@ function readSettings(): Settings {
   ].flat();
   return {
     approvalMode: approvalMode === 'auto' || approvalMode === 'read-only' ? approvalMode : 'ask',
-    disabledTools: [...new Set(disabled.filter((glob) => typeof glob === 'string'))],
+    disabledTools: [...new Set(disabled.filter(isString))],
+    privateFiles: [config.get('selection.exclude')].flat().filter(isString),
     maxOutputBytes: integer('maxOutputBytes', 100, 8 * 1024 * 1024, 50_000),
     host: String(config.get('host') || '127.0.0.1'),
     port: integer('port', 1, 65535, DEFAULT_HUB_PORT),
     mode: config.get('mode') === 'client-only' ? 'client-only' : 'auto',
     satelliteTimeoutMs: integer('satelliteTimeoutMs', 100, 2 ** 31 - 1, DEFAULT_SILENCE_MS),
   };
+}
+
+function isString(value: unknown): value is string {
+  return typeof value === 'string';
 }
 
 function readWorkspace(): Workspace {

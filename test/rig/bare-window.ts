@@ -27,6 +27,7 @@ export function createBareWindow({ home, folders = [], label = undefined, settin
     settings: watched({
       approvalMode: 'auto',
       disabledTools: [],
+      privateFiles: ['.env*', '*.pem'],
       maxOutputBytes: 50_000,
       host: '127.0.0.1',
       mode: 'auto',

@@ -11,9 +11,14 @@ export function testCall(overrides: Partial<Call> = {}): Call {
     maxOutputBytes: 50_000,
     resolvePath: (file) => path.resolve(folder, file),
     displayPath: (file) => path.relative(folder, file) || '.',
+    isPrivate: () => false,
+    plan: {},
     progress: () => undefined,
     log: () => undefined,
     confirmWrites: async () => undefined,
+    confirmReads: async () => undefined,
+    reportExit: () => undefined,
+    reportEdits: () => undefined,
     ...overrides,
   };
 }

@@ -53,7 +53,7 @@ async function checkHubPort(
     return isAnyOpen
       ? fault(
           `No hub listens on port ${port}.`,
-          'In client-only mode, start the tunnel that "vscode-mcp pair" prints. Otherwise see "MCP Host: Show Logs".',
+          'In client-only mode, start the tunnel that "vscode-mcp pair" prints. Otherwise see "VS Code MCP: Show Logs".',
         )
       : ok(`Port ${port} is free for the hub.`);
   }

@@ -7,6 +7,7 @@ import { mayHaveRun, type AbortReason, type CallRequest } from '../service';
 import { Activity } from './activity';
 import { checkArguments } from './arguments';
 import { Policy, Refusal } from './policy';
+import { PrivateFiles } from './private-files';
 import { ProtectedFiles } from './protected-files';
 import { finishResult } from './results';
 import { displayPath, resolvePath } from './workspace-paths';
@@ -20,6 +21,7 @@ export class Pipeline {
   constructor(
     @inject(Policy) private readonly policy: Policy,
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
+    @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(Activity) private readonly activity: Activity,
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
     @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
@@ -80,14 +82,28 @@ export class Pipeline {
     signal.throwIfAborted();
 
     const approvedFiles = new Set<string>();
-    const approve = async (effect: Preparation['effect'], files: string[]): Promise<void> => {
+    const approve = async (
+      effect: Preparation['effect'],
+      files: string[],
+      reads: readonly string[] = [],
+    ): Promise<void> => {
       await this.policy.authorize(
         {
           tool: registered,
           client: context.client,
           effect: EFFECTS.includes(effect) ? effect! : tool.effect,
           protectedFiles: files.map(context.displayPath),
-          summary: () => String(preparation.summary ?? JSON.stringify(input)),
+          privateFiles: reads.filter(context.isPrivate).map(context.displayPath),
+          summary: () =>
+            [
+              preparation.command,
+              ...(preparation.commands ?? []).map(({ command }) => command),
+              preparation.summary,
+              preparation.stdin,
+              preparation.target,
+            ]
+              .filter(Boolean)
+              .join('\n') || JSON.stringify(input),
           onAsk: () =>
             request.progress({ message: "Waiting for the user's approval in the editor" }),
         },
@@ -96,12 +112,25 @@ export class Pipeline {
       signal.throwIfAborted();
       for (const file of files) approvedFiles.add(file);
     };
-    await approve(preparation.effect, this.protectedFiles.among(preparation.writes ?? []));
+    await approve(
+      preparation.effect,
+      this.protectedFiles.among(preparation.writes ?? []),
+      preparation.reads,
+    );
 
     const maxOutputBytes = preparation.maxOutputBytes ?? this.settings.value.maxOutputBytes;
     const call: Call = {
       ...context,
+      plan: preparation,
       maxOutputBytes,
+      confirmReads: (paths) =>
+        approve(
+          'read',
+          [],
+          paths.filter((file) => !preparation.reads?.includes(file)),
+        ),
+      reportExit: () => undefined,
+      reportEdits: () => undefined,
       progress: ({ message, done, total }) =>
         request.progress({ message: shortText(message), done: finite(done), total: finite(total) }),
       log: (message, level = 'info') => request.log(shortText(message) ?? '', level),
@@ -121,6 +150,7 @@ export class Pipeline {
       folders: folders.map((folder) => folder.path),
       resolvePath: (given) => resolvePath(given, folders),
       displayPath: (file) => displayPath(file, folders),
+      isPrivate: this.privateFiles.has,
     };
   }
 }

@@ -19,6 +19,7 @@ export interface Proposal {
   readonly effect: Effect;
   /** Display paths of the protected files that it writes. */
   readonly protectedFiles: readonly string[];
+  readonly privateFiles: readonly string[];
   summary(): string;
   onAsk(): void;
 }
@@ -95,7 +96,11 @@ export class Policy {
     const protectedLines = proposal.protectedFiles.map(
       (file) => `Changes the protected file ${file}`,
     );
-    const summary = [proposal.summary(), ...protectedLines].join('\n');
+    const summary = [
+      proposal.summary(),
+      ...protectedLines,
+      ...proposal.privateFiles.map((file) => `Reads the private file ${file}`),
+    ].join('\n');
     const answer = await this.person.askApproval(
       { clientName: client.name, toolName, summary, choices },
       signal,
@@ -122,12 +127,14 @@ export class Policy {
     client,
     effect,
     protectedFiles,
+    privateFiles,
   }: Proposal): ApprovalAnswer[] | undefined {
     const { name } = tool.listing;
     this.assertCallable(name);
     const isExternal = tool.tool.passthrough === true;
     const isProtected = protectedFiles.length > 0;
-    if (!isExternal && !isProtected && (effect === 'read' || effect === 'show')) return undefined;
+    if (!isExternal && !isProtected && (effect === 'read' || effect === 'show'))
+      return privateFiles.length > 0 ? ['allow', 'deny'] : undefined;
 
     const { approvalMode } = this.settings.value;
     if (approvalMode === 'read-only') {
@@ -135,7 +142,7 @@ export class Policy {
         `${name} was refused: vscode-mcp.approvalMode is read-only, and only the user can change it.`,
       );
     }
-    if (isProtected) return ['allow', 'deny'];
+    if (isProtected || privateFiles.length > 0) return ['allow', 'deny'];
     if (approvalMode === 'auto' || this.alwaysAllowed.has(keyOf(tool))) return undefined;
     if (isExternal) return ['allow', 'always', 'deny'];
     return this.trustedAgents.includes(client.name)
