@@ -91,7 +91,7 @@ export interface Preparation {
   readonly env?: Readonly<Record<string, string>>;
   /** With no `command`: text that is typed into something that may be a shell. */
   readonly stdin?: string;
-  /** For a call that runs several, in their order. Each must pass the command rules. */
+  /** For a call that runs several, in order. Name them all: if rules allow each, nobody is asked. */
   readonly commands?: readonly PlannedCommand[];
   /** What the call acts on, in a few words, such as `terminal "build"`. */
   readonly target?: string;
@@ -233,6 +233,10 @@ export interface Registration extends Disposable {
   protect(globs: readonly string[]): Disposable;
   /** A client has ended or expired: free whatever you keep for it. */
   readonly onDidEndClient: Event<Client>;
+  /** A client's last stream has closed. It may come back. */
+  readonly onDidDisconnectClient: Event<Client>;
+  /** Whether it has a running call or an open stream. */
+  isConnected(client: Client): boolean;
   /** Opens a loopback MCP endpoint that serves the given tools and nothing else. */
   openEndpoint(options: SideEndpointOptions): Promise<SideEndpoint>;
 }

@@ -60,6 +60,8 @@ export class ProviderApi {
       forgetRefusals: () => this.consents.forgetRefusals(consentScope),
       protect: (globs) => store.add(this.protectedFiles.add(globs)),
       onDidEndClient: (listener) => store.add(this.clients.onDidEnd(listener)),
+      onDidDisconnectClient: (listener) => store.add(this.clients.onDidDisconnect(listener)),
+      isConnected: ({ id }) => this.clients.connected.some((client) => client.id === id),
       openEndpoint: async (options) => store.add(await this.sideEndpoints.open(entry, options)),
     };
   }
