@@ -17,6 +17,7 @@ export { endLine, lineAndColumn, usualLineEnd } from './lines';
 export { OutputBuffer } from './output-buffer';
 export { counted, inert, visible } from './display-text';
 export { isInside, realPath, withSlashes, workingDirectory } from './paths';
+export { areTwins, checkoutOf, type Checkout } from './checkout';
 export { writeFileAtomic } from './atomic-file';
 export { inTemporaryFolder } from './temporary-folder';
 export { childEnvironment } from './environment';
