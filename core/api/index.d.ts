@@ -33,6 +33,8 @@ export interface Provider {
    */
   provideTools(signal: AbortSignal): readonly Tool[] | PromiseLike<readonly Tool[]>;
   readonly onDidChangeTools?: Event<void>;
+  /** For a call to a name that no provider offers: why it is missing, if it would be yours. */
+  explainMissing?(toolName: string): string | undefined;
 }
 
 /**
@@ -67,6 +69,8 @@ export interface Tool<Input = Arguments> {
   readonly effect: Effect;
   /** `false` leaves it out of the list: agents reach it through `find_tools` and `call_tool`. */
   readonly listed?: boolean;
+  /** Clients that hide tools until their model searches show this one from the start. For very few. */
+  readonly alwaysLoad?: boolean;
   /** Another server's tool: it always needs approval, and its input is not checked here. */
   readonly passthrough?: boolean;
   /** Runs before approval, so it must change nothing. A throw refuses the call. */
@@ -143,7 +147,7 @@ export interface TextContent {
   readonly text: string;
 }
 
-/** Any other MCP content block. It is never cut. */
+/** Any other MCP content block. Embedded resources are capped as text is; the rest is never cut. */
 export interface OtherContent {
   readonly type: 'image' | 'audio' | 'resource' | 'resource_link';
   readonly [field: string]: unknown;
@@ -164,6 +168,11 @@ export interface CallContext {
   readonly client: Client;
   /** The window's workspace folders, as absolute paths. */
   readonly folders: readonly string[];
+  /**
+   * What relative paths start from, and where to search or run by default. It is `folders`, or
+   * their copies if the agent works in another git checkout of the same repository.
+   */
+  readonly projectFolders: readonly string[];
   /**
    * Turns an absolute path, a workspace-relative path or a file URI into an absolute path.
    * The file need not exist.
@@ -227,6 +236,8 @@ export interface Registration extends Disposable {
    * values in this workspace, or have refused any values under this key.
    */
   requestConsent(request: ConsentRequest): Promise<ConsentAnswer>;
+  /** Whether this was among the `parts` last granted under the key. A later refusal leaves them. */
+  hasConsent(key: string, part: string): boolean;
   /** Forgets this provider's `later` and `never` answers, so that it asks again. */
   forgetRefusals(): Promise<void>;
   /** Writing a file that matches always needs approval. Globs are relative to each folder. */
@@ -246,6 +257,8 @@ export interface StatusItem {
   readonly description?: string;
   readonly detail?: string;
   readonly state?: 'ok' | 'busy' | 'off' | 'failed';
+  /** It waits for the person, so the view shows it first, as it does one that has failed. */
+  readonly needsPerson?: boolean;
   /** The id of an editor command that a click runs. */
   readonly command?: string;
 }
@@ -255,11 +268,15 @@ export interface ConsentRequest {
   readonly key: string;
   /** The exact values consented to. Any change asks again. Only a hash is stored. */
   readonly fingerprint: string;
+  /** Those values one by one, where each can stand by itself: see `hasConsent`. */
+  readonly parts?: readonly string[];
   readonly message: string;
   /** Shown whole, as plain text. */
   readonly detail: string;
   /** The label of the button that grants. */
   readonly action: string;
+  /** Opens no dialog: where no answer is stored, the answer is `later`, and is not kept. */
+  readonly isQuiet?: boolean;
 }
 
 /** `granted` and `never` are stored; `later` lasts until the window closes. */
@@ -268,7 +285,7 @@ export type ConsentAnswer = 'granted' | 'later' | 'never';
 export interface SideEndpointOptions {
   /** They pass the same pipeline as listed tools, `disabledTools` and approvals included. */
   readonly tools: readonly Tool[];
-  /** With `none`, any process on the machine can call the tools. */
+  /** With `none`, any process can call the tools, and `resolvePath` stays within the workspace. */
   readonly auth: 'token' | 'none';
   /** Taken if it is free, so that terminals restored after a reload stay right. */
   readonly preferredPort?: number;

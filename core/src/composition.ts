@@ -4,7 +4,6 @@ import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/kit';
 import { container, Lifecycle, type InjectionToken } from 'tsyringe';
 import { Mesh } from './mesh/mesh';
-import { Activity } from './pipeline/activity';
 import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
 import { PrivateFiles } from './pipeline/private-files';
@@ -20,10 +19,12 @@ import {
   type Watched,
   type Workspace,
 } from './ports';
+import { Activity } from './record/activity';
 import { ProviderApi } from './registry/provider-api';
 import { Registry } from './registry/registry';
 import { Runtime } from './runtime';
 import { Decisions } from './state/decisions';
+import { Pause } from './state/pause';
 import { StateFolder } from './state/state-folder';
 import { Clients } from './window/clients';
 import { Consents } from './window/consents';
@@ -52,6 +53,7 @@ const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
   LocalServices,
   Mesh,
   Notifications,
+  Pause,
   Pipeline,
   Policy,
   PrivateFiles,

@@ -1,5 +1,5 @@
 // What the core needs from the program around it, and the tokens that inject each piece.
-import type { ConsentAnswer, ConsentRequest, Event, LogLevel } from '@vscode-mcp/api';
+import type { ConsentAnswer, ConsentRequest, Event, FileEdit, LogLevel } from '@vscode-mcp/api';
 
 export const LOG = Symbol('Log');
 export const PERSON = Symbol('Person');
@@ -16,6 +16,7 @@ export type Log = (level: LogLevel, line: string) => void;
 
 export interface Settings {
   readonly approvalMode: 'ask' | 'auto' | 'read-only';
+  readonly commandRules: Readonly<Record<string, unknown>>;
   readonly disabledTools: readonly string[];
   /** Globs, from `selection.exclude`. */
   readonly privateFiles: readonly string[];
@@ -50,8 +51,20 @@ export interface Person {
 export interface ApprovalRequest {
   readonly clientName: string;
   readonly toolName: string;
+  /** The command, or what the call does. It may be empty. */
   readonly summary: string;
+  readonly facts: readonly Fact[];
+  /** Why the person is asked. */
+  readonly reason: string;
   readonly choices: readonly ApprovalAnswer[];
+  /** What the answer `always` would cover. */
+  readonly always: readonly { readonly name: string; readonly scope: string }[];
+  preview?(): Promise<readonly FileEdit[]>;
+}
+
+export interface Fact {
+  readonly label: string;
+  readonly text: string;
 }
 
 export type ApprovalAnswer = 'allow' | 'always' | 'deny' | 'trust';

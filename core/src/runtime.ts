@@ -1,9 +1,10 @@
 import { inject, injectable } from 'tsyringe';
 import { Mesh } from './mesh/mesh';
-import { Activity } from './pipeline/activity';
 import { Policy } from './pipeline/policy';
+import { Activity } from './record/activity';
 import { ProviderApi } from './registry/provider-api';
 import { Registry } from './registry/registry';
+import { Pause } from './state/pause';
 import { Clients } from './window/clients';
 import { coreTools } from './window/core-tools';
 import { WindowIdentity } from './window/identity';
@@ -18,6 +19,7 @@ export class Runtime {
     @inject(ProviderApi) readonly api: ProviderApi,
     @inject(Registry) readonly registry: Registry,
     @inject(Policy) readonly policy: Policy,
+    @inject(Pause) readonly pause: Pause,
     @inject(Activity) readonly activity: Activity,
     @inject(Clients) readonly clients: Clients,
     @inject(WindowService) window: WindowService,
@@ -37,6 +39,7 @@ export class Runtime {
 
   /** Lets clients in. `onListening` runs before any of them can find the window. */
   async start(onListening?: (port: number) => void): Promise<void> {
+    this.pause.start();
     // The hub first: whoever finds the window's record then finds it at the hub too.
     await this.mesh.start();
     await this.endpoint.start(onListening);

@@ -57,6 +57,7 @@ export interface ToolListing {
   readonly inputSchema: ObjectSchema;
   readonly outputSchema?: ObjectSchema;
   readonly annotations?: Readonly<Record<string, unknown>>;
+  readonly _meta?: Readonly<Record<string, unknown>>;
 }
 
 export interface Notification {
@@ -75,6 +76,8 @@ export const REQUEST_TOO_LARGE =
   'The request is over the limit of 32 MiB. Put large content in a file.';
 
 export const LIST_SESSIONS = 'terminal_list_sessions';
+
+export const PAUSED = 'The user has paused all agents. Ask them to resume.';
 
 export const UNKNOWN_TOOL = 'Unknown tool';
 

@@ -1,9 +1,12 @@
 import type { Disposable } from '@vscode-mcp/api';
 import type { Runtime, StateFolder } from '@vscode-mcp/core';
-import { inert } from '@vscode-mcp/kit';
+import { inert, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
+import { ClickGuard } from './approvals/click-guard';
 import { connectAgent } from './connect';
+import type { Subject } from './view/row';
+import type { Node } from './view/row-tree';
 
 interface Parts {
   readonly runtime: Runtime;
@@ -13,17 +16,34 @@ interface Parts {
 }
 
 export function registerCommands({ runtime, approvals, channel, state }: Parts): Disposable {
-  const commands: Record<string, () => unknown> = {
+  const { pause, policy } = runtime;
+  const removals = new ClickGuard();
+  /** Each gets the subject of the row whose button was clicked, if one was. */
+  const commands: Record<string, (on?: Subject) => unknown> = {
     connectAgent: () => connectAgent(state),
     showLogs: () => channel.show(true),
-    showApprovals: () => approvals.showAll(),
-    revokeTrust: () => revokeTrust(runtime),
-    pauseAgents: () => (runtime.policy.paused = true),
-    resumeAgents: () => (runtime.policy.paused = false),
+    showApprovals: () => {
+      approvals.notifyAll();
+      // Under Do Not Disturb, only the view shows them.
+      return vscode.commands.executeCommand('vscode-mcp.overview.focus');
+    },
+    allowRequest: (on) => on?.kind === 'request' && on.approval.answer('allow'),
+    denyRequest: (on) => on?.kind === 'request' && on.approval.answer('deny'),
+    revokeTrust: (on) =>
+      on?.kind === 'trust'
+        ? removals.isRepeat() || policy.setTrust(on.clientName, false)
+        : revokeTrust(runtime),
+    removeAllowance: (on) =>
+      on?.kind === 'allowance' && (removals.isRepeat() || policy.setAllowed([on.allowance], false)),
+    undoCall: (on) => undoCall(runtime, on && 'id' in on ? on.id : undefined),
+    pauseAgents: () => pause.set(true),
+    resumeAgents: () => pause.set(false),
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`vscode-mcp.${name}`, run),
+      vscode.commands.registerCommand(`vscode-mcp.${name}`, async (node?: Partial<Node>) => {
+        await run(node?.row?.subject);
+      }),
     ),
   );
 }
@@ -37,4 +57,26 @@ async function revokeTrust({ policy }: Runtime): Promise<void> {
     placeHolder: 'Which agent should need approval again?',
   });
   if (choice) await policy.setTrust(choice.name, false);
+}
+
+async function undoCall({ activity }: Runtime, clickedId: string | undefined): Promise<void> {
+  const entry = activity
+    .list()
+    .find(({ id, hasEdits }) =>
+      clickedId ? id === clickedId : hasEdits && !activity.undos.isUndone(id),
+    );
+  if (!entry) {
+    return void vscode.window.showInformationMessage(
+      'No call has changed files that could be undone.',
+    );
+  }
+  const what = `${inert(entry.tool)} in ${inert(entry.files.join(', '))}`;
+  try {
+    await activity.undos.undo(entry.id);
+    void vscode.window.showInformationMessage(`Undid ${what}.`);
+  } catch (error) {
+    void vscode.window.showWarningMessage(
+      `Could not undo ${what}. ${inert(messageOf(error), 600)}`,
+    );
+  }
 }

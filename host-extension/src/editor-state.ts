@@ -7,7 +7,7 @@ import {
   type Watched,
   type Workspace,
 } from '@vscode-mcp/core';
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter, isObject } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 
 export function watchSettings(): Watched<Settings> & Disposable {
@@ -47,6 +47,7 @@ function readSettings(): Settings {
     return Number.isNaN(value) ? fallback : Math.min(Math.max(value, least), most);
   };
   const approvalMode = config.get('approvalMode');
+  const commandRules = config.get('commandRules');
   // A repository must not switch on what the person has switched off.
   const disabled = [
     config.inspect('disabledTools')?.globalValue,
@@ -54,6 +55,7 @@ function readSettings(): Settings {
   ].flat();
   return {
     approvalMode: approvalMode === 'auto' || approvalMode === 'read-only' ? approvalMode : 'ask',
+    commandRules: isObject(commandRules) ? { ...commandRules } : {},
     disabledTools: [...new Set(disabled.filter(isString))],
     privateFiles: [config.get('selection.exclude')].flat().filter(isString),
     maxOutputBytes: integer('maxOutputBytes', 100, 8 * 1024 * 1024, 50_000),

@@ -15,7 +15,9 @@ import { offerToChat } from './connect';
 import { askConsent } from './consent';
 import { watchSettings, watchWorkspace } from './editor-state';
 import { ReadOnlyDocuments } from './read-only-documents';
+import { Snapshots } from './snapshots';
 import { StatusBar } from './status-bar';
+import { openCall, openSetting } from './view/open';
 import { SideBar } from './view/side-bar';
 
 const PROVIDER_ACTIVATION_MS = 5000;
@@ -33,13 +35,15 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
     void vscode.window.showWarningMessage(inert(message, 900));
   };
   const documents = store.add(new ReadOnlyDocuments());
-  const approvals = new Approvals(documents);
+  const snapshots = store.add(new Snapshots());
+  const approvals = new Approvals(documents, snapshots);
+  const settings = store.add(watchSettings());
   const state = new StateFolder();
   const { runtime } = store.add(
     createRuntime({
       log,
       state,
-      settings: store.add(watchSettings()),
+      settings,
       workspace: store.add(watchWorkspace()),
       person: {
         warn,
@@ -48,9 +52,12 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
       },
     }),
   );
-  store.add(new StatusBar(runtime, approvals));
+  store.add(new StatusBar(runtime, approvals, settings));
   store.add(registerCommands({ runtime, approvals, channel, state }));
-  store.add(new SideBar(runtime, approvals, state));
+  const sources = { runtime, approvals, settings, openSetting };
+  store.add(
+    new SideBar({ ...sources, openCall: (entry) => openCall(entry, runtime, snapshots) }, state),
+  );
 
   const started = start(runtime, context, state, log);
   store.add(offerToChat(state, () => started.then(() => runtime.identity.info.id)));
@@ -63,7 +70,7 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
   return {
     getAPI(version: number): API {
       if (version === 1) return runtime.api.v1;
-      throw new Error(`This vscode-mcp host has API version 1, not ${version}. Update the host.`);
+      throw new Error(`This VS Code MCP has API version 1, not ${version}. Update it.`);
     },
   };
 }

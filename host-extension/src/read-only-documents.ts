@@ -8,19 +8,18 @@ export interface ReadOnlyDocument extends Disposable {
   show(): Promise<void>;
 }
 
-/** Plain text that is too much for a notification. */
+/** The whole text of each open request. Its tab closes with the request. */
 export class ReadOnlyDocuments implements Disposable {
   private readonly texts = new Map<string, string>();
-  private count = 0;
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This request is over.',
   });
 
-  create(text: string): ReadOnlyDocument {
+  create(title: string, text: string): ReadOnlyDocument {
     // With the pid, a tab restored after a reload cannot pass for a new request.
     const uri = vscode.Uri.from({
       scheme: SCHEME,
-      path: `/${process.pid}/Request ${++this.count}.agent-request`,
+      path: `/${process.pid}/${title}.agent-request`,
     });
     this.texts.set(uri.path, text);
     return {

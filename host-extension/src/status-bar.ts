@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import type { Runtime } from '@vscode-mcp/core';
+import type { Runtime, Settings, Watched } from '@vscode-mcp/core';
 import { Coalesced, counted, DisposableStore, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
@@ -8,12 +8,13 @@ import { REDRAW_DELAY_MS } from './redraw';
 /** Two items: what agents are doing, and how many approvals wait. */
 export class StatusBar implements Disposable {
   private readonly store = new DisposableStore();
-  private readonly agents = this.createItem('agents', 'MCP Agents');
-  private readonly waiting = this.createItem('approvals', 'MCP Approvals');
+  private readonly agents = this.createItem('agents', 'VS Code MCP');
+  private readonly waiting = this.createItem('approvals', 'VS Code MCP: Approvals');
 
   constructor(
     private readonly runtime: Runtime,
     private readonly approvals: Approvals,
+    private readonly settings: Watched<Settings>,
   ) {
     this.waiting.command = 'vscode-mcp.showApprovals';
     this.waiting.tooltip = 'Show the requests that wait for your approval';
@@ -21,7 +22,8 @@ export class StatusBar implements Disposable {
 
     const update = this.store.add(new Coalesced(REDRAW_DELAY_MS, () => this.showAgents()));
     this.store.add(runtime.activity.onDidChange(update.request));
-    this.store.add(runtime.policy.onDidChange(() => this.showAgents()));
+    this.store.add(runtime.pause.onDidChange(() => this.showAgents()));
+    this.store.add(settings.onDidChange(() => this.showAgents()));
     this.store.add(approvals.onDidChange(() => this.showApprovals()));
     this.showAgents();
     this.agents.show();
@@ -32,21 +34,29 @@ export class StatusBar implements Disposable {
   }
 
   private showAgents(): void {
-    const { policy, activity } = this.runtime;
-    const [first] = activity.running;
-    const others = activity.running.size > 1 ? ` +${activity.running.size - 1}` : '';
-    const acting =
-      first && `$(sync~spin) ${inert(first.clientName, 20)}: ${inert(first.toolName, 30)}${others}`;
-    const text = policy.paused ? '$(debug-pause) Agents paused' : (acting ?? '$(plug) MCP');
+    const isPaused = this.runtime.pause.isOn;
+    const { approvalMode } = this.settings.value;
+    const [first, ...others] = [...this.runtime.activity.open].filter(
+      ({ outcome }) => outcome === 'running',
+    );
+    const more = others.length > 0 ? ` +${others.length}` : '';
+    const doing = first
+      ? `$(sync~spin) ${inert(first.clientName, 20)}: ${inert(first.toolName, 30)}${more}`
+      : `$(${approvalMode === 'auto' ? 'unlock' : 'plug'}) VS Code MCP`;
+    const mode = approvalMode === 'ask' ? '' : ` · ${approvalMode}`;
+    const text = isPaused ? '$(debug-pause) Agents paused' : doing + mode;
     if (text === this.agents.text) return;
     this.agents.text = text;
-    this.agents.command = policy.paused ? 'vscode-mcp.resumeAgents' : 'vscode-mcp.pauseAgents';
-    this.agents.tooltip = policy.paused
-      ? 'Let agents use this window again'
-      : 'Pause all agents in this window';
-    this.agents.backgroundColor = policy.paused
-      ? new vscode.ThemeColor('statusBarItem.errorBackground')
-      : undefined;
+    this.agents.command = isPaused ? 'vscode-mcp.resumeAgents' : 'vscode-mcp.pauseAgents';
+    const unasked =
+      approvalMode === 'auto' ? 'Agents run commands and edit files without asking. ' : '';
+    this.agents.tooltip = isPaused
+      ? 'Resume agents in all windows'
+      : `${unasked}Click to pause agents in all windows.`;
+    const color = isPaused ? 'error' : approvalMode === 'auto' ? 'warning' : undefined;
+    this.agents.backgroundColor =
+      color && new vscode.ThemeColor(`statusBarItem.${color}Background`);
+    void vscode.commands.executeCommand('setContext', 'vscode-mcp.paused', isPaused);
   }
 
   private showApprovals(): void {

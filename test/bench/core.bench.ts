@@ -8,12 +8,21 @@ import { provideNoops, underLoad } from './probes';
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
 
 export default async function () {
-  const editor = await Editor.start({ extensions: ['execute'] });
+  const others = Array.from({ length: 97 }, (_, n) => [
+    `tool${n} run`,
+    ['allow', 'ask', 'deny'][n % 3],
+  ]);
+  const rules = { ...Object.fromEntries(others), echo: 'allow', yes: 'allow', head: 'allow' };
+  const editor = await Editor.start({
+    extensions: ['execute'],
+    settings: { 'vscode-mcp.approvalMode': 'ask', 'vscode-mcp.commandRules': rules },
+  });
   try {
     const window = await editor.open(scratch());
     const agent = await window.connect();
     await calls(window, agent);
     await execute(window, agent);
+    await window.configure({ 'vscode-mcp.approvalMode': 'auto' });
     await lists(window, agent);
     await largest(window, agent);
   } finally {
@@ -25,7 +34,7 @@ async function calls(window, agent) {
   await provideNoops(window);
   const bare = await connectBareServer(window, () => ({ noop: () => 'xx' }));
   await compare({
-    name: "No-op at a window's endpoint, against a bare SDK server",
+    name: "No-op at a window's endpoint, with 100 rules and the record, against a bare SDK server",
     window,
     target: 1,
     ours: () => agent.call('noop'),
@@ -86,7 +95,7 @@ async function execute(window, agent) {
     () =>
       client.text('execute', { command, ...more });
   await compare({
-    name: '`execute` of `echo`, against the same spawn behind a bare SDK server',
+    name: '`execute` of `echo`, allowed by one of 100 rules, against the same spawn behind a bare SDK server',
     window,
     target: 1.05,
     ours: run(agent, 'echo hi'),

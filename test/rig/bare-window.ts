@@ -26,6 +26,7 @@ export function createBareWindow({ home, folders = [], label = undefined, settin
     questions: [],
     settings: watched({
       approvalMode: 'auto',
+      commandRules: {},
       disabledTools: [],
       privateFiles: ['.env*', '*.pem'],
       maxOutputBytes: 50_000,

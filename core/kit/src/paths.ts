@@ -42,7 +42,9 @@ export function workingDirectory(call: CallContext, cwd?: string): string {
   throw new Error(`The cwd ${directory} ${problem}. Give an existing directory${choices}.`);
 }
 
-function defaultDirectory({ client, folders }: CallContext): string {
+function defaultDirectory({ client, ...call }: CallContext): string {
+  // An earlier host gives only `folders`.
+  const folders = call.projectFolders ?? call.folders;
   if (folders.length > 1 && client.directory !== undefined) {
     const agentDirectory = realPath(client.directory);
     const [deepest] = folders

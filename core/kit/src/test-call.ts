@@ -8,6 +8,7 @@ export function testCall(overrides: Partial<Call> = {}): Call {
     signal: new AbortController().signal,
     client: { id: 'test', name: 'test' },
     folders: [folder],
+    projectFolders: overrides.folders ?? [folder],
     maxOutputBytes: 50_000,
     resolvePath: (file) => path.resolve(folder, file),
     displayPath: (file) => path.relative(folder, file) || '.',

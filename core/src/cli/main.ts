@@ -94,6 +94,12 @@ clientCommand('review')
   );
 
 program
+  .command('log')
+  .description('print the record of calls, oldest first, for the workspace that holds this folder')
+  .option('--json', 'print an object a line')
+  .action(async (options) => (await import('./commands/log')).log(options));
+
+program
   .command('pair')
   .description('print what a window on another machine needs to join this hub')
   .action(async () => (await import('./commands/pair')).pair());

@@ -72,6 +72,8 @@ class Register {
   @IsString() @MaxLength(1000) label!: string;
   @IsArray() @IsString({ each: true }) folders!: readonly string[];
   @IsArray() @IsString({ each: true }) realFolders!: readonly string[];
+  /** Only the window's own machine can make it. Earlier versions send none. */
+  @IsOptional() @Hex() key?: string;
 }
 
 class Numbered {

@@ -9,7 +9,9 @@ import { INSTRUCTIONS } from '../mcp/instructions';
 import type { Log } from '../ports';
 import type { ToolService } from '../service';
 import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-records';
+import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
+import { listSlots } from '../state/window-slot';
 import { expectLocalWindows } from './known-windows';
 import { REJOIN_MS, Roster } from './roster';
 import { Router } from './router';
@@ -23,12 +25,15 @@ export interface OwnWindow {
   readonly onDidChange: Event<void>;
   info(): WindowInfo;
   timeoutMs(): number;
+  isPaused(): boolean;
 }
 
 /** The window that holds the shared port. It keeps nothing that the others cannot give again. */
 export class Hub {
   private readonly store = new DisposableStore();
   private readonly links = new Map<string, Channel>();
+  /** For remote windows that are here or expected back, the hash of the key that each showed. */
+  private readonly owners = new Map<string, string>();
   private readonly writes = new Turns();
   private recorded?: string;
 
@@ -42,7 +47,7 @@ export class Hub {
    */
   async start(host: string, port: number, token: string, lostHubId?: string): Promise<void> {
     const { own, roster, store } = this;
-    const router = new Router(roster);
+    const router = new Router(roster, { isPaused: own.isPaused });
     const listener = store.add(
       new LinkListener({
         identity: own.info().id,
@@ -66,8 +71,11 @@ export class Hub {
     addOwn();
     store.add(own.onDidChange(addOwn));
     expectLocalWindows(roster, own.state, lostHubId);
-    for (const window of readHubRecord(own.state, hubRecordName(port))?.remoteWindows ?? []) {
+    const earlier = readHubRecord(own.state, hubRecordName(port));
+    for (const window of earlier?.remoteWindows ?? []) {
       roster.expect({ ...window, isLocal: false }, REJOIN_MS);
+      const owner = earlier?.owners?.[window.id];
+      if (typeof owner === 'string') this.owners.set(window.id, owner);
     }
     store.add(roster.onDidChange(() => void this.record(port)));
     await this.record(port);
@@ -81,9 +89,12 @@ export class Hub {
     const service = new RemoteService(channel, this.own.timeoutMs);
     let ownId: string | undefined;
     channel.handle({
-      register: ({ id, label, folders, realFolders }) => {
-        const isTaken = id === this.own.info().id || (this.roster.get(id)?.isLocal && !isLocal);
-        if (isTaken || id !== (ownId ?? id)) return channel.close('that window id is taken');
+      register: ({ id, label, folders, realFolders, key }) => {
+        const owner = key && sha256(key);
+        const isTaken = id === this.own.info().id || (!isLocal && this.isHeld(id, owner));
+        if (ownId === undefined ? isTaken : id !== ownId)
+          return channel.close('that window id is taken');
+        if (owner && !isLocal) this.owners.set(id, owner);
         if (ownId === undefined) this.own.log('info', `Window ${id} (${inert(label)}) joined.`);
         ownId = id;
         // After a tunnel drops, the window's old link may still look open.
@@ -101,7 +112,19 @@ export class Hub {
     });
   }
 
+  /** Whether the id belongs to another machine than the paired one that asks for it. */
+  private isHeld(id: string, owner: string | undefined): boolean {
+    const member = this.roster.get(id);
+    // A slot keeps a local window's id while it reloads, and long after it has closed.
+    if (member?.isLocal || listSlots(this.own.state).some((slot) => slot.id === id)) return true;
+    if (this.owners.has(id)) return this.owners.get(id) !== owner;
+    // Its holder has shown no key, so it keeps the id for as long as it answers.
+    return member !== undefined && !member.service.isFrozen;
+  }
+
   private async record(port: number): Promise<void> {
+    const known = new Set([...this.roster.members, ...this.roster.expected].map(({ id }) => id));
+    for (const id of this.owners.keys()) if (!known.has(id)) this.owners.delete(id);
     const remoteWindows = this.roster.members
       .filter(({ isLocal }) => !isLocal)
       .map(({ service, ...info }) => info);
@@ -111,6 +134,7 @@ export class Hub {
       pid: process.pid,
       port,
       remoteWindows,
+      owners: Object.fromEntries(this.owners),
     } satisfies HubRecord;
     const text = JSON.stringify(record);
     if (text === this.recorded) return;

@@ -1,7 +1,6 @@
 // What the state folder says about windows, for those who are not the hub, or have just become it.
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, realPath } from '@vscode-mcp/kit';
-import { mkdirSync, watch } from 'node:fs';
 import { hubRecords } from '../state/hub-records';
 import type { StateFolder } from '../state/state-folder';
 import { isStringArray, liveRecords } from '../state/window-records';
@@ -38,15 +37,7 @@ export function knownWindows(state: StateFolder): KnownWindow[] {
 /** Tells when `knownWindows` may have changed. */
 export function watchWindows(state: StateFolder, listener: () => void): Disposable {
   const store = new DisposableStore();
-  for (const folder of ['windows', 'hubs'].map((name) => state.pathOf(name))) {
-    try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      const watcher = watch(folder, listener).on('error', () => watcher.close());
-      store.defer(() => watcher.close());
-    } catch {
-      // A read-only folder, or no watches left: each request still reads the folder.
-    }
-  }
+  for (const folder of ['windows', 'hubs']) store.add(state.watch(folder, () => listener()));
   return store;
 }
 

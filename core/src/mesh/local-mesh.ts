@@ -17,7 +17,7 @@ export class LocalMesh {
   private readonly described = new Map<string, string>();
 
   readonly roster = this.store.add(new Roster());
-  readonly router = new Router(this.roster, () => this.refresh());
+  readonly router = new Router(this.roster, { refresh: () => this.refresh() });
 
   constructor(private readonly state: StateFolder) {
     this.store.defer(() => this.services.forEach((service) => service.dispose()));

@@ -12,6 +12,7 @@ import {
   type Watched,
   type Workspace,
 } from '../ports';
+import { Pause } from '../state/pause';
 import { StateFolder } from '../state/state-folder';
 import { WindowIdentity } from '../window/identity';
 import { WindowService } from '../window/window-service';
@@ -54,6 +55,7 @@ export class Mesh {
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
     @inject(WORKSPACE) workspace: Watched<Workspace>,
     @inject(PERSON) private readonly person: Person,
+    @inject(Pause) pause: Pause,
     @inject(LOG) private readonly log: Log,
   ) {
     this.own = {
@@ -61,6 +63,7 @@ export class Mesh {
       state,
       log,
       onDidChange: workspace.onDidChange,
+      isPaused: () => pause.isOn,
       info: () => identity.info,
       timeoutMs: () => settings.value.satelliteTimeoutMs,
     };
@@ -163,6 +166,7 @@ export class Mesh {
   /** Ends when the link does, with the id of the hub that it led to. */
   private async serveHub(settings: Settings, ending: AbortSignal): Promise<string> {
     const token = await this.state.ensureToken('link-token');
+    const machineKey = await this.state.ensureToken('machine-key');
     const options = {
       role: 'window',
       host: hostOf(settings),
@@ -182,7 +186,7 @@ export class Mesh {
       });
       if (ending.aborted) leave();
       else {
-        joinHub(channel, this.own);
+        joinHub(channel, this.own, machineKey);
         this.log('info', `Joined the hub ${hubId}.`);
         this.lastWarning = undefined;
         this.setStatus({ role: 'satellite', hubId });

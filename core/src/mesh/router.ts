@@ -3,6 +3,7 @@ import { deferred, errorResult, inert, messageOf, TIMED_OUT, within } from '@vsc
 import {
   isUnknownTool,
   LIST_SESSIONS,
+  PAUSED,
   type Caller,
   type CallRequest,
   type CatalogEntry,
@@ -15,18 +16,24 @@ import { describeWindows, matchWindows, route, type Wanted, type WindowInfo } fr
 /** A window itself waits up to 2 s for its providers. */
 const LIST_WAIT_MS = 3000;
 
-/** A `ToolService` over many windows. It only forwards: every check is made in the window. */
+interface Hooks {
+  /** Brings the roster up to date, where nothing pushes its changes. */
+  refresh?(): void;
+  /** This machine's pause, which a window on another cannot see. */
+  isPaused?(): boolean;
+}
+
+/** A `ToolService` over many windows. It only forwards: every other check is made in the window. */
 export class Router implements ToolService {
-  /** @param refresh Brings the roster up to date, where nothing pushes its changes. */
   constructor(
     private readonly roster: Roster,
-    private readonly refresh: () => void = () => undefined,
+    private readonly hooks: Hooks,
   ) {}
 
   readonly onDidChangeTools: Event<void> = (listener) => this.roster.onDidChangeTools(listener);
 
   async listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
-    this.refresh();
+    this.hooks.refresh?.();
     const target = this.targetOf(caller);
     if (target) return this.catalogOf(target, caller);
 
@@ -42,10 +49,11 @@ export class Router implements ToolService {
 
   async callTool(request: CallRequest): Promise<ToolResult> {
     try {
-      this.refresh();
+      this.hooks.refresh?.();
       const { session_id: sessionId, ...rest } = request.arguments;
       const isToolsOwn = sessionId != null && (await this.ownsSessionId(request, sessionId));
       const member = await this.choose(request, isToolsOwn ? undefined : sessionId);
+      if (!member.isLocal && this.hooks.isPaused?.()) return errorResult(PAUSED);
       const result = await member.service.callTool({
         ...request,
         arguments: isToolsOwn || sessionId === null ? request.arguments : rest,
@@ -69,7 +77,7 @@ export class Router implements ToolService {
         subscription: target.service.subscribe(callerFor(target, caller), listener),
       };
     };
-    this.refresh();
+    this.hooks.refresh?.();
     follow();
     const changes = this.roster.onDidChange(follow);
     return {

@@ -1,14 +1,16 @@
 import type { Channel } from '../link/channel';
 import { FROZEN_MS, Heartbeat } from '../link/heartbeat';
 import { serve } from '../link/serve';
+import { sha256 } from '../state/sha256';
 import type { OwnWindow } from './hub';
 
 /** Offers this window to the hub at the other end, until the link closes. */
-export function joinHub(channel: Channel, own: OwnWindow): void {
+export function joinHub(channel: Channel, own: OwnWindow, machineKey: string): void {
   const served = serve(channel, own.service);
   const register = (): void => {
     const { id, label, folders, realFolders } = own.info();
-    channel.send({ type: 'register', id, label: label.slice(0, 1000), folders, realFolders });
+    const key = sha256(`${machineKey} ${id}`);
+    channel.send({ type: 'register', id, label: label.slice(0, 1000), folders, realFolders, key });
   };
   register();
   const changes = own.onDidChange(register);

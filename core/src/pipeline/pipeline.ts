@@ -2,20 +2,30 @@ import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vsc
 import { cutMiddle, errorResult, messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
-import { EFFECTS, type RegisteredTool } from '../registry/registered-tool';
+import { Activity } from '../record/activity';
+import type { TrackedCall } from '../record/tracked-call';
+import type { RegisteredTool } from '../registry/registered-tool';
 import { mayHaveRun, type AbortReason, type CallRequest } from '../service';
-import { Activity } from './activity';
+import { StateFolder } from '../state/state-folder';
+import { liveRecords } from '../state/window-records';
 import { checkArguments } from './arguments';
+import { pathsFor } from './caller-paths';
+import { planOf, type Plan } from './plan';
 import { Policy, Refusal } from './policy';
 import { PrivateFiles } from './private-files';
 import { ProtectedFiles } from './protected-files';
 import { finishResult } from './results';
-import { displayPath, resolvePath } from './workspace-paths';
+import { displayPath, resolveInside } from './workspace-paths';
 
-/** Finds the tool that a request means, and the arguments that are the tool's own. */
-export type Resolver = () => Promise<{ tool: RegisteredTool; input: Arguments }>;
+export interface Resolved {
+  readonly tool: RegisteredTool;
+  /** The arguments that are the tool's own. */
+  readonly input: Arguments;
+  /** The caller showed no token, so it may name only files of the workspace. */
+  readonly isConfined?: boolean;
+}
 
-/** The one path of every call: resolve, validate, prepare, approve, run, cap, log. */
+/** The one path of every call: resolve, validate, plan, approve, run, cap, record. */
 @injectable()
 export class Pipeline {
   constructor(
@@ -23,24 +33,30 @@ export class Pipeline {
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(Activity) private readonly activity: Activity,
+    @inject(StateFolder) private readonly state: StateFolder,
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
     @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
   ) {}
 
-  async call(request: CallRequest, resolve: Resolver): Promise<ToolResult> {
-    const end = this.activity.begin(request.name, request.caller.name);
+  async call(request: CallRequest, resolve: () => Promise<Resolved>): Promise<ToolResult> {
+    const tracked = this.activity.begin(request);
     try {
       this.policy.assertCallable(request.name);
-      const { tool, input } = await resolve();
-      const result = await this.untilAborted(tool, request, (signal) =>
-        this.run(tool, input, request, signal),
+      const resolved = await resolve();
+      const result = await this.untilAborted(resolved.tool, request, (signal) =>
+        this.run(resolved, request, tracked, signal),
       );
-      end(result.isError ? 'error' : 'ok');
+      const hasFailed = tracked.exitCode !== undefined && tracked.exitCode !== 0;
+      this.activity.end(tracked, result.isError ? 'error' : hasFailed ? 'failed' : 'ok', result);
       return result;
     } catch (error) {
+      if (error instanceof Refusal) tracked.decision = error.decision;
+      const { aborted, reason } = request.signal;
       const failure = error instanceof Refusal ? 'refused' : 'error';
-      end(request.signal.aborted ? (request.signal.reason as AbortReason) : failure);
-      return errorResult(cutMiddle(messageOf(error), this.settings.value.maxOutputBytes));
+      const result = errorResult(cutMiddle(messageOf(error), this.settings.value.maxOutputBytes));
+      if (aborted) this.activity.end(tracked, reason as AbortReason, { content: [] });
+      else this.activity.end(tracked, failure, result);
+      return result;
     }
   }
 
@@ -70,86 +86,99 @@ export class Pipeline {
   }
 
   private async run(
-    registered: RegisteredTool,
-    given: Arguments,
+    { tool: registered, input: given, isConfined }: Resolved,
     request: CallRequest,
+    tracked: TrackedCall,
     signal: AbortSignal,
   ): Promise<ToolResult> {
     const { tool, listing, inputSchema } = registered;
     const input = tool.passthrough ? given : checkArguments(listing.name, inputSchema, given);
-    const context = this.contextFor(request, signal);
-    const preparation: Preparation = (await tool.prepare?.(input, context)) ?? {};
+    const context = this.contextFor(request, signal, isConfined);
+    const prepared: Preparation = (await tool.prepare?.(input, context)) ?? {};
     signal.throwIfAborted();
 
-    const approvedFiles = new Set<string>();
-    const approve = async (
-      effect: Preparation['effect'],
-      files: string[],
-      reads: readonly string[] = [],
-    ): Promise<void> => {
-      await this.policy.authorize(
-        {
-          tool: registered,
-          client: context.client,
-          effect: EFFECTS.includes(effect) ? effect! : tool.effect,
-          protectedFiles: files.map(context.displayPath),
-          privateFiles: reads.filter(context.isPrivate).map(context.displayPath),
-          summary: () =>
-            [
-              preparation.command,
-              ...(preparation.commands ?? []).map(({ command }) => command),
-              preparation.summary,
-              preparation.stdin,
-              preparation.target,
-            ]
-              .filter(Boolean)
-              .join('\n') || JSON.stringify(input),
-          onAsk: () =>
-            request.progress({ message: "Waiting for the user's approval in the editor" }),
-        },
-        signal,
-      );
-      signal.throwIfAborted();
-      for (const file of files) approvedFiles.add(file);
-    };
-    await approve(
-      preparation.effect,
-      this.protectedFiles.among(preparation.writes ?? []),
-      preparation.reads,
-    );
+    const plan = (tracked.plan = planOf(prepared, registered, input));
+    const approve = this.approverFor(registered, request, tracked, signal);
+    await approve(plan);
 
-    const maxOutputBytes = preparation.maxOutputBytes ?? this.settings.value.maxOutputBytes;
+    const maxOutputBytes = prepared.maxOutputBytes ?? this.settings.value.maxOutputBytes;
     const call: Call = {
       ...context,
-      plan: preparation,
+      plan: prepared,
       maxOutputBytes,
-      confirmReads: (paths) =>
-        approve(
-          'read',
-          [],
-          paths.filter((file) => !preparation.reads?.includes(file)),
-        ),
-      reportExit: () => undefined,
-      reportEdits: () => undefined,
       progress: ({ message, done, total }) =>
         request.progress({ message: shortText(message), done: finite(done), total: finite(total) }),
       log: (message, level = 'info') => request.log(shortText(message) ?? '', level),
-      confirmWrites: async (paths) => {
-        const files = this.protectedFiles.among(paths).filter((file) => !approvedFiles.has(file));
-        if (files.length > 0) await approve('write', files);
-      },
+      confirmWrites: (writes) => approve({ ...plan, effect: 'write', writes, reads: [] }, 'late'),
+      confirmReads: (reads) => approve({ ...plan, effect: 'read', writes: [], reads }, 'late'),
+      reportExit: (code) => void (tracked.exitCode = Number.isInteger(code) ? code : null),
+      reportEdits: (edits, undo) => this.activity.addEdits(tracked, edits, undo),
     };
-    return finishResult(listing.name, await tool.run(input, call), maxOutputBytes);
+    return finishResult(listing, await tool.run(input, call), maxOutputBytes);
   }
 
-  private contextFor({ caller }: CallRequest, signal: AbortSignal): CallContext {
+  /** Once a call runs, it is asked about again only for files that the person has not seen. */
+  private approverFor(
+    tool: RegisteredTool,
+    request: CallRequest,
+    tracked: TrackedCall,
+    signal: AbortSignal,
+  ): (plan: Plan, when?: 'late') => Promise<void> {
+    const approved = { writes: new Set<string>(), reads: new Set<string>() };
+    const show = (file: string): string => displayPath(file, this.workspace.value.folders);
+    const onAsk = (): void => {
+      tracked.decision = 'unanswered';
+      this.activity.setState(tracked, 'waiting');
+      request.progress({ message: "Waiting for the user's approval in the editor" });
+    };
+    return async (plan, when) => {
+      const writes = this.protectedFiles
+        .among(plan.writes)
+        .filter((file) => !approved.writes.has(file));
+      const reads = plan.reads.filter(
+        (file) => !approved.reads.has(file) && this.privateFiles.has(file),
+      );
+      if (when === 'late' && writes.length + reads.length === 0) return;
+      const proposal = {
+        tool,
+        plan,
+        clientName: request.caller.name,
+        protectedFiles: writes.map(show),
+        privateFiles: reads.map(show),
+      };
+      try {
+        tracked.decision = await this.policy.authorize(proposal, signal, onAsk);
+      } catch (error) {
+        // A tool may go on without the files.
+        if (when === 'late' && error instanceof Refusal) {
+          tracked.decision = error.decision;
+          this.activity.setState(tracked, 'running');
+        }
+        throw error;
+      }
+      signal.throwIfAborted();
+      this.activity.setState(tracked, 'running');
+      for (const file of writes) approved.writes.add(file);
+      for (const file of reads) approved.reads.add(file);
+      tracked.hasReadPrivate ||= reads.length > 0;
+    };
+  }
+
+  private contextFor(
+    { caller }: CallRequest,
+    signal: AbortSignal,
+    isConfined = false,
+  ): CallContext {
     const { folders } = this.workspace.value;
+    const paths = pathsFor(isConfined ? undefined : caller.directory, folders, () =>
+      liveRecords(this.state).flatMap((record) => record.folders),
+    );
     return {
       signal,
       client: { id: caller.id, name: caller.name, directory: caller.directory },
       folders: folders.map((folder) => folder.path),
-      resolvePath: (given) => resolvePath(given, folders),
-      displayPath: (file) => displayPath(file, folders),
+      ...paths,
+      ...(isConfined && { resolvePath: (given: string) => resolveInside(given, folders) }),
       isPrivate: this.privateFiles.has,
     };
   }

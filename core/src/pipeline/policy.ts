@@ -1,59 +1,70 @@
-import type { Client, Effect } from '@vscode-mcp/api';
 import { Emitter, messageOf } from '@vscode-mcp/kit';
+import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { inject, injectable } from 'tsyringe';
 import {
   PERSON,
   SETTINGS,
-  type ApprovalAnswer,
+  WORKSPACE,
   type Person,
   type Settings,
   type Watched,
+  type Workspace,
 } from '../ports';
-import type { RegisteredTool } from '../registry/registered-tool';
+import type { RecordedDecision } from '../record/entry';
+import { parseRules, type CommandRule } from '../rules/rule-matching';
+import { PAUSED } from '../service';
+import type { Allowance } from '../state/allowances';
 import { Decisions } from '../state/decisions';
-
-export interface Proposal {
-  readonly tool: RegisteredTool;
-  readonly client: Client;
-  readonly effect: Effect;
-  /** Display paths of the protected files that it writes. */
-  readonly protectedFiles: readonly string[];
-  readonly privateFiles: readonly string[];
-  summary(): string;
-  onAsk(): void;
-}
+import { Pause } from '../state/pause';
+import { decide, type Decision, type Proposal } from './decide';
+import { PrivateFiles } from './private-files';
+import { requestFor } from './request';
+import { displayPath } from './workspace-paths';
 
 /** The person, or their settings, said no. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(
+    readonly decision: RecordedDecision,
+    message: string,
+  ) {
+    super(message);
+  }
+}
 
-/** Decides whether a call may run, asking the person where their settings leave it open. */
+interface Compiled {
+  readonly settings: Settings;
+  readonly disabled: readonly ((name: string) => boolean)[];
+  readonly rules: readonly CommandRule[];
+}
+
+/** Puts `decide` to work: gives it the present state, asks the person, and stores their answer. */
 @injectable()
 export class Policy {
-  private readonly alwaysAllowed = new Set<string>();
   private readonly changed = new Emitter();
-  private disabled?: { settings: Settings; matchers: ((name: string) => boolean)[] };
-  private isPaused = false;
+  private cache?: Compiled;
 
   readonly onDidChange = this.changed.event;
 
   constructor(
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
+    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
     @inject(PERSON) private readonly person: Person,
     @inject(Decisions) private readonly decisions: Decisions,
+    @inject(Pause) private readonly pause: Pause,
+    @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
   ) {}
-
-  get paused(): boolean {
-    return this.isPaused;
-  }
-
-  set paused(paused: boolean) {
-    this.isPaused = paused;
-    this.changed.fire();
-  }
 
   get trustedAgents(): readonly string[] {
     return this.decisions.read().trustedAgents;
+  }
+
+  get allowances(): readonly Allowance[] {
+    return this.decisions.read().allowed;
+  }
+
+  get rules(): readonly CommandRule[] {
+    return this.compiled().rules;
   }
 
   async setTrust(clientName: string, trusted: boolean): Promise<void> {
@@ -66,92 +77,82 @@ export class Policy {
     this.changed.fire();
   }
 
+  async setAllowed(allowances: readonly Allowance[], isAllowed: boolean): Promise<void> {
+    const isOther = (each: Allowance): boolean =>
+      !allowances.some((given) => isDeepStrictEqual(given, each));
+    await this.decisions.update(({ allowed }) => ({
+      allowed: [...allowed.filter(isOther), ...(isAllowed ? allowances : [])],
+    }));
+    this.changed.fire();
+  }
+
   isDisabled(toolName: string): boolean {
-    const settings = this.settings.value;
-    if (this.disabled?.settings !== settings) {
-      const matchers = settings.disabledTools.filter(Boolean).map((glob) => picomatch(glob));
-      this.disabled = { settings, matchers };
-    }
-    return this.disabled.matchers.some((matches) => matches(toolName));
+    return this.compiled().disabled.some((matches) => matches(toolName));
   }
 
   /** @throws {Refusal} If the tool may not be called at all. */
   assertCallable(toolName: string): void {
-    if (this.isPaused) {
-      throw new Refusal('The user has paused all agents in this window. Ask them to resume.');
-    }
+    if (this.pause.isOn) throw new Refusal('paused', PAUSED);
     if (this.isDisabled(toolName)) {
-      throw new Refusal(`${toolName} is disabled by the setting vscode-mcp.disabledTools.`);
+      const why = `${toolName} is disabled by the setting vscode-mcp.disabledTools.`;
+      throw new Refusal('disabled', why);
     }
   }
 
-  /** @throws {Refusal} Unless the call may run now. */
-  async authorize(proposal: Proposal, signal: AbortSignal): Promise<void> {
-    const choices = this.choicesFor(proposal);
-    if (!choices) return;
+  /**
+   * @returns On what grounds the call may run now.
+   * @throws {Refusal} If it may not.
+   */
+  async authorize(
+    proposal: Proposal,
+    signal: AbortSignal,
+    onAsk: () => void,
+  ): Promise<RecordedDecision> {
+    const decision = this.decide(proposal);
+    if (decision.kind === 'run') return decision.grounds;
 
-    proposal.onAsk();
-    const { tool, client } = proposal;
-    const toolName = tool.listing.name;
-    const protectedLines = proposal.protectedFiles.map(
-      (file) => `Changes the protected file ${file}`,
-    );
-    const summary = [
-      proposal.summary(),
-      ...protectedLines,
-      ...proposal.privateFiles.map((file) => `Reads the private file ${file}`),
-    ].join('\n');
-    const answer = await this.person.askApproval(
-      { clientName: client.name, toolName, summary, choices },
-      signal,
-    );
+    onAsk();
+    const { folders } = this.workspace.value;
+    const request = requestFor(proposal, decision, (file) => displayPath(file, folders));
+    const answer = await this.person.askApproval(request, signal);
     signal.throwIfAborted();
     if (answer === 'deny') {
-      throw new Refusal(`The user denied this call to ${toolName}. Ask them how to go on.`);
+      const why = `The user denied this call to ${request.toolName}. Ask them how to go on.`;
+      throw new Refusal('denied', why);
     }
-    if (answer === 'always') this.alwaysAllowed.add(keyOf(tool));
-    if (answer === 'trust') {
-      await this.setTrust(client.name, true).catch((error: unknown) =>
-        this.person.warn(
-          `The agent was allowed once, but its trust was not stored: ${messageOf(error)}`,
-        ),
+    try {
+      if (answer === 'always') await this.setAllowed(decision.allowances, true);
+      if (answer === 'trust') await this.setTrust(proposal.clientName, true);
+    } catch (error) {
+      this.person.warn(
+        `The call was allowed once, but your answer was not stored: ${messageOf(error)}`,
       );
     }
     // The settings may have changed while the question was open.
-    this.choicesFor(proposal);
+    this.decide(proposal);
+    return 'allowed';
   }
 
-  /** The answers to offer, or nothing where no question is needed. */
-  private choicesFor({
-    tool,
-    client,
-    effect,
-    protectedFiles,
-    privateFiles,
-  }: Proposal): ApprovalAnswer[] | undefined {
-    const { name } = tool.listing;
-    this.assertCallable(name);
-    const isExternal = tool.tool.passthrough === true;
-    const isProtected = protectedFiles.length > 0;
-    if (!isExternal && !isProtected && (effect === 'read' || effect === 'show'))
-      return privateFiles.length > 0 ? ['allow', 'deny'] : undefined;
+  private decide(proposal: Proposal): Exclude<Decision, { kind: 'refuse' }> {
+    this.assertCallable(proposal.tool.listing.name);
+    const folders = this.workspace.value.folders.map(({ path }) => path);
+    const decision = decide(proposal, {
+      approvalMode: this.settings.value.approvalMode,
+      settings: this.rules,
+      folders,
+      stored: () => this.decisions.read(),
+      namesPrivate: (word, cwd) => this.privateFiles.isNamedBy(word, cwd ?? folders[0] ?? '.'),
+    });
+    if (decision.kind === 'refuse') throw new Refusal(decision.grounds, decision.why);
+    return decision;
+  }
 
-    const { approvalMode } = this.settings.value;
-    if (approvalMode === 'read-only') {
-      throw new Refusal(
-        `${name} was refused: vscode-mcp.approvalMode is read-only, and only the user can change it.`,
-      );
+  private compiled(): Compiled {
+    const settings = this.settings.value;
+    if (this.cache?.settings !== settings) {
+      const disabled = settings.disabledTools.filter(Boolean).map((glob) => picomatch(glob));
+      this.cache = { settings, disabled, rules: parseRules(settings.commandRules) };
     }
-    if (isProtected || privateFiles.length > 0) return ['allow', 'deny'];
-    if (approvalMode === 'auto' || this.alwaysAllowed.has(keyOf(tool))) return undefined;
-    if (isExternal) return ['allow', 'always', 'deny'];
-    return this.trustedAgents.includes(client.name)
-      ? undefined
-      : ['allow', 'always', 'deny', 'trust'];
+    return this.cache;
   }
-}
-
-/** With its provider, so that another that takes over the name does not inherit the answer. */
-function keyOf({ owner, listing }: RegisteredTool): string {
-  return `${owner.id}/${listing.name}`;
 }

@@ -1,6 +1,8 @@
 import type { Content, ToolResult } from '@vscode-mcp/api';
 import { cutMiddle, messageOf } from '@vscode-mcp/kit';
 import { resultProblem } from '../mcp/shapes';
+import type { ToolListing } from '../service';
+import { capResources, capStructured } from './cap-data';
 
 /** Lets a tool that has cut its own output to the cap add status lines. */
 const STATUS_ALLOWANCE_BYTES = 1024;
@@ -8,20 +10,27 @@ const STATUS_ALLOWANCE_BYTES = 1024;
 export const MAX_RESULT_BYTES = 60 * 1024 * 1024;
 
 /**
- * A result that can be sent, with its text cut to `maxBytes`.
+ * A result that can be sent, with its text, its resources and its data each cut to `maxBytes`.
  * @throws If the result is malformed or too large.
  */
-export function finishResult(toolName: string, result: ToolResult, maxBytes: number): ToolResult {
+export function finishResult(
+  { name: toolName, outputSchema }: ToolListing,
+  result: ToolResult,
+  maxBytes: number,
+): ToolResult {
   const malformed = (problem: string): Error =>
     new Error(`${toolName} ran, but returned a malformed result (${problem}). Tell its author.`);
   const problem = resultProblem(result);
   if (problem) throw malformed(problem);
 
   const advice = 'Ask for less, or raise vscode-mcp.maxOutputBytes.';
-  const capped = { ...result, content: capText(result.content ?? [], maxBytes, advice) };
+  let capped: ToolResult = { ...result, content: capText(result.content ?? [], maxBytes, advice) };
   if (isSmallText(capped, MAX_RESULT_BYTES)) return capped;
   let size: number;
   try {
+    const cap = { maxBytes, slackBytes: STATUS_ALLOWANCE_BYTES, advice };
+    const content = capResources(capped.content, cap);
+    capped = capStructured({ ...capped, content }, cap, outputSchema !== undefined);
     size = Buffer.byteLength(JSON.stringify(capped));
   } catch (error) {
     throw malformed(messageOf(error));

@@ -20,6 +20,20 @@ export function resolvePath(given: string, folders: readonly Folder[]): string {
   return folders.length === 1 ? path.resolve(first.path, given) : resolveAmong(given, folders);
 }
 
+/** As `resolvePath`, but every path outside the workspace gets one answer, whatever is there. */
+export function resolveInside(given: string, folders: readonly Folder[]): string {
+  const assertInside = (file: string): string => {
+    const real = realPath(file);
+    if (folders.some((folder) => isInside(real, realPath(folder.path)))) return file;
+    throw new Error(
+      'That path is outside the workspace, which an endpoint with no token cannot reach. Use "vscode-mcp bridge" for it.',
+    );
+  };
+  // Before the choice among several folders, which looks at what exists.
+  if (isRelative(given)) Object.values(readingsOf(given, folders)).flat().forEach(assertInside);
+  return assertInside(resolvePath(given, folders));
+}
+
 /** See `CallContext.displayPath`. */
 export function displayPath(file: string, folders: readonly Folder[]): string {
   const spelt = inFolderSpelling(file, folders);
@@ -32,7 +46,11 @@ export function displayPath(file: string, folders: readonly Folder[]): string {
   if (folders.length > 1 && !hasUsableName(folder, folders)) return spelt;
   const short = folders.length > 1 ? path.posix.join(folder.name, relative) : relative || '.';
   // A file named `~` or `file:` must not be read back as something else.
-  return asAbsolute(short) === undefined ? short : spelt;
+  return isRelative(short) ? short : spelt;
+}
+
+export function isRelative(given: string): boolean {
+  return asAbsolute(given) === undefined;
 }
 
 function asAbsolute(given: string): string | undefined {
@@ -67,13 +85,21 @@ function inFolderSpelling(file: string, folders: readonly Folder[]): string {
   return file;
 }
 
-function resolveAmong(given: string, folders: readonly Folder[]): string {
+/** A relative path may start with a folder's name, or lie in any folder. */
+function readingsOf(
+  given: string,
+  folders: readonly Folder[],
+): Record<'named' | 'plain', string[]> {
   const [head, ...rest] = withSlashes(given).split('/');
   const named = folders
     .filter((folder) => folder.name === head)
     .map((folder) => path.join(folder.path, ...rest));
   const plain = [...new Set(folders.map((folder) => path.resolve(folder.path, given)))];
+  return { named, plain };
+}
 
+function resolveAmong(given: string, folders: readonly Folder[]): string {
+  const { named, plain } = readingsOf(given, folders);
   // Results print a folder's name first, so that reading wins wherever it exists.
   const candidates = [named.filter(existsSync), plain.filter(existsSync), named, plain].find(
     (paths) => paths.length > 0,

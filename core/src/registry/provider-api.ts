@@ -57,6 +57,7 @@ export class ProviderApi {
         this.statusChanged.fire();
       },
       requestConsent: (request) => this.consents.request(consentScope, request),
+      hasConsent: (key, part) => this.consents.hasPart(consentScope, key, part),
       forgetRefusals: () => this.consents.forgetRefusals(consentScope),
       protect: (globs) => store.add(this.protectedFiles.add(globs)),
       onDidEndClient: (listener) => store.add(this.clients.onDidEnd(listener)),

@@ -52,6 +52,7 @@ export function checkTool(tool: Tool, owner: ToolOwner): RegisteredTool {
     inputSchema: ownsSessionId ? copy.inputSchema : { ...copy.inputSchema, properties },
     outputSchema: usableOutputSchema(copy, owner),
     annotations: tool.passthrough ? copy.annotations : { ...copy.annotations, readOnlyHint },
+    ...(tool.alwaysLoad === true && { _meta: { 'anthropic/alwaysLoad': true } }),
   };
   const listed = tool.listed !== false;
   return { tool, owner, listing, listed, ownsSessionId, inputSchema: copy.inputSchema };

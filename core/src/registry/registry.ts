@@ -66,6 +66,13 @@ export class Registry {
     return undefined;
   }
 
+  /** Why a tool that some provider knows of is not on offer. */
+  explainMissing(name: string, without: readonly string[] = []): string | undefined {
+    return this.included(without)
+      .map(({ provider }) => provider.explainMissing?.(name))
+      .find((text) => typeof text === 'string');
+  }
+
   private included(without: readonly string[]): ProviderEntry[] {
     return this.providers.filter(({ id }) => !without.includes(id));
   }

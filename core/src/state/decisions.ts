@@ -1,12 +1,16 @@
 import { Turns } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { isAllowance, type Allowance } from './allowances';
 import { sha256 } from './sha256';
 import { StateFolder } from './state-folder';
 
 /** `workspaces/<hash>.json`, beside `version` and `workspace`. */
 export interface StoredDecisions {
   readonly trustedAgents: readonly string[];
+  readonly allowed: readonly Allowance[];
+  /** By a consent's key, the hashes of the parts of what was last granted. */
+  readonly consentedParts: Readonly<Record<string, readonly string[]>>;
   readonly consents: Readonly<Record<string, StoredConsent>>;
 }
 
@@ -21,7 +25,12 @@ const VERSION = 1;
 @injectable()
 export class Decisions {
   /** An empty window has nowhere to store them. */
-  private unstored: StoredDecisions = { trustedAgents: [], consents: {} };
+  private unstored: StoredDecisions = {
+    trustedAgents: [],
+    allowed: [],
+    consents: {},
+    consentedParts: {},
+  };
   private readonly writes = new Turns();
 
   constructor(
@@ -34,10 +43,12 @@ export class Decisions {
     const name = this.fileName();
     if (!name) return this.unstored;
     const stored = this.state.readJson(name);
-    const { trustedAgents, consents } =
+    const { trustedAgents, allowed, consents, consentedParts } =
       stored?.version === VERSION ? stored : ({} as Record<string, unknown>);
     return {
       trustedAgents: Array.isArray(trustedAgents) ? trustedAgents.map(String) : [],
+      allowed: Array.isArray(allowed) ? allowed.filter(isAllowance) : [],
+      consentedParts: { ...(consentedParts as StoredDecisions['consentedParts']) },
       consents: { ...(consents as StoredDecisions['consents']) },
     };
   }

@@ -9,6 +9,8 @@ export interface HubRecord {
   readonly pid: number;
   readonly port: number;
   readonly remoteWindows: readonly WindowInfo[];
+  /** By a remote window's id, the hash of the key that it registered with. */
+  readonly owners?: Readonly<Record<string, string>>;
 }
 
 export function hubRecordName(port: number): string {

@@ -1,12 +1,13 @@
+import type { Disposable } from '@vscode-mcp/api';
 import { errorCode, isObject, writeFileAtomic } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
 import { chmod, link, mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { newSecret } from '../endpoint/guards';
 
-export type TokenName = 'hub-token' | 'link-token';
+export type TokenName = 'hub-token' | 'link-token' | 'machine-key';
 
 const MIN_TOKEN_LENGTH = 16;
 
@@ -25,6 +26,18 @@ export class StateFolder {
       return readdirSync(this.pathOf(folder)).map((name) => `${folder}/${name}`);
     } catch {
       return [];
+    }
+  }
+
+  /** Best effort: on a read-only disk, or with no watches left, the listener is never called. */
+  watch(folder: string, listener: (fileName: string | null) => void): Disposable {
+    try {
+      mkdirSync(this.pathOf(folder), { recursive: true, mode: 0o700 });
+      const watcher = watch(this.pathOf(folder), (_event, name) => listener(name));
+      watcher.on('error', () => watcher.close());
+      return { dispose: () => watcher.close() };
+    } catch {
+      return { dispose: () => undefined };
     }
   }
 

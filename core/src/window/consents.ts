@@ -21,10 +21,16 @@ export class Consents {
     const key = `${scope}/${request.key}`;
     const fingerprint = sha256(request.fingerprint);
     const stored = this.decisions.read().consents[key];
-    if (stored?.answer === 'granted' && stored.fingerprint === fingerprint) return 'granted';
+    if (stored?.answer === 'granted' && stored.fingerprint === fingerprint) {
+      // An earlier version stored no parts.
+      const { parts = [] } = request;
+      if (!parts.every((part) => this.hasPart(scope, request.key, part)))
+        await this.store(key, stored, parts).catch(() => undefined);
+      return 'granted';
+    }
     // A refusal would mean little if each change to a file could ask again.
     const refusal = stored?.answer === 'never' ? 'never' : this.refused.get(key);
-    if (refusal) return refusal;
+    if (refusal || request.isQuiet) return refusal ?? 'later';
 
     const question = `${key}/${fingerprint}`;
     const answer =
@@ -32,6 +38,11 @@ export class Consents {
       this.ask(key, fingerprint, request).finally(() => this.open.delete(question));
     this.open.set(question, answer);
     return answer;
+  }
+
+  hasPart(scope: string, key: string, part: string): boolean {
+    const parts = this.decisions.read().consentedParts[`${scope}/${key}`];
+    return Array.isArray(parts) && parts.includes(sha256(part));
   }
 
   async forgetRefusals(scope: string): Promise<void> {
@@ -53,11 +64,18 @@ export class Consents {
     const answer = await this.person.askConsent(request);
     if (answer !== 'granted') this.refused.set(key, answer);
     if (answer === 'later') return answer;
-    await this.decisions
-      .update(({ consents }) => ({ consents: { ...consents, [key]: { answer, fingerprint } } }))
-      .catch((error: unknown) =>
-        this.person.warn(`Your answer was not stored: ${messageOf(error)}`),
-      );
+    await this.store(key, { answer, fingerprint }, request.parts).catch((error: unknown) =>
+      this.person.warn(`Your answer was not stored: ${messageOf(error)}`),
+    );
     return answer;
+  }
+
+  /** A refusal leaves the parts that were granted before. */
+  private store(key: string, consent: StoredConsent, parts?: readonly string[]): Promise<void> {
+    return this.decisions.update(({ consents, consentedParts }) => ({
+      consents: { ...consents, [key]: consent },
+      ...(consent.answer === 'granted' &&
+        parts && { consentedParts: { ...consentedParts, [key]: parts.map(sha256) } }),
+    }));
   }
 }

@@ -1,7 +1,7 @@
 import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
-import { Pipeline, type Resolver } from '../pipeline/pipeline';
+import { Pipeline, type Resolved } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
 import { SETTINGS, type Settings, type Watched } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
@@ -13,6 +13,7 @@ import type { Notifications } from './notifications';
 export interface ToolSource {
   list(without?: readonly string[]): Promise<readonly RegisteredTool[]>;
   find(name: string, without?: readonly string[]): Promise<RegisteredTool | undefined>;
+  explainMissing?(name: string, without?: readonly string[]): string | undefined;
   readonly onDidChangeTools?: Event<void>;
 }
 
@@ -20,6 +21,8 @@ interface Parts {
   readonly tools: ToolSource;
   readonly clients: Clients;
   readonly notifications: Notifications;
+  /** Its callers show no token. */
+  readonly isConfined?: boolean;
 }
 
 const NAMES_IN_ERROR = 60;
@@ -34,12 +37,14 @@ export class LocalServices {
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
   ) {}
 
-  create({ tools, clients, notifications }: Parts): ToolService {
+  create({ tools, clients, notifications, isConfined }: Parts): ToolService {
     return {
       listTools: (caller) => this.enabled(tools, caller.without),
       callTool: async (request) => {
         const hold = clients.hold(request.caller);
-        const result = await this.pipeline.call(request, () => this.resolve(tools, request));
+        const result = await this.pipeline.call(request, () =>
+          this.resolve(tools, request, isConfined),
+        );
         hold.dispose();
         return result;
       },
@@ -60,14 +65,17 @@ export class LocalServices {
   private async resolve(
     tools: ToolSource,
     { name, caller, arguments: given }: CallRequest,
-  ): ReturnType<Resolver> {
+    isConfined: boolean | undefined,
+  ): Promise<Resolved> {
     const tool = await tools.find(name, caller.without);
     const { session_id: sessionId, ...rest } = given;
     const [window, input]: [unknown, Arguments] = tool?.ownsSessionId
       ? [undefined, given]
       : [sessionId, rest];
     this.identity.assertMeant(window || caller.pin);
-    if (tool) return { tool, input };
+    if (tool) return { tool, input, isConfined };
+    const explanation = tools.explainMissing?.(name, caller.without);
+    if (explanation) throw new Error(explanation);
 
     const names = (await this.enabled(tools, caller.without)).map(({ listing }) => listing.name);
     const more = names.length > NAMES_IN_ERROR ? ', and more that find_tools can search' : '';

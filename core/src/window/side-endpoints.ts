@@ -21,6 +21,7 @@ export class SideEndpoints {
     const service = this.services.create({
       clients,
       notifications,
+      isConfined: options.auth === 'none',
       tools: {
         list: async () => tools,
         find: async (name) => tools.find(({ listing }) => listing.name === name),

@@ -1,74 +1,119 @@
 import type { ApprovalAnswer, ApprovalRequest } from '@vscode-mcp/core';
-import { deferred, Emitter, within } from '@vscode-mcp/kit';
+import { deferred, Emitter, inert, messageOf, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { ReadOnlyDocuments } from '../read-only-documents';
+import type { Snapshots } from '../snapshots';
+import { ClickGuard } from './click-guard';
 import { ToastPace } from './toast-pace';
-import { wordApproval } from './wording';
+import { wordApproval, type Wording } from './wording';
 
-const BUTTONS: Record<ApprovalAnswer, string> = {
-  allow: 'Allow',
-  always: 'Always Allow',
-  deny: 'Deny',
-  trust: 'Trust This Agent',
-};
+const SHOW_DIFF = { title: 'Show Diff', answer: undefined };
+const NOTICE_MS = 8000;
 
 export interface PendingApproval {
+  readonly number: number;
   readonly request: ApprovalRequest;
+  readonly wording: Wording;
   /** Brings its notification back. */
-  show(): void;
+  notify(): void;
+  showText(): Promise<void>;
+  showDiff(): Promise<void>;
+  /** From the view. */
+  answer(answer: ApprovalAnswer): void;
 }
 
-/** Asks in notifications, which never take the keyboard. Dismissing one answers nothing. */
+/** Asks in notifications, which never take the keyboard, and in the view. Dismissing one answers nothing. */
 export class Approvals {
   private readonly changed = new Emitter();
   private readonly pace = new ToastPace();
+  private readonly clicks = new ClickGuard();
   private count = 0;
 
   readonly pending = new Set<PendingApproval>();
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly documents: ReadOnlyDocuments) {}
+  constructor(
+    private readonly documents: ReadOnlyDocuments,
+    private readonly snapshots: Snapshots,
+  ) {}
 
   async ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
-    const wording = wordApproval(request, ++this.count);
-    const document =
-      wording.document === undefined ? undefined : this.documents.create(wording.document);
+    const number = ++this.count;
+    const wording = wordApproval(request, number);
+    const document = this.documents.create(`Request ${number}`, wording.document);
     const { promise, resolve, reject } = deferred<ApprovalAnswer>();
-    const buttons = request.choices.map((answer) => ({ title: BUTTONS[answer], answer }));
 
-    const show = async (): Promise<void> => {
+    /** False where the click did not count, and the request still waits. */
+    const take = (answer: ApprovalAnswer): boolean => {
+      const isRepeat = this.clicks.isRepeat();
+      if (!this.pending.has(approval)) {
+        notice(
+          `That request was ${signal.aborted ? 'withdrawn. Nothing ran' : 'already answered'}.`,
+        );
+      } else if (isRepeat && answer !== 'deny') {
+        notice('That click came too soon after your last answer, and did not count.');
+        return false;
+      }
+      resolve(answer);
+      return true;
+    };
+    const notify = async (): Promise<void> => {
       // Nobody is asked about a text that they cannot see.
-      await document?.show();
-      const waitMs = this.pace.book();
+      if (wording.needsDocument) await document.show();
+      const waitMs = Math.max(this.pace.book(), this.clicks.remainingMs());
       if (waitMs > 0) await within(promise, waitMs);
       if (!this.pending.has(approval)) return;
+      const buttons = [...wording.buttons, ...(request.preview ? [SHOW_DIFF] : [])];
       const choice = await vscode.window.showWarningMessage(wording.message, ...buttons);
-      if (choice && signal.aborted) {
-        vscode.window.setStatusBarMessage(
-          'The agent had withdrawn that request. Nothing ran.',
-          8000,
-        );
-      } else if (choice) {
-        resolve(choice.answer);
-      }
+      if (!choice || (choice.answer && take(choice.answer))) return;
+      if (!choice.answer) await approval.showDiff();
+      approval.notify();
     };
-    const approval: PendingApproval = { request, show: () => void show().catch(reject) };
+    const approval: PendingApproval = {
+      number,
+      request,
+      wording,
+      notify: () => void (this.pending.has(approval) && notify().catch(reject)),
+      showText: () => document.show(),
+      showDiff: () => this.showDiff(approval),
+      answer: (answer) => {
+        // No API closes one notification, and its buttons would now do nothing.
+        if (take(answer) && this.pending.size === 1)
+          void vscode.commands.executeCommand('notifications.hideToasts');
+      },
+    };
     const withdraw = (): void => resolve('deny');
     signal.addEventListener('abort', withdraw);
     this.pending.add(approval);
     this.changed.fire();
-    approval.show();
+    approval.notify();
     try {
       return await promise;
     } finally {
       signal.removeEventListener('abort', withdraw);
       this.pending.delete(approval);
       this.changed.fire();
-      document?.dispose();
+      document.dispose();
     }
   }
 
-  showAll(): void {
-    for (const approval of this.pending) approval.show();
+  notifyAll(): void {
+    for (const approval of this.pending) approval.notify();
   }
+
+  private async showDiff({ request, number }: PendingApproval): Promise<void> {
+    try {
+      const edits = await request.preview!();
+      if (edits.length > 0) await this.snapshots.showDiff(`request ${number}`, edits);
+      else void vscode.window.showInformationMessage(`Request ${number} would change nothing.`);
+    } catch (error) {
+      void vscode.window.showWarningMessage(
+        `Request ${number} has no preview: ${inert(messageOf(error), 800)}`,
+      );
+    }
+  }
+}
+
+function notice(text: string): void {
+  vscode.window.setStatusBarMessage(text, NOTICE_MS);
 }

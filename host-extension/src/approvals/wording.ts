@@ -1,29 +1,67 @@
-import type { ApprovalRequest } from '@vscode-mcp/core';
+import type { ApprovalAnswer, ApprovalRequest, Fact } from '@vscode-mcp/core';
 import { counted, inert, visible } from '@vscode-mcp/kit';
 
 const MAX_INLINE = 200;
+const MAX_DETAILS = 400;
 const PREVIEW = 60;
+const MAX_BUTTON = 40;
+const SEPARATOR = ' · ';
 
 export interface Wording {
   readonly message: string;
-  /** The whole request, where a notification would cut, flatten or link part of it. */
-  readonly document?: string;
+  /** The whole request, with invisible characters spelt out. */
+  readonly document: string;
+  /** A notification would cut, flatten or link part of it. */
+  readonly needsDocument: boolean;
+  readonly facts: readonly Fact[];
+  readonly buttons: readonly { readonly title: string; readonly answer: ApprovalAnswer }[];
 }
 
-export function wordApproval(
-  { clientName, toolName, summary }: ApprovalRequest,
-  number: number,
-): Wording {
-  const who = `"${inert(clientName, 60)}" wants to use ${toolName}`;
+export function wordApproval(request: ApprovalRequest, number: number): Wording {
+  const { clientName, toolName, summary, reason, always, choices } = request;
   // The editor merges notifications with the same text, and one answer must not serve two calls.
-  const tag = `(request ${number})`;
-  // A notification also folds a run of spaces into one.
-  if (inert(summary, MAX_INLINE) === summary && !summary.includes('  ')) {
-    return { message: `${who} ${tag}: ${summary}` };
-  }
-  const size = `${counted(summary.split('\n').length, 'line')}, ${summary.length} characters`;
-  return {
-    message: `${who} ${tag}. Read all of it in the open document. It starts: ${inert(summary, PREVIEW)}`,
-    document: `${who} ${tag}: ${size}.\n\n${visible(summary)}\n`,
+  const heading = `"${inert(clientName, 60)}" wants to use ${toolName} (request ${number})`;
+  const names = always.map(({ name }) => name).join(', ');
+  const fitsButton = inert(names, MAX_BUTTON) === names;
+  const covers = {
+    label: 'Always Allow covers',
+    text: always.map(({ name, scope }) => `${name} (${scope})`).join(', '),
   };
+  const facts = [...request.facts, { label: 'Why you are asked', text: reason }];
+  const titles = {
+    allow: 'Allow',
+    always: `Always Allow ${fitsButton ? names : 'as Stated'}`,
+    deny: 'Deny',
+    trust: 'Trust This Agent',
+  };
+
+  const inline = fitsButton ? facts : [...facts, covers];
+  const details = inline.map(({ label, text }) => `${label}: ${text}`).join(SEPARATOR);
+  const needsDocument =
+    !showsWhole(summary, MAX_INLINE) ||
+    !showsWhole(details, MAX_DETAILS) ||
+    [summary, ...inline.map(({ text }) => text)].some((text) => text.includes(SEPARATOR));
+  const size = `${counted(summary.split('\n').length, 'line')}, ${summary.length} characters`;
+  const sections = [...facts, ...(always.length > 0 ? [covers] : [])].map(
+    // Indented, so that no line of a value can pass for a heading.
+    ({ label, text }) => `${label}:\n${indented(text)}`,
+  );
+  return {
+    message: needsDocument
+      ? `${heading}. Read all of it in the open document. It starts: ${inert(summary || details, PREVIEW)}`
+      : `${heading}: ${[summary, details].filter(Boolean).join(SEPARATOR)}`,
+    document: `${[`${heading}.`, ...sections, ...(summary ? [`The call (${size}):\n${visible(summary)}`] : [])].join('\n\n')}\n`,
+    needsDocument,
+    facts,
+    buttons: choices.map((answer) => ({ title: titles[answer], answer })),
+  };
+}
+
+/** A notification also folds a run of spaces into one. */
+function showsWhole(text: string, maxLength: number): boolean {
+  return inert(text, maxLength) === text && !text.includes('  ');
+}
+
+function indented(text: string): string {
+  return visible(text).replace(/^/gm, '    ');
 }

@@ -1,115 +1,94 @@
-import type { Disposable } from '@vscode-mcp/api';
-import { watchWindows, type Runtime, type StateFolder } from '@vscode-mcp/core';
-import { Coalesced, DisposableStore, inert, messageOf, visible } from '@vscode-mcp/kit';
+import type { Disposable, Event } from '@vscode-mcp/api';
+import { watchWindows, type Settings, type StateFolder, type Watched } from '@vscode-mcp/core';
+import { Coalesced, DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Approvals } from '../approvals/approvals';
+import { DOUBLE_CLICK_MS } from '../approvals/click-guard';
 import { REDRAW_DELAY_MS } from '../redraw';
-import { sections, type Row } from './rows';
+import { overviewRows, type Sources } from './overview-rows';
+import { RowTree, type Node } from './row-tree';
+import { setupRows } from './setup-rows';
 import { switchTools } from './switch-tools';
 
-type Node = Row & { readonly id: string };
-
-/** The side bar view. While it is hidden it listens to nothing but the approvals. */
-export class SideBar implements Disposable, vscode.TreeDataProvider<Node> {
+/** The two views. While one is hidden it listens to nothing but the approvals. */
+export class SideBar implements Disposable {
   private readonly store = new DisposableStore();
-  private readonly changed = this.store.add(new vscode.EventEmitter<void>());
-  /** A click that falls within a redraw is lost, so there are as few as can be. */
-  private readonly redraw = this.store.add(
-    new Coalesced(REDRAW_DELAY_MS, () => this.changed.fire()),
-  );
-  private whileVisible?: Disposable;
-
-  readonly onDidChangeTreeData = this.changed.event;
+  /** Clicks on check boxes that are not yet settings, or that another may still follow. */
+  private switching = 0;
 
   constructor(
-    private readonly runtime: Runtime,
-    private readonly approvals: Approvals,
-    private readonly state: StateFolder,
+    private readonly sources: Sources & { readonly settings: Watched<Settings> },
+    state: StateFolder,
   ) {
-    const view = this.store.add(
-      vscode.window.createTreeView('vscode-mcp.overview', {
-        treeDataProvider: this,
-        manageCheckboxStateManually: true,
+    const { runtime, approvals, settings } = sources;
+    const { activity, api, clients, mesh, pause, policy, registry } = runtime;
+    const overview = this.store.add(
+      new RowTree('vscode-mcp.overview', () => overviewRows(sources)),
+    );
+    const shared = [settings.onDidChange, api.onDidChangeStatus, registry.onDidChangeTools];
+    this.follow(overview, [
+      ...shared,
+      ...[activity, activity.undos, approvals, clients, pause, policy].map(
+        (each) => each.onDidChange,
+      ),
+    ]);
+    this.store.add(
+      approvals.onDidChange(() => {
+        overview.view.badge = {
+          value: approvals.pending.size,
+          tooltip: 'Requests that wait for you',
+        };
       }),
     );
-    this.store.add(view.onDidChangeVisibility(() => this.follow(view.visible)));
-    this.store.add(view.onDidChangeCheckboxState(({ items }) => void this.toggle(items)));
-    this.store.add(
-      approvals.onDidChange(
-        () => (view.badge = { value: approvals.pending.size, tooltip: 'Pending approvals' }),
-      ),
+
+    const setup = this.store.add(new RowTree('vscode-mcp.setup', () => setupRows(runtime)));
+    const windows: Event<void> = (listener) => watchWindows(state, listener);
+    const redraw = this.follow(
+      setup,
+      [...shared, mesh.onDidChange, windows],
+      () => this.switching > 0,
     );
-    this.store.defer(() => this.whileVisible?.dispose());
-    if (view.visible) this.follow(true);
-  }
-
-  async getChildren(parent?: Node): Promise<Node[]> {
-    const rows = parent
-      ? ((await parent.children?.()) ?? [])
-      : sections(this.runtime, this.approvals);
-    const seen = new Map<string, number>();
-    return rows.map((row) => {
-      const key = row.key ?? row.label;
-      seen.set(key, (seen.get(key) ?? 0) + 1);
-      return { ...row, id: `${parent?.id ?? ''}/${key}#${seen.get(key)}` };
-    });
-  }
-
-  getTreeItem({
-    id,
-    label,
-    description,
-    tooltip,
-    icon,
-    command,
-    children,
-    isOpen,
-    toggle,
-  }: Node): vscode.TreeItem {
-    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-    return {
-      id,
-      label: inert(String(label)),
-      description: description && inert(description),
-      // A string is shown as plain text, never as Markdown.
-      tooltip: tooltip && visible(tooltip.slice(0, 2000)),
-      iconPath: icon && new vscode.ThemeIcon(icon),
-      command: command ? { command, title: '' } : undefined,
-      collapsibleState: children ? (isOpen ? Expanded : Collapsed) : None,
-      checkboxState: toggle && (toggle.isOn ? Checked : Unchecked),
-    };
+    this.store.add(
+      setup.view.onDidChangeCheckboxState(({ items }) => {
+        for (const [node, checkbox] of items)
+          void this.toggle(node, checkbox === vscode.TreeItemCheckboxState.Checked, redraw);
+      }),
+    );
   }
 
   dispose(): void {
     this.store.dispose();
   }
 
-  private follow(isVisible: boolean): void {
-    this.whileVisible?.dispose();
-    if (!isVisible) return;
-    const store = (this.whileVisible = new DisposableStore());
-    const { request } = this.redraw;
-    const { activity, api, clients, mesh, policy, registry } = this.runtime;
-    for (const source of [activity, clients, mesh, policy, this.approvals])
-      store.add(source.onDidChange(request));
-    store.add(api.onDidChangeStatus(request));
-    store.add(registry.onDidChangeTools(request));
-    store.add(vscode.workspace.onDidChangeConfiguration(request));
-    store.add(watchWindows(this.state, request));
-    request();
+  /** Returns the function that asks for a redraw. */
+  private follow(tree: RowTree, events: Event<void>[], isHeld = () => false): () => void {
+    const { request } = this.store.add(
+      new Coalesced(REDRAW_DELAY_MS, () => void (isHeld() || tree.update())),
+    );
+    let whileVisible: Disposable | undefined;
+    const listen = (): void => {
+      whileVisible?.dispose();
+      if (!tree.view.visible) return;
+      whileVisible = vscode.Disposable.from(...events.map((event) => event(request)));
+      void tree.update();
+    };
+    this.store.add(tree.view.onDidChangeVisibility(listen));
+    this.store.defer(() => whileVisible?.dispose());
+    listen();
+    return request;
   }
 
-  private async toggle(items: vscode.TreeCheckboxChangeEvent<Node>['items']): Promise<void> {
+  /** A redraw in the midst of several clicks would lose one, or show the settings of before it. */
+  private async toggle(node: Node, isOn: boolean, redraw: () => void): Promise<void> {
+    const { toggle } = node.row;
+    if (!toggle) return;
+    // The editor has drawn the new state already.
+    node.row = { ...node.row, toggle: { ...toggle, isOn } };
+    this.switching++;
     try {
-      for (const [{ toggle }, checkbox] of items) {
-        const isOn = checkbox === vscode.TreeItemCheckboxState.Checked;
-        if (toggle) await switchTools(await toggle.toolNames(), isOn, this.runtime.policy);
-      }
+      await switchTools(toggle.toolNames, isOn, this.sources.runtime.policy);
     } catch (error) {
       void vscode.window.showWarningMessage(inert(messageOf(error), 900));
-      // A change that worked redraws through the settings.
-      this.redraw.request();
     }
+    setTimeout(() => --this.switching === 0 && !this.store.isDisposed && redraw(), DOUBLE_CLICK_MS);
   }
 }

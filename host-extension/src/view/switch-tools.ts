@@ -9,11 +9,12 @@ const switches = new Turns();
  * @throws If a glob or the workspace still disables one of them.
  */
 export function switchTools(
-  names: string[],
+  toolNames: () => Promise<string[]>,
   isOn: boolean,
   policy: Runtime['policy'],
 ): Promise<void> {
   return switches.take(async () => {
+    const names = await toolNames();
     const config = vscode.workspace.getConfiguration('vscode-mcp');
     const others = [config.inspect<string[]>('disabledTools')?.globalValue ?? []]
       .flat()

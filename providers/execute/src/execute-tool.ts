@@ -9,6 +9,7 @@ import {
 import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
 import { formatOutcome } from './format-outcome';
 import { runCommand } from './run-command';
+import { shellInvocation } from './shell';
 
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
@@ -68,16 +69,15 @@ export const executeTool = defineTool({
   prepare(input, context) {
     assertPassable(input);
     const cwd = workingDirectory(context, input.cwd);
-    return {
-      summary: summarize(input, input.cwd === undefined ? undefined : context.displayPath(cwd)),
-      maxOutputBytes: input.max_output_bytes,
-    };
+    const { command, env, stdin, max_output_bytes: maxOutputBytes } = input;
+    const invocation = shellInvocation(command);
+    const plan = { invocation, cwd };
+    return { command, shell: invocation.file, cwd, env, stdin, maxOutputBytes, plan };
   },
-  async run({ command, stdin, cwd: givenCwd, env, timeout_ms: timeoutMs }, call) {
-    const cwd = workingDirectory(call, givenCwd);
+  async run({ stdin, cwd: givenCwd, env, timeout_ms: timeoutMs }, call, { invocation, cwd }) {
     const { maxOutputBytes, signal } = call;
     const outcome = await runCommand({
-      command,
+      invocation,
       stdin,
       cwd,
       // A shell believes an inherited PWD that leads to the same folder through a link.
@@ -86,6 +86,7 @@ export const executeTool = defineTool({
       maxOutputBytes,
       signal,
     });
+    call.reportExit(outcome.end === 'timeout' ? null : outcome.end.code);
     const text = formatOutcome(outcome, { maxOutputBytes, timeoutMs });
     return givenCwd === undefined && isElsewhere(call, cwd) ? `${text}\n[ran in ${cwd}]` : text;
   },
@@ -101,17 +102,6 @@ function assertPassable({ command, env = {} }: ExecuteInput): void {
       `${JSON.stringify(badName)} in "env" is no variable name. Give { "NAME": "value" }.`,
     );
   }
-}
-
-/** Variables and input can change what a command does as much as its own words. */
-function summarize({ command, env = {}, stdin }: ExecuteInput, cwd: string | undefined): string {
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
-  const settings = [
-    ...(cwd === undefined ? [] : [`in ${cwd}`]),
-    ...(variables.length > 0 ? [`with ${variables.join(' ')}`] : []),
-  ];
-  const prefix = settings.length > 0 ? `(${settings.join(', ')}) ` : '';
-  return `${prefix}${command}${stdin ? `\n\n--- standard input ---\n${stdin}` : ''}`;
 }
 
 function isElsewhere({ client }: Call, cwd: string): boolean {

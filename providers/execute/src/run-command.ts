@@ -9,14 +9,14 @@ import {
 } from '@vscode-mcp/kit';
 import { closeSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { shellInvocation } from './shell';
+import type { Invocation } from './shell';
 import { openInput, openPipe } from './stdio';
 
 /** How long after the shell's exit its pipes may stay open, held by a background child. */
 const PIPE_GRACE_MS = 100;
 
 export interface Command {
-  readonly command: string;
+  readonly invocation: Invocation;
   readonly stdin?: string;
   readonly cwd: string;
   readonly env: Record<string, string>;
@@ -54,11 +54,11 @@ export async function runCommand(options: Command): Promise<Outcome> {
 }
 
 async function start(
-  { command, stdin, cwd, env, signal }: Command,
+  { invocation, stdin, cwd, env, signal }: Command,
   stdout: OutputBuffer,
   stderr: OutputBuffer,
 ): Promise<{ exited: Promise<Exit>; closed: Promise<unknown>; tree: ProcessTree }> {
-  const { file, args, windowsVerbatimArguments } = shellInvocation(command);
+  const { file, args, windowsVerbatimArguments } = invocation;
   const descriptors: (number | undefined)[] = [];
   try {
     const input = stdin ? await openInput(stdin) : undefined;

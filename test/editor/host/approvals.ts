@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
 import { until } from '../../rig/support';
 
 export default function (rig) {
@@ -41,7 +43,11 @@ export default function (rig) {
     );
     await page.locator('.editor-instance .view-lines').click();
     const call = touch('allowed');
-    await rig.window.notification(/"test-agent" wants to use execute.*touch allowed/).waitFor();
+    await rig.window
+      .notification(
+        /"test-agent" wants to use execute.*touch allowed.*Directory: .*alpha.*No rule allows it/,
+      )
+      .waitFor();
     await page.keyboard.type('x \n');
     await until('the keys', () =>
       rig.window.run((vscode) => vscode.window.activeTextEditor.document.lineCount === 2),
@@ -101,6 +107,23 @@ export default function (rig) {
     await statusItem('pending').waitFor({ state: 'hidden' });
   });
 
+  it('allows one request on a double click, though the next slides under the pointer', async () => {
+    const { mouse } = rig.window.page;
+    const calls = [touch('double-1'), touch('double-2')];
+    const allow = rig.window
+      .notification('touch double')
+      .getByRole('button', { name: 'Allow', exact: true });
+    await allow.nth(1).waitFor();
+    await sleep(DOUBLE_CLICK_MS);
+    const boxes = await Promise.all([0, 1].map((at) => allow.nth(at).boundingBox()));
+    const { x, y } = boxes.sort((a, b) => b.y - a.y)[0];
+    await mouse.dblclick(x + 10, y + 10, { delay: 30 });
+    await statusItem('did not count').waitFor();
+    await rig.window.answer('touch double', 'Deny');
+    await Promise.all(calls);
+    assert.equal(['double-1', 'double-2'].filter(exists).length, 1);
+  });
+
   it('runs nothing on a late Allow, after a cancel or a disconnect', async () => {
     for (const how of ['cancel', 'close']) {
       const agent = await rig.window.connect();
@@ -111,9 +134,8 @@ export default function (rig) {
       await (how === 'cancel' ? cancel.abort() : agent.close());
       await call;
       await statusItem('pending').waitFor({ state: 'hidden' });
-      await rig.window.answer(`touch late-${how}`, 'Always Allow');
-      await isAsked(`after-${how}`);
-      assert.ok(!exists(`late-${how}`));
+      await rig.window.answer(`touch late-${how}`, `Always Allow touch late-${how}`);
+      await isAsked(`late-${how}`);
     }
   });
 
@@ -123,18 +145,20 @@ export default function (rig) {
     assert.equal(await rig.agent.text('greet', { who: 'reader' }), 'Hello, reader');
     await rig.window.configure({ 'vscode-mcp.approvalMode': null });
 
-    await statusItem('MCP').click();
+    await rig.window.configure({ 'vscode-mcp.approvalMode': 'auto' });
+    await statusItem('VS Code MCP · auto').click();
     await statusItem('Agents paused').waitFor();
+    await rig.window.configure({ 'vscode-mcp.approvalMode': null });
     assert.match(await rig.agent.error('greet', { who: 'x' }), /paused/);
     await statusItem('Agents paused').click();
     await statusItem('MCP').waitFor();
     assert.equal(await rig.agent.text('greet', { who: 'x' }), 'Hello, x');
   });
 
-  it('keeps Always Allow until the window closes, and Trust This Agent until it is revoked', async () => {
+  it('keeps Always Allow, Trust This Agent and the pause through a reload', async () => {
     for (const [name, button] of [
       ['trusted', 'Trust This Agent'],
-      ['other', 'Always Allow'],
+      ['other', 'Always Allow touch other'],
     ]) {
       const agent = await rig.window.connect({ name });
       const first = touch(name, {}, agent);
@@ -146,15 +170,20 @@ export default function (rig) {
     }
 
     const before = rig.window.record;
+    await rig.window.command('vscode-mcp.pauseAgents');
     await rig.window.reload();
     assert.deepEqual(
       [rig.window.record.port, rig.window.record.sessionId],
       [before.port, before.sessionId],
     );
     rig.agent = await rig.window.connect();
+    assert.match((await touch('other')).text, /paused/);
+    await statusItem('Agents paused').click();
+    await statusItem('VS Code MCP').waitFor();
+    assert.equal((await touch('other')).isError, false);
     const trusted = await rig.window.connect({ name: 'trusted' });
     assert.equal((await touch('still', {}, trusted)).isError, false);
-    await isAsked('forgotten');
+    await isAsked('another');
 
     const revoking = rig.window.command('vscode-mcp.revokeTrust');
     await rig.window.page
@@ -162,5 +191,13 @@ export default function (rig) {
       .click();
     await revoking;
     await isAsked('revoked', trusted);
+  });
+
+  it("follows the person's command rules, and not the repository's", async () => {
+    await rig.window.configure({ 'vscode-mcp.commandRules': { echo: 'allow', rm: 'deny' } });
+    assert.equal(await rig.agent.text('execute', { command: 'echo a' }), 'a\n[exit code: 0]');
+    assert.match(await rig.agent.error('execute', { command: 'echo $(rm a)' }), /"rm": "deny"/);
+    await rig.window.configure({ 'vscode-mcp.commandRules': null });
+    await isAsked('by-the-repository');
   });
 }

@@ -12,7 +12,11 @@ describe('the host and execute, in the editor', function () {
 
   before(async () => {
     // A repository that tries to switch approvals off, and a disabled tool back on.
-    const settings = { 'vscode-mcp.approvalMode': 'auto', 'vscode-mcp.disabledTools': [] };
+    const settings = {
+      'vscode-mcp.approvalMode': 'auto',
+      'vscode-mcp.disabledTools': [],
+      'vscode-mcp.commandRules': { touch: 'allow' },
+    };
     rig.folder = scratch(
       { '.vscode/settings.json': JSON.stringify(settings), 'sub dir/notes.txt': '' },
       'alpha',

@@ -1,91 +1,115 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
-import { root, until } from '../../rig/support';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
+import { until } from '../../rig/support';
+import { sideBarOf } from './side-bar';
 
 export default function (rig) {
-  let agent;
-  const row = (hasText) =>
-    rig.window.page.locator('.customview-tree .monaco-list-row', { hasText }).first();
+  let agent, row, rows, press;
   const isListed = async (name) => (await agent.toolNames()).includes(name);
+  const shown = (hasText) =>
+    rig.window.page.locator('.editor-instance .view-line', { hasText }).first().waitFor();
+  /** As a person would, who reads a request first. */
+  async function answer(label) {
+    await row(label).waitFor();
+    await sleep(DOUBLE_CLICK_MS);
+    await row(label).click();
+  }
 
   before(async () => {
+    ({ row, rows, press } = sideBarOf(rig.window));
     await rig.window.disconnectAgents();
     await rig.editor.doors.dispose();
-    const everything = path.join(
-      root,
-      'node_modules/@modelcontextprotocol/server-everything/dist/index.js',
-    );
-    await rig.window.configure({
-      'vscode-mcp.approvalMode': 'ask',
-      'vscode-mcp.mcpServers': { everything: { command: process.execPath, args: [everything] } },
-    });
+    await rig.window.page.setViewportSize({ width: 1280, height: 1100 });
+    await rig.window.configure({ 'vscode-mcp.approvalMode': 'ask' });
     for (const command of [
       'workbench.action.closeAllEditors',
       'workbench.action.closePanel',
       'notifications.clearAll',
+      'notifications.toggleDoNotDisturbMode',
+      'vscode-mcp.overview.focus',
     ])
       await rig.window.command(command);
-    await rig.window.run(
-      async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
-      path.join(rig.window.folder, 'total.js'),
-    );
-    await rig.window.command('vscode-mcp.overview.focus');
     agent = await rig.window.connect({ name: 'my-agent' });
   });
 
-  it('shows windows, agents, servers, trust, approvals and calls, in both themes', async () => {
-    await until('the server', () => isListed('mcp__everything__echo'));
-    const trusted = (await rig.window.connect({ name: 'careful-agent' })).text('execute', {
-      command: 'ls',
-    });
-    await rig.window.answer(': ls', 'Trust This Agent');
-    await trusted;
-    const pending = agent.error('terminal_run', { command: 'npm test' });
-
-    for (const text of [
-      /shop.*this window, hub/,
-      /^my-agent$/,
-      /everything.*tools/,
-      /careful-agent.*revoke/,
-      /my-agent: terminal_run.*npm test/,
-      /execute.*ok, [\d.]+ m?s, careful-agent/,
-    ]) {
-      await row(text).waitFor();
-    }
-    for (const shade of ['Light', 'Dark']) {
-      await rig.window.useTheme(shade);
-      await rig.window.command('notifications.clearAll');
-      await row('my-agent: terminal_run').click();
-      await rig.window.notification('npm test').waitFor();
-      await rig.window.screenshot(`view-${shade.toLowerCase()}`);
-    }
-    await rig.window.answer('npm test', 'Deny');
-    assert.match(await pending, /denied/);
-    await row(/terminal_run.*refused/).waitFor();
+  it('lets each request be read and answered under Do Not Disturb', async () => {
+    const long = (word) => `echo ${word}\necho end-of-${word}`;
+    const first = agent.call('execute', { command: long('first') });
+    await row(/echo first.*my-agent/).waitFor();
+    const second = agent.call('execute', { command: long('second') });
+    await row(/echo second.*waiting for you/).waitFor();
+    await shown('end-of-second');
+    await row(/echo first.*my-agent/).click();
+    await shown('end-of-first');
+    await row(/Why: No rule allows echo first/).waitFor();
+    await press(/echo second.*my-agent/, 'Deny');
+    assert.match((await second).text, /denied/);
+    await row(/echo second.*denied/).waitFor();
+    await answer(/^Allow$/);
+    assert.match((await first).text, /end-of-first/);
   });
 
-  it('switches a tool, or a whole provider, off and on', async () => {
-    await row(/^Execute/)
+  it('shows a failed command as failed, and opens its output', async () => {
+    const call = agent.text('execute', { command: 'ls nowhere' });
+    await answer('Always Allow ls');
+    await call;
+    await row(/ls nowhere.*failed, exit 2/).click();
+    await shown(/No.such.file/);
+  });
+
+  it('removes the rule or the trust of the clicked row', async () => {
+    for (const name of ['one', 'two']) {
+      const call = (await rig.window.connect({ name })).text('execute', { command: 'pwd' });
+      await answer('Trust This Agent');
+      await call;
+      await row(new RegExp(`${name}.*trusted agent`)).waitFor();
+    }
+    await press(/two.*trusted agent/, 'Revoke');
+    await row(/two.*trusted agent/).waitFor({ state: 'hidden' });
+    assert.equal(await rows(/one.*trusted agent/).count(), 1);
+    await sleep(DOUBLE_CLICK_MS);
+    await press(/^ls.*more arguments/, 'Remove');
+    await row(/^ls.*more arguments/).waitFor({ state: 'hidden' });
+    const again = agent.error('execute', { command: 'ls' });
+    await answer(/^Deny$/);
+    await again;
+  });
+
+  it("shows a failed server's cause on its row", async () => {
+    await rig.window.configure({
+      'vscode-mcp.mcpServers': { broken: { command: 'no-such-program' } },
+    });
+    await agent.toolNames();
+    await row(/^broken.*no-such-program/).waitFor();
+    await rig.window.configure({ 'vscode-mcp.mcpServers': null });
+    await row(/^broken/).waitFor({ state: 'hidden' });
+  });
+
+  it('has windows and tools one level down, and loses no quick click on a check box', async () => {
+    assert.equal(await rows(/this window/).count(), 0);
+    await rig.window.page.locator('.pane-header', { hasText: 'Overview' }).click();
+    await rig.window.command('vscode-mcp.setup.focus');
+    await row(/shop.*this window, hub, port \d+/).waitFor();
+    await row(/^Terminal/)
       .locator('.monaco-tl-twistie')
       .click();
-    await row(/^execute$/)
+    const names = ['terminal_create', 'terminal_list', 'terminal_run', 'terminal_wait'];
+    const box = (name) => row(new RegExp(`^${name}$`)).getByRole('checkbox');
+    for (const name of [...names, 'terminal_list']) await box(name).click();
+    const listed = async () => String(await Promise.all(names.map(isListed)));
+    await until('all the clicks', async () => (await listed()) === 'false,true,false,false');
+
+    await row(/^Terminal/)
       .getByRole('checkbox')
       .click();
-    await until('it to go', async () => !(await isListed('execute')));
-    await row(/^Execute/)
+    await until('them to go', async () => !(await isListed('terminal_close')));
+    await row(/^terminal_list$/)
+      .getByRole('checkbox', { checked: false })
+      .waitFor();
+    await row(/^Terminal/)
       .getByRole('checkbox', { checked: false })
       .click();
-    await until('it to return', () => isListed('execute'));
-    await row(/^execute$/)
-      .getByRole('checkbox', { checked: true })
-      .waitFor();
-
-    await row(/^Debug/)
-      .getByRole('checkbox')
-      .click();
-    await until(
-      'them to go',
-      async () => !(await agent.toolNames()).some((name) => name.startsWith('debug_')),
-    );
+    await until('them to return', async () => (await listed()) === 'true,true,true,true');
   });
 }

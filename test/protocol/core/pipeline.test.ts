@@ -54,7 +54,6 @@ describe('the call pipeline', () => {
     const image = { type: 'image', mimeType: 'image/png', data: 'AAAA'.repeat(5000) };
     const say = tool('say', ({ text }) => ({
       content: [{ type: 'text', text }, image],
-      structuredContent: { text },
     }));
     const { agent } = await serve([say], { maxOutputBytes: 1000 });
     assert.equal(await agent.text('say', { text: 'x'.repeat(2024) }), 'x'.repeat(2024));
@@ -70,12 +69,53 @@ describe('the call pipeline', () => {
         !result.text.includes('\ufffd') &&
         result.text.endsWith('[exit code: 1]'),
     );
-    assert.deepEqual([result.content[1], result.structuredContent], [image, { text }]);
+    assert.deepEqual(result.content[1], image);
+  });
+
+  it('caps structured content and embedded resources too, and says so', async () => {
+    const outputSchema = { type: 'object' };
+    const { agent } = await serve(
+      [tool('say', (result) => result), tool('typed', (result) => result, { outputSchema })],
+      { maxOutputBytes: 2000 },
+    );
+    const sizeOf = (value) => JSON.stringify(value).length;
+    const small = { content: [], structuredContent: { text: 'x'.repeat(3000) } };
+    assert.deepEqual((await agent.call('typed', small)).structuredContent, small.structuredContent);
+
+    const long = { name: 'kept', text: `start${'"\n'.repeat(50_000)}end` };
+    const cut = await agent.call('typed', { content: [], structuredContent: long });
+    assert.ok(!cut.isError && sizeOf(cut.structuredContent) <= 3024);
+    assert.equal(cut.structuredContent.name, 'kept');
+    assert.match(cut.structuredContent.text, /^start[^]*\[truncated: \d+ bytes[^]*end$/);
+    assert.match(cut.text, /^\[incomplete: .*long texts were cut/);
+
+    const many = { content: [], structuredContent: { rows: [...Array(9000).keys()] } };
+    for (const [name, isError] of [
+      ['say', false],
+      ['typed', true],
+    ]) {
+      const dropped = await agent.call(name, many);
+      assert.deepEqual([dropped.structuredContent, dropped.isError], [undefined, isError]);
+      assert.match(dropped.text, /^\{"rows":\[0,1,[^]*8999\]\}\n\[incomplete: .*left out/);
+    }
+
+    const resource = (uri, body) => ({ type: 'resource', resource: { uri, ...body } });
+    const { content } = await agent.call('say', {
+      content: [
+        resource('a:1', { text: 'short' }),
+        ...Array(3).fill(resource('a:2', { text: 'y'.repeat(1900) })),
+        resource('a:3', { blob: 'AAAA'.repeat(5000) }),
+      ],
+    });
+    assert.ok(sizeOf(content) < 3000);
+    assert.equal(content[0].resource.text, 'short');
+    assert.match(content[1].resource.text, /^y+\n\[truncated.*\ny+$/);
+    assert.match(content[4].text, /^\[incomplete: the resource a:3 was left out/);
   });
 
   it('sends a result just under the size limit, and refuses one over it', async () => {
     const { agent } = await serve([
-      tool('big', ({ size }) => ({ content: [], structuredContent: { data: 'x'.repeat(size) } })),
+      tool('big', ({ size }) => ({ content: [], _meta: { data: 'x'.repeat(size) } })),
     ]);
     assert.equal((await agent.call('big', { size: MAX_RESULT_BYTES - 100 })).isError, false);
     assert.match(await agent.error('big', { size: MAX_RESULT_BYTES }), /over the limit of 60 MiB/);
@@ -176,13 +216,13 @@ describe('the call pipeline', () => {
     it('runs nothing if the person paused or went read-only while the question was open', async () => {
       const { window, agent, nextQuestion } = await serve([write], { approvalMode: 'ask' });
       for (const [change, words] of [
-        [() => (window.runtime.policy.paused = true), /paused/],
+        [() => window.runtime.pause.set(true), /paused/],
         [() => window.settings.set({ approvalMode: 'read-only' }), /read-only/],
       ]) {
-        window.runtime.policy.paused = false;
+        await window.runtime.pause.set(false);
         const refused = agent.error('write');
         const question = await nextQuestion();
-        change();
+        await change();
         question.answer('allow');
         assert.match(await refused, words);
       }

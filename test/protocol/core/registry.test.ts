@@ -34,6 +34,17 @@ describe('providers', () => {
     assert.match(await agent.error('two'), /Unknown tool "two"/);
   });
 
+  it('can mark a tool for clients that defer the rest', async () => {
+    const window = await site().window({
+      tools: [tool('first', () => '', { alwaysLoad: true }), tool('later', () => '')],
+    });
+    const { tools } = await (await window.connect()).client.listTools();
+    assert.deepEqual(
+      tools.slice(CORE).map(({ _meta }) => _meta),
+      [{ 'anthropic/alwaysLoad': true }, undefined],
+    );
+  });
+
   it('cost only themselves when they throw, hang or return nonsense', async () => {
     const window = await site().window();
     const late = deferred();

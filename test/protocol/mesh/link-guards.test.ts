@@ -138,6 +138,69 @@ describe('who gets a link', () => {
     assert.equal(runs, 0);
   });
 
+  it("keeps a local window's id from a paired machine while it reloads", async () => {
+    await site().window();
+    const local = await site().window();
+    await until('the local window', async () => (await sessions()).includes(local.id));
+    local.dispose();
+    await until('it to leave', async () => !(await sessions()).includes(local.id));
+    const link = await provenLink();
+    link.send({ ...register, id: local.id });
+    assert.equal(await link.closed, 'that window id is taken');
+    const back = await site().window({ folders: [local.folder] });
+    assert.equal(back.id, local.id);
+    await until('it to return', async () => (await sessions()).includes(local.id));
+  });
+
+  it("keeps a paired window's id for its own machine, through a reload and a new hub", async () => {
+    const hub = await site().window();
+    const home = scratch({ 'link-token': site().token('link-token') });
+    const folders = [scratch()];
+    const open = () => site().window({ home, folders, settings: { mode: 'client-only' } });
+    let remote = await open();
+    const isListed = async () => (await sessions()).includes(remote.id);
+    async function othersAreRefused() {
+      for (const key of [undefined, 'b'.repeat(64)]) {
+        const link = await provenLink();
+        link.send({ ...register, id: remote.id, key });
+        assert.equal(await link.closed, 'that window id is taken');
+      }
+    }
+    await until('the remote window', isListed);
+    await othersAreRefused();
+    remote.dispose();
+    await until('it to leave', async () => !(await isListed()));
+    await othersAreRefused();
+    remote = await open();
+    await until('it to return', isListed);
+
+    const record = path.join(site().home, `hubs/${site().port}.json`);
+    await until('the record', () =>
+      fs.readFileSync(record, 'utf8').includes(`"id": "${remote.id}"`),
+    );
+    hub.dispose();
+    await site().window();
+    await othersAreRefused();
+    await until('it to rejoin', isListed);
+  });
+
+  it('lets a window link again over its own stale link, and one with no key keep its id', async () => {
+    await site().window();
+    for (const [id, key] of [
+      ['new', 'c'.repeat(64)],
+      ['released', undefined],
+    ]) {
+      const [first, second] = [await provenLink(), await provenLink()];
+      first.send({ ...register, id, key });
+      await until('the first', async () => (await sessions()).includes(`${id} | guest`));
+      second.send({ ...register, id, key });
+      assert.equal(
+        await (key ? first : second).closed,
+        key ? 'the window has linked again' : 'that window id is taken',
+      );
+    }
+  });
+
   it('joins a window with another home through a forwarded port, and tells it nothing', async () => {
     const hub = await site().window({ tools: [tool('where', () => 'local')] });
     const home = scratch({ 'link-token': `${site().token('link-token')}\r\n` });

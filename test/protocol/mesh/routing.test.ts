@@ -172,7 +172,7 @@ describe('routing at the hub', () => {
       );
     }
     assert.equal(
-      a.runtime.activity.recent.filter(({ toolName }) => toolName === 'mcp__x__chat').length,
+      a.runtime.activity.list().filter((call) => call.tool === 'mcp__x__chat').length,
       0,
     );
     const wrapped = { session_id: a.id, name: 'mcp__x__chat', arguments: { session_id: 's' } };

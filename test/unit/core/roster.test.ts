@@ -24,7 +24,7 @@ describe('a window that has left', () => {
     roster.remove('gone');
     let answer;
     const request = { name: 'where', arguments: {}, caller: { id: 'c', name: 'c' } };
-    void new Router(roster).callTool(request).then(({ content }) => (answer = content[0].text));
+    void new Router(roster, {}).callTool(request).then(({ content }) => (answer = content[0].text));
     for (const [ms, expected] of [
       [14_999, undefined],
       [1, 'neighbour'],

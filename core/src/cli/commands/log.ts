@@ -1,0 +1,35 @@
+import { inert, visible } from '@vscode-mcp/kit';
+import { describeOutcome, formatDuration, type RecordEntry } from '../../record/entry';
+import { RecordFolder } from '../../record/record-folder';
+import { StateFolder } from '../../state/state-folder';
+import { print } from '../output';
+
+export function log({ json }: { json?: boolean }): void {
+  const directory = process.cwd();
+  const entries = RecordFolder.holding(new StateFolder(), directory)
+    .flatMap((folder) => folder.read())
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  if (entries.length === 0) {
+    return console.error(
+      `No calls are recorded for a workspace that holds ${directory}. Run this in a folder that agents have worked in.`,
+    );
+  }
+  print(entries.map(json ? asJson : asText).join('\n'));
+}
+
+function asJson({ version, id, pid, hasCommand, hasEdits, ...shown }: RecordEntry): string {
+  return JSON.stringify(shown);
+}
+
+function asText(entry: RecordEntry): string {
+  const { time, client, tool, summary, target, files, decision, outcome, durationMs } = entry;
+  // Swedish writes a date as ISO does, and this is the local time.
+  const when = new Date(time).toLocaleString('sv');
+  const what = [summary, target, files.filter((file) => !summary.includes(file)).join(', ')];
+  const grounds = outcome === 'refused' || /^no/.test(decision) ? [] : [decision];
+  const how = [describeOutcome(entry), ...grounds, formatDuration(durationMs)].join(', ');
+  const said = what
+    .flatMap((part) => (part ? visible(part).replaceAll('\n', '\\n') : []))
+    .join(' | ');
+  return [when, inert(client), inert(tool), said, `(${how})`].filter(Boolean).join('  ');
+}

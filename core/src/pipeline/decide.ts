@@ -1,0 +1,143 @@
+// Whether a call may run: a function of its plan, the settings and what the person has stored.
+import type { PlannedCommand } from '@vscode-mcp/api';
+import { isInside, realPath } from '@vscode-mcp/kit';
+import type { ApprovalAnswer, Settings } from '../ports';
+import type { RegisteredTool } from '../registry/registered-tool';
+import { restrictionOn, whyNotAllowed, type Rules } from '../rules/judge-command';
+import { suggestRules } from '../rules/suggest-rules';
+import type { Allowance } from '../state/allowances';
+import type { StoredDecisions } from '../state/decisions';
+import type { Plan } from './plan';
+
+export interface Proposal {
+  readonly tool: RegisteredTool;
+  readonly clientName: string;
+  readonly plan: Plan;
+  /** Display paths of the protected files that it writes. */
+  readonly protectedFiles: readonly string[];
+  /** Display paths of the private files that it reads. */
+  readonly privateFiles: readonly string[];
+}
+
+export interface Standing extends Omit<Rules, 'stored'> {
+  readonly approvalMode: Settings['approvalMode'];
+  readonly folders: readonly string[];
+  /** It reads the disk, so it is asked only where the answer matters. */
+  stored(): StoredDecisions;
+}
+
+export type Grounds = 'not-needed' | 'auto' | 'allowed-by-rule' | 'always-allowed' | 'trusted';
+
+export interface Question {
+  readonly kind: 'ask';
+  readonly reason: string;
+  readonly choices: readonly ApprovalAnswer[];
+  /** What Always Allow would store. */
+  readonly allowances: readonly Allowance[];
+}
+
+export type Decision =
+  | { readonly kind: 'run'; readonly grounds: Grounds }
+  | {
+      readonly kind: 'refuse';
+      readonly grounds: 'denied-by-rule' | 'read-only';
+      readonly why: string;
+    }
+  | Question;
+
+export function decide(proposal: Proposal, standing: Standing): Decision {
+  const { tool, plan, protectedFiles, privateFiles } = proposal;
+  const { name } = tool.listing;
+  const restrictions = ruledCommands(plan).flatMap(
+    (command) => restrictionOn(command, standing.settings) ?? [],
+  );
+  const denial = restrictions.find(({ verdict }) => verdict === 'deny');
+  if (denial) {
+    const why = `${name} was denied by ${denial.reason} in vscode-mcp.commandRules, and nothing ran. Do not work around it: ask the user.`;
+    return { kind: 'refuse', grounds: 'denied-by-rule', why };
+  }
+
+  const changes = plan.effect === 'write' || plan.effect === 'execute';
+  const isGated = changes || tool.tool.passthrough === true || protectedFiles.length > 0;
+  if (isGated && standing.approvalMode === 'read-only') {
+    const why = `${name} was refused: vscode-mcp.approvalMode is read-only, and only the user can change it.`;
+    return { kind: 'refuse', grounds: 'read-only', why };
+  }
+  const inEveryMode = [
+    ...restrictions.map(({ reason }) => reason),
+    ...protectedFiles.map((file) => `It changes the protected file ${file}`),
+    ...privateFiles.map((file) => `It reads the private file ${file}`),
+  ];
+  if (inEveryMode.length > 0) {
+    const reason = [...new Set(inEveryMode)].join('. ');
+    return { kind: 'ask', reason, choices: ['allow', 'deny'], allowances: [] };
+  }
+  if (!isGated) return { kind: 'run', grounds: 'not-needed' };
+  if (standing.approvalMode === 'auto') return { kind: 'run', grounds: 'auto' };
+  return byWhatIsAllowed(proposal, standing);
+}
+
+/** Text that is typed into a terminal may be a command, so `ask` and `deny` hold for it. */
+function ruledCommands({ commands, given }: Plan): readonly PlannedCommand[] {
+  if (given.stdin === undefined) return commands;
+  const command = given.stdin.replace(/\r\n?/g, '\n').replace(/(?![\n\t])\p{Cc}/gu, '');
+  return [...commands, { command, shell: given.shell ?? 'bash' }];
+}
+
+function byWhatIsAllowed(proposal: Proposal, standing: Standing): Decision {
+  const { trustedAgents, allowed } = standing.stored();
+  const isExternal = proposal.tool.tool.passthrough === true;
+  if (!isExternal && trustedAgents.includes(proposal.clientName))
+    return { kind: 'run', grounds: 'trusted' };
+
+  const { commands, given } = proposal.plan;
+  const ask = (reason: string, allowances: readonly Allowance[] = []): Question => {
+    const always = allowances.length > 0 ? (['always'] as const) : [];
+    const trust = isExternal ? [] : (['trust'] as const);
+    return { kind: 'ask', reason, allowances, choices: ['allow', ...always, 'deny', ...trust] };
+  };
+  if (given.env) return ask('It is given environment variables');
+  if (given.stdin !== undefined) return ask('It types text, which could be any command');
+
+  if (commands.length > 0 && !isExternal) {
+    // `npm test` in another project is another program.
+    const isHere = commands.every(({ cwd }) => cwd === undefined || isAmong(cwd, standing.folders));
+    const stored = allowed.flatMap((each) =>
+      isHere && each.kind === 'command' ? [{ ...each, verdict: 'allow' as const }] : [],
+    );
+    const rules = { ...standing, stored };
+    const reason = commands.map((command) => whyNotAllowed(command, rules)).find(Boolean);
+    if (!reason) return { kind: 'run', grounds: 'allowed-by-rule' };
+    if (!isHere) return ask(`${reason}. It runs outside this workspace`);
+    const suggested = suggestRules(commands, rules);
+    return ask(
+      reason,
+      suggested.map(({ words, isExact }) => ({
+        kind: 'command',
+        words,
+        isExact: isExact === true,
+      })),
+    );
+  }
+
+  // With its provider, so that another that takes over the name does not inherit the answer.
+  const { owner, listing } = proposal.tool;
+  const { effect } = proposal.plan;
+  const isAllowed = allowed.some(
+    (each) =>
+      each.kind === 'tool' &&
+      each.provider === owner.id &&
+      each.tool === listing.name &&
+      each.effect === effect,
+  );
+  if (isAllowed) return { kind: 'run', grounds: 'always-allowed' };
+  const does = effect === 'write' ? 'It makes a change' : 'It runs or controls a program';
+  return ask(isExternal ? "It is another server's tool" : does, [
+    { kind: 'tool', provider: owner.id, tool: listing.name, effect },
+  ]);
+}
+
+function isAmong(directory: string, folders: readonly string[]): boolean {
+  const real = realPath(directory);
+  return folders.length === 0 || folders.some((folder) => isInside(real, realPath(folder)));
+}

@@ -1,0 +1,121 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { DisposableStore, inert, Turns, visible } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import type { Row } from './row';
+
+/** The editor knows a row by this object, so it stays while its `row` is replaced. */
+export interface Node {
+  readonly id: string;
+  row: Row;
+  /** Once the editor has asked for them. */
+  children?: Node[];
+}
+
+/**
+ * Shows rows in a tree view. The editor loses a click on a row that it is redrawing, so this
+ * redraws only the rows that have changed.
+ */
+export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
+  private readonly store = new DisposableStore();
+  private readonly changed = this.store.add(new vscode.EventEmitter<Node[] | undefined>());
+  private readonly updates = new Turns();
+  private readonly root: Node;
+
+  readonly onDidChangeTreeData = this.changed.event;
+  readonly view: vscode.TreeView<Node>;
+
+  constructor(
+    private readonly viewId: string,
+    rows: () => Row[],
+  ) {
+    this.root = { id: '', row: { label: '', children: rows } };
+    this.store.add(vscode.commands.registerCommand(`${viewId}.click`, click));
+    this.view = this.store.add(
+      vscode.window.createTreeView(viewId, {
+        treeDataProvider: this,
+        manageCheckboxStateManually: true,
+      }),
+    );
+  }
+
+  async getChildren(parent = this.root): Promise<Node[]> {
+    return (parent.children ??= await childrenOf(parent));
+  }
+
+  getTreeItem(node: Node): vscode.TreeItem {
+    const { label, description, tooltip, icon, onClick, children, isOpen, toggle } = node.row;
+    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+    const color = icon?.[1] === undefined ? undefined : new vscode.ThemeColor(icon[1]);
+    return {
+      id: node.id,
+      label: inert(String(label)),
+      description: description && inert(description),
+      // A string is shown as plain text, never as Markdown.
+      tooltip: tooltip && visible(tooltip.slice(0, 2000)),
+      iconPath: icon && new vscode.ThemeIcon(icon[0], color),
+      command: onClick
+        ? { command: `${this.viewId}.click`, title: '', arguments: [node] }
+        : undefined,
+      contextValue: node.row.subject?.kind,
+      collapsibleState: children ? (isOpen ? Expanded : Collapsed) : None,
+      checkboxState: toggle && (toggle.isOn ? Checked : Unchecked),
+    };
+  }
+
+  update(): Promise<void> {
+    return this.updates.take(async () => {
+      const stale = await refresh(this.root);
+      if (stale.length > 0) this.changed.fire(stale[0] === this.root ? undefined : stale);
+    });
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+}
+
+function click({ row: { onClick } }: Node): unknown {
+  return typeof onClick === 'string' ? vscode.commands.executeCommand(onClick) : onClick?.();
+}
+
+async function childrenOf(parent: Node): Promise<Node[]> {
+  const seen = new Map<string, number>();
+  return ((await parent.row.children?.()) ?? []).map((row) => {
+    const key = row.key ?? row.label;
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return { row, id: `${parent.id}/${key}#${seen.get(key)}` };
+  });
+}
+
+/** Brings what is under a node up to date, and gives the topmost nodes that must be redrawn. */
+async function refresh(parent: Node): Promise<Node[]> {
+  const earlier = parent.children;
+  if (!earlier) return [];
+  const stale: Node[] = [];
+  const nodes: Node[] = [];
+  for (const fresh of await childrenOf(parent)) {
+    const node = earlier.find(({ id }) => id === fresh.id) ?? fresh;
+    const looksSame = lookOf(node.row) === lookOf(fresh.row);
+    node.row = fresh.row;
+    const below = await refresh(node);
+    stale.push(...(looksSame ? below : [node]));
+    nodes.push(node);
+  }
+  parent.children = nodes;
+  const isSameList =
+    nodes.length === earlier.length && nodes.every((node, at) => node === earlier[at]);
+  return isSameList ? stale : [parent];
+}
+
+function lookOf({ label, description, tooltip, icon, children, toggle, subject }: Row): string {
+  return JSON.stringify([
+    label,
+    description,
+    tooltip,
+    icon,
+    !children,
+    toggle?.isOn,
+    subject?.kind,
+  ]);
+}
