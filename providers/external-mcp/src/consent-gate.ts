@@ -1,23 +1,26 @@
 import type { ConsentAnswer } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/kit';
 import type { Definition } from './config/definitions';
-import { consentRequest, needsConsent } from './consent-request';
+import { CONSENT_KEY, consentRequest, needsConsent } from './consent-request';
 import type { Window } from './window';
 
 const AGAIN = 'Run "Reload External Servers" to be asked again.';
+export const AWAITING_CONSENT = 'Waiting for your consent.';
 const OBSTACLES = {
-  asking: 'Waiting for your consent.',
+  asking: AWAITING_CONSENT,
   later: `You chose Not Now. ${AGAIN}`,
   never: `You chose Never Here. ${AGAIN}`,
 };
 
-/** Decides which of a repository's servers may start. One dialog covers them all. */
+/** Decides which of a repository's servers may start. One dialog covers all that are new. */
 export class ConsentGate {
+  /** Also where the answer could not be stored. */
   private approved = new Set<string>();
   /** What was shown and granted, while a change made during that dialog is being asked about. */
   private shown: readonly Definition[] = [];
   private refusal?: Exclude<ConsentAnswer, 'granted'>;
   private asking?: Promise<void>;
+  private hasOffered = false;
 
   constructor(
     private readonly window: Window,
@@ -35,13 +38,21 @@ export class ConsentGate {
 
   /** Why it may not start, if it may not. */
   obstacle(definition: Definition): string | undefined {
-    if (!needsConsent(definition) || this.approved.has(definition.fingerprint)) return undefined;
-    return OBSTACLES[this.refusal ?? 'asking'];
+    const { fingerprint } = definition;
+    if (!needsConsent(definition) || this.approved.has(fingerprint)) return undefined;
+    if (!this.window.hasConsent(CONSENT_KEY, fingerprint))
+      return OBSTACLES[this.refusal ?? 'asking'];
+    this.approved.add(fingerprint);
+    return undefined;
   }
 
-  /** Resolves when every server is approved, or the person has refused. */
-  ask(): Promise<void> {
-    if (!this.asking && this.hasUnapproved()) this.asking = this.askUntilSettled();
+  /**
+   * Resolves when every server is approved, or the person has refused or is busy with the file.
+   * @param isWanted The person has asked for the dialog.
+   */
+  ask(isWanted = false): Promise<void> {
+    if (!this.asking && this.hasUnapproved())
+      this.asking = this.askUntilSettled(isWanted).finally(() => this.settle());
     return Promise.resolve(this.asking);
   }
 
@@ -51,24 +62,37 @@ export class ConsentGate {
   }
 
   private hasUnapproved(): boolean {
-    return this.latest().some((definition) => this.obstacle(definition));
+    // Each is looked at, so that `approved` gains all that are stored.
+    return this.latest().filter((definition) => this.obstacle(definition)).length > 0;
   }
 
-  private async askUntilSettled(): Promise<void> {
+  private async askUntilSettled(isWanted: boolean): Promise<void> {
     do {
       const shown = this.latest().filter(needsConsent);
+      // A dialog would take the keys, and be about half an entry.
+      const isQuiet = !isWanted && shown.some(({ source }) => this.window.isEditing(source.file!));
       const answer = await this.window
-        .requestConsent(consentRequest(shown, this.approved))
+        .requestConsent({ ...consentRequest(shown, this.approved), isQuiet })
         .catch((error: unknown) => {
           this.window.log(`Could not ask for consent: ${messageOf(error)}`, 'error');
           return 'later' as const;
         });
+      if (isQuiet && answer === 'later') return this.offerReview();
+      this.hasOffered = isWanted = false;
       this.refusal = answer === 'granted' ? undefined : answer;
-      if (this.refusal) break;
+      if (this.refusal) return;
       this.approved = new Set(shown.map(({ fingerprint }) => fingerprint));
       this.shown = shown;
       this.onChange();
     } while (this.hasUnapproved());
+  }
+
+  private offerReview(): void {
+    if (!this.hasOffered && !this.refusal) this.window.offerReview();
+    this.hasOffered = true;
+  }
+
+  private settle(): void {
     this.shown = [];
     this.asking = undefined;
     this.onChange();

@@ -5,6 +5,8 @@ import type { Definition, Runnable } from './config/definitions';
 
 export type RunnableDefinition = Definition & { readonly plan: Runnable };
 
+export const CONSENT_KEY = 'servers';
+
 export function needsConsent(definition: Definition): definition is RunnableDefinition {
   return definition.source.file !== undefined && definition.plan.kind === 'run';
 }
@@ -18,7 +20,8 @@ export function consentRequest(
   const unchanged = definitions.filter(({ fingerprint }) => approved.has(fingerprint));
   const count = fresh.length === 1 ? 'an MCP server' : `${fresh.length} MCP servers`;
   return {
-    key: 'servers',
+    key: CONSENT_KEY,
+    parts: definitions.map(({ fingerprint }) => fingerprint),
     fingerprint: JSON.stringify(definitions.map(({ fingerprint }) => fingerprint).sort()),
     message: `This workspace wants to start ${count}.`,
     detail: [

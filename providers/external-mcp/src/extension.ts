@@ -14,10 +14,11 @@ const PROTECTED = ['.mcp.json', '.vscode-mcp/mcp.json', '.vscode-mcp/**'].flatMa
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   const toolsChanged = new vscode.EventEmitter<void>();
+  let loaded: Manager | undefined;
   let loading: Promise<Manager> | undefined;
   const load = (): Promise<Manager> =>
     (loading ??= import('./editor/create-manager').then(({ createManager }) => {
-      const manager = createManager(registration);
+      const manager = (loaded = createManager(registration));
       context.subscriptions.push(
         manager,
         manager.onDidChangeTools(() => toolsChanged.fire()),
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     id: 'external-mcp',
     label: 'External Servers',
     onDidChangeTools: toolsChanged.event,
+    explainMissing: (toolName) => loaded?.explainMissing(toolName),
     async provideTools() {
       const deadline = performance.now() + FIRST_LIST_MS;
       return (await load()).tools(Math.max(deadline - performance.now(), 0));
@@ -40,6 +42,9 @@ export function activate(context: vscode.ExtensionContext): void {
     registration.protect(PROTECTED),
     vscode.commands.registerCommand('vscode-mcp.reloadServers', async () =>
       (await load()).reload(),
+    ),
+    vscode.commands.registerCommand('vscode-mcp.reviewServers', async () =>
+      (await load()).review(),
     ),
     vscode.commands.registerCommand('vscode-mcp.showServers', async () => {
       const { showServers } = await import('./editor/show-servers');

@@ -1,9 +1,10 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
 import { Emitter, within } from '@vscode-mcp/kit';
 import { Configuration } from './config/configuration';
-import { ConsentGate } from './consent-gate';
+import { AWAITING_CONSENT, ConsentGate } from './consent-gate';
 import { Server, TIMINGS, type Timings } from './server';
 import { toStatusItems, type Overview } from './status';
+import { mayBeToolOf } from './tool-names';
 import { ToolSet } from './tool-set';
 import type { Window } from './window';
 
@@ -20,6 +21,8 @@ export class Manager implements Disposable {
   private offered?: readonly Tool[];
   private folders?: string;
   private publishing?: NodeJS.Immediate;
+  private quiet?: NodeJS.Timeout;
+  private readonly editing: Disposable;
 
   constructor(
     private readonly window: Window,
@@ -27,8 +30,9 @@ export class Manager implements Disposable {
   ) {
     this.configuration = new Configuration(window, () => {
       this.reconcile();
-      if (this.phase === 'active') void this.consent.ask();
+      this.askWhenQuiet();
     });
+    this.editing = window.onDidChangeEditing(() => this.askWhenQuiet());
     const latest = (): Configuration['definitions'] => this.configuration.definitions;
     this.consent = new ConsentGate(window, latest, () => this.reconcile());
   }
@@ -49,21 +53,45 @@ export class Manager implements Disposable {
   /** Restarts every server and asks again after a refusal. It waits for neither. */
   async reload(): Promise<void> {
     for (const server of this.servers.values()) server.restart();
+    await this.review();
+  }
+
+  /** Asks now about the servers that lack consent, whatever was answered before. */
+  async review(): Promise<void> {
     await this.consent.forgetRefusal();
     await this.activate();
+    void this.consent.ask(true);
+  }
+
+  /** For an agent that calls a tool of a server that has none on offer. */
+  explainMissing(toolName: string): string | undefined {
+    const server = this.overview().servers.find(
+      ({ definition, tools }) => tools.length === 0 && mayBeToolOf(definition.name, toolName),
+    );
+    if (!server || server.state.kind === 'running') return undefined;
+    const { definition, state } = server;
+    const subject = `The MCP server "${definition.name}"`;
+    const obstacle = this.consent.obstacle(definition);
+    if (obstacle === AWAITING_CONSENT)
+      return `${subject} is waiting for the user's consent, so nothing was called. Ask them to give it in the editor, then call again.`;
+    if (obstacle)
+      return `${subject} lacks the user's consent, so nothing was called. To be asked again, they can run "Reload External Servers".`;
+    const reason = 'reason' in state ? state.reason : 'It is starting: call again.';
+    return `${subject} is not running, so nothing was called. ${reason}`;
   }
 
   async restart(id: string): Promise<void> {
     const server = this.servers.get(id);
     server?.restart();
-    if (server && this.consent.obstacle(server.definition)) await this.consent.forgetRefusal();
-    await this.activate();
+    await (server && this.consent.obstacle(server.definition) ? this.review() : this.activate());
   }
 
   /** Resolves when no process is left. */
   async dispose(): Promise<void> {
     this.phase = 'disposed';
     this.configuration.dispose();
+    this.editing.dispose();
+    clearTimeout(this.quiet);
     clearImmediate(this.publishing);
     await Promise.all([...this.servers.values()].map((server) => server.stop('It was stopped.')));
   }
@@ -72,6 +100,12 @@ export class Manager implements Disposable {
   private activate(): Promise<void> {
     if (this.phase === 'idle') this.phase = 'active';
     return this.configuration.read();
+  }
+
+  private askWhenQuiet(): void {
+    clearTimeout(this.quiet);
+    if (this.phase === 'active')
+      this.quiet = setTimeout(() => void this.consent.ask(), this.timings.quietMs);
   }
 
   private async startAll(): Promise<void> {

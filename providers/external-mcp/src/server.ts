@@ -14,6 +14,8 @@ export const TIMINGS = {
   restartDelaysMs: [500, 1000, 2000, 4000, 8000, 16_000],
   /** A server that has run this long, or has answered a call, starts the delays afresh. */
   steadyMs: 60_000,
+  /** A file that has just changed may be one that somebody is saving as they type. */
+  quietMs: 1500,
 };
 
 export type Timings = typeof TIMINGS;

@@ -2,6 +2,7 @@ import type { StatusItem } from '@vscode-mcp/api';
 import { counted } from '@vscode-mcp/kit';
 import type { ConfigProblem } from './config/configuration';
 import type { Definition } from './config/definitions';
+import { AWAITING_CONSENT } from './consent-gate';
 import type { ServerState } from './server';
 import type { UpstreamTool } from './upstream/tool-list';
 
@@ -36,6 +37,7 @@ export function problemItem({ label, message }: ConfigProblem): StatusItem {
 export function serverItem({ definition, state, tools }: ServerOverview): StatusItem {
   const count = counted(tools.length, 'tool');
   const facts = [state.kind, ...(state.kind === 'running' ? [count] : []), definition.source.label];
+  const needsPerson = 'reason' in state && state.reason === AWAITING_CONSENT;
   return {
     label: definition.name,
     description: facts.join(' · '),
@@ -47,6 +49,7 @@ export function serverItem({ definition, state, tools }: ServerOverview): Status
             .map(({ name }) => name)
             .join(', '),
     state: STATES[state.kind],
-    command,
+    needsPerson: needsPerson || state.kind === 'restarting',
+    command: needsPerson ? 'vscode-mcp.reviewServers' : command,
   };
 }

@@ -38,6 +38,11 @@ export function nameTools(servers: readonly NameClaim[]): Map<string, string>[] 
   });
 }
 
+/** Whether a server of this name could have given a tool this public name. */
+export function mayBeToolOf(server: string, toolName: string): boolean {
+  return toolName.startsWith(`mcp__${clean(server)}__`.slice(0, MAX_NAME_LENGTH - HASH_LENGTH - 1));
+}
+
 /** Names that need no cleaning come first. The order of the server's list does not matter. */
 function inOrderOfClaim(names: readonly string[]): string[] {
   const sorted = [...names].sort();

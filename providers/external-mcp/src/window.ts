@@ -17,9 +17,16 @@ export interface Settings {
 
 /** All that the manager needs of the extension around it. */
 export interface Window
-  extends Reporter, Pick<Registration, 'requestConsent' | 'forgetRefusals' | 'setStatus'> {
+  extends
+    Reporter,
+    Pick<Registration, 'requestConsent' | 'hasConsent' | 'forgetRefusals' | 'setStatus'> {
   /** A port, since only a bundle can load the source's modules on demand. */
   loadConnector(target: Target): Promise<Connector>;
+  /** Whether the person has this file in front of them, or has unsaved changes in it. */
+  isEditing(file: string): boolean;
+  readonly onDidChangeEditing: Event<void>;
+  /** Says, without taking the keys, that servers wait for consent. */
+  offerReview(): void;
   settings(): Settings;
   readonly onDidChangeSettings: Event<void>;
 }

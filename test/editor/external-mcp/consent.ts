@@ -83,6 +83,28 @@ export function consentTests(desk) {
       });
     }
 
+    it('waits while the person edits the file, and says so to an agent', async () => {
+      const { page } = desk.window;
+      await desk.window.run(
+        async (vscode, file) => {
+          const editor = await vscode.window.showTextDocument(vscode.Uri.file(file));
+          const at = editor.document.positionAt(editor.document.getText().indexOf('more'));
+          editor.selection = new vscode.Selection(at, at);
+        },
+        path.join(desk.folder, '.mcp.json'),
+      );
+      await page.keyboard.type('much-');
+      await desk.window.command('workbench.action.files.save');
+      await desk.window.notification('when you leave the file').waitFor();
+      assert.match(await desk.agent.error('mcp__repo__echo'), /waiting for the user's consent/);
+      assert.equal(await desk.dialog.count(), 0);
+      await desk.window.command('notifications.clearAll');
+      await desk.window.command('workbench.action.closeAllEditors');
+      assert.match(await desk.dialog.innerText(), /much-more/);
+      await desk.answer('Start Servers');
+      await desk.listed('mcp__repo__echo');
+    });
+
     it('holds Never Here through a reload and a change, until the servers are reloaded', async () => {
       const before = marker.starts.length;
       entry = { ...entry, args: [...entry.args, 'refused'] };

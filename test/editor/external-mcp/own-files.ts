@@ -30,6 +30,13 @@ export function ownFileTests(desk) {
       }
     });
 
+    it("open at the person's own setting from the list of servers", async () => {
+      await desk.window.command('vscode-mcp.showServers');
+      await desk.row('Edit Your Own Servers').click();
+      await desk.window.page.locator('.view-line', { hasText: 'vscode-mcp.mcpServers' }).waitFor();
+      await desk.window.command('workbench.action.revertAndCloseActiveEditor');
+    });
+
     it('are checked and completed by the editor', async () => {
       const text = '{ // ours\n"mcpServers": { "a": { "disabled": true, "args": "-y", } } }';
       writeFiles(desk.folder, { '.vscode-mcp/mcp.json': text });

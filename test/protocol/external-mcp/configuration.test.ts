@@ -79,6 +79,28 @@ describe("a repository's servers", () => {
     assert.match((await harness.status('a', 'off')).detail, /You chose Not Now/);
   });
 
+  it('asks nothing while the person edits the file, and tells an agent what it waits for', async () => {
+    const harness = new Harness();
+    await harness.names();
+    harness.isEditing = true;
+    for (const name of ['a', 'ab']) {
+      writeFiles(harness.folder, inFile({ [name]: fixture() }));
+      assert.ok((await harness.status(name, 'off')).needsPerson);
+    }
+    await until('the offer', () => harness.offers);
+    assert.match(
+      harness.manager.explainMissing('mcp__ab__echo'),
+      /"ab" is waiting for the user's consent/,
+    );
+    assert.equal(harness.manager.explainMissing('mcp__a__echo'), undefined);
+    assert.deepEqual([harness.questions, harness.offers], [[], 1]);
+
+    harness.isEditing = false;
+    harness.editingChanged.fire();
+    (await harness.question(1)).answer('granted');
+    await harness.tool('mcp__ab__echo');
+  });
+
   it("asks nothing for the user's own, disabled or looping entries", async () => {
     const marker = new Marker();
     const files = inFile({

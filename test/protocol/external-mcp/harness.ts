@@ -23,12 +23,15 @@ export class Harness {
   readonly questions = [];
   items = [];
   changes = 0;
+  offers = 0;
+  isEditing = false;
+  readonly editingChanged = new Emitter();
   private settings;
   private readonly settingsChanged = new Emitter();
 
   constructor(
     mcpServers = {},
-    { files = {}, timings = {}, settings = {}, answer = undefined } = {},
+    { files = {}, timings = {}, settings = {}, answer = undefined, host = {} } = {},
   ) {
     this.folder = scratch(files);
     const folders = [{ name: 'project', path: this.folder }];
@@ -38,8 +41,13 @@ export class Harness {
         log: (message, _level, source = 'external-mcp') => this.logs.push(`[${source}] ${message}`),
         alert: (message) => this.alerts.push(message),
         setStatus: (items) => (this.items = [...items]),
+        isEditing: () => this.isEditing,
+        onDidChangeEditing: this.editingChanged.event,
+        offerReview: () => this.offers++,
+        hasConsent: () => false,
         requestConsent: (request) =>
           new Promise((resolve) => {
+            if (request.isQuiet) return resolve('later');
             this.questions.push({ ...request, answer: resolve });
             if (answer) resolve(answer);
           }),
@@ -51,8 +59,9 @@ export class Harness {
           ),
         settings: () => this.settings,
         onDidChangeSettings: this.settingsChanged.event,
+        ...host,
       },
-      { ...TIMINGS, ...timings },
+      { ...TIMINGS, quietMs: 0, ...timings },
     );
     this.manager.onDidChangeTools(() => this.changes++);
     open.push(this);

@@ -1,5 +1,5 @@
 import type { Registration } from '@vscode-mcp/api';
-import { inert } from '@vscode-mcp/kit';
+import { inert, realPath } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Manager } from '../manager';
 import { loadConnector } from '../upstream/load';
@@ -16,8 +16,12 @@ export function createManager(registration: Registration): Manager {
     log: (...entry) => registration.log(...entry),
     setStatus: (items) => registration.setStatus(items),
     requestConsent: (request) => registration.requestConsent(request),
+    hasConsent: (key, part) => registration.hasConsent(key, part),
     forgetRefusals: () => registration.forgetRefusals(),
     alert: (message) => void alert(message),
+    isEditing,
+    onDidChangeEditing: (listener) => vscode.window.onDidChangeActiveTextEditor(() => listener()),
+    offerReview: () => void offerReview(),
     loadConnector,
     settings,
     onDidChangeSettings: (listener) =>
@@ -42,6 +46,24 @@ function settings(): Settings {
     maxListedTools: typeof chosenLimit === 'number' ? chosenLimit : limit,
     hubPort: Number(configuration.get('port')),
   };
+}
+
+function isEditing(file: string): boolean {
+  const { activeTextEditor } = vscode.window;
+  const real = realPath(file);
+  return vscode.workspace.textDocuments.some(
+    (document) =>
+      (document.isDirty || document === activeTextEditor?.document) &&
+      realPath(document.fileName) === real,
+  );
+}
+
+async function offerReview(): Promise<void> {
+  const choice = await vscode.window.showInformationMessage(
+    'New or changed MCP servers need your consent. You will be asked when you leave the file.',
+    'Review Now',
+  );
+  if (choice) await vscode.commands.executeCommand('vscode-mcp.reviewServers');
 }
 
 async function alert(message: string): Promise<void> {

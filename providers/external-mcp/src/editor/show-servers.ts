@@ -66,7 +66,9 @@ function separator(label: string): Choice {
 }
 
 function openSource(file: string | undefined): Thenable<unknown> {
-  return file === undefined
-    ? executeCommand('workbench.action.openSettings', 'vscode-mcp.mcpServers')
-    : executeCommand('vscode.open', vscode.Uri.file(file));
+  if (file !== undefined) return executeCommand('vscode.open', vscode.Uri.file(file));
+  // In a remote window, the user's settings leave out those of machine scope.
+  const command = vscode.env.remoteName ? 'openRemoteSettingsFile' : 'openSettingsJson';
+  const revealSetting = { key: 'vscode-mcp.mcpServers', edit: true };
+  return executeCommand(`workbench.action.${command}`, { revealSetting });
 }
