@@ -84,6 +84,7 @@ export class Editor {
    * @param options.fixtures Folders of test/fixtures/extensions.
    * @param options.settings User settings. Approvals are `auto` unless set here.
    * @param options.homeFiles Files for HOME.
+   * @param options.webviews Allows service workers, without which a notebook draws nothing.
    */
   static async start({
     extensions = [],
@@ -92,11 +93,12 @@ export class Editor {
     env = {},
     homeFiles = {},
     version = undefined,
+    webviews = false,
   } = {}) {
     const editor = new Editor();
     try {
       await editor.prepare({ fixtures, settings, env, homeFiles });
-      await editor.launch(codeServer(version), extensions);
+      await editor.launch(codeServer(version), extensions, webviews);
     } catch (error) {
       await editor.stop();
       throw error;
@@ -175,7 +177,7 @@ export class Editor {
     };
   }
 
-  private async launch({ node, entry }, extensions) {
+  private async launch({ node, entry }, extensions, webviews) {
     const extensionsFolder = path.join(this.folder, 'extensions');
     const profile = [entry, '--user-data-dir', this.userData, '--extensions-dir', extensionsFolder];
     const files = ['host', ...extensions].map((name) => listExtensions([name])[0]?.vsix ?? name);
@@ -197,7 +199,7 @@ export class Editor {
     this.browser = await chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS });
     this.context = await this.browser.newContext({
       viewport: { width: 1280, height: 800 },
-      serviceWorkers: 'block',
+      serviceWorkers: webviews ? 'allow' : 'block',
       // Compressing the workbench for each window costs seconds, and loopback gains nothing.
       extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });

@@ -88,10 +88,11 @@ export class Person {
    * Types without a break from before `action` until after it, and gives its result. Fails unless
    * every key arrived where it was aimed, and the person's place is as it was.
    * @param options.mayAdd Those of `tabs` and `breakpoints` that the action is meant to add to.
+   * @param options.maySave The action is meant to save the person's files.
    * @param options.pauseAfterMs For a tool that waits for a pause in the typing: the person stops
    * this long into the action, and goes on when it has ended.
    */
-  async typeThrough(action, { mayAdd = [], pauseAfterMs = Infinity } = {}) {
+  async typeThrough(action, { mayAdd = [], maySave = false, pauseAfterMs = Infinity } = {}) {
     const before = await this.place();
     const start = await this.seat.read();
     let typed = await this.type(KEYS_BEFORE);
@@ -106,7 +107,10 @@ export class Person {
     await this.expect(start, typed);
     await this.seat.erase?.(typed.length);
     const after = await this.place();
-    for (const list of mayAdd) after[list] = after[list].filter((it) => before[list].includes(it));
+    for (const list of mayAdd) {
+      after[list] = before[list].filter((item) => after[list].includes(item));
+    }
+    if (maySave) after.unsaved = before.unsaved;
     assert.deepEqual(after, before);
     return result;
   }

@@ -8,8 +8,8 @@ import { SelectionTracker } from './selection/tracker';
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
-  const selection = new SelectionTracker();
   const views = new DiffViews();
+  const selection = new SelectionTracker(views);
   const services = { selection, reviews: new Reviews(views) };
   const registration = api.registerProvider(context.extension, {
     id: 'selection-diff',

@@ -2,7 +2,7 @@ import type { Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import { catchUp } from './catch-up';
-import { ProposalInput, proposalOf } from './diff/proposal-input';
+import { planProposal, ProposalInput } from './diff/proposal-input';
 import { resultOf } from './diff/results';
 import { formatSelection } from './selection/describe';
 import type { Services } from './services';
@@ -35,12 +35,8 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
       effect: 'read',
       async run() {
         const isFresh = await catchUp();
-        const { selection } = tracker;
-        const text = selection
-          ? formatSelection(selection)
-          : tracker.isWithheld
-            ? WITHHELD
-            : NOTHING;
+        const { selection, isWithheld } = tracker;
+        const text = selection ? formatSelection(selection) : isWithheld ? WITHHELD : NOTHING;
         return {
           ...textResult(isFresh ? text : STALE + text),
           structuredContent: { selection, ...(!isFresh && { mayBeStale: true }) },
@@ -55,9 +51,10 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
         'they edited the proposal, and fileChanged if the file changed meanwhile.',
       effect: 'show',
       input: OpenDiffInput,
-      async run(input, call) {
+      prepare: (input, context) => planProposal(input, context, input.editable),
+      async run(_input, call, proposal) {
         call.signal.throwIfAborted();
-        const review = reviews.open(proposalOf(input, call, input.editable));
+        const review = reviews.open(proposal);
         call.signal.addEventListener('abort', () => review.end('closed'), { once: true });
         await review.shown;
         call.progress({ message: 'Waiting for the person to accept or reject the diff' });

@@ -20,7 +20,7 @@ export function reviewCommandTests(desk) {
       ['Reject', 1, 'Rejected.\n'],
     ]) {
       const run = review(['greet.ts', TEXT]);
-      await desk.tab('src/greet.ts (proposal from vscode-mcp-cli)').waitFor();
+      await desk.tab('greet.ts (proposal from vscode-mcp-cli)').waitFor();
       await desk.click(button);
       assert.deepEqual(await run, { code, stdout: '', stderr });
     }

@@ -2,6 +2,8 @@ import { deferred } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SETTLE_MS } from '../../../providers/selection-diff/src/diff/answer-guard';
 import { Doors } from '../../rig/doors';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
@@ -15,6 +17,17 @@ const FILES = {
   'lines.txt': 'one\ntwo\nthree\nfour\n',
   'data.json': '{}\n',
   'huge.txt': 'a line of a huge file\n'.repeat(20_000),
+  'sums.ipynb': JSON.stringify({
+    nbformat: 4,
+    nbformat_minor: 4,
+    metadata: {},
+    cells: ['a = 1', 'b = 2'].map((source) => ({
+      cell_type: 'code',
+      metadata: {},
+      outputs: [],
+      source,
+    })),
+  }),
   '.env': 'SECRET=hunter2\n',
 };
 
@@ -28,7 +41,7 @@ export class Desk {
 
   async start({ settings = {}, extensions = [] } = {}) {
     this.folder = scratch(FILES);
-    this.editor = await Editor.start({ extensions: ['selection-diff', ...extensions], settings });
+    this.editor = await Editor.start({ extensions: ['selection-diff', ...extensions], settings, webviews: true });
     this.window = await this.editor.open(this.folder);
     this.page = this.window.page;
     this.agent = await this.window.connect();
@@ -107,6 +120,12 @@ export class Desk {
     return this.page.locator(`.editor-actions [aria-label^="${button} Proposal"]`).click();
   }
 
+  /** Gives a proposal that has taken another's place the time after which it can be answered. */
+  async read(title) {
+    await this.page.locator('.tab.active', { hasText: title }).waitFor();
+    await sleep(2 * SETTLE_MS);
+  }
+
   tab(text) {
     return this.page.locator('.tab', { hasText: text });
   }
@@ -144,6 +163,10 @@ export class Desk {
     await this.page.mouse.move(0, 0);
     await this.agent.call('closeDiff');
     await this.window.run(async (vscode) => {
+      for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+        await vscode.window.showTextDocument(document);
+        await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+      }
       for (const terminal of vscode.window.terminals) terminal.dispose();
       await vscode.commands.executeCommand('workbench.action.closeAllEditors');
       await vscode.commands.executeCommand('workbench.action.closePanel');

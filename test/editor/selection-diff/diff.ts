@@ -69,6 +69,7 @@ export function diffTests(desk) {
     assert.deepEqual(await second.answer, { accepted: false });
     assert.deepEqual((await desk.agent.call('closeDiff')).structuredContent, { closed: 1 });
     assert.deepEqual(await mine.answer, { accepted: false });
+    await desk.read('from other');
     await desk.click('Accept');
     assert.deepEqual(await others.answer, { accepted: true });
   });

@@ -5,6 +5,7 @@ import { Desk } from './desk';
 import { diffTests } from './diff';
 import { editingTests } from './editing';
 import { focusTests } from './focus';
+import { queueTests } from './queue';
 import { selectionTests } from './selection';
 
 describe('selection and diff, in the editor', () => {
@@ -28,6 +29,7 @@ describe('selection and diff, in the editor', () => {
   describe('the selection', () => selectionTests(desk));
   describe('a diff', () => diffTests(desk));
   describe('an editable diff', () => editingTests(desk));
+  describe('several diffs', () => queueTests(desk));
   describe('the keyboard', () => focusTests(desk));
   describe('vscode-mcp review', () => reviewCommandTests(desk));
   describe('companions', () => companionTests(desk));

@@ -72,7 +72,6 @@ export function selectionTests(desk) {
 
     await desk.propose();
     await desk.clickProposal();
-    await desk.press('Control+a');
     assert.deepEqual(await selection(), TWO);
     await desk.agent.call('closeDiff');
 
@@ -82,6 +81,57 @@ export function selectionTests(desk) {
 
     await desk.tab('lines.txt').click({ button: 'middle' });
     await hears(desk.agent, null);
+  });
+
+  it('is marked when it is in a proposal, and held back there for a private file', async () => {
+    await desk.select('lines.txt', [1, 0, 1, 3]);
+    await desk.propose({ newContent: 'proposed' });
+    await desk.clickProposal();
+    await desk.press('Control+a');
+    const { structuredContent, text } = await desk.agent.call('getSelection');
+    const proposal = { side: 'proposed', from: 'test-agent' };
+    assert.deepEqual(structuredContent.selection, {
+      file: 'src/greet.ts',
+      proposal,
+      startLine: 1,
+      endLine: 1,
+      text: 'proposed',
+    });
+    assert.match(
+      text,
+      /^Selected in the proposal for src\/greet.ts from test-agent \(not the file/,
+    );
+    await hears(desk.agent, 'proposed');
+    await desk.agent.call('closeDiff');
+    assert.deepEqual(await selection(), TWO);
+
+    await desk.window.command('workbench.action.closeAllEditors');
+    for (const [filePath, expected] of [
+      ['lines.txt', 'original'],
+      ['.env', undefined],
+    ]) {
+      await desk.propose({ filePath });
+      await desk.page
+        .locator('.side-by-side .editor.original')
+        .click({ position: { x: 200, y: 200 } });
+      await desk.press('Control+a');
+      assert.equal((await selection())?.proposal.side, expected);
+      await desk.agent.call('closeDiff');
+    }
+    assert.doesNotMatch(JSON.stringify(desk.agent.notifications), /hunter2/);
+  });
+
+  it("names a notebook's path and the cell", async () => {
+    await desk.window.run(
+      (vscode, file) => void vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file)),
+      desk.path('sums.ipynb'),
+    );
+    await desk.page.locator('.notebookOverlay .view-line', { hasText: /b.=.2/ }).click();
+    await desk.press('End', 'Shift+Home');
+    const { structuredContent, text } = await desk.agent.call('getSelection');
+    const expected = { file: 'sums.ipynb', cell: 2, startLine: 1, endLine: 1, text: 'b = 2' };
+    assert.deepEqual(structuredContent.selection, expected);
+    assert.equal(text, 'Selected in sums.ipynb, cell 2, lines 1-1:\nb = 2');
   });
 
   it('covers several cursors, a huge selection and an untitled file', async () => {

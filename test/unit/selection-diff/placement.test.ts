@@ -20,12 +20,12 @@ describe('placing a diff', () => {
 
   it('fills an empty group, and keeps diffs together', () => {
     assert.equal(place('nothing*'), 0);
-    assert.equal(place('other* other diff'), 2);
+    assert.equal(place('other* other diff'), 'behind 2');
   });
 
-  it('waits behind a diff that the person is working in', () => {
-    assert.equal(place('other diff-in-use*'), 'behind 1');
-    assert.equal(place('other* diff-in-use'), 1);
+  it('waits behind a diff that the person may be reading', () => {
+    assert.equal(place('other diff*'), 'behind 1');
+    assert.equal(place('other* diff', true), 'behind 1');
   });
 
   it('uses the active group when it is to take the keyboard', () => {

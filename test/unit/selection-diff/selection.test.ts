@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import manifest from '../../../providers/selection-diff/package.json';
+import manifest from '../../../host-extension/package.json';
 import {
   describeSelection,
   formatSelection,
@@ -14,7 +14,7 @@ function select(text, offsets, read = (from, to) => text.slice(from, to)) {
     return { line: lines.length - 1, character: lines.at(-1).length, offset };
   };
   const spans = offsets.map(([from, to]) => ({ start: point(from), end: point(to) }));
-  return describeSelection('a.txt', spans, read);
+  return describeSelection({ file: 'a.txt' }, spans, read);
 }
 
 describe('describing a selection', () => {

@@ -24,7 +24,8 @@ export function contextReader(tracker: SelectionTracker): () => Arguments {
     previous = active;
 
     const cursor = editor?.selection.active;
-    const selectedText = tracker.selection?.text;
+    // The protocol cannot say that a text is from a proposal, and not from the active file.
+    const selectedText = tracker.selectionInFile?.text;
     const focus = cursor && {
       isActive: true,
       cursor: { line: cursor.line + 1, character: cursor.character + 1 },

@@ -1,7 +1,7 @@
 import type { SideEndpoint, Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, type DisposableStore } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsString } from 'class-validator';
-import { ProposalInput, proposalOf } from '../diff/proposal-input';
+import { planProposal, ProposalInput } from '../diff/proposal-input';
 import type { Review, Reviews } from '../diff/reviews';
 
 class CloseDiffInput {
@@ -47,8 +47,9 @@ export function createGeminiTools(
       description: 'Opens an editable diff. ide/diffAccepted or ide/diffRejected gives the answer.',
       effect: 'show',
       input: ProposalInput,
-      async run(input, call) {
-        const review = reviews.open(proposalOf(input, call, true));
+      prepare: (input, context) => planProposal(input, context, true),
+      async run(input, _call, proposal) {
+        const review = reviews.open(proposal);
         void reportAnswer(review, input.filePath);
         await review.shown;
         return { content: [] };

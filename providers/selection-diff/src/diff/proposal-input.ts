@@ -1,5 +1,5 @@
-import type { Call } from '@vscode-mcp/api';
-import { Describe } from '@vscode-mcp/kit';
+import type { CallContext } from '@vscode-mcp/api';
+import { Describe, type PlannedCall } from '@vscode-mcp/kit';
 import { IsNotEmpty, IsString } from 'class-validator';
 import type { Proposal } from './reviews';
 
@@ -14,8 +14,17 @@ export class ProposalInput {
   newContent!: string;
 }
 
-export function proposalOf(input: ProposalInput, call: Call, editable: boolean): Proposal {
-  const file = call.resolvePath(input.filePath);
-  const displayPath = call.displayPath(file);
-  return { client: call.client, file, displayPath, content: input.newContent, editable };
+export function planProposal(
+  { filePath, newContent: content }: ProposalInput,
+  context: CallContext,
+  editable: boolean,
+): PlannedCall<Proposal> {
+  const file = context.resolvePath(filePath);
+  const displayPath = context.displayPath(file);
+  return {
+    summary: `Propose a change to ${displayPath}`,
+    // The client writes the edited content to the file, so it must never be cut.
+    maxOutputBytes: Number.MAX_SAFE_INTEGER,
+    plan: { client: context.client, file, displayPath, content, editable },
+  };
 }

@@ -26,8 +26,11 @@ export interface Outcome {
 }
 
 export interface Screen {
-  /** @param original Nothing for a new file. */
-  show(proposal: Proposal, original: Buffer | undefined, answer: Answer): View;
+  /**
+   * @param original Nothing for a new file.
+   * @param replaces Whether it has just ended an earlier proposal for the file.
+   */
+  show(proposal: Proposal, original: Buffer | undefined, answer: Answer, replaces: boolean): View;
   hasUnsavedEdits(file: string): boolean;
 }
 
@@ -37,7 +40,7 @@ export interface View {
   readonly shown: Promise<void>;
   /** The right side's text, once the person has typed in it. */
   editedText(): string | undefined;
-  close(): Promise<void>;
+  close(ending: Ending): Promise<void>;
 }
 
 /** The proposals that wait for an answer, from every client of this window. */
@@ -49,13 +52,16 @@ export class Reviews {
   /** It is pending from this moment, so that a `close` just behind it finds it. */
   open(proposal: Proposal): Review {
     checkProposal(proposal.content);
-    for (const earlier of this.of(proposal.client, proposal.file)) earlier.end('replaced');
+    const [earlier] = this.of(proposal.client, proposal.file);
+    earlier?.end('replaced');
     if (this.pending.size >= MAX_PENDING_DIFFS) {
       throw new Error(
         `${MAX_PENDING_DIFFS} diffs already wait for an answer. Wait for one, or call closeDiff.`,
       );
     }
-    const review: Review = new Review(proposal, this.screen, () => this.pending.delete(review));
+    const review: Review = new Review(proposal, this.screen, earlier !== undefined, () =>
+      this.pending.delete(review),
+    );
     this.pending.add(review);
     return review;
   }
@@ -92,6 +98,7 @@ export class Review {
   constructor(
     readonly proposal: Proposal,
     private readonly screen: Screen,
+    private readonly replaces: boolean,
     private readonly onEnd: () => void,
   ) {
     this.realFile = realPath(proposal.file);
@@ -111,7 +118,12 @@ export class Review {
   private async show(): Promise<void> {
     this.original = await readOriginal(this.proposal.file);
     if (this.ended) return;
-    this.view = this.screen.show(this.proposal, this.original, (ending) => this.end(ending));
+    this.view = this.screen.show(
+      this.proposal,
+      this.original,
+      (ending) => this.end(ending),
+      this.replaces,
+    );
     await this.view.shown;
   }
 
@@ -121,7 +133,7 @@ export class Review {
     const { file, content } = this.proposal;
     const typed = view.editedText();
     const text = typed === undefined ? content : inFormOf(content, typed);
-    await view.close();
+    await view.close(ending);
     return {
       ending,
       edited: text === content ? undefined : text,

@@ -1,33 +1,57 @@
-import { DisposableStore, inert, realPath } from '@vscode-mcp/kit';
+import { DisposableStore, inert, realPath, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { catchUp } from '../catch-up';
 import { takesFocus } from '../settings';
 import { allTabs, onDidChangeLayout } from '../tabs';
+import { AnswerGuard, type Verdict } from './answer-guard';
+import { KeptEdits } from './kept-edits';
 import { DIFF_SCHEME, MemoryFiles } from './memory-files';
 import { type Group, placeDiff } from './placement';
-import type { Answer, Proposal, Screen, View } from './reviews';
-import { bytesForEditor } from './text-form';
+import type { Answer, Ending, Proposal, Screen, View } from './reviews';
+import { bytesForEditor, inFormOf } from './text-form';
+import { Typing } from './typing';
+import { NEXT_COMMAND, WaitingItem } from './waiting-item';
+import { WayBack } from './way-back';
 import {
   activeTab,
   closeDiffTabs,
   diffIdOf,
   diffIdOfTab,
-  isDirtyProposal,
   openDiffTab,
   saveActiveProposal,
   sideUri,
   StepQueue,
 } from './workbench';
 
+/** A proposal that its agent takes back stays until the person has stopped typing for this long. */
+const PAUSE_MS = 1500;
+/** The agent is not kept waiting for that pause. */
+const MAX_CLOSE_WAIT_MS = 3000;
+/** Sooner than auto-save, which would run the person's save actions on the proposal. */
+const SAVE_MS = 300;
+const FATES: Record<Ending, string> = {
+  accepted: 'was accepted before your last keys',
+  rejected: 'was rejected',
+  closed: 'was withdrawn',
+  replaced: 'was replaced by a newer one',
+};
+
 interface Diff {
+  readonly id: string;
+  readonly proposal: Proposal;
+  readonly title: string;
+  readonly sides: readonly [vscode.Uri, vscode.Uri];
   readonly answer: Answer;
-  readonly right: vscode.Uri;
+  readonly proposedAt: number;
   hadTab?: boolean;
-  /** The person has clicked or typed in it. */
-  inUse?: boolean;
-  answeredInside?: boolean;
+  /** Once it has one, only its tab is left. */
+  ending?: Ending;
+  /** The person has answered, with the keyboard in it or elsewhere. */
+  answered?: 'inside' | 'outside';
   edited?: vscode.TextDocument;
+  readonly typing: Typing;
 }
 
 /** Shows proposals as diff tabs, and turns the person's keys, clicks and closed tabs into answers. */
@@ -35,54 +59,74 @@ export class DiffViews implements Screen, vscode.Disposable {
   private readonly store = new DisposableStore();
   private readonly files = new MemoryFiles();
   private readonly steps = new StepQueue();
+  private readonly guard = new AnswerGuard();
+  private readonly saving = new Typing(SAVE_MS, () => void saveActiveProposal());
+  private readonly keptEdits = this.store.add(new KeptEdits());
+  private readonly waitingItem = this.store.add(new WaitingItem());
+  private readonly wayBack = this.store.add(new WayBack(() => this.diffs.size + this.closing > 0));
+  /** The oldest first. */
   private readonly diffs = new Map<string | undefined, Diff>();
+  private closing = 0;
   private anyInView: boolean | undefined;
   private tidyIsQueued = false;
 
   constructor() {
-    const { commands, window, workspace } = vscode;
+    const { commands, workspace } = vscode;
     for (const item of [
       workspace.registerFileSystemProvider(DIFF_SCHEME, this.files, { isCaseSensitive: true }),
-      commands.registerCommand('vscode-mcp.acceptDiff', (uri) => this.answer('accepted', uri)),
-      commands.registerCommand('vscode-mcp.rejectDiff', (uri) => this.answer('rejected', uri)),
+      commands.registerCommand('vscode-mcp.acceptDiff', (from) => this.answer('accepted', from)),
+      commands.registerCommand('vscode-mcp.rejectDiff', (from) => this.answer('rejected', from)),
+      commands.registerCommand(NEXT_COMMAND, () => this.steps.run(() => this.goToNext())),
       onDidChangeLayout(() => this.onLayout()),
       workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
-      window.onDidChangeTextEditorSelection((event) => this.onCursor(event)),
     ]) {
       this.store.add(item);
     }
     this.onLayout();
   }
 
-  show(proposal: Proposal, original: Buffer | undefined, answer: Answer): View {
+  show(proposal: Proposal, original: Buffer | undefined, answer: Answer, replaces: boolean): View {
     const id = randomUUID();
     const left = sideUri(id, 'file', proposal.displayPath);
     const right = sideUri(id, 'proposal', proposal.displayPath);
-    const diff: Diff = { answer, right };
-    const sides = vscode.Disposable.from(
+    const title = this.titleOf(proposal, !original);
+    const diff: Diff = {
+      id,
+      proposal,
+      title,
+      sides: [left, right],
+      answer,
+      proposedAt: Date.now(),
+      typing: new Typing(PAUSE_MS),
+    };
+    const files = vscode.Disposable.from(
       this.files.add(left, original ?? new Uint8Array(), false),
       this.files.add(right, bytesForEditor(proposal.content), proposal.editable),
     );
     this.diffs.set(id, diff);
+    this.showWaiting();
+    const shown = this.steps.run(async () => {
+      if (diff.ending) return;
+      const takeFocus = takesFocus();
+      const { index, behind } = placeDiff(this.groups(), takeFocus);
+      await openDiffTab(diff, index, behind ? 'behind' : takeFocus ? 'focused' : 'in front');
+      if (!diff.ending && !diff.hadTab) throw new Error('The editor did not open the diff.');
+      if (replaces && !behind) this.guard.hold('accepted', Promise.resolve());
+    });
     return {
-      shown: this.steps.run(async () => {
-        if (!this.diffs.has(id)) return;
-        const takeFocus = takesFocus();
-        const placement = placeDiff(this.groups(), takeFocus);
-        await openDiffTab([left, right], titleOf(proposal, !original), placement, takeFocus);
-        if (this.diffs.has(id) && !diff.hadTab)
-          throw new Error('The editor did not open the diff.');
-      }),
-      editedText: () => (proposal.editable ? diff.edited?.getText() : undefined),
-      close: async () => {
-        // A key press that is still on its way would make the tab prompt as it closes.
-        if (proposal.editable) await catchUp();
-        this.diffs.delete(id);
-        await this.tidy();
-        sides.dispose();
-        if (diff.answeredInside) vscode.window.activeTerminal?.show();
+      shown,
+      editedText: () => diff.edited?.getText(),
+      close: async (ending) => {
+        const closed = this.close(diff, ending).finally(() => files.dispose());
+        await (diff.typing.pause ? within(closed, MAX_CLOSE_WAIT_MS) : closed);
       },
     };
+  }
+
+  /** The proposal of which this document is a side. */
+  sideOf(uri: vscode.Uri): { proposal: Proposal; isProposed: boolean } | undefined {
+    const diff = this.diffs.get(diffIdOf(uri));
+    return diff && { proposal: diff.proposal, isProposed: uri.query === diff.sides[1].query };
   }
 
   hasUnsavedEdits(file: string): boolean {
@@ -96,33 +140,91 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.store.dispose();
   }
 
-  /** A title bar button names its diff. A key means the active diff, else the only one in view. */
-  private answer(ending: Parameters<Answer>[0], button: unknown): void {
+  /**
+   * @param from A title bar button gives its diff, and the key in a terminal `terminal`. With no
+   * diff given, the active one is meant, else the only one in view.
+   */
+  private answer(verdict: Verdict, from: unknown): void {
     const inView = this.inView();
-    const id = button instanceof vscode.Uri ? diffIdOf(button) : diffIdOfTab(activeTab());
-    const pointedAt = this.diffs.get(id);
-    const diff = pointedAt ?? (button === undefined && inView.length === 1 ? inView[0] : undefined);
-    if (diff) {
-      diff.answeredInside = diff === pointedAt;
-      diff.answer(ending);
-    } else if (inView.length > 1) {
-      void vscode.window.showInformationMessage(
-        'Several proposals are in view. Use the buttons of the one that you mean.',
-      );
+    const isButton = from instanceof vscode.Uri;
+    const pointedAt = this.diffs.get(isButton ? diffIdOf(from) : diffIdOfTab(activeTab()));
+    const diff = pointedAt ?? (!isButton && inView.length === 1 ? inView[0] : undefined);
+    if (!diff) {
+      if (isButton || inView.length === 0) return;
+      const message = 'Several proposals are in view. Use the buttons of the one that you mean.';
+      return void vscode.window.showInformationMessage(message);
     }
+    if (!diff.ending && this.guard.refuses(verdict)) {
+      const message = 'Not answered: this proposal has only just come into view';
+      return void vscode.window.setStatusBarMessage(`$(info) ${message}`, 4000);
+    }
+    this.settle(diff, verdict, diff === pointedAt && from !== 'terminal' ? 'inside' : 'outside');
+  }
+
+  private settle(diff: Diff, verdict: Verdict, where: Diff['answered']): void {
+    diff.answered ??= where;
+    diff.typing.stop();
+    diff.answer(verdict);
+  }
+
+  private async close(diff: Diff, ending: Ending): Promise<void> {
+    diff.ending = ending;
+    const delivered = ending === 'accepted' ? diff.edited?.getText() : undefined;
+    this.showWaiting();
+    const before = diff.edited?.getText();
+    // A key press that is still on its way would make the tab prompt as it closes.
+    if (diff.proposal.editable) await catchUp();
+    // Closed under their hands, it would send the rest of their keys into another file.
+    while (diff.typing.pause && !diff.answered) await diff.typing.pause;
+
+    const { edited, proposal } = diff;
+    const text = edited?.isClosed ? before : edited?.getText();
+    if (text !== undefined && text !== delivered) {
+      const isChanged = inFormOf(proposal.content, text) !== proposal.content;
+      if (isChanged) this.keptEdits.keep(proposal.displayPath, FATES[ending], edited!, text);
+    }
+    const makesWay = this.waiting().length > 0 && (diff.answered || this.inView().includes(diff));
+    const removal = this.remove(diff);
+    if (makesWay) this.guard.hold(ending === 'rejected' ? ending : 'accepted', removal);
+    await removal;
+  }
+
+  private async remove(diff: Diff): Promise<void> {
+    this.closing++;
+    try {
+      const goBack =
+        diff.answered === 'inside' ? await this.wayBack.find(diff.proposedAt) : undefined;
+      await this.steps.run(() => this.bringOldestInPlaceOf(diff)).catch(() => undefined);
+      this.diffs.delete(diff.id);
+      await this.tidy();
+      await goBack?.();
+    } finally {
+      this.closing--;
+    }
+  }
+
+  /** Left to itself, the editor would show the newest. */
+  private async bringOldestInPlaceOf({ id }: Diff): Promise<void> {
+    const group = vscode.window.tabGroups.all.find((each) => diffIdOfTab(each.activeTab) === id);
+    const next = group && this.waiting().find((each) => groupOf(each) === group);
+    if (next) await openDiffTab(next, group.viewColumn - 1, 'in front');
+  }
+
+  private async goToNext(): Promise<void> {
+    const waiting = this.waiting().filter(groupOf);
+    const current = this.diffs.get(diffIdOfTab(activeTab())) ?? this.inView()[0];
+    const next = waiting[(waiting.indexOf(current!) + 1) % waiting.length];
+    if (next) await openDiffTab(next, groupOf(next)!.viewColumn - 1, 'focused');
   }
 
   private onLayout(): void {
     const diffTabs = allTabs().filter((tab) => tab.input instanceof vscode.TabInputTextDiff);
     const open = new Set(diffTabs.map(diffIdOfTab));
     for (const [id, diff] of this.diffs) {
-      if (open.has(id)) {
-        diff.hadTab = true;
-      } else if (diff.hadTab) {
-        diff.answeredInside = true;
-        diff.answer('rejected');
-      }
+      if (open.has(id)) diff.hadTab = true;
+      else if (diff.hadTab) this.settle(diff, 'rejected', 'inside');
     }
+    this.wayBack.noteGroup();
 
     const anyInView = this.inView().length > 0;
     if (anyInView !== this.anyInView) {
@@ -131,25 +233,16 @@ export class DiffViews implements Screen, vscode.Disposable {
     }
     // A reload, or Reopen Closed Editor, brings back tabs that nobody waits on.
     const hasStray = allTabs().some((tab) => this.hasEnded(diffIdOfTab(tab)));
-    if (hasStray || isDirtyProposal(activeTab())) this.tidySoon();
+    if (hasStray && !this.tidyIsQueued) void this.tidy();
   }
 
   private onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
     const diff = this.diffs.get(diffIdOf(document.uri));
-    if (!diff || contentChanges.length === 0 || document.uri.query !== diff.right.query) return;
+    if (!diff?.proposal.editable || contentChanges.length === 0) return;
+    if (document.uri.query !== diff.sides[1].query) return;
     diff.edited = document;
-    diff.inUse = true;
-    this.tidySoon();
-  }
-
-  private onCursor({ textEditor, kind }: vscode.TextEditorSelectionChangeEvent): void {
-    const diff = this.diffs.get(diffIdOf(textEditor.document.uri));
-    const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
-    if (diff && (kind === Keyboard || kind === Mouse)) diff.inUse = true;
-  }
-
-  private tidySoon(): void {
-    if (!this.tidyIsQueued) void this.tidy();
+    diff.typing.noteKey();
+    this.saving.noteKey();
   }
 
   /** A failure costs no answer: the next change of layout tries again. */
@@ -157,7 +250,6 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.tidyIsQueued = true;
     const step = async (): Promise<void> => {
       this.tidyIsQueued = false;
-      await saveActiveProposal();
       await closeDiffTabs((id) => this.hasEnded(id));
     };
     return this.steps.run(step).catch(() => undefined);
@@ -165,6 +257,14 @@ export class DiffViews implements Screen, vscode.Disposable {
 
   private hasEnded(id: string | undefined): boolean {
     return id !== undefined && !this.diffs.has(id);
+  }
+
+  private waiting(): Diff[] {
+    return [...this.diffs.values()].filter(({ ending }) => !ending);
+  }
+
+  private showWaiting(): void {
+    this.waitingItem.show(this.waiting().map(({ title }) => title));
   }
 
   private inView(): Diff[] {
@@ -176,17 +276,27 @@ export class DiffViews implements Screen, vscode.Disposable {
     const shows = (tab: vscode.Tab | undefined): Group['shows'] => {
       if (!tab) return 'nothing';
       if (tab.input instanceof vscode.TabInputTerminal) return 'terminal';
-      const diff = this.diffs.get(diffIdOfTab(tab));
-      if (!diff) return 'other';
-      return diff.inUse ? 'diff-in-use' : 'diff';
+      return this.diffs.has(diffIdOfTab(tab)) ? 'diff' : 'other';
     };
     return [...vscode.window.tabGroups.all]
       .sort((a, b) => a.viewColumn - b.viewColumn)
       .map(({ isActive, activeTab }) => ({ isActive, shows: shows(activeTab) }));
   }
+
+  /** It starts with the file's name. The folder follows where the breadcrumbs would not do. */
+  private titleOf({ displayPath, client }: Proposal, isNew: boolean): string {
+    const { base, dir } = path.parse(displayPath);
+    const hasNamesake = this.waiting().some(
+      ({ proposal }) =>
+        proposal.displayPath !== displayPath && path.basename(proposal.displayPath) === base,
+    );
+    const hasBreadcrumbs = vscode.workspace.getConfiguration('breadcrumbs').get('enabled');
+    const where = dir && (hasNamesake || !hasBreadcrumbs) ? ` in ${inert(dir)}` : '';
+    const what = isNew ? 'new file' : 'proposal';
+    return `${inert(base)} (${what} from ${inert(client.name, 40)})${where}`;
+  }
 }
 
-function titleOf({ displayPath, client }: Proposal, isNew: boolean): string {
-  const what = isNew ? 'new file' : 'proposal';
-  return `${inert(displayPath)} (${what} from ${inert(client.name, 40)})`;
+function groupOf({ id }: Diff): vscode.TabGroup | undefined {
+  return allTabs().find((tab) => diffIdOfTab(tab) === id)?.group;
 }

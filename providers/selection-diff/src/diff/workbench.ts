@@ -1,14 +1,14 @@
 // The editor operations behind a diff view.
 import { TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
-import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { catchUp } from '../catch-up';
 import { allTabs, urisOf } from '../tabs';
 import { DIFF_SCHEME } from './memory-files';
-import type { Placement } from './placement';
 
 const STEP_TIMEOUT_MS = 30_000;
 /** The workbench's `EditorActivation.RESTORE`: shows a group without making it the active one. */
 const RESTORE_GROUP = 2;
+const ORDINALS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
 
 /** Runs steps one at a time, since each decides from the layout that the last one left. */
 export class StepQueue {
@@ -47,30 +47,37 @@ export function activeTab(): vscode.Tab | undefined {
  * becomes the active one, and the person's next Ctrl+S or Ctrl+W would act on the diff.
  */
 export async function openDiffTab(
-  sides: readonly [vscode.Uri, vscode.Uri],
-  title: string,
-  { index, behind }: Placement,
-  takeFocus: boolean,
+  { sides, title }: { readonly sides: readonly vscode.Uri[]; readonly title: string },
+  groupIndex: number,
+  how: 'focused' | 'in front' | 'behind',
 ): Promise<void> {
-  const quietly = { preserveFocus: true, activation: RESTORE_GROUP, inactive: behind };
-  // The override asks for the text diff, also where a notebook or custom editor claims the file.
-  const options = { pinned: true, override: 'default', ...((behind || !takeFocus) && quietly) };
-  await vscode.commands.executeCommand('_workbench.diff', ...sides, title, [index, options]);
+  const group = vscode.window.tabGroups.all.find((each) => each.viewColumn === groupIndex + 1);
+  const options = {
+    pinned: true,
+    // This asks for the text diff, also where a notebook or custom editor claims the file.
+    override: 'default',
+    ...(how !== 'focused' && { preserveFocus: true, activation: RESTORE_GROUP }),
+    ...(how === 'behind' && { inactive: true, index: group?.tabs.length }),
+  };
+  await vscode.commands.executeCommand('_workbench.diff', ...sides, title, [groupIndex, options]);
+}
+
+/** Puts the keyboard in the group of that column, or else in the active one. */
+export async function focusGroup(column: vscode.ViewColumn | undefined): Promise<void> {
+  const exists = column !== undefined && column <= vscode.window.tabGroups.all.length;
+  const which = (exists && ORDINALS[column - 1]) || 'Active';
+  await vscode.commands.executeCommand(`workbench.action.focus${which}EditorGroup`);
 }
 
 /**
- * A dirty proposal would prompt when its tab closes. The only save that skips format-on-save acts
- * on the active editor, so first let in any news that the person has moved to another tab.
+ * A dirty proposal prompts when its tab closes. But the only save that skips format-on-save acts on
+ * whichever tab is active when it arrives, so it is left out while any other holds unsaved text.
  */
 export async function saveActiveProposal(): Promise<void> {
-  await setImmediate();
-  if (isDirtyProposal(activeTab())) {
-    await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
-  }
-}
-
-export function isDirtyProposal(tab: vscode.Tab | undefined): boolean {
-  return diffIdOfTab(tab) !== undefined && tab?.isDirty === true;
+  if (!(await catchUp())) return;
+  const unsaved = allTabs().filter(({ isDirty }) => isDirty);
+  if (!activeTab()?.isDirty || !unsaved.every(diffIdOfTab)) return;
+  await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
 }
 
 /** Closes the tabs of the diffs that have ended, with no prompt and no change of focus. */

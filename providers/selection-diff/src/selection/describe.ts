@@ -8,8 +8,16 @@ export interface Lines {
   readonly endLine: number;
 }
 
-export interface Selection extends Lines {
+/** What the lines of a selection count in. */
+export interface Source {
   readonly file: string;
+  /** In a notebook, from 1. */
+  readonly cell?: number;
+  /** In an agent's diff: its side, and the agent. */
+  readonly proposal?: { readonly side: 'proposed' | 'original'; readonly from: string };
+}
+
+export interface Selection extends Source, Lines {
   readonly text: string;
   /** With several cursors: where the first `MAX_LISTED_RANGES` parts of `text` come from. */
   readonly ranges?: readonly Lines[];
@@ -32,7 +40,7 @@ type Read = (from: number, to: number) => string;
 
 /** Several parts are joined in document order, one a line, as the editor's Copy does. */
 export function describeSelection(
-  file: string,
+  source: Source,
   spans: readonly Span[],
   read: Read,
 ): Selection | null {
@@ -46,7 +54,7 @@ export function describeSelection(
   const length = parts.reduce((sum, part) => sum + lengthOf(part), parts.length - 1);
   const text = parts.map((part) => readEnds(part, read)).join('\n');
   return {
-    file,
+    ...source,
     startLine: first.startLine,
     endLine: last.endLine,
     ...(length > MAX_SELECTION_LENGTH ? { text: cut(text, length), truncated: true } : { text }),
@@ -56,10 +64,18 @@ export function describeSelection(
 
 /** The text form, for clients that do not show structured content. */
 export function formatSelection(selection: Selection): string {
-  const { file, text, ranges } = selection;
+  const { text, ranges } = selection;
   const span = ({ startLine, endLine }: Lines): string => `${startLine}-${endLine}`;
   const parts = ranges ? ` (separate parts at ${ranges.map(span).join(', ')})` : '';
-  return `Selected in ${file}, lines ${span(selection)}${parts}:\n${text}`;
+  return `Selected in ${nameOf(selection)}, lines ${span(selection)}${parts}:\n${text}`;
+}
+
+function nameOf({ file, cell, proposal }: Source): string {
+  if (cell !== undefined) return `${file}, cell ${cell}`;
+  if (!proposal) return file;
+  return proposal.side === 'proposed'
+    ? `the proposal for ${file} from ${proposal.from} (not the file on disk)`
+    : `${file}, as shown beside the proposal from ${proposal.from}`;
 }
 
 function lengthOf({ start, end }: Span): number {

@@ -1,9 +1,10 @@
-import { Coalesced, DisposableStore, Emitter, realPath } from '@vscode-mcp/kit';
+import { Coalesced, DisposableStore, Emitter, inert, realPath } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { DIFF_SCHEME } from '../diff/memory-files';
+import type { DiffViews } from '../diff/views';
 import { listSetting } from '../settings';
 import { hasTab, onDidChangeLayout } from '../tabs';
-import { describeSelection, type Selection, type Span } from './describe';
+import { describeSelection, type Selection, type Source, type Span } from './describe';
 import { matchesAny } from './exclusion';
 
 const COALESCE_MS = 50;
@@ -15,11 +16,13 @@ export class SelectionTracker implements vscode.Disposable {
   private readonly changed = new Emitter();
   private readonly announce = this.store.add(new Coalesced(COALESCE_MS, () => this.changed.fire()));
   private last: vscode.TextEditor | undefined;
+  /** A side of an agent's diff, if the person has been in one since. */
+  private lastInDiff: vscode.TextEditor | undefined;
 
   /** Fires once after a burst of anything that may have changed the selection or the tabs. */
   readonly onDidChange = this.changed.event;
 
-  constructor() {
+  constructor(private readonly views: Pick<DiffViews, 'sideOf'>) {
     const { window, workspace } = vscode;
     const selecting = window.visibleTextEditors.filter((editor) => !editor.selection.isEmpty);
     this.last = [window.activeTextEditor, ...selecting].find(isPersonsEditor);
@@ -27,7 +30,7 @@ export class SelectionTracker implements vscode.Disposable {
     for (const listener of [
       window.onDidChangeActiveTextEditor(refresh),
       window.onDidChangeVisibleTextEditors(refresh),
-      window.onDidChangeTextEditorSelection(refresh),
+      window.onDidChangeTextEditorSelection((event) => this.onSelect(event)),
       onDidChangeLayout(refresh),
       workspace.onDidChangeWorkspaceFolders(refresh),
       workspace.onDidChangeConfiguration(refresh),
@@ -45,16 +48,32 @@ export class SelectionTracker implements vscode.Disposable {
 
   /** Whether there is a selection that `selection.exclude` holds back. */
   get isWithheld(): boolean {
-    const { editor } = this;
-    if (!editor?.selections.some((selection) => !selection.isEmpty)) return false;
-    const { uri } = editor.document;
-    const paths = [uri.fsPath, realPath(uri.fsPath), vscode.workspace.asRelativePath(uri, true)];
-    return matchesAny(listSetting('selection.exclude'), paths);
+    const editor = this.diffEditor ?? this.editor;
+    return hasSelection(editor) && this.isExcluded(editor.document.uri);
   }
 
   get selection(): Selection | null {
-    const { editor } = this;
-    if (!editor || this.isWithheld) return null;
+    return this.selectionIn(this.diffEditor ?? this.editor);
+  }
+
+  /** That of `editor`, also while there is a later one in an agent's diff. */
+  get selectionInFile(): Selection | null {
+    return this.selectionIn(this.editor);
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  /** A mere click in a diff leaves the selection in the file standing. */
+  private get diffEditor(): vscode.TextEditor | undefined {
+    const editor = this.lastInDiff;
+    const counts = hasSelection(editor) && isVisible(editor);
+    return counts && this.views.sideOf(editor.document.uri) ? editor : undefined;
+  }
+
+  private selectionIn(editor: vscode.TextEditor | undefined): Selection | null {
+    if (!hasSelection(editor) || this.isExcluded(editor.document.uri)) return null;
     const { document } = editor;
     const point = (position: vscode.Position): Span['start'] => ({
       line: position.line,
@@ -62,15 +81,40 @@ export class SelectionTracker implements vscode.Disposable {
       offset: document.offsetAt(position),
     });
     return describeSelection(
-      nameOf(document.uri),
+      this.sourceOf(document),
       editor.selections.map(({ start, end }) => ({ start: point(start), end: point(end) })),
       (from, to) =>
         document.getText(new vscode.Range(document.positionAt(from), document.positionAt(to))),
     );
   }
 
-  dispose(): void {
-    this.store.dispose();
+  private isExcluded(uri: vscode.Uri): boolean {
+    const proposal = this.views.sideOf(uri)?.proposal;
+    const file = proposal ? vscode.Uri.file(proposal.file) : uri;
+    const paths = [file.fsPath, realPath(file.fsPath), vscode.workspace.asRelativePath(file, true)];
+    return matchesAny(listSetting('selection.exclude'), paths);
+  }
+
+  private sourceOf(document: vscode.TextDocument): Source {
+    const inDiff = this.views.sideOf(document.uri);
+    if (inDiff) {
+      const { displayPath: file, client } = inDiff.proposal;
+      const side = inDiff.isProposed ? 'proposed' : 'original';
+      return { file, proposal: { side, from: inert(client.name, 40) } };
+    }
+    const cell =
+      document.uri.scheme === NOTEBOOK_CELL &&
+      vscode.workspace.notebookDocuments
+        .flatMap((notebook) => notebook.getCells())
+        .find((each) => each.document === document);
+    if (cell) return { file: nameOf(cell.notebook.uri), cell: cell.index + 1 };
+    return { file: nameOf(document.uri) };
+  }
+
+  /** The editor names only the right side of a diff as active, so this tells the two apart. */
+  private onSelect({ textEditor }: vscode.TextEditorSelectionChangeEvent): void {
+    if (this.views.sideOf(textEditor.document.uri)) this.lastInDiff = textEditor;
+    this.refresh();
   }
 
   private refresh(): void {
@@ -78,10 +122,12 @@ export class SelectionTracker implements vscode.Disposable {
     const { last } = this;
     if (isPersonsEditor(activeTextEditor)) {
       this.last = activeTextEditor;
+      this.lastInDiff = undefined;
     } else if (last && !isVisible(last)) {
       // A tab that was covered comes back as a new editor object.
       this.last = visibleTextEditors.find(({ document }) => document === last.document) ?? last;
     }
+    if (activeTextEditor?.document.uri.scheme === DIFF_SCHEME) this.lastInDiff ??= activeTextEditor;
     this.announce.request();
   }
 
@@ -99,6 +145,10 @@ function isPersonsEditor(editor: vscode.TextEditor | undefined): boolean {
   const { uri } = editor.document;
   if (uri.scheme === 'output' || uri.scheme === DIFF_SCHEME) return false;
   return uri.scheme === 'file' || uri.scheme === NOTEBOOK_CELL || hasTab(uri);
+}
+
+function hasSelection(editor: vscode.TextEditor | undefined): editor is vscode.TextEditor {
+  return editor?.selections.some((selection) => !selection.isEmpty) ?? false;
 }
 
 function isVisible(editor: vscode.TextEditor): boolean {

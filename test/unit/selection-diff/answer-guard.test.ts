@@ -1,0 +1,29 @@
+import { deferred } from '@vscode-mcp/kit';
+import assert from 'node:assert/strict';
+import { AnswerGuard, SETTLE_MS } from '../../../providers/selection-diff/src/diff/answer-guard';
+
+describe('the guard against a second click', () => {
+  let now, guard, change;
+  beforeEach(() => {
+    now = 0;
+    guard = new AnswerGuard(() => now);
+    change = deferred();
+    guard.hold('accepted', change.promise);
+  });
+  const endChange = () => (change.resolve(), change.promise);
+
+  it('refuses the same verdict however long the screen takes, and not the other', async () => {
+    now = 10 * SETTLE_MS;
+    assert.deepEqual([guard.refuses('accepted'), guard.refuses('rejected')], [true, false]);
+    await endChange();
+    now += SETTLE_MS;
+    assert.equal(guard.refuses('accepted'), false);
+  });
+
+  it('refuses a key for as long as it repeats', async () => {
+    await endChange();
+    for (; now < 5 * SETTLE_MS; now += SETTLE_MS - 1) assert.ok(guard.refuses('accepted'));
+    now += 1;
+    assert.equal(guard.refuses('accepted'), false);
+  });
+});
