@@ -53,9 +53,8 @@ export class Launcher {
       : findShell(shell, profiles, folder);
   }
 
-  async open(name: string, request: Request): Promise<Terminal> {
+  async open(name: string, request: Request, shell: Shell): Promise<Terminal> {
     const { cwd, engine = 'auto' } = request;
-    const shell = this.shellFor(request);
     const plan = { name, cwd, shell, env: { ...shell.env, ...request.env } };
     const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
     if (engine === 'pty' || isForced) return this.openPty(plan);
@@ -123,7 +122,7 @@ export class Launcher {
     const { args, env: startupEnv } = scripts.startup;
     const launch = { name, cwd, path: shell.path, args, env: { ...env, ...startupEnv } };
     try {
-      return new Terminal(name, scripts, this.settings, (listener) =>
+      return new Terminal(name, cwd, scripts, this.settings, (listener) =>
         startEngine(launch, listener),
       );
     } catch (error) {

@@ -1,10 +1,17 @@
 import type { Client, Disposable } from '@vscode-mcp/api';
+import { Emitter } from '@vscode-mcp/kit';
 import type { Terminal } from './terminal';
 
 export const MAX_TERMINALS = 32;
 export const MAX_UNNAMED_PER_AGENT = 8;
 /** Closed terminals whose last output can still be read. */
 export const MAX_CLOSED = 8;
+/** A client that has lost its connection has this long to come back. */
+export const RECONNECT_MS = 30_000;
+/** A named terminal outlasts its client, since each call of a script is a new client. */
+export const NAMED_IDLE_MS = 30 * 60_000;
+const SWEEP_MS = 10_000;
+const MAX_NAME_CHARS = 40;
 
 export type Opener = (name: string) => Promise<Terminal>;
 
@@ -15,50 +22,66 @@ interface Entry {
   readonly engine?: string;
   /** Missing while it opens. */
   terminal?: Terminal;
+  usedAt: number;
 }
 
 interface Agent {
+  readonly client: Client;
   /** Where its unnamed runs go, so that its `cd` lasts. */
   home?: Terminal;
   /** The terminals that it has used, the latest first. */
   recent: Terminal[];
+  disconnectedAt?: number;
 }
 
 /** The window's terminals, and which agent uses which. */
 export class Pool implements Disposable {
   private readonly entries = new Map<string, Entry>();
   private readonly agents = new Map<string, Agent>();
+  private readonly opened = new Emitter<Terminal>();
+  /** Given up by agents, and open for the person's sake. */
+  private readonly handedOver = new Set<Terminal>();
   private closed: Terminal[] = [];
+  private nextSweep?: NodeJS.Timeout;
   private isDisposed = false;
+
+  readonly onDidOpen = this.opened.event;
+
+  constructor(private readonly isConnected: (client: Client) => boolean) {}
 
   list(): Terminal[] {
     return [...this.entries.values()].flatMap(({ terminal }) => terminal ?? []);
   }
 
   async create(client: Client, prefix: string, open: Opener): Promise<Terminal> {
-    return this.use(client, await this.open(prefix, {}, open));
+    return this.use(client, await this.open(client, prefix, {}, open));
+  }
+
+  /** Where an unnamed run would go now: a free terminal, or else a new one in `cwd`. */
+  async nextUnnamed(client: Client, engine: string): Promise<{ free?: Terminal; cwd?: string }> {
+    const home = this.agents.get(client.id)?.home;
+    if (home?.active) await home.settle();
+    const [free] = this.freeOf(client, engine);
+    return { free, cwd: (free ?? home)?.cwd };
   }
 
   /**
-   * Hands `start` an idle terminal of this agent's own, in the same turn that it was found idle.
-   * @param open Is told where the agent's last run left off.
+   * Hands `start` a free terminal of this agent's own, in the same turn that it was found free.
+   * @param suits Whether a terminal is as good as the one that `open` would give.
    */
   async withUnnamed<T>(
     client: Client,
     engine: string,
-    open: (name: string, cwd?: string) => Promise<Terminal>,
+    { suits, open }: { suits(terminal: Terminal): boolean; open: Opener },
     start: (terminal: Terminal) => T,
   ): Promise<T> {
     const agent = this.agentOf(client);
-    if (agent.home?.active) await agent.home.settle();
-    const own = [...this.entries.values()].filter(({ owner }) => owner === client.id);
-    const suited = own.flatMap((entry) => (entry.engine === engine && entry.terminal) || []);
-    const idle = suited.filter((each) => !each.isClosed && !each.checkBusy());
-    let terminal = idle.find((each) => each === agent.home) ?? idle[0];
+    await Promise.all(this.freeOf(client, engine).map((each) => each.catchUpWithPerson()));
+    let terminal = this.freeOf(client, engine).find(suits);
     if (!terminal) {
-      if (own.length >= MAX_UNNAMED_PER_AGENT) this.makeRoom(own);
-      const entry = { owner: client.id, engine };
-      terminal = await this.open('agent', entry, (name) => open(name, agent.home?.cwd));
+      const own = this.ownOf(client);
+      if (own.length >= MAX_UNNAMED_PER_AGENT) this.closeOneOf(own);
+      terminal = await this.open(client, nameAfter(client), { owner: client.id, engine }, open);
     }
     // A run that merely overlaps another does not move the agent; one after a job left running does.
     if (!agent.home?.active?.followers) agent.home = terminal;
@@ -71,22 +94,31 @@ export class Pool implements Disposable {
    * @throws If there is none, with the names that there are.
    */
   find(client: Client, name?: string, prefer?: (terminal: Terminal) => unknown): Terminal {
-    const { recent } = this.agentOf(client);
+    const recent = this.agents.get(client.id)?.recent ?? [];
     const terminal =
       name === undefined
         ? ((prefer && recent.find(prefer)) ?? recent[0])
         : (this.entries.get(name)?.terminal ?? this.closed.findLast((each) => each.name === name));
-    if (terminal) return this.use(client, terminal);
+    if (terminal) return terminal;
     const problem =
       name === undefined ? 'You have no terminal yet' : `No terminal is named "${name}"`;
     throw new Error(`${problem}. ${this.choices()}`);
   }
 
-  /** As `find`, for a terminal that must still be open. */
-  findOpen(...query: Parameters<Pool['find']>): Terminal {
-    const terminal = this.find(...query);
-    if (!terminal.isClosed) return terminal;
+  /** @throws If the terminal has closed, though another may have its name by now. */
+  stillOpen(terminal: Terminal): Terminal {
+    if (!terminal.isClosed && this.entryOf(terminal)) return terminal;
     throw new Error(`Terminal "${terminal.name}" has closed. ${this.choices()}`);
+  }
+
+  /** Makes it the agent's default terminal. */
+  use(client: Client, terminal: Terminal): Terminal {
+    const agent = this.agentOf(client);
+    agent.recent = [terminal, ...agent.recent.filter((each) => each !== terminal)];
+    agent.disconnectedAt = undefined;
+    const entry = this.entryOf(terminal);
+    if (entry) entry.usedAt = Date.now();
+    return terminal;
   }
 
   /** Closes a terminal, and forgets its output. */
@@ -96,58 +128,148 @@ export class Pool implements Disposable {
     this.forget(terminal);
   }
 
-  /** An agent's unnamed terminals end with it, once they are idle. */
+  /** Takes a terminal from the agents, and leaves it open. */
+  handOver(terminal: Terminal): void {
+    this.release(terminal);
+    this.forget(terminal);
+    this.handedOver.add(terminal);
+    void terminal.closed.then(() => this.handedOver.delete(terminal));
+  }
+
+  disconnectClient({ id }: Client): void {
+    const agent = this.agents.get(id);
+    if (!agent) return;
+    agent.disconnectedAt = Date.now();
+    this.sweepLater();
+  }
+
   endClient({ id }: Client): void {
+    const agent = this.agents.get(id);
+    if (!agent) return;
     this.agents.delete(id);
-    for (const { owner, terminal } of [...this.entries.values()]) {
-      if (owner !== id || !terminal) continue;
-      void Promise.resolve(terminal.active?.ended).then(() => {
-        if (!this.agents.has(id)) this.remove(terminal);
-      });
-    }
+    for (const { active } of agent.recent) void active?.ended.then(() => this.sweep());
+    void this.sweep();
   }
 
   dispose(): void {
     this.isDisposed = true;
-    for (const terminal of this.list()) this.remove(terminal);
+    clearTimeout(this.nextSweep);
+    for (const terminal of [...this.list(), ...this.handedOver]) this.remove(terminal);
   }
 
-  private async open(prefix: string, entry: Entry, open: Opener): Promise<Terminal> {
-    if (this.entries.size >= MAX_TERMINALS) {
-      throw new Error(
-        `This window has ${MAX_TERMINALS} terminals, which is the limit. Close one with terminal_close: ${this.names()}.`,
-      );
-    }
+  private async open(
+    client: Client,
+    prefix: string,
+    kind: Pick<Entry, 'owner' | 'engine'>,
+    open: Opener,
+  ): Promise<Terminal> {
+    while (this.entries.size >= MAX_TERMINALS) await this.makeRoom(client);
     let name = prefix;
     for (let suffix = 1; this.entries.has(name); suffix++) name = `${prefix}_${suffix}`;
+    const entry: Entry = { ...kind, usedAt: Date.now() };
     this.entries.set(name, entry);
     const terminal = await open(name).catch((error: unknown) => {
       this.entries.delete(name);
       throw error;
     });
     entry.terminal = terminal;
-    void terminal.closed.then(() => {
-      if (!this.release(terminal)) return;
-      this.closed.push(terminal);
-      if (this.closed.length > MAX_CLOSED) this.forget(this.closed[0]!);
-    });
+    void terminal.closed.then(() => this.retire(terminal));
     if (this.isDisposed) this.remove(terminal);
+    else this.opened.fire(terminal);
     return terminal;
   }
 
-  /** An idle terminal here was opened under another engine setting. */
-  private makeRoom(own: Entry[]): void {
-    const spare = own.find(({ terminal }) => terminal && !terminal.active)?.terminal;
+  /** Closes the spare terminals of the clients that have gone. */
+  private async sweep(): Promise<void> {
+    const isBack = ({ client }: Agent): boolean => this.isConnected(client);
+    for (const agent of this.agents.values()) if (isBack(agent)) agent.disconnectedAt = undefined;
+    const hasGone = ({ disconnectedAt = Infinity }: Agent): boolean =>
+      Date.now() - disconnectedAt >= RECONNECT_MS;
+    const isAbandoned = (terminal: Terminal): boolean => {
+      const { owner, usedAt = Infinity } = this.entryOf(terminal) ?? {};
+      const isDue = owner !== undefined || Date.now() - usedAt >= NAMED_IDLE_MS;
+      return isDue && this.usersOf(terminal).every(hasGone);
+    };
+    for (const terminal of this.list()) await this.closeIfSpare(terminal, isAbandoned);
+    const mayGo = ({ disconnectedAt }: Agent): boolean => disconnectedAt !== undefined;
+    if (this.list().some((each) => !each.isPersons && this.usersOf(each).every(mayGo))) {
+      this.sweepLater();
+    }
+  }
+
+  private sweepLater(): void {
+    if (this.isDisposed) return;
+    this.nextSweep ??= setTimeout(() => {
+      this.nextSweep = undefined;
+      void this.sweep();
+    }, SWEEP_MS).unref();
+  }
+
+  /** A client can die without a word. So its terminals go when room is needed, the stalest first. */
+  private async makeRoom({ id }: Client): Promise<void> {
+    const isAbandoned = (terminal: Terminal): boolean =>
+      this.usersOf(terminal).every(({ client }) => client.id !== id && !this.isConnected(client));
+    const stalestFirst = [...this.entries.values()].sort((a, b) => a.usedAt - b.usedAt);
+    for (const { terminal } of stalestFirst) {
+      if (terminal) await this.closeIfSpare(terminal, isAbandoned);
+      if (this.entries.size < MAX_TERMINALS) return;
+    }
+    throw new Error(
+      `This window has ${MAX_TERMINALS} terminals, which is the limit. Close one with terminal_close: ${this.names()}.`,
+    );
+  }
+
+  private async closeIfSpare(
+    terminal: Terminal,
+    isAbandoned: (terminal: Terminal) => boolean,
+  ): Promise<void> {
+    if (!isAbandoned(terminal) || !(await terminal.isSpare()) || !isAbandoned(terminal)) return;
+    terminal.close();
+    this.retire(terminal);
+  }
+
+  /** A free terminal here does not suit: it has another engine, shell or directory. */
+  private closeOneOf(own: Entry[]): void {
+    const terminals = own.flatMap(({ terminal }) => terminal ?? []);
+    const spare = terminals.find((each) => each.isFree() && !each.isPersons && !each.hasJobs);
     if (spare) return this.remove(spare);
-    const names = own.flatMap(({ terminal }) => terminal?.name ?? []).join(', ');
+    const names = terminals.map(({ name }) => name).join(', ');
     throw new Error(
       `All ${MAX_UNNAMED_PER_AGENT} of your unnamed terminals are busy, which is the limit${names && ` (${names})`}. Wait for one, or make another with terminal_create.`,
     );
   }
 
+  /** The agent's unnamed terminals that would take a command, its home first. */
+  private freeOf(client: Client, engine: string): Terminal[] {
+    const home = this.agents.get(client.id)?.home;
+    return this.ownOf(client)
+      .flatMap((entry) => (entry.engine === engine && entry.terminal) || [])
+      .filter((terminal) => terminal.isFree())
+      .sort((a, b) => Number(b === home) - Number(a === home));
+  }
+
+  private ownOf({ id }: Client): Entry[] {
+    return [...this.entries.values()].filter(({ owner }) => owner === id);
+  }
+
+  private usersOf(terminal: Terminal): Agent[] {
+    return [...this.agents.values()].filter(({ recent }) => recent.includes(terminal));
+  }
+
+  private entryOf(terminal: Terminal): Entry | undefined {
+    const entry = this.entries.get(terminal.name);
+    return entry?.terminal === terminal ? entry : undefined;
+  }
+
+  /** Keeps the output of a terminal that has closed. */
+  private retire(terminal: Terminal): void {
+    if (!this.release(terminal)) return;
+    this.closed.push(terminal);
+    if (this.closed.length > MAX_CLOSED) this.forget(this.closed[0]!);
+  }
+
   private release(terminal: Terminal): boolean {
-    const { name } = terminal;
-    return this.entries.get(name)?.terminal === terminal && this.entries.delete(name);
+    return this.entryOf(terminal) !== undefined && this.entries.delete(terminal.name);
   }
 
   private forget(terminal: Terminal): void {
@@ -158,15 +280,9 @@ export class Pool implements Disposable {
     }
   }
 
-  private use(client: Client, terminal: Terminal): Terminal {
-    const agent = this.agentOf(client);
-    agent.recent = [terminal, ...agent.recent.filter((each) => each !== terminal)];
-    return terminal;
-  }
-
-  private agentOf({ id }: Client): Agent {
-    if (!this.agents.has(id)) this.agents.set(id, { recent: [] });
-    return this.agents.get(id)!;
+  private agentOf(client: Client): Agent {
+    if (!this.agents.has(client.id)) this.agents.set(client.id, { client, recent: [] });
+    return this.agents.get(client.id)!;
   }
 
   private names(): string {
@@ -179,4 +295,10 @@ export class Pool implements Disposable {
     const names = this.names();
     return `${names ? `Terminals: ${names}.` : 'There are no terminals.'} terminal_create makes one, as does terminal_run with no terminal_name.`;
   }
+}
+
+/** One word, which an agent can pass back and which no label reads as an icon or a link. */
+function nameAfter({ name }: Client): string {
+  const words = name.match(/[\p{L}\p{N}._]+/gu) ?? ['agent'];
+  return [...words.join('-')].slice(0, MAX_NAME_CHARS).join('');
 }

@@ -1,5 +1,6 @@
 import type { Registration, Tool } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
+import { Attention } from './attention';
 import { checkPtyTool } from './check-pty';
 import { Launcher } from './launcher';
 import { Pool } from './pool';
@@ -11,11 +12,15 @@ export function createTools(context: vscode.ExtensionContext, registration: Regi
   let cached: Settings | undefined;
   const settings = (): Settings =>
     (cached ??= readSettings((key) => vscode.workspace.getConfiguration('vscode-mcp').get(key)));
-  const pool = new Pool();
+  const pool = new Pool((client) => registration.isConnected(client));
+  const attention = new Attention();
   const launcher = new Launcher(context.extensionPath, settings, (line) => registration.log(line));
   context.subscriptions.push(
     pool,
+    attention,
+    pool.onDidOpen((terminal) => attention.watch(terminal)),
     vscode.workspace.onDidChangeConfiguration(() => (cached = undefined)),
+    registration.onDidDisconnectClient((client) => pool.disconnectClient(client)),
     registration.onDidEndClient((client) => pool.endClient(client)),
   );
   return [...terminalTools({ pool, launcher, settings }), checkPtyTool(() => launcher.loadPty())];

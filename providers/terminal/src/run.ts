@@ -21,6 +21,8 @@ export class Run {
   hasGap = false;
   /** Whether Ctrl+C was sent, or is to be once the command starts. */
   isInterrupted = false;
+  /** Whether the person entered it. */
+  isPersons = false;
   /** How many calls are waiting for it. */
   followers = 0;
   readonly unread: Unread;

@@ -1,14 +1,33 @@
-import { deferred, inert, messageOf, TIMED_OUT, within, type Deferred } from '@vscode-mcp/kit';
+import {
+  deferred,
+  Emitter,
+  inert,
+  messageOf,
+  TIMED_OUT,
+  within,
+  type Deferred,
+} from '@vscode-mcp/kit';
+import { setTimeout as elapse } from 'node:timers/promises';
 import type { Engine, EngineListener } from './engines/engine';
-import { findReader, foregroundJob } from './process/foreground';
+import {
+  findReader,
+  foregroundJob,
+  hasNewProcess,
+  processIds,
+  readCount,
+} from './process/foreground';
+import { PromptLine } from './prompt-line';
 import { Run, type Ending } from './run';
 import type { Settings } from './settings';
-import { MarkerScanner, type Marker } from './shells/markers';
+import type { Shell } from './shells/find-shell';
+import { MarkerScanner, OWN, type Marker } from './shells/markers';
 import type { Scripts } from './shells/scripts';
 import { Transcript } from './transcript';
 
 /** For how long after a key a command may be about to end because of it. */
 const RECENT_INPUT_MS = 1000;
+/** A shell on a pty has echoed a key by then. */
+const ECHO_MS = 50;
 const REPLACES_HOOKS = /PS1|PROMPT_COMMAND|precmd|\bexec\b|(\.|source) .*(rc|profile)\b/;
 
 /**
@@ -21,14 +40,24 @@ export class Terminal<E extends Engine = Engine> {
   /** The command that makes the terminal busy. */
   active?: Run;
   isClosed = false;
-  /** Where the last run left the shell. */
-  cwd?: string;
+  /** Whether the person has typed in it, so that it is not ours to tidy away. */
+  isPersons = false;
+  /** Whether the last run left background jobs. */
+  hasJobs = false;
   /**
    * - `starting`: the shell has not yet had a prompt.
    * - `due`: a run has ended, and the prompt after it is still to come.
    */
   private prompt: 'starting' | 'due' | 'drawing' | 'shown' | 'none' = 'starting';
-  private hasJobs = false;
+  private readonly line = new PromptLine();
+  /** On a pty: whether the person has pressed a key since the last command or Enter. */
+  private hasKeys = false;
+  private readsAtPrompt?: number;
+  /** Whether a command waits for input that no agent has given. */
+  private isUnanswered = false;
+  /** What ran before the first command, such as the helpers that rc files start. */
+  private earlierProcesses?: Set<string>;
+  private readonly runStarted = new Emitter<Run>();
   private lastOwn?: Run;
   private last?: Run;
   private runCount = 0;
@@ -37,8 +66,12 @@ export class Terminal<E extends Engine = Engine> {
   private readonly firstPrompt = deferred();
   private readonly closure = deferred<number | undefined>();
 
+  readonly onDidStartRun = this.runStarted.event;
+
   constructor(
     readonly name: string,
+    /** Where the shell is, as of its last prompt. */
+    public cwd: string,
     private readonly scripts: Scripts,
     private readonly settings: () => Settings,
     startEngine: (listener: EngineListener) => E,
@@ -52,15 +85,23 @@ export class Terminal<E extends Engine = Engine> {
       data: (text) => {
         for (const part of scanner.scan(text)) {
           if (this.isClosed) return;
-          if (typeof part === 'string') this.transcript.write(part);
+          if (typeof part === 'string') this.onText(part);
           else this.onMarker(part);
         }
       },
-      entered: (line) => this.noteEntered(line),
+      typed: (keys) => {
+        this.isPersons = true;
+        this.hasKeys = !keys.endsWith('\r') && !keys.endsWith('\x03');
+      },
+      entered: (line) => this.noteEntered(line, 'person'),
       interrupted: () => this.onInterrupted(),
       resized: (size) => this.transcript.renderer.resize(size),
       closed: (code) => this.onExit(code),
     });
+  }
+
+  get shell(): Shell {
+    return this.scripts.shell;
   }
 
   get isStarting(): boolean {
@@ -84,12 +125,54 @@ export class Terminal<E extends Engine = Engine> {
   /** The active run, which may be a job that started without our hearing of it. */
   checkBusy(): Run | undefined {
     const job = !this.active && this.prompt === 'shown' && foregroundJob(this.engine.pid);
-    if (job) this.noteEntered(job);
+    if (job) this.noteEntered(job, 'person');
     return this.active;
   }
 
-  /** @throws If the terminal is busy. */
-  start(command: string, maxBytes: number): Run {
+  /** Whether it would take a command now. */
+  isFree(): boolean {
+    return !this.isClosed && !this.checkBusy() && !this.hasPersonsLine();
+  }
+
+  /** Whether closing it would cost nobody anything. */
+  async isSpare(): Promise<boolean> {
+    if (this.isPersons || !this.isFree()) return false;
+    const { earlierProcesses: known, engine } = this;
+    if (known ? await hasNewProcess(engine.mark, known) : this.hasJobs) return false;
+    await this.catchUpWithPerson();
+    return this.isFree() && !this.isPersons;
+  }
+
+  /** Waits for the echo of any keys that the person has just pressed. */
+  async catchUpWithPerson(): Promise<void> {
+    if (this.active || this.isClosed) return;
+    // What they typed during the last command shows only at the prompt after it.
+    if (this.isPersons && this.prompt !== 'shown') await this.untilPrompt();
+    // Their erasing of a line may still be on its way, too.
+    if (this.wasTypedIn() || this.hasPersonsLine()) await (this.engine.catchUp?.('now') ?? elapse(ECHO_MS));
+  }
+
+  /** Whether the person has typed at the prompt, and has not yet pressed Enter. */
+  hasPersonsLine(): boolean {
+    if (this.active || this.prompt !== 'shown') return false;
+    const wasTypedIn = this.wasTypedIn();
+    // Then the text is a job's, unless it is an echo that came before we could count the reads.
+    if (!wasTypedIn && (!this.engine.integrated || this.hasJobs)) return false;
+    const hasLine = this.line.holdsPersonsText(this.transcript.renderer.size, wasTypedIn);
+    this.isPersons ||= hasLine;
+    return hasLine;
+  }
+
+  /** @throws If the person has half a line typed. */
+  assertNoPersonsLine(): void {
+    if (!this.hasPersonsLine()) return;
+    throw new Error(
+      `The user is typing in terminal "${this.name}", so nothing was sent to it. Use another terminal, or try again later.`,
+    );
+  }
+
+  /** @throws Unless the terminal is free. */
+  assertFree(): void {
     if (this.isClosed) throw new Error(`Terminal "${this.name}" has closed. Use another.`);
     const busy = this.checkBusy();
     if (busy) {
@@ -98,8 +181,15 @@ export class Terminal<E extends Engine = Engine> {
           'Use terminal_wait, stop it by sending \\x03 with terminal_send_text, or use another terminal.',
       );
     }
+    this.assertNoPersonsLine();
+  }
+
+  /** @throws Unless the terminal is free. */
+  start(command: string, maxBytes: number): Run {
+    this.assertFree();
     const run = new Run(command, ++this.runCount, maxBytes);
     this.active = this.last = this.lastOwn = run;
+    this.runStarted.fire(run);
     if (!this.isStarting) void this.send(run);
     return run;
   }
@@ -119,7 +209,16 @@ export class Terminal<E extends Engine = Engine> {
     this.lastInputAt = performance.now();
     if (keys.includes('\x03') && this.active?.phase === 'running') this.active.isInterrupted = true;
     if (keys.includes('\r')) this.noteEntered(keys.trim().replaceAll('\r', '\n'));
+    this.isUnanswered = false;
+    this.line.noteOwnKeys(keys);
     this.engine.write(keys);
+  }
+
+  setWaiting(isWaiting: boolean): void {
+    // The editor tells of no key, but a question that ends with no agent's answer had the person's.
+    this.isPersons ||= this.isUnanswered && !isWaiting;
+    this.isUnanswered = isWaiting;
+    if (!this.isClosed) this.engine.showWaiting(isWaiting);
   }
 
   interrupt(run: Run): void {
@@ -146,6 +245,23 @@ export class Terminal<E extends Engine = Engine> {
     return phase === 'running' || this.scripts.hasStarted(number!);
   }
 
+  private wasTypedIn(): boolean {
+    if (!this.engine.integrated) return this.hasKeys;
+    return this.prompt === 'shown' && readCount(this.engine.pid) !== this.readsAtPrompt;
+  }
+
+  private async untilPrompt(): Promise<void> {
+    this.nextPrompt ??= deferred();
+    await within(this.nextPrompt.promise, this.settings().shellReadDrainMs);
+  }
+
+  private onText(text: string): void {
+    if (this.prompt === 'drawing' || (this.prompt === 'shown' && !this.active)) {
+      this.line.write(text);
+    }
+    this.transcript.write(text);
+  }
+
   private answer(text: string): void {
     const isTooLate = this.active?.phase === 'sent' && !this.scripts.promptAwaitsAnswers;
     if (!this.engine.integrated && !isTooLate) this.engine.write(text);
@@ -155,8 +271,7 @@ export class Terminal<E extends Engine = Engine> {
     const { shellStartBindMs, shellReadDrainMs } = this.settings();
     // Keys typed ahead of the prompt echo twice. The editor reports it too late to be worth a wait.
     if (!this.engine.integrated && this.prompt !== 'shown') {
-      this.nextPrompt = deferred();
-      await within(this.nextPrompt.promise, shellReadDrainMs);
+      await this.untilPrompt();
       if (run.ending) return;
     }
     // Any other way out of the shell passes through our own hook, which reports the code.
@@ -167,6 +282,8 @@ export class Terminal<E extends Engine = Engine> {
     try {
       const keys = this.scripts.offer(run.number!, run.command);
       run.phase = 'sent';
+      this.hasKeys = false;
+      this.line.noteOwnKeys(keys);
       this.transcript.turnTo('muted');
       this.engine.write(keys);
     } catch (error) {
@@ -198,9 +315,12 @@ export class Terminal<E extends Engine = Engine> {
         if (run && this.prompt !== 'due') this.end(run, { kind: 'finished', code });
         return this.onPrompt();
       case 'ready':
+        if (value !== OWN || this.prompt === 'drawing') this.line.endPrompt();
         if (this.prompt !== 'drawing') return;
         this.prompt = 'shown';
+        if (this.engine.integrated) this.readsAtPrompt = readCount(this.engine.pid);
         this.nextPrompt?.resolve();
+        this.nextPrompt = undefined;
         if (this.active?.phase !== 'sent') this.transcript.turnTo(run ?? 'background');
         return;
       case 'jobs':
@@ -230,17 +350,22 @@ export class Terminal<E extends Engine = Engine> {
 
   private onPrompt(): void {
     const wasStarting = this.isStarting;
+    if (wasStarting) this.earlierProcesses = processIds();
     this.prompt = 'drawing';
+    this.line.reset();
     this.turnToPrompt();
     this.firstPrompt.resolve();
     if (wasStarting && this.active) void this.send(this.active);
   }
 
-  private noteEntered(line: string): void {
+  private noteEntered(line: string, by: 'agent' | 'person' = 'agent'): void {
     if (this.active || this.isStarting || this.isClosed) return;
     const run = (this.active = this.last = new Run(line));
+    run.isPersons = by === 'person';
+    this.isPersons ||= run.isPersons;
     this.transcript.turnTo(run);
     run.begin();
+    this.runStarted.fire(run);
   }
 
   private onExit(code: number | undefined): void {

@@ -1,23 +1,16 @@
 import type { Call, CallContext, Tool } from '@vscode-mcp/api';
-import { defineTool, inert, within, workingDirectory } from '@vscode-mcp/kit';
-import { existsSync } from 'node:fs';
+import { defineTool, inert, within, workingDirectory, type PlannedCall } from '@vscode-mcp/kit';
 import path from 'node:path';
 import { follow, type Patience } from './follow';
 import { CreateInput, ReadInput, RunInput, SendInput, TargetInput, WaitInput } from './inputs';
 import { keysOf } from './keys';
-import type { Launcher, Request } from './launcher';
+import type { Request } from './launcher';
 import { lastLines } from './output/lines';
-import type { Pool } from './pool';
 import { report } from './report';
 import type { Run } from './run';
-import type { Settings } from './settings';
+import { planRun, startRun, targetOf } from './run-plan';
+import type { Services } from './services';
 import type { Terminal } from './terminal';
-
-export interface Services {
-  readonly pool: Pool;
-  readonly launcher: Launcher;
-  readonly settings: () => Settings;
-}
 
 export function terminalTools(services: Services): Tool[] {
   return [create, list, run, wait, sendText, readOutput, clearBuffer, close].map((tool) =>
@@ -33,13 +26,20 @@ const create = ({ pool, launcher }: Services): Tool =>
     effect: 'execute',
     input: CreateInput,
     prepare(input, context) {
-      launcher.shellFor(requestOf(input, context));
-      return {};
+      const request = requestOf(input, context);
+      const shell = launcher.shellFor(request);
+      return {
+        summary: `Open a terminal with ${shell.path}`,
+        shell: shell.path,
+        cwd: request.cwd,
+        ...(input.env && { env: input.env }),
+        target: `a new terminal "${input.name_prefix}"`,
+        plan: { request, shell },
+      };
     },
-    async run(input, call) {
-      const request = requestOf(input, call);
+    async run(input, call, { request, shell }) {
       const terminal = await pool.create(call.client, input.name_prefix, (name) =>
-        launcher.open(name, request),
+        launcher.open(name, request, shell),
       );
       const created = `Created terminal "${terminal.name}"`;
       if (!terminal.isStarting) return created;
@@ -63,13 +63,9 @@ const run = (services: Services): Tool =>
       'Runs a command in a visible terminal, where cd and export last. Returns its output and [exit code: N], or the output so far and [STILL RUNNING or [WAITING FOR INPUT: go on with terminal_wait or terminal_send_text. A busy terminal refuses.',
     effect: 'execute',
     input: RunInput,
-    prepare({ command, terminal_name: name }, { client }) {
-      if (command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
-      if (name !== undefined) services.pool.findOpen(client, name);
-      return { summary: name === undefined ? command : `${command}\n\nIn terminal: ${name}` };
-    },
-    async run(input, call) {
-      const { terminal, started } = await startRun(services, input, call);
+    prepare: (input, context) => planRun(services, input, context),
+    async run(input, call, plan) {
+      const { terminal, started } = await startRun(services, plan, call);
       const { terminalRunTimeoutMs, shellStartBindMs } = services.settings();
       const patience = input.wait
         ? { timeoutMs: input.timeout_ms ?? terminalRunTimeoutMs }
@@ -89,10 +85,12 @@ const wait = (services: Services): Tool =>
       "Waits for a terminal's command. Returns the output not yet delivered, then the status, as terminal_run does.",
     effect: 'read',
     input: WaitInput,
-    run({ terminal_name: name, timeout_ms, until }, call) {
+    prepare({ terminal_name: name }, { client }) {
       const isOwed = ({ awaited }: Terminal): unknown => awaited && !awaited.isReported;
-      const terminal = services.pool.find(call.client, name, isOwed);
-      const { awaited } = terminal;
+      return planFor('Wait for its command', services.pool.find(client, name, isOwed));
+    },
+    run({ timeout_ms, until }, call, terminal) {
+      const { awaited } = services.pool.use(call.client, terminal);
       if (!awaited) return `No command has run in terminal "${terminal.name}".`;
       const timeoutMs = timeout_ms ?? services.settings().terminalWaitTimeoutMs;
       return followAndReport(services, terminal, awaited, { timeoutMs, until }, call);
@@ -106,13 +104,34 @@ const sendText = ({ pool, settings }: Services): Tool =>
       'Types into a terminal, to answer a prompt, drive a program or interrupt it. See the effect with terminal_wait.',
     effect: 'execute',
     input: SendInput,
-    async run({ text, terminal_name: name, add_newline }, { client, signal }) {
-      const terminal = pool.findOpen(client, name, ({ active }) => active);
+    async prepare({ text, terminal_name: name, add_newline }, { client }) {
+      const terminal = pool.stillOpen(pool.find(client, name, ({ active }) => active));
+      await terminal.catchUpWithPerson();
+      terminal.assertNoPersonsLine();
+      const { shell, cwd } = terminal;
+      const active = terminal.checkBusy();
+      const keys = keysOf(text, add_newline);
+      const reader = active ? 'the program that is running' : 'the shell';
+      return {
+        ...planFor(
+          `Type into ${reader}${keys.endsWith('\r') ? ', and press Enter' : ''}`,
+          terminal,
+        ),
+        stdin: text,
+        shell: shell.path,
+        cwd,
+        plan: { terminal, keys, active },
+      };
+    },
+    async run(_input, { client, signal }, { terminal, keys, active }) {
+      assertRuns(pool.stillOpen(terminal), active, 'Nothing was sent');
       // Keys sent before the shell has started the command would go to the shell.
       if (terminal.active && !terminal.isStarting) {
         await within(terminal.active.started, settings().shellStartBindMs, signal);
       }
-      terminal.type(keysOf(text, add_newline));
+      await terminal.catchUpWithPerson();
+      pool.stillOpen(terminal).assertNoPersonsLine();
+      pool.use(client, terminal).type(keys);
       return `Sent to terminal "${terminal.name}".`;
     },
   });
@@ -124,8 +143,10 @@ const readOutput = ({ pool }: Services): Tool =>
       "Reads a terminal's buffer (its last 2000 lines by default), delivered or not, without waiting.",
     effect: 'read',
     input: ReadInput,
-    async run({ terminal_name: name, lines = Infinity, offset }, { client }) {
-      const terminal = pool.find(client, name);
+    prepare: ({ terminal_name: name }, { client }) =>
+      planFor('Read its output', pool.find(client, name)),
+    async run({ lines = Infinity, offset }, { client }, terminal) {
+      pool.use(client, terminal);
       if (terminal.active?.phase === 'running') await terminal.engine.catchUp?.('now');
       const all = terminal.transcript.read();
       const text = lastLines(all.slice(0, all.length - lastLines(all, offset).length), lines);
@@ -138,11 +159,12 @@ const clearBuffer = ({ pool }: Services): Tool =>
   defineTool({
     name: 'terminal_clear_buffer',
     description: 'Empties the buffer that terminal_read_output reads. A running command goes on.',
-    effect: 'show',
+    effect: 'write',
     input: TargetInput,
-    run({ terminal_name: name }, { client }) {
-      const terminal = pool.find(client, name);
-      terminal.transcript.clear();
+    prepare: ({ terminal_name: name }, { client }) =>
+      planFor('Empty the output that agents can read', pool.find(client, name)),
+    run(_input, { client }, terminal) {
+      pool.use(client, terminal).transcript.clear();
       return `Cleared the buffer of terminal "${terminal.name}".`;
     },
   });
@@ -153,32 +175,35 @@ const close = ({ pool }: Services): Tool =>
     description: 'Closes a terminal, and ends all that runs in it.',
     effect: 'execute',
     input: TargetInput,
-    run({ terminal_name: name }, { client }) {
+    prepare({ terminal_name: name }, { client }) {
       const terminal = pool.find(client, name);
+      const active = terminal.checkBusy();
+      const summary = active || terminal.hasJobs ? 'Close it, and end what runs in it' : 'Close it';
+      return { ...planFor(summary, terminal), plan: { terminal, active } };
+    },
+    async run(_input, _call, { terminal, active }) {
+      if (terminal.active) assertRuns(terminal, active, 'It was not closed');
+      await terminal.catchUpWithPerson();
+      if (!terminal.isClosed && terminal.hasPersonsLine()) {
+        pool.handOver(terminal);
+        return `Closed terminal "${terminal.name}" to agents. Its tab stays, as the user is typing in it.`;
+      }
       pool.remove(terminal);
       return `Closed terminal "${terminal.name}".`;
     },
   });
 
-async function startRun(
-  { pool, launcher, settings }: Services,
-  { command, terminal_name: name }: RunInput,
-  call: Call,
-): Promise<{ terminal: Terminal; started: Run }> {
-  const start = (terminal: Terminal): { terminal: Terminal; started: Run } => {
-    if (call.signal.reason === 'cancelled') throw new Error('Cancelled before it started.');
-    return { terminal, started: terminal.start(command, call.maxOutputBytes) };
-  };
-  if (name !== undefined) {
-    const terminal = pool.findOpen(call.client, name);
-    await terminal.settle();
-    return start(terminal);
-  }
-  const open = (newName: string, lastCwd?: string): Promise<Terminal> =>
-    launcher.open(newName, {
-      cwd: lastCwd && existsSync(lastCwd) ? lastCwd : workingDirectory(call),
-    });
-  return pool.withUnnamed(call.client, settings().terminalEngine, open, start);
+function planFor(summary: string, terminal: Terminal): PlannedCall<Terminal> {
+  return { summary, target: targetOf(terminal), plan: terminal };
+}
+
+/** An answer that was allowed for a program must not reach the shell, which would run it. */
+function assertRuns({ name, active }: Terminal, planned: Run | undefined, outcome: string): void {
+  if (active === planned) return;
+  const change = active ? `has started ${inert(active.command)}` : 'has finished its command';
+  throw new Error(
+    `${outcome}: terminal "${name}" ${change} since you asked. Look at it with terminal_wait first.`,
+  );
 }
 
 async function followAndReport(
@@ -189,6 +214,8 @@ async function followAndReport(
   call: Call,
 ): Promise<string> {
   const pause = await follow(terminal, followed, patience, call);
+  const { ending } = followed;
+  if (ending && ending.kind !== 'not-run') call.reportExit(ending.code ?? null);
   const limits = { bytes: call.maxOutputBytes, lines: settings().outputBufferLines };
   return report(terminal, followed, pause, patience, limits);
 }
@@ -216,6 +243,7 @@ function requestOf(input: CreateInput, context: CallContext): Request {
 function describe(terminal: Terminal): string {
   const { name, engine, isStarting } = terminal;
   const active = terminal.checkBusy();
-  const state = active ? `running: ${inert(active.command)}` : isStarting ? 'starting' : 'idle';
+  const idle = terminal.hasPersonsLine() ? 'the user is typing in it' : 'idle';
+  const state = active ? `running: ${inert(active.command)}` : isStarting ? 'starting' : idle;
   return `${name} [${engine.integrated ? '' : 'no '}shell-integration] ${state}`;
 }

@@ -59,6 +59,17 @@ export function describeAgents(context) {
       await until("the first agent's to close", async () => !(await list()).includes('\n'));
     });
 
+    it("leaves an ended agent's terminal open for a job that it started", async () => {
+      const [busy, idle] = await Promise.all(
+        ['busy', 'idle'].map((name) => context.window.connect({ name })),
+      );
+      await busy.text('terminal_run', { command: '(sleep 60 >/dev/null 2>&1 &)' });
+      await idle.text('terminal_run', { command: 'true' });
+      for (const agent of [busy, idle]) await agent.transport.terminateSession();
+      await until('the idle one to close', async () => !/^idle /m.test(await list()));
+      assert.match(await list(), /^busy /);
+    });
+
     it('reports the latest line, and interrupts a run that is cancelled', async () => {
       const tab = await openPty();
       const abort = new AbortController();
@@ -125,6 +136,54 @@ export function describeAgents(context) {
       assert.match(await tab.agent.error('terminal_send_text', tooLong), /text.*100000/);
       await tab.send(lines);
       assert.equal(await tab.wait(), ok('100000\n'));
+    });
+
+    it('acts on the terminal and in the directory that were approved, and on no other', async () => {
+      const { agent, window } = context;
+      const [first, second] = [await openPty(), await openPty()];
+      await first.send('cd src');
+      await first.wait();
+      await second.read();
+      await window.configure({ 'vscode-mcp.approvalMode': 'ask' });
+      try {
+        const denied = first.refusal('echo denied');
+        await window.answer('echo denied', 'Deny');
+        await denied;
+        const closing = agent.text('terminal_close');
+        await window.notification(second.name).waitFor();
+        await first.read();
+        await window.answer(second.name, 'Allow');
+        assert.equal(await closing, `Closed terminal "${second.name}".`);
+
+        const moved = first.refusal('echo moved');
+        await window.notification('echo moved').waitFor();
+        await window.run((vscode, name) => {
+          vscode.window.terminals.find((tab) => tab.name === name).sendText('cd ..; echo "$PWD"');
+        }, first.name);
+        await until('the move', async () => (await first.read()).endsWith(window.folder));
+        await first.wait();
+        await window.answer('echo moved', 'Allow');
+        assert.match(await moved, /was not run.* has moved from .*src to/);
+      } finally {
+        await window.configure({ 'vscode-mcp.approvalMode': 'auto' });
+      }
+    });
+
+    it('gives the shell no answer that was allowed for a program which has since ended', async () => {
+      const { agent, window } = context;
+      const [tab, stop] = [await openPty(), gate()];
+      await tab.run(stop.wait, { wait: false });
+      await window.configure({ 'vscode-mcp.approvalMode': 'ask' });
+      try {
+        const sent = agent.error('terminal_send_text', { text: 'yes' });
+        await window.notification(tab.name).waitFor();
+        stop.open();
+        await tab.wait();
+        await window.answer(tab.name, 'Allow');
+        assert.match(await sent, /Nothing was sent.* has finished its command/);
+      } finally {
+        await window.configure({ 'vscode-mcp.approvalMode': 'auto' });
+      }
     });
 
     it('clears the buffer, and still has the output of a shell that exited', async () => {

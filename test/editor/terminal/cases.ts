@@ -191,6 +191,12 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
       assert.equal(await tab.run('echo whole'), ok('whole\n'));
     });
 
+    it("takes a job's output at the prompt for nobody's line", async () => {
+      await tab.run("sh -c 'sleep 0.3; printf late-$((1+1)); sleep 1' &");
+      await until('its output', async () => (await tab.read()).includes('late-2'));
+      assert.match(await tab.run('wait'), /\[exit code: 0\]$/);
+    });
+
     it('answers a query for the cursor once', async () => {
       const query = String.raw`stty raw -echo; printf "\033[6n"; stty min 1 time 5; dd bs=99 count=1 2>/dev/null | tr -cd R; stty min 0; dd bs=99 count=1 2>/dev/null; stty sane`;
       assert.equal(await tab.run(`sh -c '${query}'`), ok('R\n'));

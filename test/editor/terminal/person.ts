@@ -1,16 +1,21 @@
 import assert from 'node:assert/strict';
 import { until } from '../../rig/support';
-import { ok, Tab } from './shells';
+import { Person } from '../../rig/person';
+import { gate, ok, Tab } from './shells';
 
 export function describePerson(context) {
   const inTab = (name, action, text = '') =>
     context.window.run(
       (vscode, [name, action, text]) => {
-        const tab = vscode.window.terminals.find((each) => each.name === name);
+        const tab = vscode.window.terminals.find((each) => each.name.split(' ')[0] === name);
         return action === 'sendText' ? tab.sendText(text) : tab[action]();
       },
       [name, action, text],
     );
+  const closeAll = async () => {
+    await context.window.run((vscode) => vscode.window.terminals.forEach((tab) => tab.dispose()));
+    await until('no terminal', () => context.window.run((vscode) => !vscode.window.terminals[0]));
+  };
   const shown = async () => {
     const rows = context.window.page.locator('.terminal-wrapper.active .xterm-rows');
     return (await rows.filter({ visible: true }).allInnerTexts()).join().replaceAll('\xa0', ' ');
@@ -18,6 +23,7 @@ export function describePerson(context) {
   const focusIn = (selector) =>
     context.window.page.evaluate((query) => !!document.activeElement.closest(query), selector);
   const type = async (name, text) => {
+    await context.window.page.evaluate(() => (document.activeElement as HTMLElement).blur());
     await inTab(name, 'show');
     await until('the focus', () => focusIn('.xterm'));
     await context.window.page.keyboard.type(text);
@@ -27,6 +33,7 @@ export function describePerson(context) {
     describe(`for the person, on the ${engine} engine`, () => {
       let tab;
       before(async () => {
+        await closeAll();
         await context.window.run(async (vscode) => {
           const [folder] = vscode.workspace.workspaceFolders;
           await vscode.window.showTextDocument(vscode.Uri.joinPath(folder.uri, 'src/a.txt'));
@@ -59,6 +66,69 @@ export function describePerson(context) {
         assert.equal(await tab.wait(), ok('yes\ngot yes\n'));
       });
 
+      it('keeps the line that they have half typed, and is free again once they erase it', async () => {
+        await type(tab.name, 'echo half');
+        await until('their line', async () => (await shown()).includes('echo half'));
+        assert.match(await tab.refusal('echo no'), /user is typing in terminal/);
+        const keys = { terminal_name: tab.name, text: 'echo no' };
+        assert.match(await context.agent.error('terminal_send_text', keys), /user is typing/);
+        await context.window.page.keyboard.type('-$((1 + 1))\n');
+        await until('their line to run', async () => (await tab.read()).includes('half-2'));
+        await tab.wait();
+
+        await context.window.page.keyboard.type('oops');
+        await until('their line', async () => (await shown()).includes('oops'));
+        await context.window.page.keyboard.press('Control+u');
+        await until('an empty line', async () => !(await shown()).includes('oops'));
+        assert.equal(await tab.run('echo mine'), ok('mine\n'));
+      });
+
+      it('keeps what they typed ahead during a command', async () => {
+        const stop = gate();
+        await tab.run(stop.wait, { wait: false });
+        await type(tab.name, 'echo ahead');
+        await until('their keys', async () => (await shown()).includes('echo ahead'));
+        stop.open();
+        await tab.wait();
+        await until('the prompt', async () => (await shown()).includes('custom> echo ahead'));
+        assert.match(await tab.refusal('echo no'), /user is typing/);
+        await context.window.page.keyboard.press('Control+u');
+        await until('an empty line', async () => !(await shown()).includes('custom> echo ahead'));
+      });
+
+      it('keeps their keys while they answer a prompt and other terminals come and go', async () => {
+        const person = new Person(context.window);
+        await person.sitInTerminal((command) =>
+          tab.run(command, { wait: false }).then(() => tab.name),
+        );
+        await person.typeThrough(async () => (await tab.sibling()).close());
+        await context.window.page.keyboard.press('Control+C');
+        await tab.wait();
+        await tab.run('stty icanon');
+      });
+
+      it('shows on the tab and in the status bar that it waits for input', async () => {
+        const { page } = context.window;
+        const other = await tab.sibling();
+        await other.run('read -p "Name? " name', { wait: false });
+        const item = page.locator('.statusbar-item', { hasText: `${other.name} waits for input` });
+        const row = page.locator('.terminal-tabs-entry', { hasText: other.name });
+        const sign = row.locator('.codicon-alert').or(row.getByText('waits for input'));
+        const badged = page.locator(
+          '.terminal-tabs-entry:has([class*=monaco-decoration-itemBadge])',
+        );
+        await Promise.all([item, sign, badged].map((each) => each.waitFor()));
+        assert.ok((await badged.innerText()).includes(other.name));
+        await context.window.screenshot(`terminal-waiting-${engine}`);
+        await item.click();
+        await until('its prompt', async () => (await shown()).includes('Name?'));
+        await until('the focus', () => focusIn('.xterm'));
+        await page.keyboard.type('me\n');
+        await Promise.all([item, sign, badged].map((each) => each.waitFor({ state: 'detached' })));
+        assert.equal(await other.wait(), ok('Name? me\n'));
+        await other.close();
+      });
+
       it('is busy while their command runs', async () => {
         await type(tab.name, 'echo theirs-$((1 + 1)); sleep 60\n');
         await until('their output', async () => (await tab.read()).includes('theirs-2'));
@@ -87,6 +157,27 @@ export function describePerson(context) {
       });
     });
   }
+
+  describe("in an agent's unnamed terminal", () => {
+    it('moves the agent to another, and leaves theirs open when it ends', async () => {
+      await closeAll();
+      const agent = await context.window.connect({ name: 'Ada Bot' });
+      const run = (command) => agent.text('terminal_run', { command });
+      const list = () => context.agent.text('terminal_list');
+      await run('cd src');
+      await type('Ada-Bot', 'echo half');
+      await until('their line', async () => (await shown()).includes('echo half'));
+      assert.equal(await run('echo "${PWD##*/}"'), ok('src\n'));
+      assert.match(await list(), /^Ada-Bot .* the user is typing in it\nAda-Bot_1 .* idle$/);
+      await agent.transport.terminateSession();
+      await until('the second to close', async () => !(await list()).includes('Ada-Bot_1'));
+
+      const closing = await context.agent.text('terminal_close', { terminal_name: 'Ada-Bot' });
+      assert.match(closing, /Its tab stays/);
+      await context.window.page.keyboard.type('-$((1 + 1))\n');
+      await until('their line to run', async () => (await shown()).includes('half-2'));
+    });
+  });
 
   describe("with the person's own terminal showing", () => {
     it('leaves it in front, with the keyboard', async () => {

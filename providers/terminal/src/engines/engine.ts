@@ -1,4 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
+import type { ProcessTree } from '@vscode-mcp/kit';
+import type * as vscode from 'vscode';
 import type { Size } from '../output/emulator';
 import type { Variables } from '../shells/variables';
 
@@ -6,10 +8,15 @@ import type { Variables } from '../shells/variables';
 export interface Engine extends Disposable {
   /** Whether the editor owns the terminal. It then answers programs' queries itself. */
   readonly integrated: boolean;
+  readonly tab: vscode.Terminal;
   readonly pid: number | undefined;
   /** Until it resolves, the code with which the shell ends would be lost. */
   readonly launched?: Promise<void>;
+  /** The variable, as `NAME=value`, that all which the shell starts inherits. */
+  readonly mark: string;
   write(text: string): void;
+  /** Shows on the tab whether it waits for input. */
+  showWaiting(isWaiting: boolean): void;
   /**
    * Fetches output that the editor is holding back.
    * @param urgency `now` before a result is given, `periodic` while a call waits.
@@ -20,6 +27,8 @@ export interface Engine extends Disposable {
 
 export interface EngineListener {
   data(text: string): void;
+  /** The person has pressed keys in the tab. Only a pty of our own can tell. */
+  typed(keys: string): void;
   /** Someone else has entered a line in the tab. */
   entered(line: string): void;
   /** The stream has closed, so output is being lost until `catchUp`. */
@@ -36,4 +45,8 @@ export interface Launch {
   readonly cwd: string;
   /** On top of the editor's environment. */
   readonly env: Variables;
+}
+
+export function markOf({ env }: ProcessTree): string {
+  return Object.entries(env)[0]!.join('=');
 }

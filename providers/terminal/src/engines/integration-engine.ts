@@ -1,11 +1,11 @@
-import { deferred, DisposableStore, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, DisposableStore, ProcessTree, TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { bytesWritten } from '../process/foreground';
-import { OWN_SUFFIX, REOPEN } from '../shells/editor-sequences';
-import type { Engine, EngineListener, Launch } from './engine';
-import { openTab } from './tab';
+import { OWN_SUFFIX, REOPEN, waitingSign } from '../shells/editor-sequences';
+import { markOf, type Engine, type EngineListener, type Launch } from './engine';
+import { closeTab, openTab } from './tab';
 
 const SLICE_CHARS = 32_768;
 /** The editor keeps all of an execution's data in memory until the next one starts. */
@@ -14,6 +14,7 @@ const MAX_EXECUTION_CHARS = 2_000_000;
 const BACKLOG_BYTES = 256;
 /** The editor takes a shell that fails in its first 500 ms for broken, and starts another. */
 const LAUNCH_MS = 600;
+const PRINT_MS = 5000;
 const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
 [ -e "$tty" ] || tty=/dev/$(ps -o tty= -p "$1" | tr -d ' ')
 [ -c "$tty" ] && printf %s "$2" >"$tty"`;
@@ -23,9 +24,10 @@ export class IntegrationEngine implements Engine {
   readonly integrated = true;
   pid: number | undefined;
   readonly launched: Promise<void>;
+  readonly mark: string;
   private readonly activation = deferred();
   private readonly store = new DisposableStore();
-  private readonly tab: vscode.Terminal;
+  readonly tab: vscode.Terminal;
   /** Keeps the executions' data, and the events between them, in order. */
   private queue = Promise.resolve();
   private isOpen = false;
@@ -36,6 +38,8 @@ export class IntegrationEngine implements Engine {
   private writtenBefore = 0;
   private writtenAtFlush?: number;
   private reopened = deferred();
+  private reopenedAt = -Infinity;
+  private readonly signs = new Turns();
 
   constructor(
     { name, path, args, cwd, env }: Launch,
@@ -43,6 +47,7 @@ export class IntegrationEngine implements Engine {
     private readonly drainMs: () => number,
   ) {
     const tree = new ProcessTree();
+    this.mark = markOf(tree);
     this.tab = openTab({
       name,
       shellPath: path,
@@ -55,7 +60,7 @@ export class IntegrationEngine implements Engine {
       return elapse(LAUNCH_MS);
     });
     this.store.defer(() => {
-      this.tab.dispose();
+      closeTab(this.tab);
       void tree.kill();
     });
 
@@ -102,16 +107,31 @@ export class IntegrationEngine implements Engine {
     return isInStep;
   }
 
+  /** No API renames a tab of the editor's own that is not in front. */
+  showWaiting(isWaiting: boolean): void {
+    void this.signs.take(() => this.print(waitingSign(isWaiting)));
+  }
+
   dispose(): void {
     this.store.dispose();
   }
 
+  private get canPrint(): boolean {
+    return !this.store.isDisposed && this.pid !== undefined && process.platform !== 'win32';
+  }
+
+  /** Writes to the terminal as a program in it would. */
+  private async print(text: string): Promise<void> {
+    if (!this.canPrint) return;
+    const args = ['-c', WRITE_TO_TERMINAL, 'sh', String(this.pid), text];
+    await new Promise((resolve) => execFile('/bin/sh', args, { timeout: PRINT_MS }, resolve));
+  }
+
   private async reopen(): Promise<boolean> {
-    if (this.store.isDisposed || this.pid === undefined || process.platform === 'win32')
-      return true;
+    if (!this.canPrint) return true;
     const { promise } = this.reopened;
-    const args = ['-c', WRITE_TO_TERMINAL, 'sh', String(this.pid), REOPEN];
-    execFile('/bin/sh', args, { timeout: 5000 }, () => undefined);
+    this.reopenedAt = performance.now();
+    void this.print(REOPEN);
     const answer = await within(promise, this.drainMs());
     // The flushed data follows the start of the new execution.
     await nextTurn();
@@ -120,7 +140,9 @@ export class IntegrationEngine implements Engine {
 
   private read(execution: vscode.TerminalShellExecution): void {
     const stream = readAtOnce(execution);
-    const line = execution.commandLine.value;
+    const { value, isTrusted } = execution.commandLine;
+    // The editor takes a half-typed line for the command of an execution that `reopen` starts.
+    const line = isTrusted || performance.now() - this.reopenedAt > PRINT_MS ? value : '';
     this.isOpen = true;
     this.executionChars = 0;
     this.queue = this.queue.then(async () => {

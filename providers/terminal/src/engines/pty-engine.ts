@@ -3,7 +3,7 @@ import { ProcessTree } from '@vscode-mcp/kit';
 import type { IPty } from 'node-pty';
 import type { Size } from '../output/emulator';
 import { environmentWith } from '../shells/variables';
-import type { Engine, EngineListener, Launch } from './engine';
+import { markOf, type Engine, type EngineListener, type Launch } from './engine';
 import type { Pty } from './load-pty';
 
 /* eslint-disable no-control-regex */
@@ -16,7 +16,9 @@ const MAX_LINE_CHARS = 1000;
 
 /** Where the person watches and types. */
 export interface View extends Disposable {
+  readonly tab: Engine['tab'];
   show(text: string): void;
+  showWaiting(isWaiting: boolean): void;
 }
 
 export interface ViewListener {
@@ -29,6 +31,7 @@ export interface ViewListener {
 export class PtyEngine implements Engine {
   readonly integrated = false;
   private readonly tree = new ProcessTree();
+  readonly mark = markOf(this.tree);
   private readonly process: IPty;
   private readonly view: View;
   private isAttached = false;
@@ -67,12 +70,20 @@ export class PtyEngine implements Engine {
     });
   }
 
+  get tab(): Engine['tab'] {
+    return this.view.tab;
+  }
+
   get pid(): number {
     return this.process.pid;
   }
 
   write(text: string): void {
     if (!this.hasExited) this.process.write(text);
+  }
+
+  showWaiting(isWaiting: boolean): void {
+    this.view.showWaiting(isWaiting);
   }
 
   dispose(): void {
@@ -102,6 +113,7 @@ export class PtyEngine implements Engine {
   }
 
   private onTyped(text: string): void {
+    if (text) this.listener.typed(text);
     for (const [key] of text.matchAll(KEY)) {
       if (key === '\r') this.listener.entered(this.line || '(a line from the history)');
       if ('\r\x03\x15'.includes(key)) this.line = '';

@@ -1,16 +1,18 @@
 import * as vscode from 'vscode';
 import type { View, ViewListener } from './pty-engine';
-import { openTab } from './tab';
+import { closeTab, openTab } from './tab';
 import { Throttle } from './throttle';
 
 /** The tab of a pty terminal. */
 export function openPtyView(name: string, listener: ViewListener): View {
   const output = new vscode.EventEmitter<string>();
+  const title = new vscode.EventEmitter<string>();
   const throttle = new Throttle((text) => output.fire(text));
   const tab = openTab({
     name,
     pty: {
       onDidWrite: output.event,
+      onDidChangeName: title.event,
       open: () => throttle.open(),
       close: listener.closed,
       handleInput: listener.typed,
@@ -18,10 +20,13 @@ export function openPtyView(name: string, listener: ViewListener): View {
     },
   });
   return {
+    tab,
     show: (text) => throttle.write(text),
+    showWaiting: (isWaiting) => title.fire(isWaiting ? `${name} (waits for input)` : name),
     dispose() {
       throttle.dispose();
-      tab.dispose();
+      closeTab(tab);
+      title.dispose();
       output.dispose();
     },
   };

@@ -1,20 +1,27 @@
 import * as vscode from 'vscode';
 
-const ours = new WeakSet<vscode.Terminal>();
+/** The editor lists a tab for a moment after we have closed it. */
+const closing = new WeakSet<vscode.Terminal>();
 
 /** Opens a tab that a reload does not restore, and leaves the keyboard where it is. */
 export function openTab(
   options: vscode.TerminalOptions | vscode.ExtensionTerminalOptions,
 ): vscode.Terminal {
-  const active = vscode.window.activeTerminal;
+  const { activeTerminal, terminals } = vscode.window;
+  const isFirst = !activeTerminal || terminals.every((each) => closing.has(each));
   const tab = vscode.window.createTerminal({
     ...options,
     iconPath: new vscode.ThemeIcon('hubot'),
     isTransient: true,
     location: vscode.TerminalLocation.Panel,
   });
-  ours.add(tab);
-  // Showing ours would hide a terminal of the person's, in which they may be typing.
-  if (!active || ours.has(active)) tab.show(true);
+  // No API tells where the keyboard is. Showing a tab would take it from another terminal, an
+  // agent's included, or from the Debug Console.
+  if (isFirst && !vscode.debug.activeDebugSession) tab.show(true);
   return tab;
+}
+
+export function closeTab(tab: vscode.Terminal): void {
+  closing.add(tab);
+  tab.dispose();
 }

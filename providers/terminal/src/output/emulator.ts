@@ -5,6 +5,11 @@ export interface Size {
   readonly rows: number;
 }
 
+export interface Cell {
+  readonly row: number;
+  readonly column: number;
+}
+
 export interface EmulatorListener {
   /** Text that has left the screen, and can no longer change. */
   commit(text: string): void;
@@ -67,6 +72,26 @@ export class Emulator {
   /** Some full-screen programs, such as top, only take over the keypad. */
   get isFullScreen(): boolean {
     return this.isAlternate || this.xterm.modes.applicationCursorKeysMode;
+  }
+
+  get cursor(): Cell {
+    const { baseY, cursorY, cursorX } = this.xterm.buffer.active;
+    return { row: baseY + cursorY, column: cursorX };
+  }
+
+  /** The text from a cell up to and with the one under the cursor. */
+  textToCursor(from: Cell): string {
+    const buffer = this.xterm.buffer.active;
+    const to = this.cursor;
+    let text = '';
+    for (let row = Math.min(from.row, to.row); row <= to.row; row++) {
+      const line = buffer.getLine(row);
+      const start = row === from.row ? from.column : 0;
+      if (row > from.row && !line?.isWrapped) text += '\n';
+      text +=
+        line?.translateToString(true, start, row === to.row ? to.column + 1 : undefined) ?? '';
+    }
+    return text;
   }
 
   write(data: string): void {

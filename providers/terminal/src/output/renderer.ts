@@ -14,7 +14,7 @@ const MAX_PLAIN_CHARS = 32_768;
  * emulator, so the emulator, which is many times slower, runs only around text that does.
  */
 export class Renderer {
-  private size: Size = { columns: 120, rows: 30 };
+  size: Size = { columns: 120, rows: 30 };
   private emulator?: Emulator;
   /** The emulator, while it holds the screen. Otherwise `plain` does. */
   private active?: Emulator;

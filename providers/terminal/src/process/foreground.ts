@@ -1,5 +1,5 @@
 // What a shell's foreground job is doing, from Linux's /proc. Elsewhere, nothing is known.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { open, readdir, readFile, readlink } from 'node:fs/promises';
 
 /**
@@ -53,6 +53,31 @@ export function foregroundJob(shell: number | undefined): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** How often the shell itself has read, from any file. At a prompt, it grows with each key. */
+export function readCount(shell: number | undefined): number | undefined {
+  try {
+    return Number(
+      /^syscr: (\d+)/m.exec(readFileSync(`/proc/${shell}/task/${shell}/io`, 'latin1'))![1],
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** The ids of the machine's processes. */
+export function processIds(): Set<string> | undefined {
+  if (process.platform !== 'linux') return undefined;
+  return new Set(readdirSync('/proc').filter((name) => /^\d+$/.test(name)));
+}
+
+/** Whether a process with this variable in its environment lives, beside those that are `known`. */
+export async function hasNewProcess(mark: string, known: Set<string>): Promise<boolean> {
+  for (const pid of processIds() ?? []) {
+    if (!known.has(pid) && (await text(`/proc/${pid}/environ`)).includes(mark)) return true;
+  }
+  return false;
 }
 
 /** How much a shell and its descendants have written, to any file. */

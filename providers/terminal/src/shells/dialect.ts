@@ -59,13 +59,13 @@ export const CLEAR_SCREEN = '\x1b[H\x1b[2J\x1b[3J';
 export function formats({ key, integrated }: ScriptContext): {
   /** Folder name, heading, run number, columns, rows. */
   begin: string;
-  /** Status, working directory. */
+  /** Working directory, status. */
   end: string;
   /** Label. Only with integration. */
   name: string;
   /** Status. Only with integration. */
   finish: string;
-  /** Status. */
+  /** Working directory, status. */
   prompt: string;
   /** Status. */
   exit: string;
@@ -75,12 +75,13 @@ export function formats({ key, integrated }: ScriptContext): {
   const [promptEnd, execute] = integrated ? [PROMPT_END, EXECUTE] : ['', ''];
   const eraseTypedLine = '\r\x1b[A\x1b[J';
   const heading = `\x1b[0;2m%s $\x1b[0m ${promptEnd}%s\r\n`;
+  const cwd = marker(key, 'cwd', '%s');
   return {
     begin: eraseTypedLine + heading + execute + marker(key, 'begin', '%s;%s;%s'),
-    end: marker(key, 'end', '%s') + marker(key, 'cwd', '%s'),
+    end: cwd + marker(key, 'end', '%s'),
     name: nameCommand('%s'),
     finish: finishCommand('%s'),
-    prompt: marker(key, 'prompt', '%s'),
+    prompt: cwd + marker(key, 'prompt', '%s'),
     exit: marker(key, 'exit', '%s'),
     ready: marker(key, 'ready'),
     jobs: marker(key, 'jobs'),

@@ -27,6 +27,11 @@ export function finishCommand(status: string): string {
   return sequence(`D;${status}`) + PROMPT_END + EXECUTE + sequence('D');
 }
 
+/** Paused progress, which a tab shows as a warning sign where its description has `${progress}`. */
+export function waitingSign(isShown: boolean): string {
+  return `\x1b]9;4;${isShown ? 4 : 0}\x07`;
+}
+
 export function escapeCommandLine(line: string): string {
   return line.replaceAll('\\', '\\\\').replaceAll(';', '\\x3b');
 }

@@ -21,8 +21,8 @@ export const fish: Dialect = {
     const { key, integrated, exports, runFile, startedFile } = context;
     const format = formats(context);
     const ending = integrated
-      ? `${print(format.end + format.name + format.finish)} $argv "$PWD" "$__vsmcp_label" $argv`
-      : `${print(format.end)} $argv "$PWD"`;
+      ? `${print(format.end + format.name + format.finish)} "$PWD" $argv "$__vsmcp_label" $argv`
+      : `${print(format.end)} "$PWD" $argv`;
     // With integration, the editor marks the end of the prompt.
     const markPrompt = `if not functions fish_prompt | string match -q '*__vsmcp_their_prompt*'
     functions -e __vsmcp_their_prompt
@@ -57,7 +57,7 @@ end
 function __vsmcp_prompt --on-event fish_prompt
   ${integrated ? `test "$__vsmcp_state" = ended; or ${print(format.finish)} $__vsmcp_status` : markPrompt}
   set -g __vsmcp_state idle
-  ${print(format.prompt)} $__vsmcp_status
+  ${print(format.prompt)} "$PWD" $__vsmcp_status
 end
 `;
   },

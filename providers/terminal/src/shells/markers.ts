@@ -3,6 +3,8 @@
 const OSC = 7733;
 const KINDS = ['begin', 'jobs', 'end', 'cwd', 'prompt', 'ready', 'exit'] as const;
 const MAX_MARKER_CHARS = 8192;
+/** The value of a `ready` that only keeps the editor's stream open, and ends no prompt. */
+export const OWN = 'own';
 
 /**
  * - `begin`: a run's output starts. Its value is `<run number>;<columns>;<rows>`.
@@ -27,11 +29,12 @@ export class MarkerScanner {
   private readonly pattern: RegExp;
   private readonly prefixes: string[];
   private held = '';
+  private lastValue = '';
 
   constructor(key: string) {
-    this.prefixes = [`\x1b]${OSC};${key};`, '\x1b]633;'];
+    this.prefixes = [`\x1b]${OSC};${key};`, '\x1b]633;', '\x1b]9;4;'];
     this.pattern = new RegExp(
-      `\x1b\\](?:${OSC};${key};(${KINDS.join('|')})|633);([^\x07\x1b]{0,${MAX_MARKER_CHARS}})\x07`,
+      `\x1b\\](?:${OSC};${key};(${KINDS.join('|')})|633|9;4);([^\x07\x1b]{0,${MAX_MARKER_CHARS}})\x07`,
       'g',
     );
   }
@@ -45,7 +48,8 @@ export class MarkerScanner {
       const [whole, kind, value = ''] = match;
       parts.push(data.slice(start, match.index));
       if (kind) parts.push({ kind: kind as MarkerKind, value });
-      else if (value === 'B') parts.push({ kind: 'ready', value: '' });
+      else if (value === 'B') parts.push({ kind: 'ready', value: this.isAfterFinish ? OWN : '' });
+      this.lastValue = value;
       start = match.index + whole.length;
     }
     const escape = data.lastIndexOf('\x1b');
@@ -53,6 +57,10 @@ export class MarkerScanner {
     parts.push(data.slice(start, end));
     this.held = data.slice(end);
     return parts.filter((part) => part !== '');
+  }
+
+  private get isAfterFinish(): boolean {
+    return /^D(;|$)/.test(this.lastValue);
   }
 
   private mayBeMarker(text: string): boolean {

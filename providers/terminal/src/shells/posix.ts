@@ -115,7 +115,7 @@ export const sh: Dialect = {
   },
   // With no hooks, the prompt itself holds the markers. It gets the key only when it is drawn.
   setup: (context) => `${hooks(context, 'command printf')}
-__vsmcp_first=$(printf ${quote(spelled(marker('$__vsmcp_key', 'prompt', '$?')))})
+__vsmcp_first=$(printf ${quote(spelled(marker('$__vsmcp_key', 'cwd', '$PWD') + marker('$__vsmcp_key', 'prompt', '$?')))})
 __vsmcp_last=$(printf ${quote(spelled(marker('$__vsmcp_key', 'ready')))})
 if [ -n "\${BASH_VERSION-}\${BB_ASH_VERSION-}" ]; then
   __vsmcp_first="\\\\[$__vsmcp_first\\\\]" __vsmcp_last="\\\\[$__vsmcp_last\\\\]"
@@ -135,8 +135,8 @@ function hooks(context: ScriptContext, printf: string): string {
   const { key, integrated, exports, runFile, startedFile } = context;
   const format = formats(context);
   const ending = integrated
-    ? `${print(format.end + format.name + format.finish)} "$1" "\${PWD-}" "$__vsmcp_label" "$1"`
-    : `${print(format.end)} "$1" "\${PWD-}"`;
+    ? `${print(format.end + format.name + format.finish)} "\${PWD-}" "$1" "$__vsmcp_label" "$1"`
+    : `${print(format.end)} "\${PWD-}" "$1"`;
   const assignments = Object.entries(exports).map(([name, value]) => `${name}=${quote(value)}`);
   return `set +e
 ${assignments.map((assignment) => `export ${assignment}`).join('\n')}
@@ -165,7 +165,7 @@ __vsmcp_prompt() {
     '') ${integrated ? `${print(format.finish)} "$__vsmcp_status"` : ''} ;;
   esac
   __vsmcp_state=
-  ${print(format.prompt)} "$__vsmcp_status"
+  ${print(format.prompt)} "\${PWD-}" "$__vsmcp_status"
   return "$__vsmcp_status"
 }
 __vsmcp_exit() { __vsmcp_status=$?; [ "\${ZSH_SUBSHELL-0}" != 0 ] || ${print(format.exit)} "$__vsmcp_status"; }`;

@@ -52,7 +52,7 @@ function global:__vsmcp_begin($number, $heading, $label) {
 function global:__vsmcp_end {
   $status = __vsmcp_status $__vsmcp.ok
   $__vsmcp.state = 'ended'
-  ${print(format.end, '$status', '$PWD.ProviderPath')}
+  ${print(format.end, '$PWD.ProviderPath', '$status')}
   ${integrated ? print(format.name, '$__vsmcp.label') : ''}
   ${finish}
   __vsmcp_arm
@@ -67,7 +67,7 @@ function global:__vsmcp_arm {
     if ($__vsmcp.state -eq 'running') { __vsmcp_end }
     if ($__vsmcp.state -ne 'ended') { ${finish} }
     $__vsmcp.state = ''
-    ${print(format.prompt, '$status')}
+    ${print(format.prompt, '$PWD.ProviderPath', '$status')}
     $__vsmcp.drawing = $true
     try { "$(& $theirs)" + ${fill(format.ready)} } finally { $__vsmcp.drawing = $false }
   }.GetNewClosure()

@@ -26,7 +26,7 @@ export class Scripts implements Disposable {
 
   /** @param env The variables that were asked for, which win over our defaults. */
   constructor(
-    private readonly shell: Shell,
+    readonly shell: Shell,
     integrated: boolean,
     env: Variables,
   ) {

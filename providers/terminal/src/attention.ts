@@ -1,0 +1,75 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { DisposableStore, inert } from '@vscode-mcp/kit';
+import { setTimeout as elapse } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { InputWatch } from './input-watch';
+import type { Run } from './run';
+import { TabBadges } from './tab-badges';
+import type { Terminal } from './terminal';
+
+const LOOK_MS = 1000;
+const SHOW_COMMAND = 'vscode-mcp.showWaitingTerminal';
+
+/** Tells the person of the agents' commands that wait for input: on the tab, and in the status bar. */
+export class Attention implements Disposable {
+  private readonly store = new DisposableStore();
+  private readonly item = this.store.add(
+    vscode.window.createStatusBarItem('vscode-mcp.terminal', vscode.StatusBarAlignment.Right),
+  );
+  private readonly badges = this.store.add(new TabBadges());
+  /** In the order in which clicks go to them. */
+  private readonly waiting = new Set<Terminal>();
+
+  constructor() {
+    this.item.name = 'VS Code MCP: Terminals That Wait for Input';
+    this.item.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
+    this.item.command = SHOW_COMMAND;
+    this.store.add(vscode.commands.registerCommand(SHOW_COMMAND, () => this.showNext()));
+  }
+
+  watch(terminal: Terminal): void {
+    terminal.onDidStartRun((run) => void (run.isPersons || this.watchRun(terminal, run)));
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  /** It looks by itself, since the agent may have stopped waiting for the command. */
+  private async watchRun(terminal: Terminal, run: Run): Promise<void> {
+    const watch = new InputWatch(terminal);
+    void run.ended.then(() => this.mark(terminal, false));
+    for (;;) {
+      await Promise.race([run.ended, elapse(LOOK_MS, undefined, { ref: false })]);
+      const isWaiting = !run.ending && (await watch.isWaiting(true));
+      if (run.ending) return;
+      this.mark(terminal, isWaiting);
+    }
+  }
+
+  private mark(terminal: Terminal, isWaiting: boolean): void {
+    if (this.waiting.has(terminal) === isWaiting || this.store.isDisposed) return;
+    if (isWaiting) this.waiting.add(terminal);
+    else this.waiting.delete(terminal);
+    terminal.setWaiting(isWaiting);
+    this.badges.mark([...this.waiting].map(({ engine }) => engine.tab));
+
+    const [first, second] = this.waiting;
+    if (!first) return this.item.hide();
+    this.item.text = second
+      ? `$(terminal) ${this.waiting.size} terminals wait for input`
+      : `$(terminal) ${inert(first.name, 40)} waits for input`;
+    this.item.tooltip = [...this.waiting]
+      .map(({ name, active }) => `${inert(name)}: ${inert(active?.command ?? '')}`)
+      .join('\n');
+    this.item.show();
+  }
+
+  private showNext(): void {
+    const [next] = this.waiting;
+    if (!next) return;
+    this.waiting.delete(next);
+    this.waiting.add(next);
+    next.engine.tab.show();
+  }
+}
