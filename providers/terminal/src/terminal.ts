@@ -149,7 +149,8 @@ export class Terminal<E extends Engine = Engine> {
     // What they typed during the last command shows only at the prompt after it.
     if (this.isPersons && this.prompt !== 'shown') await this.untilPrompt();
     // Their erasing of a line may still be on its way, too.
-    if (this.wasTypedIn() || this.hasPersonsLine()) await (this.engine.catchUp?.('now') ?? elapse(ECHO_MS));
+    if (this.wasTypedIn() || this.hasPersonsLine())
+      await (this.engine.catchUp?.('now') ?? elapse(ECHO_MS));
   }
 
   /** Whether the person has typed at the prompt, and has not yet pressed Enter. */

@@ -41,7 +41,11 @@ export class Desk {
 
   async start({ settings = {}, extensions = [] } = {}) {
     this.folder = scratch(FILES);
-    this.editor = await Editor.start({ extensions: ['selection-diff', ...extensions], settings, webviews: true });
+    this.editor = await Editor.start({
+      extensions: ['selection-diff', ...extensions],
+      settings,
+      webviews: true,
+    });
     this.window = await this.editor.open(this.folder);
     this.page = this.window.page;
     this.agent = await this.window.connect();
