@@ -2,7 +2,7 @@ import { debugProject } from '../../fixtures/debug-project';
 import { Editor } from '../../rig/editor';
 
 /** One editor for the tests of the enclosing suite, with no session or breakpoint left between them. */
-export function useWorkbench({ open = (folder) => folder } = {}) {
+export function useWorkbench({ open = (folder) => folder, options = (_folder) => ({}) } = {}) {
   const text = (tool, args = {}) => bench.agent.text(`debug_${tool}`, args);
   const bench = {
     editor: undefined,
@@ -20,9 +20,14 @@ export function useWorkbench({ open = (folder) => folder } = {}) {
       ),
   };
 
-  before(async () => {
+  before(async function () {
+    this.timeout(400_000);
     bench.folder = debugProject();
-    bench.editor = await Editor.start({ extensions: ['debug'], fixtures: ['debugpy'] });
+    bench.editor = await Editor.start({
+      extensions: ['debug'],
+      fixtures: ['debugpy'],
+      ...options(bench.folder),
+    });
     bench.window = await bench.editor.open(open(bench.folder));
     await bench.window.run((vscode) =>
       vscode.extensions.getExtension('vscode-mcp.debug').activate(),

@@ -4,6 +4,7 @@ import type { Adapter } from '../session/adapter';
 import { samePlace, type Place } from '../session/bindings';
 import type { Runs } from '../session/runs';
 import { ExceptionFilters, type ExceptionMode } from './exception-filters';
+import { followLinks } from './links';
 
 const STORAGE_KEY = 'breakpoints';
 const ANSWER_TIMEOUT_MS = 3000;
@@ -41,6 +42,7 @@ export class Breakpoints {
     this.agentIds = new Set(stored?.version === 1 ? stored.ids : []);
     runs.onDidAdd(({ adapter }) => {
       this.filters.set(adapter, new ExceptionFilters(adapter, () => this.exceptionMode));
+      followLinks(adapter);
     });
   }
 
@@ -100,8 +102,8 @@ export class Breakpoints {
       const sent = places.filter((place) => 'file' in place || supportsFunctionBreakpoints);
       requestsDue.set(adapter, sent.length);
       listeners.add(
-        adapter.onWillReceive(({ command }) => {
-          if (!/^set(Function)?Breakpoints$/.test(command)) return;
+        adapter.onWillReceive(({ request, isOurs }) => {
+          if (isOurs || !/^set(Function)?Breakpoints$/.test(request.command)) return;
           requestsDue.set(adapter, requestsDue.get(adapter)! - 1);
         }),
       );

@@ -1,8 +1,10 @@
 import type { CallContext } from '@vscode-mcp/api';
 import { fileKey, localPath, type Place } from '../session/bindings';
 import { isJsDebug } from '../session/js-debug';
+import { isDelve, isLldb } from '../session/native';
 import type { Run } from '../session/run';
 import type { Entry, Rules } from './breakpoints';
+import { linkIn, linkTarget } from './links';
 
 type Paths = Pick<CallContext, 'displayPath'>;
 
@@ -40,6 +42,12 @@ export function boundIn(
 }
 
 export function whyUnbound(run: Run, place: Place): string {
+  const link = 'file' in place && linkTarget(place.file) && linkIn(place.file);
+  const note = link ? `; ${link} is a symbolic link to ${linkTarget(link)}` : '';
+  return debuggersReason(run, place) + note;
+}
+
+function debuggersReason(run: Run, place: Place): string {
   const answer = run.adapters.map((a) => a.bindings.find(place, 'now')).findLast(Boolean);
   if (answer) {
     const isPlaceholder = !answer.message || /provisional|^Unbound/i.test(answer.message);
@@ -56,14 +64,14 @@ export function whyUnbound(run: Run, place: Place): string {
 /** The rules of a breakpoint that a debugger drops without a word. */
 function ignoredRules(run: Run, { condition, hitCondition, logMessage }: Rules): string[] {
   const { capabilities, session } = run.root;
+  // delve counts hits without saying that it can, and lldb takes a plain number alone.
+  const countsHits = isLldb(session.type)
+    ? /^\s*\d+\s*$/.test(hitCondition ?? '')
+    : isDelve(session.type) || capabilities.supportsHitConditionalBreakpoints;
   const given = [
     { name: 'condition', value: condition, works: capabilities.supportsConditionalBreakpoints },
     { name: 'log_message', value: logMessage, works: capabilities.supportsLogPoints },
-    {
-      name: 'hit_condition',
-      value: hitCondition,
-      works: capabilities.supportsHitConditionalBreakpoints,
-    },
+    { name: 'hit_condition', value: hitCondition, works: countsHits },
   ].filter(({ value }) => value);
   // js-debug takes the first of these alone.
   const ignored = isJsDebug(session.type) ? given.slice(1) : given.filter(({ works }) => !works);

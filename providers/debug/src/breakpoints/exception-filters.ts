@@ -12,7 +12,7 @@ export function filtersFor(
   mode: ExceptionMode | undefined,
   { exceptionBreakpointFilters = [] }: DebugProtocol.Capabilities,
 ): string[] {
-  const wanted = mode === 'all' ? /./ : /uncaught|unhandled|panic/i;
+  const wanted = mode === 'all' ? /./ : /uncaught|unhandled|panic|fatal/i;
   const offered = mode ? exceptionBreakpointFilters : [];
   const matching = offered.filter(({ filter, label }) => wanted.test(`${filter} ${label}`));
   // "User unhandled" also stops at exceptions that a library goes on to catch.
@@ -28,16 +28,14 @@ export function filtersFor(
 export class ExceptionFilters {
   private ofEditor?: Filters;
   private inForce?: Filters;
-  private readonly oursUnderWay: Filters[] = [];
 
   constructor(
     private readonly adapter: Adapter,
     private readonly mode: () => ExceptionMode | undefined,
   ) {
-    adapter.onWillReceive(({ command, arguments: filters }) => {
-      if (command !== 'setExceptionBreakpoints') return;
-      if (isDeepStrictEqual(filters, this.oursUnderWay[0])) return void this.oursUnderWay.shift();
-      this.ofEditor = this.inForce = filters;
+    adapter.onWillReceive(({ request, isOurs }) => {
+      if (request.command !== 'setExceptionBreakpoints' || isOurs) return;
+      this.ofEditor = this.inForce = request.arguments;
       void this.apply();
     });
   }
@@ -59,7 +57,7 @@ export class ExceptionFilters {
       }),
     };
     if (isDeepStrictEqual(wanted, this.inForce)) return;
-    this.oursUnderWay.push((this.inForce = wanted));
+    this.inForce = wanted;
     // It fails only when the session is ending.
     await this.adapter.request('setExceptionBreakpoints', wanted).catch(() => undefined);
   }

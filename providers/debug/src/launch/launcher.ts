@@ -6,6 +6,7 @@ import type { Deadline } from '../deadline';
 import type { Run } from '../session/run';
 import type { Runs } from '../session/runs';
 import { checkScript, checkVariables } from './checks';
+import type { InstalledDebugger } from './debuggers';
 import type { LaunchTarget, Plan } from './plan';
 import { runTask } from './task-run';
 
@@ -94,13 +95,14 @@ export class Launcher {
     const { preLaunchTask, ...given } = target.configuration;
     const mark = randomUUID();
     const tree = new ProcessTree();
+    const { envForm } = target.debugger;
     const marksProcesses =
       given.request === 'launch' &&
-      target.debugger.takesEnv &&
+      envForm !== undefined &&
       (given.killBehavior ?? 'forceful') === 'forceful';
     const configuration = {
       ...given,
-      ...(marksProcesses && { env: { ...(given.env as object), ...tree.env } }),
+      ...(marksProcesses && { env: withVariables(given.env, tree.env, envForm) }),
       [MARK]: mark,
     } as unknown as vscode.DebugConfiguration;
 
@@ -139,6 +141,13 @@ export class Launcher {
         'If the debugger is only slow, debug_state will show its session once it starts.',
     );
   }
+}
+
+function withVariables(given: unknown, more: object, form: InstalledDebugger['envForm']): object {
+  if (form === 'object') return { ...(given as object), ...more };
+  const asList = (env: unknown): unknown[] =>
+    Array.isArray(env) ? env : Object.entries(env ?? {}).map(([name, value]) => `${name}=${value}`);
+  return [...asList(given), ...asList(more)];
 }
 
 /** js-debug lives in the extension host, so it cannot end its program when that is killed. */

@@ -5,7 +5,8 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { lines } from '../report/text';
 import { checkVariables, type Surroundings } from './checks';
-import { configurationFor, debuggerOf, type InstalledDebugger } from './debuggers';
+import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
+import { configurationFor } from './file-configuration';
 import { forPlatform, lookUp, type Configuration } from './launch-file';
 import { launchSources, type EditorSource } from './sources';
 import { planTask, type PlannedTask } from './task-plan';
@@ -57,7 +58,11 @@ export async function planStart(
     throw new Error(`The file ${program} does not exist. Give the path of the program to debug.`);
   }
   const cwd = folderOf(program as string)?.uri.fsPath ?? path.dirname(program as string);
-  return { targets: [await planTarget(await configurationFor(program as string, cwd), folder)] };
+  const configuration = await configurationFor(program as string, cwd, {
+    debuggers: installedDebuggers(),
+    languageOf: async (each) => (await vscode.workspace.openTextDocument(each)).languageId,
+  });
+  return { targets: [await planTarget(configuration, folder)] };
 }
 
 /** @throws If the configuration cannot start. */

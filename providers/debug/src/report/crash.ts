@@ -1,4 +1,4 @@
-/** The uncaught exception in a failed program's stderr, as Node, js-debug or Python print it. */
+/** The uncaught exception in a failed program's stderr, as Node, js-debug, Python or Go print it. */
 export function uncaughtException(stderr: readonly string[]): string | undefined {
   const firstAfter = (start: number, wanted: RegExp): string | undefined =>
     start < 0 ? undefined : stderr.slice(start + 1).find((line) => wanted.test(line));
@@ -10,6 +10,9 @@ export function uncaughtException(stderr: readonly string[]): string | undefined
   }
   return (
     firstAfter(lastIndexOf(/^Traceback \(most recent call last\):$/), /^\S/) ??
+    (lastIndexOf(/^goroutine \d+ /) < 0
+      ? undefined
+      : stderr[lastIndexOf(/^(panic|fatal error): /)]) ??
     stderr[lastIndexOf(/^Uncaught /)]?.replace(/^Uncaught (\w+ (?=\w+:))?/, '')
   );
 }

@@ -43,7 +43,7 @@ export async function renderLocals(
 ): Promise<string> {
   const nodes = localScopes(await scopesOf(adapter, frameId)).map((scope) => container(scope));
   await readScopes(adapter, frameId, nodes);
-  for (const node of nodes) node.children = withoutWrapper(node.children ?? []);
+  for (const node of nodes) node.children = withoutWrapper(node.children ?? []).filter(isNamed);
   const rows = nodes.flatMap((node) => renderChildren(node, handles));
   return rows.length > 0 ? lines('Locals:', ...rows) : 'Locals: none';
 }
@@ -96,6 +96,11 @@ async function readScopes(adapter: Adapter, frameId: number, nodes: VariableNode
 
 async function scopesOf(adapter: Adapter, frameId: number): Promise<Scope[]> {
   return (await adapter.request<DebugProtocol.ScopesResponse>('scopes', { frameId })).scopes ?? [];
+}
+
+/** delve lists the slot of an unnamed result, which holds nothing until the function returns. */
+function isNamed({ variable }: VariableNode): boolean {
+  return !/^~r\d+$/.test(variable.name);
 }
 
 function withoutWrapper(children: VariableNode[]): VariableNode[] {

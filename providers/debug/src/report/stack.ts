@@ -5,6 +5,7 @@ import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
+import type { Stop } from '../session/pauses';
 import { clip, indented } from './text';
 
 type Frame = DebugProtocol.StackFrame;
@@ -15,11 +16,7 @@ const MAX_SOURCE_BYTES = 5_000_000;
 const LIBRARY_PATH =
   /^<|^node:|[\\/](node_modules|site-packages|dist-packages|lib[\\/]python[\d.]+)[\\/]/;
 
-export async function framesOf(
-  adapter: Adapter,
-  threadId: number,
-  levels: number,
-): Promise<Frame[]> {
+async function framesOf(adapter: Adapter, threadId: number, levels: number): Promise<Frame[]> {
   const args = { threadId, startFrame: 0, levels };
   const body = await adapter.request<DebugProtocol.StackTraceResponse>('stackTrace', args);
   return body.stackFrames ?? [];
@@ -27,7 +24,30 @@ export async function framesOf(
 
 export function isLibrary({ source, presentationHint }: Frame): boolean {
   if (!source?.path || source.presentationHint === 'deemphasize') return true;
+  // System libraries name their sources relative to where they were built.
+  if (!path.isAbsolute(localPath(source.path))) return true;
   return (presentationHint ?? 'normal') !== 'normal' || LIBRARY_PATH.test(source.path);
+}
+
+/**
+ * A thread's frames, and the one to show. A crash or a pause often lands in the runtime, where the
+ * variables say nothing, so there it is the innermost frame of the program's own code.
+ * @param whole Asks for the stack also where the top frame is the one to show.
+ */
+export async function stackOf(
+  adapter: Adapter,
+  threadId: number,
+  whole = false,
+): Promise<{ frames: Frame[]; shown?: Frame }> {
+  const wasAimed = isAimed(adapter.pauses.causedBy(threadId));
+  const frames = await framesOf(adapter, threadId, wasAimed && !whole ? 1 : MAX_FRAMES + 1);
+  const own = wasAimed ? undefined : frames.find((frame) => !isLibrary(frame));
+  return { frames, shown: own ?? frames[0] };
+}
+
+/** After a step or at a breakpoint, whoever asked for it knows the way there. */
+export function isAimed(stop: Stop | undefined): boolean {
+  return /step|breakpoint|entry/.test(stop?.reason ?? '');
 }
 
 export function locationOf({ source, line }: Frame, paths: Paths): string {

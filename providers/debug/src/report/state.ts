@@ -4,7 +4,7 @@ import type { Adapter } from '../session/adapter';
 import type { Run } from '../session/run';
 import type { Runs } from '../session/runs';
 import { renderScopes } from './scopes';
-import { framesOf, locationOf, MAX_FRAMES, renderStack, sourceLine } from './stack';
+import { locationOf, renderStack, sourceLine, stackOf } from './stack';
 import { describeException, heading } from './stop';
 import { clip, indented, lines, someOf } from './text';
 
@@ -21,12 +21,12 @@ export interface Focus {
 export async function reportState(focus: Focus, depth: number, call: CallContext): Promise<string> {
   const { run, adapter, threadId } = focus;
   const { handles } = adapter.pauses;
-  const [frames, threads, exception] = await Promise.all([
-    framesOf(adapter, threadId, MAX_FRAMES + 1),
+  const [{ frames, shown }, threads, exception] = await Promise.all([
+    stackOf(adapter, threadId, true),
     renderThreads(run),
     describeException(adapter, adapter.pauses.causedBy(threadId)),
   ]);
-  const frame = focus.frame ?? frames[0];
+  const frame = focus.frame ?? shown;
   const [source, scopes] = frame
     ? await Promise.all([
         sourceLine(adapter, frame, run.startedAt),
@@ -34,7 +34,7 @@ export async function reportState(focus: Focus, depth: number, call: CallContext
       ])
     : [];
   return lines(
-    heading(adapter, threadId, frames[0], call),
+    heading(adapter, threadId, shown, call),
     exception,
     threads,
     renderStack(frames, (each) => handles.issue({ kind: 'frame', threadId, frame: each }), call),

@@ -3,10 +3,11 @@ import { messageOf } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
+import { signalOf } from '../session/native';
 import type { Stop } from '../session/pauses';
 import type { Paused } from '../session/run';
 import { renderLocals } from './scopes';
-import { framesOf, isLibrary, locationOf, MAX_FRAMES, renderStack, sourceLine } from './stack';
+import { isAimed, isLibrary, locationOf, renderStack, sourceLine, stackOf } from './stack';
 import { clip, lines } from './text';
 
 /** The thread of a stop. An adapter may name none when it pauses them all. */
@@ -37,13 +38,11 @@ export async function reportStop(paused: Paused, call: CallContext): Promise<str
   const { run, adapter, stop } = paused;
   const { handles } = adapter.pauses;
   const threadId = await threadOf(paused);
-  // After a step or at a breakpoint the agent knows the way there, and the stack costs time.
-  const showsStack = !/step|breakpoint|entry/.test(stop.reason);
-  const [frames, exception] = await Promise.all([
-    framesOf(adapter, threadId, showsStack ? MAX_FRAMES + 1 : 1),
+  const showsStack = !isAimed(stop);
+  const [{ frames, shown: top }, exception] = await Promise.all([
+    stackOf(adapter, threadId),
     describeException(adapter, stop),
   ]);
-  const [top] = frames;
   if (!top) return lines(heading(adapter, threadId, top, call), exception);
 
   const [source, locals] = await Promise.all([
@@ -73,6 +72,7 @@ export async function describeException(
   stop: Stop | undefined,
 ): Promise<string | undefined> {
   if (stop?.reason !== 'exception') return undefined;
+  if (signalOf(stop)) return `Received ${stop.description}`;
   const info = adapter.capabilities.supportsExceptionInfoRequest
     ? await adapter
         .request<DebugProtocol.ExceptionInfoResponse>('exceptionInfo', { threadId: stop.threadId })
@@ -81,6 +81,9 @@ export async function describeException(
   // debugpy appends a note on how it shows the stack.
   const name = (info?.exceptionId ?? stop.text)?.replace(/\s+\(note: .*/s, '');
   const message = [name, info ? info.description : stop.description].filter(Boolean).join(': ');
-  const isUncaught = info?.breakMode === 'unhandled' || /uncaught/i.test(stop.description ?? '');
+  // delve stops only at what nothing can recover from.
+  const isUncaught =
+    info?.breakMode === 'unhandled' ||
+    /uncaught|^(panic|fatal error)$/i.test(stop.description ?? '');
   return `${isUncaught ? 'Uncaught exception' : 'Exception'}: ${clip(message || 'no message', 2000)}`;
 }

@@ -2,10 +2,13 @@ import { Emitter, RecentMap, TIMED_OUT, within } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
 import { Bindings } from './bindings';
+import { signalOf } from './native';
 import { Pauses, type PendingResume } from './pauses';
 
 export const REQUEST_TIMEOUT_MS = 20_000;
 const MAX_PENDING_REQUESTS = 1000;
+/** Our requests pass through the editor like its own. The mark is taken off before the adapter. */
+const OURS = '__vscodeMcp';
 
 const RESUMING = new Set(
   'continue next stepIn stepOut stepBack reverseContinue goto restartFrame restart'.split(' '),
@@ -15,14 +18,24 @@ const STEPPING = new Set('next stepIn stepOut stepBack'.split(' '));
 const MAY_ASSIGN = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--|[(`]/;
 const STARTING = new Set(['initialize', 'launch', 'attach']);
 
-interface Pending {
+export interface Sent {
   readonly request: DebugProtocol.Request;
+  /** It is this extension's, and not the editor's or another extension's. */
+  readonly isOurs: boolean;
+}
+
+export interface Answered extends Sent {
+  readonly response: DebugProtocol.Response;
+}
+
+interface Pending extends Sent {
   readonly resume?: PendingResume;
 }
 
 /**
  * One connection between the editor and a debug adapter. Its state follows from the messages
- * that pass, so it is the same whether an agent or the person is driving.
+ * that pass, so it is the same whether an agent or the person is driving. Listeners see each
+ * message on its way, and what they change in it is what arrives.
  */
 export class Adapter {
   readonly pauses = new Pauses();
@@ -36,28 +49,40 @@ export class Adapter {
   /** Why it could not start, or broke down. */
   failure?: string;
   hasThreads = false;
-  private finishing = false;
+  /** The program has ended, or is being ended. */
+  finishing = false;
+  private ownBreakpointRequests = 0;
   private readonly pending = new RecentMap<number, Pending>(MAX_PENDING_REQUESTS);
   private readonly changes = new Emitter();
   private readonly messages = new Emitter<DebugProtocol.ProtocolMessage>();
-  private readonly editorRequests = new Emitter<DebugProtocol.Request>();
+  private readonly editorRequests = new Emitter<Sent>();
+  private readonly answers = new Emitter<Answered>();
   readonly onDidChange = this.changes.event;
   /** The adapter's events, responses and requests. */
   readonly onDidSend = this.messages.event;
   readonly onWillReceive = this.editorRequests.event;
+  readonly onDidAnswer = this.answers.event;
 
   constructor(
     readonly id: string,
     readonly session: DebugSession,
   ) {}
 
+  /** As `request`, with no time limit. It gives nothing if the session ends first. */
+  send<Response extends DebugProtocol.Response>(
+    command: string,
+    args?: object,
+  ): Thenable<Response['body'] | undefined> {
+    return this.session.customRequest(command, { ...args, [OURS]: true });
+  }
+
   /** @throws The adapter's refusal, or if it does not answer in time. */
   async request<Response extends DebugProtocol.Response>(
     command: string,
     args?: object,
   ): Promise<NonNullable<Response['body']>> {
-    const body = await within(this.session.customRequest(command, args), REQUEST_TIMEOUT_MS);
-    if (body !== TIMED_OUT) return body ?? {};
+    const body = await within(this.send<Response>(command, args), REQUEST_TIMEOUT_MS);
+    if (body !== TIMED_OUT) return body ?? ({} as NonNullable<Response['body']>);
     throw new Error(
       `The debugger did not answer "${command}" within ${REQUEST_TIMEOUT_MS / 1000} s. ` +
         'It may be busy with an evaluation. Try again, or call debug_stop.',
@@ -75,7 +100,17 @@ export class Adapter {
     return (await this.request<DebugProtocol.ThreadsResponse>('threads')).threads ?? [];
   }
 
+  /** Replaces a file's breakpoints in this session alone. `bindings` has the answer. */
+  async setBreakpoints(path: string, breakpoints: DebugProtocol.SourceBreakpoint[]): Promise<void> {
+    this.ownBreakpointRequests++;
+    const args = { source: { path }, breakpoints, lines: breakpoints.map(({ line }) => line) };
+    await this.request('setBreakpoints', args).catch(() => undefined);
+    this.ownBreakpointRequests--;
+    this.changes.fire();
+  }
+
   get isSettingBreakpoints(): boolean {
+    if (this.ownBreakpointRequests > 0) return true;
     return [...this.pending.values()].some(({ request }) =>
       /^set\w*Breakpoints$/.test(request.command),
     );
@@ -85,10 +120,12 @@ export class Adapter {
     if (message.type !== 'request') return;
     const request = message as DebugProtocol.Request;
     const { command, seq } = request;
+    const isOurs = request.arguments?.[OURS] !== undefined;
+    if (isOurs) delete request.arguments[OURS];
     const resume = RESUMING.has(command)
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
-    this.pending.set(seq, { request, resume });
+    this.pending.set(seq, { request, isOurs, resume });
     this.pauses.handles.mayHaveAssigned ||=
       command === 'setVariable' ||
       command === 'setExpression' ||
@@ -97,7 +134,7 @@ export class Adapter {
       this.interrupted ||= !this.finishing;
       this.finishing = true;
     }
-    this.editorRequests.fire(request);
+    this.editorRequests.fire({ request, isOurs });
     this.changes.fire();
   }
 
@@ -124,8 +161,9 @@ export class Adapter {
   }
 
   private onResponse(response: DebugProtocol.Response): void {
-    const { request, resume } = this.pending.get(response.request_seq) ?? {};
-    if (!request) return;
+    const pending = this.pending.get(response.request_seq);
+    if (!pending) return;
+    const { request, isOurs, resume } = pending;
     this.pending.delete(response.request_seq);
     if (SETTING_BREAKPOINTS.has(request.command)) this.bindings.record(request, response);
 
@@ -144,12 +182,14 @@ export class Adapter {
     } else if (STEPPING.has(request.command) && !request.arguments?.singleThread) {
       resume?.stepped();
     }
+    this.answers.fire({ request, isOurs, response });
   }
 
   private onEvent({ event, body = {} }: DebugProtocol.Event): void {
     switch (event) {
       case 'stopped':
-        return this.pauses.stop(body);
+        // lldb pauses a program with a signal, and calls that an exception.
+        return this.pauses.stop(signalOf(body) === 'SIGSTOP' ? { ...body, reason: 'pause' } : body);
       case 'continued':
         return this.pauses.resume(body.allThreadsContinued === false ? body.threadId : undefined);
       case 'thread':

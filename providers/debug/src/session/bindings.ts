@@ -16,6 +16,12 @@ const FUNCTIONS = '';
 /** What one adapter said about the breakpoints that the editor sent it. */
 export class Bindings {
   private readonly bySource = new Map<string, Binding[]>();
+  private readonly aliases = new Map<string, string>();
+
+  /** The breakpoints of `file` are also set under the path `other`. */
+  alias(file: string, other: string): void {
+    this.aliases.set(fileKey(file), other);
+  }
 
   /** Takes the answer to a request, which replaces all breakpoints of a file or all functions. */
   record(request: DebugProtocol.Request, response: DebugProtocol.Response): void {
@@ -55,6 +61,9 @@ export class Bindings {
 
   /** @param when `ever` overlooks that a breakpoint has come unbound since. */
   find(place: Place, when: 'ever' | 'now' = 'ever'): DebugProtocol.Breakpoint | undefined {
+    const other = 'file' in place && this.aliases.get(fileKey(place.file));
+    const underOther = other ? this.find({ ...place, file: other }, when) : undefined;
+    if (underOther?.verified) return underOther;
     const bindings = this.bySource.get('name' in place ? FUNCTIONS : fileKey(place.file)) ?? [];
     const asked = bindings.find((binding) => samePlace(binding.place, place));
     // The editor moves a breakpoint to the line where it was bound.

@@ -8,6 +8,7 @@ import {
   LaunchedProcess,
   withoutInspectorNoise,
 } from './js-debug';
+import { announcedExit, exitAfter, isChatter, isLldb, signalOf, type Exit } from './native';
 import { OutputLog, type Excerpt } from './output-log';
 import { tick, type Stop } from './pauses';
 
@@ -34,7 +35,9 @@ export class Run {
   hitBreakpoint = false;
   usesTerminal = false;
   startedByAgent = false;
-  private reportedExitCode?: number;
+  private reportedExit: Exit = {};
+  /** The signal of the latest stop, if it was at one. */
+  private lastSignal?: string;
   private childCount = 0;
   private readonly launched?: LaunchedProcess;
   private readonly readPositions = new RecentMap<string, number>(MAX_READERS);
@@ -82,11 +85,11 @@ export class Run {
     return this.launched?.child?.pid;
   }
 
-  get exit(): { code?: number; signal?: string } {
+  get exit(): Exit {
     const child = this.launched?.child;
     return {
-      code: child?.exitCode ?? this.reportedExitCode,
-      signal: child?.signalCode ?? undefined,
+      code: child?.exitCode ?? this.reportedExit.code,
+      signal: child?.signalCode ?? this.reportedExit.signal,
     };
   }
 
@@ -127,22 +130,34 @@ export class Run {
     const { type, command, event, body } = message as Partial<DebugProtocol.Response> &
       Partial<DebugProtocol.Event>;
     if (type === 'request' && command === 'runInTerminal') this.usesTerminal = true;
-    if (event === 'exited' && adapter === this.root) this.reportedExitCode = body?.exitCode;
+    if (event === 'exited' && adapter === this.root) {
+      const wasKilled = adapter.interrupted && isLldb(adapter.session.type);
+      this.reportedExit = exitAfter(wasKilled ? 'SIGKILL' : this.lastSignal, body?.exitCode);
+    }
     if (event === 'output' && typeof body?.output === 'string') this.record(adapter, body);
     if (event === 'stopped') {
       this.stopOrder = tick();
-      this.hitBreakpoint ||= /breakpoint/.test(body?.reason) || body?.hitBreakpointIds?.length > 0;
+      this.lastSignal = signalOf(body ?? {});
+      // delve stops at a panic through a breakpoint of its own.
+      const namesOne = body?.reason !== 'exception' && body?.hitBreakpointIds?.length > 0;
+      this.hitBreakpoint ||= /breakpoint/.test(body?.reason) || namesOne;
     }
   }
 
   private record(adapter: Adapter, { category, output }: DebugProtocol.OutputEvent['body']): void {
     if (category === 'telemetry') return;
     const stream = category === 'stdout' || category === 'stderr' ? category : 'debugger';
+    if (stream === 'debugger') {
+      this.reportedExit = announcedExit(output) ?? this.reportedExit;
+      if (isChatter(output)) return;
+    }
+    // lldb sends all of the program's output as stdout, and can crash while it shuts down.
+    if (stream === 'stderr' && adapter.finishing && isLldb(adapter.session.type)) return;
     if (this.launched && adapter === this.root) {
       if (stream === 'debugger' && this.launched.recognise(output)) return;
       if (stream === 'stderr') {
         const code = this.capturesConsoleOnly ? announcedExitCode(output) : undefined;
-        if (code !== undefined) return void (this.reportedExitCode = code);
+        if (code !== undefined) return void (this.reportedExit = { code });
         output = withoutInspectorNoise(output);
       }
     }

@@ -4,10 +4,11 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { stripVTControlCharacters } from 'node:util';
 import type { Deadline } from '../deadline';
 import { newOutput } from '../report/output';
-import { framesOf } from '../report/stack';
+import { stackOf } from '../report/stack';
 import type { Focus } from '../report/state';
 import { clip, lines } from '../report/text';
 import { container, referenceTo, targetOf } from '../report/variables';
+import { isLldb } from '../session/native';
 
 export const MAX_RESULT_CHARACTERS = 10_000;
 
@@ -18,10 +19,11 @@ export async function evaluate(
   call: Call,
 ): Promise<string> {
   const { handles } = adapter.pauses;
-  const frameId = (frame ?? (await framesOf(adapter, threadId, 1))[0])?.id;
-  // Only the `repl` context takes statements.
-  const request: Thenable<DebugProtocol.EvaluateResponse['body'] | undefined> =
-    adapter.session.customRequest('evaluate', { expression, frameId, context: 'repl' });
+  const frameId = (frame ?? (await stackOf(adapter, threadId)).shown)?.id;
+  // Only the `repl` context takes statements. But there lldb takes `c` or `n + 1` for a command.
+  const context = isLldb(adapter.session.type) && !expression.startsWith('`') ? 'watch' : 'repl';
+  const args = { expression, frameId, context };
+  const request = adapter.send<DebugProtocol.EvaluateResponse>('evaluate', args);
   const body = await within(request, deadline.left, call.signal).catch((error) => {
     const cause = clip(stripVTControlCharacters(messageOf(error)).trim(), MAX_RESULT_CHARACTERS);
     throw new Error(`The evaluation failed: ${cause}`);

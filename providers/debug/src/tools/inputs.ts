@@ -15,7 +15,7 @@ export class FocusInput extends SessionInput {
   @IsInt()
   thread_id?: number;
 
-  @Describe("From debug_state's stack. Default: the top frame.")
+  @Describe("From debug_state's stack. Default: that of the stop.")
   @IsOptional()
   @IsInt()
   frame_id?: number;
