@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 import { Breakpoints } from './breakpoints/breakpoints';
+import { keepQuiet } from './person/quiet-stops';
+import { StatusItems } from './person/status-items';
+import { followAssignments } from './person/variables-pane';
 import { Runs } from './session/runs';
 
 /** What this window knows about debugging, whoever started it. */
@@ -11,6 +14,11 @@ export class Debugging {
     this.breakpoints = new Breakpoints(context.workspaceState, this.runs);
     context.subscriptions.push(
       this.runs,
+      new StatusItems(this.runs, this.breakpoints),
+      this.runs.onDidAdd(({ run, adapter }) => {
+        keepQuiet(this.runs, run, adapter);
+        followAssignments(adapter);
+      }),
       vscode.debug.onDidTerminateDebugSession(({ id }) => this.runs.adapterOf(id)?.end()),
     );
   }

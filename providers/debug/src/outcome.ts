@@ -42,7 +42,7 @@ export async function awaitOutcome(
     if (!paused) break;
 
     const { run, adapter, stop } = paused;
-    if (isPlainExit(stop) && run.startedByAgent && !debugging.breakpoints.exceptions) {
+    if (isPlainExit(stop) && run.driver && !debugging.breakpoints.exceptions) {
       await adapter.resume('continue', stop.threadId!);
       continue;
     }
@@ -58,7 +58,7 @@ export async function awaitOutcome(
       report,
       newOutput(run, call.client.id),
       run.usesTerminal && missingOutputNote(run),
-      otherSessions(debugging.runs, run, adapter),
+      otherSessions(debugging.runs, call.client, run, adapter),
       ...endedMeanwhile.map((each) => reportEnd(each, debugging.breakpoints.list(), call)),
     );
   }
@@ -70,7 +70,7 @@ export async function awaitOutcome(
   );
   return lines(
     ...reports,
-    runs.length === 1 && otherSessions(debugging.runs, runs[0]!, runs[0]!.root),
+    runs.length === 1 && otherSessions(debugging.runs, call.client, runs[0]!, runs[0]!.root),
   );
 }
 
@@ -85,7 +85,7 @@ function startFailure({ runs }: Debugging, run: Run, call: Call): Error {
     lines(
       `The debugger could not start ${run.label}: ${run.root.failure}`,
       newOutput(run, call.client.id),
-      otherSessions(runs, run),
+      otherSessions(runs, call.client, run),
     ),
   );
 }

@@ -1,11 +1,14 @@
 import { breakpoints } from './breakpoints';
 import { endings } from './endings';
 import { inspecting } from './inspecting';
+import { sharing } from './sharing';
 import { stepping } from './stepping';
 import { useWorkbench } from './workbench';
 
 describe('debug provider', () => {
   const bench = useWorkbench();
+  // The editor opens more of its views for a window's first session.
+  describe('beside a person and other agents', () => sharing(bench));
   describe('stepping', () => stepping(bench));
   describe('inspecting', () => inspecting(bench));
   describe('breakpoints', () => breakpoints(bench));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isAlive, until } from '../../rig/support';
+import { isAlive } from '../../rig/support';
 import { idOn } from './workbench';
 
 export function inspecting(bench) {
@@ -40,7 +40,7 @@ export function inspecting(bench) {
   it('shows a value that the person has assigned in the Debug Console', async () => {
     await breakAt('sum.js', 4);
     assert.match(await text('start', { file: 'sum.js' }), /^ {2}total = 0$/m);
-    await until('the editor to show the stop', async () => (await bench.shownLine()) === 4);
+    await bench.lookAt('sum.js', 4);
     await bench.window.run(async (vscode) => {
       const { session, frameId } = vscode.debug.activeStackItem;
       await session.customRequest('evaluate', {

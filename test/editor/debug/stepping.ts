@@ -5,12 +5,7 @@ import { idOn } from './workbench';
 export function stepping(bench) {
   const { text, error, breakAt, control } = bench;
 
-  it('says what to do when there is no session', async () => {
-    assert.match(await error('control', { action: 'evaluate', expression: '1' }), /debug_start/);
-    assert.match(await error('state'), /No debug session is running/);
-  });
-
-  it('sees a session that the person started before any call, and their steps', async () => {
+  it('sees a session that the person started, and their steps', async () => {
     await bench.window.run(async (vscode) => {
       const [folder] = vscode.workspace.workspaceFolders;
       const uri = vscode.Uri.joinPath(folder.uri, 'sum.js');
@@ -41,7 +36,6 @@ export function stepping(bench) {
     const spoiled = await control('next');
     assert.match(spoiled, /^Stopped \(step\) at sum\.js:3 [^]*total = NaN$/);
     assert.match(await control('next'), /i = 4\n/);
-    await bench.window.screenshot('debug-stopped');
 
     assert.match(
       await control('continue'),
@@ -102,10 +96,7 @@ export function stepsInLoop(bench, count) {
       assert.match(stop, new RegExp(`^Stopped \\(step\\) at loop\\.js:${line} `));
       const turns = (report) => Number(/turns = (\d+)/.exec(report)[1]);
       assert.equal(turns(stop) - turns(previous), line === 5 ? 1 : 2);
-      await until(
-        `the editor to show line ${line}`,
-        async () => (await bench.shownLine()) === line,
-      );
+      await bench.lookAt('loop.js', line);
       previous = stop;
     }
     await text('stop');

@@ -1,5 +1,6 @@
 import { debugProject } from '../../fixtures/debug-project';
 import { Editor } from '../../rig/editor';
+import { until } from '../../rig/support';
 
 /** One editor for the tests of the enclosing suite, with no session or breakpoint left between them. */
 export function useWorkbench({ open = (folder) => folder, options = (_folder) => ({}) } = {}) {
@@ -13,6 +14,17 @@ export function useWorkbench({ open = (folder) => folder, options = (_folder) =>
     error: (tool, args = {}) => bench.agent.error(`debug_${tool}`, args),
     breakAt: (file, line, more = {}) => text('breakpoints', { action: 'add', file, line, ...more }),
     control: (action, more = {}) => text('control', { action, ...more }),
+    statusItem: (hasText) => bench.window.page.locator('.statusbar-item', { hasText }),
+    /** Clicks on an agent's stop in the status bar, and waits for the editor to show it. */
+    async lookAt(file, line) {
+      await bench.statusItem(`${file}:${line}`).click();
+      await until('the editor to show the stop', async () => {
+        const hasFrame = await bench.window.run(
+          (vscode) => vscode.debug.activeStackItem instanceof vscode.DebugStackFrame,
+        );
+        return hasFrame && (await bench.shownLine()) === line;
+      });
+    },
     /** The line that the editor marks as the current one. */
     shownLine: () =>
       bench.window.run(

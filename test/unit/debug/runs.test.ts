@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { localPath } from '../../../providers/debug/src/session/bindings';
 import { Handles, MAX_HANDLES } from '../../../providers/debug/src/session/handles';
 import { MAX_ENDED_RUNS } from '../../../providers/debug/src/session/runs';
-import { conversations } from './sessions';
+import { conversations, me } from './sessions';
 
 describe('debug sessions', () => {
   let runs, open;
@@ -117,28 +117,82 @@ describe('debug sessions', () => {
 
   it('defaults to the last that stopped, unless an end is news', () => {
     const [first, second] = [open(), open()];
-    assert.equal(runs.select().run, second.run);
+    assert.equal(runs.select(me).run, second.run);
     first.event('stopped', { threadId: 1 });
-    assert.equal(runs.select().run, first.run);
+    assert.equal(runs.select(me).run, first.run);
     second.adapter.end();
-    assert.equal(runs.select().run, second.run);
+    assert.equal(runs.select(me).run, second.run);
     second.run.endReported = true;
-    assert.equal(runs.select().run, first.run);
-    assert.equal(runs.select(second.session.name).run, second.run);
+    assert.equal(runs.select(me).run, first.run);
+    assert.equal(runs.select(me, second.session.name).run, second.run);
+  });
+
+  it("takes somebody else's session only by name, or as the only one", () => {
+    const other = { id: 'other', name: 'Other' };
+    const theirs = open({ owner: other, name: 'twin' });
+    assert.equal(runs.select(me).run, theirs.run);
+    const persons = open({ owner: null });
+    assert.throws(() => runs.select(me), /d1 "twin" \(started by Other\), d2 .* \(the user's\)/);
+
+    const mine = open({ name: 'twin' });
+    theirs.event('stopped', { threadId: 1 });
+    assert.equal(runs.select(me).run, mine.run);
+    assert.equal(runs.select(me, 'twin').run, mine.run);
+    assert.equal(runs.select(me, 'd1').run, theirs.run);
+
+    for (const { adapter } of [persons, mine]) adapter.end();
+    mine.run.endReported = true;
+    assert.equal(runs.select(me).run, mine.run);
+    theirs.adapter.end();
+    const later = open({ owner: null });
+    assert.equal(runs.select(me).run, later.run);
+  });
+
+  it("is the person's to drive once they step it", () => {
+    const { run, request } = open();
+    run.driver = me;
+    request('stackTrace');
+    request('next', { __vscodeMcp: true });
+    assert.equal(run.driver, me);
+    request('next');
+    assert.equal(run.driver, undefined);
+  });
+
+  it('tells a signal from an exit code, as delve and lldb give them', () => {
+    const delve = (status) => {
+      const { run, event } = open({ type: 'go' });
+      event('output', {
+        category: 'console',
+        output: `Process 7 has exited with status ${status}\n`,
+      });
+      event('output', { category: 'stdout', output: 'Process 7 has exited with status 5\n' });
+      return run.exit;
+    };
+    const lldb = (exitCode) => {
+      const { run, event } = open({ type: 'lldb-dap' });
+      event('stopped', { reason: 'exception', description: 'signal SIGSEGV: invalid address' });
+      event('exited', { exitCode });
+      return run.exit;
+    };
+    const [exited, killed] = [
+      { code: 3, signal: undefined },
+      { code: undefined, signal: 'SIGSEGV' },
+    ];
+    assert.deepEqual([delve(3), delve(-11), lldb(3), lldb(11)], [exited, killed, exited, killed]);
   });
 
   it('refuses a name that two live sessions have', () => {
     open({ name: 'twin' });
     open({ name: 'twin' });
-    assert.throws(() => runs.select('twin'), /Several .* d1 "twin", d2 "twin"/);
+    assert.throws(() => runs.select(me, 'twin'), /Several .* d1 "twin", d2 "twin"/);
   });
 
   it('keeps only the latest ended sessions', () => {
     for (let count = 0; count < MAX_ENDED_RUNS; count++) open().adapter.end();
     open().adapter.end();
-    assert.ok(runs.select('d1'));
+    assert.ok(runs.select(me, 'd1'));
     open();
-    assert.throws(() => runs.select('d1'), /No debug session is named/);
+    assert.throws(() => runs.select(me, 'd1'), /No debug session is named/);
   });
 
   it("fills in an adapter's refusal", () => {

@@ -1,10 +1,17 @@
 import { Runs } from '../../../providers/debug/src/session/runs';
 
+export const me = { id: 'me', name: 'me' };
+
 /** Plays both ends of debug adapter connections, as a tracker would see them. */
 export function conversations() {
   const runs = new Runs();
   let count = 0;
-  function open({ answer = (_command, _args) => ({}), configuration = {}, ...more } = {}) {
+  function open({
+    answer = (_command, _args) => ({}),
+    configuration = {},
+    owner = me,
+    ...more
+  } = {}) {
     const session = {
       id: `session-${++count}`,
       name: `program ${count}`,
@@ -14,10 +21,12 @@ export function conversations() {
       ...more,
     };
     const adapter = runs.add(session);
+    const run = runs.all.find((each) => each.adapters.includes(adapter));
+    run.owner = owner ?? undefined;
     return {
       session,
       adapter,
-      run: runs.all.find((run) => run.adapters.includes(adapter)),
+      run,
       event: (event, body = {}) => adapter.fromAdapter({ type: 'event', event, body }),
       /** Returns the function that answers it. */
       request(command, args = {}) {

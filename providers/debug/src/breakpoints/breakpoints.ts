@@ -1,4 +1,5 @@
-import { DisposableStore } from '@vscode-mcp/kit';
+import type { Client } from '@vscode-mcp/api';
+import { DisposableStore, Emitter } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Adapter } from '../session/adapter';
 import { samePlace, type Place } from '../session/bindings';
@@ -32,6 +33,10 @@ export interface Entry extends Rules {
 export class Breakpoints {
   private exceptionMode?: ExceptionMode;
   private agentIds: Set<string>;
+  /** The ids of the clients that asked for each, until the window reloads. */
+  private readonly askers = new WeakMap<vscode.Breakpoint, Set<string>>();
+  private readonly exceptionChanges = new Emitter();
+  readonly onDidChangeExceptions = this.exceptionChanges.event;
   private readonly filters = new WeakMap<Adapter, ExceptionFilters>();
 
   constructor(
@@ -52,6 +57,7 @@ export class Breakpoints {
 
   async setExceptions(mode: ExceptionMode | undefined): Promise<void> {
     this.exceptionMode = mode;
+    this.exceptionChanges.fire();
     await Promise.all(this.liveAdapters().map((adapter) => this.filters.get(adapter)?.apply()));
   }
 
@@ -69,8 +75,21 @@ export class Breakpoints {
     return this.list().filter((entry) => samePlace(entry.place, place));
   }
 
+  /** Notes that a client relies on a breakpoint. */
+  claim(breakpoint: vscode.Breakpoint, { id }: Client): void {
+    this.askers.set(breakpoint, (this.askers.get(breakpoint) ?? new Set<string>()).add(id));
+  }
+
+  /** Whether another agent asked for it, and is debugging now. */
+  servesAnother({ breakpoint }: Entry, client: Client): boolean {
+    const askers = this.askers.get(breakpoint);
+    return this.runs.live.some(
+      ({ owner }) => owner && owner.id !== client.id && askers?.has(owner.id),
+    );
+  }
+
   /** Sets a breakpoint as an agent's, in place of `replaced`. */
-  async add(place: Place, rules: Rules, replaced: readonly Entry[]): Promise<void> {
+  async add(place: Place, rules: Rules, replaced: readonly Entry[], client: Client): Promise<void> {
     const settings = [true, rules.condition, rules.hitCondition, rules.logMessage] as const;
     const breakpoint =
       'name' in place
@@ -81,6 +100,7 @@ export class Breakpoints {
       vscode.debug.removeBreakpoints(replaced.map((entry) => entry.breakpoint));
       vscode.debug.addBreakpoints([breakpoint]);
       this.agentIds.add(breakpoint.id);
+      this.claim(breakpoint, client);
     });
   }
 

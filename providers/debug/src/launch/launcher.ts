@@ -58,9 +58,13 @@ export class Launcher {
     }
 
     const group: Run[] = [];
+    const claim = (run: Run): void => {
+      run.owner = plan.replaces ? plan.replaces.owner : call.client;
+      run.driver = call.client;
+    };
     const outcomes = await Promise.allSettled(
       plan.targets.map(async (target) => {
-        group.push(await this.launch(target, plan.stopAll ? group : [], call.signal));
+        group.push(await this.launch(target, plan.stopAll ? group : [], claim, call.signal));
       }),
     );
     const failure = outcomes.find((outcome) => outcome.status === 'rejected');
@@ -91,7 +95,12 @@ export class Launcher {
     await this.launches.get(run)?.tree.kill(0);
   }
 
-  private async launch(target: LaunchTarget, stopsWith: Run[], signal: AbortSignal): Promise<Run> {
+  private async launch(
+    target: LaunchTarget,
+    stopsWith: Run[],
+    claim: (run: Run) => void,
+    signal: AbortSignal,
+  ): Promise<Run> {
     const { preLaunchTask, ...given } = target.configuration;
     const mark = randomUUID();
     const tree = new ProcessTree();
@@ -103,6 +112,8 @@ export class Launcher {
     const configuration = {
       ...given,
       ...(marksProcesses && { env: withVariables(given.env, tree.env, envForm) }),
+      // The Debug Console would cover the terminal that the person types in.
+      internalConsoleOptions: 'neverOpen',
       [MARK]: mark,
     } as unknown as vscode.DebugConfiguration;
 
@@ -113,7 +124,7 @@ export class Launcher {
       if (adapter !== run.root || (itsMark ? itsMark !== mark : name !== given.name)) return;
       listener.dispose();
       this.launches.set(run, { target, tree, stopsWith });
-      run.startedByAgent = true;
+      claim(run);
       if (marksProcesses) endWithWindow(run, tree);
       appeared.resolve(run);
     });
@@ -122,7 +133,10 @@ export class Launcher {
         new Error(`The editor did not start ${JSON.stringify(given.name)}: ${cause}`),
       );
     vscode.debug
-      .startDebugging(target.folder, configuration, { suppressSaveBeforeStart: true })
+      .startDebugging(target.folder, configuration, {
+        suppressSaveBeforeStart: true,
+        suppressDebugView: true,
+      })
       .then(
         () =>
           refused(

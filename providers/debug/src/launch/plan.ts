@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { lines } from '../report/text';
+import type { Run } from '../session/run';
 import { checkVariables, type Surroundings } from './checks';
 import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
 import { configurationFor } from './file-configuration';
@@ -17,6 +18,8 @@ export interface Plan {
   /** A compound's own. */
   readonly task?: PlannedTask;
   readonly stopAll?: boolean;
+  /** The session that this restarts, whose owner stays. */
+  readonly replaces?: Run;
 }
 
 export interface LaunchTarget {

@@ -56,9 +56,9 @@ export async function renderScopes(
   handles: Handles,
 ): Promise<string> {
   const scopes = await scopesOf(adapter, frameId);
-  const locals = localScopes(scopes);
+  const worth = worthReading(scopes);
   const nodes = scopes.map((scope) => container(scope));
-  const wanted = nodes.filter((_, i) => !scopes[i]!.expensive || locals.includes(scopes[i]!));
+  const wanted = nodes.filter((_, i) => worth.includes(scopes[i]!));
   await readScopes(adapter, frameId, wanted);
   const ranOut = await expand(adapter, wanted, depth);
   const sections = nodes.flatMap((node, index) => {
@@ -67,6 +67,25 @@ export async function renderScopes(
     return [`${name}: expensive, not fetched ${referenceTo(targetOf(node), handles)}`];
   });
   return lines(...sections, ranOut && BUDGET_NOTE);
+}
+
+/** A frame's variables as they are now, by the reference of their scope. */
+export async function currentValues(
+  adapter: Adapter,
+  frameId: number,
+): Promise<[number, DebugProtocol.Variable[]][]> {
+  const scopes = await scopesOf(adapter, frameId);
+  const nodes = worthReading(scopes).map((scope) => container(scope));
+  await readScopes(adapter, frameId, nodes);
+  return nodes.map(({ variable, children = [] }) => [
+    variable.variablesReference,
+    children.map((child) => child.variable),
+  ]);
+}
+
+function worthReading(scopes: readonly Scope[]): Scope[] {
+  const locals = localScopes(scopes);
+  return scopes.filter((scope) => !scope.expensive || locals.includes(scope));
 }
 
 /** Fetches the variables of nested scopes, innermost first. */

@@ -14,7 +14,10 @@ type Paths = Pick<CallContext, 'displayPath'>;
 export const MAX_FRAMES = 50;
 const MAX_SOURCE_BYTES = 5_000_000;
 const LIBRARY_PATH =
-  /^<|^node:|[\\/](node_modules|site-packages|dist-packages|lib[\\/]python[\d.]+)[\\/]/;
+  /^<|^node:|[\\/](node_modules|site-packages|dist-packages|lib[\\/]python[\d.]+|pkg[\\/]mod)[\\/]|^\/(usr\/include|rustc)\//;
+/** delve marks only the runtime as library code. These are where else a program waits or panics. */
+const GO_LIBRARY =
+  /[\\/](go[-\d.]*|golang|libexec)[\\/]src[\\/](bufio|bytes|context|crypto|database|encoding|fmt|internal|io|log|math|net|os|reflect|regexp|runtime|slices|sort|strings|sync|syscall|testing|time)[\\/]/i;
 
 async function framesOf(adapter: Adapter, threadId: number, levels: number): Promise<Frame[]> {
   const args = { threadId, startFrame: 0, levels };
@@ -26,12 +29,15 @@ export function isLibrary({ source, presentationHint }: Frame): boolean {
   if (!source?.path || source.presentationHint === 'deemphasize') return true;
   // System libraries name their sources relative to where they were built.
   if (!path.isAbsolute(localPath(source.path))) return true;
-  return (presentationHint ?? 'normal') !== 'normal' || LIBRARY_PATH.test(source.path);
+  return (
+    (presentationHint ?? 'normal') !== 'normal' ||
+    LIBRARY_PATH.test(source.path) ||
+    GO_LIBRARY.test(source.path)
+  );
 }
 
 /**
- * A thread's frames, and the one to show. A crash or a pause often lands in the runtime, where the
- * variables say nothing, so there it is the innermost frame of the program's own code.
+ * A thread's frames, and the one to show.
  * @param whole Asks for the stack also where the top frame is the one to show.
  */
 export async function stackOf(
@@ -39,10 +45,17 @@ export async function stackOf(
   threadId: number,
   whole = false,
 ): Promise<{ frames: Frame[]; shown?: Frame }> {
-  const wasAimed = isAimed(adapter.pauses.causedBy(threadId));
-  const frames = await framesOf(adapter, threadId, wasAimed && !whole ? 1 : MAX_FRAMES + 1);
-  const own = wasAimed ? undefined : frames.find((frame) => !isLibrary(frame));
-  return { frames, shown: own ?? frames[0] };
+  const stop = adapter.pauses.causedBy(threadId);
+  const frames = await framesOf(adapter, threadId, isAimed(stop) && !whole ? 1 : MAX_FRAMES + 1);
+  return { frames, shown: frameToShow(frames, stop) };
+}
+
+/**
+ * A crash or a pause often lands in the runtime, where the variables say nothing. So there it is
+ * the innermost frame of the program's own code.
+ */
+export function frameToShow(frames: readonly Frame[], stop: Stop | undefined): Frame | undefined {
+  return (isAimed(stop) ? undefined : frames.find((frame) => !isLibrary(frame))) ?? frames[0];
 }
 
 /** After a step or at a breakpoint, whoever asked for it knows the way there. */

@@ -1,4 +1,4 @@
-import type { CallContext } from '@vscode-mcp/api';
+import type { CallContext, Client } from '@vscode-mcp/api';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
 import type { Run } from '../session/run';
@@ -60,7 +60,12 @@ export async function renderThreads(run: Run): Promise<string> {
 }
 
 /** What else is being debugged, so that no paused program goes unnoticed. */
-export function otherSessions(runs: Runs, run: Run, shown?: Adapter): string | undefined {
+export function otherSessions(
+  runs: Runs,
+  client: Client,
+  run: Run,
+  shown?: Adapter,
+): string | undefined {
   const siblings = run.live.filter(
     (adapter) => shown && adapter !== shown && adapter.pauses.latest,
   );
@@ -68,7 +73,7 @@ export function otherSessions(runs: Runs, run: Run, shown?: Adapter): string | u
     ...siblings.map(({ id, session }) => `${id} ${JSON.stringify(session.name)} (paused)`),
     ...runs.live
       .filter((other) => other !== run)
-      .map((other) => `${other.label} (${other.paused.length > 0 ? 'paused' : 'running'})`),
+      .map((other) => other.labelFor(client, other.paused.length > 0 ? 'paused' : 'running')),
   ];
   return others.length > 0 ? `Other sessions: ${someOf(others, 10).join(', ')}` : undefined;
 }

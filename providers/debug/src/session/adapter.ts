@@ -1,4 +1,4 @@
-import { Emitter, RecentMap, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Emitter, RecentMap, TIMED_OUT, until, within } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
 import { Bindings } from './bindings';
@@ -6,17 +6,18 @@ import { signalOf } from './native';
 import { Pauses, type PendingResume } from './pauses';
 
 export const REQUEST_TIMEOUT_MS = 20_000;
+const NEWS_TIMEOUT_MS = 3000;
 const MAX_PENDING_REQUESTS = 1000;
-/** Our requests pass through the editor like its own. The mark is taken off before the adapter. */
+/** Our requests pass through the editor like its own. The mark, which can hold more arguments, is taken off before the adapter. */
 const OURS = '__vscodeMcp';
 
-const RESUMING = new Set(
+export const RESUMING = new Set(
   'continue next stepIn stepOut stepBack reverseContinue goto restartFrame restart'.split(' '),
 );
 const SETTING_BREAKPOINTS = new Set(['setBreakpoints', 'setFunctionBreakpoints']);
 const STEPPING = new Set('next stepIn stepOut stepBack'.split(' '));
 const MAY_ASSIGN = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--|[(`]/;
-const STARTING = new Set(['initialize', 'launch', 'attach']);
+export const STARTING = new Set(['initialize', 'launch', 'attach']);
 
 export interface Sent {
   readonly request: DebugProtocol.Request;
@@ -28,8 +29,12 @@ export interface Answered extends Sent {
   readonly response: DebugProtocol.Response;
 }
 
+/** An event for the editor, or nothing if it no longer holds. */
+export type News = () => Pick<DebugProtocol.Event, 'event' | 'body'> | undefined;
+
 interface Pending extends Sent {
   readonly resume?: PendingResume;
+  readonly news?: News;
 }
 
 /**
@@ -52,13 +57,15 @@ export class Adapter {
   /** The program has ended, or is being ended. */
   finishing = false;
   private ownBreakpointRequests = 0;
+  private readonly untold: News[] = [];
+  private editorAwaitsAnswers = false;
   private readonly pending = new RecentMap<number, Pending>(MAX_PENDING_REQUESTS);
   private readonly changes = new Emitter();
   private readonly messages = new Emitter<DebugProtocol.ProtocolMessage>();
   private readonly editorRequests = new Emitter<Sent>();
   private readonly answers = new Emitter<Answered>();
   readonly onDidChange = this.changes.event;
-  /** The adapter's events, responses and requests. */
+  /** The adapter's events and requests. */
   readonly onDidSend = this.messages.event;
   readonly onWillReceive = this.editorRequests.event;
   readonly onDidAnswer = this.answers.event;
@@ -73,7 +80,7 @@ export class Adapter {
     command: string,
     args?: object,
   ): Thenable<Response['body'] | undefined> {
-    return this.session.customRequest(command, { ...args, [OURS]: true });
+    return this.session.customRequest(command, { [OURS]: {}, ...args });
   }
 
   /** @throws The adapter's refusal, or if it does not answer in time. */
@@ -87,6 +94,18 @@ export class Adapter {
       `The debugger did not answer "${command}" within ${REQUEST_TIMEOUT_MS / 1000} s. ` +
         'It may be busy with an evaluation. Try again, or call debug_stop.',
     );
+  }
+
+  /**
+   * Gives the editor an event as if from the adapter. A tracker can change a message but not add
+   * one, so a harmless request is sent, and its answer becomes the event.
+   */
+  async tellEditor(news: News): Promise<void> {
+    if (this.finishing || this.ended) return;
+    let isTold = false;
+    this.untold.push(() => ((isTold = true), news()));
+    this.session.customRequest('threads', { [OURS]: 'news' }).then(undefined, () => {});
+    await until(this.onDidChange, () => isTold || this.ended, NEWS_TIMEOUT_MS);
   }
 
   async resume(command: string, threadId: number): Promise<void> {
@@ -103,8 +122,11 @@ export class Adapter {
   /** Replaces a file's breakpoints in this session alone. `bindings` has the answer. */
   async setBreakpoints(path: string, breakpoints: DebugProtocol.SourceBreakpoint[]): Promise<void> {
     this.ownBreakpointRequests++;
-    const args = { source: { path }, breakpoints, lines: breakpoints.map(({ line }) => line) };
-    await this.request('setBreakpoints', args).catch(() => undefined);
+    const args = { source: {}, breakpoints, lines: breakpoints.map(({ line }) => line) };
+    // A remote window would take the path for one on the person's own machine, and respell it.
+    await this.request('setBreakpoints', { ...args, [OURS]: { source: { path } } }).catch(
+      () => undefined,
+    );
     this.ownBreakpointRequests--;
     this.changes.fire();
   }
@@ -121,15 +143,16 @@ export class Adapter {
     const request = message as DebugProtocol.Request;
     const { command, seq } = request;
     const isOurs = request.arguments?.[OURS] !== undefined;
-    if (isOurs) delete request.arguments[OURS];
+    const news = request.arguments?.[OURS] === 'news' ? this.untold.shift() : undefined;
+    if (isOurs) {
+      const { [OURS]: late, ...args } = request.arguments;
+      request.arguments = news ? undefined : { ...args, ...late };
+    }
     const resume = RESUMING.has(command)
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
-    this.pending.set(seq, { request, isOurs, resume });
-    this.pauses.handles.mayHaveAssigned ||=
-      command === 'setVariable' ||
-      command === 'setExpression' ||
-      (command === 'evaluate' && MAY_ASSIGN.test(request.arguments?.expression ?? ''));
+    this.pending.set(seq, { request, isOurs, resume, news });
+    this.pauses.handles.mayHaveAssigned ||= mayAssign(request);
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
       this.finishing = true;
@@ -140,9 +163,12 @@ export class Adapter {
 
   fromAdapter(message: DebugProtocol.ProtocolMessage): void {
     if (this.ended) return;
-    if (message.type === 'response') this.onResponse(message as DebugProtocol.Response);
-    if (message.type === 'event') this.onEvent(message as DebugProtocol.Event);
-    this.messages.fire(message);
+    if (message.type === 'response') {
+      this.onResponse(message as DebugProtocol.Response);
+    } else {
+      if (message.type === 'event') this.onEvent(message as DebugProtocol.Event);
+      this.messages.fire(message);
+    }
     this.changes.fire();
   }
 
@@ -163,8 +189,9 @@ export class Adapter {
   private onResponse(response: DebugProtocol.Response): void {
     const pending = this.pending.get(response.request_seq);
     if (!pending) return;
-    const { request, isOurs, resume } = pending;
+    const { request, isOurs, resume, news } = pending;
     this.pending.delete(response.request_seq);
+    if (news) return this.turnInto(response, news);
     if (SETTING_BREAKPOINTS.has(request.command)) this.bindings.record(request, response);
 
     if (!response.success) {
@@ -183,6 +210,15 @@ export class Adapter {
       resume?.stepped();
     }
     this.answers.fire({ request, isOurs, response });
+    // The editor would first wait half a second for the answers that became events.
+    if (request.command === 'disconnect' && this.editorAwaitsAnswers) this.end();
+  }
+
+  private turnInto(response: DebugProtocol.Response, news: News): void {
+    const event = news();
+    if (!event) return;
+    this.editorAwaitsAnswers = true;
+    Object.assign(response, { type: 'event' }, event);
   }
 
   private onEvent({ event, body = {} }: DebugProtocol.Event): void {
@@ -209,6 +245,16 @@ export class Adapter {
         return this.pauses.resume();
     }
   }
+}
+
+/** Turns an event on its way into one that the editor does nothing about. */
+export function hideFromEditor(event: DebugProtocol.Event): void {
+  event.event = 'module';
+}
+
+export function mayAssign({ command, arguments: args }: DebugProtocol.Request): boolean {
+  if (command === 'evaluate') return MAY_ASSIGN.test(args?.expression ?? '');
+  return command === 'setVariable' || command === 'setExpression';
 }
 
 function refusalOf({ command, message, body }: DebugProtocol.ErrorResponse): string {

@@ -31,6 +31,11 @@ export function announcedExit(output: string): Exit | undefined {
   return code < 0 ? { signal: signalName(-code) ?? `signal ${-code}` } : { code };
 }
 
+/** Whether delve refused, before any effect, an assignment or a call that works after `call`. */
+export function needsCall(refusal: string): boolean {
+  return /expected '==', found '='|function calls not allowed without using 'call'/.test(refusal);
+}
+
 /** The signal that lldb stopped at. */
 export function signalOf({ description }: DebugProtocol.StoppedEvent['body']): string | undefined {
   return /^signal (SIG\w+)/.exec(description ?? '')?.[1];

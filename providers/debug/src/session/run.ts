@@ -1,7 +1,8 @@
+import type { Client } from '@vscode-mcp/api';
 import { Emitter, RecentMap } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
-import { Adapter } from './adapter';
+import { Adapter, RESUMING } from './adapter';
 import {
   announcedExitCode,
   isNodeDebugger,
@@ -34,7 +35,10 @@ export class Run {
   endReported = false;
   hitBreakpoint = false;
   usesTerminal = false;
-  startedByAgent = false;
+  /** The agent whose program this is. The person's has none. */
+  owner?: Client;
+  /** The agent that last set it going, until the person steps, continues or pauses it. */
+  driver?: Client;
   private reportedExit: Exit = {};
   /** The signal of the latest stop, if it was at one. */
   private lastSignal?: string;
@@ -58,6 +62,14 @@ export class Run {
 
   get label(): string {
     return `${this.id} ${JSON.stringify(this.name)}`;
+  }
+
+  /** The label, with a state and, for somebody else's session, whose it is. */
+  labelFor(client: Client, state?: string): string {
+    const isOwn = this.owner?.id === client.id;
+    const whose = this.owner ? `started by ${this.owner.name}` : "the user's";
+    const notes = [state, !isOwn && whose].filter(Boolean).join(', ');
+    return notes ? `${this.label} (${notes})` : this.label;
   }
 
   get isAttached(): boolean {
@@ -116,6 +128,9 @@ export class Run {
   private adopt(adapter: Adapter): Adapter {
     this.adapters.push(adapter);
     adapter.onDidSend((message) => this.observe(adapter, message));
+    adapter.onWillReceive(({ request: { command }, isOurs }) => {
+      if (!isOurs && (RESUMING.has(command) || command === 'pause')) this.driver = undefined;
+    });
     adapter.onDidChange(() => {
       if (!this.ended && this.adapters.every(({ ended }) => ended)) {
         this.endOrder = tick();

@@ -1,4 +1,4 @@
-import type { Disposable } from '@vscode-mcp/api';
+import type { Client, Disposable } from '@vscode-mcp/api';
 import { Emitter, until } from '@vscode-mcp/kit';
 import type { DebugSession } from 'vscode';
 import type { Adapter } from './adapter';
@@ -20,6 +20,7 @@ export class Runs implements Disposable {
   private count = 0;
   private readonly changes = new Emitter();
   private readonly additions = new Emitter<Required<Selection>>();
+  readonly onDidChange = this.changes.event;
   readonly onDidAdd = this.additions.event;
 
   get live(): Run[] {
@@ -52,35 +53,59 @@ export class Runs implements Disposable {
   }
 
   /**
-   * The session with this id or name. The default is the live one that last stopped, else the
-   * newest; but one that has ended since comes first while `endMatters`.
+   * The session with this id or name. The default is a client's own: the live one that last
+   * stopped, else the newest; but one that has ended since comes first while `endMatters`. Somebody
+   * else's is the default only where it is the only one, and newer than the end of the client's.
+   * @throws If that leaves a choice.
    */
-  find(name?: string, endMatters = (run: Run) => !run.endReported): Selection | undefined {
-    if (name !== undefined) return this.named(name);
-    const live = this.live.sort((a, b) => a.stopOrder - b.stopOrder).at(-1);
-    const ended = this.all.filter((run) => run.ended).sort((a, b) => a.endOrder - b.endOrder);
-    const last = ended.at(-1);
-    const endIsNews =
-      live && last && last.endOrder > Math.max(live.stopOrder, live.startOrder) && endMatters(last);
-    const run = endIsNews ? last : (live ?? last);
+  find(
+    client: Client,
+    name?: string,
+    endMatters = (run: Run) => !run.endReported,
+  ): Selection | undefined {
+    if (name !== undefined) return this.named(client, name);
+    const own = this.all.filter(({ owner }) => owner?.id === client.id);
+    const live = own
+      .filter((run) => !run.ended)
+      .sort((a, b) => a.stopOrder - b.stopOrder)
+      .at(-1);
+    const last = lastEnded(own);
+    if (live) {
+      const endIsNews = last && last.endOrder > Math.max(live.stopOrder, live.startOrder);
+      return { run: endIsNews && endMatters(last) ? last : live };
+    }
+    if (last && !last.endReported) return { run: last };
+
+    const newer = this.all.filter(({ startOrder }) => startOrder > (last?.endOrder ?? 0));
+    const [other] = newer.filter((run) => !run.ended);
+    if (other && this.live.length > 1) {
+      const known = this.live.map((run) => run.labelFor(client)).join(', ');
+      throw new Error(
+        `You have no debug session running. Start one with debug_start, or name one of these in debug_session: ${known}.`,
+      );
+    }
+    // Another agent's end is no answer to a question about one's own program.
+    const run = other ?? lastEnded(newer.filter(({ owner }) => !last || !owner)) ?? last;
     return run && { run };
   }
 
   /** As `find`. @throws If there is none. */
-  select(name?: string, endMatters?: (run: Run) => boolean): Selection {
-    const selection = this.find(name, endMatters);
+  select(client: Client, name?: string, endMatters?: (run: Run) => boolean): Selection {
+    const selection = this.find(client, name, endMatters);
     if (!selection) throw new Error('No debug session is running. Start one with debug_start.');
     return selection;
   }
 
-  /** @throws If the handle is not of the current stop, or not of the named session. */
+  /**
+   * @param within The session that the handle must be of.
+   * @throws If the handle is not of the current stop.
+   */
   resolve<Kind extends Target['kind']>(
     kind: Kind,
     handle: number,
-    sessionName?: string,
+    within?: Run,
   ): Required<Selection> & { target: Extract<Target, { kind: Kind }> } {
-    const selected = this.select(sessionName);
-    for (const run of sessionName === undefined ? this.live : [selected.run]) {
+    for (const run of within ? [within] : this.live) {
       for (const adapter of run.live) {
         const target = adapter.pauses.handles.get(handle);
         if (target?.kind !== kind) continue;
@@ -104,20 +129,32 @@ export class Runs implements Disposable {
     for (const run of this.live) for (const adapter of run.live) adapter.end();
   }
 
-  private named(name: string): Selection {
+  private named(client: Client, name: string): Selection {
     const isNamed = ({ id, session }: Adapter): boolean =>
       [id, session.id, session.name].includes(name);
-    const matches = this.all.flatMap((run): Selection[] => {
+    const all = this.all.flatMap((run): Selection[] => {
       const adapter = run.adapters.find(isNamed);
       return adapter ? [{ run, ...(adapter !== run.root && { adapter }) }] : [];
     });
+    // Two agents that run one file have sessions of one name.
+    const own = all.filter(({ run }) => run.owner?.id === client.id);
+    const matches = own.length > 0 ? own : all;
     const live = matches.filter(({ run }) => !run.ended);
     const match = live.length > 1 ? undefined : (live[0] ?? matches.at(-1));
     if (match) return match;
 
-    const known = this.all.map((run) => `${run.label}${run.ended ? ' (ended)' : ''}`).join(', ');
+    const known = this.all
+      .map((run) => run.labelFor(client, run.ended ? 'ended' : undefined))
+      .join(', ');
     const problem = live.length > 1 ? 'Several debug sessions are' : 'No debug session is';
     const advice = known ? `Give one of these ids: ${known}.` : 'Start one with debug_start.';
     throw new Error(`${problem} named ${JSON.stringify(name)}. ${advice}`);
   }
+}
+
+function lastEnded(runs: readonly Run[]): Run | undefined {
+  return runs
+    .filter((run) => run.ended)
+    .sort((a, b) => a.endOrder - b.endOrder)
+    .at(-1);
 }

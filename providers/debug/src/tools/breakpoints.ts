@@ -1,4 +1,4 @@
-import type { CallContext, Preparation, Tool } from '@vscode-mcp/api';
+import type { CallContext, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { counted, defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import { readFile, stat } from 'node:fs/promises';
@@ -70,7 +70,8 @@ export function breakpointsTool(debugging: Debugging): Tool {
       const { breakpoints } = debugging;
       const file = input.file && call.resolvePath(input.file);
       if (action === 'list') return list(debugging, file, call);
-      if (action === 'clear') return clearBreakpoints(breakpoints, { file, include_user });
+      if (action === 'clear')
+        return clearBreakpoints(breakpoints, call.client, { file, include_user });
 
       const place = placeOf(input, call);
       const result =
@@ -87,14 +88,22 @@ export function breakpointsTool(debugging: Debugging): Tool {
 
 export async function clearBreakpoints(
   breakpoints: Breakpoints,
+  client: Client,
   { file, include_user }: { file?: string; include_user?: boolean } = {},
 ): Promise<string> {
   const entries = inFile(breakpoints.list(), file);
-  const removed = entries.filter(({ byAgent }) => byAgent || include_user);
+  const users = include_user ? [] : entries.filter(({ byAgent }) => !byAgent);
+  const inUse = include_user
+    ? []
+    : entries.filter((each) => each.byAgent && breakpoints.servesAnother(each, client));
+  const removed = entries.filter((each) => !users.includes(each) && !inUse.includes(each));
   await Promise.all([breakpoints.remove(removed), !file && breakpoints.setExceptions(undefined)]);
-  const kept = entries.length - removed.length;
-  const keptNote = kept > 0 ? ` Kept ${kept} of the user's.` : '';
-  return `Removed ${counted(removed.length, 'breakpoint')}.${keptNote}`;
+  const sentences = [
+    `Removed ${counted(removed.length, 'breakpoint')}.`,
+    users.length > 0 && `Kept ${users.length} of the user's.`,
+    inUse.length > 0 && `Kept ${inUse.length} that another agent is debugging with.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function prepare(input: BreakpointsInput, context: CallContext): Preparation {
@@ -152,7 +161,10 @@ async function add(
   const twin = existing.find(
     (each) => each.enabled && describeRules(each) === describeRules(rules),
   );
-  if (twin) return `Already set: ${describe(twin)}`;
+  if (twin) {
+    breakpoints.claim(twin.breakpoint, call.client);
+    return `Already set: ${describe(twin)}`;
+  }
   const users = existing.find(({ byAgent }) => !byAgent);
   if (users) {
     throw new Error(
@@ -160,7 +172,7 @@ async function add(
     );
   }
 
-  await breakpoints.add(place, rules, existing);
+  await breakpoints.add(place, rules, existing, call.client);
   const file = 'file' in place ? place.file : '';
   const isUnsaved = vscode.workspace.textDocuments.some((d) => d.isDirty && d.uri.fsPath === file);
   const ruleCount = Object.values(rules).filter(Boolean).length;

@@ -1,19 +1,16 @@
-import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, within, type PlannedCall } from '@vscode-mcp/kit';
+import type { Call, Client, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, type PlannedCall } from '@vscode-mcp/kit';
 import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
-import * as vscode from 'vscode';
 import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
 import type { Launcher } from '../launch/launcher';
 import { planTarget, summaryOf, type Plan } from '../launch/plan';
 import { awaitOutcome } from '../outcome';
-import type { Focus } from '../report/state';
+import { releaseFrame } from '../person/quiet-stops';
 import { reportStop } from '../report/stop';
-import { REQUEST_TIMEOUT_MS } from '../session/adapter';
-import { isJsDebug } from '../session/js-debug';
 import { tick, type Stop } from '../session/pauses';
 import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import type { Runs, Selection } from '../session/runs';
 import { evaluate } from './evaluate';
 import { assertLive, focusOf, selectionOf, unknownThread } from './focus';
 import { DEFAULT_TIMEOUT_MS, FocusInput } from './inputs';
@@ -40,7 +37,7 @@ class ControlInput extends FocusInput {
 
 /** The default session can change while the person reads, so a call keeps the one it showed. */
 interface Approved {
-  readonly run: Run;
+  readonly selection: Selection;
   readonly restart?: Plan;
 }
 
@@ -53,14 +50,15 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
     effect: 'execute',
     input: ControlInput,
 
-    async prepare(input): Promise<PlannedCall<Approved>> {
+    async prepare(input, { client }): Promise<PlannedCall<Approved>> {
       const { action, expression } = input;
       if ((action === 'evaluate') !== (expression !== undefined)) {
         throw new Error('The action "evaluate" needs expression, and no other action takes it.');
       }
-      const run = runFor(runs, input);
+      const selection = sessionFor(runs, client, input);
+      const { run } = selection;
       const restart = action === 'restart' ? await planRestart(run, launcher) : undefined;
-      const plan = { run, restart };
+      const plan = { selection, restart };
       if (restart) return { plan, summary: `Restart ${run.label}\n${summaryOf(restart)}` };
       if (action === 'evaluate')
         return { plan, summary: `Evaluate in ${run.label}:\n${expression}` };
@@ -68,8 +66,8 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
       return { plan, effect, summary: `${action} in ${run.label}` };
     },
 
-    async run(given, call, { run, restart }) {
-      const input = { ...given, debug_session: given.debug_session ?? run.id };
+    async run(input, call, { selection, restart }) {
+      const { run } = selection;
       const { action } = input;
       const deadline = new Deadline(input.timeout_ms);
       if (restart) {
@@ -78,13 +76,20 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
         return startPlan(debugging, launcher, restart, deadline, call);
       }
       if (action === 'wait' || action === 'pause') {
-        return pauseOrWait(debugging, input, deadline, call);
+        return pauseOrWait(debugging, selection, input, deadline, call);
       }
-      const focus = await focusOf(runs, input, /^(next|step)/.test(action) ? 'step' : action);
+      const focus = await focusOf(
+        runs,
+        selection,
+        input,
+        /^(next|step)/.test(action) ? 'step' : action,
+      );
       if (action === 'evaluate') return evaluate(focus, input.expression!, deadline, call);
 
+      run.driver = call.client;
+      await releaseFrame(focus.adapter);
       const before = tick();
-      await resume(focus, action);
+      await focus.adapter.resume(action, focus.threadId);
       // `continue` must not wait on while another thread sits at a stop that nobody has heard of.
       const accepts = (stop: Stop): boolean =>
         stop.order > before || (action === 'continue' && !stop.reported);
@@ -94,12 +99,16 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
 }
 
 /** Pausing or waiting for a program that is known to be paused must mean one that runs. */
-function runFor(runs: Runs, input: ControlInput): Run {
-  const { run } = selectionOf(runs, input);
+function sessionFor(runs: Runs, client: Client, input: ControlInput): Selection {
+  const selection = selectionOf(runs, client, input);
+  const { run } = selection;
   const seeksRunning = input.action === 'pause' || input.action === 'wait';
   if (!seeksRunning || input.debug_session !== undefined || !run.paused.at(-1)?.stop.reported)
-    return run;
-  return runs.live.findLast(({ paused }) => paused.length === 0) ?? run;
+    return selection;
+  const running = runs.live.findLast(
+    ({ owner, paused }) => owner?.id === client.id && paused.length === 0,
+  );
+  return running ? { run: running } : selection;
 }
 
 async function planRestart(run: Run, launcher: Launcher): Promise<Plan> {
@@ -108,32 +117,19 @@ async function planRestart(run: Run, launcher: Launcher): Promise<Plan> {
     throw new Error(`${run.label} was started from a terminal. Run its command there again.`);
   }
   return {
+    replaces: run,
     targets: [launcher.targetOf(run) ?? (await planTarget(configuration, workspaceFolder))],
   };
 }
 
-async function resume({ adapter, threadId }: Focus, action: string): Promise<void> {
-  // Not every adapter announces that it runs again, and the editor would go on showing a pause.
-  // Its own command mends that, but acts on whichever thread has the focus.
-  const focused = vscode.debug.activeStackItem;
-  const hasFocus = focused?.session.id === adapter.session.id && focused.threadId === threadId;
-  if (action === 'continue' && hasFocus && !isJsDebug(adapter.session.type)) {
-    const sessionId = adapter.session.id;
-    const thread = { sessionId, threadId: `thread:${sessionId}:${threadId}` };
-    const command = 'workbench.action.debug.continue';
-    await within(vscode.commands.executeCommand(command, undefined, thread), REQUEST_TIMEOUT_MS);
-  } else {
-    await adapter.resume(action, threadId);
-  }
-}
-
 async function pauseOrWait(
   debugging: Debugging,
+  selection: Selection,
   input: ControlInput,
   deadline: Deadline,
   call: Call,
 ): Promise<string> {
-  const { run, adapter: child } = debugging.runs.select(input.debug_session);
+  const { run, adapter: child } = selection;
   const { action, thread_id } = input;
   const inScope = (): Run['adapters'] => run.live.filter((each) => each === (child ?? each));
   const before = tick();
@@ -143,12 +139,13 @@ async function pauseOrWait(
   );
   if (!latest && thread_id !== undefined && inScope().some((a) => a.pauses.isPaused(thread_id))) {
     // It was paused along with another thread, whose stop would show another place.
-    const { adapter, threadId } = await focusOf(debugging.runs, input, action);
+    const { adapter, threadId } = await focusOf(debugging.runs, selection, input, action);
     return reportStop({ run, adapter, stop: { reason: 'pause', threadId, order: before } }, call);
   }
 
   if (action === 'pause' && !latest) {
     assertLive(run, 'pause');
+    run.driver = call.client;
     // Just after a start there may be no thread yet.
     await debugging.runs.until(
       () => run.ended || inScope().some((a) => a.hasThreads),

@@ -8,7 +8,7 @@ import { stackOf } from '../report/stack';
 import type { Focus } from '../report/state';
 import { clip, lines } from '../report/text';
 import { container, referenceTo, targetOf } from '../report/variables';
-import { isLldb } from '../session/native';
+import { isDelve, isLldb, needsCall } from '../session/native';
 
 export const MAX_RESULT_CHARACTERS = 10_000;
 
@@ -22,8 +22,17 @@ export async function evaluate(
   const frameId = (frame ?? (await stackOf(adapter, threadId)).shown)?.id;
   // Only the `repl` context takes statements. But there lldb takes `c` or `n + 1` for a command.
   const context = isLldb(adapter.session.type) && !expression.startsWith('`') ? 'watch' : 'repl';
-  const args = { expression, frameId, context };
-  const request = adapter.send<DebugProtocol.EvaluateResponse>('evaluate', args);
+  const send = async (text: string): Promise<DebugProtocol.EvaluateResponse['body'] | undefined> =>
+    adapter.send<DebugProtocol.EvaluateResponse>('evaluate', {
+      expression: text,
+      frameId,
+      context,
+    });
+  const request = send(expression).catch((error) => {
+    if (isDelve(adapter.session.type) && needsCall(messageOf(error)))
+      return send(`call ${expression}`);
+    throw error;
+  });
   const body = await within(request, deadline.left, call.signal).catch((error) => {
     const cause = clip(stripVTControlCharacters(messageOf(error)).trim(), MAX_RESULT_CHARACTERS);
     throw new Error(`The evaluation failed: ${cause}`);

@@ -1,33 +1,45 @@
+import type { Client } from '@vscode-mcp/api';
+import { exitStatus } from '../report/end';
 import type { Focus } from '../report/state';
 import { threadOf } from '../report/stop';
 import type { Run } from '../session/run';
 import type { Runs, Selection } from '../session/runs';
-import { exitStatus } from '../report/end';
 import type { FocusInput } from './inputs';
 
 /** The session that an input means. A frame belongs to one. */
-export function selectionOf(runs: Runs, { debug_session, frame_id }: FocusInput): Selection {
-  return frame_id === undefined
-    ? runs.select(debug_session)
-    : runs.resolve('frame', frame_id, debug_session);
+export function selectionOf(runs: Runs, client: Client, input: FocusInput): Selection {
+  const { debug_session, frame_id } = input;
+  if (frame_id === undefined) return runs.select(client, debug_session);
+  return runs.resolve('frame', frame_id, namedRun(runs, client, input));
+}
+
+export function namedRun(
+  runs: Runs,
+  client: Client,
+  { debug_session }: FocusInput,
+): Run | undefined {
+  return debug_session === undefined ? undefined : runs.select(client, debug_session).run;
 }
 
 /**
- * The paused thread that an input means: by default, the one that stopped last.
+ * The paused thread of a session that an input means: by default, the one that stopped last.
  * @param purpose Completes "Cannot ...".
  * @throws If that is not paused, with what to do.
  */
-export async function focusOf(runs: Runs, input: FocusInput, purpose: string): Promise<Focus> {
-  const { debug_session, frame_id, thread_id } = input;
+export async function focusOf(
+  runs: Runs,
+  { run, adapter }: Selection,
+  { frame_id, thread_id }: FocusInput,
+  purpose: string,
+): Promise<Focus> {
   if (frame_id !== undefined) {
-    const { run, adapter, target } = runs.resolve('frame', frame_id, debug_session);
+    const { adapter, target } = runs.resolve('frame', frame_id, run);
     if ((thread_id ?? target.threadId) !== target.threadId) {
       throw new Error(`frame_id ${frame_id} is of thread ${target.threadId}. Leave out thread_id.`);
     }
     return { run, adapter, threadId: target.threadId, frame: target.frame };
   }
 
-  const { run, adapter } = runs.select(debug_session);
   assertLive(run, purpose);
   if (adapter?.ended) throw new Error(`Cannot ${purpose}: ${adapter.id} has ended. Use ${run.id}.`);
   const candidates = run.paused.filter((each) => each.adapter === (adapter ?? each.adapter));

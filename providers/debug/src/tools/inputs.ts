@@ -4,7 +4,7 @@ import { IsInt, IsOptional, IsString } from 'class-validator';
 export const DEFAULT_TIMEOUT_MS = 30_000;
 
 export class SessionInput {
-  @Describe('Id or name. Default: the last that stopped.')
+  @Describe('Id or name. Default: your own.')
   @IsOptional()
   @IsString()
   debug_session?: string;

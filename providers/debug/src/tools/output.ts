@@ -28,7 +28,7 @@ export function outputTool({ runs }: Debugging): Tool {
     input: OutputInput,
     prepare: ({ clear }) => ({ effect: clear ? 'show' : 'read' }),
     run(input, call) {
-      const { run } = runs.select(input.debug_session, () => true);
+      const { run } = runs.select(call.client, input.debug_session, () => true);
       const output = renderOutput(run.output.since(), { maxLines: input.lines });
       run.takeNewOutput(call.client.id);
       if (input.clear) run.output.clear();

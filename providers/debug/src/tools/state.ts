@@ -8,7 +8,7 @@ import { otherSessions, renderThreads, reportState } from '../report/state';
 import { lines } from '../report/text';
 import { container, expand, renderChildren } from '../report/variables';
 import type { Adapter } from '../session/adapter';
-import { focusOf, selectionOf } from './focus';
+import { focusOf, namedRun, selectionOf } from './focus';
 import { FocusInput } from './inputs';
 
 class StateInput extends FocusInput {
@@ -33,7 +33,7 @@ export function stateTool(debugging: Debugging): Tool {
     run: (input, call) =>
       input.variables_reference === undefined
         ? showSession(debugging, input, call)
-        : showReference(debugging, input, input.variables_reference),
+        : showReference(debugging, input, input.variables_reference, call),
   });
 }
 
@@ -42,24 +42,32 @@ async function showSession(
   input: StateInput,
   call: Call,
 ): Promise<string> {
-  const { run, adapter: child } = selectionOf(runs, input);
-  if (run.ended) return lines(reportEnd(run, breakpoints.list(), call), otherSessions(runs, run));
+  const selection = selectionOf(runs, call.client, input);
+  const { run, adapter: child } = selection;
+  const others = (shown?: Adapter): string | undefined =>
+    otherSessions(runs, call.client, run, shown);
+  if (run.ended) return lines(reportEnd(run, breakpoints.list(), call), others());
   if (!run.paused.some(({ adapter }) => adapter === (child ?? adapter))) {
     return lines(
-      `Debug session ${run.label} is running. Use debug_control to pause it, or to wait for a breakpoint.`,
+      `Debug session ${run.labelFor(call.client)} is running. Use debug_control to pause it, or to wait for a breakpoint.`,
       await renderThreads(run),
-      otherSessions(runs, run),
+      others(),
     );
   }
-  const focus = await focusOf(runs, input, 'show the state');
+  const focus = await focusOf(runs, selection, input, 'show the state');
   const state = await whilePaused(focus.adapter, () => reportState(focus, input.max_depth, call));
   const stop = focus.adapter.pauses.causedBy(focus.threadId);
   if (stop) stop.reported = true;
-  return lines(state, otherSessions(runs, run, focus.adapter));
+  return lines(state, others(focus.adapter));
 }
 
-function showReference({ runs }: Debugging, input: StateInput, handle: number): Promise<string> {
-  const { adapter, target } = runs.resolve('variables', handle, input.debug_session);
+function showReference(
+  { runs }: Debugging,
+  input: StateInput,
+  handle: number,
+  call: Call,
+): Promise<string> {
+  const { adapter, target } = runs.resolve('variables', handle, namedRun(runs, call.client, input));
   const { handles } = adapter.pauses;
   const node = container(
     { variablesReference: target.reference, indexedVariables: target.indexed },

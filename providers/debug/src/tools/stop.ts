@@ -29,9 +29,9 @@ export function stopTool(debugging: Debugging, launcher: Launcher): Tool {
     effect: 'write',
     input: StopInput,
 
-    prepare({ all, debug_session, clear_breakpoints }) {
-      const chosen = all ? runs.live : [runs.find(debug_session)?.run ?? []].flat();
-      const labels = chosen.map(({ label }) => label).join(', ') || 'nothing';
+    prepare({ all, debug_session, clear_breakpoints }, { client }) {
+      const chosen = all ? runs.live : [runs.find(client, debug_session)?.run ?? []].flat();
+      const labels = chosen.map((run) => run.labelFor(client)).join(', ') || 'nothing';
       const clearing = clear_breakpoints && 'Remove the breakpoints that agents set';
       return { plan: chosen, summary: lines(`Stop debugging ${labels}`, clearing) };
     },
@@ -54,8 +54,8 @@ export function stopTool(debugging: Debugging, launcher: Launcher): Tool {
           (runs.live.length === 0
             ? 'No debug session is running.'
             : 'That session had already ended.'),
-        stopped[0] && otherSessions(runs, stopped[0]),
-        clear_breakpoints && (await clearBreakpoints(breakpoints)),
+        stopped[0] && otherSessions(runs, call.client, stopped[0]),
+        clear_breakpoints && (await clearBreakpoints(breakpoints, call.client)),
       );
     },
   });
