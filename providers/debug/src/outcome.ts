@@ -1,7 +1,7 @@
 import type { Call } from '@vscode-mcp/api';
 import type { Deadline } from './deadline';
 import type { Debugging } from './debugging';
-import { missedBreakpoints, reportEnd } from './report/end';
+import { missedBreakpoints, recordExit, reportEnd } from './report/end';
 import { missingOutputNote, newOutput } from './report/output';
 import { otherSessions } from './report/state';
 import { reportStop } from './report/stop';
@@ -63,6 +63,7 @@ export async function awaitOutcome(
     );
   }
 
+  for (const run of runs) recordExit(run, call);
   const reports = runs.map((run) =>
     run.ended
       ? reportEnd(run, debugging.breakpoints.list(), call)

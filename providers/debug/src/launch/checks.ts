@@ -17,7 +17,7 @@ const IMPLIED_ENDINGS = ['', '.js', '.json', '.node'];
 
 /** @throws If resolving the variables in `value` would ask the person, or fail. */
 export function checkVariables(value: unknown, { activeFile, inputs }: Surroundings): void {
-  for (const [variable, name = ''] of JSON.stringify(value).matchAll(/\$\{([^}]*)}/g)) {
+  for (const [variable, name = ''] of variablesIn(value)) {
     const isCommandInput = inputs.some(
       ({ id, type }) => name === `input:${id}` && type === 'command',
     );
@@ -49,20 +49,36 @@ export function checkScript(configuration: Configuration, surroundings: Surround
   }
 }
 
-/** Nothing where only the editor can tell. */
-function absolute(
-  value: unknown,
-  base: string | undefined,
-  { folder, activeFile }: Surroundings,
-): string | undefined {
-  if (typeof value !== 'string' || value === '') return undefined;
+/** Whether what `value` stands for depends on the file in the person's editor. */
+export function needsActiveFile(value: unknown): boolean {
+  return variablesIn(value).some(([, name = '']) => NEEDS_ACTIVE_FILE.test(name));
+}
+
+function variablesIn(value: unknown): RegExpMatchArray[] {
+  return [...JSON.stringify(value).matchAll(/\$\{([^}]*)}/g)];
+}
+
+export function withKnownVariables(
+  text: string,
+  { folder, activeFile }: Pick<Surroundings, 'folder' | 'activeFile'>,
+): string {
   const known = new Map([
     ['${workspaceFolder}', folder],
     ['${workspaceRoot}', folder],
     ['${file}', activeFile],
     ['${userHome}', homedir()],
   ]);
-  const text = value.replace(/\$\{[^}]*}/g, (variable) => known.get(variable) ?? variable);
+  return text.replace(/\$\{[^}]*}/g, (variable) => known.get(variable) ?? variable);
+}
+
+/** Nothing where only the editor can tell. */
+export function absolute(
+  value: unknown,
+  base: string | undefined,
+  surroundings: Surroundings,
+): string | undefined {
+  if (typeof value !== 'string' || value === '') return undefined;
+  const text = withKnownVariables(value, surroundings);
   if (text.includes('${') || text.startsWith('~')) return undefined;
   return path.isAbsolute(text) ? path.normalize(text) : base && path.resolve(base, text);
 }

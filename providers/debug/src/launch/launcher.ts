@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import type { Deadline } from '../deadline';
 import type { Run } from '../session/run';
 import type { Runs } from '../session/runs';
+import { commandsOf } from './approval';
 import { checkScript, checkVariables } from './checks';
 import type { InstalledDebugger } from './debuggers';
 import type { LaunchTarget, Plan } from './plan';
@@ -49,7 +50,10 @@ export class Launcher {
       const isSame = (other: typeof task): boolean =>
         other.name === task.name && other.folder === task.folder;
       if (tasks.findIndex(isSame) < index) continue;
-      checkVariables([...task.commands.values()], plan.targets[0]!.surroundings);
+      checkVariables(
+        commandsOf(task).map(({ command }) => command),
+        plan.targets[0]!.surroundings,
+      );
       call.progress({ message: `Running the task ${task.name}` });
       if (!(await runTask(task, saved, deadline.left, call.signal))) return task.name;
     }
@@ -75,12 +79,15 @@ export class Launcher {
 
   /** Ends a launched program and all that it started; an attached one is left running. */
   async stop(chosen: readonly Run[], { alone = false } = {}): Promise<Run[]> {
-    const companions = alone
-      ? []
-      : chosen.flatMap((run) => this.launches.get(run)?.stopsWith ?? []);
-    const runs = [...new Set([...chosen, ...companions.filter((run) => !run.ended)])];
+    const runs = alone ? [...chosen] : this.withCompanions(chosen);
     await Promise.all(runs.map((run) => this.stopOne(run)));
     return runs;
+  }
+
+  /** These sessions, and those of their compounds that stop with them. */
+  withCompanions(chosen: readonly Run[]): Run[] {
+    const companions = chosen.flatMap((run) => this.launches.get(run)?.stopsWith ?? []);
+    return [...new Set([...chosen, ...companions.filter((run) => !run.ended)])];
   }
 
   private async stopOne(run: Run): Promise<void> {

@@ -2,10 +2,11 @@ import type { CallContext } from '@vscode-mcp/api';
 import { workingDirectory } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { lines } from '../report/text';
 import type { Run } from '../session/run';
-import { checkVariables, type Surroundings } from './checks';
+import { commandsOf } from './approval';
+import { checkVariables, needsActiveFile, type Surroundings } from './checks';
 import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
 import { configurationFor } from './file-configuration';
 import { forPlatform, lookUp, type Configuration } from './launch-file';
@@ -80,9 +81,7 @@ export async function planTarget(
   if (request !== 'launch' && request !== 'attach') {
     throw new Error('The configuration\'s "request" must be "launch" or "attach".');
   }
-  const active = vscode.window.activeTextEditor?.document.uri;
-  const activeFile = active?.scheme === 'file' ? active.fsPath : undefined;
-  const surroundings = { folder: folder?.uri.fsPath, activeFile, inputs };
+  const surroundings = { folder: folder?.uri.fsPath, activeFile: activeFile(), inputs };
   checkVariables(configuration, surroundings);
   const task = preLaunchTask ? await planTask(preLaunchTask, folder) : undefined;
   // The editor only warns of a missing one, when its time comes.
@@ -92,20 +91,31 @@ export async function planTarget(
   return { folder, configuration, debugger: found, surroundings, task, taskAfter };
 }
 
-export function summaryOf({ targets, task }: Plan): string {
-  const taskLines = (planned: PlannedTask | undefined, when: string): string[] =>
-    [...(planned?.commands ?? [])].map(
-      ([name, command]) => `${when}, the task "${name}"${command ? `: ${command}` : ''}`,
+/**
+ * The editor looks up tasks and its own variables when they run, which is after the approval.
+ * @throws If they would now stand for something else.
+ */
+export async function assertUnchanged({ targets, task }: Plan): Promise<void> {
+  const tasks = [task, ...targets.flatMap((each) => [each.task, each.taskAfter])];
+  for (const planned of tasks) {
+    const now = planned && (await planTask(planned.reference, planned.folder));
+    if (isDeepStrictEqual(commandsOf(now), commandsOf(planned))) continue;
+    throw new Error(
+      `The task "${now!.name}" changed while this call waited, so nothing ran. Call again.`,
     );
-  return lines(
-    ...taskLines(task, 'First'),
-    ...targets.flatMap((target) => [
-      ...taskLines(target.task, 'First'),
-      `Debug ${JSON.stringify(target.configuration)}`,
-      target.folder && vscode.workspace.workspaceFolders!.length > 1 && `in ${target.folder.name}`,
-      ...taskLines(target.taskAfter, 'Afterwards'),
-    ]),
+  }
+  const hasMoved = ({ configuration, surroundings }: LaunchTarget): boolean =>
+    surroundings.activeFile !== activeFile() &&
+    needsActiveFile([configuration, tasks.map(commandsOf)]);
+  if (!targets.some(hasMoved)) return;
+  throw new Error(
+    'The configuration runs the file in the editor, which is now another, so nothing ran. Give file or config instead.',
   );
+}
+
+function activeFile(): string | undefined {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  return active?.scheme === 'file' ? active.fsPath : undefined;
 }
 
 async function planByName(name: string, call: CallContext): Promise<Plan> {

@@ -1,6 +1,9 @@
+import type { PlannedCommand } from '@vscode-mcp/api';
 import { TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { someOf } from '../report/text';
+import { commandLine } from './approval';
+import { absolute, withKnownVariables } from './checks';
 
 const FETCH_TIMEOUT_MS = 20_000;
 
@@ -12,8 +15,8 @@ export interface PlannedTask {
   readonly folder?: vscode.WorkspaceFolder;
   /** Missing where it only names other tasks. */
   readonly task?: vscode.Task;
-  /** The task and all that it depends on, by name, each with its command line. */
-  readonly commands: ReadonlyMap<string, string | undefined>;
+  /** The task and all that it depends on, by name, in the order that they run. */
+  readonly commands: ReadonlyMap<string, PlannedCommand | undefined>;
 }
 
 interface TaskEntry {
@@ -40,7 +43,8 @@ export async function planTask(
     vscode.workspace.getConfiguration('tasks', folder?.uri).inspect<TaskEntry[]>('tasks') ?? {};
   const entries = [workspaceFolderValue, workspaceValue, globalValue].flatMap((list) => list ?? []);
 
-  const commands = new Map<string, string | undefined>();
+  const commands = new Map<string, PlannedCommand | undefined>();
+  const seen = new Set<string>();
   const visit = (wanted: unknown): { name: string; task?: vscode.Task } => {
     const task = inScope.find((each) => isMeant(each, wanted));
     const name = task?.name ?? entries.find((entry) => entry?.label === wanted)?.label;
@@ -51,10 +55,11 @@ export async function planTask(
           `Tasks: ${someOf([...new Set(names)], 50).join(', ') || 'none'}.`,
       );
     }
-    if (!commands.has(name)) {
-      commands.set(name, task && commandOf(task));
+    if (!seen.has(name)) {
+      seen.add(name);
       const dependencies = entries.find((entry) => entry?.label === name)?.dependsOn ?? [];
       [dependencies].flat().forEach(visit);
+      commands.set(name, task && commandOf(task, folder?.uri.fsPath));
     }
     return { name, task: commands.get(name) === undefined ? undefined : task };
   };
@@ -73,15 +78,41 @@ function labelOf({ source, name }: vscode.Task): string {
   return /^(Workspace|User)$/.test(source) ? name : `${source}: ${name}`;
 }
 
-function commandOf({ execution, definition }: vscode.Task): string | undefined {
-  const text = (part: string | vscode.ShellQuotedString | undefined): string =>
-    (typeof part === 'object' ? part.value : part) ?? '';
-  if (execution instanceof vscode.ProcessExecution) {
-    return [execution.process, ...execution.args].join(' ');
+function commandOf(
+  { execution, definition }: vscode.Task,
+  folder: string | undefined,
+): PlannedCommand | undefined {
+  if (!execution) return undefined;
+  if (execution instanceof vscode.CustomExecution) {
+    return { command: commandLine(Object.values(definition).map(String)), shell: 'extension' };
   }
-  if (execution instanceof vscode.ShellExecution) {
-    const { commandLine, command, args = [] } = execution;
-    return commandLine ?? [command, ...args].map(text).join(' ');
-  }
-  return execution && `(run by an extension) ${JSON.stringify(definition)}`;
+  const known = (text: string): string => withKnownVariables(text, { folder });
+  const { cwd = '${workspaceFolder}', env = {} } = execution.options ?? {};
+  const directory = absolute(cwd, folder, { folder, inputs: [] });
+  const [command, shell] =
+    execution instanceof vscode.ProcessExecution
+      ? [commandLine([execution.process, ...execution.args].map(known)), undefined]
+      : [lineOf(execution, known), execution.options?.executable ?? vscode.env.shell];
+  // The editor fills these in after the rules have judged, or runs the line in another way.
+  const isOpen = command.includes('${') || !directory || 'shellArgs' in (execution.options ?? {});
+  return {
+    command,
+    cwd: directory,
+    shell: isOpen ? 'task' : shell,
+    ...(Object.keys(env).length > 0 && { env }),
+  };
+}
+
+/** The editor quotes only the words that ask for it, or that hold a space. */
+function lineOf(
+  { commandLine: line, command, args = [] }: vscode.ShellExecution,
+  known: (text: string) => string,
+): string {
+  if (line !== undefined) return known(line);
+  const word = (part: string | vscode.ShellQuotedString = ''): string => {
+    const text = known(typeof part === 'object' ? part.value : part);
+    if (typeof part === 'object' && part.quoting === vscode.ShellQuoting.Weak) return `"${text}"`;
+    return typeof part === 'object' || /^[^'"]* [^'"]*$/.test(text) ? commandLine([text]) : text;
+  };
+  return [command, ...args].map(word).join(' ');
 }

@@ -73,7 +73,7 @@ export async function runTask(
     throw new Error(
       lines(
         `The preLaunchTask "${name}" failed, so the debugger was not started: ${which === name ? 'it' : `the task "${which}"`} ${failure.how}.`,
-        commands.get(which) && `Its command: ${commands.get(which)}`,
+        commands.get(which) && `Its command: ${commands.get(which)!.command}`,
         printed && `The end of its output:\n${printed}`,
       ),
     );

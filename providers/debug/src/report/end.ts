@@ -1,4 +1,4 @@
-import type { CallContext } from '@vscode-mcp/api';
+import type { Call, CallContext } from '@vscode-mcp/api';
 import type { Entry } from '../breakpoints/breakpoints';
 import { boundIn, describePlace, describeRules, whyUnbound } from '../breakpoints/describe';
 import { linesOf } from '../session/output-log';
@@ -24,6 +24,11 @@ export function reportEnd(run: Run, breakpoints: readonly Entry[], call: CallCon
     missedBreakpoints(run, breakpoints, call),
     exitStatus(run),
   );
+}
+
+/** Tells the record of a program that failed by itself. */
+export function recordExit({ ended, root, exit: { code, signal } }: Run, call: Call): void {
+  if (ended && !root.interrupted && (signal || code)) call.reportExit(code ?? null);
 }
 
 export function exitStatus({ exit: { code, signal } }: Run): string {

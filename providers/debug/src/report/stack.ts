@@ -95,6 +95,12 @@ export function renderStack(
   return `Stack:\n${indented(rows)}`;
 }
 
+/** The frame's file, if the person keeps it private. Its variables give away as much as its text. */
+export function privateFileOf(frame: Frame | undefined, call: CallContext): string | undefined {
+  const file = localPath(frame?.source?.path ?? '');
+  return path.isAbsolute(file) && call.isPrivate(file) ? file : undefined;
+}
+
 /** The frame's line as it is on disk: the program does not run what is unsaved. */
 export async function sourceLine(
   adapter: Adapter,

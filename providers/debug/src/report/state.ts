@@ -1,10 +1,10 @@
-import type { CallContext, Client } from '@vscode-mcp/api';
+import type { Call, Client } from '@vscode-mcp/api';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
 import type { Run } from '../session/run';
 import type { Runs } from '../session/runs';
 import { renderScopes } from './scopes';
-import { locationOf, renderStack, sourceLine, stackOf } from './stack';
+import { locationOf, privateFileOf, renderStack, sourceLine, stackOf } from './stack';
 import { describeException, heading } from './stop';
 import { clip, indented, lines, someOf } from './text';
 
@@ -18,7 +18,7 @@ export interface Focus {
   readonly frame?: DebugProtocol.StackFrame;
 }
 
-export async function reportState(focus: Focus, depth: number, call: CallContext): Promise<string> {
+export async function reportState(focus: Focus, depth: number, call: Call): Promise<string> {
   const { run, adapter, threadId } = focus;
   const { handles } = adapter.pauses;
   const [{ frames, shown }, threads, exception] = await Promise.all([
@@ -27,6 +27,8 @@ export async function reportState(focus: Focus, depth: number, call: CallContext
     describeException(adapter, adapter.pauses.causedBy(threadId)),
   ]);
   const frame = focus.frame ?? shown;
+  const privateFile = privateFileOf(frame, call);
+  if (privateFile) await call.confirmReads([privateFile]);
   const [source, scopes] = frame
     ? await Promise.all([
         sourceLine(adapter, frame, run.startedAt),

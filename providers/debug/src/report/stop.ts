@@ -7,8 +7,19 @@ import { signalOf } from '../session/native';
 import type { Stop } from '../session/pauses';
 import type { Paused } from '../session/run';
 import { renderLocals } from './scopes';
-import { isAimed, isLibrary, locationOf, renderStack, sourceLine, stackOf } from './stack';
+import {
+  isAimed,
+  isLibrary,
+  locationOf,
+  privateFileOf,
+  renderStack,
+  sourceLine,
+  stackOf,
+} from './stack';
 import { clip, lines } from './text';
+
+const PRIVATE_NOTE =
+  '[this file is private: debug_state shows the line and the variables if the user allows it]';
 
 /** The thread of a stop. An adapter may name none when it pauses them all. */
 export async function threadOf({ adapter, stop }: Paused): Promise<number> {
@@ -44,6 +55,9 @@ export async function reportStop(paused: Paused, call: CallContext): Promise<str
     describeException(adapter, stop),
   ]);
   if (!top) return lines(heading(adapter, threadId, top, call), exception);
+
+  // A call that waits for a stop must not go on to wait for the person.
+  if (privateFileOf(top, call)) return lines(heading(adapter, threadId, top, call), PRIVATE_NOTE);
 
   const [source, locals] = await Promise.all([
     sourceLine(adapter, top, run.startedAt),

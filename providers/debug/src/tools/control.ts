@@ -1,10 +1,11 @@
-import type { Call, Client, Tool } from '@vscode-mcp/api';
+import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, type PlannedCall } from '@vscode-mcp/kit';
 import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
+import { DEBUGGER, requestFor } from '../launch/approval';
 import type { Launcher } from '../launch/launcher';
-import { planTarget, summaryOf, type Plan } from '../launch/plan';
+import { assertUnchanged, planTarget, type Plan } from '../launch/plan';
 import { awaitOutcome } from '../outcome';
 import { releaseFrame } from '../person/quiet-stops';
 import { reportStop } from '../report/stop';
@@ -17,6 +18,14 @@ import { DEFAULT_TIMEOUT_MS, FocusInput } from './inputs';
 import { startPlan } from './start';
 
 const ACTIONS = 'continue pause next stepIn stepOut restart evaluate wait'.split(' ');
+const MOVES: Record<string, Preparation> = {
+  continue: { effect: 'execute', summary: 'Let the program run on' },
+  next: { effect: 'execute', summary: 'Step over a line' },
+  stepIn: { effect: 'execute', summary: 'Step into a call' },
+  stepOut: { effect: 'execute', summary: 'Step out of the function' },
+  pause: { effect: 'write', summary: 'Pause the program' },
+  wait: { effect: 'read', summary: 'Wait for the program' },
+};
 const PAUSE_PENDING =
   'It is idle, or in code that the debugger skips, and will pause when it next runs other code. Use debug_control to wait.';
 
@@ -59,11 +68,21 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
       const { run } = selection;
       const restart = action === 'restart' ? await planRestart(run, launcher) : undefined;
       const plan = { selection, restart };
-      if (restart) return { plan, summary: `Restart ${run.label}\n${summaryOf(restart)}` };
+      const target = `debug session ${run.labelFor(client)}`;
+      if (restart) {
+        const { commands, summary } = requestFor(restart);
+        return { plan, target, commands, summary: `End it and start again\n${summary}` };
+      }
+      // An expression can do anything, so allowing steps for good must not allow it.
       if (action === 'evaluate')
-        return { plan, summary: `Evaluate in ${run.label}:\n${expression}` };
-      const effect = action === 'wait' ? 'read' : action === 'pause' ? 'write' : 'execute';
-      return { plan, effect, summary: `${action} in ${run.label}` };
+        return {
+          plan,
+          target,
+          command: expression,
+          shell: DEBUGGER,
+          summary: 'Evaluate this in the paused program',
+        };
+      return { plan, target, ...MOVES[action] };
     },
 
     async run(input, call, { selection, restart }) {
@@ -71,6 +90,7 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
       const { action } = input;
       const deadline = new Deadline(input.timeout_ms);
       if (restart) {
+        await assertUnchanged(restart);
         await launcher.stop([run], { alone: true });
         run.endReported = true;
         return startPlan(debugging, launcher, restart, deadline, call);

@@ -24,9 +24,12 @@ export function outputTool({ runs }: Debugging): Tool {
   return defineTool({
     name: 'debug_console_output',
     description: "Returns the program's stdout and stderr, also after its end.",
-    effect: 'show',
+    effect: 'write',
     input: OutputInput,
-    prepare: ({ clear }) => ({ effect: clear ? 'show' : 'read' }),
+    prepare: ({ clear }) => ({
+      effect: clear ? 'write' : 'read',
+      summary: clear ? 'Read and empty the output' : undefined,
+    }),
     run(input, call) {
       const { run } = runs.select(call.client, input.debug_session, () => true);
       const output = renderOutput(run.output.since(), { maxLines: input.lines });

@@ -4,9 +4,10 @@ import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-va
 import * as vscode from 'vscode';
 import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
+import { requestFor } from '../launch/approval';
 import type { Configuration } from '../launch/launch-file';
 import type { Launcher } from '../launch/launcher';
-import { planStart, summaryOf, type Plan } from '../launch/plan';
+import { assertUnchanged, planStart, type Plan } from '../launch/plan';
 import { awaitOutcome } from '../outcome';
 import { lines, someOf } from '../report/text';
 import { DEFAULT_TIMEOUT_MS } from './inputs';
@@ -42,10 +43,12 @@ export function startTool(debugging: Debugging, launcher: Launcher): Tool {
     input: StartInput,
     async prepare(input, context) {
       const plan = await planStart(input, context);
-      return { plan, summary: summaryOf(plan) };
+      return { plan, ...requestFor(plan) };
     },
-    run: ({ timeout_ms }, call, plan) =>
-      startPlan(debugging, launcher, plan, new Deadline(timeout_ms), call),
+    async run({ timeout_ms }, call, plan) {
+      await assertUnchanged(plan);
+      return startPlan(debugging, launcher, plan, new Deadline(timeout_ms), call);
+    },
   });
 }
 

@@ -31,9 +31,16 @@ export function stopTool(debugging: Debugging, launcher: Launcher): Tool {
 
     prepare({ all, debug_session, clear_breakpoints }, { client }) {
       const chosen = all ? runs.live : [runs.find(client, debug_session)?.run ?? []].flat();
-      const labels = chosen.map((run) => run.labelFor(client)).join(', ') || 'nothing';
+      const labels = launcher
+        .withCompanions(chosen)
+        .map((run) => run.labelFor(client))
+        .join(', ');
       const clearing = clear_breakpoints && 'Remove the breakpoints that agents set';
-      return { plan: chosen, summary: lines(`Stop debugging ${labels}`, clearing) };
+      return {
+        plan: chosen,
+        target: chosen.length > 0 ? `debug session ${labels}` : undefined,
+        summary: lines('Stop debugging', clearing),
+      };
     },
 
     async run({ clear_breakpoints }, call, chosen) {
