@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { debugProject } from '../fixtures/debug-project';
 import { Editor } from '../rig/editor';
+import { writeFiles } from '../rig/support';
 import { connectBareServer } from './baseline';
 import { compare, timed } from './measure';
 
@@ -36,6 +37,25 @@ function rawTools(vscode) {
     start: ({ config }) => localsAfter(() => vscode.debug.startDebugging(folder, config, options)),
     step: () =>
       localsAfter(() => latest.session.customRequest('next', { threadId: latest.threadId })),
+    async trace({ config, line, hits }) {
+      const where = new vscode.Location(
+        vscode.Uri.file(config.program),
+        new vscode.Position(line - 1, 0),
+      );
+      const breakpoints = [new vscode.SourceBreakpoint(where)];
+      const resume = () => latest.session.customRequest('continue', { threadId: latest.threadId });
+      vscode.debug.addBreakpoints(breakpoints);
+      const seen = [await localsAfter(() => vscode.debug.startDebugging(folder, config, options))];
+      while (seen.length < hits) seen.push(await localsAfter(resume));
+      await new Promise((resolve) => {
+        const listener = vscode.debug.onDidTerminateDebugSession(({ parentSession }) => {
+          if (!parentSession) resolve(listener.dispose());
+        });
+        resume();
+      });
+      vscode.debug.removeBreakpoints(breakpoints);
+      return seen.join('\n');
+    },
   };
 }
 
@@ -78,6 +98,22 @@ export default async function () {
       baseline: () => showsLocals(raw.text('step')),
       rounds: 60,
       warmup: 10,
+    });
+    await agent.text('debug_stop');
+
+    writeFiles(folder, {
+      'ten.js': 'for (let turn = 0; turn < 10; turn++) {\n  Math.abs(turn);\n}\n',
+    });
+    const ten = { ...config, name: 'Ten', program: path.join(folder, 'ten.js') };
+    const showsTen = async (call) => assert.equal((await call).match(/turn = \d/g).length, 10);
+    await compare({
+      name: 'A trace with ten hits',
+      window,
+      target: 1.2,
+      ours: () => showsTen(agent.text('debug_trace', { config: ten, at: ['ten.js:2'] })),
+      baseline: () => showsTen(raw.text('trace', { config: ten, line: 2, hits: 10 })),
+      rounds: 12,
+      warmup: 2,
     });
     await raw.close();
   } finally {

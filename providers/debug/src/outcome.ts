@@ -4,7 +4,7 @@ import type { Debugging } from './debugging';
 import { missedBreakpoints, recordExit, reportEnd } from './report/end';
 import { missingOutputNote, newOutput } from './report/output';
 import { otherSessions } from './report/state';
-import { reportStop } from './report/stop';
+import { isPlainExit, reportStop } from './report/stop';
 import { lines } from './report/text';
 import type { Stop } from './session/pauses';
 import type { Paused, Run } from './session/run';
@@ -75,12 +75,7 @@ export async function awaitOutcome(
   );
 }
 
-/** debugpy takes `sys.exit(3)` for an uncaught exception. An agent wants the exit code. */
-function isPlainExit({ reason, text }: Stop): boolean {
-  return reason === 'exception' && /^SystemExit\b/.test(text ?? '');
-}
-
-function startFailure({ runs }: Debugging, run: Run, call: Call): Error {
+export function startFailure({ runs }: Debugging, run: Run, call: Call): Error {
   run.endReported = true;
   return new Error(
     lines(

@@ -3,6 +3,7 @@ import { endings } from './endings';
 import { inspecting } from './inspecting';
 import { sharing } from './sharing';
 import { stepping } from './stepping';
+import { tracing } from './tracing';
 import { useWorkbench } from './workbench';
 
 describe('debug provider', () => {
@@ -13,4 +14,5 @@ describe('debug provider', () => {
   describe('inspecting', () => inspecting(bench));
   describe('breakpoints', () => breakpoints(bench));
   describe('endings', () => endings(bench));
+  describe('tracing', () => tracing(bench));
 });

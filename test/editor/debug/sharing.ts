@@ -43,13 +43,13 @@ export function sharing(bench) {
     await breakAt('loop.js', 4);
     await other.text('debug_breakpoints', { action: 'add', file: 'sum.py', line: 7 });
     const person = await personInFile(bench);
+    let theirs;
     await person.typeThrough(async () => {
       await text('start', { file: 'loop.js' });
       assert.match(await third.text('debug_state'), /^Stopped \(breakpoint\) at loop\.js:4/);
-      assert.match(
-        await other.text('debug_start', { file: 'sum.py' }),
-        /"loop\.js" \(paused, started by test-agent\)/,
-      );
+      const stop = await other.text('debug_start', { file: 'sum.py' });
+      assert.match(stop, /"loop\.js" \(paused, started by test-agent\)/);
+      theirs = /debug_session (\w+)/.exec(stop)[1];
       assert.match(await control('next'), /^Stopped \(step\) at loop\.js:5/);
       await bench.statusItem('test-agent: loop.js:5').waitFor();
       await bench.statusItem('second-agent: sum.py:7').waitFor();
@@ -66,7 +66,7 @@ export function sharing(bench) {
       assert.match(await text('stop'), /"loop\.js" terminated/);
       assert.match(await text('stop'), /^That session had already ended/);
       assert.match(await error('control', { action: 'next' }), /"loop\.js", which has terminated/);
-      assert.match(await control('next', { debug_session: 'sum.py' }), /at sum\.py:6/);
+      assert.match(await control('next', { debug_session: theirs }), /at sum\.py:6/);
     });
     await leaveFile(bench);
   });

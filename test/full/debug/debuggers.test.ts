@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, execSync } from 'node:child_process';
 import fs from 'node:fs';
+import { valuesOf } from '../../editor/debug/tracing';
 import { idOn, useWorkbench } from '../../editor/debug/workbench';
 import { withNativeDebuggers } from '../../fixtures/debug-project';
 import { isAlive, until, writeFiles } from '../../rig/support';
@@ -99,6 +100,23 @@ describe('debug provider: delve and lldb', () => {
         );
       });
 
+      it('traces lines, a crash and a hang', async () => {
+        const trace = (program, more = {}) =>
+          text('trace', { file: facts.program(program), ...more });
+        const sum = await trace('sum', { at: [facts.addition.join(':')], watch: ['items[i]'] });
+        assert.deepEqual(valuesOf(sum, 'total'), ['0', '2']);
+        assert.deepEqual(valuesOf(sum, 'watch items[i]'), ['2', '3']);
+        assert.match(sum, /sum is 5\n[^]*\[exit code: 0\]$/);
+        assert.match(
+          await trace('crash'),
+          /^(Uncaught|Received).*\nat .* in (main\.)?divide\n.*\n {2}a = 1\n {2}b = 0\nStack:[^]*(code: 2|SIGFPE, no exit code)\]$/,
+        );
+
+        const hang = await trace('loop', { timeout_ms: 15_000 });
+        assert.match(hang, /^Still running\nat \S*loop[^]*turns = \d[^]*had not finished in 15s/);
+        assert.equal(isAlive(Number(/pid (\d+)/.exec(hang)[1])), false);
+      });
+
       it('pauses, restarts and ends an endless loop', async () => {
         const printed = async () => /pid (\d+)/.exec(await text('console_output'));
         await start('loop', { timeout_ms: 0 });
@@ -159,6 +177,42 @@ describe('debug provider: delve and lldb', () => {
     await breakAt(['link/c/sum.c', 6]);
     assert.match(await text('start', { file: 'c/linked' }), /^Stopped .*sum\.c:6 /);
     assert.match(await text('stop'), /link\/sum\.js:2 \(.*\/link is a symbolic link to /);
+  });
+
+  for (const [file, line] of [
+    ['workers.py', 'workers.py:5'],
+    ['go/workers/main.go', 'go/workers/main.go:6'],
+    ['c/workers', 'c/workers.c:5'],
+  ]) {
+    it(`traces each of 40 threads once, in ${file}`, async () => {
+      const trace = await text('trace', { file, at: [line], max_hits: 100, timeout_ms: 55_000 });
+      const ids = valuesOf(trace, 'id')
+        .map(Number)
+        .sort((a, b) => a - b);
+      assert.deepEqual(ids, [...Array(40).keys()], trace);
+      assert.doesNotMatch(trace, /incomplete/);
+    });
+  }
+
+  it('traces through a source map, a link and a child process, and within the size of a result', async () => {
+    const area = await text('trace', { file: 'area.ts', at: ['area.ts:8'] });
+    assert.match(
+      area,
+      /^Hit 1 at area\.ts:8 [^]* result = 42\nUncaught exception: Error: area 42.*\nat area\.ts:11/,
+    );
+    const family = await text('trace', { file: 'parent.js', at: ['parent.js:5', 'parent.js:9'] });
+    assert.deepEqual(valuesOf(family, 'role'), ["'child'", "'parent'"]);
+    fs.symlinkSync('c', `${bench.folder}/sources`);
+    assert.deepEqual(
+      valuesOf(await text('trace', { file: 'c/sum', at: ['sources/sum.c:6'] }), 'i'),
+      ['1', '2'],
+    );
+
+    await bench.window.configure({ 'vscode-mcp.maxOutputBytes': 2000 });
+    const many = await text('trace', { file: 'c/workers', at: ['c/workers.c:5'], max_hits: 1000 });
+    await bench.window.configure({ 'vscode-mcp.maxOutputBytes': null });
+    assert.match(many, /No more fit in a result.*\n\[exit code: 0\]$/);
+    assert.ok(many.length < 2000);
   });
 
   it("gives the compiler's errors", async () => {

@@ -45,8 +45,10 @@ export class Breakpoints {
   ) {
     const stored = storage.get<Stored>(STORAGE_KEY);
     this.agentIds = new Set(stored?.version === 1 ? stored.ids : []);
-    runs.onDidAdd(({ adapter }) => {
-      this.filters.set(adapter, new ExceptionFilters(adapter, () => this.exceptionMode));
+    runs.onDidAdd(({ run, adapter }) => {
+      const mode = (): ExceptionMode | undefined =>
+        run.isTraced ? 'uncaught' : this.exceptionMode;
+      this.filters.set(adapter, new ExceptionFilters(adapter, mode, () => run.isTraced));
       followLinks(adapter);
     });
   }
@@ -143,7 +145,7 @@ export class Breakpoints {
   }
 
   private liveAdapters(): Adapter[] {
-    return this.runs.live.flatMap((run) => run.live);
+    return this.runs.live.flatMap((run) => (run.isTraced ? [] : run.live));
   }
 }
 

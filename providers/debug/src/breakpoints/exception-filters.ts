@@ -32,9 +32,12 @@ export class ExceptionFilters {
   constructor(
     private readonly adapter: Adapter,
     private readonly mode: () => ExceptionMode | undefined,
+    /** Whether the person's filters are left out. */
+    isAlone = (): boolean => false,
   ) {
     adapter.onWillReceive(({ request, isOurs }) => {
       if (request.command !== 'setExceptionBreakpoints' || isOurs) return;
+      if (isAlone()) request.arguments = { filters: [] };
       this.ofEditor = this.inForce = request.arguments;
       void this.apply();
     });

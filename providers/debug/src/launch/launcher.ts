@@ -44,6 +44,7 @@ export class Launcher {
     saved: Set<string>,
     deadline: Deadline,
     call: Call,
+    onSession?: (run: Run) => void,
   ): Promise<Run[] | string> {
     const tasks = [plan, ...plan.targets].flatMap(({ task }) => task ?? []);
     for (const [index, task] of tasks.entries()) {
@@ -61,14 +62,16 @@ export class Launcher {
       if (target.debugger.runsScripts) checkScript(target.configuration, target.surroundings);
     }
 
+    call.signal.throwIfAborted();
     const group: Run[] = [];
     const claim = (run: Run): void => {
       run.owner = plan.replaces ? plan.replaces.owner : call.client;
       run.driver = call.client;
+      onSession?.(run);
     };
     const outcomes = await Promise.allSettled(
       plan.targets.map(async (target) => {
-        group.push(await this.launch(target, plan.stopAll ? group : [], claim, call.signal));
+        group.push(await this.launch(target, plan.stopAll ? group : [], claim));
       }),
     );
     const failure = outcomes.find((outcome) => outcome.status === 'rejected');
@@ -106,7 +109,6 @@ export class Launcher {
     target: LaunchTarget,
     stopsWith: Run[],
     claim: (run: Run) => void,
-    signal: AbortSignal,
   ): Promise<Run> {
     const { preLaunchTask, ...given } = target.configuration;
     const mark = randomUUID();
@@ -150,11 +152,11 @@ export class Launcher {
             `the "${given.type}" debugger declined the configuration, or one of its variables could not be resolved. The editor may be showing the reason.`,
           ),
         (error) => refused(messageOf(error)),
-      );
+      )
+      .then(() => listener.dispose());
 
-    const run = await within(appeared.promise, ADAPTER_TIMEOUT_MS, signal).finally(() =>
-      listener.dispose(),
-    );
+    // A session that comes after a cancellation or the time limit is still the agent's.
+    const run = await within(appeared.promise, ADAPTER_TIMEOUT_MS);
     if (run !== TIMED_OUT) return run;
     throw new Error(
       `The "${given.type}" debugger has not started after ${ADAPTER_TIMEOUT_MS / 1000} s. ` +

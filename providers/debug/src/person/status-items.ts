@@ -68,7 +68,7 @@ export class StatusItems implements Disposable {
       this.items.delete(run);
     }
     for (const run of driven) {
-      const stop = run.paused.at(-1)?.stop;
+      const stop = run.isTraced ? undefined : run.paused.at(-1)?.stop;
       const place = stop && this.places.get(stop);
       const what = place
         ? `${inert(path.basename(place.file), MAX_NAME)}:${place.line}`
@@ -86,7 +86,7 @@ export class StatusItems implements Disposable {
 
   private async show(id: string): Promise<void> {
     await vscode.commands.executeCommand('workbench.view.debug');
-    const paused = this.runs.live.find((run) => run.id === id)?.paused.at(-1);
+    const paused = this.runs.live.find((run) => run.id === id && !run.isTraced)?.paused.at(-1);
     if (!paused) return;
     // While the editor shows another session's frame, it stays there.
     const others = this.runs.live

@@ -12,13 +12,12 @@ const MAX_LISTED_BREAKPOINTS = 20;
 export function reportEnd(run: Run, breakpoints: readonly Entry[], call: CallContext): string {
   run.endReported = true;
   const { failure, interrupted } = run.root;
-  const exception = !interrupted && run.exit.code !== 0 ? exceptionOf(run) : undefined;
   let manner = '';
   if (interrupted) manner = run.isAttached ? ': the debugger detached' : ' on request';
   return lines(
     `Debug session ${run.label} terminated${manner}.`,
     failure,
-    exception && `Uncaught exception: ${clip(exception, 500)}`,
+    crashOf(run),
     newOutput(run, call.client.id),
     missingOutputNote(run),
     missedBreakpoints(run, breakpoints, call),
@@ -62,7 +61,10 @@ export function missedBreakpoints(run: Run, all: readonly Entry[], call: CallCon
   );
 }
 
-function exceptionOf(run: Run): string | undefined {
+/** The uncaught exception that a failed program printed. */
+export function crashOf(run: Run): string | undefined {
+  if (run.root.interrupted || run.exit.code === 0) return undefined;
   const pieces = run.output.since().pieces.filter(({ stream }) => stream === 'stderr');
-  return uncaughtException(linesOf({ pieces, dropped: 0 }).map(({ text }) => text));
+  const exception = uncaughtException(linesOf({ pieces, dropped: 0 }).map(({ text }) => text));
+  return exception && `Uncaught exception: ${clip(exception, 500)}`;
 }

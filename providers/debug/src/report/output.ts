@@ -37,12 +37,12 @@ export function renderOutput(
   );
 }
 
-export function newOutput(run: Run, clientId: string): string {
+export function newOutput(run: Run, clientId: string, heading = 'New output'): string {
   const output = renderOutput(run.takeNewOutput(clientId), {
     maxCharacters: NEW_OUTPUT_CHARACTERS,
     advice: '; see debug_console_output',
   });
-  return output && `New output:\n${output}`;
+  return output && `${heading}:\n${output}`;
 }
 
 /** Says what output the debugger does not pass on. */

@@ -41,11 +41,16 @@ export async function renderLocals(
   frameId: number,
   handles: Handles,
 ): Promise<string> {
+  const rows = (await localsOf(adapter, frameId)).flatMap((node) => renderChildren(node, handles));
+  return rows.length > 0 ? lines('Locals:', ...rows) : 'Locals: none';
+}
+
+/** The scopes of a frame's own variables, read. */
+export async function localsOf(adapter: Adapter, frameId: number): Promise<VariableNode[]> {
   const nodes = localScopes(await scopesOf(adapter, frameId)).map((scope) => container(scope));
   await readScopes(adapter, frameId, nodes);
   for (const node of nodes) node.children = withoutWrapper(node.children ?? []).filter(isNamed);
-  const rows = nodes.flatMap((node) => renderChildren(node, handles));
-  return rows.length > 0 ? lines('Locals:', ...rows) : 'Locals: none';
+  return nodes;
 }
 
 /** Every scope of a frame. An expensive one is only named. */

@@ -72,7 +72,7 @@ export function locationOf({ source, line }: Frame, paths: Paths): string {
 /** Innermost first. Neighbouring library frames share a line; the top frame always has its own. */
 export function renderStack(
   frames: readonly Frame[],
-  handleOf: (frame: Frame) => number,
+  handleOf: ((frame: Frame) => number) | undefined,
   paths: Paths,
 ): string {
   const groups: Frame[][] = [];
@@ -86,10 +86,10 @@ export function renderStack(
     const real = group.filter((frame) => frame.presentationHint !== 'label');
     const [first] = real;
     if (!first) return [];
-    const ids = `[frame_id ${real.map(handleOf).join(', ')}]`;
+    const ids = handleOf ? ` [frame_id ${real.map(handleOf).join(', ')}]` : '';
     return index > 0 && isLibrary(first)
-      ? `… ${counted(real.length, 'library frame')} ${ids}`
-      : `${clip(first.name, 200)} at ${locationOf(first, paths)} ${ids}`;
+      ? `… ${counted(real.length, 'library frame')}${ids}`
+      : `${clip(first.name, 200)} at ${locationOf(first, paths)}${ids}`;
   });
   if (frames.length > MAX_FRAMES) rows.push(`[frames past the first ${MAX_FRAMES} are not shown]`);
   return `Stack:\n${indented(rows)}`;

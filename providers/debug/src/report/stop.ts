@@ -81,9 +81,15 @@ export async function reportStop(paused: Paused, call: CallContext): Promise<str
   );
 }
 
+/** debugpy takes `sys.exit(3)` for an uncaught exception. An agent wants the exit code. */
+export function isPlainExit({ reason, text }: Stop): boolean {
+  return reason === 'exception' && /^SystemExit\b/.test(text ?? '');
+}
+
 export async function describeException(
   adapter: Adapter,
   stop: Stop | undefined,
+  { stopsOnlyAtUncaught = false } = {},
 ): Promise<string | undefined> {
   if (stop?.reason !== 'exception') return undefined;
   if (signalOf(stop)) return `Received ${stop.description}`;
@@ -97,6 +103,7 @@ export async function describeException(
   const message = [name, info ? info.description : stop.description].filter(Boolean).join(': ');
   // delve stops only at what nothing can recover from.
   const isUncaught =
+    stopsOnlyAtUncaught ||
     info?.breakMode === 'unhandled' ||
     /uncaught|^(panic|fatal error)$/i.test(stop.description ?? '');
   return `${isUncaught ? 'Uncaught exception' : 'Exception'}: ${clip(message || 'no message', 2000)}`;

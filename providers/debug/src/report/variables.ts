@@ -73,8 +73,10 @@ export async function expand(
   return false;
 }
 
-/** A container's children as `name = value`, a line each. */
-export function renderChildren(node: VariableNode, handles: Handles, indent = '  '): string[] {
+/** A container's children as `name = value`, a line each. With `handles`, what is not shown has a reference. */
+export function renderChildren(node: VariableNode, handles?: Handles, indent = '  '): string[] {
+  const reference = (target: VariablesTarget): string =>
+    handles ? ` ${referenceTo(target, handles)}` : '';
   const rows = (node.children ?? []).flatMap((child) => {
     const { name, value, variablesReference } = child.variable;
     const closed = variablesReference > 0 && !child.children;
@@ -84,15 +86,14 @@ export function renderChildren(node: VariableNode, handles: Handles, indent = ' 
         oneLine(head) +
         oneLine(withoutBody(value ?? ''), '; evaluate it for more') +
         (child.note ? ` [${child.note}]` : '') +
-        (closed ? ` ${referenceTo(targetOf(child), handles)}` : ''),
+        (closed ? reference(targetOf(child)) : ''),
       ...renderChildren(child, handles, `${indent}  `),
     ];
   });
   const { rest, hiddenMembers } = node;
   if (hiddenMembers)
     rows.push(`${indent}… ${hiddenMembers} more named members not shown; evaluate them`);
-  if (rest)
-    rows.push(`${indent}… ${rest.count} more not shown ${referenceTo(rest.target, handles)}`);
+  if (rest) rows.push(`${indent}… ${rest.count} more not shown${reference(rest.target)}`);
   return rows;
 }
 
@@ -110,7 +111,7 @@ function withoutBody(value: string): string {
   return /^(ƒ|class) /.test(value) ? value.replace(/\r?\n[^]*/, '…') : value;
 }
 
-function oneLine(text: string, advice?: string): string {
+export function oneLine(text: string, advice?: string): string {
   const plain = stripVTControlCharacters(text.slice(0, MAX_VALUE_CHARACTERS * 10));
   return clip(plain, MAX_VALUE_CHARACTERS, advice).replace(/\r/g, '\\r').replace(/\n/g, '\\n');
 }

@@ -39,6 +39,8 @@ export class Run {
   owner?: Client;
   /** The agent that last set it going, until the person steps, continues or pauses it. */
   driver?: Client;
+  /** One call takes it from start to end, with breakpoints of its own. */
+  isTraced = false;
   private reportedExit: Exit = {};
   /** The signal of the latest stop, if it was at one. */
   private lastSignal?: string;

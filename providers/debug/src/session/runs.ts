@@ -64,7 +64,8 @@ export class Runs implements Disposable {
     endMatters = (run: Run) => !run.endReported,
   ): Selection | undefined {
     if (name !== undefined) return this.named(client, name);
-    const own = this.all.filter(({ owner }) => owner?.id === client.id);
+    const all = this.all.filter(({ isTraced, ended }) => !isTraced || ended);
+    const own = all.filter(({ owner }) => owner?.id === client.id);
     const live = own
       .filter((run) => !run.ended)
       .sort((a, b) => a.stopOrder - b.stopOrder)
@@ -76,10 +77,11 @@ export class Runs implements Disposable {
     }
     if (last && !last.endReported) return { run: last };
 
-    const newer = this.all.filter(({ startOrder }) => startOrder > (last?.endOrder ?? 0));
+    const newer = all.filter(({ startOrder }) => startOrder > (last?.endOrder ?? 0));
     const [other] = newer.filter((run) => !run.ended);
-    if (other && this.live.length > 1) {
-      const known = this.live.map((run) => run.labelFor(client)).join(', ');
+    const choices = all.filter((run) => !run.ended);
+    if (other && choices.length > 1) {
+      const known = choices.map((run) => run.labelFor(client)).join(', ');
       throw new Error(
         `You have no debug session running. Start one with debug_start, or name one of these in debug_session: ${known}.`,
       );

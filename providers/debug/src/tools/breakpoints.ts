@@ -1,16 +1,16 @@
 import type { CallContext, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { counted, defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
-import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Breakpoints, Entry, Rules } from '../breakpoints/breakpoints';
+import { checkLine } from '../breakpoints/check-line';
 import { describeEntry, describePlace, describeRules } from '../breakpoints/describe';
 import { EXCEPTION_MODES, filtersFor, type ExceptionMode } from '../breakpoints/exception-filters';
 import type { Debugging } from '../debugging';
 import { lines } from '../report/text';
 import { fileKey, type Place } from '../session/bindings';
-
-const MAX_CHECKED_BYTES = 5_000_000;
+import type { Run } from '../session/run';
+import type { Runs } from '../session/runs';
 
 class BreakpointsInput {
   @IsIn(['add', 'remove', 'list', 'clear'])
@@ -156,7 +156,7 @@ async function add(
   call: CallContext,
 ): Promise<string> {
   if ('file' in place) await checkLine(place);
-  const describe = (entry: Entry): string => describeEntry(entry, runs.live, call);
+  const describe = (entry: Entry): string => describeEntry(entry, sharing(runs), call);
   const existing = breakpoints.at(place);
   const twin = existing.find(
     (each) => each.enabled && describeRules(each) === describeRules(rules),
@@ -199,13 +199,13 @@ async function remove(debugging: Debugging, place: Place, call: CallContext): Pr
 
 function list(debugging: Debugging, file: string | undefined, call: CallContext): string {
   const rows = inFile(debugging.breakpoints.list(), file).map((entry) =>
-    describeEntry(entry, debugging.runs.live, call),
+    describeEntry(entry, sharing(debugging.runs), call),
   );
   return lines(...rows, describeExceptions(debugging)) || 'No breakpoints.';
 }
 
 function describeExceptions({ breakpoints: { exceptions }, runs }: Debugging): string | undefined {
-  const unable = runs.live.filter(
+  const unable = sharing(runs).filter(
     ({ root }) => root.started && filtersFor(exceptions, root.capabilities).length === 0,
   );
   const caveat = unable.map(({ label }) => ` The debugger of ${label} cannot.`).join('');
@@ -217,11 +217,7 @@ function inFile(entries: Entry[], file: string | undefined): Entry[] {
   return entries.filter(({ place }) => 'file' in place && fileKey(place.file) === fileKey(file));
 }
 
-async function checkLine({ file, line }: { file: string; line: number }): Promise<void> {
-  const stats = await stat(file).catch(() => undefined);
-  if (!stats?.isFile()) throw new Error(`The file ${file} does not exist.`);
-  if (stats.size > MAX_CHECKED_BYTES) return;
-  const count = (await readFile(file, 'utf8')).replace(/\r?\n$/, '').split(/\r\n?|\n/).length;
-  if (line > count)
-    throw new Error(`Line ${line} is past the end: ${file} has ${counted(count, 'line')}.`);
+/** The sessions that use the editor's breakpoints. */
+function sharing({ live }: Runs): Run[] {
+  return live.filter(({ isTraced }) => !isTraced);
 }

@@ -15,7 +15,7 @@ import type { Runs, Selection } from '../session/runs';
 import { evaluate } from './evaluate';
 import { assertLive, focusOf, selectionOf, unknownThread } from './focus';
 import { DEFAULT_TIMEOUT_MS, FocusInput } from './inputs';
-import { startPlan } from './start';
+import { startToFirstStop } from './start';
 
 const ACTIONS = 'continue pause next stepIn stepOut restart evaluate wait'.split(' ');
 const MOVES: Record<string, Preparation> = {
@@ -93,7 +93,7 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
         await assertUnchanged(restart);
         await launcher.stop([run], { alone: true });
         run.endReported = true;
-        return startPlan(debugging, launcher, restart, deadline, call);
+        return startToFirstStop(debugging, launcher, restart, deadline, call);
       }
       if (action === 'wait' || action === 'pause') {
         return pauseOrWait(debugging, selection, input, deadline, call);

@@ -7,10 +7,12 @@ import { outputTool } from './output';
 import { startTool } from './start';
 import { stateTool } from './state';
 import { stopTool } from './stop';
+import { traceTool } from './trace';
 
 export function debugTools(debugging: Debugging): Tool[] {
   const launcher = new Launcher(debugging.runs);
   return [
+    traceTool(debugging, launcher),
     breakpointsTool(debugging),
     startTool(debugging, launcher),
     controlTool(debugging, launcher),

@@ -10,9 +10,10 @@ import type { Launcher } from '../launch/launcher';
 import { assertUnchanged, planStart, type Plan } from '../launch/plan';
 import { awaitOutcome } from '../outcome';
 import { lines, someOf } from '../report/text';
+import type { Run } from '../session/run';
 import { DEFAULT_TIMEOUT_MS } from './inputs';
 
-class StartInput {
+export class StartInput {
   @Describe('A configuration or compound in launch.json.')
   @IsOptional()
   @IsString()
@@ -47,17 +48,36 @@ export function startTool(debugging: Debugging, launcher: Launcher): Tool {
     },
     async run({ timeout_ms }, call, plan) {
       await assertUnchanged(plan);
-      return startPlan(debugging, launcher, plan, new Deadline(timeout_ms), call);
+      return startToFirstStop(debugging, launcher, plan, new Deadline(timeout_ms), call);
     },
   });
 }
 
-export async function startPlan(
+export function startToFirstStop(
   debugging: Debugging,
   launcher: Launcher,
   plan: Plan,
   deadline: Deadline,
   call: Call,
+): Promise<string> {
+  return startPlan(launcher, plan, deadline, call, {
+    follow: (runs) => awaitOutcome(debugging, { runs, accepts: () => true, deadline }, call),
+  });
+}
+
+export interface Follower {
+  /** Is given each session before its first message. */
+  onSession?(run: Run): void;
+  /** Gives the result, once all have started. */
+  follow(runs: Run[]): Promise<string>;
+}
+
+export async function startPlan(
+  launcher: Launcher,
+  plan: Plan,
+  deadline: Deadline,
+  call: Call,
+  { onSession, follow }: Follower,
 ): Promise<string> {
   const saved = new Set<string>();
   const list = (files: Iterable<string>): string =>
@@ -66,18 +86,18 @@ export async function startPlan(
     saved.size > 0 &&
     `[the preLaunchTask saved the user's unsaved files, as task.saveBeforeRun says: ${list(saved)}]`;
   try {
-    const runs = await launcher.start(plan, saved, deadline, call);
+    const runs = await launcher.start(plan, saved, deadline, call, onSession);
     if (typeof runs === 'string') {
       return lines(
         savedNote(),
-        `[STILL RUNNING — the preLaunchTask "${runs}" was not done in ${deadline}, so the debugger has not started. Call debug_start again to go on waiting for it.]`,
+        `[STILL RUNNING — the preLaunchTask "${runs}" was not done in ${deadline}, so the debugger has not started. Call again to go on waiting for it.]`,
       );
     }
     const unsaved = vscode.workspace.textDocuments
       .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
       .map(({ uri }) => uri.fsPath);
     return lines(
-      await awaitOutcome(debugging, { runs, accepts: () => true, deadline }, call),
+      await follow(runs),
       savedNote(),
       unsaved.length > 0 && `[the program runs without the unsaved changes in ${list(unsaved)}]`,
     );
