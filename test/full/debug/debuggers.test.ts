@@ -198,7 +198,7 @@ describe('debug provider: delve and lldb', () => {
     const area = await text('trace', { file: 'area.ts', at: ['area.ts:8'] });
     assert.match(
       area,
-      /^Hit 1 at area\.ts:8 [^]* result = 42\nUncaught exception: Error: area 42.*\nat area\.ts:11/,
+      /^Hit 1 at area\.ts:8 [^]* result = 42\n {2}Return value = 42\nUncaught exception: Error: area 42.*\nat area\.ts:11/,
     );
     const family = await text('trace', { file: 'parent.js', at: ['parent.js:5', 'parent.js:9'] });
     assert.deepEqual(valuesOf(family, 'role'), ["'child'", "'parent'"]);

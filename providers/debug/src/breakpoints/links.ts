@@ -3,6 +3,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { Adapter } from '../session/adapter';
 import { fileKey, localPath } from '../session/bindings';
+import { isJsDebug } from '../session/js-debug';
 
 /** The file that a path leads to, if there is a symbolic link on the way. */
 export function linkTarget(file: string): string | undefined {
@@ -36,6 +37,8 @@ export function followLinks(adapter: Adapter): void {
 
     wanted.set(real, spellings.set(file, breakpoints));
     if (real !== file) adapter.bindings.alias(file, real);
+    // js-debug follows a link without confirming it, and would log everything twice.
+    if (real !== file && isJsDebug(adapter.session.type)) void adapter.setBreakpoints(file, []);
     if (real !== file || spellings.size > 1) {
       void adapter.setBreakpoints(real, [...spellings.values()].flat());
     }

@@ -8,9 +8,11 @@ import { describeException, isPlainExit, threadOf } from '../report/stop';
 import { indented, lines } from '../report/text';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
+import { isDelve } from '../session/native';
 import type { Stop } from '../session/pauses';
 import type { Paused, Run } from '../session/run';
 import type { Runs } from '../session/runs';
+import { Goroutines } from './goroutines';
 import { isolate, sameFile, type Line } from './isolate';
 import { placeOf, snapshot } from './snapshot';
 
@@ -35,6 +37,7 @@ export class Trace implements Disposable {
   private readonly shownPlaces = new Set<string>();
   private readonly removals = new Map<Adapter, () => Promise<unknown>>();
   private readonly seen = new WeakSet<Stop>();
+  private readonly goroutines = new Goroutines();
   private readonly listener: Disposable;
   /** Why hits are no longer noted. */
   private cut?: string;
@@ -145,10 +148,14 @@ export class Trace implements Disposable {
       this.exceptions = [...this.exceptions, text].slice(-MAX_EXCEPTIONS);
       this.exceptionCount++;
     } else if (/breakpoint|entry/.test(stop.reason) && !this.cut) {
-      const { shown } = await stackOf(adapter, await threadOf(paused));
-      const isOurs =
-        shown && (this.linesAt(paused.run, shown).length > 0 || /breakpoint/.test(stop.reason));
-      if (isOurs) await this.noteHit(paused, shown);
+      const threadId = await threadOf(paused);
+      const { shown: frame } = await stackOf(adapter, threadId);
+      const isWanted = (each: Frame): boolean => this.linesAt(paused.run, each).length > 0;
+      if (!frame || !(isWanted(frame) || /breakpoint/.test(stop.reason))) return;
+      const others = isDelve(adapter.session.type)
+        ? await this.goroutines.alsoAtBreakpoints(adapter, { threadId, frame }, isWanted)
+        : [];
+      for (const each of [frame, ...others]) if (!this.cut) await this.noteHit(paused, each);
     }
   }
 
