@@ -81,7 +81,7 @@ describe('debug provider: launching, in a window with two folders', () => {
       /^\[STILL RUNNING — the preLaunchTask "slow"/,
     );
     const again = text('start', slow);
-    writeFiles(bench.folder, { go: '' });
+    writeFiles(bench.folder, { proceed: '' });
     assert.match(await again, /exit code: 0/);
   });
 
@@ -112,7 +112,6 @@ describe('debug provider: launching, in a window with two folders', () => {
 
   it('answers while the editor shows a dialog', async () => {
     assert.match(await error('start', node({ runtimeExecutable: 'no-such-node' })), /no-such-node/);
-    await dismissDialog();
     assert.match(await error('start', node({ preLaunchTask: 'broken group' })), /exit code 2/);
     await dismissDialog();
     assert.match(await error('start', { config: { type: 'no-adapter' } }), /ENOENT/);
@@ -144,7 +143,7 @@ describe('debug provider: launching, in a window with two folders', () => {
           .map((each) => each.getText())
           .find((each) => /debug_start/.test(each)),
       );
-    assert.match(await until('the request', shown), /cp sum\.js built\.js[^]*\/built\.js/);
+    assert.match(await until('the request', shown), /cp sum\.js built\.js\nnode built\.js/);
     await bench.window.screenshot('debug-approval');
     await bench.window.answer('debug_start', 'Deny');
     await refused;
