@@ -42,6 +42,7 @@ export function traceTool(debugging: Debugging, launcher: Launcher): Tool {
     description:
       'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config or file) and returns the locals each time it comes to a line in at, then any uncaught exception with its stack and locals, the output and the exit code. Leaves nothing behind.',
     effect: 'execute',
+    alwaysLoad: true,
     input: TraceInput,
 
     async prepare(input, context) {
