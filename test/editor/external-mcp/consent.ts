@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { configFile, Marker } from '../../fixtures/external-mcp/servers';
-import { writeFiles } from '../../rig/support';
+import { until, writeFiles } from '../../rig/support';
 
 export function consentTests(desk) {
   describe("consent for a repository's servers, in auto mode", () => {
@@ -87,11 +87,19 @@ export function consentTests(desk) {
       const { page } = desk.window;
       await desk.window.run(
         async (vscode, file) => {
-          const editor = await vscode.window.showTextDocument(vscode.Uri.file(file));
-          const at = editor.document.positionAt(editor.document.getText().indexOf('more'));
-          editor.selection = new vscode.Selection(at, at);
+          await vscode.window.showTextDocument(vscode.Uri.file(file));
         },
         path.join(desk.folder, '.mcp.json'),
+      );
+      // The editor may still hold the file as an earlier test had it.
+      await until('the cursor to be placed', () =>
+        desk.window.run(async (vscode) => {
+          const { document } = vscode.window.activeTextEditor;
+          const offset = document.getText().indexOf('more');
+          const at = document.positionAt(offset);
+          await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
+          return offset > 0;
+        }),
       );
       await page.keyboard.type('much-');
       await desk.window.command('workbench.action.files.save');
