@@ -5,26 +5,30 @@ import * as vscode from 'vscode';
 
 /** `vscode-mcp connect --write`, for a person who has only the extensions. */
 export async function connectAgent(state: StateFolder): Promise<void> {
-  const { ClientConfig, CLIENTS } = await import('@vscode-mcp/core/connect');
-  const choices = Object.values(CLIENTS).map((client) => {
-    const config = new ClientConfig(client, state);
-    return { label: client.label, description: inert(config.file), config };
+  const { CLIENTS, Connection } = await import('@vscode-mcp/core/connect');
+  const choices = Object.keys(CLIENTS).map((name) => {
+    const connection = new Connection(name, state);
+    const { client, entry, hooks } = connection;
+    const description = inert(entry.file) + (hooks ? ', and hooks that check its edits' : '');
+    return { label: client.label, description, connection };
   });
   const choice = await vscode.window.showQuickPick(choices, {
-    placeHolder: "Which agent's configuration should get vscode-mcp?",
+    placeHolder: "Which agent's configuration should get VS Code MCP?",
   });
   if (!choice) return;
 
-  const { label, config } = choice;
+  const { label, connection } = choice;
+  const { client, entry, hooks } = connection;
   try {
-    const outcome = (await config.write())
-      ? `${label} is connected. Restart it to use the tools.`
+    const changes = [await connection.add(entry), hooks && (await connection.add(hooks))];
+    const outcome = changes.includes(true)
+      ? `${label} is connected. Restart it to use the tools. ${client.hooks?.lastStep ?? ''}`
       : `${label} was already connected.`;
     void vscode.window.showInformationMessage(outcome);
   } catch (error) {
     void vscode.window.showErrorMessage(inert(messageOf(error), 900));
     await vscode.window.showTextDocument(
-      await vscode.workspace.openTextDocument({ content: config.snippet() }),
+      await vscode.workspace.openTextDocument({ content: entry.snippet() }),
     );
   }
 }

@@ -8,6 +8,8 @@ import { StateFolder } from '../state/state-folder';
 export interface ClientOptions {
   readonly session?: string;
   readonly client: string;
+  /** Paths are to be printed as the window has them, wherever this process stands. */
+  readonly isNowhere?: boolean;
 }
 
 export interface ShellClient {
@@ -38,7 +40,7 @@ export async function withClient<T>(
   const caller = {
     id: `shell:${options.client}`,
     name: options.client,
-    ...placeOf(options.session),
+    ...(options.isNowhere ? { pin: options.session } : placeOf(options.session)),
   };
   const mesh = new LocalMesh(new StateFolder());
   const controller = new AbortController();
@@ -68,4 +70,10 @@ export async function withClient<T>(
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
     mesh.dispose();
   }
+}
+
+export function textOf({ content }: ToolResult): string {
+  return content
+    .map((block) => (block.type === 'text' ? block.text : `[${block.type}: use --json to get it]`))
+    .join('\n');
 }

@@ -1,21 +1,18 @@
-import { errorCode, isObject, messageOf } from '@vscode-mcp/kit';
-import { isUtf8 } from 'node:buffer';
-import { readFile } from 'node:fs/promises';
 import { PRODUCT } from '../product';
 import type { StateFolder } from '../state/state-folder';
 import { here, type AgentClient, type Place } from './clients';
-import { formatOf, type Format, type Table } from './formats';
+import { ConfigFile, isTable, same } from './config-file';
+import type { Keys, Table } from './formats';
 import { launcherCommand } from './launcher';
-import { replaceFile } from './replace-file';
+import type { Part } from './part';
 
-const BOM = '\uFEFF';
 const NAME = PRODUCT.name;
 
 /** Our entry in one client's user-level configuration. It holds no port and no token. */
-export class ClientConfig {
+export class ClientConfig implements Part {
   readonly file: string;
   readonly wanted: Table;
-  private readonly format: Format;
+  private readonly config: ConfigFile;
 
   constructor(
     private readonly client: AgentClient,
@@ -23,7 +20,10 @@ export class ClientConfig {
     place: Place = here(),
   ) {
     this.file = client.file(place);
-    this.format = formatOf(this.file);
+    this.config = new ConfigFile(
+      this.file,
+      'Mend it, or add by hand the entry that connect prints.',
+    );
     this.wanted = client.entry(
       launcherCommand(state, ['bridge', ...(client.bridgeFlags ?? [])], place.platform),
     );
@@ -31,44 +31,41 @@ export class ClientConfig {
 
   /** A whole file with nothing but our entry. */
   snippet(): string {
-    return this.format.set('', this.client.section, NAME, this.wanted);
+    return this.config.format.set('', this.client.section, NAME, this.wanted);
   }
 
   /** @throws If the file cannot be parsed. */
   async readEntry(): Promise<Table | undefined> {
-    return (await this.read()).entry;
+    const entry = await this.config.get([this.client.section, NAME]);
+    if (entry === undefined || isTable(entry)) return entry;
+    throw this.config.refusal(`"${NAME}" is not an object`);
   }
 
-  /**
-   * Whether the file had to change.
-   * @throws If it cannot be parsed, or edited without loss. It is then left as it was.
-   */
+  missing(): Promise<Keys[]> {
+    return this.config.missing([[], [this.client.section]]);
+  }
+
   async write(): Promise<boolean> {
     const { section } = this.client;
-    const { bom, text, all, entry = {} } = await this.read();
+    const entry = (await this.readEntry()) ?? {};
     // With a command added, some clients would go on using the URL, and Codex would not start.
-    if ('url' in entry || 'httpUrl' in entry)
-      throw this.refusal(`its "${NAME}" entry is a URL, not a command`);
+    if (isUrl(entry)) throw this.config.refusal(`its "${NAME}" entry is a URL, not a command`);
     const changes = this.changesTo(entry);
     if (Object.keys(changes).length === 0) return false;
-
-    const expected = {
-      ...all,
-      [section]: { ...(all[section] as Table), [NAME]: { ...entry, ...changes } },
-    };
-    let edited: string;
-    try {
-      edited = this.format.set(text, section, NAME, changes);
-      if (!same(this.format.parse(edited), expected))
-        throw new Error('the edit would change more than our entry');
-    } catch (error) {
-      throw this.refusal(`its "${section}" is in a form that cannot be edited safely`, error);
-    }
-
-    await replaceFile(this.file, bom + edited).catch((error: unknown) => {
-      throw this.refusal(`it cannot be written (${errorCode(error) ?? messageOf(error)})`, error);
-    });
+    await this.config.update(
+      section,
+      (text) => this.config.format.set(text, section, NAME, changes),
+      (all) => (all[section] = { ...(all[section] as Table), [NAME]: { ...entry, ...changes } }),
+    );
     return true;
+  }
+
+  async remove(made: readonly Keys[]): Promise<boolean> {
+    const entry = await this.readEntry();
+    const isOurs = entry !== undefined && !isUrl(entry);
+    if (isOurs) await this.config.remove([this.client.section, NAME]);
+    await this.config.prune(made);
+    return isOurs;
   }
 
   /** The fields that an entry needs set. A longer timeout and further variables are the person's. */
@@ -83,50 +80,8 @@ export class ClientConfig {
     });
     return Object.fromEntries(fields.filter(([key, value]) => !same(entry[key], value)));
   }
-
-  private async read(): Promise<{ bom: string; text: string; all: Table; entry?: Table }> {
-    try {
-      const bytes = await readFile(this.file).catch((error: unknown) => {
-        if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
-        throw error;
-      });
-      if (!isUtf8(bytes)) throw new Error('it is not UTF-8');
-      const whole = bytes.toString();
-      const bom = whole.startsWith(BOM) ? BOM : '';
-      const text = whole.slice(bom.length);
-      const all = asTable(this.format.parse(text), 'it')!;
-      const servers = asTable(all[this.client.section], `"${this.client.section}"`);
-      return { bom, text, all, entry: asTable(servers?.[NAME], `"${NAME}"`) };
-    } catch (error) {
-      throw this.refusal(messageOf(error), error);
-    }
-  }
-
-  private refusal(why: string, cause?: unknown): Error {
-    return new Error(
-      `${this.file} cannot be used, and was left as it is: ${why}. Mend it, or add by hand the entry that connect prints.`,
-      { cause },
-    );
-  }
 }
 
-function asTable(value: unknown, what: string): Table | undefined {
-  if (value === undefined || isTable(value)) return value;
-  throw new Error(`${what} is not an object`);
-}
-
-function isTable(value: unknown): value is Table {
-  return isObject(value) && !(value instanceof Date);
-}
-
-/** Equal as data, whatever the order of keys or the parser's prototypes. */
-export function same(a: unknown, b: unknown): boolean {
-  const canonical = (value: unknown): string =>
-    JSON.stringify(value, (_key, part: unknown) => {
-      if (typeof part === 'bigint') return String(part);
-      return isTable(part)
-        ? Object.fromEntries(Object.entries(part).sort(([x], [y]) => (x < y ? -1 : 1)))
-        : part;
-    });
-  return canonical(a) === canonical(b);
+function isUrl(entry: Table): boolean {
+  return 'url' in entry || 'httpUrl' in entry;
 }

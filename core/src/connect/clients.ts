@@ -6,6 +6,9 @@ import type { CommandLine } from './launcher';
 /** A diff or an approval waits for as long as the person takes. */
 const CALL_TIMEOUT_MS = 24 * 3600_000;
 
+/** The client's bound on a hook, which has a shorter deadline of its own. */
+const HOOK_TIMEOUT_S = 60;
+
 export interface Place {
   readonly home: string;
   readonly env: NodeJS.ProcessEnv;
@@ -20,6 +23,21 @@ export interface AgentClient {
   /** Its user-level configuration. */
   file(place: Place): string;
   entry(bridge: CommandLine): Record<string, unknown>;
+  readonly hooks?: CommandHookStyle;
+  /** Where a plugin that stands in for hooks goes. */
+  plugin?(place: Place): string;
+}
+
+export interface CommandHookStyle {
+  file(place: Place): string;
+  /** Before a tool runs, and after. */
+  readonly events: readonly [string, string];
+  /** Its tools that edit files. */
+  readonly matcher: string;
+  readonly timeout: number;
+  readonly windowsShell: 'sh' | 'powershell';
+  /** What the person must still do. */
+  readonly lastStep?: string;
 }
 
 export const CLIENTS = {
@@ -30,23 +48,46 @@ export const CLIENTS = {
     bridgeFlags: ['--without', 'external-mcp'],
     file: ({ home, env }) => path.join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
     entry: (bridge) => ({ type: 'stdio', ...bridge, timeout: CALL_TIMEOUT_MS }),
+    hooks: {
+      file: ({ home, env }) =>
+        path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
+      events: ['PreToolUse', 'PostToolUse'],
+      matcher: 'Edit|MultiEdit|Write|NotebookEdit',
+      timeout: HOOK_TIMEOUT_S,
+      windowsShell: 'sh',
+    },
   },
   codex: {
     label: 'Codex',
     section: 'mcp_servers',
-    file: ({ home, env }) => path.join(env.CODEX_HOME || path.join(home, '.codex'), 'config.toml'),
+    file: (place) => path.join(codexHome(place), 'config.toml'),
     // It passes on only the variables that are named.
     entry: (bridge) => ({
       ...bridge,
       env_vars: ['VSMCP_SESSION_ID', 'VSMCP_PORT'],
       tool_timeout_sec: CALL_TIMEOUT_MS / 1000,
     }),
+    hooks: {
+      file: (place) => path.join(codexHome(place), 'hooks.json'),
+      events: ['PreToolUse', 'PostToolUse'],
+      matcher: 'apply_patch',
+      timeout: HOOK_TIMEOUT_S,
+      windowsShell: 'powershell',
+      lastStep: 'It runs them only once you have trusted them: type /hooks in Codex.',
+    },
   },
   gemini: {
     label: 'Gemini CLI',
     section: 'mcpServers',
-    file: ({ home, env }) => path.join(env.GEMINI_CLI_HOME || home, '.gemini/settings.json'),
+    file: geminiSettings,
     entry: (bridge) => ({ ...bridge, timeout: CALL_TIMEOUT_MS }),
+    hooks: {
+      file: geminiSettings,
+      events: ['BeforeTool', 'AfterTool'],
+      matcher: '^(write_file|replace)$',
+      timeout: HOOK_TIMEOUT_S * 1000,
+      windowsShell: 'powershell',
+    },
   },
   opencode: {
     label: 'opencode',
@@ -60,6 +101,7 @@ export const CLIENTS = {
       command: [command, ...args],
       timeout: CALL_TIMEOUT_MS,
     }),
+    plugin: (place) => path.join(xdgConfig(place), 'opencode/plugins/vscode-mcp.js'),
   },
   cursor: {
     label: 'Cursor',
@@ -77,6 +119,14 @@ export const CLIENTS = {
 
 export function here(): Place {
   return { home: homedir(), env: process.env, platform: process.platform };
+}
+
+function codexHome({ home, env }: Place): string {
+  return env.CODEX_HOME || path.join(home, '.codex');
+}
+
+function geminiSettings({ home, env }: Place): string {
+  return path.join(env.GEMINI_CLI_HOME || home, '.gemini/settings.json');
 }
 
 function xdgConfig({ home, env }: Place): string {

@@ -2,23 +2,30 @@
 import { lineAndColumn } from '@vscode-mcp/kit';
 import {
   applyEdits,
+  createScanner,
   findNodeAtLocation,
   modify,
   parse,
   parseTree,
   printParseErrorCode,
   visit,
+  type FormattingOptions,
   type ParseError,
 } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 
 export type Table = Record<string, unknown>;
 
+/** The way to a value: names in tables, and places in lists. */
+export type Keys = readonly (string | number)[];
+
 export interface Format {
   /** @throws If the text is not of this format. */
   parse(text: string): unknown;
   /** Sets fields of one entry, and keeps the others that it has. */
   set(text: string, section: string, name: string, fields: Table): string;
+  /** Takes out a value that is there, and leaves the comments around it. */
+  remove(text: string, keys: Keys): string;
 }
 
 export function formatOf(file: string): Format {
@@ -42,11 +49,7 @@ const json: Format = {
     throw new Error(`${printParseErrorCode(problem.error)} at line ${line}, column ${column}`);
   },
   set(text, section, name, fields) {
-    const eol = lineEndOf(text);
-    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-    const formattingOptions = { eol, insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-    const hasValue = parse(text, [], { allowEmptyContent: true }) !== undefined;
-    const start = hasValue ? text : `${withLineEnd(text)}{}${eol}`;
+    const formattingOptions = layoutOf(text);
     return Object.entries(fields).reduce((before, [key, value]) => {
       const edited = withCommentsAbove(before, [section, name, key]);
       // At the front: after the last entry, its trailing comment would end up on ours.
@@ -56,9 +59,58 @@ const json: Format = {
         edited,
         modify(edited, [section, name, key], value, { formattingOptions, getInsertionIndex }),
       );
-    }, start);
+    }, withRoot(text));
+  },
+  // The library's own removal takes the neighbours' comments too.
+  remove(text, keys) {
+    const value = findNodeAtLocation(parseTree(text)!, [...keys])!;
+    const item = value.parent!.type === 'property' ? value.parent! : value;
+    const siblings = item.parent!.children!;
+    const previous = siblings[siblings.indexOf(item) - 1];
+    const end = item.offset + item.length;
+    const [ownComma, earlierComma] = [item, previous].map(
+      (node) => node && commaAt(text, node.offset + node.length),
+    );
+    let before = text.slice(0, item.offset);
+    let after = text.slice(end);
+    const gapStart = previous ? previous.offset + previous.length : item.parent!.offset;
+    const followsComment = before.includes('/', gapStart);
+    if (ownComma) after = text.slice(end, ownComma) + text.slice(ownComma + 1);
+    else if (earlierComma) before = before.slice(0, earlierComma) + before.slice(earlierComma + 1);
+    if (!followsComment || /^\r?\n/.test(after)) before = before.trimEnd();
+    if (siblings.length === 1 && !followsComment) after = after.replace(/^\s+(?=[\]}])/, '');
+    return before + after;
   },
 };
+
+/** Sets a value, or adds one to the end of a list. */
+export function putJson(text: string, keys: Keys, value: unknown): string {
+  const start = withRoot(text);
+  const options = {
+    formattingOptions: layoutOf(text),
+    isArrayInsertion: typeof keys.at(-1) === 'number',
+    getInsertionIndex: () => 0,
+  };
+  return applyEdits(start, modify(start, [...keys], value, options));
+}
+
+function layoutOf(text: string): FormattingOptions {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  return { eol: lineEndOf(text), insertSpaces: !indent.includes('\t'), tabSize: indent.length };
+}
+
+function withRoot(text: string): string {
+  const hasValue = parse(text, [], { allowEmptyContent: true }) !== undefined;
+  return hasValue ? text : `${withLineEnd(text)}{}${lineEndOf(text)}`;
+}
+
+/** Where the next token is, if it is a comma. */
+function commaAt(text: string, offset: number): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(offset);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
 
 /** Copies the comments inside a value to above its key, where they outlive the value. */
 function withCommentsAbove(text: string, keys: string[]): string {
@@ -90,7 +142,6 @@ const toml: Format = {
   set(text, section, name, fields) {
     const eol = lineEndOf(text);
     const all = statements(withLineEnd(text));
-    const key = (word: string): string => String.raw`\s*["']?${word}["']?\s*`;
     const header = new RegExp(String.raw`^\s*\[${key(section)}\.${key(name)}\]`);
     if (!all.some((each) => header.test(each))) {
       all.push(...(all.length > 0 ? [eol] : []), `[${section}.${name}]${eol}`);
@@ -107,7 +158,23 @@ const toml: Format = {
     }
     return all.join('');
   },
+  // With the tables under it, where Codex keeps its answers about our tools.
+  remove(text, keys) {
+    const header = new RegExp(String.raw`^\s*\[${keys.map(key).join('\\.')}[.\]]`);
+    const kept: string[] = [];
+    let isInside = false;
+    for (const statement of statements(withLineEnd(text))) {
+      if (/^\s*\[/.test(statement)) isInside = header.test(statement);
+      if (header.test(statement) && kept.at(-1)?.trim() === '') kept.pop();
+      if (!isInside || /^\s*(#|$)/.test(statement)) kept.push(statement);
+    }
+    return kept.join('');
+  },
 };
+
+function key(word: string | number): string {
+  return String.raw`\s*["']?${word}["']?\s*`;
+}
 
 /** Splits valid TOML into headers, assignments and other lines. Each runs on until it parses. */
 function statements(text: string): string[] {

@@ -1,2 +1,3 @@
 export { ClientConfig } from './client-config';
 export { CLIENTS } from './clients';
+export { Connection } from './connection';

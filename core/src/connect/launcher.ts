@@ -15,12 +15,16 @@ function launcherName(platform: NodeJS.Platform = process.platform): string {
   return platform === 'win32' ? 'bin/vscode-mcp.cmd' : 'bin/vscode-mcp';
 }
 
+export function launcherPath(state: StateFolder, platform: NodeJS.Platform): string {
+  return state.pathOf(launcherName(platform));
+}
+
 export function launcherCommand(
   state: StateFolder,
   args: readonly string[],
   platform: NodeJS.Platform = process.platform,
 ): CommandLine {
-  const launcher = state.pathOf(launcherName(platform));
+  const launcher = launcherPath(state, platform);
   // Clients start servers with no shell, and only cmd.exe can run a batch file. Without
   // `call` in front, it would strip the quotes from a path such as "C:\Users\Ann (Work)".
   return platform === 'win32'

@@ -1,9 +1,6 @@
 import { messageOf, shellQuote } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { ClientConfig, CLIENTS } from '../connect';
-import { same } from '../connect/client-config';
-import { hasLauncher } from '../connect/launcher';
 import type { StateFolder } from '../state/state-folder';
 import { staleRecordNames } from '../state/window-records';
 import { fault, note, ok, type Finding } from './finding';
@@ -26,34 +23,6 @@ export function checkStateFolder(state: StateFolder): Finding[] {
   return faults.length > 0
     ? faults
     : [ok(`${state.root} is private and writable, with no stale record.`)];
-}
-
-export function checkClients(state: StateFolder): Promise<Finding[]> {
-  return Promise.all(
-    Object.entries(CLIENTS).map(async ([name, client]) => {
-      const config = new ClientConfig(client, state);
-      const remedy = `Run: vscode-mcp connect ${name} --write`;
-      let entry;
-      try {
-        entry = await config.readEntry();
-      } catch (error) {
-        return fault(`${client.label}: ${messageOf(error)}`, remedy);
-      }
-      if (!entry) return note(`${client.label} is not set up.`, remedy);
-
-      const program = String([entry.command].flat()[0]);
-      const isOurs = same(entry.command, config.wanted.command);
-      if (isOurs ? !hasLauncher(state) : /[/\\]/.test(program) && !existsSync(program)) {
-        return fault(`${client.label} runs ${program}, which is missing.`, remedy);
-      }
-      if (entry.enabled === false || entry.disabled === true)
-        return note(`${client.label} has it switched off.`, `See ${config.file}.`);
-      const differing = Object.keys(config.changesTo(entry));
-      return differing.length > 0
-        ? note(`${client.label} is set up, with its own ${differing.join(', ')}.`, remedy)
-        : ok(`${client.label} is set up.`);
-    }),
-  );
 }
 
 function checkWritable(state: StateFolder): Finding[] {

@@ -2,7 +2,7 @@ import { errorCode, inert, messageOf } from '@vscode-mcp/kit';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { withClient } from '../cli/client';
-import { textOf } from '../cli/commands/call';
+import { textOf } from '../cli/client';
 import { dial } from '../link/dial';
 import { DEFAULT_HUB_PORT, PRODUCT } from '../product';
 import { isUnknownTool } from '../service';

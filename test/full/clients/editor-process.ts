@@ -1,18 +1,21 @@
 // Runs inside the test's network namespace, and keeps a window open until its parent lets go.
+import { once } from 'node:events';
+import net from 'node:net';
 import { Editor } from '../../rig/editor';
 import { scratch } from '../../rig/support';
 
 async function main() {
-  const editor = await Editor.start({ extensions: JSON.parse(process.argv[2]) });
+  const { files, ...options } = JSON.parse(process.argv[2]);
+  const editor = await Editor.start(options);
   process.on('disconnect', () => editor.stop().finally(() => process.exit()));
-  const window = await editor.open(scratch());
+  const window = await editor.open(scratch(files));
   const tools = await (await window.connect()).toolNames();
-  process.send({
-    state: editor.stateFolder,
-    folder: window.folder,
-    id: window.record.sessionId,
-    tools,
-  });
+  const { folder, record } = window;
+  const about = { state: editor.stateFolder, folder, id: record.sessionId, tools };
+  // A socket stays in its namespace, so on this one the parent can serve the clients in here.
+  const socket = net.createServer().listen(0, '127.0.0.1');
+  await once(socket, 'listening');
+  process.send(about, socket, () => socket.close());
 }
 
 void main();

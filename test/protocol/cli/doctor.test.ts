@@ -43,6 +43,21 @@ describe('vscode-mcp doctor', () => {
     }
   });
 
+  it('names hooks that have lost a part, and no fault once they are written again', async () => {
+    await site().window();
+    const home = scratch();
+    const connect = (...flags) =>
+      site().cli(['connect', 'claude', '--write', ...flags], { env: { HOME: home } });
+    await connect('--no-hooks');
+    assert.deepEqual(fs.readdirSync(home), ['.claude.json']);
+    await connect();
+    const file = path.join(home, '.claude/settings.json');
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('PreToolUse', 'Stop'));
+    assert.match(await faults({ home }), /^Claude Code's hooks.*connect claude --write$/);
+    await connect();
+    assert.equal(await faults({ home }), '');
+  });
+
   it('names a foreign program on the port, and a hub that is missing', async () => {
     const squatter = http.createServer((_request, response) => response.end());
     await once(squatter.listen(site().port, '127.0.0.1'), 'listening');

@@ -1,7 +1,7 @@
-import type { Arguments, ToolResult } from '@vscode-mcp/api';
+import type { Arguments } from '@vscode-mcp/api';
 import { isObject, messageOf } from '@vscode-mcp/kit';
 import { text } from 'node:stream/consumers';
-import { withClient, type ClientOptions } from '../client';
+import { textOf, withClient, type ClientOptions } from '../client';
 import { EXIT, print, printJson } from '../output';
 
 export async function call(
@@ -15,12 +15,6 @@ export async function call(
   else if (result.isError) console.error(textOf(result));
   else print(textOf(result));
   if (result.isError) process.exitCode = EXIT.failed;
-}
-
-export function textOf({ content }: ToolResult): string {
-  return content
-    .map((block) => (block.type === 'text' ? block.text : `[${block.type}: use --json to get it]`))
-    .join('\n');
 }
 
 function parseArguments(json: string): Arguments {

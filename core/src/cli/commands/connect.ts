@@ -1,27 +1,39 @@
-import { ClientConfig, CLIENTS } from '../../connect';
+import { Connection } from '../../connect';
 import { hasLauncher, installLauncher } from '../../connect/launcher';
 import { StateFolder } from '../../state/state-folder';
 import { print } from '../output';
 
-export async function connect(name: string, { write }: { write?: boolean }): Promise<void> {
-  if (!Object.hasOwn(CLIENTS, name)) {
-    throw new Error(
-      `"${name}" is not a known client. Choose from: ${Object.keys(CLIENTS).join(', ')}. Any other can run "vscode-mcp bridge" as a stdio server.`,
-    );
-  }
-  const client = CLIENTS[name as keyof typeof CLIENTS];
+export async function connect(
+  name: string,
+  options: { write?: boolean; hooks: boolean },
+): Promise<void> {
   const state = new StateFolder();
+  const connection = new Connection(name, state);
+  const { client, entry } = connection;
+  const hooks = options.hooks ? connection.hooks : undefined;
   // A window keeps it up to date, but none may have opened yet.
   if (!hasLauncher(state)) await installLauncher(state, __filename);
 
-  const config = new ClientConfig(client, state);
-  if (!write) {
-    console.error(`Add this to ${config.file}, or run this command with --write:`);
-    return print(config.snippet());
+  if (!options.write) {
+    const more = hooks ? ', which also adds hooks that check each edit' : '';
+    console.error(`Add this to ${entry.file}, or run this command with --write${more}:`);
+    return print(entry.snippet());
   }
+  const isNew = await connection.add(entry);
+  print(isNew ? `Added vscode-mcp to ${entry.file}.` : `${entry.file} already has vscode-mcp.`);
+  if (hooks && (await connection.add(hooks))) {
+    print(`Added hooks to ${hooks.file}: they tell the model what each of its edits broke.`);
+    print(`Restart ${client.label} to use them. ${client.hooks?.lastStep ?? ''}`.trim());
+  } else if (isNew) print(`Restart ${client.label} to use it.`);
+}
+
+export async function disconnect(name: string): Promise<void> {
+  const connection = new Connection(name, new StateFolder());
+  const files = await connection.remove();
+  const { label } = connection.client;
   print(
-    (await config.write())
-      ? `Added vscode-mcp to ${config.file}. Restart ${client.label} to use it.`
-      : `${config.file} already has vscode-mcp.`,
+    files.length > 0
+      ? `Removed vscode-mcp from ${files.join(' and ')}. Restart ${label}.`
+      : `${label} has nothing that connect added.`,
   );
 }

@@ -1,5 +1,6 @@
 import { messageOf } from '@vscode-mcp/kit';
-import { checkClients, checkStateFolder } from '../../doctor/files';
+import { checkClients } from '../../doctor/clients';
+import { checkStateFolder } from '../../doctor/files';
 import { fault, note, ok, type Finding } from '../../doctor/finding';
 import { checkHubPorts, checkWindow } from '../../doctor/windows';
 import { PRODUCT } from '../../product';

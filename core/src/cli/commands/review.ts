@@ -2,9 +2,8 @@ import { messageOf } from '@vscode-mcp/kit';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { withClient, type ClientOptions } from '../client';
+import { textOf, withClient, type ClientOptions } from '../client';
 import { EXIT } from '../output';
-import { textOf } from './call';
 
 /** Standard output carries only content, so that a script can redirect it. */
 export async function review(

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { readDiagnostics } from '../../hook/diagnostics-text';
+import { byWindow } from '../../hook/holders';
+import { StateFolder } from '../../state/state-folder';
+import { textOf, withClient, type ClientOptions } from '../client';
+import { EXIT, print } from '../output';
+
+/** That nothing checks these is no reason to hold up a commit. */
+const NOT_CODE =
+  / analyses (plaintext|markdown|restructuredtext|ignore|properties|dotenv|ini|yaml|xml|log|diff)\]$/;
+
+export async function check(
+  paths: string[],
+  options: ClientOptions & { project?: boolean; timeout?: string },
+): Promise<void> {
+  if (options.project && paths.length > 0) throw new Error('Give either paths or --project.');
+  const seconds = Number(options.timeout ?? 50);
+  if (!(seconds > 0)) throw new Error(`--timeout takes seconds, not "${options.timeout}".`);
+
+  const files = paths.map((file) => path.resolve(file));
+  const whole = options.project ? { project: true } : { changed: true };
+  const scope = files.length > 0 ? { files, affected: true } : whole;
+  const input = { ...scope, severity: 'warning', timeout_ms: Math.ceil(seconds * 1000) };
+  const session = options.session ?? byWindow(new StateFolder(), files)[0]?.window.sessionId;
+  const result = await withClient({ ...options, session }, (client) =>
+    client.callTool('get_diagnostics', input),
+  );
+  if (result.isError) throw new Error(textOf(result));
+  print(textOf(result));
+  process.exitCode = exitCodeOf(textOf(result), files.length > 0);
+}
+
+export function exitCodeOf(text: string, hasPaths: boolean): number {
+  const { problems, doubts, uncovered, checkedFiles } = readDiagnostics(text);
+  if (problems.some(({ severity }) => severity === 'error')) return EXIT.failed;
+  const isAllUncovered = hasPaths && checkedFiles === 0;
+  const gaps = uncovered.filter((marker) => isAllUncovered || !NOT_CODE.test(marker));
+  return doubts.length + gaps.length > 0 ? EXIT.error : EXIT.done;
+}

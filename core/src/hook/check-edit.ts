@@ -1,0 +1,149 @@
+// Checks the edited files and their dependents before an edit and after it.
+import type { ToolResult } from '@vscode-mcp/api';
+import { realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { textOf, withClient } from '../cli/client';
+import { resolvePath } from '../pipeline/workspace-paths';
+import { isUnknownTool, PAUSED } from '../service';
+import { sha256 } from '../state/sha256';
+import type { StateFolder } from '../state/state-folder';
+import { readDiagnostics, type Diagnostics } from './diagnostics-text';
+import type { Edit } from './edit';
+import type { Holding } from './holders';
+import { newsOf, type PlacedProblem, type Survey } from './news';
+
+const VERSION = 1;
+/** An edit that the person refuses leaves its first check behind. */
+const KEEP_BASELINE_MS = 24 * 3600_000;
+/** For the window's answer to arrive once its own time is up. */
+const ANSWER_MS = 300;
+const LIMITS = ['none', 'edited files', 'errors'] as const;
+const UNCHECKED: Survey = { problems: [], limit: 'none', dependents: 0 };
+const CLEAN: Survey = { problems: [], dependents: 0 };
+
+interface Options {
+  readonly state: StateFolder;
+  readonly client: string;
+  /** Counted from this process's start. */
+  readonly deadline: number;
+}
+
+/** What to tell the model, if anything. */
+export async function checkEdit(
+  edit: Edit,
+  holdings: readonly Holding[],
+  options: Options,
+): Promise<string | undefined> {
+  const { state } = options;
+  const name = `edits/${sha256(edit.id).slice(0, 32)}.json`;
+  const stored = state.readJson(name);
+  state.remove(name);
+  const survey = merged(
+    await Promise.all(holdings.flatMap(split).map((each) => surveyOf(each, options))),
+  );
+  if (edit.isDone) {
+    const before = stored?.version === VERSION ? (stored.survey as Survey) : undefined;
+    return newsOf(withRealPaths(edit), before, survey);
+  }
+  await state.writeJson(name, { version: VERSION, survey });
+  for (const other of state.list('edits')) {
+    const about = statSync(state.pathOf(other), { throwIfNoEntry: false });
+    if (about && Date.now() - about.mtimeMs > KEEP_BASELINE_MS) state.remove(other);
+  }
+  return undefined;
+}
+
+/** A file that is missing, and that nothing imports, fails the call that names it. */
+function split({ window, files }: Holding): Holding[] {
+  const missing = files.filter((file) => !existsSync(file));
+  const groups = [
+    files.filter((file) => !missing.includes(file)),
+    ...missing.map((file) => [file]),
+  ];
+  return groups.flatMap((group) => (group.length > 0 ? { window, files: group } : []));
+}
+
+async function surveyOf(holding: Holding, { client, deadline }: Options): Promise<Survey> {
+  const { window, files } = holding;
+  const leftMs = Math.max(Math.round(deadline - performance.now()), 1);
+  const timeout = Math.max(leftMs - ANSWER_MS, 1);
+  const input = { files, affected: true, severity: 'warning', timeout_ms: timeout };
+  const caller = { client: `${client} hook`, session: window.sessionId, isNowhere: true };
+  const result = await within(
+    withClient(caller, (shell) => shell.callTool('get_diagnostics', input)),
+    leftMs,
+  );
+  if (result === TIMED_OUT) return UNCHECKED;
+  if (result.isError) return isNothingToCheck(result) ? CLEAN : UNCHECKED;
+
+  const found = readDiagnostics(textOf(result));
+  return {
+    problems: placed(found, holding),
+    limit: limitOf(found, files.filter(existsSync).length),
+    dependents: found.checkedDependents,
+  };
+}
+
+/** The file is not there, or the tool is missing, switched off or from before hooks. */
+function isNothingToCheck(result: ToolResult): boolean {
+  const text = textOf(result);
+  return (
+    isUnknownTool(result) ||
+    text === PAUSED ||
+    / (does not exist|is disabled by|is unknown)/.test(text)
+  );
+}
+
+function limitOf({ doubts, problems, checkedFiles }: Diagnostics, edited: number): Survey['limit'] {
+  if (doubts.length === 0) return undefined;
+  const others = doubts.filter((doubt) => !doubt.startsWith('[incomplete: cut after'));
+  // Errors come first, so a cut among the warnings has lost none.
+  if (others.length === 0) return problems.at(-1)?.severity === 'warning' ? 'errors' : 'none';
+  const isOnlyGaps = doubts.every((doubt) => doubt.startsWith('[not analysed'));
+  return isOnlyGaps && checkedFiles >= edited ? 'edited files' : 'none';
+}
+
+function placed({ problems }: Diagnostics, { window, files }: Holding): PlacedProblem[] {
+  const folders = window.folders.map((folder) => ({ name: path.basename(folder), path: folder }));
+  const texts = new Map(
+    files
+      .filter(existsSync)
+      .map((file) => [realPath(file), readFileSync(file, 'utf8').split('\n')]),
+  );
+  return problems.map((problem) => {
+    try {
+      const file = realPath(resolvePath(problem.file, folders));
+      const source = problem.cell ? undefined : texts.get(file)?.[problem.line - 1];
+      return { ...problem, file, source: source && sha256(source.trim()) };
+    } catch {
+      // It starts with a name that the workspace gives to one of its folders.
+      return problem;
+    }
+  });
+}
+
+/** A file that depends on two of the edited ones may be in two surveys. */
+function merged(surveys: readonly Survey[]): Survey {
+  const problems = surveys.flatMap((survey, at) => {
+    const seen = new Set(
+      surveys.slice(0, at).flatMap((each) => each.problems.map(({ file }) => file)),
+    );
+    return survey.problems.filter(({ file }) => !seen.has(file));
+  });
+  const limits = LIMITS.filter((limit) => surveys.some((survey) => survey.limit === limit));
+  return {
+    problems,
+    limit: limits.length > 1 ? 'none' : limits[0],
+    dependents: surveys.reduce((sum, { dependents }) => sum + dependents, 0),
+  };
+}
+
+function withRealPaths(edit: Edit): Edit {
+  return {
+    ...edit,
+    directory: realPath(edit.directory),
+    files: edit.files.map(realPath),
+    moves: new Map([...edit.moves].map(([from, to]) => [realPath(from), realPath(to)])),
+  };
+}

@@ -1,0 +1,163 @@
+import fc from 'fast-check';
+import { parse } from 'jsonc-parser';
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { CLIENTS, Connection } from '../../../core/src/connect';
+import { hookCommand } from '../../../core/src/connect/command-hooks';
+import { formatOf } from '../../../core/src/connect/formats';
+import { StateFolder } from '../../../core/src/state/state-folder';
+import { scratch, writeFiles } from '../../rig/support';
+
+const THEIR_HOOKS = (before, after) => `{
+\t// mine
+\t"model": "x",
+\t"hooks": {
+\t\t// before
+\t\t"${before}": [],
+\t\t"${after}": [
+\t\t\t{
+\t\t\t\t"matcher": "Edit",
+\t\t\t\t"hooks": [{ "type": "command", "command": "prettier" }]
+\t\t\t} // format
+\t\t]
+\t}
+}
+`;
+
+const THEIRS = {
+  '.claude.json': '{\r\n  "mcpServers": {},\r\n  "theme": "dark"\r\n}\r\n',
+  '.claude/settings.json': THEIR_HOOKS('PreToolUse', 'PostToolUse'),
+  '.codex/config.toml': 'model = "x" # mine\n\n[mcp_servers.other]\ncommand = "x"\n',
+  '.codex/hooks.json': THEIR_HOOKS('Stop', 'PostToolUse'),
+  '.gemini/settings.json': `\uFEFF${THEIR_HOOKS('BeforeTool', 'AfterTool')}`,
+  '.config/opencode/opencode.jsonc': '{\n  "mcp": {\n    // mine\n    "other": {},\n  },\n}\n',
+  '.config/opencode/plugins/mine.js': '',
+  '.cursor/mcp.json': '{}\n',
+};
+
+function setUp(name, files = {}, { home = scratch(files), state = scratch() } = {}) {
+  const place = { home, env: {}, platform: 'linux' as const };
+  const connection = new Connection(name, new StateFolder(state), place);
+  const connect = async () => [
+    await connection.add(connection.entry),
+    ...(connection.hooks ? [await connection.add(connection.hooks)] : []),
+  ];
+  const texts = () =>
+    Object.fromEntries(
+      fs
+        .readdirSync(home, { recursive: true, encoding: 'utf8' })
+        .filter((file) => fs.statSync(path.join(home, file)).isFile())
+        .map((file) => [file, fs.readFileSync(path.join(home, file), 'utf8')]),
+    );
+  return { connection, connect, texts, home };
+}
+
+describe('connecting and disconnecting', () => {
+  for (const name of Object.keys(CLIENTS)) {
+    it(`changes ${name}'s files once, and gives back the same bytes`, async () => {
+      for (const files of [{}, THEIRS]) {
+        const { connection, connect, texts } = setUp(name, files);
+        assert.ok((await connect()).every(Boolean));
+        const connected = texts();
+        assert.ok(!(await connect()).some(Boolean));
+        assert.deepEqual(texts(), connected);
+        assert.notDeepEqual(await connection.remove(), []);
+        assert.deepEqual(texts(), files);
+        assert.deepEqual(await connection.remove(), []);
+      }
+    });
+  }
+
+  it('keeps what the person has added since, also beside our hook', async () => {
+    const { connection, connect, texts, home } = setUp('gemini');
+    await connect();
+    const file = '.gemini/settings.json';
+    const settings = JSON.parse(texts()[file]);
+    const mine = { type: 'command', command: 'lint' };
+    settings.hooks.AfterTool[0].hooks.push(mine);
+    settings.mcpServers.other = {};
+    writeFiles(home, { [file]: JSON.stringify(settings) });
+    await connection.remove();
+    assert.deepEqual(JSON.parse(texts()[file]), {
+      hooks: { AfterTool: [{ matcher: settings.hooks.AfterTool[0].matcher, hooks: [mine] }] },
+      mcpServers: { other: {} },
+    });
+  });
+
+  it("points hooks at a state folder that has moved, after the person's own", async () => {
+    const { connect, home, texts } = setUp('claude', THEIRS);
+    await connect();
+    const moved = setUp('claude', {}, { home, state: scratch({}, 'moved') });
+    assert.equal(await moved.connection.hooks.status(), 'outdated');
+    await moved.connect();
+    const groups = parse(texts()['.claude/settings.json']).hooks.PostToolUse;
+    assert.match(
+      groups.map(({ hooks }) => hooks[0].command).join('\n'),
+      /^prettier\n.*moved\/bin\/vscode-mcp'? hook claude.*$/,
+    );
+  });
+
+  it('takes the tables under our entry from TOML, and leaves an entry that is a URL', async () => {
+    const ours =
+      '[mcp_servers."vscode-mcp"]\ncommand = "x"\n\n[mcp_servers.vscode-mcp.env]\nA = "1"\n';
+    const rest = '\n# theirs\n[mcp_servers.vscode-mcp-2]\ncommand = "y"\n';
+    const codex = setUp('codex', { '.codex/config.toml': ours + rest });
+    await codex.connection.remove();
+    assert.deepEqual(codex.texts(), { '.codex/config.toml': rest });
+
+    const files = { '.cursor/mcp.json': '{"mcpServers":{"vscode-mcp":{"url":"u"}}}' };
+    const cursor = setUp('cursor', files);
+    assert.deepEqual([await cursor.connection.remove(), cursor.texts()], [[], files]);
+  });
+
+  it('leaves hooks that it cannot edit as they are, and says why', async () => {
+    for (const [name, file, content, why] of [
+      ['claude', '.claude/settings.json', '{ oops', /line 1.*--no-hooks/],
+      ['claude', '.claude/settings.json', '{"hooks":[]}', /"hooks" is not an object/],
+      ['codex', '.codex/hooks.json', '{"hooks":{"PostToolUse":{}}}', /is not a list/],
+      ['opencode', '.config/opencode/plugins/vscode-mcp.js', 'mine', /is not ours/],
+    ] as const) {
+      const { connect, texts } = setUp(name, { [file]: content });
+      await assert.rejects(connect(), why);
+      assert.equal(texts()[file], content);
+    }
+  });
+
+  it('removes a value from JSON of any layout, and no comment', () => {
+    const gap = fc.constantFrom('', ' ', '\n', '\r\n  ', ' // c,\n', '/* c */', '\n// c\n');
+    const json = formatOf('x.json');
+    const comments = (text) => text.split('c').length;
+    const items = fc.array(fc.tuple(gap, gap), { minLength: 1, maxLength: 3 });
+    fc.assert(
+      fc.property(items, fc.nat(), fc.constantFrom('', ','), (gaps, lot, trailing) => {
+        const text = `{${gaps.map(([a, b], n) => `${a}"k${n}": [1]${b}`).join(',')}${trailing}}`;
+        const name = `k${lot % gaps.length}`;
+        const edited = json.remove(text, [name]);
+        const expected = json.parse(text);
+        delete expected[name];
+        assert.deepEqual([json.parse(edited), comments(edited)], [expected, comments(text)]);
+      }),
+      { seed: 17, numRuns: 1000 },
+    );
+  });
+
+  it('writes a hook that succeeds in silence, whatever has become of the launcher', () => {
+    const launcher = path.join(scratch({}, `it's "$odd"`), 'vscode-mcp');
+    const run = () => {
+      const { status, stdout, stderr } = spawnSync(hookCommand(launcher, 'claude', 'sh'), {
+        shell: true,
+        encoding: 'utf8',
+      });
+      return [status, stdout + stderr];
+    };
+    assert.deepEqual(run(), [0, '']);
+    fs.writeFileSync(launcher, '#!/bin/sh\necho "$@"; echo no >&2; exit 2\n', { mode: 0o700 });
+    assert.deepEqual(run(), [0, 'hook claude\n']);
+    assert.match(
+      hookCommand("C:\\O'Neil\\v.cmd", 'gemini', 'powershell'),
+      /& 'C:\\O''Neil.*exit 0$/,
+    );
+  });
+});
