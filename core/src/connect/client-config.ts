@@ -2,7 +2,7 @@ import { PRODUCT } from '../product';
 import type { StateFolder } from '../state/state-folder';
 import { here, type AgentClient, type Place } from './clients';
 import { ConfigFile, isTable, same } from './config-file';
-import type { Keys, Table } from './formats';
+import type { Keys, Table } from './format';
 import { launcherCommand } from './launcher';
 import type { Part } from './part';
 

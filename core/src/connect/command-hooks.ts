@@ -3,7 +3,8 @@ import { shellQuote } from '@vscode-mcp/kit';
 import type { StateFolder } from '../state/state-folder';
 import type { CommandHookStyle, Place } from './clients';
 import { ConfigFile, valueAt } from './config-file';
-import { putJson, type Keys, type Table } from './formats';
+import type { Keys, Table } from './format';
+import { putJson } from './json-format';
 import { launcherPath } from './launcher';
 import type { Hooks } from './part';
 

@@ -2,8 +2,10 @@ import { errorCode, isObject, messageOf } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { lstat, readFile, rm } from 'node:fs/promises';
-import { formatOf, type Format, type Keys, type Table } from './formats';
+import type { Format, Keys, Table } from './format';
+import { json } from './json-format';
 import { replaceFile } from './replace-file';
+import { toml } from './toml-format';
 
 const BOM = '\uFEFF';
 
@@ -16,7 +18,7 @@ export class ConfigFile {
     readonly path: string,
     private readonly advice: string,
   ) {
-    this.format = formatOf(path);
+    this.format = path.endsWith('.toml') ? toml : json;
   }
 
   /** The value at these keys, all of whose parents must be tables. */

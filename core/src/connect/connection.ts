@@ -4,7 +4,7 @@ import { ClientConfig } from './client-config';
 import { CLIENTS, here, type AgentClient, type Place } from './clients';
 import { CommandHooks } from './command-hooks';
 import { same } from './config-file';
-import type { Keys } from './formats';
+import type { Keys } from './format';
 import { OpencodePlugin } from './opencode-plugin';
 import type { Hooks, Part } from './part';
 

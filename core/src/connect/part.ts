@@ -1,4 +1,4 @@
-import type { Keys } from './formats';
+import type { Keys } from './format';
 
 /** One thing that `connect` adds to a client. A method that throws has changed nothing more. */
 export interface Part {

@@ -180,28 +180,12 @@ ${rest}`;
 # two
 args = ["bridge"] # three
 env_vars = ["MINE", "VSMCP_PORT", "VSMCP_SESSION_ID"]
-tool_timeout_sec = 86400
-${rest}`,
+${rest.replace('\n\n', '\ntool_timeout_sec = 86400\n\n')}`,
     );
   });
 
   for (const [what, content, why] of [
     ['a syntax error', 'key = "SECRET"\nb = \n', /at line 2, column \d/],
-    [
-      'servers in one inline table',
-      'mcp_servers = { a = { command = "SECRET" } }\n',
-      /cannot be edited safely/,
-    ],
-    [
-      'our entry as an inline table',
-      '[mcp_servers]\nvscode-mcp = { command = "x" }\n',
-      /cannot be edited safely/,
-    ],
-    [
-      'our entry as dotted keys',
-      'mcp_servers.vscode-mcp.command = "x"\n',
-      /cannot be edited safely/,
-    ],
     ['an array of tables', '[[mcp_servers]]\n', /is not an object/],
     ['an entry with a URL', '[mcp_servers.vscode-mcp]\nurl = "SECRET"\n', /is a URL/],
   ]) {

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CLIENTS, Connection } from '../../../core/src/connect';
 import { hookCommand } from '../../../core/src/connect/command-hooks';
-import { formatOf } from '../../../core/src/connect/formats';
+import { json } from '../../../core/src/connect/json-format';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { scratch, writeFiles } from '../../rig/support';
 
@@ -112,6 +112,30 @@ describe('connecting and disconnecting', () => {
     assert.deepEqual([await cursor.connection.remove(), cursor.texts()], [[], files]);
   });
 
+  it('edits each form that TOML has for a table, and gives it back', async () => {
+    const file = '.codex/config.toml';
+    const variables = '["MINE", { name = "FAR", source = "remote" }]';
+    for (const [before, after] of [
+      ['mcp_servers = { a = { command = "a" } } # mine\n'],
+      ['mcp_servers.a.command = "a"\n'],
+      [
+        `[mcp_servers]\nvscode-mcp = { env_vars = ${variables} }\na = {}\n`,
+        '[mcp_servers]\na = {}\n',
+      ],
+      [`mcp_servers."vscode-mcp".env_vars = ${variables}\nb = 1\n[c]\n`, 'b = 1\n[c]\n'],
+      [`[mcp_servers]\nvscode-mcp.env_vars = ${variables}\n`, '[mcp_servers]\n'],
+      [`[mcp_servers.vscode-mcp]\nenv_vars = ${variables}\n`, ''],
+    ]) {
+      const { connection, connect, texts } = setUp('codex', { [file]: before });
+      await connect();
+      const entry = await connection.entry.readEntry();
+      assert.deepEqual(connection.entry.changesTo(entry), {}, before);
+      assert.equal(JSON.stringify(entry).includes('"remote"'), before.includes('FAR'));
+      await connection.remove();
+      assert.deepEqual(texts(), { [file]: after ?? before });
+    }
+  });
+
   it('leaves hooks that it cannot edit as they are, and says why', async () => {
     for (const [name, file, content, why] of [
       ['claude', '.claude/settings.json', '{ oops', /line 1.*--no-hooks/],
@@ -127,7 +151,6 @@ describe('connecting and disconnecting', () => {
 
   it('removes a value from JSON of any layout, and no comment', () => {
     const gap = fc.constantFrom('', ' ', '\n', '\r\n  ', ' // c,\n', '/* c */', '\n// c\n');
-    const json = formatOf('x.json');
     const comments = (text) => text.split('c').length;
     const items = fc.array(fc.tuple(gap, gap), { minLength: 1, maxLength: 3 });
     fc.assert(
