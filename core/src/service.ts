@@ -26,6 +26,8 @@ export interface ToolService {
 export interface Caller extends Client {
   /** The window that the connection is pinned to, as a `session_id`. */
   readonly pin?: string;
+  /** The window whose terminal it was started in, or that of a daemon that started it. */
+  readonly terminal?: string;
   /** Ids of providers whose tools this caller does not get. */
   readonly without?: readonly string[];
 }

@@ -19,13 +19,15 @@ export interface ShellClient {
 }
 
 /** Where this process stands: in a window's terminal, and in a directory. */
-export function placeOf(session: string | undefined): Pick<Caller, 'pin' | 'directory'> {
-  const pin = session || process.env.VSMCP_SESSION_ID || undefined;
+export function placeOf(
+  session: string | undefined,
+): Pick<Caller, 'pin' | 'terminal' | 'directory'> {
+  const place = { pin: session || undefined, terminal: process.env.VSMCP_SESSION_ID || undefined };
   try {
-    return { pin, directory: process.cwd() };
+    return { ...place, directory: process.cwd() };
   } catch {
     // The directory has been removed.
-    return { pin };
+    return place;
   }
 }
 

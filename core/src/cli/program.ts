@@ -23,7 +23,7 @@ function clientCommand(name: string): Command {
     .command(name)
     .option(
       '--session <id>',
-      "a window's id, name or folder (default: this terminal's, else this folder's)",
+      "a window's id, name or folder (default: this folder's, else this terminal's)",
     )
     .option(
       '--client <name>',

@@ -8,8 +8,8 @@ export interface Holding {
 }
 
 /**
- * Gives each file to a window that holds it: this terminal's, else the one whose folder is deepest.
- * Reading is harmless, so of two on one folder either will do. Files in no window are left out.
+ * Gives each file to a window that holds it: the one whose folder is deepest, and of two this terminal's.
+ * Failing that either will do, since it only reads. Files in no window are left out.
  */
 export function byWindow(state: StateFolder, files: readonly string[]): Holding[] {
   const holdings = liveRecords(state).map((window): Holding => ({ window, files: [] }));
@@ -26,5 +26,5 @@ function rankFor(file: string, { folders, sessionId }: WindowRecord): number {
     isInside(file, folder) || isInside(real, realPath(folder)) ? realPath(folder).length : 0,
   );
   const depth = Math.max(0, ...depths);
-  return depth > 0 && sessionId === process.env.VSMCP_SESSION_ID ? Infinity : depth;
+  return depth > 0 && sessionId === process.env.VSMCP_SESSION_ID ? depth + 0.5 : depth;
 }

@@ -96,8 +96,8 @@ export class Router implements ToolService {
     return [...this.roster.members, ...this.roster.expected];
   }
 
-  private targetOf({ pin, directory }: Caller): Member | undefined {
-    return this.settledTarget({ selector: pin, directory });
+  private targetOf({ pin, terminal, directory }: Caller): Member | undefined {
+    return this.settledTarget({ selector: pin, terminal, directory });
   }
 
   /** The window that is meant, whether or not the expected ones come back. */
@@ -117,7 +117,8 @@ export class Router implements ToolService {
     }
     if (sessionId != null && typeof sessionId !== 'string')
       throw new Error('"session_id" must be a string.');
-    const wanted = { selector: sessionId || caller.pin, directory: caller.directory };
+    const { pin, terminal, directory } = caller;
+    const wanted = { selector: sessionId || pin, terminal, directory };
 
     const patience = performance.now() + REJOIN_MS;
     for (;;) {

@@ -17,6 +17,8 @@ export interface WindowInfo {
 export interface Wanted {
   /** The call's `session_id`, else the connection's pin. */
   readonly selector?: string;
+  /** Inherited, so it yields to a directory that lies in another window. */
+  readonly terminal?: string;
   readonly directory?: string;
 }
 
@@ -25,9 +27,13 @@ export type Route<W> = { readonly window: W } | { readonly problem: string };
 export const NO_WINDOW =
   'No editor window is open. Ask the user to open the project in VS Code, then call again.';
 
+/** Where desktop clients start their servers: the system's folders, and their own. */
+const SYSTEM_FOLDER =
+  /^[a-z]:\\($|(windows|program files( \(x86\))?|users\\[^\\]+\\appdata\\local\\(programs|anthropicclaude))(\\|$))|^\/(Applications|System|usr\/(s?bin|lib|share)|snap)(\/|$)|^\/(usr|opt)$/i;
+
 export function route<W extends WindowInfo>(
   windows: readonly W[],
-  { selector, directory }: Wanted,
+  { selector: named, terminal, directory }: Wanted,
 ): Route<W> {
   if (windows.length === 0) return { problem: NO_WINDOW };
   const fail = (problem: string, choices = windows): Route<W> => ({
@@ -38,6 +44,11 @@ export function route<W extends WindowInfo>(
       ? { window: matches[0]! }
       : fail(`${what} is ambiguous: it matches ${matches.length} windows.`, matches);
 
+  const local = windows.filter(({ isLocal }) => isLocal);
+  const holders =
+    named === undefined && directory !== undefined ? deepestHolders(local, directory) : [];
+  const isTerminals = holders.length === 0 || holders.some(({ id }) => id === terminal);
+  const selector = named ?? (isTerminals ? terminal : undefined);
   if (selector !== undefined) {
     const matches = matchWindows(windows, selector);
     if (matches.length > 0) return theOne(matches, `"${inert(selector)}"`);
@@ -47,12 +58,8 @@ export function route<W extends WindowInfo>(
   }
   if (directory !== undefined) {
     const what = `The agent's directory ${inert(directory)}`;
-    const matches = deepestHolders(
-      windows.filter(({ isLocal }) => isLocal),
-      directory,
-    );
-    if (matches.length > 0) return theOne(matches, what);
-    if (!windows.some((window) => isAbove(directory, window)))
+    if (holders.length > 0) return theOne(holders, what);
+    if (!SYSTEM_FOLDER.test(directory) && !windows.some((window) => isAbove(directory, window)))
       return fail(`${what} is in no open window.`);
   }
   if (windows.length === 1) return { window: windows[0]! };

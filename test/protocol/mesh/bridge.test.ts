@@ -18,7 +18,7 @@ describe('vscode-mcp bridge', () => {
     site().window({ tools: [tool('where', () => name)], ...options });
   const changes = (agent) => agent.received('notifications/tools/list_changed').length;
 
-  it('picks the window from its flag, its terminal or its directory, in that order', async () => {
+  it('picks the window from its flag, its directory or its terminal, in that order', async () => {
     const a = await named('a', { folders: [scratch({ 'src/x': '' })] });
     const [b, c] = [await named('b'), await named('c')];
     const cwd = path.join(a.folder, 'src');
@@ -26,7 +26,12 @@ describe('vscode-mcp bridge', () => {
     const bridge = await site().bridge({ cwd });
     assert.equal(await bridge.text('where'), 'a');
     assert.equal(await bridge.text('where', { session_id: c.id }), 'c');
-    assert.equal(await (await site().bridge({ cwd, env })).text('where'), 'b');
+    const inherited = await site().bridge({ cwd, env });
+    assert.equal(await inherited.text('where'), 'a');
+    assert.equal(await (await site().bridge({ cwd: scratch(), env })).text('where'), 'b');
+    const twin = await named('twin', { folders: [a.folder] });
+    const inTwin = await site().bridge({ cwd, env: { VSMCP_SESSION_ID: twin.id } });
+    assert.equal(await inTwin.text('where'), 'twin');
     assert.equal(
       await (await site().bridge({ cwd, env, args: ['--session', c.id] })).text('where'),
       'c',
@@ -104,8 +109,7 @@ describe('vscode-mcp bridge', () => {
 
   it("passes a result up to what the SDK's client takes, and past that cuts text or refuses", async () => {
     const data = tool('data', ({ size }) => ({
-      content: [],
-      structuredContent: { x: 'x'.repeat(size) },
+      content: [{ type: 'image', mimeType: 'image/png', data: 'A'.repeat(size - (size % 4)) }],
     }));
     const text = tool('text', ({ size }) => `${'\x1b'.repeat(size)}end`);
     await site().window({ tools: [data, text], settings: { maxOutputBytes: 8 * 1024 * 1024 } });

@@ -69,6 +69,18 @@ describe('paths in calls', () => {
     );
   });
 
+  it("route to the only window from a system's folder, and not from another project", () => {
+    const windows = [{ id: 'w', label: 'w', folders: [a], realFolders: [a], isLocal: true }];
+    const isReached = (directory) => 'window' in route(windows, { directory });
+    const system = [
+      'C:\\WINDOWS\\system32',
+      'C:\\Program Files\\App',
+      '/Applications/A.app',
+      '/usr/bin',
+    ];
+    assert.deepEqual([...system, 'C:\\Windows-app', '/usr/src/app'].filter(isReached), system);
+  });
+
   it('route to a window on Windows from a hub elsewhere', () => {
     const window = (id, folder) => ({
       id,
