@@ -12,6 +12,7 @@ import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-recor
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
 import { listSlots } from '../state/window-slot';
+import { STAMP } from '../state/writers';
 import { expectLocalWindows } from './known-windows';
 import { REJOIN_MS, Roster } from './roster';
 import { Router } from './router';
@@ -71,7 +72,7 @@ export class Hub {
     addOwn();
     store.add(own.onDidChange(addOwn));
     expectLocalWindows(roster, own.state, lostHubId);
-    const earlier = readHubRecord(own.state, hubRecordName(port));
+    const earlier = readHubRecord(own.state, hubRecordName(own.state, port));
     for (const window of earlier?.remoteWindows ?? []) {
       roster.expect({ ...window, isLocal: false }, REJOIN_MS);
       const owner = earlier?.owners?.[window.id];
@@ -134,6 +135,7 @@ export class Hub {
       pid: process.pid,
       port,
       remoteWindows,
+      ...STAMP,
       owners: Object.fromEntries(this.owners),
     } satisfies HubRecord;
     const text = JSON.stringify(record);
@@ -141,7 +143,9 @@ export class Hub {
     this.recorded = text;
     await this.writes
       .take(() =>
-        this.store.isDisposed ? undefined : this.own.state.writeJson(hubRecordName(port), record),
+        this.store.isDisposed
+          ? undefined
+          : this.own.state.writeJson(hubRecordName(this.own.state, port), record),
       )
       .catch((error: unknown) =>
         this.own.log('warning', `Could not write the hub's record: ${messageOf(error)}`),

@@ -4,7 +4,8 @@ import { errorCode, isInside, realPath } from '@vscode-mcp/kit';
 import fs from 'node:fs';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
-import { isStringArray, writerIsAlive } from '../state/window-records';
+import { isStringArray } from '../state/window-records';
+import { writerOf } from '../state/writers';
 import { RECORD_VERSION, type RecordEntry } from './entry';
 
 /** Of each of the two files. */
@@ -84,7 +85,7 @@ export class RecordFolder {
       .slice(-maxLines);
     const entries = new Map(lines.flatMap(parseEntry).map((entry) => [entry.id, entry]));
     return [...entries.values()].map((entry) =>
-      entry.pid === undefined || writerIsAlive(entry.pid, this.calls)
+      entry.pid === undefined || writerOf(entry.pid, this.calls) === 'alive'
         ? entry
         : { ...entry, outcome: 'interrupted' },
     );

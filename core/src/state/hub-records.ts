@@ -1,9 +1,10 @@
 import type { WindowInfo } from '../mesh/routing';
 import type { StateFolder } from './state-folder';
-import { isStringArray, writerIsAlive } from './window-records';
+import { isStringArray } from './window-records';
+import { STAMP, writerOf, type Stamp } from './writers';
 
 /** `hubs/<port>.json`: which window is the hub, and the windows that only it can reach. */
-export interface HubRecord {
+export interface HubRecord extends Stamp {
   readonly version: 1;
   readonly sessionId: string;
   readonly pid: number;
@@ -13,8 +14,12 @@ export interface HubRecord {
   readonly owners?: Readonly<Record<string, string>>;
 }
 
-export function hubRecordName(port: number): string {
-  return `hubs/${port}.json`;
+/** Machines that share a home each have a hub on that port. */
+export function hubRecordName(state: StateFolder, port: number): string {
+  const name = `hubs/${port}.json`;
+  const record = state.readJson(name);
+  const isTaken = writerOf(Number(record?.pid), state.pathOf(name), record) === 'elsewhere';
+  return isTaken ? `hubs/${port}.${STAMP.machine}.json` : name;
 }
 
 /** Also of a hub that has ended: its successor learns from it which windows to expect. */
@@ -38,6 +43,7 @@ export function hubRecords(state: StateFolder): (HubRecord & { isLive: boolean }
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => {
       const record = readHubRecord(state, name);
-      return record ? [{ ...record, isLive: writerIsAlive(record.pid, state.pathOf(name)) }] : [];
+      const writer = record && writerOf(record.pid, state.pathOf(name), record);
+      return record && writer !== 'elsewhere' ? [{ ...record, isLive: writer === 'alive' }] : [];
     });
 }

@@ -1,10 +1,9 @@
-import { errorCode } from '@vscode-mcp/kit';
-import { linkSync, renameSync, statSync } from 'node:fs';
-import { uptime } from 'node:os';
+import { linkSync, renameSync } from 'node:fs';
 import type { StateFolder } from './state-folder';
+import { writerOf, type Stamp } from './writers';
 
 /** `windows/<port>.json`: how to reach a window. */
-export interface WindowRecord {
+export interface WindowRecord extends Stamp {
   readonly version: 1;
   readonly sessionId: string;
   readonly label: string;
@@ -13,8 +12,6 @@ export interface WindowRecord {
   readonly port: number;
   readonly token: string;
 }
-
-const BOOT_SLACK_MS = 60_000;
 
 export function recordName(port: number): string {
   return `windows/${port}.json`;
@@ -43,18 +40,6 @@ export function removeStaleRecords(state: StateFolder): void {
   }
 }
 
-/** Whether the process that wrote this file still runs. After a reboot, its pid means nothing. */
-export function writerIsAlive(pid: number, file: string): boolean {
-  try {
-    if (!(pid > 0)) return false;
-    process.kill(pid, 0);
-    return statSync(file).mtimeMs > Date.now() - uptime() * 1000 - BOOT_SLACK_MS;
-  } catch (error) {
-    // Windows says this of an elevated editor; elsewhere it means another user's process.
-    return errorCode(error) === 'EPERM' && process.platform === 'win32';
-  }
-}
-
 export function isStringArray(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
@@ -65,7 +50,8 @@ function recordNames(state: StateFolder): string[] {
 
 /** A later version's record is not ours to use, nor to remove while its window runs. */
 function isStale(state: StateFolder, name: string): boolean {
-  return !writerIsAlive(Number(state.readJson(name)?.pid), state.pathOf(name));
+  const record = state.readJson(name);
+  return writerOf(Number(record?.pid), state.pathOf(name), record) === 'ended';
 }
 
 function liveRecord(state: StateFolder, name: string): WindowRecord | undefined {
@@ -75,7 +61,7 @@ function liveRecord(state: StateFolder, name: string): WindowRecord | undefined 
     [record.sessionId, record.label, record.token].every((field) => typeof field === 'string') &&
     Number.isInteger(record.port) &&
     isStringArray(record.folders);
-  return isWhole && writerIsAlive(Number(record.pid), state.pathOf(name))
+  return isWhole && writerOf(Number(record.pid), state.pathOf(name), record) === 'alive'
     ? (record as unknown as WindowRecord)
     : undefined;
 }

@@ -5,7 +5,7 @@ import { renameSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from './sha256';
 import type { StateFolder } from './state-folder';
-import { writerIsAlive } from './window-records';
+import { STAMP, writerOf } from './writers';
 
 const KEEP_UNUSED_MS = 90 * 24 * 3600_000;
 
@@ -42,7 +42,7 @@ export class WindowSlot {
     label: string;
     folders: readonly string[];
   }): Promise<void> {
-    return this.state.writeJson(this.nameFor(process.pid), { version: 1, ...facts });
+    return this.state.writeJson(this.nameFor(process.pid), { version: 1, ...facts, ...STAMP });
   }
 
   dispose(): void {
@@ -80,7 +80,9 @@ export function listSlots(state: StateFolder): SlotFile[] {
     const file = state.pathOf(name);
     const leftAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
     if (!key || !id || leftAt === undefined) return [];
-    return [{ name, key, id, leftAt, isHeld: writerIsAlive(Number(holder), file) }];
+    const writer =
+      holder === 'free' ? 'ended' : writerOf(Number(holder), file, state.readJson(name));
+    return writer === 'elsewhere' ? [] : [{ name, key, id, leftAt, isHeld: writer === 'alive' }];
   });
 }
 

@@ -16,6 +16,7 @@ import {
 } from '../ports';
 import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
+import { STAMP } from '../state/writers';
 import { WindowIdentity } from './identity';
 import { WindowService } from './window-service';
 
@@ -95,6 +96,7 @@ export class WindowEndpoint {
         pid: process.pid,
         port,
         token,
+        ...STAMP,
       } satisfies WindowRecord;
       await this.identity.slot.remember({
         port,

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../../../core/src/state/sha256';
+import { STAMP } from '../../../core/src/state/writers';
 import { createBareWindow, tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
 import { scratch, until, writeFiles } from '../../rig/support';
@@ -27,6 +28,7 @@ describe('the state folder', () => {
       pid: process.pid,
       port,
       token,
+      ...STAMP,
     });
     assert.deepEqual(records(), [`${port}.json`]);
     for (const name of ['', ...fs.readdirSync(site().home, { recursive: true })]) {
@@ -35,6 +37,34 @@ describe('the state folder', () => {
     }
     window.dispose();
     assert.deepEqual(records(), []);
+  });
+
+  it('knows a window to be alive whatever the clock says, and dead after a reboot', async () => {
+    const { record, id } = await site().window();
+    const file = path.join(site().home, `windows/${record.port}.json`);
+    const listed = async () => (await site().cli(['windows'])).stdout.includes(id);
+    fs.utimesSync(file, 1, 1);
+    assert.equal(await listed(), STAMP.boot !== undefined);
+    fs.writeFileSync(file, JSON.stringify({ ...record, boot: 'earlier' }));
+    fs.utimesSync(file, 1, 1);
+    assert.equal(await listed(), false);
+  });
+
+  it('neither uses nor touches what another machine keeps in a shared home', async () => {
+    const folders = [scratch()];
+    const theirs = { version: 1, machine: 'other', boot: 'other', pid: 2 ** 30, port: 1 };
+    const about = { sessionId: 'far-1', label: 'far', folders, token: 'x' };
+    const files = {
+      'windows/1.json': JSON.stringify({ ...theirs, ...about }),
+      [`hubs/${site().port}.json`]: JSON.stringify({ ...theirs, ...about, remoteWindows: [] }),
+      [`slots/${sha256(folders[0]).slice(0, 16)}.far-1.${theirs.pid}.json`]: JSON.stringify(theirs),
+    };
+    writeFiles(site().home, files);
+    const { id } = await site().window({ folders });
+    const { stdout } = await site().cli(['windows']);
+    assert.equal(stdout, `${id} | project | ${folders[0]} | hub\n`);
+    for (const [name, text] of Object.entries(files))
+      assert.equal(fs.readFileSync(path.join(site().home, name), 'utf8'), text);
   });
 
   it('gives each of two windows on one folder its own id back', async () => {
