@@ -7,9 +7,29 @@ export interface ProcessEntry {
   readonly pid: number;
   readonly parent: number;
   readonly group: number;
+  readonly name: string;
   /** Whether its environment holds the mark that was asked for. */
   readonly marked: boolean;
 }
+
+/**
+ * Programs that a command starts for the person, as `code .` and `tmux new -d` do. Once they have
+ * left the command they are not ours to end, nor is what runs in them. `*` is as in a shell.
+ */
+export const PERSONS_PROGRAMS = [
+  'tmux*',
+  'screen',
+  'SCREEN',
+  'zellij',
+  'code',
+  'Code',
+  'code-insiders',
+  'codium',
+  'cursor',
+  'Cursor',
+  'Electron',
+];
+const IS_PERSONS = new RegExp(`^(${PERSONS_PROGRAMS.join('|').replaceAll('*', '.*')})$`);
 
 /** Another user's process counts as running. */
 export function processHasEnded(pid: number): boolean {
@@ -27,8 +47,13 @@ export function listProcesses(mark: string): Promise<ProcessEntry[]> {
 
 /** The marked processes, those in the group, and all that descend from either. */
 export function membersOfTree(table: readonly ProcessEntry[], group?: number): number[] {
+  const marked = new Map(table.flatMap((entry) => (entry.marked ? [[entry.pid, entry]] : [])));
+  const isPersons = (entry: ProcessEntry | undefined): boolean =>
+    entry !== undefined && (IS_PERSONS.test(entry.name) || isPersons(marked.get(entry.parent)));
   const members = new Set(
-    table.filter((entry) => entry.marked || entry.group === group).map((entry) => entry.pid),
+    table
+      .filter((entry) => entry.group === group || (entry.marked && !isPersons(entry)))
+      .map((entry) => entry.pid),
   );
   for (const member of members) {
     for (const entry of table) if (entry.parent === member) members.add(entry.pid);
@@ -41,6 +66,8 @@ export function parsePs(output: string, mark: string): ProcessEntry[] {
     pid: Number(match[1]),
     parent: Number(match[2]),
     group: Number(match[3]),
+    // An application's path may hold spaces.
+    name: /^(?:\/Applications\/.*?\/Contents\/MacOS\/|\S*\/)?(\S*)/.exec(match[5]!)![1]!,
     marked: match[5]!.includes(mark),
   }));
 }
@@ -64,7 +91,8 @@ async function fromProc(mark: string): Promise<ProcessEntry[]> {
       const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
       if (!state || state === 'Z') return [];
       const marked = (await read('environ')).includes(mark);
-      return [{ pid: Number(pid), parent: Number(parent), group: Number(group), marked }];
+      const name = stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')'));
+      return [{ pid: Number(pid), parent: Number(parent), group: Number(group), name, marked }];
     }),
   );
   return entries.flat();

@@ -6,6 +6,7 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { PERSONS_PROGRAMS } from './process-table';
 
 /** Marks each process that we start, and is inherited by those that leave its group. */
 export const TREE_VARIABLE = 'VSMCP_PROCESS_TREE';
@@ -25,11 +26,22 @@ marked() {
     case $rest in *"$MARK"*) echo "$pid" ;; esac
   done; fi
 }
+is_persons() {
+  at=$1
+  while case " $all " in *" $at "*) ;; *) false ;; esac; do
+    if [ -r /proc/self/environ ]; then name=$(cat /proc/$at/comm) at=$(sed -n s/^PPid://p /proc/$at/status)
+    else name=$(ps -o ucomm= -p $at) at=$(ps -o ppid= -p $at); fi
+    case \${name%% *} in ${PERSONS_PROGRAMS.join('|')}) return 0 ;; esac
+    at=$((\${at:-0}))
+  done
+  return 1
+}
 for item do case $item in /*) rm -rf -- "$item" || rm -rf -- "$item" ;; esac; done
 for signal in TERM KILL; do
   found=
   for item do case $item in [1-9]*) kill -s $signal -- "-$item" && found=1 ;; esac; done
-  for pid in $(marked); do kill -s $signal "$pid" && found=1; done
+  all=$(echo $(marked))
+  for pid in $all; do ! is_persons $pid && kill -s $signal "$pid" && found=1; done
   [ -n "$found" ] && [ $signal = TERM ] && sleep 1 || break
 done`;
 
