@@ -1,4 +1,4 @@
-# This workflow has been checked with actionlint, and has not run yet.
+# This workflow has not run yet.
 name: CI
 
 on:
@@ -31,6 +31,25 @@ jobs:
       - run: .ci/run
         env:
           VSMCP_CHROMIUM: /usr/bin/google-chrome
+
+  # These need no editor. Some still assume a POSIX shell, so Windows reports without failing the run.
+  unit-and-protocol:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    continue-on-error: ${{ matrix.os == 'windows-latest' }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: node scripts/lib/setup.mjs
+      - run: node scripts/package.mjs
+      - run: npx mocha "test/unit/**/*.test.ts" "test/protocol/**/*.test.ts"
 
   # Any of these packages serves every platform. The matrix shows that each can build it.
   package:

@@ -37,13 +37,22 @@ function cacheFolder(name, version) {
  */
 function condaPackage(name, version, program = name) {
   const prefix = cacheFolder(name, version);
-  if (!fs.existsSync(path.join(prefix, 'bin', program))) {
-    const conda = findOnPath('micromamba', 'mamba', 'conda');
-    if (!conda) fail(`Install micromamba, which fetches ${name} ${version}, and run this again.`);
-    const channel = ['--override-channels', '-c', 'conda-forge'];
-    run(conda, ['create', '-y', '-q', '-p', prefix, ...channel, `${name}=${version}`]);
-  }
+  if (!fs.existsSync(path.join(prefix, 'bin', program))) condaCreate(prefix, `${name}=${version}`);
   return prefix;
+}
+
+/** Node for Windows, to be run under Wine. */
+function windowsNode() {
+  const node = path.join(cacheFolder('nodejs', '22-win-64'), 'node.exe');
+  if (!fs.existsSync(node)) condaCreate(path.dirname(node), 'nodejs=22', ['--platform', 'win-64']);
+  return node;
+}
+
+function condaCreate(prefix, spec, flags = []) {
+  const conda = findOnPath('micromamba', 'mamba', 'conda');
+  if (!conda) fail(`Install micromamba, which fetches ${spec}, and run this again.`);
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  run(conda, ['create', '-y', '-q', '-p', prefix, ...channel, ...flags, spec]);
 }
 
 /**
@@ -106,4 +115,5 @@ module.exports = {
   findOnPath,
   npmPackage,
   run,
+  windowsNode,
 };

@@ -37,6 +37,9 @@ export function installTestPrograms({ full = false } = {}) {
     'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),
     ...(full && {
       zsh: onPath('zsh'),
+      tmux: onPath('tmux'),
+      wine: onPath('wine'),
+      wine64: () => existsSync('/usr/lib/wine/wine64'),
       fish: onPath('fish'),
       busybox: onPath('busybox'),
       iproute2: onPath('ip'),

@@ -18,6 +18,7 @@ export { OutputBuffer } from './output-buffer';
 export { counted, inert, visible } from './display-text';
 export { isInside, realPath, withSlashes, workingDirectory } from './paths';
 export { areTwins, checkoutOf, type Checkout } from './checkout';
+export { findOnPath, programPath, systemProgram } from './programs';
 export { writeFileAtomic } from './atomic-file';
 export { inTemporaryFolder } from './temporary-folder';
 export { childEnvironment } from './environment';

@@ -1,6 +1,7 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { listProcesses, membersOfTree } from './process-table';
+import { programPath, systemProgram } from './programs';
 import { killGroupAtExit, newTreeMark, TREE_VARIABLE } from './reaper';
 import { deferred, within } from './waiting';
 
@@ -75,7 +76,7 @@ export function spawnTree(
   start: (command: string, args: readonly string[], options: SpawnOptions) => ChildProcess = spawn,
 ): { child: ChildProcess; tree: ProcessTree } {
   const tree = new ProcessTree();
-  const child = start(command, args, {
+  const child = start(programPath(command, options.env), args, {
     ...options,
     env: { ...options.env, ...tree.env },
     detached: process.platform !== 'win32',
@@ -98,6 +99,11 @@ function signalAll(pids: number[], group: number | undefined, signal: NodeJS.Sig
 
 function taskkill(pid: number): Promise<void> {
   return new Promise((resolve) => {
-    execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => resolve());
+    execFile(
+      systemProgram('taskkill.exe'),
+      ['/pid', String(pid), '/t', '/f'],
+      { windowsHide: true },
+      () => resolve(),
+    );
   });
 }

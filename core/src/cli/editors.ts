@@ -1,7 +1,6 @@
-import { deferred, errorCode } from '@vscode-mcp/kit';
+import { deferred, errorCode, findOnPath, programPath } from '@vscode-mcp/kit';
 import spawn from 'cross-spawn';
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 
 const RUN_LIMIT_MS = 120_000;
 
@@ -21,17 +20,10 @@ export function findEditors(
   platform: NodeJS.Platform = process.platform,
   exists: (file: string) => boolean = existsSync,
 ): string[] {
-  const paths = platform === 'win32' ? path.win32 : path.posix;
-  const folders = (env.PATH ?? '').split(paths.delimiter).filter(Boolean);
   return Object.entries(EDITORS).flatMap(([name, bundled]) => {
-    const onPath = folders.map((folder) =>
-      paths.join(folder, platform === 'win32' ? `${name}.cmd` : name),
-    );
-    return (
-      [...onPath, ...(platform === 'darwin' && bundled ? [`/Applications/${bundled}`] : [])].find(
-        exists,
-      ) ?? []
-    );
+    const onPath = findOnPath(platform === 'win32' ? `${name}.cmd` : name, env, platform, exists);
+    const application = platform === 'darwin' && bundled && `/Applications/${bundled}`;
+    return onPath ?? (application && exists(application) ? application : []);
   });
 }
 
@@ -53,7 +45,7 @@ export class EditorCommand {
   /** @throws With the editor's own words, if it fails. */
   run(args: readonly string[]): Promise<string> {
     const { promise, resolve, reject } = deferred<string>();
-    const child = spawn(this.command, [...this.flags, ...args], {
+    const child = spawn(programPath(this.command), [...this.flags, ...args], {
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const limit = setTimeout(() => {

@@ -1,5 +1,5 @@
 // What agents' configurations run. Its path never changes, while what it runs follows upgrades.
-import { shellQuote } from '@vscode-mcp/kit';
+import { shellQuote, systemProgram } from '@vscode-mcp/kit';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { StateFolder } from '../state/state-folder';
@@ -28,7 +28,7 @@ export function launcherCommand(
   // Clients start servers with no shell, and only cmd.exe can run a batch file. Without
   // `call` in front, it would strip the quotes from a path such as "C:\Users\Ann (Work)".
   return platform === 'win32'
-    ? { command: 'cmd', args: ['/d', '/c', 'call', launcher, ...args] }
+    ? { command: systemProgram('cmd.exe'), args: ['/d', '/c', 'call', launcher, ...args] }
     : { command: launcher, args };
 }
 
@@ -59,11 +59,12 @@ export function launcherScript(
     return [
       '@echo off',
       'setlocal DisableDelayedExpansion',
-      // The paths below are UTF-8. chcp would swallow the client's first message.
-      'chcp 65001 <nul >nul',
+      // The paths below are UTF-8. chcp would swallow the client's first message. No program is
+      // named without its folder, since one in the working directory would be taken first.
+      '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul',
       `set "VSMCP_HOME=${literal(home)}"`,
       `set "NODE=${literal(node)}"`,
-      'if not exist "%NODE%" set "NODE=node"',
+      'if not exist "%NODE%" for %%n in (node.exe) do set "NODE=%%~$PATH:n"',
       'set ELECTRON_RUN_AS_NODE=1',
       `"%NODE%" "%VSMCP_HOME%\\${SCRIPT.replace('/', '\\')}" %*`,
       '',

@@ -6,10 +6,10 @@ import {
   realPath,
   workingDirectory,
 } from '@vscode-mcp/kit';
-import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
+import { IsIn, IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
 import { formatOutcome } from './format-outcome';
 import { runCommand } from './run-command';
-import { shellInvocation } from './shell';
+import { describeShell, shellInvocation } from './shell';
 
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
@@ -47,6 +47,10 @@ class ExecuteInput {
   @IsObject()
   env?: Record<string, string>;
 
+  @IsOptional()
+  @IsIn(['bash'])
+  shell?: 'bash';
+
   @Describe('Then it is killed. Default 300000.')
   @IsInt()
   @Min(1)
@@ -62,15 +66,14 @@ class ExecuteInput {
 
 export const executeTool = defineTool({
   name: 'execute',
-  description:
-    'Runs a shell command to its end, with no terminal and no state between calls. Returns stdout, stderr and the exit code. For servers and prompts use terminal_run.',
+  description: `To build, test or inspect: runs a command in ${describeShell()} to its end, with no terminal and no state between calls. Returns stdout, stderr and the exit code. For servers and prompts use terminal_run.`,
   effect: 'execute',
   input: ExecuteInput,
   prepare(input, context) {
     assertPassable(input);
     const cwd = workingDirectory(context, input.cwd);
     const { command, env, stdin, max_output_bytes: maxOutputBytes } = input;
-    const invocation = shellInvocation(command);
+    const invocation = shellInvocation(command, input.shell);
     const plan = { invocation, cwd };
     return { command, shell: invocation.file, cwd, env, stdin, maxOutputBytes, plan };
   },

@@ -18,6 +18,8 @@ const QUIET = {
   OPENCODE_DISABLE_AUTOUPDATE: '1',
   OPENCODE_DISABLE_MODELS_FETCH: '1',
   OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  // With any plugin, opencode first tries to fetch the types for writing one.
+  npm_config_offline: 'true',
 };
 
 const QUIET_FILES = {

@@ -41,7 +41,7 @@ describe("where a client's file is", () => {
 describe('the launcher on Windows', () => {
   it('is run by cmd.exe', () => {
     assert.deepEqual(launcherCommand(new StateFolder('/Ann (Work)'), ['bridge'], 'win32'), {
-      command: 'cmd',
+      command: path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32/cmd.exe'),
       args: ['/d', '/c', 'call', '/Ann (Work)/bin/vscode-mcp.cmd', 'bridge'],
     });
   });
@@ -51,7 +51,7 @@ describe('the launcher on Windows', () => {
     assert.equal(lines[0], '@echo off');
     for (const line of [
       'setlocal DisableDelayedExpansion',
-      'chcp 65001 <nul >nul',
+      '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul',
       'set "VSMCP_HOME=C:\\100%%!\\state"',
       'set "NODE=C:\\A & B\\Code.exe"',
       '"%NODE%" "%VSMCP_HOME%\\bin\\vscode-mcp.cjs" %*',
