@@ -1,6 +1,6 @@
 // Builds every bundle and writes the .vsix files. `npm run package -- host ide` does only those.
 import { createVSIX } from '@vscode/vsce';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import webpack from 'webpack';
@@ -36,7 +36,8 @@ for (const extension of listExtensions(names)) {
   await createVSIX({
     cwd: extension.staged,
     packagePath: extension.vsix,
-    dependencies: false,
+    dependencies: existsSync(path.join(extension.staged, 'node_modules')),
+    useYarn: false,
     allowMissingRepository: true,
   });
   print(`Packaged ${path.relative(process.cwd(), extension.vsix)}`);

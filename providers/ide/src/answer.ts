@@ -2,6 +2,7 @@ import type { Call } from '@vscode-mcp/api';
 import { counted, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { countThatFits } from './text/listing';
+import { cellOf } from './workspace/documents';
 
 /** Under the 60 s after which the least patient clients give up. */
 const PROVIDER_TIMEOUT_MS = 45_000;
@@ -15,8 +16,14 @@ export class Answer {
 
   private readonly doubts = new Set<string>();
   private readonly notes = new Set<string>();
+  private readonly remarks = new Set<string>();
 
   constructor(readonly call: Call) {}
+
+  /** For work that outlives the call, such as taking its edit back. */
+  afterwards(): Answer {
+    return new Answer({ ...this.call, signal: new AbortController().signal });
+  }
 
   /** A reason not to act on the answer. */
   doubt(kind: Doubt, reason: string): void {
@@ -26,6 +33,15 @@ export class Answer {
   /** Marked as a doubt is, but no obstacle to an edit. */
   note(kind: Doubt, reason: string): void {
     this.notes.add(`[${kind}: ${reason}]`);
+  }
+
+  /** A line for the agent that casts no doubt on the answer. */
+  remark(text: string): void {
+    this.remarks.add(`[${text}]`);
+  }
+
+  get doubtCount(): number {
+    return this.doubts.size;
   }
 
   has(kind: Doubt): boolean {
@@ -40,7 +56,13 @@ export class Answer {
   }
 
   path(uri: vscode.Uri): string {
+    const cell = cellOf(uri);
+    if (cell) return `${this.path(cell.notebook.uri)} cell ${cell.index + 1}`;
     return uri.scheme === 'file' ? this.call.displayPath(uri.fsPath) : uri.toString(true);
+  }
+
+  isPrivate(uri: vscode.Uri): boolean {
+    return uri.scheme === 'file' && this.call.isPrivate(uri.fsPath);
   }
 
   /** Bounds a wait on the editor or a language server. */
@@ -73,6 +95,6 @@ export class Answer {
   }
 
   private get markers(): string[] {
-    return [...this.doubts, ...this.notes];
+    return [...this.remarks, ...this.doubts, ...this.notes];
   }
 }

@@ -1,3 +1,4 @@
+import type { CallContext, Preparation } from '@vscode-mcp/api';
 import { Describe } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 
@@ -25,4 +26,11 @@ export class PositionInput extends LineInput {
   @IsString()
   @IsNotEmpty()
   symbol?: string;
+}
+
+export function readsFile<Input extends FileInput>(
+  { file }: Input,
+  context: CallContext,
+): Preparation {
+  return { reads: [context.resolvePath(file)] };
 }

@@ -3,22 +3,35 @@ import type { DisposableStore } from '@vscode-mcp/kit';
 import { runCommandTool } from './commands/tool';
 import { Checker } from './diagnostics/checker';
 import { diagnosticsTool } from './diagnostics/tool';
+import { Saver } from './edits/saving';
 import { editTools } from './edits/tools';
+import type { Writer } from './files/writer';
 import { Languages } from './languages/languages';
 import { openFileTool } from './navigation/open-file';
 import { navigationTools } from './navigation/tools';
 import { searchTool } from './search/tool';
+import { UseFinder } from './uses/uses';
 import { Freshness } from './workspace/freshness';
 import type { History } from './workspace/history';
+import type { Typing } from './workspace/typing';
 
-export function createTools(history: History, store: DisposableStore): Tool[] {
-  const languages = new Languages(history, store.add(new Freshness(history)));
+/** What exists before the first client asks. */
+export interface Basics {
+  readonly history: History;
+  readonly typing: Typing;
+  readonly writer: Writer;
+  readonly store: DisposableStore;
+}
+
+export function createTools({ history, typing, writer, store }: Basics): Tool[] {
+  const languages = new Languages(history, store.add(new Freshness(history)), writer);
   const checker = new Checker(languages);
+  const uses = new UseFinder(languages);
   return [
     diagnosticsTool(languages, checker),
-    ...navigationTools(languages),
-    ...editTools(languages, checker),
-    searchTool,
+    ...navigationTools(languages, uses),
+    ...editTools(languages, checker, uses, new Saver(writer, typing)),
+    searchTool(typing),
     openFileTool(languages.tabs),
     runCommandTool,
   ];

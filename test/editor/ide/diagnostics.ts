@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { scratch, writeFiles } from '../../rig/support';
-import { wrongAnswers } from './project';
+import { commitAll, wrongAnswers } from './project';
 import { FAULTS } from './samples';
 
 export function diagnosticsTests(project) {
@@ -102,14 +101,12 @@ export function diagnosticsTests(project) {
 
   it('checks the files that git sees as changed', async () => {
     assert.match(await project.error('get_diagnostics', { changed: true }), /git repository/);
-    const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
-    for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'Start']]) {
-      execFileSync('git', [...identity, ...args], { cwd: project.folder, stdio: 'ignore' });
-    }
+    commitAll(project.folder);
     project.write({ 'notes.txt': 'More notes.\n', 'src/fresh one.ts': 'export {};\n' });
     assert.deepEqual(await project.lines('get_diagnostics', { changed: true }), [
       'Nothing found in 1 analysed file',
       '[git sees 2 changed files]',
+      '[checked 1 file and 0 dependents]',
       '[not analysed: notes.txt: no extension analyses plaintext]',
     ]);
     project.write({ 'src/fresh one.ts': 'export = ;\n', 'flip.json': FAULTS.JSON.broken });

@@ -126,6 +126,18 @@ export function editTests(project) {
     assert.equal(await project.diagnose(file), 'No diagnostics');
   });
 
+  it('applies an action that edits a file, renames it, and renames its folder', async () => {
+    project.write({ 'open/task.toy': 'TODO\n', 'open/other.txt': 'other' });
+    await project.text('code_actions', {
+      file: 'open/task.toy',
+      line: 1,
+      apply: 'Finish and move',
+    });
+    assert.deepEqual(fs.readdirSync(project.path('finished')), ['done.toy', 'other.txt']);
+    assert.equal(project.read('finished/done.toy'), 'DONE\n');
+    assert.ok(!fs.existsSync(project.path('open')));
+  });
+
   it('organizes imports, and fixes all, from the text just written', async () => {
     const file = 'src/tidy.ts';
     project.write({

@@ -1,4 +1,6 @@
+import { besidePersonTests } from './beside-person';
 import { commandTests } from './commands';
+import { dependentTests } from './dependents';
 import { diagnosticsTests } from './diagnostics';
 import { editTests } from './edits';
 import { formattingTests } from './formatting';
@@ -28,7 +30,9 @@ describe('language tools, in the editor', () => {
     describe('formatting', () => formattingTests(project));
     describe('search', () => searchTests(project));
     describe('commands', () => commandTests(project));
+    describe('beside a person', () => besidePersonTests(project));
   });
 
+  describe('with files that import each other', () => dependentTests(() => editor));
   describe('with several folders', () => multiRootTests(() => editor));
 });

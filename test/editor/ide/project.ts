@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Editor } from '../../rig/editor';
@@ -18,6 +19,17 @@ export function startEditor(options = {}) {
   return Editor.start({ extensions: ['ide'], fixtures: ['pyright', 'toy-language'], ...options });
 }
 
+export function git(folder, ...args) {
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+  execFileSync('git', [...identity, ...args], { cwd: folder, stdio: 'ignore' });
+}
+
+export function commitAll(folder) {
+  git(folder, 'init');
+  git(folder, 'add', '.');
+  git(folder, 'commit', '--no-gpg-sign', '-m', 'Start');
+}
+
 /** A folder open in a window, with an agent that edits it on disk and a person at the editor. */
 export class Project {
   /** VS Code 1.99, which has no API for encodings. */
@@ -30,8 +42,12 @@ export class Project {
   agent;
 
   /** `workspace` names a .code-workspace among the files. */
-  async open(editor, files, workspace = '') {
-    this.folder = scratch(files);
+  open(editor, files, workspace = '') {
+    return this.openFolder(editor, scratch(files), workspace);
+  }
+
+  async openFolder(editor, folder, workspace = '') {
+    this.folder = folder;
     this.window = await editor.open(this.path(workspace));
     this.agent = await this.window.connect();
     return this;

@@ -39,13 +39,31 @@ export function searchTests(project) {
     );
   });
 
+  it('searches a path that include spells out, though it is ignored or has brackets', async () => {
+    project.write({ 'app/[id], {new}/page.md': 'Thimble\n', 'app/i/page.md': 'Thimble\n' });
+    for (const include of ['find/run.log', 'ignored/a.md', 'node_modules/x/a.md']) {
+      assert.deepEqual(await places({ query: 'needle', include }), [`${include}:1:1`]);
+    }
+    assert.deepEqual(await places({ query: 'needle', include: 'ignored' }), ['ignored/a.md:1:1']);
+    for (const include of ['app/[id], {new}/page.md', project.path('app/[id], {new}')]) {
+      assert.equal(
+        await project.text('find_in_files', { query: 'thimble', include }),
+        'app/[id], {new}/page.md:1:1 Thimble',
+      );
+    }
+    assert.match(
+      await project.text('find_in_files', { query: 'needle', include: '*.log' }),
+      /^No matches\n\[include and exclude leave no file/,
+    );
+  });
+
   it('takes the query as text, or as a regular expression', async () => {
     const find = (query, rest = {}) =>
       project.text('find_in_files', { query, include: 'find', ...rest });
     assert.equal(await find('--force'), 'find/a.md:1:10 😀 needle --force (x');
     assert.match(await find('(x\nnext'), /^find\/a\.md:1:18 /);
     assert.match(await find('(?<=next )l\\w+$', { is_regex: true }), /^find\/a\.md:2:6 /);
-    assert.equal(await find('n.edle'), 'No matches');
+    assert.match(await find('n.edle'), /^No matches\n\[not searched: binary and private files/);
     assert.match(
       await project.error('find_in_files', { query: '(x', is_regex: true }),
       /not a valid regular expression/,

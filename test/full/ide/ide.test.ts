@@ -57,36 +57,6 @@ describe('language tools, at length', function () {
     assert.equal((await references()).length, 8);
   });
 
-  it('loads 40 files that are in no project, and refuses to rename past that', async () => {
-    const uses = (name, count) =>
-      Array.from({ length: count }, (_, i) => [
-        `${name}${i}.js`,
-        `import { ${name} } from './lib.js';\n`,
-      ]);
-    const library = 'export const few = 1;\nexport const many = 2;\nexport function f(many) {}\n';
-    await open({
-      'lib.js': library,
-      ...Object.fromEntries([...uses('few', 40), ...uses('many', 41)]),
-    });
-    const file = 'lib.js';
-    const refusal = await project.error('rename_symbol', {
-      file,
-      symbol: 'many',
-      line: 2,
-      new_name: 'lots',
-    });
-    assert.match(refusal, /^Nothing was changed.*\n\[incomplete: "many" also occurs in 1 file /);
-    assert.equal(project.read(file), library);
-    assert.match(
-      await project.text('rename_symbol', { file, symbol: 'few', new_name: 'some' }),
-      /in 41 files/,
-    );
-    assert.match(
-      await project.text('rename_symbol', { file, symbol: 'many', line: 3, new_name: 'n' }),
-      /in 1 file/,
-    );
-  });
-
   it('agrees with the disk after each new nested folder', async () => {
     await open(FILES);
     for (let round = 0; round < 10; round++) {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { Project, startEditor, TSCONFIG } from '../../editor/ide/project';
+import { git, Project, startEditor, TSCONFIG } from '../../editor/ide/project';
 
 const numbered = (count, make) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => make(n)));
@@ -35,16 +34,12 @@ describe("the language tools' limits", function () {
     }
   });
 
-  it('checks 200 changed files, and says when there are more', async () => {
-    execFileSync('git', ['init'], { cwd: project.folder, stdio: 'ignore' });
-    const check = (count) => {
-      project.write(numbered(count, (n) => [`src/changed/c${n}.ts`, 'export const a: 1 = 2;\n']));
-      return project.text('get_diagnostics', { changed: true });
-    };
-    const all = await check(200);
-    assert.equal(all.match(/ error /g).length, 200);
+  it('checks any number of changed files', async () => {
+    git(project.folder, 'init');
+    project.write(numbered(300, (n) => [`src/changed/c${n}.ts`, 'export const a: 1 = 2;\n']));
+    const all = await project.text('get_diagnostics', { changed: true });
+    assert.equal(all.match(/ error /g).length, 300);
     assert.doesNotMatch(all, /not analysed/);
-    assert.match(await check(201), /\[not analysed: all but the first 200 of 201 files\]/);
   });
 
   it('lists 5,000 places, and counts any more', async () => {

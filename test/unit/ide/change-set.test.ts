@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { ChangeSet } from '../../../providers/ide/src/edits/change-set';
+import { ChangeSet } from '../../../providers/ide/src/files/change-set';
+import { Journal } from '../../../providers/ide/src/files/journal';
+import { inverse, perform } from '../../../providers/ide/src/files/steps';
+import { Writer } from '../../../providers/ide/src/files/writer';
 import { decodeFile } from '../../../providers/ide/src/text/file-text';
 import { scratch, writeFiles } from '../../rig/support';
 
@@ -11,6 +14,10 @@ const PREFIX = [{ range: { start, end: start }, newText: 'new ' }];
 describe('a set of changes', () => {
   let folder;
   let changes;
+  let journalFolder;
+  let writer;
+  let told;
+  const commit = (steps = changes.steps) => writer.commit(steps, path.basename);
   const at = (name) => path.join(folder, name);
   const contents = () =>
     Object.fromEntries(
@@ -19,6 +26,13 @@ describe('a set of changes', () => {
 
   beforeEach(() => {
     folder = scratch({ a: 'a', b: 'b' });
+    journalFolder = scratch();
+    told = [];
+    writer = new Writer({
+      journalFolder,
+      folders: () => [folder],
+      tell: (text) => told.push(text),
+    });
     changes = new ChangeSet({
       decode: (_file, bytes) => decodeFile(bytes),
       displayPath: path.basename,
@@ -33,7 +47,7 @@ describe('a set of changes', () => {
     await changes.edit(at('made'), PREFIX);
     await changes.delete(at('b'));
     assert.deepEqual(contents(), { a: 'a', b: 'b' });
-    await changes.commit();
+    await commit();
     assert.deepEqual(contents(), { made: 'new c', moved: 'new a' });
     assert.equal(fs.statSync(at('moved')).mode & 0o777, 0o700);
   });
@@ -42,16 +56,16 @@ describe('a set of changes', () => {
     await changes.edit(at('a'), PREFIX);
     await changes.edit(at('b'), PREFIX);
     writeFiles(folder, { b: 'B' });
-    await assert.rejects(changes.commit(), /Cannot change b: it changed on disk/);
+    await assert.rejects(commit(), /Cannot change b: it changed on disk/);
     assert.deepEqual(contents(), { a: 'a', b: 'B' });
   });
 
   it('takes back what it wrote when a later write fails', async () => {
     await changes.edit(at('a'), PREFIX);
-    await changes.create(at('c'), Buffer.from('c'));
     await changes.create(at('c/inside'), Buffer.from('d'));
-    await assert.rejects(changes.commit(), /^Error: Nothing was changed/);
-    assert.deepEqual(contents(), { a: 'a', b: 'b' });
+    writeFiles(folder, { c: 'in the way' });
+    await assert.rejects(commit(), /^Error: Nothing was changed/);
+    assert.deepEqual(contents(), { a: 'a', b: 'b', c: 'in the way' });
   });
 
   it('overwrites a file only when told to', async () => {
@@ -60,10 +74,66 @@ describe('a set of changes', () => {
     assert.deepEqual(changes.changes, []);
   });
 
+  it('is taken back whole by the inverse of its steps', async () => {
+    await changes.edit(at('a'), PREFIX);
+    await changes.move(at('a'), at('new/folder/a'));
+    await changes.move(at('b'), at('B'));
+    await commit();
+    await commit(changes.steps.map(inverse).reverse());
+    assert.deepEqual(contents(), { a: 'a', b: 'b' });
+  });
+
+  it('lets one of two writers of a file through, and refuses the other', async () => {
+    const rival = new Writer({ journalFolder, folders: () => [folder], tell: () => undefined });
+    const steps = (text) =>
+      ['a', 'b'].map(
+        (name) =>
+          ({
+            kind: 'write',
+            path: at(name),
+            before: Buffer.from(name),
+            after: Buffer.from(text),
+          }) as const,
+      );
+    const results = await Promise.allSettled([
+      commit(steps('0')),
+      rival.commit(steps('1').reverse(), path.basename),
+    ]);
+    const winners = results.flatMap(({ status }, index) =>
+      status === 'fulfilled' ? `${index}` : [],
+    );
+    assert.equal(winners.length, 1);
+    assert.deepEqual(contents(), { a: winners[0], b: winners[0] });
+    assert.deepEqual(fs.readdirSync(journalFolder), []);
+  });
+
+  it('undoes an abandoned edit, but for a file that has changed since', async () => {
+    await changes.edit(at('a'), PREFIX);
+    await changes.edit(at('b'), PREFIX);
+    const journal = new Journal(journalFolder);
+    journal.abandon(await journal.add(changes.steps, [folder]));
+    for (const step of changes.steps) await perform(step);
+    writeFiles(folder, { b: 'newer' });
+    await writer.recover();
+    assert.deepEqual(contents(), { a: 'a', b: 'newer' });
+    assert.match(
+      told.join(),
+      /interrupted.*Restored: a\. Left, because they have changed since: b\.$/,
+    );
+    assert.deepEqual([writer.newsFor('agent').length, writer.newsFor('agent').length], [1, 0]);
+  });
+
+  it('keeps hard links together', async () => {
+    fs.linkSync(at('a'), at('twin'));
+    await changes.edit(at('a'), PREFIX);
+    await commit();
+    assert.equal(contents().twin, 'new a');
+  });
+
   it('writes through a link', async () => {
     fs.symlinkSync('a', at('link'));
     await changes.edit(at('link'), PREFIX);
-    await changes.commit();
+    await commit();
     assert.equal(contents().a, 'new a');
   });
 });

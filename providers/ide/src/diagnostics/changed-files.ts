@@ -8,7 +8,7 @@ const GIT_TIMEOUT_MS = 30_000;
 const MAX_GIT_OUTPUT = 32 * 1024 * 1024;
 
 /**
- * The existing files under the folder that are modified, staged or untracked, or `undefined`
+ * The files under the folder that are modified, staged, untracked or deleted, or `undefined`
  * if it is in no repository. It asks git, because the editor's own view lags by seconds.
  */
 export async function changedFiles(
@@ -34,7 +34,7 @@ export async function changedFiles(
       .split('\0')
       .filter(Boolean)
       .map((entry) => path.join(folder, entry.slice(3 + prefix.length)))
-      .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+      .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() ?? true);
   } catch (error) {
     if (/not a git repository/.test(String(error))) return undefined;
     if (errorCode(error) !== 'ENOENT') throw error;

@@ -1,72 +1,77 @@
 import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import {
-  addedAnalysers,
-  disablingSetting,
-  familyOf,
-  hasBuiltInServer,
-  isLinterActive,
-} from '../languages/families';
-import { hasSymbols, type Languages } from '../languages/languages';
+import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
+import { familyOf } from '../languages/families';
+import { awaitServers, type Languages } from '../languages/languages';
 import {
   check,
   isTypeScriptLanguage,
   isTypeScriptSource,
   type Check,
 } from '../languages/typescript';
+import { reopen } from '../workspace/documents';
+import { Sources, type Source } from './sources';
+
+export interface Diagnosis {
+  readonly found: readonly vscode.Diagnostic[];
+  /** Why there may be more: each a reason that holds for many files alike. */
+  readonly gaps: readonly string[];
+}
+
+export interface Depth {
+  readonly withHints: boolean;
+  /** Whether TypeScript's linters are waited for. */
+  readonly withLinters: boolean;
+}
 
 const CANNOT_FIND_MODULE = 2307;
-const REPORT_TIMEOUT_MS = 10_000;
-/** For a report that may never come: from a linter, or after a change to some other file. */
-const UNPROMISED_TIMEOUT_MS = 2500;
-/** After this long, a server that has not reacted to another file's change is taken to need not. */
-const KNOCK_ON_MS = 5000;
-/** Servers often report in stages, and several may report on one file. */
+const PUBLISH_TIMEOUT_MS = 10_000;
+/** Servers often report in stages. */
 const QUIET_MS = { builtIn: 60, added: 300, atMost: 3000 };
+/** For each language, a server's command that ends once its slower checks are published too. */
+const FLUSH_COMMANDS: Record<string, string> = { go: 'gopls.diagnose_files' };
 
-/** Gets a document's diagnostics for the text that it has now. */
+/** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
-  /** The languages for which a linter has had its one chance to show itself. */
-  private readonly triedForLinters = new Set<string>();
+  private readonly sources: Sources;
 
-  constructor(private readonly languages: Languages) {}
+  constructor(private readonly languages: Languages) {
+    this.sources = new Sources(languages.history);
+  }
 
-  /** Resolves to `undefined`, and marks the answer, if nothing analyses the document. */
-  async diagnose(
-    answer: Answer,
-    document: vscode.TextDocument,
-    withHints: boolean,
-  ): Promise<vscode.Diagnostic[] | undefined> {
+  async diagnose(answer: Answer, document: vscode.TextDocument, depth: Depth): Promise<Diagnosis> {
     const { languageId, uri } = document;
     if (isTypeScriptLanguage(languageId)) {
-      const checks: Check[] = ['syntactic', 'semantic'];
-      if (withHints) checks.push('suggestion');
-      let own = await check(answer, document, checks);
-      const lacksModule = own?.some(({ code }) => code === CANNOT_FIND_MODULE);
-      if (lacksModule && (await this.languages.freshness.reloadForNewFiles(answer))) {
-        own = await check(answer, document, checks);
+      let own = await check(answer, uri, checksFor(depth));
+      if (lacksModule(own) && (await this.languages.freshness.reloadForNewFiles(answer))) {
+        own = await check(answer, uri, checksFor(depth));
       }
-      if (own) return [...own, ...(await this.lint(answer, document))];
-      answer.doubt('not analysed', `${answer.path(uri)}: TypeScript's server is not answering`);
-      if (addedAnalysers(languageId).length === 0) return undefined;
+      const gaps = own ? [] : ["TypeScript's server is not answering"];
+      if (!depth.withLinters) return { found: own ?? [], gaps };
+      return this.withLinters(answer, document, async (silent) => {
+        const lint = published(document).filter(({ source }) => !isTypeScriptSource(source));
+        return { found: [...(own ?? []), ...lint], gaps: [...gaps, ...silent] };
+      });
     }
-
     const setting = addedAnalysers(languageId).length === 0 && disablingSetting(document);
-    if (setting && published(document).length === 0) {
-      answer.doubt('not analysed', `${answer.path(uri)}: the setting ${setting} is off`);
-      return undefined;
-    }
-    return this.withReport(answer, document, async (isReported) => {
-      const found = published(document);
-      if (found.length > 0) return found;
-      if (isReported && (await this.languages.isServed(answer, document))) return found;
-      const reason = this.languages.isClaimed(languageId)
-        ? `no ${languageId} extension has reported on it`
-        : `no extension analyses ${languageId}`;
-      answer.doubt('not analysed', `${answer.path(uri)}: ${reason}`);
-      return undefined;
-    });
+    if (setting) return { found: published(document), gaps: [`the setting ${setting} is off`] };
+    return this.withReports(answer, document, async (gaps) => ({
+      found: published(document),
+      gaps,
+    }));
+  }
+
+  /** Spares loading a file of a project that TypeScript has. `undefined` where that cannot be done. */
+  async compile(answer: Answer, file: string, depth: Depth): Promise<Diagnosis | undefined> {
+    if (this.languages.freshness.mayBeUnheard(file)) return undefined;
+    const found = await check(answer, file, checksFor(depth));
+    return found && !lacksModule(found) ? { found, gaps: [] } : undefined;
+  }
+
+  /** The names of the linters that are known to cover the document. */
+  lintersOf(document: vscode.TextDocument): string[] {
+    return this.sources.others(document).flatMap(({ name, isOwed }) => (isOwed ? name : []));
   }
 
   /** Runs `work` while the editor holds current diagnostics, from which fixes are derived. */
@@ -75,92 +80,105 @@ export class Checker {
     document: vscode.TextDocument,
     work: () => Promise<T>,
   ): Promise<T> {
+    const { history, tabs } = this.languages;
+    const proceed = (gaps: readonly string[]): Promise<T> => {
+      for (const gap of gaps) answer.note('incomplete', `fixes may be missing: ${gap}`);
+      return work();
+    };
     const expected =
       isTypeScriptLanguage(document.languageId) &&
-      (await check(answer, document, ['syntactic', 'semantic', 'suggestion']));
-    if (!expected) return this.withReport(answer, document, work);
+      (await check(answer, document.uri, ['syntactic', 'semantic', 'suggestion']));
+    if (!expected) {
+      const isExpected =
+        this.languages.isClaimed(document.languageId) && !disablingSetting(document);
+      return this.withReports(answer, document, (gaps) => proceed(isExpected ? gaps : []));
+    }
 
     const isCurrent = (): boolean => arePublished(expected, published(document));
-    if (isCurrent() && !this.isLinted(document)) return work();
-    return this.languages.tabs.lend(document.uri, async () => {
-      const { history } = this.languages;
-      if (!(await until(history.onDidReport, isCurrent, REPORT_TIMEOUT_MS, answer.call.signal))) {
+    if (isCurrent()) return this.withLinters(answer, document, proceed);
+    return tabs.lend(document.uri, async () => {
+      if (!(await until(history.onDidReport, isCurrent, PUBLISH_TIMEOUT_MS, answer.call.signal))) {
         answer.note(
           'incomplete',
           'the editor has not yet published the problems that fixes start from',
         );
       }
-      await this.lint(answer, document);
-      return work();
+      return this.withLinters(answer, document, proceed);
     });
   }
 
-  /** What others than TypeScript say about a TypeScript document. */
-  private async lint(answer: Answer, document: vscode.TextDocument): Promise<vscode.Diagnostic[]> {
-    const foreign = (): vscode.Diagnostic[] =>
-      published(document).filter(({ source }) => !isTypeScriptSource(source));
-    if (!this.isLinted(document)) return foreign();
-    this.triedForLinters.add(document.languageId);
-    return this.languages.tabs.lend(document.uri, async () => {
-      if (await this.awaitReport(answer, document, UNPROMISED_TIMEOUT_MS)) {
-        await this.awaitQuiet(answer, document, QUIET_MS.added, 0);
-      } else if (foreign().length > 0) {
-        this.doubtReport(answer, document, 'it');
-      }
-      return foreign();
-    });
-  }
-
-  private isLinted({ languageId }: vscode.TextDocument): boolean {
-    const sources = [...(this.languages.history.sourcesOf(languageId) ?? [])];
-    if (!sources.every(isTypeScriptSource)) return true;
-    return !this.triedForLinters.has(languageId) && isLinterActive();
-  }
-
-  /** Runs `work` once a server has reported on the current text, or has had its time. */
-  private withReport<T>(
+  private async withLinters<T>(
     answer: Answer,
     document: vscode.TextDocument,
-    work: (isReported: boolean) => Promise<T>,
+    work: (gaps: string[]) => Promise<T>,
   ): Promise<T> {
-    const { languages } = this;
-    const { history } = languages;
-    const { languageId } = document;
+    const linters = this.sources.others(document);
+    if (!linters.some((linter) => this.sources.isWorthWaiting(linter, document))) {
+      return work(this.gapsIn(answer, document, linters));
+    }
     return this.languages.tabs.lend(document.uri, async () => {
-      await languages.started(answer, document);
-      // A server takes messages in order, so it has the current text once it answers this.
-      const isAlive = await hasSymbols(answer, document);
-      const heardAt = Date.now();
-      const hasReported = history.sourcesOf(languageId) !== undefined;
-      if (!isAlive && !hasReported) return work(false);
-
-      const isPromised = hasReported && languages.isClaimed(languageId);
-      const patience = isPromised ? REPORT_TIMEOUT_MS : UNPROMISED_TIMEOUT_MS;
-      if (!(await this.awaitReport(answer, document, patience))) {
-        if (published(document).length > 0) this.doubtReport(answer, document, 'it');
-        return work(false);
-      }
-      const isBuiltIn = hasBuiltInServer(languageId) && addedAnalysers(languageId).length === 0;
-      if (!isBuiltIn) await this.awaitKnockOn(answer, document);
-      await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
-      return work(true);
+      await Promise.all(linters.map((it) => this.sources.awaitReport(answer, it, document)));
+      return work(this.gapsIn(answer, document, linters));
     });
   }
 
-  private awaitReport(answer: Answer, document: vscode.TextDocument, ms: number): Promise<boolean> {
-    const changedAt = (): number => this.languages.history.of(document)?.changedAt ?? Infinity;
-    return this.awaitReportAfter(answer, document, changedAt, ms);
+  /** Runs `work` once every source has reported on the current text, or has had its time. */
+  private withReports<T>(
+    answer: Answer,
+    document: vscode.TextDocument,
+    work: (gaps: string[]) => Promise<T>,
+  ): Promise<T> {
+    const { languages, sources } = this;
+    const { languageId, uri } = document;
+    const isBuiltIn = hasBuiltInServer(languageId) && addedAnalysers(languageId).length === 0;
+    return languages.tabs.lend(uri, async () => {
+      const isHeard = (): boolean => sources.hasReported(sources.server(document, []), document);
+      const ask = (): Promise<string[] | undefined> =>
+        languages.serversOf(answer, document, isHeard);
+      let servers = isBuiltIn ? [] : await ask();
+      if (!servers && !isHeard()) {
+        const gap = languages.isClaimed(languageId)
+          ? `no ${languageId} language server answers. Its output channel in the editor may say why`
+          : `no extension analyses ${languageId}`;
+        return work([gap]);
+      }
+      if (servers && !isBuiltIn && this.isOutdated(document)) {
+        // Some servers check a file again only when it is opened or edited itself.
+        await reopen(document, () => awaitServers(answer, servers!));
+        servers = await ask();
+      }
+      const flush = FLUSH_COMMANDS[languageId];
+      if (flush) await answer.ask(flush, { Files: [uri.toString()] }).catch(() => undefined);
+      const heardAt = performance.now();
+
+      const server = sources.server(document, servers ?? []);
+      const all = [server, ...sources.others(document, server)];
+      await Promise.all(all.map((source) => sources.awaitReport(answer, source, document)));
+      await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
+      return work(this.gapsIn(answer, document, all));
+    });
   }
 
-  /** A change to another file brings a new report only if it bears on this one. */
-  private async awaitKnockOn(answer: Answer, document: vscode.TextDocument): Promise<void> {
-    const family = familyOf(document.fileName);
-    const changedAt = this.languages.history.lastChange(
-      (file) => file !== document.fileName && family.isSource(file),
-    );
-    const patience = changedAt + UNPROMISED_TIMEOUT_MS - Date.now();
-    if (await this.awaitReportAfter(answer, document, () => changedAt, patience)) return;
-    if (Date.now() < changedAt + KNOCK_ON_MS) this.doubtReport(answer, document, 'another file');
+  private isOutdated(document: vscode.TextDocument): boolean {
+    const { freshness, history } = this.languages;
+    const { fileName, uri } = document;
+    if (uri.scheme !== 'file') return false;
+    return freshness.lastChange(familyOf(fileName), fileName) > history.of(document).openedAt;
+  }
+
+  private gapsIn(
+    answer: Answer,
+    document: vscode.TextDocument,
+    sources: readonly Source[],
+  ): string[] {
+    const silent = sources.filter((source) => !this.sources.hasReported(source, document));
+    for (const { name } of silent.filter((source) => this.sources.isBehind(source, document))) {
+      answer.note(
+        'may be stale',
+        `${name} has not reported on ${answer.path(document.uri)} since it changed`,
+      );
+    }
+    return silent.filter(({ isOwed }) => isOwed).map(({ name }) => `${name} has not reported`);
   }
 
   private async awaitQuiet(
@@ -169,32 +187,28 @@ export class Checker {
     quietMs: number,
     notBefore: number,
   ): Promise<void> {
+    const { history } = this.languages;
+    const reportedAt = (): number =>
+      Math.max(0, ...history.currentReports(document).map(({ at }) => at));
     const deadline = Date.now() + QUIET_MS.atMost;
     while (Date.now() < deadline) {
-      const last = this.reportedAt(document);
-      const patience = Math.max(last, notBefore) + quietMs - Date.now();
-      if (!(await this.awaitReportAfter(answer, document, () => last, patience))) return;
+      const last = reportedAt();
+      const patience = Math.max(last, notBefore) + quietMs - performance.now();
+      if (
+        !(await until(history.onDidReport, () => reportedAt() > last, patience, answer.call.signal))
+      )
+        return;
     }
     answer.note('incomplete', `reports on ${answer.path(document.uri)} are still arriving`);
   }
+}
 
-  private awaitReportAfter(
-    answer: Answer,
-    document: vscode.TextDocument,
-    time: () => number,
-    ms: number,
-  ): Promise<boolean> {
-    const isNewer = (): boolean => this.reportedAt(document) > time();
-    return until(this.languages.history.onDidReport, isNewer, ms, answer.call.signal);
-  }
+function checksFor({ withHints }: Depth): Check[] {
+  return withHints ? ['syntactic', 'semantic', 'suggestion'] : ['syntactic', 'semantic'];
+}
 
-  private reportedAt(document: vscode.TextDocument): number {
-    return this.languages.history.of(document)?.reportedAt ?? 0;
-  }
-
-  private doubtReport(answer: Answer, { uri }: vscode.TextDocument, changed: string): void {
-    answer.note('may be stale', `no new report on ${answer.path(uri)} since ${changed} changed`);
-  }
+function lacksModule(found: readonly vscode.Diagnostic[] | undefined): boolean {
+  return found?.some(({ code }) => code === CANNOT_FIND_MODULE) ?? false;
 }
 
 function published({ uri }: vscode.TextDocument): vscode.Diagnostic[] {

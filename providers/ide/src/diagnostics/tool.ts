@@ -1,30 +1,31 @@
-import type { Tool } from '@vscode-mcp/api';
-import { counted, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
-import { IsBoolean, IsIn, IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import type { Call, Tool } from '@vscode-mcp/api';
+import { counted, defineTool, Describe } from '@vscode-mcp/kit';
+import {
+  IsArray,
+  IsBoolean,
+  IsIn,
+  IsInt,
+  IsNotEmpty,
+  IsOptional,
+  IsString,
+  Max,
+  Min,
+} from 'class-validator';
 import * as vscode from 'vscode';
-import { Answer } from '../answer';
-import { inBatches } from '../batches';
-import { disablingSetting } from '../languages/families';
+import { dependentsOf } from '../dependents/dependents';
+import { TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { isTypeScriptLanguage } from '../languages/typescript';
-import { columnAt } from '../text/positions';
-import { loadedDocuments, readLines } from '../workspace/documents';
+import { named } from '../text/listing';
+import { existingFile } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
-import { tabsOf } from '../workspace/tabs';
-import { changedFiles } from './changed-files';
 import type { Checker } from './checker';
-import {
-  compareProblems,
-  countBySeverity,
-  printProblem,
-  SEVERITIES,
-  type Problem,
-} from './listing';
+import { SEVERITIES } from './listing';
+import { changedInGit, loadedAndAnalysed, wholeProject } from './scopes';
+import { Survey } from './survey';
 
-const MAX_CHECKED_FILES = 200;
-const CHECKED_AT_ONCE = 10;
-/** No more files are started after this, so that the call ends before a client gives up. */
-const SWEEP_TIMEOUT_MS = 30_000;
+/** A linter takes one open tab at a time, where TypeScript needs none. */
+const MAX_LINTED_FILES = 200;
 
 class DiagnosticsInput {
   @IsOptional()
@@ -32,139 +33,150 @@ class DiagnosticsInput {
   @IsNotEmpty()
   file?: string;
 
-  @Describe('Check the files that git sees as changed (at most 200)')
+  @Describe('Several, in place of file', { minItems: 1 })
+  @IsOptional()
+  @IsArray()
+  @IsString({ each: true })
+  files?: string[];
+
+  @Describe('The files that git sees as changed')
   @IsOptional()
   @IsBoolean()
   changed?: boolean;
 
+  @Describe('Also the files that depend on them; the default with changed')
+  @IsOptional()
+  @IsBoolean()
+  affected?: boolean;
+
+  @Describe('The whole workspace')
+  @IsOptional()
+  @IsBoolean()
+  project?: boolean;
+
   @Describe('This and worse; default info')
   @IsIn(SEVERITIES)
   severity: (typeof SEVERITIES)[number] = 'info';
+
+  /** Under the 60 s after which the least patient clients give up. */
+  @IsInt()
+  @Min(1)
+  @Max(3_600_000)
+  timeout_ms: number = 50_000;
 }
 
 export function diagnosticsTool(languages: Languages, checker: Checker): Tool {
   return defineTool({
     name: 'get_diagnostics',
     description:
-      'Errors and warnings for a file as it is now, open or not: call it after editing. One per line, path:line:column, errors first. With neither file nor changed: all that the editor knows. In all language tools, lines and columns count from 1, and a doubtful answer has a marker: [not analysed, [may be stale or [incomplete.',
+      'Call it after editing, with affected, to learn what the edit broke. Errors and warnings for files as they are now, open or not: one per line, path:line:column, errors first. With no file, changed or project: all that the editor knows. In all language tools, lines and columns count from 1, and a doubtful answer has a marker: [not analysed, [may be stale or [incomplete.',
     effect: 'read',
+    alwaysLoad: true,
     input: DiagnosticsInput,
-    async run({ file, changed, severity }, call) {
-      if (file !== undefined && changed) throw new Error('Give either file or changed, not both.');
-      const survey = new Survey(new Answer(call), languages, checker, SEVERITIES.indexOf(severity));
-      if (file !== undefined) await survey.check(file);
-      else if (changed) await survey.checkChanged();
-      else await survey.checkKnown();
-      return survey.report();
-    },
+    run: (input, call) => new Check(languages, checker, input, call).run(),
   });
 }
 
-/** The problems found in one call. */
-class Survey {
-  private readonly problems: Problem[][] = [];
-  private scope = '';
+/** One call: picks its files, and has them surveyed. */
+class Check {
+  private readonly survey: Survey;
+  private dependents: readonly string[] = [];
 
   constructor(
-    private readonly answer: Answer,
     private readonly languages: Languages,
     private readonly checker: Checker,
-    private readonly mildest: number,
-  ) {}
-
-  async check(file: string): Promise<void> {
-    const document = await this.languages.load(this.answer, file);
-    const withHints = this.mildest === vscode.DiagnosticSeverity.Hint;
-    const found = await this.checker.diagnose(this.answer, document, withHints);
-    if (found) await this.add(document.uri, found);
+    private readonly input: DiagnosticsInput,
+    private readonly call: Call,
+  ) {
+    this.survey = new Survey(call, languages, checker, SEVERITIES.indexOf(input.severity));
   }
 
-  async checkChanged(): Promise<void> {
-    const { folders, signal } = this.answer.call;
-    const configured = [vscode.workspace.getConfiguration('git').get<string | string[]>('path')];
-    const git = configured.flat().find((file) => file && stampOf(file)) ?? 'git';
-    const lists = await Promise.all(folders.map((folder) => changedFiles(git, folder, signal)));
-    if (!lists.some(Boolean)) {
-      throw new Error('No workspace folder is in a git repository. Give file instead of changed.');
+  run(): Promise<string> {
+    const { file, files = [], changed, affected, project, timeout_ms: timeoutMs } = this.input;
+    const given = [...new Set([file ?? [], files].flat().map(this.call.resolvePath))];
+    if ([given.length > 0, changed, project].filter(Boolean).length > 1) {
+      throw new Error('Give either file or changed or project, not several.');
     }
-    const files = [...new Set(lists.flatMap((list) => list ?? []))];
-    this.scope = `[git sees ${counted(files.length, 'changed file')}]`;
-    await this.checkEach(files);
+    if (affected && given.length === 0 && !changed && !project) {
+      throw new Error('affected needs file or changed, for the files whose dependents are wanted.');
+    }
+    const work = (): Promise<void> => {
+      if (given.length > 0) return this.checkGiven(given);
+      if (changed) return this.checkChanged();
+      return project ? this.checkProject() : this.checkKnown();
+    };
+    const isWide = Boolean(changed || affected || project);
+    return this.survey.report(work, timeoutMs, () => isWide && this.sayWhatWasChecked());
   }
 
-  async checkKnown(): Promise<void> {
-    const reported = vscode.languages.getDiagnostics().filter(([, found]) => found.length > 0);
-    const reportedFiles = new Set(reported.map(([uri]) => uri.fsPath));
-    // What was published on a loaded file may predate a write, so those are checked afresh.
-    const checked = loadedDocuments()
-      .filter((document) => {
-        const { uri, fileName, languageId } = document;
-        if (reportedFiles.has(fileName)) return true;
-        const hasTab = tabsOf(uri).length > 0;
-        if (isTypeScriptLanguage(languageId))
-          return hasTab || vscode.workspace.getWorkspaceFolder(uri);
-        const isReported = this.languages.history.of(document)?.reportedAt !== undefined;
-        return hasTab && isReported && !disablingSetting(document);
-      })
-      .map(({ fileName }) => fileName)
-      .filter(stampOf);
-    await this.checkEach(checked);
-    for (const [uri, found] of reported) {
-      if (!checked.includes(uri.fsPath)) await this.add(uri, found);
+  private async checkGiven(files: readonly string[]): Promise<void> {
+    const { answer } = this.survey;
+    // What imports a deleted file is what its deletion broke.
+    for (const file of files) {
+      const isMissed =
+        this.input.affected &&
+        !stampOf(file) &&
+        (await dependentsOf(answer, this.languages, [file])).length > 0;
+      if (isMissed) answer.remark(`${this.call.displayPath(file)} does not exist`);
+      else existingFile(answer, file);
     }
-    this.answer.note(
+    await this.checkWithDependents(files, this.input.affected ?? false);
+  }
+
+  private async checkChanged(): Promise<void> {
+    const files = await changedInGit(this.survey.answer);
+    this.survey.answer.remark(`git sees ${counted(files.length, 'changed file')}`);
+    await this.checkWithDependents(files, this.input.affected ?? true);
+  }
+
+  private async checkWithDependents(files: readonly string[], isWanted: boolean): Promise<void> {
+    const { survey } = this;
+    const [, dependents] = await Promise.all([
+      survey.checkEach(files.filter(stampOf), () => true),
+      isWanted ? dependentsOf(survey.answer, this.languages, files) : [],
+    ]);
+    this.dependents = dependents;
+    await survey.checkEach(dependents, () => false);
+  }
+
+  private async checkProject(): Promise<void> {
+    const { answer } = this.survey;
+    const { files, passedOver } = await wholeProject(answer, this.languages.history);
+    if (passedOver.length > 0)
+      answer.remark(`no extension analyses ${named(passedOver.sort())} files`);
+    const scripts = isTypeScriptLanguage('typescript') ? files.filter(TYPESCRIPT.isSource) : [];
+    const linters = scripts[0]
+      ? this.checker.lintersOf(await this.languages.load(answer, scripts[0]))
+      : [];
+    const isLinted = linters.length > 0 && scripts.length <= MAX_LINTED_FILES;
+    if (linters.length > 0 && !isLinted) {
+      const reason = `${named(linters)} is not run on over ${MAX_LINTED_FILES} files. Run it from a shell`;
+      answer.doubt('not analysed', reason);
+    }
+    await this.survey.checkEach(files, () => isLinted);
+  }
+
+  private async checkKnown(): Promise<void> {
+    const { survey } = this;
+    const checked = loadedAndAnalysed(this.languages.history);
+    const rest = vscode.languages
+      .getDiagnostics()
+      .filter(([uri, found]) => found.length > 0 && !checked.includes(uri.fsPath));
+    for (const [uri, found] of rest) await survey.add(uri, found);
+    survey.answer.note(
       'incomplete',
-      `covers only the ${counted(this.problems.length, 'file')} that the editor has open or has reports on, not the whole workspace. Pass file or changed to check others`,
+      `covers only the ${counted(checked.length + rest.length, 'file')} that the editor has open or has reports on, not the whole workspace. Pass file, changed or project to check others`,
     );
+    await survey.checkEach(checked, () => true);
   }
 
-  report(): string {
-    const { answer } = this;
-    const problems = this.problems.flat().sort(compareProblems);
-    const lines = problems.map(printProblem);
-    const shown = lines.slice(0, answer.roomFor(lines));
-    if (shown.length < lines.length) {
-      answer.note('incomplete', `cut after ${shown.length} of ${countBySeverity(problems)}`);
-    } else if (lines.length === 0 && !answer.has('not analysed')) {
-      shown.push('No diagnostics');
-    } else if (lines.length === 0 && this.problems.length > 0) {
-      shown.push(`Nothing found in ${counted(this.problems.length, 'analysed file')}`);
-    }
-    return answer.text([...shown, this.scope].filter(Boolean).join('\n'));
-  }
-
-  private async checkEach(files: readonly string[]): Promise<void> {
-    const { answer } = this;
-    const deadline = Date.now() + SWEEP_TIMEOUT_MS;
-    let started = 0;
-    await inBatches(files.slice(0, MAX_CHECKED_FILES), CHECKED_AT_ONCE, async (file) => {
-      if (Date.now() > deadline) return;
-      answer.call.progress({ done: started++, total: files.length });
-      await this.check(file).catch((error: unknown) => {
-        if (answer.call.signal.aborted) throw error;
-        answer.doubt('not analysed', `${answer.call.displayPath(file)}: ${messageOf(error)}`);
-      });
-    });
-    if (started < files.length) {
-      answer.doubt('not analysed', `all but the first ${started} of ${files.length} files`);
-    }
-  }
-
-  private async add(uri: vscode.Uri, found: readonly vscode.Diagnostic[]): Promise<void> {
-    const lines = await readLines(uri);
-    if (!lines) return;
-    const path = this.answer.path(uri);
-    const wanted = found.filter(({ severity }) => severity <= this.mildest);
-    this.problems.push(
-      wanted.map(({ range: { start }, severity, message, source, code }) => ({
-        path,
-        line: start.line + 1,
-        column: columnAt(lines[start.line] ?? '', start.character),
-        severity,
-        message,
-        source,
-        code: typeof code === 'object' ? code?.value : code,
-      })),
+  private sayWhatWasChecked(): void {
+    const { analysed, answer } = this.survey;
+    const dependents = this.dependents.filter((file) => analysed.has(file)).length;
+    const own = counted(analysed.size - dependents, 'file');
+    const hasLooked = !this.input.project && this.input.affected !== false;
+    answer.remark(
+      hasLooked ? `checked ${own} and ${counted(dependents, 'dependent')}` : `checked ${own}`,
     );
   }
 }

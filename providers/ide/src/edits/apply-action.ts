@@ -1,12 +1,21 @@
 import { TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import type { ChangeSet } from '../files/change-set';
+import { read } from '../files/steps';
+import { entriesOf } from '../internals/edit-entries';
 import { named } from '../text/listing';
-import { loadedDocuments } from '../workspace/documents';
-import { entriesOf, planEdit, requireNoUnsavedEdits, save } from './saving';
+import { decode, loadedDocuments } from '../workspace/documents';
+import { planEdit, requireNoUnsavedEdits, type Saver } from './saving';
 
 /** Some providers give a bare command in place of an action. */
 export type Action = vscode.CodeAction | vscode.Command;
+
+/** How often a document changed while a command ran, and how many keys the person pressed in it. */
+interface Activity {
+  changes: number;
+  keys: number;
+}
 
 const COMMAND_TIMEOUT_MS = 15_000;
 
@@ -16,17 +25,28 @@ const NEEDLESS_SEQUELS = /^(_typescript\.|editor\.action\.|workbench\.)/;
 /** Resolves to the list of saved files, which is empty if the action changed none. */
 export async function applyAction(
   answer: Answer,
+  saver: Saver,
   document: vscode.TextDocument,
   action: Action,
 ): Promise<string> {
-  const { edit, command } = isBareCommand(action) ? { edit: undefined, command: action } : action;
-  const hasEdit = edit !== undefined && entriesOf(edit).length > 0;
-  const reports: string[] = [];
-  if (hasEdit) reports.push(await save(answer, await planEdit(answer, edit)));
-  if (command && !(hasEdit && NEEDLESS_SEQUELS.test(command.command))) {
-    reports.push(await runAndSave(answer, document, command));
-  }
+  const { changes, command } = await planAction(answer, action);
+  const reports = [
+    changes && (await saver.save(answer, changes, document.fileName)),
+    command && (await runAndSave(answer, saver, document, command)),
+  ];
   return reports.filter(Boolean).join('\n');
+}
+
+export async function planAction(
+  answer: Answer,
+  action: Action,
+): Promise<{ changes?: ChangeSet; command?: vscode.Command }> {
+  if (isBareCommand(action)) return { command: action };
+  const { edit, command } = action;
+  const entries = edit ? entriesOf(edit) : [];
+  if (entries.length === 0) return { command };
+  const isNeeded = command && !NEEDLESS_SEQUELS.test(command.command);
+  return { changes: await planEdit(answer, entries), command: isNeeded ? command : undefined };
 }
 
 function isBareCommand(action: Action): action is vscode.Command {
@@ -36,17 +56,63 @@ function isBareCommand(action: Action): action is vscode.Command {
 /** A command makes its edits in the editor, so they are known only afterwards. */
 async function runAndSave(
   answer: Answer,
-  document: vscode.TextDocument,
-  { command, arguments: args = [] }: vscode.Command,
+  saver: Saver,
+  subject: vscode.TextDocument,
+  command: vscode.Command,
 ): Promise<string> {
   answer.requireCertainty();
-  requireNoUnsavedEdits(answer, [document.fileName]);
+  requireNoUnsavedEdits(answer, [subject.fileName]);
+  await saver.awaitPause(answer, [subject.fileName]);
   const wereDirty = new Set(loadedDocuments().filter(({ isDirty }) => isDirty));
-  const touched = new Set<vscode.TextDocument>();
-  const subscription = vscode.workspace.onDidChangeTextDocument((event) => {
-    if (event.contentChanges.length > 0 && event.document.uri.scheme === 'file')
-      touched.add(event.document);
-  });
+  const activity = await runWatched(answer, command);
+  const touched = [...activity].flatMap(([document, it]) => (it.changes > it.keys ? document : []));
+  const names = (documents: vscode.TextDocument[]): string =>
+    named(documents.map(({ uri }) => answer.path(uri)));
+
+  const versions = touched.map(({ version }) => version);
+  await answer.call.confirmWrites(touched.map(({ fileName }) => fileName));
+  // A paste looks like a command's edit, so the file in front is saved only if it is the subject.
+  const isPersons = (document: vscode.TextDocument, index: number): boolean =>
+    wereDirty.has(document) ||
+    activity.get(document)!.keys > 0 ||
+    document.version !== versions[index] ||
+    (document !== subject && document === vscode.window.activeTextEditor?.document);
+  const theirs = touched.filter(isPersons);
+  if (theirs.length > 0) {
+    answer.note(
+      'incomplete',
+      `the person is working in ${names(theirs)}, so whatever the action changed there is in the editor and not saved`,
+    );
+  }
+  const ours = touched.filter((document) => !theirs.includes(document));
+  for (const document of ours) {
+    if (await saveInEditor(answer, saver, document)) continue;
+    throw new Error(
+      `The action changed ${names(ours)} in the editor, but ${names([document])} could not be saved.`,
+    );
+  }
+  return ours.map(({ uri }) => `${answer.path(uri)}: edited`).join('\n');
+}
+
+async function runWatched(
+  answer: Answer,
+  { command, arguments: args = [] }: vscode.Command,
+): Promise<Map<vscode.TextDocument, Activity>> {
+  const activity = new Map<vscode.TextDocument, Activity>();
+  const count = (document: vscode.TextDocument, what: keyof Activity): void => {
+    if (document.uri.scheme !== 'file') return;
+    const counts = activity.get(document) ?? { changes: 0, keys: 0 };
+    activity.set(document, { ...counts, [what]: counts[what] + 1 });
+  };
+  const subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length > 0) count(document, 'changes');
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
+      if (kind === vscode.TextEditorSelectionChangeKind.Keyboard)
+        count(textEditor.document, 'keys');
+    }),
+  );
   try {
     const running = vscode.commands.executeCommand(command, ...args);
     if ((await within(running, COMMAND_TIMEOUT_MS, answer.call.signal)) === TIMED_OUT) {
@@ -54,25 +120,30 @@ async function runAndSave(
         `[incomplete: the action's command, ${command}, has not ended and may be waiting for the person. Whatever it changes is not saved]`,
       );
     }
+    // After a round trip, each key's move of the cursor has followed its change of the text.
+    await answer.ask('noop');
+    return activity;
   } finally {
-    subscription.dispose();
+    subscriptions.dispose();
   }
+}
 
-  const names = (documents: vscode.TextDocument[]): string =>
-    named(documents.map(({ uri }) => answer.path(uri)));
-  const mixed = [...touched].filter((each) => wereDirty.has(each));
-  if (mixed.length > 0) {
-    throw new Error(
-      `The action changed ${names([...touched])} in the editor, but nothing was saved: the person has unsaved edits in ${names(mixed)}.`,
-    );
-  }
-  await answer.call.confirmWrites([...touched].map(({ fileName }) => fileName));
-  for (const each of touched) {
-    if (each.isDirty && !(await answer.wait(each.save()))) {
-      throw new Error(
-        `The action changed ${names([...touched])} in the editor, but ${names([each])} could not be saved.`,
-      );
-    }
-  }
-  return [...touched].map(({ uri }) => `${answer.path(uri)}: edited`).join('\n');
+async function saveInEditor(
+  answer: Answer,
+  saver: Saver,
+  document: vscode.TextDocument,
+): Promise<boolean> {
+  const { uri, fileName: path } = document;
+  const before = await read(path);
+  if (document.isDirty && !(await answer.wait(document.save()))) return false;
+  const after = await read(path);
+  const [old, now] = await Promise.all(
+    [before, after].map(async (bytes) => bytes && (await decode(uri, bytes)).text),
+  );
+  saver.record(
+    answer,
+    [{ kind: 'write', path, before, after }],
+    [{ path, before: old, after: now }],
+  );
+  return true;
 }

@@ -3,13 +3,14 @@ import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import type { Checker } from '../diagnostics/checker';
+import type { ChangeSet } from '../files/change-set';
 import { PositionInput } from '../inputs';
 import type { Languages } from '../languages/languages';
 import { locate } from '../navigation/locate';
 import { lineAt } from '../text/positions';
 import { linesOf } from '../workspace/documents';
-import { applyAction, type Action } from './apply-action';
-import { requireNoUnsavedEdits } from './saving';
+import { applyAction, planAction, type Action } from './apply-action';
+import { requireNoUnsavedEdits, type Saver } from './saving';
 
 /** Enough for every provider of one kind of source action. */
 const MAX_RESOLVED = 10;
@@ -28,10 +29,17 @@ export class ActionsInput extends PositionInput {
   end_line?: number;
 }
 
+interface Offer {
+  readonly document: vscode.TextDocument;
+  readonly range: vscode.Range;
+  readonly actions: readonly Action[];
+}
+
 export class CodeActions {
   constructor(
     private readonly languages: Languages,
     private readonly checker: Checker,
+    private readonly saver: Saver,
   ) {}
 
   /** Applies the source actions of a kind, each worked out from the text that the last one left. */
@@ -41,13 +49,12 @@ export class CodeActions {
     for (;;) {
       const document = await this.languages.open(answer, file);
       if (applied.size === 0) requireNoUnsavedEdits(answer, [document.fileName]);
-      const whole = document.validateRange(new vscode.Range(0, 0, document.lineCount, 0));
       const step = async (): Promise<number> => {
-        const actions = await findActions(answer, document, whole, kind, MAX_RESOLVED);
+        const actions = await findActions(answer, document, wholeOf(document), kind, MAX_RESOLVED);
         const [action, ...rest] = actions.filter(({ title }) => !applied.has(title));
         if (!action) return 0;
         applied.add(action.title);
-        saved.push(await applyAction(answer, document, action));
+        saved.push(await applyAction(answer, this.saver, document, action));
         return rest.length;
       };
       const isFixing = kind === 'source.fixAll';
@@ -60,41 +67,81 @@ export class CodeActions {
       if (applied.size > 0) return answer.text(`Nothing to change in ${name}.`);
       const reason = `no ${document.languageId} extension offers to ${job} in ${name}`;
       // Many servers offer the action only when it would change something.
-      if (await this.languages.isServed(answer, document))
+      if (await this.languages.ready(answer, document))
         return answer.text(`Nothing was changed: ${reason}.`);
+      if (this.languages.isClaimed(document.languageId)) throw this.languages.noServer(document);
       throw new Error(`Nothing was changed: ${reason}. Install one that does.`);
     }
   }
 
-  async atPosition(answer: Answer, input: ActionsInput): Promise<string> {
-    const document = await this.languages.open(answer, input.file);
-    const range = await rangeOf(answer, document, input);
-    return this.checker.withDiagnostics(answer, document, async () => {
-      const actions = await findActions(answer, document, range);
-      const { apply } = input;
-      if (apply === undefined) {
-        if (actions.length > 0)
-          return answer.list([...new Set(actions.map(printAction))], 'action');
-        return this.languages.nothingFound(answer, document, 'No code actions here');
-      }
-      const isWanted = (action: Action): boolean =>
-        [action.title, printAction(action)].includes(apply);
-      const index = actions.findIndex(isWanted);
-      const action =
-        index >= 0 &&
-        (await findActions(answer, document, range, undefined, index + 1)).find(isWanted);
-      if (!action) {
-        const offer = actions.length > 0 ? 'These are:' : 'None is offered there.';
-        throw new Error(
-          [`No code action is titled "${apply}". ${offer}`, ...actions.map(printAction)].join('\n'),
-        );
-      }
-      const saved = await applyAction(answer, document, action);
+  async previewSource(answer: Answer, file: string, kind: string): Promise<ChangeSet | undefined> {
+    const document = await this.languages.open(answer, file);
+    const [action] = await findActions(answer, document, wholeOf(document), kind, MAX_RESOLVED);
+    return action && previewOf(answer, action);
+  }
+
+  list(answer: Answer, input: ActionsInput): Promise<string> {
+    return this.withOffer(answer, input, async ({ document, actions }) =>
+      actions.length > 0
+        ? answer.list([...new Set(actions.map(printAction))], 'action')
+        : this.languages.nothingFound(answer, document, 'No code actions here'),
+    );
+  }
+
+  applyAt(answer: Answer, input: ActionsInput): Promise<string> {
+    return this.withOffer(answer, input, async (offer) => {
+      const action = await pick(answer, offer, input.apply!);
+      const saved = await applyAction(answer, this.saver, offer.document, action);
       return answer.text(
-        `Applied "${action.title}", ${saved ? `and saved:\n${saved}` : 'which changed no file.'}`,
+        `Applied "${action.title}", ${saved ? `and saved:\n${saved}` : 'and saved no file.'}`,
       );
     });
   }
+
+  previewAt(answer: Answer, input: ActionsInput): Promise<ChangeSet | undefined> {
+    return this.withOffer(answer, input, async (offer) =>
+      previewOf(answer, await pick(answer, offer, input.apply!)),
+    );
+  }
+
+  private async withOffer<T>(
+    answer: Answer,
+    input: ActionsInput,
+    work: (offer: Offer) => Promise<T>,
+  ): Promise<T> {
+    const document = await this.languages.open(answer, input.file);
+    const range = await rangeOf(answer, this.languages, document, input);
+    return this.checker.withDiagnostics(answer, document, async () =>
+      work({ document, range, actions: await findActions(answer, document, range) }),
+    );
+  }
+}
+
+/** The action with this title, with its edit worked out. */
+async function pick(
+  answer: Answer,
+  { document, range, actions }: Offer,
+  title: string,
+): Promise<Action> {
+  const isWanted = (action: Action): boolean => [action.title, printAction(action)].includes(title);
+  const index = actions.findIndex(isWanted);
+  const action =
+    index >= 0 && (await findActions(answer, document, range, undefined, index + 1)).find(isWanted);
+  if (action) return action;
+  const offer = actions.length > 0 ? 'These are:' : 'None is offered there.';
+  throw new Error(
+    [`No code action is titled "${title}". ${offer}`, ...actions.map(printAction)].join('\n'),
+  );
+}
+
+async function previewOf(answer: Answer, action: Action): Promise<ChangeSet | undefined> {
+  const { changes, command } = await planAction(answer, action);
+  if (!command) return changes;
+  throw new Error(`"${action.title}" runs a command, whose edits are known only afterwards.`);
+}
+
+function wholeOf(document: vscode.TextDocument): vscode.Range {
+  return document.validateRange(new vscode.Range(0, 0, document.lineCount, 0));
 }
 
 /** With `resolved`, that many of the first actions come with their edits worked out. */
@@ -124,6 +171,7 @@ function printAction(action: Action): string {
 
 async function rangeOf(
   answer: Answer,
+  languages: Languages,
   document: vscode.TextDocument,
   input: ActionsInput,
 ): Promise<vscode.Range> {
@@ -132,7 +180,7 @@ async function rangeOf(
   const isWholeLine = line !== undefined && column === undefined && symbol === undefined;
   const start = isWholeLine
     ? new vscode.Position(line - 1, Math.max(lineAt(lines, line).search(/\S/), 0))
-    : await locate(answer, document, input);
+    : await locate(answer, languages, document, input);
   const last = endLine ?? (isWholeLine ? line : undefined);
   if (last === undefined) return new vscode.Range(start, start);
   if (last <= start.line) throw new Error(`end_line is before line ${start.line + 1}.`);

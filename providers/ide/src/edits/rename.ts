@@ -1,76 +1,159 @@
-import { counted, messageOf } from '@vscode-mcp/kit';
-import { readFile } from 'node:fs/promises';
+import { counted, isInside, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import type { ChangeSet } from '../files/change-set';
+import { Overtaken } from '../files/steps';
 import type { PositionInput } from '../inputs';
+import { entriesOf, isTextEntry, type EditEntry, type TextEntry } from '../internals/edit-entries';
+import { TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isTypeScriptLanguage } from '../languages/typescript';
 import { locate } from '../navigation/locate';
-import { isUnambiguous } from '../text/file-text';
+import { findPlaces, toEditor, type Place } from '../navigation/places';
 import { printPosition, wordAt } from '../text/positions';
-import { linesOf, loadDocument, loadedDocument } from '../workspace/documents';
-import type { ChangeSet } from './change-set';
-import { describeChanges, entriesOf, planEdit, save } from './saving';
+import { definitionsAt, holds } from '../uses/subject';
+import type { UseFinder } from '../uses/uses';
+import { linesOf, readLines } from '../workspace/documents';
+import { planEdit } from './saving';
+
+export interface RenameRequest extends PositionInput {
+  readonly new_name: string;
+  readonly allow_incomplete?: boolean;
+}
+
+/** Without an entry, it is a use that the server knows and leaves as it is. */
+interface Finding extends Place {
+  readonly entry?: TextEntry;
+}
 
 const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
-export async function rename(
+/** Works a rename out, and writes nothing. `what` describes it. */
+export async function planRename(
   answer: Answer,
   languages: Languages,
-  input: PositionInput,
-  newName: string,
-  isDryRun: boolean,
-): Promise<string> {
-  const document = await languages.open(answer, input.file);
-  const position = await locate(answer, document, input);
-  await languages.coverUses(answer, document, position);
-
+  uses: UseFinder,
+  input: RenameRequest,
+): Promise<{ changes: ChangeSet; what: string }> {
+  const { new_name: newName } = input;
+  let document = await languages.open(answer, input.file);
+  let position = await locate(answer, languages, document, input);
+  const line = linesOf(document)[position.line]!;
   const place = `${answer.path(document.uri)}:${printPosition(linesOf(document), position)}`;
-  const compute = async (): Promise<vscode.WorkspaceEdit> => {
-    try {
-      await answer.ask('vscode.prepareRename', document.uri, position);
-      const command = 'vscode.executeDocumentRenameProvider';
-      const edit = await answer.ask<vscode.WorkspaceEdit>(command, document.uri, position, newName);
-      if (edit && entriesOf(edit).length > 0) return edit;
-      throw new Error(`No ${document.languageId} extension offers a rename there.`);
-    } catch (error) {
-      throw new Error(answer.text(`Cannot rename at ${place}: ${messageOf(error)}`), {
-        cause: error,
-      });
-    }
-  };
-  let edit = await compute();
-  if (await loadAmbiguousFiles(answer, edit)) edit = await compute();
+  const oldName = wordAt(linesOf(document), position) ?? '';
 
-  const changes = await planEdit(answer, edit);
-  if (changes.changes.length === 0)
-    return answer.text(`Nothing to change: it is named ${newName} already.`);
-  if (isTypeScriptLanguage(document.languageId) && entriesOf(edit).every(({ uri }) => uri)) {
-    requireSoundRename(changes, newName, linesOf(document)[position.line]!);
+  let latest: readonly EditEntry[] = [];
+  const compute = async (origin: Place): Promise<Finding[]> => {
+    const at = toEditor(origin.position);
+    try {
+      await answer.ask('vscode.prepareRename', origin.uri, at);
+      const command = 'vscode.executeDocumentRenameProvider';
+      const edit = await answer.ask<vscode.WorkspaceEdit>(command, origin.uri, at, newName);
+      latest = edit ? entriesOf(edit) : [];
+      if (latest.length === 0)
+        throw new Error(`No ${document.languageId} extension offers a rename there.`);
+    } catch (error) {
+      answer.call.signal.throwIfAborted();
+      const isServed = await languages.ready(answer, document);
+      const reason = messageOf(isServed ? error : languages.noServer(document));
+      throw new Error(answer.text(`Cannot rename at ${place}: ${reason}`), { cause: error });
+    }
+    const edits = latest.filter(isTextEntry).map((entry) => {
+      const { start, end } = entry.edit.range;
+      return { uri: entry.uri, position: start, end, entry };
+    });
+    // Behind an alias such as `export { b as a }`, uses rightly keep the old name.
+    if (!edits.some(({ entry }) => isAlias(entry, oldName, newName))) return edits;
+    return [
+      ...edits,
+      ...(await findPlaces(answer, 'vscode.executeReferenceProvider', origin.uri, at)),
+    ];
+  };
+
+  // A server that has just been restarted takes the question at the second try.
+  let first: Finding[] | undefined = await compute({ uri: document.uri, position }).catch(() =>
+    compute({ uri: document.uri, position }),
+  );
+  const home = await aliasedHome(answer, { uri: document.uri, position }, first, oldName, newName);
+  const isOurs =
+    home &&
+    isOwnSource(answer, home.uri) &&
+    wordAt((await readLines(home.uri)) ?? [], home.position) === oldName;
+  if (isOurs) {
+    [document, position] = [await languages.open(answer, home.uri.fsPath), toEditor(home.position)];
+    first = undefined;
   }
-  const oldName = wordAt(linesOf(document), position) ?? place;
-  const what = `${oldName} to ${newName} in ${counted(changes.changes.length, 'file')}`;
-  return answer.text(
-    isDryRun
-      ? `Dry run, nothing changed. Would rename ${what}:\n${describeChanges(answer, changes)}`
-      : `Renamed ${what}, and saved:\n${await save(answer, changes)}`,
+  const question = async (origin: Place): Promise<Finding[]> => {
+    const findings = first ?? (await compute(origin));
+    first = undefined;
+    return findings;
+  };
+  const { findings, added, gaps, built } =
+    home && !isOurs
+      ? { findings: first!, added: [], gaps: [], built: [] }
+      : await uses.find(answer, document, position, question, true);
+
+  for (const gap of gaps) {
+    if (input.allow_incomplete) answer.note('incomplete', gap);
+    else answer.doubt('incomplete', `${gap}. With allow_incomplete, the rest is renamed`);
+  }
+  for (const { uri } of built)
+    answer.remark(`other packages use ${answer.path(uri)}: build it again`);
+  const untouchable = new Set(built.flatMap(({ uri, isIgnored }) => (isIgnored ? `${uri}` : [])));
+  const texts = distinct([
+    ...findings.flatMap(({ entry }) => entry ?? []),
+    ...added.map(({ uri, position: start }) => {
+      const range = new vscode.Range(toEditor(start), toEditor(start).translate(0, oldName.length));
+      return { uri, edit: { range, newText: newName } };
+    }),
+  ]).filter(({ uri }) => !untouchable.has(`${uri}`));
+
+  const changes = await planEdit(answer, [
+    ...latest.filter((entry) => !isTextEntry(entry)),
+    ...texts,
+  ]);
+  if (TYPESCRIPT.isSource(document.fileName) && latest.every(isTextEntry)) {
+    requireSoundRename(changes, newName, line);
+  }
+  const files = new Set([
+    ...changes.changes.map(({ file }) => file),
+    ...changes.moves.map(({ path }) => path),
+  ]);
+  return { changes, what: `${oldName || place} to ${newName} in ${counted(files.size, 'file')}` };
+}
+
+function isAlias({ edit: { newText } }: TextEntry, oldName: string, newName: string): boolean {
+  const words = newText.split(/ as |: /);
+  return words.length === 2 && words.includes(oldName) && words.includes(newName);
+}
+
+/** The definition, if the server would leave it and only give the import another name. */
+async function aliasedHome(
+  answer: Answer,
+  origin: Place,
+  findings: readonly Finding[],
+  oldName: string,
+  newName: string,
+): Promise<Place | undefined> {
+  const edits = findings.flatMap(({ entry }) => entry ?? []);
+  if (!edits.some(({ edit }) => edit.newText === `${oldName} as ${newName}`)) return undefined;
+  const [home] = await definitionsAt(answer, origin);
+  const isEdited = edits.some(
+    ({ uri, edit }) => `${uri}` === `${home?.uri}` && holds(edit.range, home!.position),
+  );
+  return isEdited ? undefined : home;
+}
+
+function isOwnSource({ call }: Answer, { fsPath, path }: vscode.Uri): boolean {
+  return (
+    !path.includes('/node_modules/') && call.folders.some((folder) => isInside(fsPath, folder))
   );
 }
 
-/**
- * A server reads unloaded files in its own way, and would count columns differently in one with
- * a BOM or a legacy encoding. Loading gives it the editor's reading.
- */
-async function loadAmbiguousFiles(answer: Answer, edit: vscode.WorkspaceEdit): Promise<boolean> {
-  let hasLoaded = false;
-  for (const [uri] of edit.entries()) {
-    if (uri.scheme !== 'file' || loadedDocument(uri)) continue;
-    const bytes = await readFile(uri.fsPath).catch(() => undefined);
-    if (!bytes || isUnambiguous(bytes)) continue;
-    await loadDocument(answer, uri);
-    hasLoaded = true;
-  }
-  return hasLoaded;
+/** Two questions can give the same edit. */
+function distinct(entries: readonly TextEntry[]): TextEntry[] {
+  const keyOf = ({ uri, edit: { range, newText } }: TextEntry): string =>
+    `${uri} ${range.start.line} ${range.start.character} ${newText}`;
+  return [...new Map(entries.map((entry) => [keyOf(entry), entry])).values()];
 }
 
 /** TypeScript takes any text for a name, and trusts its own copy of each file. */
@@ -80,7 +163,7 @@ function requireSoundRename({ changes }: ChangeSet, newName: string, line: strin
   );
   const [oldName = ''] = oldTexts;
   if (oldTexts.size > 1) {
-    throw new Error("Nothing was changed: TypeScript's copy of a file is out of date. Try again.");
+    throw new Overtaken("Nothing was changed: TypeScript's copy of a file is out of date.");
   }
   // String literals and JSX names can be renamed too.
   const isQuoted = [`'`, '"', '`'].some((quote) => line.includes(quote + oldName + quote));

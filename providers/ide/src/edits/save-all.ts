@@ -10,7 +10,7 @@ type Savable = vscode.TextDocument | vscode.NotebookDocument;
 export function saveAllTool(history: History): Tool {
   /** The editor itself misses a change on disk that keeps the file's size. */
   function isOvertaken(document: Savable): boolean {
-    const editedFrom = 'fileName' in document && history.of(document)?.editedFrom;
+    const editedFrom = 'fileName' in document && history.of(document).editedFrom;
     const stamp = stampOf(document.uri.fsPath);
     return Boolean(editedFrom && stamp && stamp !== editedFrom);
   }

@@ -1,44 +1,48 @@
+import type { FileEdit } from '@vscode-mcp/api';
 import { counted, realPath } from '@vscode-mcp/kit';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import { inBatches } from '../batches';
+import { ChangeSet, isUnder, moved, type FileChange } from '../files/change-set';
+import { filesUnder, inverse, Overtaken, pathsOf, type Step } from '../files/steps';
+import type { Writer } from '../files/writer';
+import { isTextEntry, type EditEntry } from '../internals/edit-entries';
 import { isShownAs } from '../text/file-text';
 import { named } from '../text/listing';
-import { decode, loadedDocument, loadedDocuments, refresh } from '../workspace/documents';
-import { ChangeSet, type ExistenceOptions, type FileChange } from './change-set';
-
-/** One step of a WorkspaceEdit. Its public methods show only the text edits. */
-interface EditEntry {
-  readonly uri?: vscode.Uri;
-  readonly edit?: Partial<vscode.TextEdit>;
-  readonly from?: vscode.Uri;
-  readonly to?: vscode.Uri;
-  readonly options?: ExistenceOptions & { readonly contents?: Uint8Array };
-}
+import type { TextEdit } from '../text/text-edits';
+import { inOtherCheckout } from '../workspace/checkouts';
+import { decode, loadedDocument, loadedDocuments } from '../workspace/documents';
+import { keepingPlace } from '../workspace/keep-place';
+import type { Typing } from '../workspace/typing';
+import { requireAsShown, textsOf } from './preview';
 
 const MAX_LISTED_LINES = 10;
+const FILES_AT_ONCE = 16;
+const PAUSE_TIMEOUT_MS = 10_000;
 
 /** Works out what an edit does to the files, and writes nothing. */
-export async function planEdit(answer: Answer, edit: vscode.WorkspaceEdit): Promise<ChangeSet> {
+export async function planEdit(answer: Answer, entries: readonly EditEntry[]): Promise<ChangeSet> {
   const changes = new ChangeSet({
     decode: (file, bytes) => decode(vscode.Uri.file(file), bytes),
     displayPath: answer.call.displayPath,
   });
   // Text edits refer to the text as it was after the last file operation.
-  const batches = new Map<string, vscode.TextEdit[]>();
+  const batches = new Map<string, TextEdit[]>();
   const applyBatches = async (): Promise<void> => {
     requireNoUnsavedEdits(answer, [...batches.keys()]);
     for (const [file, edits] of batches) await changes.edit(file, edits);
     batches.clear();
   };
-  for (const { uri, edit: textEdit, from, to, options } of entriesOf(edit)) {
-    if (uri && textEdit?.range && textEdit.newText !== undefined) {
-      const batch = batches.get(pathOf(uri)) ?? [];
-      batches.set(pathOf(uri), batch);
-      batch.push(textEdit as vscode.TextEdit);
+  for (const entry of entries) {
+    if (isTextEntry(entry)) {
+      const batch = batches.get(pathOf(entry.uri)) ?? [];
+      batches.set(pathOf(entry.uri), batch);
+      batch.push(entry.edit);
       continue;
     }
     await applyBatches();
+    const { from, to, options } = entry;
     if (from && to) await changes.move(pathOf(from), pathOf(to), options);
     else if (to) await changes.create(pathOf(to), Buffer.from(options?.contents ?? []), options);
     else if (from) await changes.delete(pathOf(from));
@@ -48,47 +52,96 @@ export async function planEdit(answer: Answer, edit: vscode.WorkspaceEdit): Prom
   return changes;
 }
 
-/**
- * Writes the files itself, for the editor's own saving would also format them, unify their
- * line ends and open tabs. Resolves to the list of them.
- */
-export async function save(answer: Answer, changes: ChangeSet): Promise<string> {
-  answer.requireCertainty();
-  const files = changes.changes.map(({ file }) => file);
-  await answer.call.confirmWrites(files);
-  for (const { file, before } of changes.changes) await requireSameText(answer, file, before);
-  requireNoUnsavedEdits(answer, files);
-  answer.call.signal.throwIfAborted();
-  await changes.commit();
-  const documents = files.flatMap((file) => loadedDocument(vscode.Uri.file(file)) ?? []);
-  await Promise.all(documents.map((document) => refresh(answer, document)));
-  return describeChanges(answer, changes);
+/** Brings edits to the disk, to the person's editors and to the record. */
+export class Saver {
+  /** What each call has written so far, for some make several edits. */
+  private readonly written = new WeakMap<Answer, { steps: Step[]; edits: FileEdit[] }>();
+
+  constructor(
+    private readonly writer: Writer,
+    private readonly typing: Typing,
+  ) {}
+
+  /**
+   * Writes the files itself, for the editor's own saving would also format them, unify their
+   * line ends and open tabs. Resolves to the list of them.
+   * @param subject The file that the call is about.
+   */
+  async save(answer: Answer, changes: ChangeSet, subject: string): Promise<string> {
+    answer.requireCertainty();
+    const files = changes.steps.flatMap(pathsOf);
+    requireOneCheckout(answer, subject, files);
+    await answer.call.confirmWrites([...files, ...(await contentsOfMoves(changes))]);
+    await this.awaitPause(answer, files);
+    await inBatches(changes.changes, FILES_AT_ONCE, (change) => requireSameText(answer, change));
+    const edits = await textsOf(changes);
+    requireAsShown(answer.call, edits);
+    answer.call.signal.throwIfAborted();
+    await this.commit(answer, changes.steps);
+    this.record(answer, changes.steps, edits);
+    return describeChanges(answer, changes);
+  }
+
+  /** Tells the record of steps that are done, and how to take them back. */
+  record(answer: Answer, steps: readonly Step[], edits: readonly FileEdit[]): void {
+    if (steps.length === 0) return;
+    const written = this.written.get(answer) ?? { steps: [], edits: [] };
+    this.written.set(answer, written);
+    written.steps = written.steps.concat(steps);
+    const earlier = new Map(written.edits.map((edit) => [edit.path, edit]));
+    for (const edit of edits)
+      earlier.set(edit.path, { ...edit, before: (earlier.get(edit.path) ?? edit).before });
+    written.edits = [...earlier.values()];
+    answer.call.reportEdits(written.edits, () =>
+      this.commit(answer.afterwards(), written.steps.map(inverse).reverse()),
+    );
+  }
+
+  private async commit(answer: Answer, steps: readonly Step[]): Promise<void> {
+    requireNoUnsavedEdits(answer, steps.flatMap(pathsOf));
+    await keepingPlace(answer, steps, () => this.writer.commit(steps, answer.call.displayPath));
+  }
+
+  /** With automatic saving, a file that the person is typing in is often without unsaved edits. */
+  async awaitPause(answer: Answer, files: readonly string[]): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || !files.some((file) => isUnder(document.fileName, file))) return;
+    if (await this.typing.pause(PAUSE_TIMEOUT_MS, answer.call.signal, document)) return;
+    const name = answer.path(document.uri);
+    throw new Error(`Nothing was changed: the person is typing in ${name}. Try again later.`);
+  }
 }
 
-export function describeChanges({ call }: Answer, { changes }: ChangeSet): string {
-  const moved = new Set(changes.map(({ movedFrom }) => movedFrom));
-  const describe = ({ before, after, movedFrom, replacements }: FileChange): string => {
+export function describeChanges({ call }: Answer, { changes, moves }: ChangeSet): string {
+  const describe = ({ before, after, replacements }: FileChange): string => {
     if (!after) return 'deleted';
-    if (!before) return movedFrom ? `renamed from ${call.displayPath(movedFrom)}` : 'created';
-    const lines = [...new Set(replacements.map(({ line }) => line))];
+    if (!before) return 'created';
+    const lines = [...new Set(replacements.map(({ line }) => line))].sort((a, b) => a - b);
     const where =
       lines.length > MAX_LISTED_LINES ? counted(lines.length, 'line') : `line ${lines.join(', ')}`;
     return lines.length > 0 ? `${counted(replacements.length, 'edit')} on ${where}` : 'replaced';
   };
-  return changes
-    .filter(({ file, after }) => after || !moved.has(file))
-    .map((change) => `${call.displayPath(change.file)}: ${describe(change)}`)
+  return [
+    ...moves.map(
+      ({ from, path }) => `${call.displayPath(path)}: renamed from ${call.displayPath(from)}`,
+    ),
+    ...changes.map((change) => `${call.displayPath(change.file)}: ${describe(change)}`),
+  ]
     .sort()
     .join('\n');
 }
 
-/** @throws If the person has unsaved edits in one of the files, by whatever path. */
+/** @throws If the person has unsaved edits in one of the files or folders, by whatever path. */
 export function requireNoUnsavedEdits(answer: Answer, files: readonly string[]): void {
-  const dirty = loadedDocuments().filter(({ isDirty }) => isDirty);
+  const { notebookDocuments } = vscode.workspace;
+  const dirty = [...loadedDocuments(), ...notebookDocuments].filter(({ isDirty }) => isDirty);
   if (dirty.length === 0) return;
-  const real = new Set(files.map(realPath));
+  const real = files.map(realPath);
   const names = dirty
-    .filter(({ fileName }) => real.has(realPath(fileName)))
+    .filter(({ uri }) => {
+      const own = realPath(uri.fsPath);
+      return real.some((file) => isUnder(own, file));
+    })
     .map(({ uri }) => answer.path(uri));
   if (names.length === 0) return;
   throw new Error(
@@ -96,34 +149,46 @@ export function requireNoUnsavedEdits(answer: Answer, files: readonly string[]):
   );
 }
 
-/** The edit fits only the text from which it was computed. */
-async function requireSameText(
-  answer: Answer,
-  file: string,
-  bytes: Buffer | undefined,
-): Promise<void> {
-  if (!bytes) return;
-  const refuse = (problem: string): never => {
-    throw new Error(`Nothing was changed: ${answer.call.displayPath(file)} ${problem}.`);
-  };
-  // A time in the future comes from a file server's clock, and tells nothing.
-  const writtenAt = Math.floor((await stat(file)).mtimeMs);
-  if (writtenAt > answer.caughtUpAt && writtenAt <= Date.now()) {
-    refuse('changed on disk meanwhile. Try again');
-  }
-
-  const document = loadedDocument(vscode.Uri.file(file));
-  if (!document || document.isDirty) return;
-  const content = await decode(document.uri, bytes);
-  if (!isShownAs(content, document.getText()))
-    refuse('is newer on disk than in the editor. Try again');
-  if (!isShownAs({ ...content, hasStrayBytes: false }, document.getText())) {
-    refuse('is in an encoding that can be edited only with VS Code 1.100 or later');
-  }
+function requireOneCheckout({ call }: Answer, subject: string, files: readonly string[]): void {
+  const foreign = files.filter(inOtherCheckout(subject));
+  if (foreign.length === 0) return;
+  throw new Error(
+    `Nothing was changed: the edit reaches another git worktree than that of ${call.displayPath(subject)}, in ${named(foreign.map(call.displayPath))}. The project's configuration or links join the two.`,
+  );
 }
 
-export function entriesOf(edit: vscode.WorkspaceEdit): readonly EditEntry[] {
-  return (edit as unknown as { _allEntries(): EditEntry[] })._allEntries();
+/** A protected file can lie inside a folder that moves. */
+async function contentsOfMoves({ moves }: ChangeSet): Promise<string[]> {
+  const lists = await Promise.all(
+    moves.map(async ({ from, path }) =>
+      (await filesUnder(from)).flatMap((file) => [file, moved(file, from, path)]),
+    ),
+  );
+  return lists.flat();
+}
+
+/** The edit fits only the text from which it was computed. */
+async function requireSameText(answer: Answer, { origin, before }: FileChange): Promise<void> {
+  if (!before) return;
+  const refusal = `Nothing was changed: ${answer.call.displayPath(origin)}`;
+  // A file that is renamed into place has an older mtime. A time in the future comes from a file
+  // server's clock, and tells nothing.
+  const writtenAt = Math.floor((await stat(origin)).ctimeMs);
+  if (writtenAt > answer.caughtUpAt && writtenAt <= Date.now()) {
+    throw new Overtaken(`${refusal} changed on disk meanwhile.`);
+  }
+
+  const document = loadedDocument(vscode.Uri.file(origin));
+  if (!document || document.isDirty) return;
+  const content = await decode(document.uri, before);
+  if (!isShownAs(content, document.getText())) {
+    throw new Overtaken(`${refusal} is newer on disk than in the editor.`);
+  }
+  if (!isShownAs({ ...content, hasStrayBytes: false }, document.getText())) {
+    throw new Error(
+      `${refusal} is in an encoding that can be edited only with VS Code 1.100 or later.`,
+    );
+  }
 }
 
 function pathOf(uri: vscode.Uri): string {

@@ -1,14 +1,23 @@
-import type { CallContext, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool } from '@vscode-mcp/kit';
+import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import { Answer } from '../answer';
 import type { Checker } from '../diagnostics/checker';
-import { FileInput, PositionInput } from '../inputs';
+import { Overtaken } from '../files/steps';
+import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
+import type { UseFinder } from '../uses/uses';
+import { stampOf } from '../workspace/stamp';
 import { ActionsInput, CodeActions } from './code-actions';
-import { format } from './format';
-import { rename } from './rename';
+import { planFormat } from './format';
+import { planMove, type Move } from './move';
+import { withPreview } from './preview';
+import { planRename } from './rename';
 import { saveAllTool } from './save-all';
+import { describeChanges, type Saver } from './saving';
+
+const MAX_ATTEMPTS = 3;
+const ORGANIZE = 'source.organizeImports';
 
 class RenameInput extends PositionInput {
   @IsString()
@@ -18,51 +27,129 @@ class RenameInput extends PositionInput {
   @IsOptional()
   @IsBoolean()
   dry_run?: boolean;
+
+  @Describe('Rename though some uses cannot be settled')
+  @IsOptional()
+  @IsBoolean()
+  allow_incomplete?: boolean;
 }
 
-export function editTools(languages: Languages, checker: Checker): Tool[] {
-  const actions = new CodeActions(languages, checker);
+class MoveInput {
+  @IsString()
+  @IsNotEmpty()
+  from!: string;
+
+  @Describe('The whole new path')
+  @IsString()
+  @IsNotEmpty()
+  to!: string;
+
+  @IsOptional()
+  @IsBoolean()
+  dry_run?: boolean;
+}
+
+export function editTools(
+  languages: Languages,
+  checker: Checker,
+  uses: UseFinder,
+  saver: Saver,
+): Tool[] {
+  const actions = new CodeActions(languages, checker, saver);
   const turns = new Map<string, Promise<unknown>>();
 
-  /** Edits to one file take turns, so that each starts from the text that the last one left. */
-  async function inTurn(file: string, work: () => Promise<string>): Promise<string> {
-    const turn = Promise.allSettled([turns.get(file)]).then(work);
-    turns.set(file, turn);
+  /**
+   * Edits to one file take turns, so that each starts from the text that the last one left. One
+   * that another writer overtakes is worked out again, while `mayRepeat` holds.
+   */
+  async function inTurn(
+    call: Call,
+    work: (answer: Answer, subject: string) => Promise<string>,
+    mayRepeat = (): boolean => true,
+  ): Promise<string> {
+    const subject = call.plan.writes![0]!;
+    const attempt = (count: number): Promise<string> =>
+      work(new Answer(call), subject).catch((error: unknown) => {
+        if (!(error instanceof Overtaken)) throw error;
+        if (count < MAX_ATTEMPTS && mayRepeat()) return attempt(count + 1);
+        throw new Error(`${error.message} Try again.`, { cause: error });
+      });
+    const turn = Promise.allSettled([turns.get(subject)]).then(() => attempt(1));
+    turns.set(subject, turn);
     try {
       return await turn;
     } finally {
-      if (turns.get(file) === turn) turns.delete(file);
+      if (turns.get(subject) === turn) turns.delete(subject);
     }
-  }
-
-  function fileTool(
-    name: string,
-    description: string,
-    run: (answer: Answer, file: string) => Promise<string>,
-  ): Tool {
-    return defineTool({
-      name,
-      description,
-      effect: 'write',
-      input: FileInput,
-      prepare: writesFile,
-      run: ({ file }, call) => inTurn(call.resolvePath(file), () => run(new Answer(call), file)),
-    });
   }
 
   return [
     defineTool({
       name: 'rename_symbol',
+      alwaysLoad: true,
       description:
-        'Renames the symbol at a position in every file or in none, saves, and lists the files. dry_run only lists. Like all edits, it refuses files in which the person has unsaved edits.',
+        'Use it instead of search and replace. Renames the symbol at a position in every file or in none, saves, and lists the files. dry_run only lists. Like all edits, it refuses files in which the person has unsaved edits.',
       effect: 'write',
       input: RenameInput,
-      prepare: (input, context) =>
-        input.dry_run ? { effect: 'read' } : writesFile(input, context),
-      run: (input, call) =>
-        inTurn(call.resolvePath(input.file), () =>
-          rename(new Answer(call), languages, input, input.new_name, input.dry_run ?? false),
-        ),
+      prepare(input, context) {
+        if (input.dry_run) return { ...readsFile(input, context), effect: 'read' };
+        const subject = input.symbol ?? `the name on line ${input.line}`;
+        const plan = writesFile(input, context, `Rename ${subject} to ${input.new_name}`);
+        return withPreview(
+          plan,
+          context,
+          async (answer) => (await planRename(answer, languages, uses, input)).changes,
+        );
+      },
+      async run(input, call) {
+        if (input.dry_run) {
+          const answer = new Answer(call);
+          const { changes, what } = await planRename(answer, languages, uses, input);
+          return answer.text(`Would rename ${what}:\n${describeChanges(answer, changes)}`);
+        }
+        // In a file that has changed, the same line may hold another symbol.
+        const stamp = stampOf(call.plan.writes![0]!);
+        const isInPlace = (): boolean =>
+          input.line === undefined || stampOf(call.plan.writes![0]!) === stamp;
+        const rename = async (answer: Answer, subject: string): Promise<string> => {
+          const { changes, what } = await planRename(answer, languages, uses, {
+            ...input,
+            file: subject,
+          });
+          const saved = await saver.save(answer, changes, subject);
+          return answer.text(
+            saved
+              ? `Renamed ${what}, and saved:\n${saved}`
+              : 'Nothing to change: that is its name.',
+          );
+        };
+        return inTurn(call, rename, isInPlace);
+      },
+    }),
+    defineTool<MoveInput, Move>({
+      name: 'move_file',
+      description:
+        'Use it instead of mv. Moves or renames a file or a folder, has the language servers update the imports, saves, and lists the files. dry_run only lists.',
+      effect: 'write',
+      input: MoveInput,
+      prepare(input, context) {
+        const move = { from: context.resolvePath(input.from), to: context.resolvePath(input.to) };
+        if (input.dry_run) return { effect: 'read', plan: move };
+        const summary = `Move ${context.displayPath(move.from)} to ${context.displayPath(move.to)}, and update its imports`;
+        const plan = { summary, writes: [move.from, move.to], plan: move };
+        return withPreview(plan, context, (answer) => planMove(answer, languages, move));
+      },
+      async run({ dry_run: isDryRun }, call, move) {
+        if (isDryRun) {
+          const answer = new Answer(call);
+          const changes = await planMove(answer, languages, move);
+          return answer.text(`Would change:\n${describeChanges(answer, changes)}`);
+        }
+        return inTurn(call, async (answer) => {
+          const changes = await planMove(answer, languages, move);
+          return answer.text(`Moved, and saved:\n${await saver.save(answer, changes, move.from)}`);
+        });
+      },
     }),
     defineTool({
       name: 'code_actions',
@@ -70,33 +157,69 @@ export function editTools(languages: Languages, checker: Checker): Tool[] {
         'Lists the quick fixes and refactorings at a position, or on a whole line if only line is given. With apply, applies one and saves.',
       effect: 'write',
       input: ActionsInput,
-      prepare: (input, context) =>
-        input.apply === undefined ? { effect: 'read' } : writesFile(input, context),
+      prepare(input, context) {
+        if (input.apply === undefined) return { ...readsFile(input, context), effect: 'read' };
+        const plan = writesFile(input, context, `Apply "${input.apply}"`);
+        return withPreview(plan, context, (answer) => actions.previewAt(answer, input));
+      },
       run(input, call) {
-        const work = (): Promise<string> => actions.atPosition(new Answer(call), input);
-        return input.apply === undefined ? work() : inTurn(call.resolvePath(input.file), work);
+        if (input.apply === undefined) return actions.list(new Answer(call), input);
+        return inTurn(
+          call,
+          (answer, file) => actions.applyAt(answer, { ...input, file }),
+          () => false,
+        );
       },
     }),
-    fileTool(
-      'format_document',
-      "Formats a file with the editor's formatter and settings, and saves it.",
-      (answer, file) => format(answer, languages, file),
-    ),
-    fileTool(
-      'organize_imports',
-      "Sorts a file's imports, drops unused ones, and saves it.",
-      (answer, file) =>
-        actions.applySource(answer, file, 'source.organizeImports', 'organize imports'),
-    ),
-    fileTool(
-      'fix_all',
-      'Applies every safe automatic fix to a file, and saves it.',
-      (answer, file) => actions.applySource(answer, file, 'source.fixAll', 'fix anything'),
-    ),
+    defineTool({
+      name: 'format_document',
+      description: "Formats a file with the editor's formatter and settings, and saves it.",
+      effect: 'write',
+      input: FileInput,
+      prepare: (input, context) =>
+        withPreview(writesFile(input, context, 'Format'), context, (answer) =>
+          planFormat(answer, languages, input.file),
+        ),
+      run: (_input, call) =>
+        inTurn(call, async (answer, file) => {
+          const saved = await saver.save(answer, await planFormat(answer, languages, file), file);
+          const unchanged = `Nothing to change: ${call.displayPath(file)} is formatted already.`;
+          return answer.text(saved ? `Formatted, and saved:\n${saved}` : unchanged);
+        }),
+    }),
+    defineTool({
+      name: 'organize_imports',
+      description: "Sorts a file's imports, drops unused ones, and saves it.",
+      effect: 'write',
+      input: FileInput,
+      prepare: (input, context) =>
+        withPreview(writesFile(input, context, 'Organize the imports'), context, (answer) =>
+          actions.previewSource(answer, input.file, ORGANIZE),
+        ),
+      run: (_input, call) =>
+        inTurn(call, (answer, file) =>
+          actions.applySource(answer, file, ORGANIZE, 'organize imports'),
+        ),
+    }),
+    defineTool({
+      name: 'fix_all',
+      description: 'Applies every safe automatic fix to a file, and saves it.',
+      effect: 'write',
+      input: FileInput,
+      // Each fix is worked out from the text that the last one left, so there is no preview.
+      prepare: (input, context) => writesFile(input, context, 'Apply all automatic fixes'),
+      run: (_input, call) =>
+        inTurn(
+          call,
+          (answer, file) => actions.applySource(answer, file, 'source.fixAll', 'fix anything'),
+          () => false,
+        ),
+    }),
     saveAllTool(languages.history),
   ];
 }
 
-function writesFile({ file }: FileInput, context: CallContext): Preparation {
-  return { writes: [context.resolvePath(file)] };
+function writesFile({ file }: FileInput, context: CallContext, job: string): Preparation {
+  const path = context.resolvePath(file);
+  return { summary: `${job}: ${context.displayPath(path)}`, writes: [path] };
 }

@@ -1,6 +1,8 @@
 // Questions that only TypeScript's server can be asked directly.
+import { withSlashes } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import type { TextEntry } from '../internals/edit-entries';
 import type { Position } from '../text/positions';
 
 interface Response<Body> {
@@ -10,8 +12,18 @@ interface Response<Body> {
   readonly _serverType?: 'syntax' | 'semantic';
 }
 
+interface ServerPosition {
+  readonly line: number;
+  readonly offset: number;
+}
+
+interface FileEdits {
+  readonly fileName: string;
+  readonly textChanges: readonly { start: ServerPosition; end: ServerPosition; newText: string }[];
+}
+
 interface ServerDiagnostic {
-  readonly start: { line: number; offset: number };
+  readonly start: ServerPosition;
   readonly text: string;
   readonly category: string;
   readonly code?: number;
@@ -20,13 +32,13 @@ interface ServerDiagnostic {
 }
 
 export interface QuickInfo {
-  readonly kind: string;
-  readonly kindModifiers: string;
   /** While a project loads, a second server answers from the one file alone. */
   readonly isPartial: boolean;
 }
 
 export type Check = 'syntactic' | 'semantic' | 'suggestion';
+
+export const TYPESCRIPT_EXTENSION = 'vscode.typescript-language-features';
 
 const REQUEST = 'typescript.tsserverRequest';
 const LANGUAGE_IDS = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
@@ -37,10 +49,21 @@ const SEVERITIES: Record<string, vscode.DiagnosticSeverity> = {
   suggestion: Hint,
 };
 
+/** Whether the editor's own TypeScript server has the language. */
 export function isTypeScriptLanguage(languageId: string): boolean {
   return (
     LANGUAGE_IDS.includes(languageId) &&
-    vscode.extensions.getExtension('vscode.typescript-language-features') !== undefined
+    vscode.extensions.getExtension(TYPESCRIPT_EXTENSION) !== undefined &&
+    !usesNativeServer()
+  );
+}
+
+/** The editor's own extension then stands down, and the native server is one like any other. */
+function usesNativeServer(): boolean {
+  const settings = vscode.workspace.getConfiguration();
+  return (
+    vscode.extensions.getExtension('typescriptteam.native-preview') !== undefined &&
+    ['js/ts', 'typescript'].some((section) => settings.get(`${section}.experimental.useTsgo`))
   );
 }
 
@@ -48,16 +71,17 @@ export function isTypeScriptSource(source: string | undefined): boolean {
   return source === 'ts' || source === 'ts-plugin';
 }
 
-/** The diagnostics of the document as it is now, or `undefined` if the server is not running. */
+/**
+ * The diagnostics of a file as it is now, or `undefined` if the server is not running.
+ * @param file A loaded document's URI, or the path of any file in a loaded project.
+ */
 export async function check(
   answer: Answer,
-  { uri }: vscode.TextDocument,
+  file: vscode.Uri | string,
   checks: readonly Check[],
 ): Promise<vscode.Diagnostic[] | undefined> {
   const responses = await Promise.all(
-    checks.map((kind) =>
-      request<ServerDiagnostic[]>(answer, `${kind}DiagnosticsSync`, { file: uri }),
-    ),
+    checks.map((kind) => request<ServerDiagnostic[]>(answer, `${kind}DiagnosticsSync`, { file })),
   );
   if (!responses.every((response) => response?.body)) return undefined;
   return responses.flatMap((response) => response!.body!.map(toDiagnostic));
@@ -69,14 +93,30 @@ export async function quickInfo(
   { line, character }: Position,
 ): Promise<QuickInfo | undefined> {
   const place = { file: uri, line: line + 1, offset: character + 1 };
-  const response = await request<QuickInfo>(answer, 'quickinfo', place);
-  return response?.body && { ...response.body, isPartial: response._serverType === 'syntax' };
+  const response = await request<object>(answer, 'quickinfo', place);
+  return response?.body && { isPartial: response._serverType === 'syntax' };
 }
 
 /** Whether any project that the server has loaded holds this file. */
 export async function isInLoadedProject(answer: Answer, file: string): Promise<boolean> {
   // A path, unlike a URI, is passed on though the editor has not loaded the file.
   return (await request(answer, 'syntacticDiagnosticsSync', { file }))?.body !== undefined;
+}
+
+/** What the loaded projects would change for a move, file by file. Our plugin relays it. */
+export async function editsForMove(
+  answer: Answer,
+  from: string,
+  to: string,
+): Promise<TextEntry[][]> {
+  const paths = { oldFilePath: withSlashes(from), newFilePath: withSlashes(to) };
+  const response = await request<FileEdits[]>(answer, '_vscodeMcp.editsForMove', paths);
+  return (response?.body ?? []).map(({ fileName, textChanges }) =>
+    textChanges.map(({ start, end, newText }) => ({
+      uri: vscode.Uri.file(fileName),
+      edit: { range: new vscode.Range(toPosition(start), toPosition(end)), newText },
+    })),
+  );
 }
 
 function request<Body>(
@@ -88,8 +128,12 @@ function request<Body>(
   return answer.wait(response.then(undefined, () => undefined));
 }
 
+function toPosition({ line, offset }: ServerPosition): vscode.Position {
+  return new vscode.Position(line - 1, offset - 1);
+}
+
 function toDiagnostic(found: ServerDiagnostic): vscode.Diagnostic {
-  const start = new vscode.Position(found.start.line - 1, found.start.offset - 1);
+  const start = toPosition(found.start);
   return {
     range: new vscode.Range(start, start),
     message: found.text,

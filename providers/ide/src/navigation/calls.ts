@@ -1,9 +1,9 @@
 import type * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import { isTypeScriptLanguage } from '../languages/typescript';
 import { oneLine } from '../text/listing';
+import type { UseFinder } from '../uses/uses';
 import { readLines } from '../workspace/documents';
-import { findPlaces, inFileOrder, kindName, listPlaces, type Place } from './places';
+import { findPlaces, inFileOrder, kindName, listPlaces, toEditor, type Place } from './places';
 
 type Link = vscode.CallHierarchyIncomingCall | vscode.CallHierarchyOutgoingCall;
 
@@ -13,42 +13,56 @@ const SIGNATURE = /^[^(]*\([^()]*\)\s*[:{]/;
 /** A caller is listed at each of its calls, and a callee where it is declared. */
 export async function listCalls(
   answer: Answer,
-  { uri, languageId }: vscode.TextDocument,
+  uses: UseFinder,
+  document: vscode.TextDocument,
   at: vscode.Position,
   direction: 'incoming' | 'outgoing',
 ): Promise<string | undefined> {
-  const items = await answer.ask<vscode.CallHierarchyItem[]>(
-    'vscode.prepareCallHierarchy',
-    uri,
-    at,
-  );
-  if (!items?.length) return undefined;
-  const command = `vscode.provide${direction === 'incoming' ? 'Incoming' : 'Outgoing'}Calls`;
-  let places: Place[] = [];
-  for (const item of items) {
-    const links = (await answer.ask<Link[]>(command, item)) ?? [];
-    places = places.concat(
-      links.flatMap((link) => ('from' in link ? callSites(link) : callee(link))),
+  const itemsAt = async ({ uri, position }: Place): Promise<vscode.CallHierarchyItem[]> =>
+    (await answer.ask('vscode.prepareCallHierarchy', uri, toEditor(position))) ?? [];
+  const callsAt = async (origin: Place): Promise<Place[]> => {
+    const command = `vscode.provide${direction === 'incoming' ? 'Incoming' : 'Outgoing'}Calls`;
+    let places: Place[] = [];
+    for (const item of await itemsAt(origin)) {
+      const links = (await answer.ask<Link[]>(command, item)) ?? [];
+      places = places.concat(
+        links.flatMap((link) => ('from' in link ? callSites(link) : callee(link))),
+      );
+    }
+    return places;
+  };
+
+  const origin = { uri: document.uri, position: at };
+  const items = await itemsAt(origin);
+  if (items.length === 0) return undefined;
+  let places: Place[];
+  if (direction === 'outgoing') {
+    places = await callsAt(origin);
+  } else {
+    const { findings, added, gaps } = await uses.find(answer, document, at, async (place) => [
+      ...(await findPlaces(answer, 'vscode.executeReferenceProvider', place.uri, place.position)),
+      ...(await callsAt(place)),
+    ]);
+    for (const gap of gaps) answer.doubt('incomplete', gap);
+    const calls = findings.filter(({ label }) => label);
+    const declarations = await findPlaces(
+      answer,
+      'vscode.executeDeclarationProvider',
+      document.uri,
+      at,
     );
-  }
-  if (direction === 'incoming' && isTypeScriptLanguage(languageId)) {
-    const searched = new Set([...items, ...places].map((each) => each.uri.toString()));
-    places = places.concat(await callsElsewhere(answer, uri, at, searched));
+    const searched = new Set([...items, ...declarations, ...calls].map(({ uri }) => `${uri}`));
+    const elsewhere = findings.filter(({ uri }) => !searched.has(`${uri}`));
+    places = [...calls, ...(await thoseThatCall([...elsewhere, ...added]))];
   }
   const list = await listPlaces(answer, inFileOrder(places), 'call');
   return list ?? answer.text(`No ${direction} calls for ${items[0]!.name}`);
 }
 
-/** TypeScript looks for callers in one project, but for references in all. */
-async function callsElsewhere(
-  answer: Answer,
-  uri: vscode.Uri,
-  at: vscode.Position,
-  searched: ReadonlySet<string>,
-): Promise<Place[]> {
+/** Some servers look for callers in fewer files than for references. */
+async function thoseThatCall(references: readonly Place[]): Promise<Place[]> {
   const calls: Place[] = [];
-  for (const place of await findPlaces(answer, 'vscode.executeReferenceProvider', uri, at)) {
-    if (searched.has(place.uri.toString())) continue;
+  for (const place of references) {
     const { line, character } = place.position;
     const text = (await readLines(place.uri))?.[line]?.slice(character) ?? '';
     if (CALL.test(text) && !SIGNATURE.test(text)) calls.push(place);

@@ -1,20 +1,30 @@
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import type { PositionInput } from '../inputs';
+import type { Languages } from '../languages/languages';
 import { excerpt } from '../text/listing';
 import { lineAt, occurrences, positionAt, printPosition, type Position } from '../text/positions';
 import { linesOf } from '../workspace/documents';
-import { declarationsOf, flattenOutline, type OutlineEntry, type ProvidedSymbol } from './outline';
-import { findPlaces } from './places';
+import {
+  declarationsOf,
+  flattenOutline,
+  partsOf,
+  type OutlineEntry,
+  type ProvidedSymbol,
+} from './outline';
+import { findPlaces, toEditor } from './places';
 
 const MAX_CANDIDATES = 50;
+
+/** The name could not be placed, which may be for want of a server. */
+class Unclear extends Error {}
 
 /** What each `symbol` came to, for as long as the text stays the same. */
 const located = new WeakMap<vscode.TextDocument, { key: string; position: Position }>();
 
 export async function outlineOf(
   answer: Answer,
-  { uri }: vscode.TextDocument,
+  { uri }: { readonly uri: vscode.Uri },
 ): Promise<OutlineEntry[]> {
   const symbols = await answer.ask<ProvidedSymbol[]>('vscode.executeDocumentSymbolProvider', uri);
   return flattenOutline(symbols ?? []);
@@ -23,6 +33,7 @@ export async function outlineOf(
 /** @throws If the arguments name no place in the document, or several. */
 export async function locate(
   answer: Answer,
+  languages: Languages,
   document: vscode.TextDocument,
   { line, column, symbol }: PositionInput,
 ): Promise<vscode.Position> {
@@ -38,7 +49,13 @@ export async function locate(
   }
   const key = `${document.version} ${line} ${symbol}`;
   if (located.get(document)?.key !== key) {
-    const position = await findSymbol(answer, document, symbol, line);
+    const find = (): Promise<Position> => findSymbol(answer, document, symbol, line);
+    // Without a server, no two occurrences can be told to be the same.
+    const position = await find().catch(async (error: unknown) => {
+      if (!(error instanceof Unclear)) throw error;
+      if (await languages.ready(answer, document)) return find();
+      throw languages.noServer(document);
+    });
     located.set(document, { key, position });
     return toEditor(position);
   }
@@ -57,7 +74,8 @@ async function findSymbol(
   const isOnLine = (position: Position): boolean =>
     line === undefined || position.line === line - 1;
   // In `shape.area`, it is `area` that is meant.
-  const lastName = symbol.includes('.', 1) ? symbol.lastIndexOf('.') + 1 : 0;
+  const parts = partsOf(symbol);
+  const lastName = parts.length > 1 ? symbol.lastIndexOf(parts.at(-1)!) : 0;
   const written = [...occurrences(lines, symbol)].map((position) => ({
     ...position,
     character: position.character + lastName,
@@ -74,7 +92,8 @@ async function findSymbol(
   const path = answer.path(document.uri);
   if (!candidates) {
     const elsewhere = [...new Set(written.map((position) => position.line + 1))].slice(0, 20);
-    throw new Error(
+    const Failure = lastName > 0 && elsewhere.length === 0 ? Unclear : Error;
+    throw new Failure(
       elsewhere.length > 0
         ? `"${symbol}" is not on line ${line} of ${path}. It is on: ${elsewhere.join(', ')}.`
         : `"${symbol}" does not occur in ${path}. get_document_symbols lists its names, and search_symbols looks in other files.`,
@@ -85,7 +104,7 @@ async function findSymbol(
   const choices = distinct.map(
     (each) => `${path}:${printPosition(lines, each)} ${excerpt(lines[each.line]!, each.character)}`,
   );
-  throw new Error(
+  throw new Unclear(
     [`"${symbol}" is ambiguous. Give the line, or line and column, of one:`, ...choices].join('\n'),
   );
 }
@@ -100,7 +119,7 @@ async function oneForEachMeaning(
   const definitions = await Promise.all(
     candidates.map(async (position) => {
       const command = 'vscode.executeDefinitionProvider';
-      const places = await findPlaces(answer, command, uri, toEditor(position));
+      const places = await findPlaces(answer, command, uri, position);
       return places.map(
         (place) => `${place.uri} ${place.position.line} ${place.position.character}`,
       );
@@ -117,7 +136,7 @@ async function oneForEachMeaning(
 }
 
 function requireSymbolAt(lines: readonly string[], position: Position, symbol: string): void {
-  const name = symbol.slice(symbol.lastIndexOf('.') + 1);
+  const name = partsOf(symbol).at(-1) ?? symbol;
   const isThere = [...occurrences([lines[position.line]!], name)].some(
     ({ character }) =>
       character <= position.character && position.character <= character + name.length,
@@ -126,8 +145,4 @@ function requireSymbolAt(lines: readonly string[], position: Position, symbol: s
   throw new Error(
     `"${symbol}" is not at ${printPosition(lines, position)}. Leave out column or symbol.`,
   );
-}
-
-function toEditor({ line, character }: Position): vscode.Position {
-  return new vscode.Position(line, character);
 }

@@ -6,7 +6,7 @@ import { Answer } from '../answer';
 import { LineInput } from '../inputs';
 import { lineAt } from '../text/positions';
 import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
-import type { Tabs } from '../workspace/tabs';
+import { tabsOf, type Tabs } from '../workspace/tabs';
 
 class OpenInput extends LineInput {
   @IsOptional()
@@ -19,7 +19,7 @@ export function openFileTool(tabs: Tabs): Tool {
   return defineTool({
     name: 'open_file',
     description:
-      'Shows a file to the person, at line or with line to end_line selected. Returns no content; other tools do not need it.',
+      'Shows a file to the person, beside their own, at line or with line to end_line selected. Returns no content; other tools do not need it.',
     effect: 'show',
     input: OpenInput,
     async run({ file, line, end_line: endLine }, call) {
@@ -37,8 +37,12 @@ export function openFileTool(tabs: Tabs): Tool {
         selection = new vscode.Range(line - 1, 0, (endLine ?? line) - 1, width);
       }
       tabs.keep(uri);
-      // The person may be typing elsewhere, so the keyboard stays where it is.
-      await answer.ask('vscode.open', uri, { selection, preserveFocus: true, preview: false });
+      // Even with preserveFocus, an editor in the person's own group takes their typing away.
+      const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+      const isShown = activeTab !== undefined && tabsOf(uri).includes(activeTab) && !selection;
+      const viewColumn = activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+      const options = { selection, viewColumn, preserveFocus: true, preview: false };
+      if (!isShown) await answer.ask('vscode.open', uri, options);
       const lines = [line, endLine].filter(Boolean).join('-');
       return answer.text(`Opened ${answer.path(uri)}${lines && `:${lines}`}`);
     },

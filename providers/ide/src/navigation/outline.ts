@@ -42,28 +42,50 @@ export function flattenOutline(
   });
 }
 
-/** The places where the outline declares `symbol`: a name, or a dotted one such as `Shape.area`. */
+/**
+ * The places where the outline declares `symbol`: a name, or a qualified one in any spelling that a
+ * server prints, such as `Shape.area`, `(*Mux).ServeHTTP`, `http.Mux.ServeHTTP` or `ns::f(int)`.
+ */
 export function declarationsOf(
   symbol: string,
   outline: readonly OutlineEntry[],
   lines: readonly string[],
 ): { entry: OutlineEntry; position: Position }[] {
-  return outline.flatMap((entry) => {
-    const name = bareName(entry.name);
-    const dotted = `.${[...entry.parents.map(bareName), name].join('.')}`;
-    if (entry.name !== symbol && name !== symbol && !isQualified(dotted, name, symbol)) return [];
+  const wanted = partsOf(symbol);
+  const fitting = (fits: (path: string[], entry: OutlineEntry) => boolean): OutlineEntry[] =>
+    outline.filter((entry) => fits([...entry.parents, entry.name].flatMap(partsOf), entry));
+  const entries = [
+    fitting(
+      (path, { name }) => name === symbol || (!symbol.endsWith(')') && endsWith(path, wanted)),
+    ),
+    fitting((path) => endsWith(path, wanted)),
+    // A package's name stands before the symbol's, and is in no outline.
+    fitting((path) => endsWith(wanted, path) && isPackage(wanted.at(-path.length - 1), lines)),
+  ].find((found) => found.length > 0);
+  return (entries ?? []).map((entry) => {
+    const name = partsOf(entry.name).at(-1) ?? entry.name;
     const position = occurrences(lines, name, entry.nameRange).next().value;
     return { entry, position: position ?? entry.nameRange.start };
   });
 }
 
-function isQualified(dotted: string, name: string, symbol: string): boolean {
-  return symbol.endsWith(`.${name}`) && dotted.endsWith(`.${symbol}`);
+/** Providers decorate names, as in `(get) size`, `area(int) : int`, `Box<T>` and `(*List[T]).Len`. */
+export function partsOf(name: string): string[] {
+  return name
+    .replace(/^\([gs]et\) /, '')
+    .replace(/^\(\*?(.*?)\)\./, '$1.')
+    .replace(/(?<=\w)(<.*>|\[.*\])/, '')
+    .replace(/(?<=\w)\(.*\)( : .*)?$/, '')
+    .split(/(?<=.)(?:\.|::)(?=.)/);
 }
 
-/** Providers decorate names, as in `(get) size` and `area(int)`. */
-function bareName(name: string): string {
-  return name.replace(/^\([gs]et\) /, '').replace(/(?<=\w)\(.*\)$/, '');
+function endsWith(path: readonly string[], tail: readonly string[]): boolean {
+  return tail.every((part, index) => part === path[path.length - tail.length + index]);
+}
+
+function isPackage(qualifier: string | undefined, lines: readonly string[]): boolean {
+  const name = qualifier?.split('/').at(-1);
+  return lines.some((line) => /^package\s+(?:\w+\.)*(\w+)/.exec(line)?.[1] === (name ?? ''));
 }
 
 function encloses(outer: Range, inner: Range): boolean {

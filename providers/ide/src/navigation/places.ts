@@ -8,6 +8,7 @@ import { readLines } from '../workspace/documents';
 export interface Place {
   readonly uri: vscode.Uri;
   readonly position: Position;
+  readonly end?: Position;
   /** Printed in place of the source line. */
   readonly label?: string;
   /** If it follows on the line, its place is printed: that is where other tools need to be asked. */
@@ -22,16 +23,26 @@ export async function findPlaces(
   answer: Answer,
   command: string,
   uri: vscode.Uri,
-  at: vscode.Position,
+  at: Position,
 ): Promise<Place[]> {
-  const found = await answer.ask<(vscode.Location | vscode.LocationLink)[]>(command, uri, at);
+  const found = await answer.ask<(vscode.Location | vscode.LocationLink)[]>(
+    command,
+    uri,
+    toEditor(at),
+  );
   return (found ?? []).map(placeOf);
 }
 
+export function toEditor({ line, character }: Position): vscode.Position {
+  return new vscode.Position(line, character);
+}
+
 function placeOf(target: vscode.Location | vscode.LocationLink): Place {
-  return 'targetUri' in target
-    ? { uri: target.targetUri, position: (target.targetSelectionRange ?? target.targetRange).start }
-    : { uri: target.uri, position: target.range.start };
+  const [uri, { start, end }] =
+    'targetUri' in target
+      ? [target.targetUri, target.targetSelectionRange ?? target.targetRange]
+      : [target.uri, target.range];
+  return { uri, position: start, end };
 }
 
 export function kindName(kind: vscode.SymbolKind): string {
@@ -54,16 +65,21 @@ export async function listPlaces(
   const uris = [...new Map(wanted.map(({ uri }) => [uri.toString(), uri]))];
   const files = new Map(
     await inBatches(uris, FILES_READ_AT_ONCE, async ([key, uri]) => {
-      return [key, { path: answer.path(uri), lines: await readLines(uri) }] as const;
+      return [
+        key,
+        { path: answer.path(uri), lines: await readLines(uri), isPrivate: answer.isPrivate(uri) },
+      ] as const;
     }),
   );
   const printed = new Set(
     wanted.flatMap(({ uri, position: start, label, name }) => {
-      const { path, lines } = files.get(uri.toString())!;
+      const { path, lines, isPrivate } = files.get(uri.toString())!;
       if (!lines) return [];
       const rest = { start, end: { line: start.line, character: Infinity } };
       const position = (name && occurrences(lines, name, rest).next().value) || start;
-      const text = label ?? excerpt(lines[position.line] ?? '', position.character);
+      const text = isPrivate
+        ? '(in a private file)'
+        : (label ?? excerpt(lines[position.line] ?? '', position.character));
       return `${path}:${printPosition(lines, position)} ${text}`;
     }),
   );

@@ -1,39 +1,141 @@
+import { counted } from '@vscode-mcp/kit';
 import type * as vscode from 'vscode';
 import type { Answer } from '../answer';
+import { inBatches } from '../batches';
+import { hasBuiltInServer } from '../languages/extensions';
+import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { compareText, oneLine } from '../text/listing';
+import { isInLoadedProject, isTypeScriptLanguage } from '../languages/typescript';
+import { filesMentioning, listFiles } from '../search/workspace-search';
+import { compareText, named, oneLine } from '../text/listing';
+import { inOtherCheckout } from '../workspace/checkouts';
+import { partsOf } from './outline';
 import { kindName, listPlaces } from './places';
 
-/** Where TypeScript stops. */
-const MAX_PROVIDED_SYMBOLS = 256;
+/** The numbers of results at which TypeScript, and clangd and gopls, stop. */
+const PROVIDER_LIMITS = [256, 100];
+/** The editor keeps 50 documents loaded for extensions. */
+const FILES_AT_ONCE = 20;
+const TIMEOUT_MS = 25_000;
 
 export async function searchSymbols(
   answer: Answer,
   languages: Languages,
   query: string,
 ): Promise<string> {
-  const searched = await languages.coverSearch(answer, query);
-  const command = 'vscode.executeWorkspaceSymbolProvider';
-  const symbols = (await answer.ask<vscode.SymbolInformation[]>(command, query)) ?? [];
-  if (symbols.length >= MAX_PROVIDED_SYMBOLS) {
-    answer.note('incomplete', 'a language server may have stopped early. Give a longer query');
-  }
-  const rank = ({ name }: vscode.SymbolInformation): number => {
-    const [bare, wanted] = [name.replace(/\(\)$/, ''), query.toLowerCase()];
-    const lower = bare.toLowerCase();
-    return [bare === query, lower === wanted, lower.includes(wanted), true].indexOf(true);
+  const folders = answer.call.projectFolders;
+  const isForeign = inOtherCheckout(folders[0] ?? '');
+  const name = partsOf(query).at(-1)!;
+  const isIndexed = (file: string): boolean => {
+    const languageId = indexedLanguage(file);
+    // The editor's other servers know no symbols across files that an agent would look for.
+    return !hasBuiltInServer(languageId) && languages.isClaimed(languageId);
   };
-  const places = symbols
+  const ofIndexed = (files: string[]): string[] => {
+    const endings = new Map(files.map((file) => [endingOf(file), file]));
+    const wanted = new Set(
+      [...endings].flatMap(([ending, file]) => (isIndexed(file) ? ending : [])),
+    );
+    return files.filter((file) => wanted.has(endingOf(file)) && !isForeign(file));
+  };
+  const mentions = ofIndexed(await filesMentioning(answer, [name], { folders, isWhole: false }));
+  // Servers match loosely, so a query that occurs nowhere can still have results.
+  const files = mentions.length > 0 ? mentions : ofIndexed(await listFiles(answer, { folders }));
+  const isServed = await startServers(answer, languages, files);
+
+  const symbols = new Map<string, vscode.SymbolInformation>();
+  let isCut = false;
+  const ask = async (): Promise<void> => {
+    const command = 'vscode.executeWorkspaceSymbolProvider';
+    const found = (await answer.ask<vscode.SymbolInformation[]>(command, query)) ?? [];
+    isCut ||= found.length >= PROVIDER_LIMITS[0]! || PROVIDER_LIMITS.includes(found.length);
+    for (const symbol of found) {
+      const { uri, range } = symbol.location;
+      if (!isForeign(uri.fsPath)) symbols.set(`${uri} ${range.start.line} ${symbol.name}`, symbol);
+    }
+  };
+  await ask();
+
+  // A server that is still indexing, or has not loaded a project, knows the files that are loaded.
+  const deadline = Date.now() + TIMEOUT_MS;
+  const isFound = (): boolean =>
+    [...symbols.values()].some((it) =>
+      partsOf(it.name).at(-1)!.toLowerCase().includes(name.toLowerCase()),
+    );
+  let unread = await notKnownToBeRead(answer, mentions, isFound());
+  while (unread.length > 0 && !isCut && Date.now() < deadline) {
+    await languages.introduce(answer, unread.slice(0, FILES_AT_ONCE));
+    await ask();
+    unread = await notKnownToBeRead(answer, unread.slice(FILES_AT_ONCE), isFound());
+  }
+  if (isCut) {
+    answer.note('incomplete', 'a language server may have stopped early. Give a longer query');
+  } else if (unread.length > 0) {
+    const names = named(unread.map(answer.call.displayPath));
+    answer.note(
+      'incomplete',
+      `there was no time for ${counted(unread.length, 'file')}: ${names}. Try find_in_files`,
+    );
+  }
+
+  const rank = (symbol: vscode.SymbolInformation): number => {
+    const [bare, wanted] = [partsOf(symbol.name).at(-1)!, name.toLowerCase()];
+    const lower = bare.toLowerCase();
+    return [
+      symbol.name === query,
+      bare === name,
+      lower === wanted,
+      lower.includes(wanted),
+      true,
+    ].indexOf(true);
+  };
+  const places = [...symbols.values()]
     .sort((a, b) => rank(a) - rank(b) || compareText(a.location.uri.path, b.location.uri.path))
     .map(({ name, kind, containerName, location: { uri, range } }) => ({
       uri,
       position: range.start,
-      name: name.replace(/\(\)$/, ''),
+      name: partsOf(name).at(-1),
       label: `${kindName(kind)} ${oneLine(name)}${containerName ? ` in ${oneLine(containerName)}` : ''}`,
     }));
   const list = await listPlaces(answer, places, 'symbol');
   if (list) return list;
-  if (searched.length > 0) return answer.text(`No symbols match "${query}"`);
+  if (isServed) return answer.text(`No symbols match "${query}"`);
   answer.doubt('not analysed', 'no extension is known to index the files. Try find_in_files');
   return answer.text('');
+}
+
+/** Opens one file of each language. Resolves to whether any server answers. */
+async function startServers(
+  answer: Answer,
+  languages: Languages,
+  files: readonly string[],
+): Promise<boolean> {
+  const byEnding = new Map(files.map((file) => [endingOf(file), file]));
+  const samples = new Map([...byEnding.values()].map((file) => [indexedLanguage(file), file]));
+  const answers = await Promise.all(
+    [...samples].map(async ([languageId, file]) => {
+      const isReady = await languages.ready(answer, await languages.load(answer, file));
+      if (!isReady)
+        answer.note('incomplete', `no ${languageId} language server answers. Try find_in_files`);
+      return isReady;
+    }),
+  );
+  return answers.includes(true);
+}
+
+/** TypeScript can be asked. Another server's index is trusted once it has the name. */
+async function notKnownToBeRead(
+  answer: Answer,
+  files: readonly string[],
+  isFound: boolean,
+): Promise<string[]> {
+  const canAsk = isTypeScriptLanguage('typescript');
+  const isRead = await inBatches(files, 50, async (file) =>
+    canAsk && TYPESCRIPT.isSource(file) ? isInLoadedProject(answer, file) : isFound,
+  );
+  return files.filter((_, index) => !isRead[index]);
+}
+
+function indexedLanguage(file: string): string {
+  return TYPESCRIPT.isSource(file) ? 'typescript' : (languageOf(file) ?? 'plaintext');
 }

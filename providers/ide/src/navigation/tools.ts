@@ -3,16 +3,18 @@ import { defineTool } from '@vscode-mcp/kit';
 import { IsIn, IsNotEmpty, IsString } from 'class-validator';
 import type * as vscode from 'vscode';
 import { Answer } from '../answer';
-import { FileInput, PositionInput } from '../inputs';
+import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
 import { oneLine } from '../text/listing';
 import { printPosition } from '../text/positions';
+import type { UseFinder } from '../uses/uses';
 import { linesOf } from '../workspace/documents';
 import { listCalls } from './calls';
 import { locate, outlineOf } from './locate';
 import { findPlaces, inFileOrder, kindName, listPlaces } from './places';
 import { searchSymbols } from './search-symbols';
 
+const REFERENCES = 'vscode.executeReferenceProvider';
 const DEFINITION_COMMANDS = {
   definition: 'vscode.executeDefinitionProvider',
   type: 'vscode.executeTypeDefinitionProvider',
@@ -41,23 +43,45 @@ type Question = (
   at: vscode.Position,
 ) => Promise<string | undefined>;
 
-export function navigationTools(languages: Languages): Tool[] {
+export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
   /** Puts a question about a position. `what` names the thing sought, for when there is none. */
   async function ask(
     input: PositionInput,
     call: Call,
-    { what, isGlobal }: { what: string; isGlobal: boolean },
+    what: string,
     question: Question,
   ): Promise<string> {
     const answer = new Answer(call);
     const document = await languages.open(answer, input.file);
-    const position = await locate(answer, document, input);
-    if (isGlobal) await languages.coverUses(answer, document, position);
-    const found = await question(answer, document, position);
+    const position = await locate(answer, languages, document, input);
+    let found = await question(answer, document, position);
+    // A server that ends while it is asked gives an empty answer too.
+    if (!found && (await languages.ready(answer, document))) {
+      found = await question(answer, document, position);
+    }
     if (found) return found;
     const place = `${answer.path(document.uri)}:${printPosition(linesOf(document), position)}`;
     return languages.nothingFound(answer, document, `No ${what} at ${place}`);
   }
+
+  const references: Question = async (answer, document, at) => {
+    const { findings, added, gaps } = await uses.find(answer, document, at, ({ uri, position }) =>
+      findPlaces(answer, REFERENCES, uri, position),
+    );
+    for (const gap of gaps) answer.doubt('incomplete', gap);
+    return listPlaces(answer, inFileOrder([...findings, ...added]), 'reference');
+  };
+
+  /** The references show whether the server has read every file that could hold one. */
+  const implementations: Question = async (answer, document, at) => {
+    const { findings, gaps } = await uses.find(answer, document, at, async ({ uri, position }) => {
+      const found = await findPlaces(answer, DEFINITION_COMMANDS.implementation, uri, position);
+      const wanted = found.map((place) => ({ ...place, end: undefined }));
+      return [...wanted, ...(await findPlaces(answer, REFERENCES, uri, position))];
+    });
+    for (const gap of gaps) answer.doubt('incomplete', gap);
+    return listPlaces(answer, inFileOrder(findings.filter(({ end }) => !end)), 'implementation');
+  };
 
   return [
     defineTool({
@@ -65,6 +89,7 @@ export function navigationTools(languages: Languages): Tool[] {
       description: "A file's outline: its declarations, indented, with their line ranges.",
       effect: 'read',
       input: FileInput,
+      prepare: readsFile,
       async run({ file }, call) {
         const answer = new Answer(call);
         const document = await languages.open(answer, file);
@@ -94,7 +119,8 @@ export function navigationTools(languages: Languages): Tool[] {
         'The type and documentation at a position. A position is file with line and column, or file with symbol (such as area or Shape.area; line may narrow it).',
       effect: 'read',
       input: PositionInput,
-      run: (input, call) => ask(input, call, { what: 'hover information', isGlobal: false }, hover),
+      prepare: readsFile,
+      run: (input, call) => ask(input, call, 'hover information', hover),
     }),
     defineTool({
       name: 'get_definition',
@@ -102,22 +128,23 @@ export function navigationTools(languages: Languages): Tool[] {
         'Where the symbol at a position is defined (default), or its type, or its implementations.',
       effect: 'read',
       input: DefinitionInput,
+      prepare: readsFile,
       run({ kind, ...input }, call) {
         const what = kind === 'type' ? 'type definition' : kind;
-        const scope = { what, isGlobal: kind === 'implementation' };
-        return ask(input, call, scope, locations(DEFINITION_COMMANDS[kind], what));
+        const question =
+          kind === 'implementation' ? implementations : locations(DEFINITION_COMMANDS[kind], what);
+        return ask(input, call, what, question);
       },
     }),
     defineTool({
       name: 'get_references',
+      alwaysLoad: true,
       description:
-        'Every use of the symbol at a position, and its declaration: path:line:column and the source line.',
+        'Use it before changing a signature, instead of grep. Every use of the symbol at a position, and its declaration: path:line:column and the source line.',
       effect: 'read',
       input: PositionInput,
-      run(input, call) {
-        const question = locations('vscode.executeReferenceProvider', 'reference');
-        return ask(input, call, { what: 'references', isGlobal: true }, question);
-      },
+      prepare: readsFile,
+      run: (input, call) => ask(input, call, 'references', references),
     }),
     defineTool({
       name: 'get_call_hierarchy',
@@ -125,10 +152,10 @@ export function navigationTools(languages: Languages): Tool[] {
         'What calls the function at a position (incoming, the default), or what it calls (outgoing).',
       effect: 'read',
       input: CallsInput,
+      prepare: readsFile,
       run({ direction, ...input }, call) {
-        const scope = { what: 'function', isGlobal: direction === 'incoming' };
-        return ask(input, call, scope, (answer, document, at) =>
-          listCalls(answer, document, at, direction),
+        return ask(input, call, 'function', (answer, document, at) =>
+          listCalls(answer, uses, document, at, direction),
         );
       },
     }),

@@ -1,4 +1,6 @@
-import { withSlashes } from '@vscode-mcp/kit';
+import { isInside, withSlashes } from '@vscode-mcp/kit';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import picomatch from 'picomatch';
 
 /** The editor's settings that decide which files a search sees. */
@@ -52,7 +54,10 @@ export function queryArguments(
  * `./src` only at the top, and a folder stands for all that it holds.
  */
 export function pathFilter(list: string, folder: string): (file: string) => boolean {
-  const globs = splitOutsideBraces(list).flatMap((part) => {
+  const paths = pathsNamedIn(list, folder);
+  const isNamed = (file: string): boolean =>
+    paths.some((top) => isInside(path.join(folder, file), top));
+  const globs = partsOf(list, folder).flatMap((part) => {
     const given = withSlashes(part.trim()).replace(/(?<=.)\/+$/, '');
     const isInFolder = `${given}/`.startsWith(`${withSlashes(folder)}/`);
     const glob = isInFolder ? `.${given.slice(folder.length)}` : given;
@@ -66,7 +71,18 @@ export function pathFilter(list: string, folder: string): (file: string) => bool
     return [rooted, `${rooted}/**`].map((each) => each.replace(/[()]/g, '\\$&'));
   });
   const matches = picomatch(globs, { dot: true, nonegate: true });
-  return (file) => matches(withSlashes(file));
+  return (file) => matches(withSlashes(file)) || isNamed(file);
+}
+
+/** The parts of such a list that are real paths in the folder, whatever characters they hold. */
+export function pathsNamedIn(list: string, folder: string): string[] {
+  return partsOf(list, folder)
+    .map((part) => path.resolve(folder, part.trim()))
+    .filter((file) => file !== folder && isInside(file, folder) && existsSync(file));
+}
+
+function partsOf(list: string, folder: string): string[] {
+  return existsSync(path.resolve(folder, list.trim())) ? [list] : splitOutsideBraces(list);
 }
 
 /** ripgrep takes no braces inside braces. */

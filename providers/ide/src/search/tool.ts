@@ -1,12 +1,15 @@
+import type { Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import path from 'node:path';
 import { Answer } from '../answer';
 import { compareText, named } from '../text/listing';
 import { loadedDocuments } from '../workspace/documents';
+import type { Typing } from '../workspace/typing';
 import { parseMatches, type Match } from './matches';
-import { pathFilter, queryArguments } from './patterns';
-import { searchFolder, siblingRules } from './workspace-search';
+import { showPanel } from './panel';
+import { pathFilter, pathsNamedIn, queryArguments } from './patterns';
+import { listFiles, searchFolder, siblingRules } from './workspace-search';
 
 const MAX_MATCHES = 2000;
 
@@ -46,113 +49,143 @@ class FindInput {
 const showsPanel = ({ show, replace }: FindInput): boolean =>
   show === true || replace !== undefined;
 
-export const searchTool = defineTool({
-  name: 'find_in_files',
-  description:
-    "Searches the workspace's text, within the editor's excludes and ignore files. Literal and in any case by default. Gives path:line:column and the line, for up to 2000 lines.",
-  effect: 'show',
-  input: FindInput,
-  prepare: (input) => ({ effect: showsPanel(input) ? 'show' : 'read' }),
-  async run(input, call) {
-    if (call.folders.length === 0) throw new Error('This window has no folder to search.');
-    const answer = new Answer(call);
-    const matches = await findMatches(answer, input);
-    if (showsPanel(input)) await showPanel(answer, input);
+export const searchTool = (typing: Typing): Tool =>
+  defineTool({
+    name: 'find_in_files',
+    description:
+      "Searches the workspace's text, within the editor's excludes and ignore files, but for a path that include spells out. Literal and in any case by default. Gives path:line:column and the line, for up to 2000 lines.",
+    effect: 'show',
+    input: FindInput,
+    prepare: (input, context) => ({
+      effect: showsPanel(input) ? 'show' : 'read',
+      reads: context.projectFolders.flatMap((folder) => pathsNamedIn(input.include ?? '', folder)),
+    }),
+    async run(input, call) {
+      if (call.folders.length === 0) throw new Error('This window has no folder to search.');
+      const answer = new Answer(call);
+      const matches = await findMatches(answer, input);
+      if (showsPanel(input)) await showPanel(answer, typing, input);
 
-    if (matches.length > MAX_MATCHES) {
-      answer.note(
-        'incomplete',
-        `stopped after ${MAX_MATCHES} lines. Narrow the query, or give include`,
-      );
-    }
-    const unsaved = loadedDocuments()
-      .filter(
-        ({ isDirty, fileName }) => isDirty && call.folders.some((top) => isInside(fileName, top)),
-      )
-      .map(({ uri }) => answer.path(uri));
-    if (unsaved.length > 0) {
-      answer.note(
-        'may be stale',
-        `searched ${named(unsaved)} as on disk, without the unsaved edits`,
-      );
-    }
-    const lines = matches
-      .slice(0, MAX_MATCHES)
-      .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
-      .map(({ file, line, column, text }) => `${file}:${line}:${column} ${text}`);
-    return lines.length > 0 ? answer.list(lines, 'line') : answer.text('No matches');
-  },
-});
+      if (matches.length > MAX_MATCHES) {
+        answer.note(
+          'incomplete',
+          `stopped after ${MAX_MATCHES} lines. Narrow the query, or give include`,
+        );
+      }
+      const unsaved = loadedDocuments()
+        .filter(
+          ({ isDirty, fileName }) => isDirty && call.folders.some((top) => isInside(fileName, top)),
+        )
+        .map(({ uri }) => answer.path(uri));
+      if (unsaved.length > 0) {
+        answer.note(
+          'may be stale',
+          `searched ${named(unsaved)} as on disk, without the unsaved edits`,
+        );
+      }
+      const lines = matches
+        .slice(0, MAX_MATCHES)
+        .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
+        .map(({ file, line, column, text }) => `${file}:${line}:${column} ${text}`);
+      if (lines.length > 0) return answer.list(lines, 'line');
+      answer.remark(await whatWasLeftOut(answer, input));
+      return answer.text('No matches');
+    },
+  });
 
 async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
+  const { call } = answer;
   const query = queryArguments(input.query, input.is_regex ?? false, input.case_sensitive ?? false);
   const matches = new Map<string, Match>();
-  for (const folder of answer.call.folders) {
-    const shownPath = pathsToShow(answer, folder, input);
+  const search = async (
+    folder: string,
+    isWanted: (file: string) => boolean,
+    paths?: string[],
+  ): Promise<void> => {
     const onRecord = (record: string): boolean => {
       for (const match of parseMatches(record)) {
-        const file = shownPath(match.file);
+        const absolute = path.resolve(folder, match.file);
+        if (!isWanted(absolute)) continue;
+        const file = call.displayPath(absolute);
         // One workspace folder can lie inside another.
-        if (file) matches.set(`${file}:${match.line}`, { ...match, file });
+        matches.set(`${file}:${match.line}`, { ...match, file });
       }
       return matches.size <= MAX_MATCHES;
     };
-    try {
-      await searchFolder(answer, folder, { args: ['--json', ...query], separator: '\n', onRecord });
-    } catch (error) {
-      if (!/regex|PCRE2/.test(messageOf(error))) throw error;
-      const reason = messageOf(error).replace(/^(~+|regex could not be compiled.*)?\n/gm, '');
-      throw new Error(
-        `The query is not a valid regular expression. Mend it, or leave out is_regex.\n${reason}`,
-        { cause: error },
-      );
-    }
+    const run = { args: ['--json', ...query], separator: '\n', onRecord } as const;
+    await searchFolder(answer, folder, run, paths && { paths, ignores: false }).catch(
+      explainBadPattern,
+    );
+  };
+
+  for (const folder of call.projectFolders) {
+    await search(folder, fileFilter(answer, folder, input));
+    const ignored = await namedButIgnored(answer, folder, input);
+    if (ignored.length > 0)
+      await search(folder, fileFilter(answer, folder, { exclude: input.exclude }), ignored);
   }
   return [...matches.values()];
 }
 
-/**
- * Gives the path to print for a wanted file. The globs are applied here because, given to
- * ripgrep, `include` would overrule the ignore files.
- */
-function pathsToShow(
+/** The paths that `include` spells out, and that a search of the folder does not reach. */
+async function namedButIgnored(
+  answer: Answer,
+  folder: string,
+  { include }: FindInput,
+): Promise<string[]> {
+  const paths = pathsNamedIn(include ?? '', folder);
+  if (paths.length === 0) return [];
+  const seen = await listFiles(answer, { folders: [folder] });
+  return paths.filter((top) => !seen.some((file) => isInside(file, top)));
+}
+
+async function whatWasLeftOut(answer: Answer, input: FindInput): Promise<string> {
+  const counts = await Promise.all(
+    answer.call.projectFolders.map(async (folder) => {
+      const files = await listFiles(answer, { folders: [folder] });
+      const extra = await namedButIgnored(answer, folder, input);
+      return files.some(fileFilter(answer, folder, input)) || extra.length > 0;
+    }),
+  );
+  const unseen =
+    'binary and private files, and those that ignore files or the exclude settings hide. To search one, give its path in include';
+  return counts.includes(true)
+    ? `not searched: ${unseen}`
+    : `include and exclude leave no file. Also not searched: ${unseen}`;
+}
+
+/** The globs are applied here because, given to ripgrep, `include` would overrule the ignore files. */
+function fileFilter(
   { call }: Answer,
   folder: string,
-  { include, exclude }: FindInput,
-): (relative: string) => string | undefined {
+  { include, exclude }: Pick<FindInput, 'include' | 'exclude'>,
+): (file: string) => boolean {
   const isIncluded = include?.trim() ? pathFilter(include, folder) : () => true;
   const isExcluded = exclude?.trim() ? pathFilter(exclude, folder) : () => false;
   const rules = siblingRules(folder).map((rule) => ({
     ...rule,
     matches: pathFilter(`./${rule.glob}`, folder),
   }));
-  let last: { relative: string; shown: string | undefined } | undefined;
-  return (relative) => {
-    if (last?.relative === relative) return last.shown;
-    const file = path.join(folder, relative);
-    const shown = call.displayPath(file);
-    const names = [path.normalize(relative), shown];
+  let last: { file: string; isWanted: boolean } | undefined;
+  return (file) => {
+    if (last?.file === file) return last.isWanted;
+    const names = [path.relative(folder, file), call.displayPath(file)];
     const isWanted =
       names.some(isIncluded) &&
       !names.some(isExcluded) &&
+      // Even the news of a match would give a secret away, letter by letter.
+      (!call.isPrivate(file) || call.plan.reads!.includes(file)) &&
       !rules.some((rule) => rule.matches(names[0]!) && rule.hasSibling(file));
-    last = { relative, shown: isWanted ? shown : undefined };
-    return last.shown;
+    last = { file, isWanted };
+    return isWanted;
   };
 }
 
-async function showPanel(answer: Answer, input: FindInput): Promise<void> {
-  await answer.ask('workbench.action.findInFiles', {
-    query: input.query,
-    replace: input.replace,
-    isRegex: input.is_regex ?? false,
-    isCaseSensitive: input.case_sensitive ?? false,
-    matchWholeWord: false,
-    filesToInclude: input.include ?? '',
-    filesToExclude: input.exclude ?? '',
-    showIncludesExcludes: Boolean(input.include || input.exclude),
-    useExcludeSettingsAndIgnoreFiles: true,
-    onlyOpenEditors: false,
-    triggerSearch: true,
-  });
+function explainBadPattern(error: unknown): never {
+  if (!/regex|PCRE2/.test(messageOf(error))) throw error;
+  const reason = messageOf(error).replace(/^(~+|regex could not be compiled.*)?\n/gm, '');
+  throw new Error(
+    `The query is not a valid regular expression. Mend it, or leave out is_regex.\n${reason}`,
+    { cause: error },
+  );
 }

@@ -7,20 +7,21 @@ import { findRipgrep, runRipgrep, type Run } from './ripgrep';
 
 type Excludes = Record<string, boolean | { when?: string }>;
 
-const MAX_MENTIONS = 5000;
+const MAX_RECORDS = 500_000;
 
-/** Runs ripgrep in one folder, over the files that the editor's own search sees. */
+/** Runs ripgrep in one folder: by default, over the files that the editor's own search sees. */
 export async function searchFolder(
   answer: Answer,
   folder: string,
   { args, separator, onRecord }: Pick<Run, 'args' | 'separator' | 'onRecord'>,
+  { paths = ['.'], ignores = true }: { paths?: readonly string[]; ignores?: boolean } = {},
 ): Promise<void> {
   const settings = vscode.workspace.getConfiguration(undefined, vscode.Uri.file(folder));
   const scope = scopeArguments({
-    excludes: Object.entries(excludesOf(folder)).flatMap(([glob, rule]) =>
-      rule === true ? glob : [],
-    ),
-    useIgnoreFiles: settings.get('search.useIgnoreFiles', true),
+    excludes: ignores
+      ? Object.entries(excludesOf(folder)).flatMap(([glob, rule]) => (rule === true ? glob : []))
+      : ['**/.git'],
+    useIgnoreFiles: ignores && settings.get('search.useIgnoreFiles', true),
     useParentIgnoreFiles: settings.get('search.useParentIgnoreFiles', false),
     useGlobalIgnoreFiles: settings.get('search.useGlobalIgnoreFiles', false),
     followSymlinks: settings.get('search.followSymlinks', true),
@@ -28,7 +29,7 @@ export async function searchFolder(
   });
   const gaps = await runRipgrep({
     program: findRipgrep(vscode.env.appRoot),
-    args: [...scope, ...args, '--', '.'],
+    args: [...scope, ...args, '--', ...paths],
     signal: answer.call.signal,
     folder,
     separator,
@@ -59,32 +60,80 @@ export function siblingRules(
   });
 }
 
-/** The workspace's files that hold a whole word, or a text in any case. */
-export async function filesMentioning(
+export interface Reach {
+  readonly folders: readonly string[];
+  /** All files, by default. */
+  readonly extensions?: readonly string[];
+}
+
+/** The files that hold one of these whole words, or one of these texts in any case. */
+export function filesMentioning(
   answer: Answer,
-  text: string,
-  { isWhole, extensions = [] }: { isWhole: boolean; extensions?: readonly string[] },
+  texts: readonly string[],
+  reach: Reach & { readonly isWhole: boolean },
+): Promise<string[]> {
+  if (texts.length === 0) return Promise.resolve([]);
+  return listFiles(answer, reach, [
+    ...[
+      '--files-with-matches',
+      '--fixed-strings',
+      reach.isWhole ? '--word-regexp' : '--ignore-case',
+    ],
+    ...texts.map((text) => `--regexp=${text.replace(/[\r\n\0].*/s, '')}`),
+  ]);
+}
+
+export async function listFiles(
+  answer: Answer,
+  reach: Reach,
+  query = ['--files'],
 ): Promise<string[]> {
   const files = new Set<string>();
+  await searchSources(answer, reach, query, '\0', (file) => void files.add(file));
+  return [...files].sort();
+}
+
+/** Each match of a pattern, with its file. */
+export function forEachMatch(
+  answer: Answer,
+  reach: Reach,
+  pattern: string,
+  visit: (file: string, match: string) => void,
+): Promise<void> {
+  const query = ['--only-matching', '--with-filename', '--no-line-number', `--regexp=${pattern}`];
+  return searchSources(answer, reach, query, '\n', (record) => {
+    const [file, match = ''] = record.split('\0');
+    visit(file!, match);
+  });
+}
+
+async function searchSources(
+  answer: Answer,
+  { folders, extensions = [] }: Reach,
+  query: readonly string[],
+  separator: Run['separator'],
+  visit: (absoluteRecord: string) => void,
+): Promise<void> {
   const types = extensions.map((extension) => `--type-add=wanted:*${extension}`);
   const args = [
-    ...['--files-with-matches', '--null', '--fixed-strings', '--glob=!node_modules'],
-    isWhole ? '--word-regexp' : '--ignore-case',
-    ...(types.length > 0 ? [...types, '--type=wanted'] : []),
-    `--regexp=${text.replace(/[\r\n\0].*/s, '')}`,
+    ...query,
+    '--null',
+    '--glob=!node_modules',
+    ...types,
+    ...(types.length > 0 ? ['--type=wanted'] : []),
   ];
-  for (const folder of answer.call.folders) {
-    const onRecord = (file: string): boolean =>
-      files.add(path.join(folder, file)).size < MAX_MENTIONS;
-    await searchFolder(answer, folder, { args, separator: '\0', onRecord });
-  }
-  if (files.size >= MAX_MENTIONS) {
-    answer.note(
-      'incomplete',
-      `only ${MAX_MENTIONS} files were checked for projects that are not loaded`,
+  let count = 0;
+  for (const folder of folders) {
+    // Each record starts with `./`.
+    const top = path.join(folder, path.sep);
+    const onRecord = (record: string): boolean => (
+      visit(top + record.slice(2)),
+      ++count < MAX_RECORDS
     );
+    await searchFolder(answer, folder, { args, separator, onRecord });
   }
-  return [...files].sort();
+  if (count >= MAX_RECORDS)
+    answer.doubt('incomplete', `the search stopped after ${MAX_RECORDS} finds`);
 }
 
 function excludesOf(folder: string): Excludes {

@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isUtf8 } from 'node:buffer';
 
 /** A file's text, without its BOM, and the way back to bytes of the same kind. */
 export interface FileText {
@@ -43,11 +43,6 @@ export function isShownAs(file: FileText, shown: string): boolean {
   // An editor before 1.100 does not tell which encoding it used, so only ASCII can be compared.
   const skeleton = (text: string): string => unified(text).replace(/\P{ASCII}+/gu, REPLACEMENT);
   return file.hasStrayBytes && skeleton(file.text) === skeleton(shown);
-}
-
-/** Whether every program reads these bytes as the same text. */
-export function isUnambiguous(bytes: Buffer): boolean {
-  return isAscii(bytes) && !bytes.includes(0);
 }
 
 function decodeUtf8(body: Buffer, bom: Buffer): FileText {

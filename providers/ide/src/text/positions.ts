@@ -65,13 +65,19 @@ export function* occurrences(
 }
 
 /** The identifier that holds or touches the position. */
-export function wordAt(
+export function wordAt(lines: readonly string[], position: Position): string | undefined {
+  return wordRangeAt(lines, position)?.word;
+}
+
+export function wordRangeAt(
   lines: readonly string[],
   { line, character }: Position,
-): string | undefined {
+): { word: string; start: Position } | undefined {
   const words = lines[line]?.matchAll(new RegExp(`${WORD_CHARACTER}+`, 'gu')) ?? [];
   for (const { 0: word, index } of words) {
-    if (index <= character && character <= index + word.length) return word;
+    if (index <= character && character <= index + word.length) {
+      return { word, start: { line, character: index } };
+    }
   }
   return undefined;
 }

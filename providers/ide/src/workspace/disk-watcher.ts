@@ -1,4 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
+import { isInside, realPath } from '@vscode-mcp/kit';
 import { lstatSync, watch, type FSWatcher, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
@@ -24,7 +25,7 @@ interface Folder {
 
 export const LIMITS = { folders: 4000, filesPerFolder: 2000 };
 
-const SKIPPED = /^(\..*|node_modules|__pycache__|site-packages)$/;
+const SKIPPED = /^(\.git|\.hg|\.svn|node_modules|__pycache__|site-packages)$/;
 const EARLIER_MS = 2000;
 
 /**
@@ -32,6 +33,9 @@ const EARLIER_MS = 2000;
  * holds its events back for some hundred milliseconds, and an agent asks sooner than that.
  */
 export class DiskWatcher implements Disposable {
+  /** False once a folder is out of sight: past the limit, behind a link, or refused by the system. */
+  seesAll = true;
+
   private readonly folders = new Map<string, Folder>();
   private walking: Promise<void>;
   private isDisposed = false;
@@ -74,7 +78,8 @@ export class DiskWatcher implements Disposable {
   private async walk(top: string, found: (file: string) => void): Promise<void> {
     const queue = [top];
     for (const folder of queue) {
-      if (this.isDisposed || this.folders.size >= this.limits.folders) return;
+      if (this.isDisposed) return;
+      if (this.folders.size >= this.limits.folders) return void (this.seesAll = false);
       if (this.folders.has(folder)) continue;
       const files = new Set<string>();
       const identity = identityOf(statsOf(folder));
@@ -87,6 +92,7 @@ export class DiskWatcher implements Disposable {
           files.add(entry.name);
           found(file);
         }
+        if (entry.isSymbolicLink()) this.noteLink(file);
       }
     }
   }
@@ -100,6 +106,7 @@ export class DiskWatcher implements Disposable {
       }).on('error', () => this.forget(folder));
     } catch {
       // It is gone, unreadable, or past the system's limit on watches: the editor's pace applies.
+      this.seesAll &&= !statsOf(folder);
       return undefined;
     }
   }
@@ -115,7 +122,7 @@ export class DiskWatcher implements Disposable {
     if (known && known.identity === identityOf(stats)) return;
     if (known) {
       this.forget(file);
-      if (!stats) this.report({ ...change, kind: 'deleted', isFolder: true });
+      if (!stats) return this.report({ ...change, kind: 'deleted', isFolder: true });
     }
 
     if (stats?.isDirectory()) {
@@ -124,11 +131,17 @@ export class DiskWatcher implements Disposable {
         this.report({ ...change, file, kind: 'created', isInNewFolder: true });
       this.walking = this.walking.then(() => this.walk(file, found));
     } else if (stats) {
+      if (stats.isSymbolicLink()) this.noteLink(file);
       this.report({ ...change, kind: siblings.has(name) ? 'modified' : 'created' });
       if (siblings.size < this.limits.filesPerFolder) siblings.add(name);
-    } else if (siblings.delete(name)) {
+    } else if (siblings.delete(name) || siblings.size >= this.limits.filesPerFolder) {
       this.report({ ...change, kind: 'deleted' });
     }
+  }
+
+  private noteLink(link: string): void {
+    if (SKIPPED.test(path.basename(link))) return;
+    this.seesAll &&= isInside(realPath(link), realPath(this.root));
   }
 
   private forget(top: string): void {

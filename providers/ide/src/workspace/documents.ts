@@ -1,4 +1,4 @@
-import { errorCode, messageOf, until } from '@vscode-mcp/kit';
+import { errorCode, messageOf, until, within } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
@@ -24,6 +24,7 @@ const UTF8_ALIAS = 'utf8-reloaded';
 
 /** For each document, the state of it and of its file when the two were last compared. */
 const comparisons = new WeakMap<vscode.TextDocument, { state: string; isSame: boolean }>();
+const reopenings = new WeakMap<vscode.TextDocument, Promise<void>>();
 const splitTexts = new WeakMap<vscode.TextDocument, { version: number; lines: string[] }>();
 
 /** @throws Unless the argument names an existing file. */
@@ -48,6 +49,13 @@ export function loadedDocuments(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
 }
 
+export function cellOf(uri: vscode.Uri): vscode.NotebookCell | undefined {
+  if (uri.scheme !== 'vscode-notebook-cell') return undefined;
+  return vscode.workspace.notebookDocuments
+    .flatMap((notebook) => notebook.getCells())
+    .find(({ document }) => `${document.uri}` === `${uri}`);
+}
+
 export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
   const wanted = uri.toString();
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
@@ -56,7 +64,9 @@ export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined
 /** Loads the file into the editor, without a tab, and so makes it known to language servers. */
 export async function loadDocument(answer: Answer, uri: vscode.Uri): Promise<vscode.TextDocument> {
   try {
-    return loadedDocument(uri) ?? (await answer.wait(vscode.workspace.openTextDocument(uri)));
+    const loaded = loadedDocument(uri);
+    if (loaded) await reopenings.get(loaded);
+    return loaded ?? (await answer.wait(vscode.workspace.openTextDocument(uri)));
   } catch (error) {
     const reason = messageOf(error).replace(/^.*Detail: /s, '');
     throw new Error(`The editor cannot load ${answer.path(uri)}: ${reason}`, { cause: error });
@@ -106,6 +116,23 @@ async function forceReload(document: vscode.TextDocument, bytes: Buffer): Promis
 /** Nothing unloads a document, but a change of language closes it for its server. */
 export function hideFromServers(document: vscode.TextDocument): Promise<void> {
   return setLanguage(document, 'plaintext');
+}
+
+/**
+ * Has its servers read the document, and all that it depends on, anew.
+ * @param settle Waits for their farewell, an empty report that would pass for "all clear".
+ */
+export function reopen(document: vscode.TextDocument, settle: () => Promise<void>): Promise<void> {
+  const { languageId } = document;
+  const reopening =
+    reopenings.get(document) ??
+    hideFromServers(document)
+      .then(() => within(settle(), RELOAD_TIMEOUT_MS))
+      .catch(() => undefined)
+      .then(() => setLanguage(document, languageId))
+      .finally(() => reopenings.delete(document));
+  reopenings.set(document, reopening);
+  return reopening;
 }
 
 export async function setLanguage(

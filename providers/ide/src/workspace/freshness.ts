@@ -1,5 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, Emitter, RecentMap, until } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, isInside, RecentMap, until } from '@vscode-mcp/kit';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -26,9 +27,6 @@ const USUAL_NOTICE_MS = 500;
 
 /** Closes the gap between a write on disk and a language server's knowing of it. */
 export class Freshness implements Disposable {
-  /** Moves on whenever what a language server knows of the workspace may have changed. */
-  revision = 0;
-
   private readonly store = new DisposableStore();
   private readonly watchers = new Map<string, DiskWatcher>();
   private readonly pending = new RecentMap<string, PendingChange>(MAX_PENDING);
@@ -44,7 +42,7 @@ export class Freshness implements Disposable {
   /** Resolves once the family's server has all that is on disk, or the answer says otherwise. */
   async catchUp(answer: Answer, family: Family): Promise<void> {
     answer.caughtUpAt = Date.now();
-    this.watch(answer.call.folders);
+    this.watch(vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? []);
     await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
     await this.deliverChanges(answer, family);
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
@@ -59,6 +57,27 @@ export class Freshness implements Disposable {
         `analysed the editor's unsaved text of ${named(unsaved)}, not the text on disk`,
       );
     }
+  }
+
+  /** When one of the family's files, other than this one, last changed. */
+  lastChange(family: Family, except?: string): number {
+    return this.history.lastChange(
+      (file) =>
+        file !== except &&
+        (family.isSource(file) || family.isConfiguration(file) || file.endsWith(path.sep)),
+    );
+  }
+
+  /** Whether `lastChange` knows of every change under the folder. */
+  seesAllOf(folder: string): boolean {
+    return [...this.watchers].some(([root, { seesAll }]) => seesAll && isInside(folder, root));
+  }
+
+  /** Whether the file was written so lately, and so out of sight, that its server may not know. */
+  mayBeUnheard(file: string): boolean {
+    if (this.seesAllOf(file)) return false;
+    const writtenAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    return writtenAt + NOTICE_TIMEOUT_MS > Date.now();
   }
 
   /**
@@ -162,7 +181,6 @@ export class Freshness implements Disposable {
     this.store.add(watcher.onDidCreate((uri) => this.notice(uri, 'created')));
     this.store.add(watcher.onDidChange((uri) => this.notice(uri, 'modified')));
     this.store.add(watcher.onDidDelete((uri) => this.notice(uri, 'deleted')));
-    this.store.add(workspace.onDidCloseTextDocument(() => this.revision++));
     this.store.add(
       window.onDidChangeVisibleTextEditors((editors) => {
         for (const { document } of editors) void this.unhide(document);
@@ -172,8 +190,7 @@ export class Freshness implements Disposable {
 
   private record(change: DiskChange): void {
     const { file, at, isEarlier } = change;
-    this.revision++;
-    this.history.noteChange(file, at);
+    this.history.noteChange(change.isFolder ? file + path.sep : file);
     if (change.kind === 'created' && !isEarlier && TYPESCRIPT.isSource(file)) {
       this.created.files = true;
       this.created.folders ||= change.isInNewFolder === true;

@@ -1,6 +1,7 @@
 import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { History } from './history';
+import { cellOf } from './documents';
+import { stampOf } from './stamp';
 
 interface Loan {
   users: number;
@@ -24,16 +25,12 @@ export class Tabs {
   private readonly loans = new Map<string, Loan>();
   private readonly closings = new Map<string, Promise<void>>();
 
-  constructor(private readonly history: History) {}
-
   /** Runs `work` while the file has a tab, and leaves the tabs as they were. */
   async lend<T>(uri: vscode.Uri, work: () => Promise<T>): Promise<T> {
+    const cell = cellOf(uri);
+    if (cell) return this.lend(cell.notebook.uri, work);
     const key = uri.toString();
-    // What a server withdraws for the last tab must not pass for its report on the next.
-    do {
-      await this.closings.get(key);
-      await this.history.settled();
-    } while (this.closings.has(key));
+    while (this.closings.has(key)) await this.closings.get(key);
     if (!this.loans.has(key) && tabsOf(uri).length > 0) return work();
 
     const loan = this.loans.get(key) ?? this.open(uri);
@@ -44,10 +41,12 @@ export class Tabs {
       return await work();
     } finally {
       if (--loan.users === 0) {
-        this.closings.set(key, this.close(uri, loan));
-        await this.closings.get(key);
-        this.loans.delete(key);
-        this.closings.delete(key);
+        const closing = this.close(uri, loan).finally(() => {
+          this.loans.delete(key);
+          this.closings.delete(key);
+        });
+        this.closings.set(key, closing);
+        await closing;
       }
     }
   }
@@ -64,14 +63,34 @@ export class Tabs {
   }
 
   private async close(uri: vscode.Uri, { isKept, startsInFront }: Loan): Promise<void> {
-    await this.history.hearOut(uri);
     const [tab] = tabsOf(uri);
     if (!tab || isKept || tab.isDirty || (tab.isActive && !startsInFront)) return;
     await closeTab(tab);
   }
 }
 
-export async function closeTab(tab: vscode.Tab): Promise<void> {
+/** Gives each tab of a file that has moved the file at its new path. */
+export async function moveTabs(destinationOf: (file: string) => string): Promise<void> {
+  for (const tab of vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
+    if (!(tab.input instanceof vscode.TabInputText) || tab.isDirty) continue;
+    const { uri } = tab.input;
+    const { viewColumn } = tab.group;
+    const target = vscode.Uri.file(destinationOf(uri.fsPath));
+    if (uri.scheme !== 'file' || target.fsPath === uri.fsPath) continue;
+    // Where case is ignored, the editor takes the two for one file.
+    if (target.fsPath.toLowerCase() === uri.fsPath.toLowerCase() && stampOf(uri.fsPath)) continue;
+    if (tab.isActive) {
+      const editor = vscode.window.visibleTextEditors.find((it) => it.viewColumn === viewColumn);
+      const options = { viewColumn, selection: editor?.selection, preserveFocus: true };
+      await vscode.window.showTextDocument(target, { ...options, preview: tab.isPreview });
+    } else {
+      await openBehind(target, viewColumn);
+    }
+    await closeTab(tab);
+  }
+}
+
+async function closeTab(tab: vscode.Tab): Promise<void> {
   try {
     await vscode.window.tabGroups.close(tab, true);
   } catch {
@@ -79,13 +98,21 @@ export async function closeTab(tab: vscode.Tab): Promise<void> {
   }
 }
 
-async function openBehind(uri: vscode.Uri): Promise<void> {
-  const options = { background: true, preserveFocus: true, preview: false };
-  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', options);
+async function openBehind(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
+  const options = { viewColumn, background: true, preserveFocus: true, preview: false };
+  const notebook = vscode.workspace.notebookDocuments.find((it) => `${it.uri}` === `${uri}`);
+  await vscode.commands.executeCommand(
+    'vscode.openWith',
+    uri,
+    notebook?.notebookType ?? 'default',
+    options,
+  );
   const { onDidChangeTabs } = vscode.window.tabGroups;
   await until(onDidChangeTabs, () => tabsOf(uri).length > 0, TAB_TIMEOUT_MS);
 }
 
 function uriOf({ input }: vscode.Tab): string | undefined {
-  return input instanceof vscode.TabInputText ? input.uri.toString() : undefined;
+  const isDocument =
+    input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook;
+  return isDocument ? input.uri.toString() : undefined;
 }

@@ -1,0 +1,78 @@
+// The sets of files that a call can ask to have checked.
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import {
+  addedAnalysers,
+  disablingSetting,
+  hasBuiltInServer,
+  mayReport,
+} from '../languages/extensions';
+import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
+import { isTypeScriptLanguage } from '../languages/typescript';
+import { listFiles } from '../search/workspace-search';
+import { inOtherCheckout } from '../workspace/checkouts';
+import { loadedDocuments } from '../workspace/documents';
+import type { History } from '../workspace/history';
+import { stampOf } from '../workspace/stamp';
+import { tabsOf } from '../workspace/tabs';
+import { changedFiles } from './changed-files';
+import { isNotebook } from './notebooks';
+
+/** Modified, staged, untracked and deleted files. */
+export async function changedInGit({ call }: Answer): Promise<string[]> {
+  const configured = [vscode.workspace.getConfiguration('git').get<string | string[]>('path')];
+  const git = configured.flat().find((file) => file && stampOf(file)) ?? 'git';
+  const lists = await Promise.all(
+    call.projectFolders.map((folder) => changedFiles(git, folder, call.signal)),
+  );
+  if (lists.some(Boolean)) return [...new Set(lists.flatMap((list) => list ?? []))];
+  throw new Error('No workspace folder is in a git repository. Give file instead of changed.');
+}
+
+/** The files that a search sees and something analyses, code first, and the endings of the rest. */
+export async function wholeProject(
+  answer: Answer,
+  history: History,
+): Promise<{ files: string[]; passedOver: string[] }> {
+  const folders = answer.call.projectFolders;
+  if (folders.length === 0)
+    throw new Error('This window has no folder. Give file instead of project.');
+  const lists = await Promise.all(
+    folders.map(async (folder) => {
+      const isForeign = inOtherCheckout(folder);
+      return (await listFiles(answer, { folders: [folder] })).filter((file) => !isForeign(file));
+    }),
+  );
+  const all = [...new Set(lists.flat())];
+  const rankOf = (file: string): number | undefined => {
+    if (TYPESCRIPT.isSource(file)) return 0;
+    if (isNotebook(file)) return 2;
+    const languageId = languageOf(file) ?? 'plaintext';
+    if (addedAnalysers(languageId).some(mayReport)) return 1;
+    if (hasBuiltInServer(languageId)) return disablingSetting({ languageId }) ? undefined : 2;
+    return languageId !== 'plaintext' && history.reportersOf(languageId).size > 0 ? 1 : undefined;
+  };
+  const samples = new Map(all.map((file) => [endingOf(file), file]));
+  const ranks = new Map([...samples].map(([ending, file]) => [ending, rankOf(file)]));
+  const ranked = (rank: number): string[] =>
+    all.filter((file) => ranks.get(endingOf(file)) === rank);
+  return {
+    files: [0, 1, 2].flatMap(ranked),
+    passedOver: [...ranks].flatMap(([ending, rank]) => (rank === undefined && ending) || []),
+  };
+}
+
+/** What was published on a loaded file may predate a write, so those are checked afresh. */
+export function loadedAndAnalysed(history: History): string[] {
+  return loadedDocuments()
+    .filter((document) => {
+      const { uri, languageId } = document;
+      if (vscode.languages.getDiagnostics(uri).length > 0) return true;
+      const hasTab = tabsOf(uri).length > 0;
+      if (isTypeScriptLanguage(languageId))
+        return hasTab || vscode.workspace.getWorkspaceFolder(uri);
+      return hasTab && history.of(document).reports.size > 0 && !disablingSetting(document);
+    })
+    .map(({ fileName }) => fileName)
+    .filter(stampOf);
+}

@@ -1,0 +1,129 @@
+// "No diagnostics" needs a report on this very text from every source that covers the file.
+import { until } from '@vscode-mcp/kit';
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import type * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import type { Reporter } from '../internals/reports';
+import {
+  addedAnalysers,
+  hasBuiltInServer,
+  lintersOf,
+  mayReport,
+  nameOf,
+} from '../languages/extensions';
+import { TYPESCRIPT_EXTENSION } from '../languages/typescript';
+import type { History } from '../workspace/history';
+
+/** Someone whose report on a document is waited for. */
+export interface Source {
+  readonly name: string;
+  /** It is known to cover the file, so its silence leaves the file unchecked. */
+  readonly isOwed: boolean;
+  is(reporter: Reporter): boolean;
+}
+
+const PATIENCE_MS = { owed: 15_000, owedAgain: 2500, other: 2500 };
+
+export class Sources {
+  /** For each source and language, since when it has been waited for in vain. */
+  private readonly silentSince = new Map<string, number>();
+
+  constructor(private readonly history: History) {}
+
+  /** The language's own server, which is any of these extensions. */
+  server({ languageId }: vscode.TextDocument, answering: readonly string[]): Source {
+    const linters = lintersOf(languageId).map(({ id }) => id);
+    const claimants = addedAnalysers(languageId).map(({ id }) => id);
+    const servers = [...answering, ...claimants].filter((id) => !linters.includes(id));
+    const isBuiltIn = hasBuiltInServer(languageId);
+    return {
+      name: `the ${languageId} language server`,
+      isOwed: true,
+      is: ({ owner }) =>
+        owner === undefined ||
+        servers.includes(owner) ||
+        (isBuiltIn ? owner.startsWith('vscode.') : servers.length === 0),
+    };
+  }
+
+  /** Linters, and whoever else has reported on a file of the language. */
+  others({ languageId, fileName }: vscode.TextDocument, server?: Source): Source[] {
+    const linters = lintersOf(languageId).filter(mayReport);
+    const reporters = [...this.history.reportersOf(languageId)];
+    const known = reporters
+      .map(([reporter]) => reporter)
+      .filter(
+        ({ owner }) => owner !== TYPESCRIPT_EXTENSION && !linters.some(({ id }) => id === owner),
+      );
+    return [
+      ...linters.map((linter) => ({
+        name: nameOf(linter.id),
+        isOwed: isConfigured(linter, path.dirname(fileName)),
+        is: ({ owner }: Reporter) => owner === linter.id,
+      })),
+      ...known.flatMap(({ owner }) =>
+        owner === undefined && server
+          ? []
+          : {
+              name: owner ? nameOf(owner) : 'an extension',
+              isOwed: false,
+              is: (it: Reporter) => it.owner === owner,
+            },
+      ),
+    ];
+  }
+
+  hasReported(source: Source, document: vscode.TextDocument): boolean {
+    return this.history.currentReports(document).some(({ reporter }) => source.is(reporter));
+  }
+
+  /** Whether the source has problems on show that it found in an earlier text. */
+  isBehind(source: Source, document: vscode.TextDocument): boolean {
+    const reports = [...this.history.of(document).reports.values()];
+    return (
+      !this.hasReported(source, document) &&
+      reports.some((it) => !it.isEmpty && source.is(it.reporter))
+    );
+  }
+
+  /** Whether a wait for it could bring anything. */
+  isWorthWaiting(source: Source, document: vscode.TextDocument): boolean {
+    return !this.hasReported(source, document) && this.patience(source, document) > 0;
+  }
+
+  async awaitReport(answer: Answer, source: Source, document: vscode.TextDocument): Promise<void> {
+    const key = keyOf(source, document);
+    const patience = this.patience(source, document);
+    if (!this.silentSince.has(key)) this.silentSince.set(key, Date.now());
+    const hasReported = (): boolean => this.hasReported(source, document);
+    if (await until(this.history.onDidReport, hasReported, patience, answer.call.signal)) {
+      this.silentSince.delete(key);
+    }
+  }
+
+  /** A source that has let its time pass gets little more, until it reports again. */
+  private patience(source: Source, document: vscode.TextDocument): number {
+    const waited = Date.now() - (this.silentSince.get(keyOf(source, document)) ?? Date.now());
+    if (source.isOwed) return Math.max(PATIENCE_MS.owed - waited, PATIENCE_MS.owedAgain);
+    const knowsFile = [...this.history.of(document).reports.keys()].some(source.is);
+    return knowsFile ? PATIENCE_MS.other : PATIENCE_MS.other - waited;
+  }
+}
+
+function keyOf({ name }: Source, { languageId }: vscode.TextDocument): string {
+  return `${name} ${languageId}`;
+}
+
+/** An installed linter is often idle. A file such as `eslint.config.js` shows that it is in use. */
+function isConfigured(linter: vscode.Extension<unknown>, folder: string): boolean {
+  const tool = linter.id.toLowerCase().replace(/^.*\.(vscode-)?|-vscode$/g, '');
+  try {
+    const isItsFile = (name: string): boolean => name.replace(/^\./, '').startsWith(tool);
+    const entries = readdirSync(folder, { withFileTypes: true });
+    if (entries.some((entry) => !entry.isDirectory() && isItsFile(entry.name))) return true;
+  } catch {
+    // A folder that cannot be listed shows nothing.
+  }
+  return path.dirname(folder) !== folder && isConfigured(linter, path.dirname(folder));
+}

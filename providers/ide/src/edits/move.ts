@@ -1,0 +1,136 @@
+import { isInside } from '@vscode-mcp/kit';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Answer } from '../answer';
+import { inBatches } from '../batches';
+import { importGraphOf } from '../dependents/dependents';
+import { isUnder, moved, type ChangeSet } from '../files/change-set';
+import { filesUnder } from '../files/steps';
+import { entriesOf, isTextEntry, type EditEntry } from '../internals/edit-entries';
+import { editsBeforeRename } from '../internals/will-rename';
+import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
+import type { Languages } from '../languages/languages';
+import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../languages/typescript';
+import { filesMentioning } from '../search/workspace-search';
+import { named } from '../text/listing';
+import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
+import { planEdit } from './saving';
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The editor keeps 50 documents loaded for extensions. */
+const FILES_AT_ONCE = 20;
+
+/** Works out a move, with the edits that each language's server makes for it, and writes nothing. */
+export async function planMove(
+  answer: Answer,
+  languages: Languages,
+  move: Move,
+): Promise<ChangeSet> {
+  const { from, to } = move;
+  const operation = { from: vscode.Uri.file(from), to: vscode.Uri.file(to) };
+  if (from === to) throw new Error('Nothing was changed: from and to are the same path.');
+  if (answer.call.folders.some((folder) => isInside(folder, from))) {
+    throw new Error('Nothing was changed: a workspace folder cannot be moved while it is open.');
+  }
+  // A move that cannot be made is refused before any server is troubled.
+  await planEdit(answer, [operation]);
+
+  const files = await filesUnder(from);
+  const sources = byFamily(
+    files.filter((file) => !path.relative(from, file).includes('node_modules')),
+  );
+  // TypeScript imports JSON files too.
+  if (!sources.has(TYPESCRIPT) && from.endsWith('.json')) sources.set(TYPESCRIPT, [from]);
+  let entries: EditEntry[] = [];
+  let importers: string[] = [];
+  for (const [family, own] of sources) {
+    if (!family.syntax.prose) continue;
+    await languages.catchUp(answer, family);
+    const found = await importersOf(answer, family, own, move);
+    importers = importers.concat(found);
+    const concerned = [...own, ...found].filter(family.isSource);
+    if (concerned.length === 0) continue;
+    await languages.ready(
+      answer,
+      await languages.loadCurrent(answer, vscode.Uri.file(concerned[0]!)),
+    );
+    if (family === TYPESCRIPT && isTypeScriptLanguage('typescript')) {
+      entries = entries.concat(await typeScriptEdits(answer, languages, concerned, move));
+    }
+  }
+  const edits = await answer.wait(editsBeforeRename(operation.from, operation.to));
+  // An extension may make the same edits as TypeScript, for a language that embeds it.
+  const done = new Set(entries.map(({ uri }) => `${uri}`));
+  const others = edits
+    .flatMap(entriesOf)
+    .filter((it) => !isTextEntry(it) || !done.has(`${it.uri}`));
+
+  const changes = await planEdit(answer, [...entries, ...others, operation]);
+  const edited = new Set(changes.changes.map(({ origin }) => origin));
+  const left = importers.filter((file) => !edited.has(file));
+  if (left.length > 0) {
+    const names = named(left.map((file) => answer.call.displayPath(moved(file, from, to))));
+    answer.note(
+      'incomplete',
+      `no language server updated ${names}, which may import what moved. Look there`,
+    );
+  }
+  return changes;
+}
+
+/** By the text alone: the files outside what moves whose imports name something in it. */
+async function importersOf(
+  answer: Answer,
+  family: Family,
+  files: readonly string[],
+  { from, to }: Move,
+): Promise<string[]> {
+  const { sharesFolder, imports } = family.syntax;
+  const isStaying = files.every(
+    (file) => path.dirname(moved(file, from, to)) === path.dirname(file),
+  );
+  if (sharesFolder && isStaying) return [];
+  const folders = foldersAround(from, answer.call.folders);
+  const found = imports
+    ? (await importGraphOf(answer, family, folders)).importersOf(files)
+    : await filesMentioning(
+        answer,
+        files.map((file) => path.parse(file).name),
+        {
+          folders,
+          extensions: family.extensions,
+          isWhole: true,
+        },
+      );
+  const isForeign = inOtherCheckout(from);
+  return found.filter((file) => !isUnder(file, from) && !isForeign(file));
+}
+
+/** TypeScript edits only the projects that it has loaded, and loading a file brings its project. */
+async function typeScriptEdits(
+  answer: Answer,
+  languages: Languages,
+  files: readonly string[],
+  { from, to }: Move,
+): Promise<EditEntry[]> {
+  const byFile = new Map<string, EditEntry[]>();
+  let rest = files;
+  do {
+    const isRead = await inBatches(
+      rest,
+      50,
+      async (file) => !languages.freshness.mayBeUnheard(file) && isInLoadedProject(answer, file),
+    );
+    rest = rest.filter((_, index) => !isRead[index]);
+    await languages.introduce(answer, rest.slice(0, FILES_AT_ONCE));
+    rest = rest.slice(FILES_AT_ONCE);
+    for (const edits of await editsForMove(answer, from, to)) {
+      if (edits[0]) byFile.set(`${edits[0].uri}`, edits);
+    }
+  } while (rest.length > 0);
+  return [...byFile.values()].flat();
+}

@@ -1,0 +1,149 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';
+import { syntaxOf } from '../../../providers/ide/src/languages/syntax';
+import { partsOf } from '../../../providers/ide/src/navigation/outline';
+import { positionMap } from '../../../providers/ide/src/text/position-map';
+import { sourceOf } from '../../../providers/ide/src/uses/built-types';
+import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
+import { scratch } from '../../rig/support';
+
+describe('the mentions of a name', () => {
+  const CASES = {
+    typescript: {
+      'f(); // f': ['code', 'prose'],
+      "const s = 'say f', t = `${f}`;": ['prose', 'perhaps'],
+      "/['\"]/.test(f); <p>it's {f}</p>": ['code', 'code'],
+      "o['f']; /* f\nf */ ff; f": ['perhaps', 'prose', 'prose', 'code'],
+    },
+    python: {
+      '"""f is\nf"""\nf # f': ['prose', 'prose', 'code', 'prose'],
+      'print("{f}")': ['perhaps'],
+    },
+    c: { '\'"\'; f; "a f"; 1\'000; f': ['code', 'prose', 'code'] },
+    go: { '`a\nf`; f': ['prose', 'code'] },
+    unknown: { '// f': ['code'] },
+  };
+  for (const [family, cases] of Object.entries(CASES)) {
+    it(`are told from comments and strings in ${family}`, () => {
+      for (const [text, expected] of Object.entries(cases)) {
+        const found = mentionsIn(text.split('\n'), 'f', syntaxOf(family));
+        assert.deepEqual(
+          found.map(({ setting }) => setting),
+          expected,
+          text,
+        );
+      }
+    });
+  }
+});
+
+describe('the graph of imports', () => {
+  function dependents(family, files, changed) {
+    const folder = scratch(files);
+    const graph = new ImportGraph(family);
+    for (const [file, text] of Object.entries<string>(files)) {
+      for (const [match] of text.matchAll(new RegExp(syntaxOf(family).imports, 'gm'))) {
+        graph.add(path.join(folder, file), match);
+      }
+    }
+    graph.bindAliases(Object.keys(files).map((file) => path.join(folder, file)));
+    return graph
+      .dependentsOf([path.join(folder, changed)])
+      .map((file) => path.relative(folder, file));
+  }
+
+  it('follows relative paths, aliases and packages in TypeScript, nearest first', () => {
+    const files = {
+      'far.ts': "const near = require('./lib/');",
+      'lib/a.ts': '',
+      'lib/index.ts': "export * from './a.js';",
+      'aliased.ts': "import('@/lib/a');",
+      'other/a.ts': "import 'node:fs'; import 'debug';",
+      'other/user.ts': "import { a } from './a';",
+      'node_modules/debug/index.js': '',
+      'debug.ts': '',
+      'pkg/package.json': '{ "name": "@own/pkg" }',
+      'pkg/deep/b.ts': '',
+      'node_modules/@own/pkg/link': '',
+      'client.ts': "import { b } from '@own/pkg';",
+    };
+    assert.deepEqual(dependents('typescript', files, 'lib/a.ts'), [
+      'lib/index.ts',
+      'aliased.ts',
+      'far.ts',
+    ]);
+    assert.deepEqual(dependents('typescript', files, 'debug.ts'), []);
+    assert.deepEqual(dependents('typescript', files, 'pkg/deep/b.ts'), ['client.ts']);
+  });
+
+  it('takes an alias that names no file to mean any', () => {
+    assert.deepEqual(
+      dependents('typescript', { 'main.ts': '', 'u.ts': "import '@core';" }, 'main.ts'),
+      ['u.ts'],
+    );
+  });
+
+  it('follows headers, Go packages and Python modules', () => {
+    const c = {
+      'a.h': '',
+      'b.h': '#include "x/a.h"',
+      'b.c': '# include <b.h>',
+      'c.c': '#include "c.h"',
+    };
+    assert.deepEqual(dependents('c', c, 'a.h'), ['b.h', 'b.c']);
+    const go = {
+      'go.mod': 'module x.test/m/v2',
+      'a.go': '',
+      'b/b.go': 'import (\n\tm "x.test/m/v2"\n)',
+      'c/c.go': 'import "x.test/m/v2/b"',
+    };
+    assert.deepEqual(dependents('go', go, 'a.go'), ['b/b.go', 'c/c.go']);
+    const python = {
+      'p/a.py': '',
+      'p/__init__.py': 'from .a import x',
+      'p/b.py': 'from . import x',
+      'm.py': 'from p import (\n  a,\n)',
+      'n.py': 'import os',
+    };
+    assert.deepEqual(dependents('python', python, 'p/a.py').sort(), [
+      'm.py',
+      'p/__init__.py',
+      'p/b.py',
+    ]);
+  });
+});
+
+describe('built types', () => {
+  it('lead to the source with the most of their path', () => {
+    const candidates = ['/p/src/a.ts', '/p/src/x/a.ts', '/p/src/y/a.ts', '/p/dist/x/a.d.ts'];
+    assert.equal(sourceOf('/p/dist/x/a.d.ts', '/p', candidates), '/p/src/x/a.ts');
+    assert.equal(sourceOf('/p/dist/bundle.d.ts', '/p', candidates), undefined);
+  });
+});
+
+describe("a symbol's name", () => {
+  it('is the same however a server decorates it', () => {
+    for (const name of [
+      'Mux.Serve',
+      '(*Mux).Serve',
+      '(*Mux[T]).Serve',
+      'Mux::Serve(int)',
+      'Mux<T>.Serve(int) : int',
+    ]) {
+      assert.deepEqual(partsOf(name), ['Mux', 'Serve'], name);
+    }
+  });
+});
+
+describe('a place in a text that changes', () => {
+  it('stays with its word', () => {
+    const map = positionMap(
+      ['a = 1', 'keep', 'f(a, here)'],
+      ['new', 'longer = 1', 'keep', 'f(longer, here)'],
+    );
+    assert.deepEqual(map({ line: 1, character: 2 }), { line: 2, character: 2 });
+    assert.deepEqual(map({ line: 2, character: 6 }), { line: 3, character: 11 });
+    assert.deepEqual(map({ line: 0, character: 4 }), { line: 1, character: 9 });
+  });
+});
