@@ -32,6 +32,7 @@ export function installTestPrograms({ full = false } = {}) {
   ensureSystemPackages({
     chromium: findChromium,
     git: onPath('git'),
+    'clangd-19': onPath('clangd-19'),
     less: onPath('less'),
     dash: onPath('dash'),
     'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),

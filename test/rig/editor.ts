@@ -81,7 +81,7 @@ export class Editor {
 
   /**
    * @param options.extensions Ours, by name, or paths of .vsix files. The host is always installed.
-   * @param options.fixtures Folders of test/fixtures/extensions.
+   * @param options.fixtures Folders of test/fixtures/extensions, or paths of other extensions' folders.
    * @param options.settings User settings. Approvals are `auto` unless set here.
    * @param options.homeFiles Files for HOME.
    * @param options.webviews Allows service workers, without which a notebook draws nothing.
@@ -161,8 +161,9 @@ export class Editor {
       fs.mkdirSync(folder);
     writeFiles(this.home, homeFiles);
     for (const name of ['driver', ...fixtures]) {
-      const fixture = path.join(root, 'test/fixtures/extensions', name);
-      fs.symlinkSync(fixture, path.join(extensionsFolder, `test.${name}-1.0.0`));
+      const fixture = path.resolve(root, 'test/fixtures/extensions', name);
+      const { publisher, name: own } = require(path.join(fixture, 'package.json'));
+      fs.symlinkSync(fixture, path.join(extensionsFolder, `${publisher}.${own}-1.0.0`));
     }
     this.env = {
       PATH: process.env.PATH,
