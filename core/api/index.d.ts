@@ -35,6 +35,91 @@ export interface Provider {
   readonly onDidChangeTools?: Event<void>;
   /** For a call to a name that no provider offers: why it is missing, if it would be yours. */
   explainMissing?(toolName: string): string | undefined;
+  readonly resources?: ResourceSource;
+  readonly prompts?: PromptSource;
+}
+
+type Awaitable<T> = T | PromiseLike<T>;
+
+/**
+ * A list is waited for at most 2 s. Providers are asked for a URI in the order of their
+ * registration: answer `undefined` for one that is not yours. A throw becomes the client's error.
+ */
+export interface ResourceSource {
+  list(client: Client): Awaitable<readonly Resource[]>;
+  templates?(client: Client): Awaitable<readonly ResourceTemplate[]>;
+  /** Either list has changed. */
+  readonly onDidChange?: Event<void>;
+  /** It needs no approval, unless the URI is that of a private file, so it must change nothing. */
+  read(uri: string, call: Call): Awaitable<ResourceResult | undefined>;
+  /** Call `onUpdate` when the resource changes, with a URI if only that part of it has. */
+  watch?(uri: string, onUpdate: (uri?: string) => void): Disposable | undefined;
+  complete?(uriTemplate: string, argument: TypedArgument): Awaitable<Completion | undefined>;
+}
+
+/** As a `ResourceSource`, by name. */
+export interface PromptSource {
+  list(client: Client): Awaitable<readonly Prompt[]>;
+  readonly onDidChange?: Event<void>;
+  get(
+    name: string,
+    input: Readonly<Record<string, string>>,
+    call: Call,
+  ): Awaitable<PromptResult | undefined>;
+  complete?(name: string, argument: TypedArgument): Awaitable<Completion | undefined>;
+}
+
+/** Other fields of MCP, such as `icons`, are passed on. */
+export interface Described {
+  readonly name: string;
+  readonly title?: string;
+  readonly description?: string;
+  readonly [field: string]: unknown;
+}
+
+export interface Resource extends Described {
+  readonly uri: string;
+  readonly mimeType?: string;
+}
+
+export interface ResourceTemplate extends Described {
+  readonly uriTemplate: string;
+  readonly mimeType?: string;
+}
+
+export interface ResourceResult {
+  /** Each has `text`, or base64 as `blob`. They are never cut. */
+  readonly contents: readonly {
+    readonly uri: string;
+    readonly mimeType?: string;
+    readonly text?: string;
+    readonly blob?: string;
+  }[];
+}
+
+export interface Prompt extends Described {
+  readonly arguments?: readonly (Described & { readonly required?: boolean })[];
+}
+
+export interface PromptResult {
+  readonly description?: string;
+  readonly messages: readonly { readonly role: 'user' | 'assistant'; readonly content: Content }[];
+}
+
+/** An argument of a prompt or a template, as far as the user has typed it. */
+export interface TypedArgument {
+  readonly name: string;
+  readonly value: string;
+  /** The arguments before it. */
+  readonly given: Readonly<Record<string, string>>;
+  readonly signal: AbortSignal;
+}
+
+export interface Completion {
+  /** At most 100. */
+  readonly values: readonly string[];
+  readonly total?: number;
+  readonly hasMore?: boolean;
 }
 
 /**
@@ -194,6 +279,11 @@ export interface Call extends CallContext {
   /** Sends this client an MCP log message. */
   log(message: string, level?: LogLevel): void;
   /**
+   * Asks the client's user, who has 10 minutes. Gives `undefined` where the client cannot ask.
+   * @param signal Withdraws the question.
+   */
+  elicit(question: Elicitation, signal?: AbortSignal): Promise<ElicitationAnswer | undefined>;
+  /**
    * For absolute paths that `prepare` could not know. Await it before writing them.
    * @throws If one is protected and the person does not allow it.
    */
@@ -214,6 +304,24 @@ export interface Call extends CallContext {
    *   throws, naming the file.
    */
   reportEdits(edits: readonly FileEdit[], undo?: () => void | PromiseLike<void>): void;
+}
+
+export type ElicitationMode = 'form' | 'url';
+
+/** MCP's elicitation: a form of flat fields, or a page to open. Never ask for a secret in a form. */
+export type Elicitation = {
+  readonly message: string;
+  /** Names the question within its call, where a revision has such names. */
+  readonly key?: string;
+} & (
+  | { readonly mode?: 'form'; readonly requestedSchema: ObjectSchema }
+  | { readonly mode: 'url'; readonly url: string }
+);
+
+export interface ElicitationAnswer {
+  readonly action: 'accept' | 'decline' | 'cancel';
+  /** As the client gave it, unchecked. */
+  readonly content?: Readonly<Record<string, unknown>>;
 }
 
 export interface Progress {

@@ -34,6 +34,7 @@ import { LocalServices } from './window/local-service';
 import { Notifications } from './window/notifications';
 import { SideEndpoints } from './window/side-endpoints';
 import { WindowEndpoint } from './window/window-endpoint';
+import { WindowLibrary } from './window/window-library';
 import { WindowService } from './window/window-service';
 
 export interface Ports {
@@ -64,6 +65,7 @@ const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
   SideEndpoints,
   WindowEndpoint,
   WindowIdentity,
+  WindowLibrary,
   WindowService,
 ];
 

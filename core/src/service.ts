@@ -2,6 +2,9 @@ import type {
   Arguments,
   Client,
   Disposable,
+  Elicitation,
+  ElicitationAnswer,
+  ElicitationMode,
   Event,
   LogLevel,
   ObjectSchema,
@@ -21,6 +24,20 @@ export interface ToolService {
   /** Delivers providers' notifications, starting with the latest of each method. */
   subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable;
   endClient(clientId: string): void;
+  /** Missing where only tools are served. */
+  readonly library?: Library;
+}
+
+/** Resources, prompts and the completion of their arguments. */
+export interface Library {
+  /** Never rejects. */
+  request(request: LibraryRequest): Promise<Reply>;
+  /** Delivers the updates of one resource or, with no URI, the changes of the lists. */
+  watch(
+    caller: Caller,
+    uri: string | undefined,
+    listener: (notification: Notification) => void,
+  ): Disposable;
 }
 
 export interface Caller extends Client {
@@ -32,15 +49,80 @@ export interface Caller extends Client {
   readonly without?: readonly string[];
 }
 
-export interface CallRequest {
-  readonly name: string;
-  readonly arguments: Arguments;
+/** What comes with any request. */
+export interface Work {
   readonly caller: Caller;
   /** Its reason is an `AbortReason`. */
   readonly signal: AbortSignal;
   progress(progress: Progress): void;
   log(message: string, level: LogLevel): void;
+  /** Missing where the client takes no questions. */
+  readonly asker?: Asker;
 }
+
+export interface Asker {
+  readonly modes: readonly ElicitationMode[];
+  /** Never rejects. Gives nothing where the client failed to ask. */
+  ask(question: Elicitation, signal: AbortSignal): Promise<ElicitationAnswer | undefined>;
+}
+
+export interface CallRequest extends Work {
+  readonly name: string;
+  readonly arguments: Arguments;
+  /** The client sends a call again if its stream is lost, with the same `callId` if it has one. */
+  readonly resend?: { readonly callId?: string };
+  /** The call is about to do more than read. This does not cross a link. */
+  onAct?(): void;
+}
+
+export interface LibraryRequest extends Work {
+  readonly method: LibraryMethod;
+  readonly params: Arguments;
+}
+
+export const LIBRARY_METHODS = [
+  'resources/list',
+  'resources/templates/list',
+  'resources/read',
+  'prompts/list',
+  'prompts/get',
+  'completion/complete',
+] as const;
+export type LibraryMethod = (typeof LIBRARY_METHODS)[number];
+
+export function isLibraryMethod(method: string): method is LibraryMethod {
+  return (LIBRARY_METHODS as readonly string[]).includes(method);
+}
+
+export interface List {
+  readonly field: 'resources' | 'resourceTemplates' | 'prompts';
+  /** The member that identifies an item. */
+  readonly key: string;
+}
+
+export const LISTS: Partial<Record<LibraryMethod, List>> = {
+  'resources/list': { field: 'resources', key: 'uri' },
+  'resources/templates/list': { field: 'resourceTemplates', key: 'uriTemplate' },
+  'prompts/list': { field: 'prompts', key: 'name' },
+};
+
+export function withoutRepeats({ key }: List, items: readonly unknown[]): unknown[] {
+  const seen = new Set<unknown>();
+  return (items as Arguments[]).filter((item) => !seen.has(item[key]) && seen.add(item[key]));
+}
+
+/** The body of a JSON-RPC response. */
+export type Reply = { readonly result: Arguments } | Failure;
+
+export interface Failure {
+  readonly error: { readonly code: number; readonly message: string; readonly data?: unknown };
+}
+
+export function failure(code: number, message: string, data?: unknown): Failure {
+  return { error: { code, message, data } };
+}
+
+export const RESOURCE_NOT_FOUND = -32002;
 
 export type AbortReason = 'cancelled' | 'disconnected';
 
@@ -72,6 +154,9 @@ export function mayHaveRun(cause: string): string {
 }
 
 export const MAX_CLIENT_NAME = 100;
+export const MAX_WATCHED = 1000;
+/** How long a client may take over a question. */
+export const QUESTION_MS = 10 * 60_000;
 
 export const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
 export const REQUEST_TOO_LARGE =

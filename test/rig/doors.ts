@@ -23,11 +23,13 @@ export class Doors {
     );
   }
 
-  bridge({ args = [], cwd = '/', env = {} } = {}) {
-    const options = { command: process.execPath, args: [cliPath, 'bridge', ...args], cwd };
+  bridge({ args = [], cwd = '/', env = {}, script = cliPath, name = undefined, ...more } = {}) {
+    const options = { command: process.execPath, args: [script, 'bridge', ...args], cwd };
     return this.track(
       Agent.over(
         new StdioClientTransport({ ...options, env: { VSMCP_HOME: this.stateFolder, ...env } }),
+        name,
+        more,
       ),
     );
   }

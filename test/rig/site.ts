@@ -64,10 +64,10 @@ export class Site extends Doors {
   }
 
   /** A window in another process. With `held`, it waits for `release()` before it starts. */
-  spawn({ folders = [scratch()], settings = {}, ...options } = {}) {
+  spawn({ folders = [scratch()], settings = {}, script = windowProcessScript(), ...options } = {}) {
     const all = { home: this.home, journal: this.journalFile, folders, ...options };
     const child = fork(
-      windowProcessScript(),
+      script,
       [JSON.stringify({ ...all, settings: { port: this.port, ...settings } })],
       { execArgv: [] },
     );

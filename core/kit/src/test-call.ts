@@ -18,6 +18,7 @@ export function testCall(overrides: Partial<Call> = {}): Call {
     log: () => undefined,
     confirmWrites: async () => undefined,
     confirmReads: async () => undefined,
+    elicit: async () => undefined,
     reportExit: () => undefined,
     reportEdits: () => undefined,
     ...overrides,

@@ -4,13 +4,15 @@ import { once } from 'node:events';
 import { Server, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { HEARTBEAT_MS } from '../mcp/mcp-server';
+import { HEARTBEAT_MS } from '../mcp/progress';
 import type { ToolService } from '../service';
+import { isStateless, REVISION } from '../stateless/envelope';
 import { assertNotFromBrowser, assertToken } from './guards';
 import { HttpError, sendJson } from './http-error';
 import { readBody } from './request-body';
-import { newSessionId, type Session } from './session';
+import { newSessionId, queryOf, type Session } from './session';
 import { SessionTable } from './session-table';
+import { StatelessPosts } from './stateless-posts';
 
 export const IDLE_MS = 30 * 60_000;
 /** Longer than any client's own, so that we never close a socket that one is about to reuse. */
@@ -23,6 +25,8 @@ export interface EndpointOptions {
   readonly instructions?: string;
   /** Takes WebSocket upgrades that have passed the Host and Origin guards. */
   readonly onUpgrade?: (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+  /** For clients that need providers' notifications, which revision 2026-07-28 cannot carry. */
+  readonly needsHandshake?: boolean;
   readonly heartbeatMs?: number;
   readonly idleMs?: number;
 }
@@ -31,9 +35,12 @@ export interface EndpointOptions {
 export class Endpoint {
   private readonly server = new Server({ keepAliveTimeout: KEEP_ALIVE_MS });
   private readonly sessions: SessionTable;
+  private readonly stateless?: StatelessPosts;
 
   constructor(private readonly options: EndpointOptions) {
-    this.sessions = new SessionTable({ heartbeatMs: HEARTBEAT_MS, idleMs: IDLE_MS, ...options });
+    const timed = { heartbeatMs: HEARTBEAT_MS, idleMs: IDLE_MS, ...options };
+    this.sessions = new SessionTable(timed);
+    if (!options.needsHandshake) this.stateless = new StatelessPosts(timed);
     this.server.on('request', (request, response) => {
       this.handle(request, response).catch((error: unknown) => {
         if (response.headersSent) return void response.destroy();
@@ -63,6 +70,7 @@ export class Endpoint {
   dispose(): void {
     this.server.close();
     this.sessions.dispose();
+    this.stateless?.dispose();
     // After the last words to running calls have been flushed.
     setImmediate(() => this.server.closeAllConnections());
   }
@@ -101,8 +109,12 @@ export class Endpoint {
       params?: { clientInfo?: { name?: unknown } };
       id?: unknown;
     };
-    if (method === 'server/discover') {
-      // A client of a later revision probes with this, and falls back to `initialize`.
+    // One that lacks its `_meta` is told so, unless it offers the revision in a handshake.
+    const isClaimed =
+      request.headers['mcp-protocol-version'] === REVISION && method !== 'initialize';
+    if (isClaimed || body.messages.some(isStateless)) {
+      if (this.stateless) return this.stateless.post(request, response, body);
+      // At this, a client falls back to `initialize`.
       const error = { code: ErrorCode.MethodNotFound, message: 'Method not found' };
       return sendJson(response, 400, { jsonrpc: '2.0', id, error });
     }
@@ -121,8 +133,7 @@ export class Endpoint {
         `Use one of these protocol versions: ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}.`,
       );
     }
-    const query = /\?(.*)/.exec(request.url!)?.[1] ?? '';
-    const session = this.sessions.obtain(String(id), query, newId !== undefined);
+    const session = this.sessions.obtain(String(id), queryOf(request), newId !== undefined);
     session.hold(response);
     return session;
   }

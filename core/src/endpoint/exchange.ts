@@ -1,4 +1,4 @@
-import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { EventStream } from './event-stream';
 import { sendJson } from './http-error';
@@ -23,6 +23,8 @@ export class Exchange {
     private readonly options: {
       isBatch: boolean;
       isCall: boolean;
+      /** Revision 2026-07-28 resumes no stream, and has a status for a method that it lacks. */
+      isStateless?: boolean;
       heartbeatMs: number;
       headers?: OutgoingHttpHeaders;
     },
@@ -30,8 +32,11 @@ export class Exchange {
     this.streamTimer = setTimeout(() => this.startStream(), STREAM_AFTER_MS);
   }
 
-  notify(message: JSONRPCMessage): void {
-    this.startStream()?.send(message);
+  /** False where the client takes no stream, or has had its answers. */
+  notify(message: JSONRPCMessage): boolean {
+    const stream = this.pending.size > 0 ? this.startStream() : undefined;
+    stream?.send(message);
+    return stream !== undefined;
   }
 
   /** With no answer, the request was cancelled. */
@@ -45,7 +50,13 @@ export class Exchange {
     const { isBatch, heartbeatMs, headers } = this.options;
     if (this.stream) this.stream.end();
     else if (this.answers.length === 0) new EventStream(this.response, heartbeatMs, headers).end();
-    else sendJson(this.response, 200, isBatch ? this.answers : this.answers[0], headers);
+    else sendJson(this.response, this.status(), isBatch ? this.answers : this.answers[0], headers);
+  }
+
+  private status(): number {
+    const [answer] = this.answers;
+    const isUnknown = 'error' in answer! && answer.error.code === ErrorCode.MethodNotFound;
+    return isUnknown && this.options.isStateless ? 404 : 200;
   }
 
   private startStream(): EventStream | undefined {
@@ -53,7 +64,8 @@ export class Exchange {
     if (this.stream || !/text\/event-stream|\*\/\*/.test(accept)) return this.stream;
 
     this.stream = new EventStream(this.response, this.options.heartbeatMs, this.options.headers);
-    if (String(revision) >= FIRST_RESUMABLE_REVISION && !this.options.isBatch) {
+    const { isBatch, isStateless } = this.options;
+    if (String(revision) >= FIRST_RESUMABLE_REVISION && !isBatch && !isStateless) {
       this.eventId = eventIdOf({ id: [...this.pending][0]!, isCall: this.options.isCall });
       this.stream.mark(this.eventId);
     }

@@ -33,7 +33,8 @@ export class HttpTransport implements Transport {
   async send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
     if (!('method' in message)) this.settle(message.id!, message);
     else if (options?.relatedRequestId === undefined) this.standalone?.send(message);
-    else this.open.get(options.relatedRequestId)?.exchange.notify(message);
+    else if (!this.open.get(options.relatedRequestId)?.exchange.notify(message) && 'id' in message)
+      throw new Error('The client has no stream for a question.');
   }
 
   async close(): Promise<void> {

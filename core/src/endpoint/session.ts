@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { McpServer } from '../mcp/mcp-server';
 import { MAX_CLIENT_NAME, type Caller, type ToolService } from '../service';
 import { HttpTransport } from './http-transport';
@@ -21,9 +21,15 @@ export function newSessionId(clientName: string): string {
 export function callerOf(sessionId: string, query: URLSearchParams): Caller | undefined {
   const [, id, name] = /^([\da-f-]{36})\.([\w-]{1,400})$/.exec(sessionId) ?? [];
   if (!id || !name) return undefined;
+  return { id, name: Buffer.from(name, 'base64url').toString(), ...placeIn(query) };
+}
+
+export function queryOf({ url = '' }: IncomingMessage): string {
+  return /\?(.*)/.exec(url)?.[1] ?? '';
+}
+
+export function placeIn(query: URLSearchParams): Pick<Caller, 'pin' | 'directory' | 'without'> {
   return {
-    id,
-    name: Buffer.from(name, 'base64url').toString(),
     pin: query.get('session_id') || undefined,
     directory: query.get('cwd') || undefined,
     without: query.getAll('without'),
@@ -37,6 +43,7 @@ export class Session {
   private readonly idleTimer: NodeJS.Timeout;
   private openResponses = 0;
   private streams = 0;
+  private isTakenUp: boolean;
 
   constructor(
     id: string,
@@ -46,6 +53,7 @@ export class Session {
     private missedToolChange: boolean,
     onIdle: () => void,
   ) {
+    this.isTakenUp = missedToolChange;
     this.transport = new HttpTransport(id, heartbeatMs);
     this.server = new McpServer({ service, instructions, heartbeatMs, caller: () => caller });
     // The handlers are in place when this returns.
@@ -70,6 +78,8 @@ export class Session {
     this.transport.listen(response);
     this.streams++;
     if (this.missedToolChange) this.toolsChanged();
+    if (this.isTakenUp) this.server.notifyLibraryChanged();
+    this.isTakenUp = false;
     const subscription = this.server.subscribe();
     response.once('close', () => {
       this.streams--;

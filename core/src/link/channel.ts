@@ -9,12 +9,15 @@ const CLOSE_GRACE_MS = 500;
 
 type Handlers = { readonly [T in MessageType]?: (message: Message<T>) => void };
 
-/** Validated messages over one WebSocket. A malformed or unexpected one closes it. */
+/** Validated messages over one WebSocket. A malformed or unexpected one closes it. One of an unknown
+ * type is ignored, where its sender is a version that names features. */
 export class Channel {
   private readonly closed = new Emitter<string>();
   private handlers: Handlers = {};
   private reason?: string;
 
+  /** What the other side has named, once it has proved itself. */
+  features?: readonly string[];
   /** With the reason, where it was we who closed it. */
   readonly onDidClose = this.closed.event;
 
@@ -61,6 +64,8 @@ export class Channel {
     if (!this.isOpen) return;
     try {
       const message = parseMessage(text);
+      if (!message && this.features?.length) return;
+      if (!message) throw new Error('a message has no known type');
       const handler = this.handlers[message.type] as ((message: Message) => void) | undefined;
       if (!handler) throw new Error(`a "${message.type}" message is not allowed here`);
       handler(message);

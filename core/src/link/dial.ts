@@ -3,7 +3,7 @@ import { isIPv6 } from 'node:net';
 import { WebSocket } from 'ws';
 import { newSecret, sameSecret } from '../endpoint/guards';
 import { Channel, MAX_FRAME_BYTES } from './channel';
-import type { Role } from './messages';
+import { FEATURES, type Role } from './messages';
 import { describeMismatch, HANDSHAKE_MS, OUR_VERSION, proofOf } from './proof';
 
 export interface DialOptions {
@@ -61,7 +61,14 @@ export function dial<T>(
       const dialerNonce = newSecret();
       channel.expect({
         mismatch: (theirs) => fail('version', describeMismatch(theirs)),
-        challenge: ({ nonce: listenerNonce, identity, port: boundPort, proof, product }) => {
+        challenge: ({
+          nonce: listenerNonce,
+          identity,
+          port: boundPort,
+          proof,
+          product,
+          features,
+        }) => {
           const transcript = { role, dialerNonce, listenerNonce, identity, port: boundPort };
           if (!sameSecret(proof, proofOf(token, 'listener', transcript))) {
             return fail('token', 'it does not hold our token');
@@ -77,6 +84,7 @@ export function dial<T>(
           closing.dispose();
           socket.off('error', onError);
           channel.expect({});
+          channel.features = features;
           channel.send({
             type: 'proof',
             proof: proofOf(token, 'dialer', transcript),
@@ -85,7 +93,7 @@ export function dial<T>(
           resolve(onOpen(channel, { identity, product }));
         },
       });
-      channel.send({ type: 'hello', ...OUR_VERSION, role, nonce: dialerNonce });
+      channel.send({ type: 'hello', ...OUR_VERSION, features: FEATURES, role, nonce: dialerNonce });
     });
   });
 }

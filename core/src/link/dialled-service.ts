@@ -1,7 +1,16 @@
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable, ToolResult } from '@vscode-mcp/api';
 import { DisposableStore, Emitter, errorResult, messageOf } from '@vscode-mcp/kit';
 import { DEFAULT_SILENCE_MS } from '../product';
-import type { Caller, CallRequest, CatalogEntry, Notification, ToolService } from '../service';
+import {
+  failure,
+  type Caller,
+  type CallRequest,
+  type CatalogEntry,
+  type Library,
+  type Notification,
+  type ToolService,
+} from '../service';
 import type { Channel } from './channel';
 import { dial, type DialError } from './dial';
 import { RemoteService } from './remote-service';
@@ -17,6 +26,15 @@ export class DialledService implements ToolService {
   private isDisposed = false;
 
   readonly onDidChangeTools = this.changed.event;
+  readonly library: Library = {
+    request: (request) =>
+      this.connect().then(
+        (remote) => remote.library.request(request),
+        (error: unknown) => failure(ErrorCode.InternalError, this.unreachable(error)),
+      ),
+    watch: (caller, uri, listener) =>
+      this.keepUp((remote) => remote.library.watch(caller, uri, listener)),
+  };
 
   /** @param onLost `isGone` where nothing listens on the port any more. */
   constructor(
@@ -38,24 +56,12 @@ export class DialledService implements ToolService {
   callTool(request: CallRequest): Promise<ToolResult> {
     return this.connect().then(
       (remote) => remote.callTool(request),
-      (error: unknown) =>
-        errorResult(
-          `The window on port ${this.address.port} cannot be reached (${messageOf(error)}). Nothing ran. Call again, or run "vscode-mcp doctor".`,
-        ),
+      (error: unknown) => errorResult(this.unreachable(error)),
     );
   }
 
   subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
-    let current: Disposable | undefined;
-    const start = (remote: RemoteService): void =>
-      void (current = remote.subscribe(caller, listener));
-    this.subscriptions.add(start);
-    if (this.link) start(this.link.remote);
-    else this.connect().catch(() => undefined);
-    const store = new DisposableStore();
-    store.defer(() => this.subscriptions.delete(start));
-    store.defer(() => current?.dispose());
-    return store;
+    return this.keepUp((remote) => remote.subscribe(caller, listener));
   }
 
   endClient(clientId: string): void {
@@ -65,6 +71,23 @@ export class DialledService implements ToolService {
   dispose(): void {
     this.isDisposed = true;
     this.link?.channel.close('the client has ended');
+  }
+
+  private unreachable(error: unknown): string {
+    return `The window on port ${this.address.port} cannot be reached (${messageOf(error)}). Nothing ran. Call again, or run "vscode-mcp doctor".`;
+  }
+
+  /** Makes a subscription anew on each link. */
+  private keepUp(subscribe: (remote: RemoteService) => Disposable): Disposable {
+    let current: Disposable | undefined;
+    const start = (remote: RemoteService): void => void (current = subscribe(remote));
+    this.subscriptions.add(start);
+    if (this.link) start(this.link.remote);
+    else this.connect().catch(() => undefined);
+    const store = new DisposableStore();
+    store.defer(() => this.subscriptions.delete(start));
+    store.defer(() => current?.dispose());
+    return store;
   }
 
   private connect(): Promise<RemoteService> {

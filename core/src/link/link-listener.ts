@@ -4,7 +4,7 @@ import { WebSocketServer } from 'ws';
 import { newSecret, sameSecret } from '../endpoint/guards';
 import { HttpError } from '../endpoint/http-error';
 import { Channel, MAX_FRAME_BYTES } from './channel';
-import type { Message, Role } from './messages';
+import { FEATURES, type Message, type Role } from './messages';
 import { describeMismatch, HANDSHAKE_MS, OUR_VERSION, proofOf } from './proof';
 
 export const MAX_LINKS = 1000;
@@ -72,7 +72,7 @@ export class LinkListener {
 
   private challenge(
     channel: Channel,
-    { role, nonce }: Message<'hello'>,
+    { role, nonce, features }: Message<'hello'>,
     port: number,
     onProven: () => void,
   ): void {
@@ -87,6 +87,7 @@ export class LinkListener {
           return channel.close('wrong token');
         onProven();
         channel.expect({});
+        channel.features = features;
         const isLocal = sameSecret(
           localProof ?? '',
           proofOf(tokenFor('client')!, 'local', transcript),
@@ -98,6 +99,7 @@ export class LinkListener {
     channel.send({
       type: 'challenge',
       ...OUR_VERSION,
+      features: FEATURES,
       nonce: transcript.listenerNonce,
       identity,
       port,

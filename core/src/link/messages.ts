@@ -1,5 +1,13 @@
-// What crosses a link. Any change that an older peer would misread needs a new LINK_VERSION.
-import type { Arguments, LogLevel, ToolResult } from '@vscode-mcp/api';
+// What crosses a link. A new field is optional, and a new message is sent only to a peer that has
+// named its feature. Any change that an older peer would misread needs a new LINK_VERSION.
+import type {
+  Arguments,
+  Elicitation,
+  ElicitationAnswer,
+  ElicitationMode,
+  LogLevel,
+  ToolResult,
+} from '@vscode-mcp/api';
 import {
   IsArray,
   IsBoolean,
@@ -14,9 +22,20 @@ import {
   ValidateBy,
   validateSync,
 } from 'class-validator';
-import type { AbortReason, Caller, CatalogEntry, ToolListing } from '../service';
+import {
+  LIBRARY_METHODS,
+  type AbortReason,
+  type Caller,
+  type CatalogEntry,
+  type Failure,
+  type LibraryMethod,
+  type ToolListing,
+} from '../service';
 
 export const LINK_VERSION = 1;
+
+/** `library`: the messages `request`, `reply` and `watch`. */
+export const FEATURES = ['library'];
 
 /** A window offers its tools; a client calls them. Each role has its own token. */
 export type Role = 'window' | 'client';
@@ -50,12 +69,16 @@ class Versioned {
   @Matches(/^[\w.+-]{1,40}$/) product!: string;
 }
 
-class Hello extends Versioned {
+class Greeting extends Versioned {
+  @IsOptional() @IsArray() @IsString({ each: true }) features?: readonly string[];
+}
+
+class Hello extends Greeting {
   @IsIn(['window', 'client']) role!: Role;
   @Hex() nonce!: string;
 }
 
-class Challenge extends Versioned {
+class Challenge extends Greeting {
   @Hex() nonce!: string;
   @Matches(/^[\w-]{1,64}$/) identity!: string;
   @IsInt() port!: number;
@@ -84,9 +107,44 @@ class ForCaller extends Numbered {
   @Fits(CallerShape) caller!: Caller;
 }
 
-class Call extends ForCaller {
+class Work extends ForCaller {
+  /** The kinds of question that the client takes. With none, no `question` comes back. */
+  @IsOptional() @IsArray() @IsString({ each: true }) modes?: readonly ElicitationMode[];
+}
+
+class Call extends Work {
   @IsString() name!: string;
   @IsObject() arguments!: Arguments;
+  @IsOptional() @IsObject() resend?: { callId?: string };
+}
+
+class Request extends Work {
+  @IsIn(LIBRARY_METHODS) method!: LibraryMethod;
+  @IsObject() params!: Arguments;
+}
+
+class Watch extends ForCaller {
+  @IsOptional() @IsString() uri?: string;
+}
+
+class ErrorShape {
+  @IsInt() code!: number;
+  @IsString() message!: string;
+}
+
+class Reply extends Numbered {
+  @IsOptional() @IsObject() result?: Arguments;
+  @IsOptional() @Fits(ErrorShape) error?: Failure['error'];
+}
+
+/** `id` is the question's own. */
+class Question extends Numbered {
+  @IsInt() callId!: number;
+  @IsObject() question!: Elicitation;
+}
+
+class Answer extends Numbered {
+  @IsOptional() @IsObject() answer?: ElicitationAnswer;
 }
 
 class Cancel extends Numbered {
@@ -135,6 +193,9 @@ const SHAPES = {
   // From the side that calls.
   list: ForCaller,
   call: Call,
+  request: Request,
+  answer: Answer,
+  watch: Watch,
   cancel: Cancel,
   subscribe: ForCaller,
   unsubscribe: Numbered,
@@ -142,6 +203,9 @@ const SHAPES = {
   // From the side that serves.
   tools: Tools,
   result: Result,
+  reply: Reply,
+  question: Question,
+  withdraw: Numbered,
   progress: Progress,
   log: Log,
   notify: Notify,
@@ -154,8 +218,11 @@ export type Message<T extends MessageType = MessageType> = {
   [K in T]: { type: K } & InstanceType<Shapes[K]>;
 }[T];
 
-/** @throws If the text is not a valid message. The error quotes none of it. */
-export function parseMessage(text: string): Message {
+/**
+ * Gives nothing for a type of message that only a later version knows.
+ * @throws If the text is not a valid message. The error quotes none of it.
+ */
+export function parseMessage(text: string): Message | undefined {
   let value: { type?: unknown; version?: unknown } | null;
   try {
     value = JSON.parse(text) as typeof value;
@@ -163,8 +230,8 @@ export function parseMessage(text: string): Message {
     throw new Error('a message is not JSON');
   }
   const type = value?.type;
-  if (typeof type !== 'string' || !Object.hasOwn(SHAPES, type))
-    throw new Error('a message has no known type');
+  if (typeof type !== 'string') throw new Error('a message has no known type');
+  if (!Object.hasOwn(SHAPES, type)) return undefined;
   // Another version's greeting may have other fields.
   const isForeign = (type === 'hello' || type === 'challenge') && value?.version !== LINK_VERSION;
   const message = isForeign ? { ...value, type: 'mismatch' } : value;

@@ -1,36 +1,56 @@
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable, ToolResult } from '@vscode-mcp/api';
 import { Emitter, errorResult } from '@vscode-mcp/kit';
-import { listingProblem, resultProblem } from '../mcp/shapes';
+import { libraryResultProblem, listingProblem, resultProblem } from '../mcp/shapes';
 import {
+  failure,
   mayHaveRun,
   type AbortReason,
   type Caller,
   type CallRequest,
   type CatalogEntry,
+  type Library,
+  type LibraryRequest,
   type Notification,
+  type Reply,
   type ToolService,
+  type Work,
 } from '../service';
 import type { Channel } from './channel';
 import { FROZEN_MS, Heartbeat } from './heartbeat';
+import type { Message } from './messages';
 
 const MAX_CATALOGS = 16;
+const MAX_QUESTIONS = 1000;
+const MALFORMED = 'The window sent a malformed result.';
 
 interface OpenCall {
-  readonly request: CallRequest;
-  end(result: ToolResult): void;
+  readonly request: Work;
+  /** A string says why no answer will come. */
+  end(answer: Answer | string): void;
 }
+
+type Answer = Message<'result' | 'reply'>;
 
 /** The `ToolService` at the other end of a link. A call is sent once, and never again. */
 export class RemoteService implements ToolService {
   private readonly calls = new Map<number, OpenCall>();
   private readonly lists = new Map<number, (entries: readonly CatalogEntry[]) => void>();
   private readonly listeners = new Map<number, (notification: Notification) => void>();
+  private readonly questions = new Map<number, AbortController>();
   private readonly catalogs = new Map<string, Promise<readonly CatalogEntry[]>>();
   private readonly changed = new Emitter();
   private readonly heartbeat: Heartbeat;
   private lastId = 0;
 
   readonly onDidChangeTools = this.changed.event;
+  readonly library: Library = {
+    request: (request) => this.request(request),
+    watch: (caller, uri, listener) =>
+      this.hasLibrary
+        ? this.listen({ type: 'watch', id: ++this.lastId, caller, uri }, listener)
+        : { dispose: () => undefined },
+  };
 
   /** @param timeoutMs How long a peer that is silent, pings included, may keep its calls. */
   constructor(
@@ -42,12 +62,10 @@ export class RemoteService implements ToolService {
         this.lists.get(id)?.(entries.filter(({ listing }) => !listingProblem(listing)));
         this.lists.delete(id);
       },
-      result: ({ id, result }) =>
-        this.calls
-          .get(id)
-          ?.end(
-            resultProblem(result) ? errorResult('The window sent a malformed result.') : result,
-          ),
+      result: (message) => this.calls.get(message.id)?.end(message),
+      reply: (message) => this.calls.get(message.id)?.end(message),
+      question: (message) => void this.ask(message),
+      withdraw: ({ id }) => this.questions.get(id)?.abort(),
       progress: ({ id, message, done, total }) =>
         this.calls.get(id)?.request.progress({ message, done, total }),
       log: ({ id, message, level }) => this.calls.get(id)?.request.log(message, level),
@@ -60,6 +78,7 @@ export class RemoteService implements ToolService {
     channel.onDidClose(() => {
       this.abandonCalls('The window closed, reloaded or lost its link during the call.');
       for (const answer of this.lists.values()) answer([]);
+      for (const question of this.questions.values()) question.abort();
     });
     this.heartbeat = new Heartbeat(channel, timeoutMs, (silentMs) => {
       if (silentMs < timeoutMs()) return;
@@ -88,44 +107,93 @@ export class RemoteService implements ToolService {
   }
 
   async callTool(request: CallRequest): Promise<ToolResult> {
-    const { name, arguments: input, caller, signal } = request;
-    if (signal.aborted) return errorResult('The call was cancelled. Nothing ran.');
+    const { name, arguments: input, resend } = request;
+    const head = { ...this.headOf(request), type: 'call' } as const;
+    const answer = await this.exchange({ ...head, name, arguments: input, resend }, request);
+    if (typeof answer === 'string') return errorResult(answer);
+    const isWell = answer.type === 'result' && !resultProblem(answer.result);
+    return isWell ? answer.result : errorResult(MALFORMED);
+  }
+
+  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
+    return this.listen({ type: 'subscribe', id: ++this.lastId, caller }, listener);
+  }
+
+  endClient(clientId: string): void {
+    this.channel.send({ type: 'endClient', clientId });
+  }
+
+  private get hasLibrary(): boolean {
+    return this.channel.features?.includes('library') ?? false;
+  }
+
+  private async request(request: LibraryRequest): Promise<Reply> {
+    const { method, params } = request;
+    const head = { ...this.headOf(request), type: 'request' } as const;
+    const answer = this.hasLibrary
+      ? await this.exchange({ ...head, method, params }, request)
+      : 'That window runs an earlier VS Code MCP, which has only tools. Update it and reload.';
+    if (typeof answer === 'string') return failure(ErrorCode.InternalError, answer);
+    if (answer.type === 'reply' && answer.error) return { error: answer.error };
+    const isWell = answer.type === 'reply' && !libraryResultProblem(method, answer.result);
+    return isWell ? { result: answer.result! } : failure(ErrorCode.InternalError, MALFORMED);
+  }
+
+  private headOf({ caller, asker }: Work): Pick<Message<'call'>, 'id' | 'caller' | 'modes'> {
+    return { id: ++this.lastId, caller, modes: asker?.modes };
+  }
+
+  private async exchange(
+    message: Message<'call' | 'request'>,
+    request: Work,
+  ): Promise<Answer | string> {
+    const { id } = message;
+    const { signal } = request;
+    if (signal.aborted) return 'The call was cancelled. Nothing ran.';
     if (this.isFrozen)
-      return errorResult('The window is not responding. Nothing ran. Ask the user to look at it.');
-    const id = ++this.lastId;
-    if (!this.channel.send({ type: 'call', id, name, arguments: input, caller })) {
-      return errorResult(
-        this.channel.socket.readyState === this.channel.socket.OPEN
-          ? 'The call is over the limit of 64 MiB. Nothing ran. Put large content in a file.'
-          : 'The window has just closed. Nothing ran.',
-      );
+      return 'The window is not responding. Nothing ran. Ask the user to look at it.';
+    if (!this.channel.send(message)) {
+      return this.channel.socket.readyState === this.channel.socket.OPEN
+        ? 'The call is over the limit of 64 MiB. Nothing ran. Put large content in a file.'
+        : 'The window has just closed. Nothing ran.';
     }
     return new Promise((resolve) => {
       const cancel = (): void =>
         this.abandon(id, signal.reason as AbortReason, 'The call was cancelled.');
       signal.addEventListener('abort', cancel);
-      const end = (result: ToolResult): void => {
+      const end: OpenCall['end'] = (answer) => {
         signal.removeEventListener('abort', cancel);
         this.calls.delete(id);
-        resolve(result);
+        resolve(answer);
       };
       this.calls.set(id, { request, end });
     });
   }
 
-  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
-    const id = ++this.lastId;
+  private async ask({ id, callId, question }: Message<'question'>): Promise<void> {
+    const asker = this.calls.get(callId)?.request.asker;
+    const open = new AbortController();
+    let answer;
+    if (asker && this.questions.size < MAX_QUESTIONS) {
+      this.questions.set(id, open);
+      answer = await asker.ask(question, open.signal);
+      this.questions.delete(id);
+    }
+    this.channel.send({ type: 'answer', id, answer });
+  }
+
+  private listen(
+    message: Message<'subscribe' | 'watch'>,
+    listener: (notification: Notification) => void,
+  ): Disposable {
+    const { id } = message;
     this.listeners.set(id, listener);
-    this.channel.send({ type: 'subscribe', id, caller });
+    this.channel.send(message);
     return {
       dispose: () => {
         if (this.listeners.delete(id)) this.channel.send({ type: 'unsubscribe', id });
       },
     };
-  }
-
-  endClient(clientId: string): void {
-    this.channel.send({ type: 'endClient', clientId });
   }
 
   private abandonCalls(cause: string): void {
@@ -135,6 +203,6 @@ export class RemoteService implements ToolService {
   /** A frozen window that wakes reads the cancel right behind the call. */
   private abandon(id: number, reason: AbortReason, cause: string): void {
     this.channel.send({ type: 'cancel', id, reason });
-    this.calls.get(id)?.end(errorResult(mayHaveRun(cause)));
+    this.calls.get(id)?.end(mayHaveRun(cause));
   }
 }

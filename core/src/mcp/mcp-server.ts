@@ -2,21 +2,32 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
-  CallToolRequestSchema,
+  ElicitResultSchema,
   ErrorCode,
-  ListToolsRequestSchema,
-  LoggingLevelSchema,
-  McpError,
   SetLevelRequestSchema,
   type JSONRPCRequest,
-  type ListToolsResult,
   type Result,
   type ServerNotification,
   type ServerRequest,
 } from '@modelcontextprotocol/sdk/types.js';
-import type { Disposable, Progress } from '@vscode-mcp/api';
+import type { Disposable } from '@vscode-mcp/api';
+import { DisposableStore } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
 import { PRODUCT } from '../product';
-import type { AbortReason, Caller, Notification, ToolService } from '../service';
+import {
+  failure,
+  isLibraryMethod,
+  MAX_WATCHED,
+  QUESTION_MS,
+  type AbortReason,
+  type Asker,
+  type Caller,
+  type Notification,
+  type Reply,
+  type ToolService,
+} from '../service';
+import { answer, capabilitiesOf, LOG_LEVELS, modesOf } from './methods';
+import { progressSender } from './progress';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -28,33 +39,31 @@ export interface McpServerOptions {
   readonly heartbeatMs?: number;
 }
 
-export const HEARTBEAT_MS = 10_000;
-const LEVELS: readonly string[] = LoggingLevelSchema.options;
-
-/** One client's MCP conversation with a `ToolService`, over any transport. */
+/** One client's conversation with a `ToolService`, in a revision that has a handshake. */
 export class McpServer {
   private readonly server: Server;
   private readonly running = new Map<unknown, AbortController>();
+  /** By resource, and under `undefined` for the lists. */
+  private readonly watches = new Map<string | undefined, Disposable>();
   private logLevel = 'info';
 
   constructor(private readonly options: McpServerOptions) {
     this.server = new Server(PRODUCT, {
-      capabilities: { tools: { listChanged: true }, logging: {} },
+      capabilities: capabilitiesOf(options.service),
       instructions: options.instructions,
-      // Only elicitation uses it, and the default would build a schema compiler per client.
+      // We never use it, and the default would build a schema compiler per client.
       jsonSchemaValidator: {} as never,
-    });
-    this.server.setRequestHandler(ListToolsRequestSchema, async () => {
-      const entries = await options.service.listTools(this.caller);
-      const tools = entries.filter((entry) => entry.listed).map((entry) => entry.listing);
-      return { tools } as ListToolsResult;
     });
     this.server.setRequestHandler(SetLevelRequestSchema, ({ params }) => {
       this.logLevel = params.level;
       return {};
     });
-    // The SDK's own route for calls parses each result again, and drops the fields it does not know.
-    this.server.fallbackRequestHandler = (request, extra) => this.call(request, extra);
+    // The SDK's own routes parse each result again, and drop the fields that they do not know.
+    this.server.fallbackRequestHandler = async (request, extra): Promise<Result> => {
+      const reply = await this.reply(request, extra);
+      if ('error' in reply) throw Object.assign(new Error(), reply.error);
+      return reply.result;
+    };
   }
 
   get caller(): Caller {
@@ -65,6 +74,7 @@ export class McpServer {
     // The SDK's own signals do not tell a cancel from a disconnect, and miss request 0.
     transport.onclose = () => {
       for (const call of this.running.values()) call.abort('disconnected' satisfies AbortReason);
+      for (const watch of this.watches.values()) watch.dispose();
     };
     transport.onmessage = (message) => {
       if (!('method' in message) || message.method !== 'notifications/cancelled') return;
@@ -84,6 +94,14 @@ export class McpServer {
     this.notify({ method: 'notifications/tools/list_changed' });
   }
 
+  /** For a client that began with another process, and may hold lists of resources and prompts. */
+  notifyLibraryChanged(): void {
+    if (!this.options.service.library) return;
+    this.watch(undefined);
+    this.notify({ method: 'notifications/resources/list_changed' });
+    this.notify({ method: 'notifications/prompts/list_changed' });
+  }
+
   close(): Promise<void> {
     return this.server.close();
   }
@@ -92,76 +110,82 @@ export class McpServer {
     this.server.notification(notification).catch(ignoreGoneClient);
   }
 
-  private async call(request: JSONRPCRequest, extra: Extra): Promise<Result> {
-    if (request.method !== 'tools/call')
-      throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
-    const params = CallToolRequestSchema.safeParse({
-      ...request,
-      params: { ...request.params, arguments: request.params?.arguments ?? {} },
-    }).data?.params;
-    if (!params) {
-      throw new McpError(
-        ErrorCode.InvalidParams,
-        'tools/call takes a name, and an object as arguments.',
-      );
-    }
+  private async reply({ id, method, params = {} }: JSONRPCRequest, extra: Extra): Promise<Reply> {
+    const { service, heartbeatMs } = this.options;
+    if (service.library && /^resources\/(un)?subscribe$/.test(method))
+      return this.changeWatch(params.uri, method === 'resources/subscribe');
+    if (isLibraryMethod(method)) this.watch(undefined);
 
     const controller = new AbortController();
     if (extra.signal.aborted) controller.abort('cancelled' satisfies AbortReason);
-    this.running.set(request.id, controller);
-    const progress = progressSender(extra, this.options.heartbeatMs ?? HEARTBEAT_MS);
+    this.running.set(id, controller);
+    const notify = (message: Notification): void =>
+      void extra.sendNotification(message as ServerNotification).catch(ignoreGoneClient);
+    const progress = progressSender(extra._meta?.progressToken, notify, heartbeatMs);
     try {
-      const result = await this.options.service.callTool({
-        name: params.name,
-        arguments: params.arguments ?? {},
+      return await answer(service, method, params, {
         caller: this.caller,
         signal: controller.signal,
         progress: progress.send,
         log: (data, level) => {
-          if (LEVELS.indexOf(level) < LEVELS.indexOf(this.logLevel)) return;
-          const message = { method: 'notifications/message', params: { level, data } } as const;
-          extra.sendNotification(message).catch(ignoreGoneClient);
+          if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(this.logLevel))
+            notify({ method: 'notifications/message', params: { level, data } });
         },
+        asker: this.askerFor(extra),
       });
-      return { ...result };
     } finally {
-      this.running.delete(request.id);
+      this.running.delete(id);
       progress.dispose();
     }
   }
-}
 
-/** Sends progress to a client that asked for it, and a heartbeat while the call is quiet. */
-function progressSender(
-  extra: Extra,
-  heartbeatMs: number,
-): { send(progress: Progress): void } & Disposable {
-  const progressToken = extra._meta?.progressToken;
-  if (progressToken === undefined) return { send: () => undefined, dispose: () => undefined };
+  private askerFor(extra: Extra): Asker | undefined {
+    const modes = modesOf(this.server.getClientCapabilities());
+    if (modes.length === 0) return undefined;
+    return {
+      modes,
+      ask: async ({ key, ...question }, signal) => {
+        // The SDK never removes its listener, and would withdraw a question that is answered.
+        const open = new AbortController();
+        const store = new DisposableStore();
+        const withdraw = (): void => open.abort('cancelled');
+        const timer = setTimeout(withdraw, QUESTION_MS);
+        signal.addEventListener('abort', withdraw);
+        store.defer(() => signal.removeEventListener('abort', withdraw));
+        store.defer(() => clearTimeout(timer));
+        const params = 'url' in question ? { elicitationId: randomUUID(), ...question } : question;
+        const request = { method: 'elicitation/create', params } as ServerRequest;
+        return extra
+          .sendRequest(request, ElicitResultSchema, {
+            signal: open.signal,
+            timeout: 2 * QUESTION_MS,
+          })
+          .catch(() => (open.signal.aborted ? ({ action: 'cancel' } as const) : undefined))
+          .finally(() => store.dispose());
+      },
+    };
+  }
 
-  let last: { progress: number; total?: number; message?: string } | undefined;
-  let ended = false;
-  const send = ({ message, done, total }: Progress): void => {
-    if (ended) return;
-    // The protocol wants each value above the one before.
-    const least = last ? Math.round(last.progress * 1000 + 1) / 1000 : 0;
-    last = { progress: Math.max(done ?? 0, least), total, message };
-    heartbeat.refresh();
-    extra
-      .sendNotification({ method: 'notifications/progress', params: { progressToken, ...last } })
-      .catch(ignoreGoneClient);
-  };
-  const heartbeat = setTimeout(
-    () => send({ message: last?.message ?? 'Still working', total: last?.total }),
-    heartbeatMs,
-  );
-  return {
-    send,
-    dispose: () => {
-      ended = true;
-      clearTimeout(heartbeat);
-    },
-  };
+  private changeWatch(uri: unknown, isWanted: boolean): Reply {
+    if (typeof uri !== 'string') return failure(ErrorCode.InvalidParams, 'Give a "uri".');
+    if (!isWanted) {
+      this.watches.get(uri)?.dispose();
+      this.watches.delete(uri);
+    } else if (this.watches.size > MAX_WATCHED) {
+      const advice = `A client may watch ${MAX_WATCHED} resources. Unsubscribe from some.`;
+      return failure(ErrorCode.InvalidParams, advice);
+    } else this.watch(uri);
+    return { result: {} };
+  }
+
+  private watch(uri: string | undefined): void {
+    const { library } = this.options.service;
+    if (!library || this.watches.has(uri)) return;
+    this.watches.set(
+      uri,
+      library.watch(this.caller, uri, (message) => this.notify(message)),
+    );
+  }
 }
 
 function ignoreGoneClient(): void {}

@@ -1,8 +1,57 @@
 // Checks against the protocol's own schemas, which clients apply to all that we send.
-import { CallToolResultSchema, ToolSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolResultSchema,
+  CompleteRequestParamsSchema,
+  CompleteResultSchema,
+  GetPromptRequestParamsSchema,
+  GetPromptResultSchema,
+  ListPromptsResultSchema,
+  ListResourcesResultSchema,
+  ListResourceTemplatesResultSchema,
+  PromptSchema,
+  ReadResourceRequestParamsSchema,
+  ReadResourceResultSchema,
+  ResourceSchema,
+  ResourceTemplateSchema,
+  ToolSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import type { List } from '../service';
 
 interface Checked {
   error?: { issues: readonly { path: readonly PropertyKey[]; message: string }[] };
+}
+
+type Schemas = Partial<Record<string, { safeParse(value: unknown): Checked }>>;
+
+const ITEMS = {
+  resources: ResourceSchema,
+  resourceTemplates: ResourceTemplateSchema,
+  prompts: PromptSchema,
+};
+const PARAMS: Schemas = {
+  'resources/read': ReadResourceRequestParamsSchema,
+  'prompts/get': GetPromptRequestParamsSchema,
+  'completion/complete': CompleteRequestParamsSchema,
+};
+const RESULTS: Schemas = {
+  'resources/list': ListResourcesResultSchema,
+  'resources/templates/list': ListResourceTemplatesResultSchema,
+  'resources/read': ReadResourceResultSchema,
+  'prompts/list': ListPromptsResultSchema,
+  'prompts/get': GetPromptResultSchema,
+  'completion/complete': CompleteResultSchema,
+};
+
+export function itemProblem(field: List['field'], item: unknown): string | undefined {
+  return describe(ITEMS[field].safeParse(item));
+}
+
+export function libraryParamsProblem(method: string, params: unknown): string | undefined {
+  return describe(PARAMS[method]?.safeParse(params) ?? {});
+}
+
+export function libraryResultProblem(method: string, result: unknown): string | undefined {
+  return describe(RESULTS[method]?.safeParse(result) ?? {});
 }
 
 export function listingProblem(listing: unknown): string | undefined {

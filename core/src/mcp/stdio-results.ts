@@ -1,6 +1,8 @@
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { ToolResult } from '@vscode-mcp/api';
 import { errorResult } from '@vscode-mcp/kit';
 import { capText, isSmallText } from '../pipeline/results';
+import { failure, type Reply } from '../service';
 
 /** The SDK's stdio client hangs up for good on a line over 10 MiB. This leaves room for the rest of it. */
 export const MAX_STDIO_RESULT_BYTES = 10 * 1024 * 1024 - 128 * 1024;
@@ -19,4 +21,11 @@ export function fitForStdio(toolName: string, result: ToolResult): ToolResult {
   return errorResult(
     `${toolName} ran, but its result is over the 10 MiB that a client of the bridge takes. Ask for less, or connect by URL.`,
   );
+}
+
+/** A resource or a prompt is never cut: a part would pass for the whole. */
+export function fitReplyForStdio(reply: Reply): Reply {
+  if (Buffer.byteLength(JSON.stringify(reply)) <= MAX_STDIO_RESULT_BYTES) return reply;
+  const advice = 'The answer is over the 10 MiB that a client of the bridge takes. Connect by URL.';
+  return failure(ErrorCode.InternalError, advice);
 }

@@ -7,14 +7,20 @@ import {
   type Caller,
   type CallRequest,
   type CatalogEntry,
+  type Library,
   type Notification,
   type ToolService,
 } from '../service';
 import { REJOIN_MS, type Member, type Roster } from './roster';
-import { describeWindows, matchWindows, route, type Wanted, type WindowInfo } from './routing';
-
-/** A window itself waits up to 2 s for its providers. */
-const LIST_WAIT_MS = 3000;
+import { LIST_WAIT_MS, RoutedLibrary } from './routed-library';
+import {
+  callerFor,
+  describeWindows,
+  matchWindows,
+  route,
+  type Wanted,
+  type WindowInfo,
+} from './routing';
 
 interface Hooks {
   /** Brings the roster up to date, where nothing pushes its changes. */
@@ -25,10 +31,17 @@ interface Hooks {
 
 /** A `ToolService` over many windows. It only forwards: every other check is made in the window. */
 export class Router implements ToolService {
+  readonly library: Library;
+
   constructor(
     private readonly roster: Roster,
     private readonly hooks: Hooks,
-  ) {}
+  ) {
+    this.library = new RoutedLibrary(roster, {
+      ...hooks,
+      choose: (request) => this.choose({ ...request, name: request.method }, undefined),
+    });
+  }
 
   readonly onDidChangeTools: Event<void> = (listener) => this.roster.onDidChangeTools(listener);
 
@@ -108,7 +121,10 @@ export class Router implements ToolService {
     return 'window' in chosen ? this.roster.get(chosen.window.id) : undefined;
   }
 
-  private async choose({ name, caller, signal }: CallRequest, sessionId: unknown): Promise<Member> {
+  private async choose(
+    { name, caller, signal }: Pick<CallRequest, 'name' | 'caller' | 'signal'>,
+    sessionId: unknown,
+  ): Promise<Member> {
     if (name === LIST_SESSIONS) {
       // It names no window, and any on this machine can answer it.
       const able = [this.targetOf(caller), ...this.roster.members];
@@ -185,9 +201,4 @@ export class Router implements ToolService {
     void catalog.then((late) => late.length > 0 && this.roster.announceTools());
     return [];
   }
-}
-
-/** The pin makes the window check that the call is its own. A directory means nothing elsewhere. */
-function callerFor({ id, isLocal }: Member, caller: Caller): Caller {
-  return { ...caller, pin: id, directory: isLocal ? caller.directory : undefined };
 }

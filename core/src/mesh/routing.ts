@@ -2,6 +2,7 @@
 import { inert, isInside, realPath } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import type { Caller } from '../service';
 
 export interface WindowInfo {
   readonly id: string;
@@ -22,7 +23,13 @@ export interface Wanted {
   readonly directory?: string;
 }
 
-export type Route<W> = { readonly window: W } | { readonly problem: string };
+export type Route<W> =
+  | { readonly window: W }
+  | {
+      readonly problem: string;
+      /** Where it is ambiguous. */
+      readonly candidates?: readonly W[];
+    };
 
 export const NO_WINDOW =
   'No editor window is open. Ask the user to open the project in VS Code, then call again.';
@@ -39,10 +46,14 @@ export function route<W extends WindowInfo>(
   const fail = (problem: string, choices = windows): Route<W> => ({
     problem: `${problem} Pass one of these ids as session_id:\n${describeWindows(choices)}`,
   });
+  const ambiguous = (problem: string, candidates = windows): Route<W> => ({
+    ...fail(problem, candidates),
+    candidates,
+  });
   const theOne = (matches: W[], what: string): Route<W> =>
     matches.length === 1
       ? { window: matches[0]! }
-      : fail(`${what} is ambiguous: it matches ${matches.length} windows.`, matches);
+      : ambiguous(`${what} is ambiguous: it matches ${matches.length} windows.`, matches);
 
   const local = windows.filter(({ isLocal }) => isLocal);
   const holders =
@@ -63,7 +74,7 @@ export function route<W extends WindowInfo>(
       return fail(`${what} is in no open window.`);
   }
   if (windows.length === 1) return { window: windows[0]! };
-  return fail(`The call is ambiguous: ${windows.length} windows are open, and it names none.`);
+  return ambiguous(`The call is ambiguous: ${windows.length} windows are open, and it names none.`);
 }
 
 /** By id, else by name, else by a path inside one of its folders. */
@@ -113,4 +124,9 @@ function deepestHolders<W extends WindowInfo>(windows: readonly W[], file: strin
 function isAbove(directory: string, { realFolders }: WindowInfo): boolean {
   const real = realPath(directory);
   return [realPath(homedir()), ...realFolders].some((folder) => isInside(folder, real));
+}
+
+/** The pin makes the window check that the call is its own. A directory means nothing elsewhere. */
+export function callerFor({ id, isLocal }: WindowInfo, caller: Caller): Caller {
+  return { ...caller, pin: id, directory: isLocal ? caller.directory : undefined };
 }

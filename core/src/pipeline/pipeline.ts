@@ -10,6 +10,7 @@ import { StateFolder } from '../state/state-folder';
 import { liveRecords } from '../state/window-records';
 import { checkArguments } from './arguments';
 import { pathsFor } from './caller-paths';
+import { elicit } from './elicit';
 import { planOf, type Plan } from './plan';
 import { Policy, Refusal } from './policy';
 import { PrivateFiles } from './private-files';
@@ -111,9 +112,11 @@ export class Pipeline {
       log: (message, level = 'info') => request.log(shortText(message) ?? '', level),
       confirmWrites: (writes) => approve({ ...plan, effect: 'write', writes, reads: [] }, 'late'),
       confirmReads: (reads) => approve({ ...plan, effect: 'read', writes: [], reads }, 'late'),
+      elicit: (question, withdrawn) => elicit(request.asker, question, [signal, withdrawn]),
       reportExit: (code) => void (tracked.exitCode = Number.isInteger(code) ? code : null),
       reportEdits: (edits, undo) => this.activity.addEdits(tracked, edits, undo),
     };
+    if (plan.effect !== 'read') request.onAct?.();
     return finishResult(listing, await tool.run(input, call), maxOutputBytes);
   }
 

@@ -11,9 +11,11 @@ export class Registry {
   private readonly entries = new Map<string, ProviderEntry>();
   private readonly reportedClashes = new WeakSet<RegisteredTool>();
   private readonly changed = new Emitter();
+  private readonly libraryChanged = new Emitter<{ providerId: string; list: string }>();
   private byName?: Map<string, RegisteredTool>;
 
   readonly onDidChangeTools = this.changed.event;
+  readonly onDidChangeLibrary = this.libraryChanged.event;
 
   constructor(@inject(LOG) private readonly log: Log) {}
 
@@ -42,6 +44,14 @@ export class Registry {
     const subscription = provider.onDidChangeTools?.(() => entry.invalidate());
     store.defer(() => subscription?.dispose());
     this.entries.set(id, entry);
+    for (const list of ['resources', 'prompts'] as const) {
+      if (!provider[list]) continue;
+      const announce = (): void => this.libraryChanged.fire({ providerId: id, list });
+      const changes = provider[list].onDidChange?.(announce);
+      store.defer(() => changes?.dispose());
+      store.defer(announce);
+      announce();
+    }
     store.defer(() => {
       this.entries.delete(id);
       this.refresh(true);
@@ -73,7 +83,7 @@ export class Registry {
       .find((text) => typeof text === 'string');
   }
 
-  private included(without: readonly string[]): ProviderEntry[] {
+  included(without: readonly string[] = []): ProviderEntry[] {
     return this.providers.filter(({ id }) => !without.includes(id));
   }
 

@@ -28,7 +28,9 @@ export class SideEndpoints {
       },
     });
     const token = options.auth === 'none' ? undefined : newSecret();
-    const endpoint = store.add(new Endpoint({ service, token: token ?? null }));
+    const endpoint = store.add(
+      new Endpoint({ service, token: token ?? null, needsHandshake: true }),
+    );
     await endpoint.listenNear(options.preferredPort);
     return {
       port: endpoint.port,

@@ -10,6 +10,8 @@ import { WindowIdentity } from './identity';
 import { LastTools } from './last-tools';
 import { LocalServices } from './local-service';
 import { Notifications } from './notifications';
+import { Resends } from './resends';
+import { WindowLibrary } from './window-library';
 
 /** The window's main service, over the registry. */
 @injectable()
@@ -24,15 +26,19 @@ export class WindowService {
     @inject(LastTools) lastTools: LastTools,
     @inject(Policy) private readonly policy: Policy,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
+    @inject(WindowLibrary) library: WindowLibrary,
   ) {
     const direct = services.create({ tools: registry, clients, notifications });
+    const resends = new Resends();
     this.service = {
       ...direct,
+      library,
       listTools: (caller) => direct.listTools(caller).finally(() => lastTools.save()),
       callTool: async (request) => {
         try {
-          return await direct.callTool(
+          return await resends.once(
             request.name === CALL_TOOL.name ? this.unwrap(request) : request,
+            direct.callTool,
           );
         } catch (error) {
           return errorResult(messageOf(error));

@@ -1,29 +1,25 @@
-import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import http from 'node:http';
-import path from 'node:path';
-import { CODE_SERVER_VERSION, codeServer } from '../../../scripts/lib/programs';
-import { root, scratch } from '../../rig/support';
+import { assertPassed, required, REVISIONS, runSuite } from '../../rig/conformance';
 
-const SCENARIOS = [
-  'server-initialize',
-  'ping',
-  'logging-set-level',
-  'tools-list',
-  'tools-call-simple-text',
-  'tools-call-image',
-  'tools-call-audio',
-  'tools-call-embedded-resource',
-  'tools-call-mixed-content',
-  'tools-call-with-logging',
-  'tools-call-error',
-  'tools-call-with-progress',
-  'json-schema-2020-12',
-  'server-sse-multiple-streams',
-  'dns-rebinding-protection',
+/** We never ask a client for its model or its roots. */
+const NOT_APPLICABLE = [
+  'tools-call-sampling',
+  'input-required-result-basic-sampling',
+  'input-required-result-basic-list-roots',
+  'input-required-result-multiple-input-requests',
+  'input-required-result-capability-check',
 ];
+const EXCUSED = {
+  'server-stateless': [
+    'sep-2575-server-rejects-undeclared-capability',
+    'sep-2575-missing-capability-http-400',
+  ],
+};
+const OPTIONAL = {
+  '2025-11-25': ['json-schema-2020-12', 'server-session-lifecycle'],
+  '2026-07-28': ['json-schema-2020-12', 'http-header-validation'],
+};
 
 /** The suite sends no token. It also expects its own Origin to pass, while we refuse every one. */
 async function startProxy({ port, token }) {
@@ -49,35 +45,21 @@ async function startProxy({ port, token }) {
 }
 
 export default function (rig) {
-  const results = scratch();
+  for (const revision of REVISIONS) {
+    describe(revision, () => {
+      let checksOf;
+      before(async () => {
+        const proxy = await startProxy(rig.window.record);
+        const url = `http://127.0.0.1:${proxy.address().port}/mcp`;
+        checksOf = await runSuite(['server', '--url', url, '--requirements', revision]);
+        proxy.close();
+        proxy.closeAllConnections();
+      });
 
-  before(async () => {
-    const proxy = await startProxy(rig.window.record);
-    const suite = path.join(root, 'node_modules/@modelcontextprotocol/conformance/dist/index.js');
-    const url = `http://127.0.0.1:${proxy.address().port}/mcp`;
-    // It needs the editor's newer Node, and exits 1 for the scenarios that do not apply.
-    await new Promise((resolve) =>
-      execFile(
-        codeServer(CODE_SERVER_VERSION).node,
-        [suite, 'server', '--url', url, '--suite', 'all', '-o', results],
-        resolve,
-      ),
-    );
-    proxy.close();
-    proxy.closeAllConnections();
-  });
-
-  for (const scenario of SCENARIOS) {
-    it(`passes ${scenario}`, () => {
-      const folder = fs
-        .readdirSync(results)
-        .find((name) => new RegExp(`^server-${scenario}-\\d{4}-`).test(name));
-      const checks = JSON.parse(fs.readFileSync(path.join(results, folder, 'checks.json'), 'utf8'));
-      assert.deepEqual(
-        checks.filter(({ status }) => status !== 'SUCCESS' && status !== 'INFO'),
-        [],
-      );
-      assert.ok(checks.some(({ status }) => status === 'SUCCESS'));
+      for (const scenario of [...required('server', revision), ...OPTIONAL[revision]]) {
+        if (NOT_APPLICABLE.includes(scenario)) continue;
+        it(`passes ${scenario}`, () => assertPassed(checksOf(scenario), EXCUSED[scenario]));
+      }
     });
   }
 }

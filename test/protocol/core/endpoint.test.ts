@@ -85,8 +85,8 @@ describe("a window's endpoint", () => {
       ],
       [ping(), { path: '/other' }, 404, /\/mcp/],
       [ping(), { method: 'PUT' }, 405, /POST/],
-      [{ ...ping(), method: 'server/discover' }, {}, 400, /-32601/],
-      [{ ...ping(), method: 'resources/list' }, inSession(), 200, /-32601/],
+      [{ ...ping(), method: 'server/discover' }, {}, 400, /-32602.*protocolVersion/],
+      [{ ...ping(), method: 'tasks/list' }, inSession(), 200, /-32601/],
       [{ ...ping(), method: 'tools/call', params: { name: 1 } }, inSession(), 200, /-32602/],
     ];
     for (const [body, options, status, words] of cases) {

@@ -154,7 +154,7 @@ describe('vscode-mcp bridge', () => {
       params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
     });
     await until('both answers', () => lines.length === 2);
-    assert.equal(lines[0].error.code, -32601);
+    assert.equal(lines[0].error.code, -32602);
     assert.equal(lines[1].result.serverInfo.name, 'vscode-mcp');
     child.stdin.write('[{"jsonrpc":"2.0","id":3,"method":"ping"}]\n');
     assert.match((await until('the refusal', () => lines[2])).error.message, /no batches/);

@@ -3,11 +3,13 @@ import { randomUUID } from 'node:crypto';
 import { INSTRUCTIONS } from '../../mcp/instructions';
 import { McpServer } from '../../mcp/mcp-server';
 import { stdioTransport } from '../../mcp/stdio';
-import { fitForStdio } from '../../mcp/stdio-results';
+import { fitForStdio, fitReplyForStdio } from '../../mcp/stdio-results';
 import { LocalMesh } from '../../mesh/local-mesh';
 import { MAX_CLIENT_NAME, type Caller, type CatalogEntry, type ToolService } from '../../service';
 import { readLastTools } from '../../state/last-tools';
 import { StateFolder } from '../../state/state-folder';
+import { serveBeside } from '../../stateless/beside';
+import { StatelessServer } from '../../stateless/stateless-server';
 import { placeOf } from '../client';
 
 const PARENT_CHECK_MS = 1000;
@@ -35,20 +37,22 @@ export async function bridge({
     subscribe: (caller, listener) => router.subscribe(caller, listener),
     endClient: (id) => router.endClient(id),
     onDidChangeTools: router.onDidChangeTools,
+    library: {
+      request: async (request) => fitReplyForStdio(await router.library.request(request)),
+      watch: (caller, uri, listener) => router.library.watch(caller, uri, listener),
+    },
   };
 
   const id = randomUUID();
   const place = placeOf(session);
-  const server = new McpServer({
-    service,
-    instructions: INSTRUCTIONS,
-    caller: (name) => ({
-      id,
-      name: name?.slice(0, MAX_CLIENT_NAME) || 'unnamed',
-      without,
-      ...place,
-    }),
+  const caller = (name?: string): Caller => ({
+    id,
+    name: name?.slice(0, MAX_CLIENT_NAME) || 'unnamed',
+    without,
+    ...place,
   });
+  const server = new McpServer({ service, instructions: INSTRUCTIONS, caller });
+  const stateless = store.add(new StatelessServer({ service, instructions: INSTRUCTIONS }));
   store.defer(() => router.endClient(id));
   store.defer(() => void server.close());
 
@@ -60,7 +64,7 @@ export async function bridge({
   process.stdin.on('end', exit).on('error', exit);
   process.on('SIGINT', exit).on('SIGTERM', exit);
   onParentExit(exit);
-  await server.connect(stdioTransport(), () => {
+  await server.connect(serveBeside(stdioTransport(), stateless, caller), () => {
     store.add(service.onDidChangeTools(() => server.notifyToolsChanged()));
     store.add(server.subscribe());
   });

@@ -1,0 +1,134 @@
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
+import type { Arguments, Disposable } from '@vscode-mcp/api';
+import { messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import {
+  failure,
+  LISTS,
+  PAUSED,
+  withoutRepeats,
+  type Caller,
+  type Library,
+  type LibraryMethod,
+  type LibraryRequest,
+  type Notification,
+  type Reply,
+  type ToolService,
+} from '../service';
+import type { Member, Roster } from './roster';
+import { callerFor, route } from './routing';
+
+/** A window itself waits up to 2 s for its providers. */
+export const LIST_WAIT_MS = 3000;
+
+export interface Routing {
+  refresh?(): void;
+  isPaused?(): boolean;
+  /** As for a call: it waits for a window that is expected back, and throws if none is meant. */
+  choose(request: LibraryRequest): Promise<Member>;
+}
+
+/**
+ * Resources and prompts over many windows. These requests have no `session_id`, so a client that
+ * could mean several windows gets the lists of all, and whatever just one of them offers.
+ */
+export class RoutedLibrary implements Library {
+  constructor(
+    private readonly roster: Roster,
+    private readonly routing: Routing,
+  ) {}
+
+  async request(request: LibraryRequest): Promise<Reply> {
+    this.routing.refresh?.();
+    const { method, caller } = request;
+    const members = this.meantBy(caller);
+    const list = LISTS[method];
+    if (list) {
+      const lists = await Promise.all(members.map((member) => itemsOf(member, method, request)));
+      return { result: { [list.field]: withoutRepeats(list, lists.flat()) } };
+    }
+    try {
+      const member = await (members.length > 1
+        ? soleHolder(members, request)
+        : this.routing.choose(request));
+      if (!member.isLocal && this.routing.isPaused?.()) throw new Error(PAUSED);
+      return await member.service.library!.request({
+        ...request,
+        caller: callerFor(member, caller),
+      });
+    } catch (error) {
+      return failure(ErrorCode.InternalError, messageOf(error));
+    }
+  }
+
+  watch(caller: Caller, uri: string | undefined, listener: (n: Notification) => void): Disposable {
+    const watches = new Map<string, { service: ToolService; watch?: Disposable }>();
+    const follow = (): boolean => {
+      const members = this.meantBy(caller);
+      const gone = [...watches].filter(
+        ([id, { service }]) => !members.some((each) => each.id === id && each.service === service),
+      );
+      for (const [id, { watch }] of gone) {
+        watches.delete(id);
+        watch?.dispose();
+      }
+      const added = members.filter(({ id }) => !watches.has(id));
+      for (const member of added) {
+        const { id, service } = member;
+        const watch = service.library?.watch(callerFor(member, caller), uri, listener);
+        watches.set(id, { service, watch });
+      }
+      return gone.length + added.length > 0;
+    };
+    this.routing.refresh?.();
+    follow();
+    const changes = this.roster.onDidChange(() => {
+      if (!follow() || uri !== undefined) return;
+      listener({ method: 'notifications/resources/list_changed' });
+      listener({ method: 'notifications/prompts/list_changed' });
+    });
+    return {
+      dispose: () => {
+        changes.dispose();
+        for (const { watch } of watches.values()) watch?.dispose();
+      },
+    };
+  }
+
+  private meantBy({ pin, directory }: Caller): Member[] {
+    const { members, expected } = this.roster;
+    const chosen = route([...members, ...expected], { selector: pin, directory });
+    const windows = 'window' in chosen ? [chosen.window] : (chosen.candidates ?? []);
+    return windows.flatMap(({ id }) => this.roster.get(id) ?? []);
+  }
+}
+
+async function itemsOf(
+  member: Member,
+  method: LibraryMethod,
+  request: LibraryRequest,
+): Promise<Arguments[]> {
+  const { library, isFrozen } = member.service;
+  const caller = callerFor(member, request.caller);
+  const asked = library?.request({ ...request, method, params: {}, caller });
+  const reply = await within(asked, isFrozen ? 0 : LIST_WAIT_MS);
+  if (!reply || reply === TIMED_OUT || 'error' in reply) return [];
+  return reply.result[LISTS[method]!.field] as Arguments[];
+}
+
+async function soleHolder(members: Member[], request: LibraryRequest): Promise<Member> {
+  const { uri, name } = (request.params.ref ?? request.params) as Arguments;
+  const holds = async (member: Member): Promise<boolean> => {
+    if (typeof uri !== 'string')
+      return (await itemsOf(member, 'prompts/list', request)).some((each) => each.name === name);
+    const resources = await itemsOf(member, 'resources/list', request);
+    if (resources.some((each) => each.uri === uri)) return true;
+    const templates = await itemsOf(member, 'resources/templates/list', request);
+    return templates.some(({ uriTemplate }) => uri.startsWith(String(uriTemplate).split('{')[0]!));
+  };
+  const verdicts = await Promise.all(members.map(holds));
+  const holders = members.filter((_, at) => verdicts[at]);
+  if (holders.length === 1) return holders[0]!;
+  throw new Error(
+    `${holders.length} of the ${members.length} open windows list it. Start the agent in one window's folder, or name the window: "--session ID" for the bridge, "?session_id=ID" in a URL.`,
+  );
+}
