@@ -43,6 +43,22 @@ async function calls(window, agent) {
     warmup: 500,
   });
 
+  const port = await window.run((_vscode, _, { require }) =>
+    require('../../bare-stateless-server').listen(),
+  );
+  const stateless = await window.connect({ isStateless: true });
+  const bareStateless = await Agent.connect({ port, isStateless: true });
+  await compare({
+    name: 'The same in revision 2026-07-28, against a bare server of the second SDK',
+    window,
+    target: 1,
+    ours: () => stateless.call('noop'),
+    baseline: () => bareStateless.call('noop'),
+    rounds: 1000,
+    warmup: 500,
+  });
+  await bareStateless.close();
+
   const burst = (agents) => () =>
     Promise.all(
       agents.map(async (each) => {

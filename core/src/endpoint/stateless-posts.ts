@@ -76,9 +76,12 @@ export class StatelessPosts {
   }
 }
 
-/** With no session, a client is its name, its version and its URL, at any of our servers. */
-function callerOf({ clientName: name, clientVersion }: Envelope, query: string): Caller {
-  const id = sha256(JSON.stringify([name, clientVersion, query])).slice(0, 32);
+/** With no session, a client is all that it says of itself, and its URL, at any of our servers. */
+function callerOf(
+  { clientName: name, clientVersion, conversation }: Envelope,
+  query: string,
+): Caller {
+  const id = sha256(JSON.stringify([name, clientVersion, conversation, query])).slice(0, 32);
   return { id, name, ...placeIn(new URLSearchParams(query)) };
 }
 

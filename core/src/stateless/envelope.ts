@@ -15,6 +15,8 @@ const CALL_ID_KEYS = ['claudecode/toolUseId', 'callId'];
 export interface Envelope {
   readonly clientName: string;
   readonly clientVersion: string;
+  /** Codex names the conversation in each call. */
+  readonly conversation: string;
   readonly modes: readonly ElicitationMode[];
   /** The index of the least level that is wanted. With none, no log message is. */
   readonly logFrom: number;
@@ -56,6 +58,7 @@ export function readEnvelope(params: Arguments): Envelope | Failure {
   return {
     clientName: (typeof name === 'string' && name.slice(0, MAX_CLIENT_NAME)) || 'unnamed',
     clientVersion: typeof version === 'string' ? version : '',
+    conversation: typeof meta.threadId === 'string' ? meta.threadId : '',
     modes: modesOf(capabilities),
     logFrom: level === undefined ? Infinity : LOG_LEVELS.indexOf(level),
     progressToken: meta.progressToken,

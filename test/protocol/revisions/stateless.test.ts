@@ -48,7 +48,7 @@ describe('revision 2026-07-28', () => {
     });
   }
 
-  it('has the same guards and trust, and tells twins apart by their URLs', async () => {
+  it('has the same guards and trust, and tells twins apart by their URLs or conversations', async () => {
     const who = tool('who', (_input, call) => call.client.id, { effect: 'execute' });
     const window = await site().window({ tools: [who], settings: { approvalMode: 'ask' } });
     assert.equal((await post({ ...window.record, token: 'wrong' }, 'tools/list')).status, 401);
@@ -58,6 +58,7 @@ describe('revision 2026-07-28', () => {
     assert.equal(await first, await agent.text('who'));
     const twin = await window.connect({ isStateless: true, query: '?client=second' });
     assert.notEqual(await twin.text('who'), await first);
+    assert.notEqual(await agent.text('who', {}, { _meta: { threadId: 'other' } }), await first);
     assert.equal(window.questions.length, 1);
   });
 
