@@ -1,6 +1,7 @@
 import { PROVIDERS } from '../../reference/product';
 import { Editor } from '../../rig/editor';
 import { scratch } from '../../rig/support';
+import hooks from './hooks';
 import jobs, { PROJECT } from './jobs';
 import reference from './reference';
 import setUp from './set-up';
@@ -19,5 +20,6 @@ describe('the whole product, in the editor', function () {
   describe('the reference', () => reference(rig));
   describe('setting up', () => setUp(rig));
   describe('three jobs, by the command line alone', () => jobs(rig));
+  describe("an agent's hooks", () => hooks(rig));
   describe('the side bar', () => view(rig));
 });

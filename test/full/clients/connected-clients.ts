@@ -5,7 +5,8 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { codeServer, npmPackage } from '../../../scripts/lib/programs';
 import { runCli } from '../../rig/cli';
-import { root, scratch, writeFiles } from '../../rig/support';
+import { scratch, writeFiles } from '../../rig/support';
+import { startIsolatedEditor } from './isolated-editor';
 import { ScriptedModel } from './scripted-model';
 
 const PROVIDERS = ['execute', 'terminal', 'ide', 'debug', 'selection-diff', 'external-mcp'];
@@ -83,27 +84,10 @@ export function connectedClients({ fixtures = [], files = {} } = {}) {
 
   before(async function () {
     this.timeout(900_000);
-    assert.equal(process.getuid(), 0, 'This test makes a network namespace, so it needs root.');
     programs = installClients();
-    const command = [
-      process.execPath,
-      '-r',
-      './test/rig/register.js',
-      path.join(__dirname, 'editor-process.ts'),
-      JSON.stringify({ extensions: PROVIDERS, fixtures, files }),
-    ];
-    editor = spawn(
-      'unshare',
-      ['--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...command],
-      {
-        cwd: root,
-        stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
-      },
-    );
-    const [about, socket] = await Promise.race([once(editor, 'message'), once(editor, 'exit')]);
-    assert.ok(about?.tools.includes('terminal_run'), 'The editor did not start.');
-    Object.assign(window, about);
-    await model.listen(socket);
+    editor = await startIsolatedEditor({ extensions: PROVIDERS, fixtures, files });
+    Object.assign(window, editor);
+    await model.listen(editor.socket);
     // It starts no server in a folder that the person has not trusted.
     writeFiles(home, {
       '.claude.json': JSON.stringify({
@@ -124,9 +108,7 @@ export function connectedClients({ fixtures = [], files = {} } = {}) {
 
   after(async () => {
     model.close();
-    if (!editor?.connected) return;
-    editor.disconnect();
-    await once(editor, 'exit');
+    await editor?.stop();
   });
 
   return { home, window, model, start, run };

@@ -6,15 +6,17 @@ import { scratch } from '../../rig/support';
 
 async function main() {
   const { files, ...options } = JSON.parse(process.argv[2]);
-  const editor = await Editor.start(options);
+  // A socket stays in its namespace, so on this one the parent can serve the clients in here.
+  const socket = net.createServer((early) => early.destroy()).listen(0, '127.0.0.1');
+  await once(socket, 'listening');
+  const settings = { 'test.parentPort': (socket.address() as net.AddressInfo).port };
+  const editor = await Editor.start({ ...options, settings });
   process.on('disconnect', () => editor.stop().finally(() => process.exit()));
   const window = await editor.open(scratch(files));
   const tools = await (await window.connect()).toolNames();
   const { folder, record } = window;
   const about = { state: editor.stateFolder, folder, id: record.sessionId, tools };
-  // A socket stays in its namespace, so on this one the parent can serve the clients in here.
-  const socket = net.createServer().listen(0, '127.0.0.1');
-  await once(socket, 'listening');
+  process.on('message', () => window.reload().then(() => process.send('reloaded')));
   process.send(about, socket, () => socket.close());
 }
 

@@ -53,6 +53,7 @@ export class ScriptedModel {
   /** The requests of the main conversation, parsed. */
   requests = [];
   private script = [];
+  private replies = 0;
   private readonly server = http.createServer((...exchange) => void this.answer(...exchange));
 
   async listen(socket) {
@@ -79,7 +80,7 @@ export class ScriptedModel {
     const isMain = sent.tools?.length > 0;
     const call = isMain ? this.script[this.requests.push(sent) - 1] : undefined;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of REPLIES[route](call, `call_${this.requests.length}`))
+    for (const event of REPLIES[route](call, `call_${++this.replies}`))
       response.write(
         `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
       );
