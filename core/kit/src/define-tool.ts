@@ -1,5 +1,14 @@
-import type { Call, CallContext, Preparation, Tool, ToolResult } from '@vscode-mcp/api';
+import type {
+  Call,
+  CallContext,
+  ObjectSchema,
+  Preparation,
+  Tool,
+  ToolResult,
+} from '@vscode-mcp/api';
 import { schemaOf } from './input-schema';
+
+const NO_INPUT: ObjectSchema = { type: 'object', properties: {} };
 
 export interface PlannedCall<Plan> extends Preparation {
   /** Handed to `run`, so that what the person was shown is what runs. */
@@ -10,20 +19,22 @@ export interface ToolDefinition<Input, Plan = undefined> extends Omit<
   Tool<Input>,
   'inputSchema' | 'prepare' | 'run'
 > {
-  /** A class whose class-validator decorators give the schema. Leave it out for no arguments. */
-  readonly input?: new () => Input;
+  /** A JSON Schema, or a class whose class-validator decorators give one. None for no arguments. */
+  readonly input?: ObjectSchema | (new () => Input);
   prepare?(input: Input, context: CallContext): PlannedCall<Plan> | PromiseLike<PlannedCall<Plan>>;
   /** A string stands for a text result. */
   run(input: Input, call: Call, plan: Plan): string | ToolResult | PromiseLike<string | ToolResult>;
 }
 
-/** Makes a tool whose input is one decorated class. Field initialisers are the defaults. */
+/** Makes a tool whose `run` gets the defaults: the schema's, or the initialisers of the class. */
 export function defineTool<Input extends object, Plan = undefined>(
   definition: ToolDefinition<Input, Plan>,
 ): Tool {
-  const { input: InputClass, prepare, run, ...description } = definition;
+  const { input: shape = NO_INPUT, prepare, run, ...description } = definition;
   const withDefaults = (input: object): Input =>
-    (InputClass ? Object.assign(new InputClass(), input) : input) as Input;
+    (typeof shape === 'function'
+      ? Object.assign(new shape(), input)
+      : { ...defaultsOf(shape), ...input }) as Input;
   // A call has the same signal in both steps.
   const plans = new WeakMap<AbortSignal, Plan>();
   const keepPlan = ({ signal }: CallContext, prepared: PlannedCall<Plan>): Preparation => {
@@ -32,7 +43,7 @@ export function defineTool<Input extends object, Plan = undefined>(
   };
   return {
     ...description,
-    inputSchema: InputClass ? schemaOf(InputClass) : { type: 'object', properties: {} },
+    inputSchema: typeof shape === 'function' ? schemaOf(shape) : shape,
     ...(prepare && {
       prepare(input, context) {
         const prepared = prepare(withDefaults(input), context);
@@ -46,6 +57,14 @@ export function defineTool<Input extends object, Plan = undefined>(
       return typeof result === 'string' ? textResult(result) : result;
     },
   };
+}
+
+function defaultsOf({ properties = {} }: ObjectSchema): object {
+  const defaults = Object.entries(properties).flatMap(
+    ([name, { default: value }]: [string, { default?: unknown }]) =>
+      value === undefined ? [] : [[name, structuredClone(value)]],
+  );
+  return Object.fromEntries(defaults) as object;
 }
 
 export function textResult(text: string): ToolResult {

@@ -38,6 +38,18 @@ describe('kit: defineTool', () => {
     });
   });
 
+  it('takes a plain JSON Schema, with its defaults', async () => {
+    const properties = { file: { type: 'string' }, tags: { type: 'array', default: [] } };
+    const plain = defineTool<{ tags }>({
+      ...made,
+      input: { type: 'object', properties },
+      run: (input) => (input.tags.push(1), JSON.stringify(input)),
+    });
+    assert.deepEqual(plain.inputSchema.properties, properties);
+    await plain.run({}, {});
+    assert.equal((await plain.run({ file: 'x' }, {})).content[0].text, '{"tags":[1],"file":"x"}');
+  });
+
   it('refuses a rule that the host would not enforce', () => {
     class Odd {
       @IsEmail() to;
