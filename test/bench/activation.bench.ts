@@ -7,7 +7,7 @@ import configs from '../../webpack.config';
 import { PROVIDERS } from '../reference/product';
 import { Editor } from '../rig/editor';
 import { root, scratch, until } from '../rig/support';
-import { ourLongestHold, reportHolds, reportRatio, reportValue } from './measure';
+import { ourLongestHold, reportHolds, reportRatio, reportValue, START_HOLD_MS } from './measure';
 
 const ROUNDS = 7;
 /** A window that has just opened is busy with its own start. */
@@ -74,8 +74,10 @@ async function coldHolds() {
       );
       await window.disconnectAgents();
     }
-    reportHolds('Activation', activation);
-    reportHolds('The first tool list, which loads the six providers', firstList);
+    reportHolds('Activation', activation, { limit: START_HOLD_MS });
+    reportHolds('The first tool list, which loads the six providers', firstList, {
+      limit: START_HOLD_MS,
+    });
 
     const timerRuns = () =>
       window.run((vscode) => vscode.extensions.getExtension('test.profiler').exports.timers.runs);

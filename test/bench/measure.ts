@@ -1,4 +1,6 @@
 export const LONGEST_HOLD_MS = 50;
+/** It happens once. */
+export const START_HOLD_MS = 250;
 
 export const rows = [];
 
@@ -68,13 +70,13 @@ export function reportRatio({ name, target, ours, baseline, holdMs = undefined }
 }
 
 /** For one long step, which a busy moment can double: the median of several runs' longest holds. */
-export function reportHolds(name, samples, { hasLimit = true } = {}) {
+export function reportHolds(name, samples, { hasLimit = true, limit = LONGEST_HOLD_MS } = {}) {
   const value = percentile(samples, 0.5);
   reportValue({
     name: `${name}: longest hold by our code`,
     value,
     unit: 'ms',
-    limit: hasLimit ? LONGEST_HOLD_MS : undefined,
+    limit: hasLimit ? limit : undefined,
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Provider, StatusItem, Tool } from '@vscode-mcp/api';
-import { inert, messageOf, ownTurn, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setMaxListeners } from 'node:events';
 import type { Log } from '../ports';
 import { checkTool, type RegisteredTool, type ToolOwner } from './registered-tool';
@@ -84,9 +85,6 @@ export class ProviderEntry implements ToolOwner {
 
   private async fetchTools(signal: AbortSignal): Promise<RegisteredTool[]> {
     try {
-      // A provider loads its code when it is first asked.
-      await ownTurn();
-      signal.throwIfAborted();
       const tools = await this.provider.provideTools(signal);
       if (!Array.isArray(tools)) throw new Error('it must return an array of tools');
       return await this.checkAll(tools as Tool[]);
@@ -109,7 +107,7 @@ export class ProviderEntry implements ToolOwner {
         this.warn(`Dropped the tool "${inert(String(tool?.name))}": ${messageOf(error)}.`);
       }
       if (performance.now() > sliceEnd) {
-        await ownTurn();
+        await nextTurn();
         sliceEnd = performance.now() + CHECK_SLICE_MS;
       }
     }
