@@ -1,7 +1,9 @@
 // All that programs rely on, as flat facts: `<thing>[/<part>][ <aspect>]` and a value.
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
+import { WebSocket } from 'ws';
 import { runCli } from '../rig/cli';
 import { root } from '../rig/support';
 import { manifests, settingsOf } from './product';
@@ -12,7 +14,7 @@ export const RELEASED_FILE = path.join(root, 'test/reference/released.json');
 const WRITTEN_BY_PROVIDERS =
   /^(Provider|Tool|ToolResult|Preparation|Progress|StatusItem|ConsentRequest|SideEndpointOptions)$/;
 
-export async function currentSurface(groups) {
+export async function currentSurface(groups, window) {
   const tools = Object.values<never[]>(groups).flat();
   return Object.fromEntries(
     [
@@ -20,6 +22,7 @@ export async function currentSurface(groups) {
       ...tools.flatMap(toolFacts),
       ...manifests().flatMap(manifestFacts),
       ...(await commandLineFacts()),
+      ...(await unlistedFacts(window)),
     ].sort(),
   );
 }
@@ -92,6 +95,29 @@ function apiFacts() {
       }),
     ];
   });
+}
+
+/** What no list names is tried: the routes of a window and of the hub, and the doctor's own tool. */
+async function unlistedFacts(window) {
+  const { record, editor } = window;
+  const facts = [];
+  for (const [door, port, token] of [
+    ['window', record.port, record.token],
+    ['hub', editor.hubPort, editor.doors.token('hub-token')],
+  ]) {
+    for (const method of ['POST', 'GET', 'DELETE']) {
+      const headers = { Authorization: `Bearer ${token}` };
+      const { status, body } = await fetch(`http://127.0.0.1:${port}/mcp`, { method, headers });
+      await body?.cancel();
+      facts.push([`route ${door} ${method} /mcp`, status !== 404 && status !== 405]);
+    }
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/link`);
+    await once(socket, 'open');
+    socket.close();
+    facts.push([`route ${door} /link`, true]);
+  }
+  const { isError } = await (await window.connect()).call('terminal_check_pty');
+  return [...facts, ['tool terminal_check_pty', !isError]];
 }
 
 async function commandLineFacts() {

@@ -8,13 +8,16 @@ import { breaks, currentSurface, readReleased, RELEASED_FILE } from './surface';
 
 async function write() {
   const editor = await Editor.start({ extensions: PROVIDERS });
-  const groups = await editor
-    .open(scratch())
-    .then(toolsByProvider)
-    .finally(() => editor.stop());
+  let groups, surface;
+  try {
+    const window = await editor.open(scratch());
+    groups = await toolsByProvider(window);
+    surface = await currentSurface(groups, window);
+  } finally {
+    await editor.stop();
+  }
   for (const [file, text] of await generatedPages(groups)) fs.writeFileSync(file, text);
 
-  const surface = await currentSurface(groups);
   const broken = breaks(readReleased(), surface);
   if (broken.length > 0) throw new Error(`These break what was released:\n${broken.join('\n')}`);
   fs.writeFileSync(RELEASED_FILE, `${JSON.stringify(surface, null, 2)}\n`);

@@ -9,7 +9,7 @@ export default function (rig) {
   before(async () => (groups = await toolsByProvider(rig.window)));
 
   it('keeps all that was released, and has recorded all that is new', async () => {
-    const surface = await currentSurface(groups);
+    const surface = await currentSurface(groups, rig.window);
     assert.deepEqual(breaks(readReleased(), surface), []);
     assert.deepEqual(surface, readReleased(), 'Run "npm run docs".');
   });
