@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
-const source = ['core/**/*.ts', 'host-extension/**/*.ts', 'providers/**/*.ts'];
+const source = ['core/**/*.ts', '*-extension/**/*.ts', 'providers/**/*.ts'];
 const providers = 'execute|terminal|ide|debug|selection-diff|external-mcp|example';
 
 export default defineConfig(

@@ -50,7 +50,7 @@ async function startCodeServer() {
   const { PASSWORD, HASHED_PASSWORD, CODE_SERVER_HOST, PORT, VSCODE_IPC_HOOK_CLI, ...env } =
     process.env;
   const files = listExtensions().flatMap(({ name, vsix }) =>
-    ['pack', 'example'].includes(name) ? [] : vsix,
+    ['pack', 'example', 'relay'].includes(name) ? [] : vsix,
   );
   run(node, [...editor, '--force', ...files.flatMap((file) => ['--install-extension', file])], {
     env,

@@ -4,6 +4,8 @@ export { watchWindows } from './mesh/known-windows';
 export type * from './ports';
 export { DEFAULT_HUB_PORT, DEFAULT_SILENCE_MS } from './product';
 export { describeOutcome, formatDuration, type RecordEntry } from './record/entry';
+export { COMMANDS as RELAY_COMMANDS } from './relay/frames';
+export { RelayedWindow } from './relay/relayed-window';
 export type { Runtime } from './runtime';
 export { describeAllowance, type Allowance } from './state/allowances';
 export { StateFolder } from './state/state-folder';

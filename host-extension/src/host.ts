@@ -15,6 +15,7 @@ import { offerToChat } from './connect';
 import { askConsent } from './consent';
 import { watchSettings, watchWorkspace } from './editor-state';
 import { ReadOnlyDocuments } from './read-only-documents';
+import { offerThroughRelay } from './relay';
 import { Snapshots } from './snapshots';
 import { StatusBar } from './status-bar';
 import { openCall, openSetting } from './view/open';
@@ -61,6 +62,7 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
 
   const started = start(runtime, context, state, log);
   store.add(offerToChat(state, () => started.then(() => runtime.identity.info.id)));
+  store.add(offerThroughRelay(runtime, started));
   started.catch((error: unknown) =>
     warn(
       `Agents cannot reach this window: ${messageOf(error)}. Make ${state.root} writable, then reload the window.`,

@@ -8,7 +8,12 @@ const ICON = 'media/icon.png';
 /** @param {string[]} [names] Which ones, by the name after `vscode-mcp.`; all by default. */
 function listExtensions(names = []) {
   const providers = fs.readdirSync(path.join(root, 'providers'));
-  const all = ['host-extension', ...providers.map((name) => `providers/${name}`)].map((folder) => {
+  const folders = [
+    'host-extension',
+    'relay-extension',
+    ...providers.map((name) => `providers/${name}`),
+  ];
+  const all = folders.map((folder) => {
     const source = path.join(root, folder);
     const manifest = JSON.parse(fs.readFileSync(path.join(source, 'package.json'), 'utf8'));
     const name = manifest.name.replace('@vscode-mcp/', '');

@@ -14,6 +14,8 @@ export interface DialOptions {
   readonly localToken?: string;
   /** Through a tunnel, the listener's port may differ from the one dialled. */
   readonly isForwarded?: boolean;
+  /** False where another process is to answer pings. */
+  readonly autoPong?: boolean;
 }
 
 /** `absent`: nothing listens. `silent`: it hung up or said nothing. The rest are definite. */
@@ -43,6 +45,7 @@ export function dial<T>(
     headers: { Host: `127.0.0.1:${port}` },
     maxPayload: MAX_FRAME_BYTES,
     perMessageDeflate: false,
+    autoPong: options.autoPong ?? true,
   });
 
   return new Promise((resolve, reject) => {

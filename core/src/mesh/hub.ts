@@ -19,11 +19,15 @@ import { Router } from './router';
 import type { WindowInfo } from './routing';
 
 /** This window, as the hub or a satellite offers it. */
-export interface OwnWindow {
+export interface OwnWindow extends HubOwner {
   readonly service: ToolService;
+  readonly onDidChange: Event<void>;
+}
+
+/** A window, or the relay, which has no tools of its own. */
+interface HubOwner {
   readonly state: StateFolder;
   readonly log: Log;
-  readonly onDidChange: Event<void>;
   info(): WindowInfo;
   timeoutMs(): number;
   isPaused(): boolean;
@@ -40,7 +44,7 @@ export class Hub {
 
   readonly roster = this.store.add(new Roster());
 
-  constructor(private readonly own: OwnWindow) {}
+  constructor(private readonly own: OwnWindow | HubOwner) {}
 
   /**
    * @param lostHubId The hub that this one follows.
@@ -68,9 +72,11 @@ export class Hub {
     store.add(endpoint);
     if (store.isDisposed) return;
 
-    const addOwn = (): void => roster.add({ ...own.info(), isHub: true, service: own.service });
-    addOwn();
-    store.add(own.onDidChange(addOwn));
+    if ('service' in own) {
+      const addOwn = (): void => roster.add({ ...own.info(), isHub: true, service: own.service });
+      addOwn();
+      store.add(own.onDidChange(addOwn));
+    }
     expectLocalWindows(roster, own.state, lostHubId);
     const earlier = readHubRecord(own.state, hubRecordName(own.state, port));
     for (const window of earlier?.remoteWindows ?? []) {

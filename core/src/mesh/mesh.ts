@@ -40,12 +40,12 @@ export type MeshStatus =
 export class Mesh {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();
-  private readonly own: OwnWindow;
   /** All that belongs to the present address and mode. */
   private term = new DisposableStore();
   private current: MeshStatus = { role: 'alone', reason: 'Starting.' };
   private lastWarning?: string;
 
+  readonly own: OwnWindow;
   readonly onDidChange = this.changed.event;
 
   constructor(

@@ -1,17 +1,14 @@
 import { DisposableStore, Emitter, messageOf } from '@vscode-mcp/kit';
-import { existsSync } from 'node:fs';
 import { inject, injectable } from 'tsyringe';
 import { PERSON, type Person } from '../ports';
+import { isPaused, PAUSE_FILE as FILE } from './pause-file';
 import { StateFolder } from './state-folder';
-
-const FILE = 'paused.json';
 
 /** The pause is a file, so that it holds in every window, and in those that open later. */
 @injectable()
 export class Pause {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();
-  private readonly file: string;
   /** Until the file is written, or for good where it cannot be. */
   private isOnlyHere = false;
 
@@ -20,13 +17,10 @@ export class Pause {
   constructor(
     @inject(StateFolder) private readonly state: StateFolder,
     @inject(PERSON) private readonly person: Person,
-  ) {
-    this.file = state.pathOf(FILE);
-  }
+  ) {}
 
-  /** From the disk each time: a watcher would let a call through before its event came. */
   get isOn(): boolean {
-    return this.isOnlyHere || existsSync(this.file);
+    return this.isOnlyHere || isPaused(this.state);
   }
 
   /** Follows what other windows do, for the display. */
@@ -42,7 +36,8 @@ export class Pause {
       // Also where the person resumed while it was being written.
       if (!this.isOnlyHere) this.state.remove(FILE);
       this.isOnlyHere = false;
-      if (!isOn && this.isOn) this.person.warn(`Agents are still paused. Remove ${this.file}.`);
+      if (!isOn && this.isOn)
+        this.person.warn(`Agents are still paused. Remove ${this.state.pathOf(FILE)}.`);
     } catch (error) {
       this.person.warn(`Only this window is paused, until it reloads: ${messageOf(error)}`);
     }

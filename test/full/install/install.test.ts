@@ -15,6 +15,7 @@ const ALL = [
   'host',
   'ide',
   'pack',
+  'relay',
   'selection-diff',
   'terminal',
 ];

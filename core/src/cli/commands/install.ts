@@ -5,19 +5,21 @@ import { EditorCommand, findEditors, NO_EDITOR } from '../editors';
 import { print } from '../output';
 
 const PROVIDERS = ['execute', 'terminal', 'ide', 'debug', 'selection-diff', 'external-mcp'];
+const PARTS = [...PROVIDERS, 'relay'];
 
 export async function install(
   flags: string[],
   options: { editor?: string; only?: string[] },
 ): Promise<void> {
-  const unknown = options.only?.find((name) => !['host', ...PROVIDERS].includes(name));
+  const unknown = options.only?.find((name) => !['host', ...PARTS].includes(name));
   if (unknown !== undefined)
-    throw new Error(`"${unknown}" is no provider. Choose from: ${PROVIDERS.join(', ')}.`);
+    throw new Error(`"${unknown}" is no provider. Choose from: ${PARTS.join(', ')}.`);
   // What an extension needs goes in before it, or the editor would look for that in its gallery.
-  const providers = PROVIDERS.filter((name) => options.only?.includes(name) ?? true);
-  const steps = [['host'], providers, options.only ? [] : ['pack']].filter(
-    (names) => names.length > 0,
-  );
+  const steps = [['host'], PROVIDERS, ['relay'], ['pack']]
+    .map((names) =>
+      names.filter((name) => name === 'host' || (options.only?.includes(name) ?? true)),
+    )
+    .filter((names) => names.length > 0);
   const fileOf = (name: string): string => path.join(__dirname, `../vscode-mcp-${name}.vsix`);
   const absent = steps
     .flat()
@@ -29,18 +31,23 @@ export async function install(
     );
 
   const editor = chooseEditor(options.editor, flags);
-  for (const names of steps)
-    await editor.run([
-      '--force',
-      ...names.flatMap((name) => ['--install-extension', fileOf(name)]),
-    ]);
+  for (const names of steps) {
+    const files = names.flatMap((name) => ['--install-extension', fileOf(name)]);
+    await editor.run(['--force', ...files]).catch((error: unknown) => {
+      // The far side of a remote window does not take it.
+      if (names[0] !== 'relay') throw error;
+    });
+  }
   const installed = await editor.installed();
-  const failed = steps.flat().filter((name) => installed.get(name) !== PRODUCT.version);
+  const done = steps.flat().filter((name) => installed.get(name) === PRODUCT.version);
+  const failed = steps.flat().filter((name) => name !== 'relay' && !done.includes(name));
   if (failed.length > 0)
     throw new Error(
       `${editor.command} did not install ${failed.join(', ')}. It must be VS Code 1.99 or later, or a fork of it.`,
     );
-  print(`Installed ${steps.flat().join(', ')} into ${editor.command}.`);
+  print(`Installed ${done.join(', ')} into ${editor.command}.`);
+  if (done.length < steps.flat().length)
+    print('It did not take the relay, which belongs on your own machine: run this there too.');
   print('Reload any open windows, then run "vscode-mcp connect <client> --write".');
 }
 
@@ -49,7 +56,7 @@ export async function uninstall(flags: string[], options: { editor?: string }): 
   const before = await editor.installed();
   let left = before;
   // The pack takes its members with it, and the host cannot go before what needs it.
-  for (const step of [['pack'], PROVIDERS, ['host']]) {
+  for (const step of [['pack'], PARTS, ['host']]) {
     const names = step.filter((name) => left.has(name));
     if (names.length === 0) continue;
     await editor.run(names.flatMap((name) => ['--uninstall-extension', `vscode-mcp.${name}`]));

@@ -1,0 +1,109 @@
+// The half that runs in a remote window: it offers the window to the hub behind the relay.
+import { deferred, DisposableStore, messageOf, within } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
+import type { WebSocket } from 'ws';
+import { Channel } from '../link/channel';
+import { LINK_VERSION } from '../link/messages';
+import type { Mesh } from '../mesh/mesh';
+import { joinHub } from '../mesh/satellite';
+import { COMMANDS, Outbox, type Execute, type Frame, type Greeting, type Opened } from './frames';
+import { RelayedSocket } from './relayed-socket';
+
+const FIRST_RETRY_MS = 50;
+/** Under the time for which a new hub expects the windows of the last. */
+const LAST_RETRY_MS = 3000;
+
+export class RelayedWindow {
+  private readonly store = new DisposableStore();
+  private link?: { readonly id: string; readonly socket: RelayedSocket };
+  private nudge = deferred();
+  private lastLine?: string;
+
+  constructor(
+    private readonly mesh: Mesh,
+    private readonly execute: Execute,
+  ) {
+    this.store.defer(() => this.onReady());
+  }
+
+  start(): void {
+    this.store.add(this.mesh.onDidChange(() => this.nudge.resolve()));
+    void this.keepLinked();
+  }
+
+  /** A relay has started, so any link that seems open was to an earlier one. */
+  onReady(): void {
+    this.link?.socket.close();
+    this.nudge.resolve();
+  }
+
+  /** False if that link is gone. */
+  toWindow(linkId: string, frames: readonly Frame[]): boolean {
+    if (this.link?.id !== linkId) return false;
+    for (const frame of frames) this.link.socket.receive(frame);
+    return true;
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private async keepLinked(): Promise<void> {
+    let retryMs = 0;
+    while (!this.store.isDisposed) {
+      this.nudge = deferred();
+      const startedAt = performance.now();
+      const isWorthRetrying = await this.serve().catch((error: unknown) => {
+        const isAbsent = messageOf(error).includes(COMMANDS.open);
+        if (!isAbsent) this.say(`The relay reaches no hub: ${messageOf(error)}.`);
+        return !isAbsent;
+      });
+      const hasLasted = performance.now() - startedAt > LAST_RETRY_MS;
+      retryMs = hasLasted ? FIRST_RETRY_MS : Math.min(2 * retryMs + FIRST_RETRY_MS, LAST_RETRY_MS);
+      await within(this.nudge.promise, isWorthRetrying ? retryMs : Infinity);
+    }
+  }
+
+  /** Ends when the link does. False if there is no use in another until something changes. */
+  private async serve(): Promise<boolean> {
+    const { own } = this.mesh;
+    const machineKey = await own.state.ensureToken('machine-key');
+    const linkId = randomUUID();
+    const socket: RelayedSocket = new RelayedSocket(
+      new Outbox(
+        (frames) => this.execute(COMMANDS.toHub, linkId, frames),
+        () => socket.close(),
+      ),
+    );
+    const closed = new Promise<undefined>((resolve) => socket.once('close', resolve));
+    this.link = { id: linkId, socket };
+
+    const greeting: Greeting = { linkId, windowId: own.info().id, version: LINK_VERSION };
+    const opening = this.execute(COMMANDS.open, greeting) as PromiseLike<Opened>;
+    const opened = await Promise.race([opening, closed]);
+    if (!opened) return true;
+    if ('refusal' in opened) {
+      this.say(`Not using the relay. ${opened.refusal}`);
+      return false;
+    }
+    // Two links of one window would push each other out.
+    const { status } = this.mesh;
+    const isPaired = status.role === 'satellite' && status.hubId === opened.hubId;
+    if (isPaired || this.store.isDisposed) {
+      socket.close();
+      return false;
+    }
+    if (socket.readyState !== socket.OPEN) return true;
+    const channel = new Channel(socket as unknown as WebSocket);
+    channel.features = opened.features;
+    joinHub(channel, own, machineKey);
+    this.say(`Joined the hub ${opened.hubId} through the relay.`);
+    await closed;
+    return true;
+  }
+
+  private say(line: string): void {
+    if (line !== this.lastLine) this.mesh.own.log('info', line);
+    this.lastLine = line;
+  }
+}

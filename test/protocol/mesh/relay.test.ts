@@ -1,0 +1,93 @@
+// Both halves of the relay, with a plain function where the editor's commands would be.
+import assert from 'node:assert/strict';
+import { COMMANDS } from '../../../core/src/relay/frames';
+import { Relay } from '../../../core/src/relay/relay';
+import { RelayedWindow } from '../../../core/src/relay/relayed-window';
+import { StateFolder } from '../../../core/src/state/state-folder';
+import { aborted, tool } from '../../rig/bare-window';
+import { Site, siteForEachTest } from '../../rig/site';
+import { until, writeFiles } from '../../rig/support';
+
+describe('the relay', () => {
+  const laptop = siteForEachTest();
+
+  async function remote({ tools = [], settings = {}, files = {} } = {}) {
+    const machine = await Site.create();
+    laptop().defer(() => machine.dispose());
+    writeFiles(machine.home, files);
+    const window = await machine.window({
+      tools: [tool('where', () => 'far'), ...tools],
+      settings,
+    });
+    const ends = { relay: undefined, connection: Promise.resolve() };
+    const execute = async (command, ...args) => {
+      await ends.connection;
+      const end = command === COMMANDS.toWindow ? relayed : ends.relay;
+      if (!end) throw new Error(`command '${command}' not found`);
+      return end[command.split('.').at(-1)](...JSON.parse(JSON.stringify(args)));
+    };
+    const relayed = new RelayedWindow(window.runtime.mesh, execute);
+    const startRelay = () => {
+      ends.relay?.dispose();
+      ends.relay = new Relay(execute, () => {}, new StateFolder(laptop().home));
+      relayed.onReady();
+    };
+    machine.defer(() => [relayed, ends.relay].forEach((end) => end?.dispose()));
+    relayed.start();
+    return { window, machine, ends, startRelay };
+  }
+  const reached = (agent, { id }) =>
+    until('it', async () => (await agent.call('where', { session_id: id })).text === 'far');
+
+  it('gives a hub its window, is the hub when that closes, and comes back after a restart', async () => {
+    const local = await laptop().window();
+    const { window, machine, startRelay } = await remote();
+    const bridge = await laptop().bridge();
+    startRelay();
+    await reached(bridge, window);
+    assert.doesNotMatch((await machine.cli(['windows'])).stdout, new RegExp(local.id));
+    assert.equal(await (await window.connect()).text('where'), 'far');
+
+    local.dispose();
+    await reached(bridge, window);
+    startRelay();
+    await reached(bridge, window);
+    writeFiles(laptop().home, { 'paused.json': '{"version":1}' });
+    assert.match(await bridge.error('where', { session_id: window.id }), /paused/);
+  });
+
+  it('ends a call whose window has gone silent, and links again when it is back', async () => {
+    await laptop().window({ settings: { satelliteTimeoutMs: 400 } });
+    const events = [];
+    const hang = tool('hang', async (_, { signal }) => {
+      events.push('started');
+      return String(events.push(await aborted(signal)));
+    });
+    const { window, ends, startRelay } = await remote({ tools: [hang] });
+    const agent = await laptop().hubAgent();
+    startRelay();
+    await reached(agent, window);
+    const call = agent.error('hang', { session_id: window.id });
+    await until('the call', () => events.length === 1);
+    let reconnect;
+    ends.connection = new Promise((resolve) => (reconnect = resolve));
+    assert.match(await call, /may have run/);
+    reconnect();
+    await until('the call to be ended', () => events.length === 2);
+    await reached(agent, window);
+  });
+
+  it('leaves a window that is paired with the same hub to its own link', async () => {
+    const local = await laptop().window();
+    const { window, ends, startRelay } = await remote({
+      settings: { mode: 'client-only', port: laptop().port },
+      files: { 'link-token': laptop().token('link-token') },
+    });
+    const agent = await laptop().hubAgent();
+    await reached(agent, window);
+    startRelay();
+    await until('the relay to let go', () => ends.relay.link?.socket.readyState > 1);
+    await reached(agent, window);
+    assert.equal(local.lines.filter((line) => /joined/.test(line)).length, 1);
+  });
+});
