@@ -15,7 +15,7 @@ export function settingsOf({ contributes }) {
 
 /** Each provider's tools as a client lists them, found by leaving the others out. */
 export async function toolsByProvider(window) {
-  const ids = ['core', ...PROVIDERS];
+  const ids = ['core', ...PROVIDERS.flatMap((name) => (name === 'debug' ? ['run', name] : name))];
   const groups = {};
   for (const id of ids) {
     const query = `?${ids

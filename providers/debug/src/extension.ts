@@ -18,5 +18,13 @@ export function activate(context: vscode.ExtensionContext): void {
       label: 'Debugger',
       provideTools: async () => (await import('./tools')).debugTools(await load()),
     }),
+    // In this extension, because the debugger runs tasks and tests through the same code.
+    api.registerProvider(context.extension, {
+      id: 'run',
+      label: 'Tests and Tasks',
+      provideTools: async () => (await import('./tools')).runTools(await load()),
+    }),
   );
+  // A window that died while it started a task has left a setting to put back.
+  if (context.globalState.keys().length > 0) void load();
 }

@@ -69,7 +69,9 @@ export async function awaitOutcome(
       ? reportEnd(run, debugging.breakpoints.list(), call)
       : stillRunning(debugging, run, waiting, call),
   );
+  const verdicts = await Promise.all(runs.map(async (run) => run.ended && run.verdict?.(call)));
   return lines(
+    ...verdicts,
     ...reports,
     runs.length === 1 && otherSessions(debugging.runs, call.client, runs[0]!, runs[0]!.root),
   );

@@ -23,11 +23,6 @@ describe('debug provider: launching, in a window with two folders', () => {
   });
   const { text, error, breakAt, control } = bench;
   const node = (more) => ({ config: { type: 'node', program: 'sum.js', ...more } });
-  const dismissDialog = () =>
-    bench.window.page
-      .locator('.monaco-dialog-box')
-      .getByRole('button', { name: /^(Cancel|Abort)$/ })
-      .click();
 
   it('tells apart configurations of one name', async () => {
     assert.match(await error('start', { name: 'Sum' }), /"Sum \(my project\)", "Sum \(other\)"/);
@@ -48,7 +43,7 @@ describe('debug provider: launching, in a window with two folders', () => {
     assert.equal(isAlive(Number(pid)), false);
   });
 
-  it('saves nothing, unless a task does, and then says so', async () => {
+  it('saves nothing, unless the workspace has a task do so, and then says so', async () => {
     const file = path.join(bench.folder, 'crash.js');
     await bench.window.run(async (vscode, file) => {
       const editor = await vscode.window.showTextDocument(vscode.Uri.file(file));
@@ -60,13 +55,19 @@ describe('debug provider: launching, in a window with two folders', () => {
     );
     assert.doesNotMatch(fs.readFileSync(file, 'utf8'), /unsaved/);
 
-    await bench.window.configure({ 'task.saveBeforeRun': 'prompt' });
+    assert.match(await text('start', { name: 'Built' }), /sum is NaN[^]*without the unsaved/);
+
+    const inWorkspace = (value) =>
+      bench.window.run(
+        (vscode, value) =>
+          vscode.workspace.getConfiguration().update('task.saveBeforeRun', value, false),
+        value,
+      );
+    await inWorkspace('prompt');
     assert.match(await error('start', { name: 'Built' }), /would ask the user whether to save/);
-    await bench.window.configure({ 'task.saveBeforeRun': null });
-    assert.match(
-      await text('start', { name: 'Built' }),
-      /sum is NaN[^]*preLaunchTask saved .*crash\.js/,
-    );
+    await inWorkspace('always');
+    assert.match(await text('start', { name: 'Built' }), /sum is NaN[^]*editor saved .*crash\.js/);
+    await inWorkspace(undefined);
     assert.match(fs.readFileSync(file, 'utf8'), /unsaved/);
   });
 
@@ -86,10 +87,13 @@ describe('debug provider: launching, in a window with two folders', () => {
   });
 
   it("gives a failed task's output", async () => {
-    assert.match(await error('start', { name: 'Broken build' }), /its output:\ncannot compile/);
+    assert.match(
+      await error('start', { name: 'Broken build' }),
+      /\ncannot compile\n\[exit code: 2\]/,
+    );
     assert.match(
       await error('start', node({ preLaunchTask: 'after broken' })),
-      /"broken" ended with exit code 2/,
+      /did not run, because "broken" failed/,
     );
     assert.match(
       await error('start', node({ preLaunchTask: 'nope' })),
@@ -110,10 +114,9 @@ describe('debug provider: launching, in a window with two folders', () => {
     assert.match(await text('console_output'), /^\[\d+ earlier characters were dropped/);
   });
 
-  it('answers while the editor shows a dialog', async () => {
+  it('answers where the editor would show a dialog', async () => {
     assert.match(await error('start', node({ runtimeExecutable: 'no-such-node' })), /no-such-node/);
-    assert.match(await error('start', node({ preLaunchTask: 'broken group' })), /exit code 2/);
-    await dismissDialog();
+    assert.match(await error('start', node({ preLaunchTask: 'broken group' })), /exit code: 2/);
     assert.match(await error('start', { config: { type: 'no-adapter' } }), /ENOENT/);
   });
 

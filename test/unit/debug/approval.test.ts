@@ -57,7 +57,7 @@ describe('the request to start a debugger', () => {
   });
 
   it('lists the tasks around the program', () => {
-    const task = (name) => ({ name, commands: new Map([[name, { command: `make ${name}` }]]) });
+    const task = (name) => ({ name, command: { command: `make ${name}` }, dependencies: [] });
     const { commands } = request(
       { type: 'node', program: 'a.js' },
       { task: task('all'), taskAfter: task('clean') },

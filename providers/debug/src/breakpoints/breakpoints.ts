@@ -60,7 +60,9 @@ export class Breakpoints {
   async setExceptions(mode: ExceptionMode | undefined): Promise<void> {
     this.exceptionMode = mode;
     this.exceptionChanges.fire();
-    await Promise.all(this.liveAdapters().map((adapter) => this.filters.get(adapter)?.apply()));
+    await Promise.all(
+      this.liveAdapters().map(async (adapter) => this.filters.get(adapter)?.apply()),
+    );
   }
 
   list(): Entry[] {

@@ -5,10 +5,10 @@ import path from 'node:path';
 import { lines } from '../report/text';
 import { isNodeDebugger } from '../session/js-debug';
 import { isDelve, isLldb } from '../session/native';
+import type { PlannedTask } from '../tasks/plan';
 import { absolute, withKnownVariables } from './checks';
 import type { Configuration } from './launch-file';
 import type { LaunchTarget, Plan } from './plan';
-import type { PlannedTask } from './task-plan';
 
 /** For what a debugger runs that no command line tells in full. No rule allows it, but a `deny` sees it. */
 export const DEBUGGER = 'debugger';
@@ -26,7 +26,12 @@ const HARMLESS = new Set(
   ),
 );
 
-export function requestFor({ targets, task }: Plan): Pick<Preparation, 'commands' | 'summary'> {
+export function requestFor({
+  targets,
+  task,
+  test,
+}: Plan): Pick<Preparation, 'commands' | 'summary'> {
+  if (test) return { summary: `Debug ${test.description}` };
   const before = [...new Set([task, ...targets.map((each) => each.task)])];
   const after = targets.map((each) => each.taskAfter);
   const named = (tasks: (PlannedTask | undefined)[], when: string): string[] => [
@@ -52,8 +57,13 @@ export function commandLine(words: readonly string[]): string {
     .join(' ');
 }
 
+/** A task and all that it depends on, each once, in an order in which they can run. */
+export function stepsOf(task: PlannedTask): PlannedTask[] {
+  return [...new Set([...task.dependencies.flatMap(stepsOf), task])];
+}
+
 export function commandsOf(task: PlannedTask | undefined): PlannedCommand[] {
-  return [...(task?.commands.values() ?? [])].flatMap((command) => command ?? []);
+  return task ? stepsOf(task).flatMap(({ command }) => command ?? []) : [];
 }
 
 /** The command that does what a configuration does, but for the debugger. */

@@ -16,7 +16,11 @@ const NEEDS_ACTIVE_FILE = /^(file(?!s)\w*|relativeFile\w*|lineNumber|columnNumbe
 const IMPLIED_ENDINGS = ['', '.js', '.json', '.node'];
 
 /** @throws If resolving the variables in `value` would ask the person, or fail. */
-export function checkVariables(value: unknown, { activeFile, inputs }: Surroundings): void {
+export function checkVariables(
+  value: unknown,
+  { activeFile, inputs }: Surroundings,
+  otherWay = 'Give debug_start a config with the value filled in.',
+): void {
   for (const [variable, name = ''] of variablesIn(value)) {
     const isCommandInput = inputs.some(
       ({ id, type }) => name === `input:${id}` && type === 'command',
@@ -27,7 +31,7 @@ export function checkVariables(value: unknown, { activeFile, inputs }: Surroundi
     if (asks || (NEEDS_ACTIVE_FILE.test(name) && activeFile === undefined)) {
       throw new Error(
         `${variable} ${asks ? 'would ask the user for a value' : 'needs a file open in the editor'}. ` +
-          `Give debug_start a config with the value filled in. It is in: ${JSON.stringify(value)}`,
+          `${otherWay} It is in: ${JSON.stringify(value)}`,
       );
     }
   }

@@ -3,19 +3,23 @@ import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Deadline } from '../deadline';
+import type { Debugging } from '../debugging';
+import { lines } from '../report/text';
 import type { Run } from '../session/run';
 import type { Runs } from '../session/runs';
+import type { PlannedTask } from '../tasks/plan';
+import { reportJob } from '../tasks/report';
+import { debugTest } from '../tests/debug-test';
 import { commandsOf } from './approval';
 import { checkScript, checkVariables } from './checks';
 import type { InstalledDebugger } from './debuggers';
+import { MARK } from './mark';
 import type { LaunchTarget, Plan } from './plan';
-import { runTask } from './task-run';
 
-/** Tells our session from others that start at the same time. */
-const MARK = '__vscodeMcpLaunch';
 /** The editor tells extensions nothing while it shows a dialog, so silence is the only sign. */
 const ADAPTER_TIMEOUT_MS = 15_000;
 const STOP_TIMEOUT_MS = 4000;
+const TASK_OUTPUT_BYTES = 4000;
 
 interface Launch {
   readonly target: LaunchTarget;
@@ -27,8 +31,11 @@ interface Launch {
 /** Starts and stops sessions. */
 export class Launcher {
   private readonly launches = new WeakMap<Run, Launch>();
+  private readonly runs: Runs;
 
-  constructor(private readonly runs: Runs) {}
+  constructor(private readonly debugging: Debugging) {
+    this.runs = debugging.runs;
+  }
 
   /** What an agent started this run from. */
   targetOf(run: Run): LaunchTarget | undefined {
@@ -46,17 +53,24 @@ export class Launcher {
     call: Call,
     onSession?: (run: Run) => void,
   ): Promise<Run[] | string> {
+    const claim = (run: Run): void => {
+      run.owner = plan.replaces ? plan.replaces.owner : call.client;
+      run.driver = call.client;
+      onSession?.(run);
+    };
+    if (plan.test) {
+      const { runs, unsaved } = this.debugging;
+      return [await debugTest(plan.test, { runs, unsaved, saved, deadline, claim }, call)];
+    }
+
     const tasks = [plan, ...plan.targets].flatMap(({ task }) => task ?? []);
-    for (const [index, task] of tasks.entries()) {
-      const isSame = (other: typeof task): boolean =>
-        other.name === task.name && other.folder === task.folder;
-      if (tasks.findIndex(isSame) < index) continue;
+    for (const task of new Map(tasks.map((each) => [each.key, each])).values()) {
       checkVariables(
         commandsOf(task).map(({ command }) => command),
         plan.targets[0]!.surroundings,
       );
       call.progress({ message: `Running the task ${task.name}` });
-      if (!(await runTask(task, saved, deadline.left, call.signal))) return task.name;
+      if (!(await this.runFirst(task, saved, deadline, call))) return task.name;
     }
     for (const target of plan.targets) {
       if (target.debugger.runsScripts) checkScript(target.configuration, target.surroundings);
@@ -64,11 +78,6 @@ export class Launcher {
 
     call.signal.throwIfAborted();
     const group: Run[] = [];
-    const claim = (run: Run): void => {
-      run.owner = plan.replaces ? plan.replaces.owner : call.client;
-      run.driver = call.client;
-      onSession?.(run);
-    };
     const outcomes = await Promise.allSettled(
       plan.targets.map(async (target) => {
         group.push(await this.launch(target, plan.stopAll ? group : [], claim));
@@ -91,6 +100,29 @@ export class Launcher {
   withCompanions(chosen: readonly Run[]): Run[] {
     const companions = chosen.flatMap((run) => this.launches.get(run)?.stopsWith ?? []);
     return [...new Set([...chosen, ...companions.filter((run) => !run.ended)])];
+  }
+
+  /**
+   * Left to the editor, a preLaunchTask that fails would open a dialog and never be answered.
+   * @returns Whether it ended, or became ready, in time.
+   */
+  private async runFirst(
+    task: PlannedTask,
+    saved: Set<string>,
+    deadline: Deadline,
+    call: Call,
+  ): Promise<boolean> {
+    const job = this.debugging.tasks.start(task);
+    const isOver = await job.wait(deadline.left, call.signal);
+    for (const file of job.saved) saved.add(file);
+    if (!isOver || job.hasSucceeded) return isOver;
+    throw new Error(
+      lines(
+        `The preLaunchTask "${task.name}" failed, so the debugger was not started.`,
+        job.failure && `Its command: ${job.failure.planned.command!.command}`,
+        await reportJob(job, call, TASK_OUTPUT_BYTES),
+      ),
+    );
   }
 
   private async stopOne(run: Run): Promise<void> {

@@ -2,16 +2,17 @@ import type { CallContext } from '@vscode-mcp/api';
 import { workingDirectory } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Run } from '../session/run';
+import { assertTaskUnchanged, TaskList, type PlannedTask } from '../tasks/plan';
+import { describeRequest, testRequest, type TestRequest } from '../tests/discovery';
 import { commandsOf } from './approval';
+import { assertSameCheckout } from './checkout';
 import { checkVariables, needsActiveFile, type Surroundings } from './checks';
 import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
 import { configurationFor } from './file-configuration';
 import { forPlatform, lookUp, type Configuration } from './launch-file';
 import { launchSources, type EditorSource } from './sources';
-import { planTask, type PlannedTask } from './task-plan';
 
 /** All that a start will run. It is settled before approval, so that what was shown is what runs. */
 export interface Plan {
@@ -19,6 +20,8 @@ export interface Plan {
   /** A compound's own. */
   readonly task?: PlannedTask;
   readonly stopAll?: boolean;
+  /** In place of targets: its extension makes the configuration. */
+  readonly test?: TestRequest & { readonly description: string };
   /** The session that this restarts, whose owner stays. */
   readonly replaces?: Run;
 }
@@ -37,19 +40,23 @@ export interface PlanRequest {
   readonly name?: string;
   readonly config?: Configuration;
   readonly file?: string;
+  readonly test?: string;
 }
 
 export async function planStart(
-  { name, config, file }: PlanRequest,
+  { name, config, file, test }: PlanRequest,
   call: CallContext,
 ): Promise<Plan> {
-  const given = [name, config, file].filter((value) => value !== undefined).length;
+  const given = [name, config, test ?? file].filter((value) => value !== undefined).length;
   if (given !== 1) {
     const names = (await launchSources()).flatMap((s) => [...s.configurations, ...s.compounds]);
     const known = names.map((each) => JSON.stringify(each.name)).join(', ');
-    throw new Error(`Give exactly one of name, config and file.${known && ` Names: ${known}.`}`);
+    throw new Error(
+      `Give exactly one of name, config, file and test; only test and file go together.${known && ` Names: ${known}.`}`,
+    );
   }
   if (name !== undefined) return planByName(name, call);
+  if (test !== undefined) return planTest(test, file, call);
 
   const program = file === undefined ? config!.program : call.resolvePath(file);
   const isPath = typeof program === 'string' && path.isAbsolute(program);
@@ -97,13 +104,7 @@ export async function planTarget(
  */
 export async function assertUnchanged({ targets, task }: Plan): Promise<void> {
   const tasks = [task, ...targets.flatMap((each) => [each.task, each.taskAfter])];
-  for (const planned of tasks) {
-    const now = planned && (await planTask(planned.reference, planned.folder));
-    if (isDeepStrictEqual(commandsOf(now), commandsOf(planned))) continue;
-    throw new Error(
-      `The task "${now!.name}" changed while this call waited, so nothing ran. Call again.`,
-    );
-  }
+  for (const planned of tasks) if (planned) await assertTaskUnchanged(planned);
   const hasMoved = ({ configuration, surroundings }: LaunchTarget): boolean =>
     surroundings.activeFile !== activeFile() &&
     needsActiveFile([configuration, tasks.map(commandsOf)]);
@@ -113,12 +114,36 @@ export async function assertUnchanged({ targets, task }: Plan): Promise<void> {
   );
 }
 
-function activeFile(): string | undefined {
+export function activeFile(): string | undefined {
   const active = vscode.window.activeTextEditor?.document.uri;
   return active?.scheme === 'file' ? active.fsPath : undefined;
 }
 
+async function planTask(
+  reference: unknown,
+  folder: vscode.WorkspaceFolder | undefined,
+): Promise<PlannedTask> {
+  return (await TaskList.fetch()).plan(reference, folder);
+}
+
+/** `test` is a name, or else the path of a test file. */
+function planTest(test: string, file: string | undefined, call: CallContext): Plan {
+  const isFile = (): boolean => {
+    try {
+      return statSync(call.resolvePath(test)).isFile();
+    } catch {
+      return false;
+    }
+  };
+  const request =
+    file === undefined && isFile()
+      ? testRequest(test, undefined, call)
+      : testRequest(file, test, call);
+  return { targets: [], test: { ...request, description: describeRequest(request, call) } };
+}
+
 async function planByName(name: string, call: CallContext): Promise<Plan> {
+  assertSameCheckout(call, 'launch configurations');
   const { source, compound, members } = lookUp(name, await launchSources());
   // A source with no folder of its own resolves ${workspaceFolder} only in a one-folder window.
   const folderFor = ({ folder }: EditorSource): vscode.WorkspaceFolder | undefined =>

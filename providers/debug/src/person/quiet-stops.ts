@@ -29,7 +29,7 @@ export function keepQuiet(runs: Runs, run: Run, adapter: Adapter): void {
   };
   const announceSoon = (): void => {
     clearTimeout(timer);
-    if (!run.isTraced) timer = setTimeout(announceRunning, RUNNING_AFTER_MS);
+    if (!run.isTraced) timer = setTimeout(() => void announceRunning(), RUNNING_AFTER_MS);
   };
 
   // Not every adapter says that it runs again.

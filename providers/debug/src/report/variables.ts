@@ -51,7 +51,7 @@ export async function expand(
   roots: readonly VariableNode[],
   depth: number,
 ): Promise<boolean> {
-  await Promise.all(roots.map((root) => root.children ?? fetchChildren(adapter, root)));
+  await Promise.all(roots.map(async (root) => root.children ?? fetchChildren(adapter, root)));
   let level = roots.flatMap((root) => root.children ?? []);
   let count = level.length;
   for (let reached = 1; reached < depth; reached++) {

@@ -1,4 +1,4 @@
-import type { Client } from '@vscode-mcp/api';
+import type { CallContext, Client } from '@vscode-mcp/api';
 import { Emitter, RecentMap } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
@@ -41,6 +41,8 @@ export class Run {
   driver?: Client;
   /** One call takes it from start to end, with breakpoints of its own. */
   isTraced = false;
+  /** Where it is the session of a test: how that came out, once it has ended. */
+  verdict?: (call: CallContext) => Promise<string>;
   private reportedExit: Exit = {};
   /** The signal of the latest stop, if it was at one. */
   private lastSignal?: string;

@@ -133,6 +133,7 @@ function sessionFor(runs: Runs, client: Client, input: ControlInput): Selection 
 
 async function planRestart(run: Run, launcher: Launcher): Promise<Plan> {
   const { configuration, workspaceFolder } = run.root.session;
+  if (run.verdict) throw new Error(`${run.label} is a test. Give it to debug_start again.`);
   if ('__pendingTargetId' in configuration) {
     throw new Error(`${run.label} was started from a terminal. Run its command there again.`);
   }

@@ -1,6 +1,8 @@
 import type { Tool } from '@vscode-mcp/api';
 import type { Debugging } from '../debugging';
 import { Launcher } from '../launch/launcher';
+import { taskTool } from '../tasks/tool';
+import { testsTool } from '../tests/tool';
 import { breakpointsTool } from './breakpoints';
 import { controlTool } from './control';
 import { outputTool } from './output';
@@ -10,7 +12,7 @@ import { stopTool } from './stop';
 import { traceTool } from './trace';
 
 export function debugTools(debugging: Debugging): Tool[] {
-  const launcher = new Launcher(debugging.runs);
+  const launcher = new Launcher(debugging);
   return [
     traceTool(debugging, launcher),
     breakpointsTool(debugging),
@@ -20,4 +22,8 @@ export function debugTools(debugging: Debugging): Tool[] {
     outputTool(debugging),
     stopTool(debugging, launcher),
   ];
+}
+
+export function runTools({ tasks }: Debugging): Tool[] {
+  return [testsTool(), taskTool(tasks)];
 }

@@ -1,7 +1,6 @@
 import type { Call, Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, messageOf } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-validator';
-import * as vscode from 'vscode';
 import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
 import { requestFor } from '../launch/approval';
@@ -9,7 +8,8 @@ import type { Configuration } from '../launch/launch-file';
 import type { Launcher } from '../launch/launcher';
 import { assertUnchanged, planStart, type Plan } from '../launch/plan';
 import { awaitOutcome } from '../outcome';
-import { lines, someOf } from '../report/text';
+import { noteSaving, noteUnsaved } from '../person/unsaved';
+import { lines } from '../report/text';
 import type { Run } from '../session/run';
 import { DEFAULT_TIMEOUT_MS } from './inputs';
 
@@ -30,6 +30,12 @@ export class StartInput {
   @IsNotEmpty()
   file?: string;
 
+  @Describe("A test's name, as run_tests takes it. file narrows it.")
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  test?: string;
+
   @IsInt()
   @Min(0)
   timeout_ms = DEFAULT_TIMEOUT_MS;
@@ -39,7 +45,7 @@ export function startTool(debugging: Debugging, launcher: Launcher): Tool {
   return defineTool({
     name: 'debug_start',
     description:
-      'Runs a program in the debugger, from one of name, config or file. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
+      'Runs a program in the debugger, from one of name, config, file or test. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
     effect: 'execute',
     input: StartInput,
     async prepare(input, context) {
@@ -80,11 +86,7 @@ export async function startPlan(
   { onSession, follow }: Follower,
 ): Promise<string> {
   const saved = new Set<string>();
-  const list = (files: Iterable<string>): string =>
-    someOf([...files].map(call.displayPath), 10).join(', ');
-  const savedNote = (): string | false =>
-    saved.size > 0 &&
-    `[the preLaunchTask saved the user's unsaved files, as task.saveBeforeRun says: ${list(saved)}]`;
+  const savedNote = (): string | false => noteSaving(saved, call);
   try {
     const runs = await launcher.start(plan, saved, deadline, call, onSession);
     if (typeof runs === 'string') {
@@ -93,14 +95,8 @@ export async function startPlan(
         `[STILL RUNNING — the preLaunchTask "${runs}" was not done in ${deadline}, so the debugger has not started. Call again to go on waiting for it.]`,
       );
     }
-    const unsaved = vscode.workspace.textDocuments
-      .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
-      .map(({ uri }) => uri.fsPath);
-    return lines(
-      await follow(runs),
-      savedNote(),
-      unsaved.length > 0 && `[the program runs without the unsaved changes in ${list(unsaved)}]`,
-    );
+    const unsaved = noteUnsaved('the program runs', call);
+    return lines(await follow(runs), savedNote(), unsaved);
   } catch (error) {
     throw new Error(lines(messageOf(error), savedNote()), { cause: error });
   }

@@ -40,7 +40,7 @@ export function traceTool(debugging: Debugging, launcher: Launcher): Tool {
   return defineTool({
     name: 'debug_trace',
     description:
-      'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config or file) and returns the locals each time it comes to a line in at, then any uncaught exception with its stack and locals, the output and the exit code. Leaves nothing behind.',
+      'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config, file or test) and returns the locals each time it comes to a line in at, then any uncaught exception with its stack and locals, the output and the exit code. Leaves nothing behind.',
     effect: 'execute',
     alwaysLoad: true,
     input: TraceInput,
@@ -52,7 +52,7 @@ export function traceTool(debugging: Debugging, launcher: Launcher): Tool {
       const watches = (input.watch ?? []).map((command) => ({ command, shell: DEBUGGER }));
       return {
         plan: { start, at },
-        commands: [...commands, ...watches],
+        ...(commands.length + watches.length > 0 && { commands: [...commands, ...watches] }),
         reads: at.map(({ file }) => file),
         summary: lines(
           summary,
@@ -116,7 +116,8 @@ async function follow(
         : exitStatus(run),
     );
   });
-  return lines(trace.report(), ...places, ...ends);
+  const verdicts = await Promise.all(traced.map(async (run) => run.ended && run.verdict?.(call)));
+  return lines(trace.report(), ...places, ...verdicts, ...ends);
 }
 
 async function lineOf(text: string, { resolvePath }: CallContext): Promise<Line> {

@@ -1,0 +1,98 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { Emitter, OutputBuffer, within } from '@vscode-mcp/kit';
+import { stripVTControlCharacters } from 'node:util';
+import * as vscode from 'vscode';
+
+const MAX_BYTES = 1_000_000;
+const MAX_CANDIDATES = 50;
+const DRAIN_TIMEOUT_MS = 1000;
+const TO_LINE_START = /\r|\p{Cc}\[[01]?G/u;
+const ERASES = /^\p{Cc}\[[02]?K/u;
+
+interface Candidate {
+  readonly terminal: vscode.Terminal;
+  /** It holds what arrives until it is read. */
+  readonly stream: AsyncIterable<string>;
+}
+
+/** What one task prints. Make it before the task starts. */
+export class TaskOutput implements Disposable {
+  private readonly buffer = new OutputBuffer(MAX_BYTES);
+  private readonly lines = new Emitter<string>();
+  private readonly listener: Disposable;
+  private candidates: Candidate[] = [];
+  private processId?: number;
+  private reading?: Promise<void>;
+  private searching: Promise<unknown> = Promise.resolve();
+  /** Each line, also while it is still being written. */
+  readonly onLine = this.lines.event;
+
+  constructor() {
+    // Which terminal is the task's shows only by its process id, which can come before or after.
+    this.listener = vscode.window.onDidStartTerminalShellExecution(({ terminal, execution }) => {
+      const others = this.candidates.filter((each) => each.terminal !== terminal);
+      this.candidates = [{ terminal, stream: execution.read() }, ...others].slice(
+        0,
+        MAX_CANDIDATES,
+      );
+      this.search();
+    });
+  }
+
+  /** The editor passes on nothing of a task that is an extension's own code. */
+  get isCaptured(): boolean {
+    return this.reading !== undefined;
+  }
+
+  get text(): string {
+    const { head, tail } = this.buffer.read(MAX_BYTES);
+    return plainText(tail ? `${head}\n[output cut here]\n${tail}` : head.toString());
+  }
+
+  follow(processId: number): void {
+    this.processId = processId;
+    this.search();
+  }
+
+  /** The last output can follow the news that the task has ended. */
+  async drain(): Promise<void> {
+    await within(
+      this.searching.then(() => this.reading),
+      DRAIN_TIMEOUT_MS,
+    );
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.candidates = [];
+  }
+
+  private search(): void {
+    if (this.processId === undefined || this.candidates.length === 0) return;
+    const checks = this.candidates.map(async ({ terminal, stream }) => {
+      if ((await terminal.processId) !== this.processId || this.reading) throw new Error();
+      this.reading = this.read(stream);
+      this.dispose();
+    });
+    this.searching = Promise.any(checks).catch(() => undefined);
+  }
+
+  private async read(stream: AsyncIterable<string>): Promise<void> {
+    let line = '';
+    for await (const data of stream) {
+      this.buffer.append(Buffer.from(data));
+      const lines = (line + data).split('\n');
+      line = lines.at(-1)!.slice(-2000);
+      for (const each of lines) this.lines.fire(plainText(each));
+    }
+  }
+}
+
+/** Of a line that was written over, as by a progress bar, the last state. */
+function plainText(raw: string): string {
+  const lastState = (line: string): string =>
+    line
+      .split(TO_LINE_START)
+      .findLast((part) => ERASES.test(part) || stripVTControlCharacters(part)) ?? '';
+  return stripVTControlCharacters(raw.split('\n').map(lastState).join('\n')).trimEnd();
+}

@@ -1,0 +1,92 @@
+import type { Call } from '@vscode-mcp/api';
+import { cutMiddle } from '@vscode-mcp/kit';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { clip, indented, lines, someOf } from '../report/text';
+import type { Execution } from './execution';
+import type { Job } from './job';
+import { printedIn, type Problem } from './matchers';
+
+const MAX_PROBLEMS = 50;
+/** The editor closes a task's matchers 100 ms after its end, and no event tells of that. */
+const MATCHER_DELAY_MS = 200;
+const SEVERITIES = ['error', 'warning', 'info', 'hint'];
+
+/** What each task printed and how it stands, then the problems that their matchers found. */
+export async function reportJob(job: Job, call: Call, maxBytes: number): Promise<string> {
+  const { planned, failure } = job;
+  const ran = stepOrder(job).filter((each) => each.hasStarted || each === failure);
+  const isAlone = planned.dependencies.length === 0;
+  const sections = ran.map((execution) =>
+    lines(
+      !isAlone && `--- ${execution.planned.name} ---`,
+      cutMiddle(execution.output.text, Math.floor(maxBytes / ran.length)),
+      missingOutput(execution),
+      statusOf(execution),
+    ),
+  );
+  const wasDropped =
+    failure?.hasStarted && planned.task && !ran.some((each) => each.planned.key === planned.key);
+  return lines(
+    ...sections,
+    wasDropped && `"${planned.name}" did not run, because "${failure.planned.name}" failed.`,
+    await reportProblems(ran, call),
+  );
+}
+
+/** Where the editor runs a task's dependencies, the task is followed before they are. */
+function stepOrder({ executions, planned }: Job): Execution[] {
+  const isMain = (each: Execution): number => Number(each.planned.key === planned.key);
+  return executions.toSorted((a, b) => isMain(a) - isMain(b));
+}
+
+function missingOutput({ isForeign, hasStarted, output, state }: Execution): string | false {
+  if (isForeign)
+    return '[incomplete: it was running already, so its output is only in its terminal]';
+  return (
+    hasStarted &&
+    state === 'ended' &&
+    !output.isCaptured &&
+    "[incomplete: the editor did not pass on this task's output, which is in its terminal]"
+  );
+}
+
+function statusOf({ state, exitCode, hasStarted, patterns, isForeign }: Execution): string | false {
+  if (state === 'ready') {
+    return patterns.length > 0 && !isForeign
+      ? '[ready, and running in the background]'
+      : '[running in the background; nothing tells whether it is ready]';
+  }
+  if (state !== 'ended') return false;
+  if (!hasStarted)
+    return '[incomplete: the editor has not started it. It may be showing the user why, or be too busy and start it later]';
+  return exitCode === undefined
+    ? '[stopped or could not start, no exit code]'
+    : `[exit code: ${exitCode}]`;
+}
+
+async function reportProblems(executions: readonly Execution[], call: Call): Promise<string> {
+  const matched = executions.filter(({ planned }) => planned.matchers.length > 0);
+  const output = matched.map((each) => each.output.text).join('\n');
+  if (!output.trim()) return '';
+  await sleep(MATCHER_DELAY_MS);
+  const rows = printedIn(output, knownProblems())
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+    .map(
+      ({ file, line, column, severity, message }) =>
+        `${call.displayPath(file)}:${line}:${column} ${severity}: ${clip(message.trim().split('\n')[0]!, 300)}`,
+    );
+  return rows.length > 0 ? `Problems:\n${indented(someOf([...new Set(rows)], MAX_PROBLEMS))}` : '';
+}
+
+function knownProblems(): Problem[] {
+  return vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) =>
+    diagnostics.map(({ range: { start }, severity, message }) => ({
+      file: uri.fsPath,
+      line: start.line + 1,
+      column: start.character + 1,
+      severity: SEVERITIES[severity]!,
+      message,
+    })),
+  );
+}

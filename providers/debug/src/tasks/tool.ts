@@ -1,0 +1,129 @@
+import type { Call, Tool } from '@vscode-mcp/api';
+import {
+  defineTool,
+  Describe,
+  errorResult,
+  RecentMap,
+  within,
+  type PlannedCall,
+} from '@vscode-mcp/kit';
+import { IsBoolean, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { commandsOf, stepsOf } from '../launch/approval';
+import { assertSameCheckout } from '../launch/checkout';
+import { checkVariables, needsActiveFile } from '../launch/checks';
+import { activeFile } from '../launch/plan';
+import { noteSaving, noteUnsaved } from '../person/unsaved';
+import { lines, someOf } from '../report/text';
+import { taskInputs } from './entries';
+import type { Job } from './job';
+import { assertTaskUnchanged, TaskList, type PlannedTask } from './plan';
+import { reportJob } from './report';
+import type { Tasks } from './tasks';
+
+const MAX_LISTED = 200;
+const MAX_UNREPORTED = 50;
+const STOP_TIMEOUT_MS = 5000;
+const OTHER_WAY = 'Run its command in a terminal, with the value filled in.';
+
+class TaskInput {
+  @Describe('Leave out to list the tasks.')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  name?: string;
+
+  @Describe('Ends the task instead.')
+  @IsOptional()
+  @IsBoolean()
+  stop?: boolean;
+
+  @IsInt()
+  @Min(0)
+  timeout_ms = 300_000;
+}
+
+interface Approved {
+  readonly list: TaskList;
+  readonly task?: PlannedTask;
+  readonly activeFile?: string;
+}
+
+export function taskTool(tasks: Tasks): Tool {
+  /** By client and task. Calling again must not run a second time what has ended meanwhile. */
+  const unreported = new RecentMap<string, Job>(MAX_UNREPORTED);
+
+  async function run(task: PlannedTask, timeoutMs: number, call: Call): Promise<string> {
+    const key = `${call.client.id} ${task.key}`;
+    const earlier = unreported.get(key);
+    const resumes = earlier && isDeepStrictEqual(commandsOf(earlier.planned), commandsOf(task));
+    const job = resumes ? earlier : tasks.start(task);
+    const age = Math.round((Date.now() - job.startedAt) / 1000);
+    unreported.delete(key);
+    call.progress({ message: `Running the task ${task.name}` });
+    const isOver = await job.wait(timeoutMs, call.signal);
+    if (!isOver) unreported.set(key, job);
+    else if (job.executions.some(({ state }) => state === 'ended'))
+      call.reportExit(job.hasSucceeded ? 0 : (job.failure?.exitCode ?? null));
+    return lines(
+      (resumes || age > 0) && `[this is the run that began ${age} s before this call]`,
+      await reportJob(job, call, call.maxOutputBytes * 0.7),
+      noteSaving(job.saved, call),
+      noteUnsaved('the task ran', call),
+      !isOver &&
+        `[STILL RUNNING — "${task.name}" was not done in ${timeoutMs / 1000}s. Call again to go on waiting, or with stop to end it.]`,
+    );
+  }
+
+  return defineTool({
+    name: 'run_task',
+    description:
+      'To build, lint or watch as the user does: runs a task from tasks.json or an extension, after those it depends on. Returns the output, exit code and matched problems. A background task returns once it is ready.',
+    effect: 'execute',
+    input: TaskInput,
+
+    async prepare({ name, stop }, context): Promise<PlannedCall<Approved>> {
+      if (stop && name === undefined) throw new Error('stop needs the name of a task.');
+      const list = await TaskList.fetch();
+      if (name === undefined) return { plan: { list }, effect: 'read', summary: 'List the tasks' };
+      const task = list.plan(name);
+      const plan = { list, task, activeFile: activeFile() };
+      const target = `task "${task.name}"`;
+      if (stop) return { plan, target, effect: 'write', summary: 'End the task' };
+      assertSameCheckout(context, 'tasks');
+      const home = task.folder && path.join(task.folder.uri.fsPath, '.vscode');
+      const problem = home && list.problems.find((each) => each.includes(home));
+      if (problem) throw new Error(`Nothing ran. ${problem}`);
+      const commands = commandsOf(task);
+      const surroundings = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
+      for (const { command } of commands) checkVariables(command, surroundings, OTHER_WAY);
+      return { plan, target, commands, summary: 'Run the task' };
+    },
+
+    async run({ stop, timeout_ms }, call, plan) {
+      const { list, task } = plan;
+      if (!task) {
+        const none = 'There are no tasks: .vscode/tasks.json and the extensions define none.';
+        return lines(someOf(list.describe(), MAX_LISTED).join('\n') || none, ...list.problems);
+      }
+      if (stop) {
+        unreported.delete(`${call.client.id} ${task.key}`);
+        const stopped = tasks.stop(task);
+        await within(Promise.all(stopped.map(({ ended }) => ended)), STOP_TIMEOUT_MS, call.signal);
+        const said = stopped.map(
+          ({ planned, state }) =>
+            `"${planned.name}" ${state === 'ended' ? 'was ended' : 'is still ending'}.`,
+        );
+        return lines(...said) || `No run of "${task.name}" that an agent started is under way.`;
+      }
+      if (stepsOf(task).some(({ canBeCopied }) => !canBeCopied)) await assertTaskUnchanged(task);
+      if (plan.activeFile !== activeFile() && needsActiveFile(commandsOf(task))) {
+        return errorResult(
+          'The task uses the file in the editor, which is now another, so nothing ran.',
+        );
+      }
+      return run(task, timeout_ms, call);
+    },
+  });
+}

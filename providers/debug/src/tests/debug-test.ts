@@ -1,0 +1,97 @@
+import type { Call } from '@vscode-mcp/api';
+import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
+import * as vscode from 'vscode';
+import type { Deadline } from '../deadline';
+import { MARK } from '../launch/mark';
+import type { UnsavedFiles } from '../person/unsaved';
+import { indented, lines, someOf } from '../report/text';
+import type { Run } from '../session/run';
+import type { Runs } from '../session/runs';
+import { findTests, type Found, type TestRequest } from './discovery';
+import { reportTests } from './report';
+import { TestRun } from './test-run';
+import { nameOf } from './tree';
+
+/** An extension reads its runner's report once the session has ended. */
+const VERDICT_TIMEOUT_MS = 5000;
+
+export interface TestStart {
+  readonly runs: Runs;
+  readonly unsaved: UnsavedFiles;
+  readonly saved: Set<string>;
+  readonly deadline: Deadline;
+  readonly claim: (run: Run) => void;
+}
+
+/** Has a test's extension start the debugger, and takes the session that it starts. */
+export async function debugTest(request: TestRequest, start: TestStart, call: Call): Promise<Run> {
+  const found = await findTests(request, start.deadline, call);
+  assertOneFile(found, call);
+  return start.unsaved.keepDuring('debug.saveBeforeStart', start.saved, () =>
+    awaitSession(new TestRun(found, vscode.TestRunProfileKind.Debug), start, call),
+  );
+}
+
+async function awaitSession(
+  tests: TestRun,
+  { runs, deadline, claim }: TestStart,
+  call: Call,
+): Promise<Run> {
+  const appeared = deferred<Run>();
+  const listeners = new DisposableStore();
+  listeners.add(
+    // The Debug Console would cover the terminal that the person types in.
+    vscode.debug.registerDebugConfigurationProvider('*', {
+      resolveDebugConfigurationWithSubstitutedVariables: (_folder, configuration) => ({
+        ...configuration,
+        internalConsoleOptions: 'neverOpen',
+      }),
+    }),
+  );
+  listeners.add(
+    runs.onDidAdd(({ run, adapter }) => {
+      if (adapter !== run.root || MARK in adapter.session.configuration || run.owner) return;
+      listeners.dispose();
+      claim(run);
+      adopt(run, tests);
+      appeared.resolve(run);
+    }),
+  );
+  let run: Run | typeof TIMED_OUT | void = undefined;
+  try {
+    run = await within(Promise.race([appeared.promise, tests.done]), deadline.left, call.signal);
+  } finally {
+    listeners.dispose();
+    if (typeof run !== 'object') await tests.cancel();
+  }
+  if (typeof run === 'object') return run;
+  throw new Error(
+    run === TIMED_OUT
+      ? `The test extension had started no debugger after ${deadline}. Raise timeout_ms if it is only slow.`
+      : lines('The test extension started no debugger.', reportTests(tests, call).text),
+  );
+}
+
+function adopt(run: Run, tests: TestRun): void {
+  const over = deferred();
+  run.onDidChange(() => run.ended && over.resolve());
+  const settled = over.promise
+    .then(() => within(tests.done, run.root.interrupted ? 0 : VERDICT_TIMEOUT_MS))
+    .then(() => tests.cancel());
+  run.verdict = async (call) => {
+    await settled;
+    return `Tests: ${reportTests(tests, call, { withOutput: false }).text}`;
+  };
+}
+
+/** Extensions start a session for each file. */
+function assertOneFile(found: readonly Found[], call: Call): void {
+  const items = found.flatMap((each) => each.items);
+  if (new Set(items.map(({ uri }) => uri?.fsPath)).size === 1) return;
+  const choices = items.map(
+    (item) => `${item.uri ? call.displayPath(item.uri.fsPath) : ''} ${nameOf(item)}`,
+  );
+  throw new Error(
+    `That means tests in several files. Give one as file:\n${indented(someOf(choices, 20))}`,
+  );
+}

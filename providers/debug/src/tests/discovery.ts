@@ -1,0 +1,194 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Deadline } from '../deadline';
+import { assertSameCheckout } from '../launch/checkout';
+import { indented, lines, someOf } from '../report/text';
+import { loadTopLevel, testRunners, type Runner } from './controllers';
+import {
+  errorOf,
+  isContainer,
+  itemsOf,
+  nameOf,
+  outermost,
+  placing,
+  readingsOf,
+  withDescendants,
+} from './tree';
+
+/** No event says that an extension has started, or has found its tests. */
+const PATIENCE_MS = 4000;
+const POLL_MS = 250;
+const MAX_NAMES = 40;
+
+export interface TestRequest {
+  /** Absolute: a file or a folder. */
+  readonly file?: string;
+  readonly name?: string;
+}
+
+export interface Found extends Runner {
+  readonly items: readonly vscode.TestItem[];
+}
+
+/** When an extension was last asked to read a file's tests, or all of them. */
+const readAt = new WeakMap<vscode.TestItem | vscode.TestController, number>();
+
+/** @throws If the file does not exist. */
+export function testRequest(
+  file: string | undefined,
+  name: string | undefined,
+  call: CallContext,
+): TestRequest {
+  assertSameCheckout(call, 'tests');
+  const resolved = file === undefined ? undefined : call.resolvePath(file);
+  if (resolved === undefined || statSync(resolved, { throwIfNoEntry: false }))
+    return { file: resolved, name };
+  throw new Error(`${resolved} does not exist. Give a file or a folder that holds tests.`);
+}
+
+export function describeRequest({ file, name }: TestRequest, call: CallContext): string {
+  const which = name === undefined ? 'all tests' : `the tests named ${JSON.stringify(name)}`;
+  return file === undefined ? which : `${which} in ${call.displayPath(file)}`;
+}
+
+/**
+ * The tests that a request means, as they are on disk. Finding them can run the project's code.
+ * @throws If there are none, with the reason.
+ */
+export async function findTests(
+  request: TestRequest,
+  deadline: Deadline,
+  call: CallContext,
+): Promise<Found[]> {
+  const over = new AbortController();
+  const found = await within(
+    search(request, call, over.signal),
+    deadline.left,
+    call.signal,
+  ).finally(() => over.abort());
+  if (found !== TIMED_OUT) return found;
+  throw new Error(
+    `The test extension was still looking for tests after ${deadline}, so none ran. Call again, with a larger timeout_ms.`,
+  );
+}
+
+async function search(
+  request: TestRequest,
+  call: CallContext,
+  signal: AbortSignal,
+): Promise<Found[]> {
+  const { file } = request;
+  const refreshed = new Set<vscode.TestController>();
+  const refresh = async ({ controller }: Runner): Promise<void> => {
+    if (refreshed.has(controller)) return;
+    refreshed.add(controller);
+    const now = Date.now();
+    await controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
+    readAt.set(controller, now);
+  };
+  for (let giveUpAt = Infinity; ; await sleep(POLL_MS, undefined, { signal })) {
+    const isRetry = giveUpAt < Infinity;
+    const runners = await testRunners();
+    await loadTopLevel(runners);
+    await Promise.all(
+      runners.map(async (runner) => {
+        // An extension's file watcher lags behind what an agent has just written.
+        if (isRetry || !file || hasChanged(file, runner.controller)) await refresh(runner);
+        await resolve(runner.controller, itemsOf(runner.controller.items), file);
+      }),
+    );
+    const inFile = select(runners, { file });
+    const found = request.name === undefined ? inFile : select(runners, request);
+    const isBusy = (inFile.length > 0 ? inFile : select(runners, {})).some(({ items }) =>
+      withDescendants(items).some(({ busy }) => busy),
+    );
+    if (found.length > 0 && !isBusy) return found;
+    if (!isRetry && file) await wakeExtensionsFor(file);
+    if (!isRetry || isBusy) giveUpAt = Date.now() + PATIENCE_MS;
+    if (Date.now() > giveUpAt) throw notFound(request, runners, inFile, call);
+  }
+}
+
+/** Extensions read a file's tests only when asked. */
+async function resolve(
+  controller: vscode.TestController,
+  items: readonly vscode.TestItem[],
+  file: string | undefined,
+  placeOf = file === undefined ? undefined : placing(file),
+): Promise<void> {
+  const wanted = items.filter((item) => placeOf?.(item) !== 'elsewhere');
+  await Promise.all(
+    wanted.map(async (item) => {
+      const isUnread = item.children.size === 0 && !readAt.has(item);
+      const isStale = (): boolean => isContainer(item) && hasChanged(item.uri!.fsPath, item, false);
+      if (item.canResolveChildren && (isUnread || isStale())) {
+        const now = Date.now();
+        await controller.resolveHandler?.(item);
+        readAt.set(item, now);
+      }
+      await resolve(controller, itemsOf(item.children), file, placeOf);
+    }),
+  );
+}
+
+/** @param ifFolder The answer for a folder, whose time says nothing of its files. */
+function hasChanged(
+  file: string,
+  reader: vscode.TestItem | vscode.TestController,
+  ifFolder = true,
+): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return ifFolder;
+  return stats.ctimeMs >= (readAt.get(reader) ?? performance.timeOrigin);
+}
+
+function select(runners: readonly Runner[], { file, name }: TestRequest): Found[] {
+  const placeOf = file === undefined ? undefined : placing(file);
+  const foundBy = (passes: (item: vscode.TestItem) => boolean): Found[] =>
+    runners.flatMap((runner) => {
+      const isWanted = (item: vscode.TestItem): boolean =>
+        (!placeOf || placeOf(item) === 'inside') && passes(item);
+      const items = outermost(itemsOf(runner.controller.items), isWanted);
+      return items.length > 0 ? { ...runner, items } : [];
+    });
+  const readings = name === undefined ? [(): boolean => true] : readingsOf(name);
+  return readings.map(foundBy).find((found) => found.length > 0) ?? [];
+}
+
+/** Many start only once a file of their language is loaded. */
+async function wakeExtensionsFor(file: string): Promise<void> {
+  await vscode.workspace.openTextDocument(file).then(undefined, () => undefined);
+}
+
+function notFound(
+  { file, name }: TestRequest,
+  runners: readonly Runner[],
+  inFile: readonly Found[],
+  call: CallContext,
+): Error {
+  if (runners.length === 0) {
+    return new Error(
+      'No test extension is active in this window, so no test ran. Run the tests with their own command, or ask the user to install or set up the extension for their runner.',
+    );
+  }
+  const all = withDescendants(
+    (inFile.length > 0 ? inFile : select(runners, {})).flatMap(({ items }) => items),
+  );
+  const tests = all.filter((item) => item.children.size === 0 && !isContainer(item));
+  const files = all.flatMap(({ uri }) => (uri ? call.displayPath(uri.fsPath) : []));
+  const list = (heading: string, rows: string[]): string | false =>
+    rows.length > 0 && `${heading}\n${indented(someOf([...new Set(rows)], MAX_NAMES))}`;
+  const what = `${name === undefined ? '' : ` named ${JSON.stringify(name)}`}${file ? ` in ${call.displayPath(file)}` : ''}`;
+  return new Error(
+    lines(
+      `No tests found${what} by ${runners.map(({ controller }) => controller.label).join(', ')}, so none ran.`,
+      inFile.length > 0
+        ? list('There are:', tests.map(nameOf))
+        : list('There are tests in:', files),
+      list('Errors in finding tests:', all.flatMap(errorOf)),
+    ),
+  );
+}

@@ -1,0 +1,137 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { counted, cutMiddle } from '@vscode-mcp/kit';
+import { stripVTControlCharacters } from 'node:util';
+import type { TestItem, TestMessage } from 'vscode';
+import { clip, indented, lines, someOf } from '../report/text';
+import { errorOf, idOf, isContainer, lineage, nameOf, withDescendants } from './tree';
+
+const MAX_FAILURES = 20;
+const MAX_MESSAGE = 1500;
+const MAX_OUTPUT_BYTES = 4000;
+
+type Paths = Pick<CallContext, 'displayPath'>;
+export type State = 'skipped' | 'passed' | 'failed' | 'errored';
+
+export interface Outcome {
+  readonly item: TestItem;
+  readonly state: State;
+  readonly messages: readonly TestMessage[];
+}
+
+export interface Results {
+  readonly asked: readonly TestItem[];
+  /** By `idOf`. */
+  readonly outcomes: ReadonlyMap<string, Outcome>;
+  /** The extension's own. */
+  readonly errors: readonly string[];
+  readonly output: string;
+  readonly wasCancelled: boolean;
+}
+
+export interface Verdict {
+  readonly text: string;
+  /** Whether any test came to a result. */
+  readonly ran: boolean;
+  readonly failed: number;
+}
+
+export function reportTests(results: Results, paths: Paths, { withOutput = true } = {}): Verdict {
+  const { counts, unanswered } = tally(results);
+  const count = (state: State): number => counts.filter((each) => each.state === state).length;
+  const failures = counts.filter(isFailure);
+  const errors = [...results.errors, ...withDescendants(results.asked).flatMap(errorOf)];
+  const ran = counts.some(({ item, state }) => state !== 'errored' && !isContainer(item));
+  const output = plain(results.output);
+  const isClean = ran && failures.length + errors.length + unanswered.length === 0;
+  const text = lines(
+    ran
+      ? `${count('passed')} passed, ${failures.length} failed, ${count('skipped')} skipped`
+      : whyNoneRan(results, failures.length + errors.length > 0),
+    ...describeFailures(failures, paths),
+    ran && errors.length > 0 && '[incomplete: the test extension reports these errors]',
+    indented(someOf(errors, MAX_FAILURES).map((each) => clip(plain(each), MAX_MESSAGE))),
+    withOutput && !isClean && output && `Output:\n${cutMiddle(output, MAX_OUTPUT_BYTES)}`,
+    ran &&
+      unanswered.length > 0 &&
+      `[incomplete: ${counted(unanswered.length, 'test')} gave no result: ${someOf(unanswered.map(nameOf), 5).join(', ')}]`,
+  );
+  return { text, ran, failed: failures.length };
+}
+
+/** A suite counts only where it failed and none of its tests did, as in a hook. */
+function tally({ asked, outcomes }: Results): { counts: Outcome[]; unanswered: TestItem[] } {
+  const all = [...outcomes.values()];
+  const above = (some: Outcome[]): Set<string> =>
+    new Set(some.flatMap(({ item }) => lineage(item).slice(0, -1).map(idOf)));
+  const [suites, failedSuites] = [above(all), above(all.filter(isFailure))];
+  const askedIds = new Set(asked.map(idOf));
+  const counts = all.filter((outcome) => {
+    const { item, state } = outcome;
+    if (isFailure(outcome)) return !failedSuites.has(idOf(item));
+    // Runners report as skipped what a filter left out.
+    if (state === 'skipped' && !lineage(item).some((each) => askedIds.has(idOf(each))))
+      return false;
+    return !suites.has(idOf(item)) && item.children.size === 0 && !isContainer(item);
+  });
+  const countedIds = new Set(counts.map(({ item }) => idOf(item)));
+  const unanswered = withDescendants(asked).filter(
+    (item) =>
+      item.children.size === 0 &&
+      !isContainer(item) &&
+      !suites.has(idOf(item)) &&
+      !lineage(item).some((each) => countedIds.has(idOf(each))),
+  );
+  return { counts, unanswered };
+}
+
+function isFailure({ state }: Outcome): boolean {
+  return state === 'failed' || state === 'errored';
+}
+
+function whyNoneRan({ asked, wasCancelled }: Results, hasErrors: boolean): string {
+  if (wasCancelled) return 'No test had come to a result.';
+  if (hasErrors) return 'The tests failed to build or to start, so none came to a result.';
+  return withDescendants(asked).every(isContainer)
+    ? 'No tests found there, so none ran.'
+    : 'The test extension reported no result, so nothing is known of these tests. They may have failed to build or to start.';
+}
+
+/** A failed build gives every test the same message. */
+function describeFailures(failures: readonly Outcome[], paths: Paths): string[] {
+  let previous = '';
+  const described = failures.slice(0, MAX_FAILURES).map(({ item, state, messages }) => {
+    const said = [...new Set(messages.map(describeMessage))].slice(0, 3).join('\n');
+    const body = said.length > 200 && said === previous ? 'The same message.' : said;
+    previous = said;
+    const heading = `${state === 'failed' ? 'FAILED' : 'ERROR'} ${placeOf(item, messages, paths)}`;
+    return lines(
+      `${heading}${isContainer(item) ? '' : nameOf(item)}`.trim(),
+      body && indented(body.split('\n')),
+    );
+  });
+  const more = failures.slice(MAX_FAILURES).map(({ item }) => nameOf(item));
+  if (more.length === 0) return described;
+  return [
+    ...described,
+    `[${more.length} more failed; run one by name: ${someOf(more, 30).join(', ')}]`,
+  ];
+}
+
+function placeOf(item: TestItem, messages: readonly TestMessage[], paths: Paths): string {
+  const { uri, range } = messages.find(({ location }) => location)?.location ?? item;
+  return uri ? `${paths.displayPath(uri.fsPath)}${range ? `:${range.start.line + 1}` : ''} ` : '';
+}
+
+function describeMessage({ message, expectedOutput, actualOutput }: TestMessage): string {
+  const value = (label: string, text: string | undefined): string | false =>
+    text !== undefined && `${label}: ${clip(plain(text), MAX_MESSAGE)}`;
+  return lines(
+    cutMiddle(plain(typeof message === 'string' ? message : (message?.value ?? '')), MAX_MESSAGE),
+    value('expected', expectedOutput),
+    value('actual', actualOutput),
+  );
+}
+
+function plain(text: string): string {
+  return stripVTControlCharacters(String(text)).replace(/\r+\n/g, '\n').trimEnd();
+}

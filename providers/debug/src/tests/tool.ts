@@ -1,0 +1,64 @@
+import type { Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, errorResult, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import * as vscode from 'vscode';
+import { Deadline } from '../deadline';
+import { noteUnsaved } from '../person/unsaved';
+import { lines } from '../report/text';
+import { describeRequest, findTests, testRequest } from './discovery';
+import { reportTests } from './report';
+import { TestRun } from './test-run';
+
+class TestsInput {
+  @Describe('A test file or a folder.')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  file?: string;
+
+  @Describe('A test or suite, or part of its name.')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  name?: string;
+
+  @IsInt()
+  @Min(0)
+  timeout_ms = 300_000;
+}
+
+export function testsTool(): Tool {
+  return defineTool({
+    name: 'run_tests',
+    description:
+      "After a change, runs tests (all by default) through the editor's test extension. Returns the counts, and each failure with its place, message, expected and actual. To see why one fails, give its name to debug_trace as test.",
+    effect: 'execute',
+    alwaysLoad: true,
+    input: TestsInput,
+
+    prepare({ file, name }, context) {
+      const plan = testRequest(file, name, context);
+      return { plan, summary: `Run ${describeRequest(plan, context)}` };
+    },
+
+    async run({ timeout_ms }, call, request) {
+      const deadline = new Deadline(timeout_ms);
+      call.progress({ message: 'Finding tests' });
+      const found = await findTests(request, deadline, call);
+      call.progress({ message: 'Running tests' });
+      const run = new TestRun(found, vscode.TestRunProfileKind.Run);
+      const waited = await within(run.done, deadline.left, call.signal).finally(() => run.cancel());
+
+      const { text, ran, failed } = reportTests(run, call);
+      call.reportExit(run.wasCancelled ? null : Number(failed > 0 || !ran));
+      const result = lines(
+        text,
+        noteUnsaved('the tests ran', call),
+        waited === TIMED_OUT
+          ? `[incomplete: the run was cancelled after ${deadline}. Raise timeout_ms, or run fewer tests.]`
+          : run.wasCancelled && '[incomplete: the user cancelled the run]',
+      );
+      return ran ? result : errorResult(result);
+    },
+  });
+}
