@@ -397,6 +397,8 @@ export interface SideEndpointOptions {
   readonly auth: 'token' | 'none';
   /** Taken if it is free, so that terminals restored after a reload stay right. */
   readonly preferredPort?: number;
+  /** Also serves MCP over WebSockets, at any path, to clients that send the token in this header. */
+  readonly webSocket?: { readonly tokenHeader: string };
 }
 
 export interface SideEndpoint extends Disposable {
@@ -407,6 +409,8 @@ export interface SideEndpoint extends Disposable {
   publish(method: string, params: Arguments): void;
   /** Notifies one client, once. */
   notify(clientId: string, method: string, params: Arguments): void;
+  /** A client's first stream has opened, so `notify` reaches it. */
+  readonly onDidConnectClient: Event<Client>;
   /** A client's last stream has closed, so `notify` no longer reaches it. It may come back. */
   readonly onDidDisconnectClient: Event<Client>;
   readonly onDidEndClient: Event<Client>;

@@ -18,6 +18,7 @@ interface Entry {
 export class Clients {
   private readonly entries = new Map<string, Entry>();
   private readonly ended = new Emitter<Client>();
+  private readonly arrived = new Emitter<Client>();
   private readonly disconnected = new Emitter<Client>();
   private readonly changed = new Emitter();
 
@@ -33,6 +34,8 @@ export class Clients {
   }
 
   readonly onDidEnd = isolated(this.ended.event);
+  /** A client's first stream has opened. */
+  readonly onDidConnect = isolated(this.arrived.event);
   /** A client's last stream has closed. */
   readonly onDidDisconnect = isolated(this.disconnected.event);
 
@@ -40,7 +43,7 @@ export class Clients {
     const entry = this.entries.get(caller.id) ?? this.add(caller);
     entry.caller = caller;
     entry.usedAt = performance.now();
-    if (kind === 'stream') entry.streams++;
+    if (kind === 'stream' && entry.streams++ === 0) this.arrived.fire(clientOf(caller));
     if (entry.holds++ === 0) this.changed.fire();
     return {
       dispose: () => {

@@ -3,6 +3,7 @@ import { DisposableStore } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Endpoint } from '../endpoint/endpoint';
 import { newSecret } from '../endpoint/guards';
+import { SocketClients } from '../endpoint/socket-clients';
 import { checkTool, type ToolOwner } from '../registry/registered-tool';
 import { Clients } from './clients';
 import { LocalServices } from './local-service';
@@ -28,8 +29,11 @@ export class SideEndpoints {
       },
     });
     const token = options.auth === 'none' ? undefined : newSecret();
+    const { webSocket } = options;
+    const sockets =
+      webSocket && store.add(new SocketClients(service, webSocket.tokenHeader, token));
     const endpoint = store.add(
-      new Endpoint({ service, token: token ?? null, needsHandshake: true }),
+      new Endpoint({ service, token: token ?? null, needsHandshake: true, onUpgrade: sockets?.upgrade }),
     );
     await endpoint.listenNear(options.preferredPort);
     return {
@@ -37,6 +41,7 @@ export class SideEndpoints {
       token,
       publish: (method, params) => notifications.publish({ method, params }),
       notify: (clientId, method, params) => notifications.notify(clientId, { method, params }),
+      onDidConnectClient: clients.onDidConnect,
       onDidDisconnectClient: clients.onDidDisconnect,
       onDidEndClient: clients.onDidEnd,
       dispose: () => store.dispose(),

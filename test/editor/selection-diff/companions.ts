@@ -5,6 +5,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { Agent } from '../../rig/agent';
 import { scratch, until } from '../../rig/support';
+import { claudeLocks } from './claude';
 import { hears } from './desk';
 
 export function companionTests(desk) {
@@ -125,8 +126,10 @@ export function companionTests(desk) {
     assert.deepEqual([oxioFiles(), geminiFiles()], [[oxio], []]);
   });
 
-  it('oxio: removes its file when the window closes', async () => {
+  it('remove their files when the window closes', async () => {
+    await until('the lock file', () => claudeLocks(desk)[0]);
     await desk.window.close();
+    await until('the lock file to go', () => !claudeLocks(desk)[0]);
     await until(
       'the file to go',
       () => !fs.readdirSync(desk.editor.tmp).some((name) => name.startsWith('oxio-')),

@@ -5,20 +5,35 @@ import type { Services } from '../services';
 import { listSetting } from '../settings';
 import type { CompanionContext } from './companion';
 
-const PROTOCOLS = [
+interface Protocol {
+  readonly name: string;
+  readonly variablePrefix: string;
+  /** The id of the vendor's extension, which the companion makes way for. */
+  readonly vendors?: string;
+  load(): Promise<{ start(context: CompanionContext): Promise<void> }>;
+}
+
+const PROTOCOLS: Protocol[] = [
+  {
+    name: 'claude',
+    variablePrefix: 'CLAUDE_CODE_',
+    vendors: 'anthropic.claude-code',
+    load: () => import('./claude'),
+  },
   { name: 'oxio', variablePrefix: 'OXIO_IDE_', load: () => import('./oxio') },
   { name: 'gemini', variablePrefix: 'GEMINI_CLI_IDE_', load: () => import('./gemini') },
 ];
-
-type Protocol = (typeof PROTOCOLS)[number];
 
 /** Keeps the running companion protocols in step with the `companions` setting. */
 export class Companions implements vscode.Disposable {
   private readonly running = new Map<Protocol, DisposableStore>();
   private readonly status = new Map<Protocol, StatusItem>();
-  private readonly listener = vscode.workspace.onDidChangeConfiguration((event) => {
-    if (event.affectsConfiguration('vscode-mcp.companions')) this.applySetting();
-  });
+  private readonly listener = vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration('vscode-mcp.companions')) this.applySetting();
+    }),
+    vscode.extensions.onDidChange(() => this.applySetting()),
+  );
 
   constructor(
     private readonly extension: vscode.ExtensionContext,
@@ -40,7 +55,9 @@ export class Companions implements vscode.Disposable {
     const wanted = listSetting('companions');
     for (const protocol of PROTOCOLS) {
       if (!wanted.includes(protocol.name)) this.stop(protocol);
-      else if (!this.running.has(protocol)) void this.start(protocol);
+      else if (protocol.vendors && vscode.extensions.getExtension(protocol.vendors)) {
+        this.stop(protocol, `off, as ${protocol.vendors} is enabled`);
+      } else if (!this.running.has(protocol)) void this.start(protocol);
     }
   }
 
@@ -59,14 +76,14 @@ export class Companions implements vscode.Disposable {
     }
   }
 
-  private stop(protocol: Protocol): void {
+  private stop(protocol: Protocol, description = 'off'): void {
     this.running.get(protocol)?.dispose();
     this.running.delete(protocol);
     const variables = this.extension.environmentVariableCollection;
     for (const [name] of [...variables]) {
       if (name.startsWith(protocol.variablePrefix)) variables.delete(name);
     }
-    this.showStatus(protocol, { state: 'off', description: 'off' });
+    this.showStatus(protocol, { state: 'off', description });
   }
 
   private contextFor(protocol: Protocol, store: DisposableStore): CompanionContext {

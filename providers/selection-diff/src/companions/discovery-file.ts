@@ -9,14 +9,18 @@ export class DiscoveryFile implements Disposable {
   private readonly writes = new Turns();
   private disposed = false;
 
-  constructor(private readonly file: string) {
+  /** @param folderMode For a folder that has to be made. */
+  constructor(
+    private readonly file: string,
+    private readonly folderMode?: number,
+  ) {
     this.removal = removeAtExit(file);
   }
 
   write(content: object): Promise<void> {
     return this.writes.take(async () => {
       if (this.disposed) return;
-      await mkdir(path.dirname(this.file), { recursive: true });
+      await mkdir(path.dirname(this.file), { recursive: true, mode: this.folderMode });
       await writeFileAtomic(this.file, JSON.stringify(content));
       if (this.disposed) await rm(this.file, { force: true });
     });

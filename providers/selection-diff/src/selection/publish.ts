@@ -13,13 +13,14 @@ export function publishContext(
   onDidChange: Event<void>,
   audience: Audience,
   read: () => Arguments,
+  method = 'ide/contextUpdate',
 ): Disposable {
   let published: Arguments | undefined;
   const publish = (): void => {
     const context = read();
     if (isDeepStrictEqual(context, published)) return;
     published = context;
-    audience.publish('ide/contextUpdate', context);
+    audience.publish(method, context);
   };
   publish();
   return onDidChange(publish);

@@ -61,6 +61,13 @@ export class SelectionTracker implements vscode.Disposable {
     return this.selectionIn(this.editor);
   }
 
+  isExcluded(uri: vscode.Uri): boolean {
+    const proposal = this.views.sideOf(uri)?.proposal;
+    const file = proposal ? vscode.Uri.file(proposal.file) : uri;
+    const paths = [file.fsPath, realPath(file.fsPath), vscode.workspace.asRelativePath(file, true)];
+    return matchesAny(listSetting('selection.exclude'), paths);
+  }
+
   dispose(): void {
     this.store.dispose();
   }
@@ -86,13 +93,6 @@ export class SelectionTracker implements vscode.Disposable {
       (from, to) =>
         document.getText(new vscode.Range(document.positionAt(from), document.positionAt(to))),
     );
-  }
-
-  private isExcluded(uri: vscode.Uri): boolean {
-    const proposal = this.views.sideOf(uri)?.proposal;
-    const file = proposal ? vscode.Uri.file(proposal.file) : uri;
-    const paths = [file.fsPath, realPath(file.fsPath), vscode.workspace.asRelativePath(file, true)];
-    return matchesAny(listSetting('selection.exclude'), paths);
   }
 
   private sourceOf(document: vscode.TextDocument): Source {
