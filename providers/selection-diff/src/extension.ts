@@ -5,16 +5,21 @@ import { Reviews } from './diff/reviews';
 import { DiffViews } from './diff/views';
 import { publishSelection } from './selection/publish';
 import { SelectionTracker } from './selection/tracker';
+import { DebugSessions } from './state/debug-sessions';
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   const views = new DiffViews();
   const selection = new SelectionTracker(views);
+  const sessions = new DebugSessions();
   const services = { selection, reviews: new Reviews(views) };
   const registration = api.registerProvider(context.extension, {
     id: 'selection-diff',
     label: 'Selection and Diff',
-    provideTools: async () => (await import('./tools')).createTools(services),
+    provideTools: async () => [
+      ...(await import('./tools')).createTools(services),
+      (await import('./state/tool')).editorStateTool(selection, sessions),
+    ],
   });
   context.subscriptions.push(
     new Companions(context, registration, services),
@@ -22,5 +27,6 @@ export function activate(context: vscode.ExtensionContext): void {
     registration,
     views,
     selection,
+    sessions,
   );
 }

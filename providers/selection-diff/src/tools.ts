@@ -1,7 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
-import { catchUp } from './catch-up';
+import { catchUp, STALE } from './catch-up';
 import { planProposal, ProposalInput } from './diff/proposal-input';
 import { resultOf } from './diff/results';
 import { formatSelection } from './selection/describe';
@@ -9,7 +9,6 @@ import type { Services } from './services';
 
 const NOTHING = 'Nothing is selected.';
 const WITHHELD = 'No selection to share: the vscode-mcp.selection.exclude setting covers the file.';
-const STALE = '[may be stale: the editor window does not respond]\n';
 
 class OpenDiffInput extends ProposalInput {
   @Describe('Let the person edit the proposal (default false).')

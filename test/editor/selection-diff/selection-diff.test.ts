@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { claudeTests } from './claude';
 import { reviewCommandTests } from './command-line';
 import { companionTests } from './companions';
 import { Desk } from './desk';
@@ -7,6 +8,7 @@ import { editingTests } from './editing';
 import { focusTests } from './focus';
 import { queueTests } from './queue';
 import { selectionTests } from './selection';
+import { stateTests } from './state';
 
 describe('selection and diff, in the editor', () => {
   const desk = new Desk();
@@ -27,10 +29,12 @@ describe('selection and diff, in the editor', () => {
   });
 
   describe('the selection', () => selectionTests(desk));
+  describe("the editor's state", () => stateTests(desk));
   describe('a diff', () => diffTests(desk));
   describe('an editable diff', () => editingTests(desk));
   describe('several diffs', () => queueTests(desk));
   describe('the keyboard', () => focusTests(desk));
   describe('vscode-mcp review', () => reviewCommandTests(desk));
+  describe('the claude companion', () => claudeTests(desk));
   describe('companions', () => companionTests(desk));
 });

@@ -132,6 +132,10 @@ export function selectionTests(desk) {
     const expected = { file: 'sums.ipynb', cell: 2, startLine: 1, endLine: 1, text: 'b = 2' };
     assert.deepEqual(structuredContent.selection, expected);
     assert.equal(text, 'Selected in sums.ipynb, cell 2, lines 1-1:\nb = 2');
+    assert.match(
+      await desk.agent.text('get_editor_state'),
+      /^Active file: sums\.ipynb, cell 2, cursor at 1:1, selected lines 1-1, visible cells 1-2\nOpen tabs:\nsums\.ipynb\n/,
+    );
   });
 
   it('covers several cursors, a huge selection and an untitled file', async () => {
