@@ -1,6 +1,7 @@
 import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
 import { inSteps } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { Sharing } from './history/sharing';
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
@@ -12,7 +13,8 @@ export function activate(context: vscode.ExtensionContext): void {
       (tools ??= inSteps(
         () => import(/* webpackExports: [] */ './output/emulator'),
         () => import('./provider'),
-      ).then(({ createTools }) => createTools(context, registration))),
+      ).then(({ createTools }) => createTools(context, registration, sharing))),
   });
-  context.subscriptions.push(registration);
+  const sharing = new Sharing(registration);
+  context.subscriptions.push(sharing, registration);
 }

@@ -2,13 +2,19 @@ import type { Registration, Tool } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
 import { Attention } from './attention';
 import { checkPtyTool } from './check-pty';
+import type { Sharing } from './history/sharing';
+import { historyTool } from './history/tool';
 import { Launcher } from './launcher';
 import { Pool } from './pool';
 import { readSettings, type Settings } from './settings';
 import { terminalTools } from './tools';
 
 /** Wires the provider together. What it opens ends with the extension. */
-export function createTools(context: vscode.ExtensionContext, registration: Registration): Tool[] {
+export function createTools(
+  context: vscode.ExtensionContext,
+  registration: Registration,
+  sharing: Sharing,
+): Tool[] {
   let cached: Settings | undefined;
   const settings = (): Settings =>
     (cached ??= readSettings((key) => vscode.workspace.getConfiguration('vscode-mcp').get(key)));
@@ -23,5 +29,9 @@ export function createTools(context: vscode.ExtensionContext, registration: Regi
     registration.onDidDisconnectClient((client) => pool.disconnectClient(client)),
     registration.onDidEndClient((client) => pool.endClient(client)),
   );
-  return [...terminalTools({ pool, launcher, settings }), checkPtyTool(() => launcher.loadPty())];
+  return [
+    ...terminalTools({ pool, launcher, settings }),
+    historyTool(sharing),
+    checkPtyTool(() => launcher.loadPty()),
+  ];
 }

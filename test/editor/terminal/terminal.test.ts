@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { isAlive, until } from '../../rig/support';
 import { describeAgents } from './agents';
 import { describeShell } from './cases';
+import { describeHistory } from './history';
 import { describePerson } from './person';
 import { describeSettings } from './settings';
 import { changedHistories, Tab } from './shells';
@@ -16,6 +17,7 @@ describe('terminals', () => {
   describeAgents(context);
   describeSettings(context);
   describePerson(context);
+  describeHistory(context);
 
   describe('when the window is killed', () => {
     it('leaves no shell, job or file', async () => {

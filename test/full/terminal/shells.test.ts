@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describeShell } from '../../editor/terminal/cases';
+import { describeHistory } from '../../editor/terminal/history';
 import { changedHistories, ok, Tab } from '../../editor/terminal/shells';
 import { useEditor } from '../../editor/terminal/start';
 
@@ -9,6 +10,8 @@ describe('terminals, in the other shells', () => {
   for (const shell of ['zsh', 'fish']) describeShell(shell, 'shell', () => context);
   for (const shell of ['bash', 'busybox', 'zsh', 'fish'])
     describeShell(shell, 'pty', () => context);
+
+  for (const shell of ['zsh', 'fish']) describeHistory(context, shell);
 
   describe('at length', () => {
     for (const engine of ['shell', 'pty']) {

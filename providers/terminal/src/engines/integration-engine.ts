@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import { bytesWritten } from '../process/foreground';
 import { OWN_SUFFIX, REOPEN, waitingSign } from '../shells/editor-sequences';
 import { markOf, type Engine, type EngineListener, type Launch } from './engine';
+import { readAtOnce } from './read-at-once';
 import { closeTab, openTab } from './tab';
 
 const SLICE_CHARS = 32_768;
@@ -183,19 +184,5 @@ export class IntegrationEngine implements Engine {
     }
     const { code, reason } = this.tab.exitStatus ?? {};
     this.listener.closed(reason === vscode.TerminalExitReason.Process ? (code ?? 0) : undefined);
-  }
-}
-
-/**
- * The editor attaches a reader in a microtask. A remote window's start event and first data can
- * arrive in one task, before that runs, and the data would be lost.
- */
-function readAtOnce(execution: vscode.TerminalShellExecution): AsyncIterable<string> {
-  const { queueMicrotask } = globalThis;
-  globalThis.queueMicrotask = (task) => task();
-  try {
-    return execution.read();
-  } finally {
-    globalThis.queueMicrotask = queueMicrotask;
   }
 }

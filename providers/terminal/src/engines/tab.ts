@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 
+const ours = new WeakSet<vscode.Terminal>();
 /** The editor lists a tab for a moment after we have closed it. */
 const closing = new WeakSet<vscode.Terminal>();
 
@@ -15,10 +16,15 @@ export function openTab(
     isTransient: true,
     location: vscode.TerminalLocation.Panel,
   });
+  ours.add(tab);
   // No API tells where the keyboard is. Showing a tab would take it from another terminal, an
   // agent's included, or from the Debug Console.
   if (isFirst && !vscode.debug.activeDebugSession) tab.show(true);
   return tab;
+}
+
+export function isAgentsTab(tab: vscode.Terminal): boolean {
+  return ours.has(tab);
 }
 
 export function closeTab(tab: vscode.Terminal): void {

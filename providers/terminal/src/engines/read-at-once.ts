@@ -1,0 +1,15 @@
+import type * as vscode from 'vscode';
+
+/**
+ * The editor attaches a reader in a microtask. A remote window's start event and first data can
+ * arrive in one task, before that runs, and the data would be lost.
+ */
+export function readAtOnce(execution: vscode.TerminalShellExecution): AsyncIterable<string> {
+  const { queueMicrotask } = globalThis;
+  globalThis.queueMicrotask = (task) => task();
+  try {
+    return execution.read();
+  } finally {
+    globalThis.queueMicrotask = queueMicrotask;
+  }
+}

@@ -1,0 +1,122 @@
+import type { Call, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, inert, until, within } from '@vscode-mcp/kit';
+import { IsInt, IsOptional, IsString, Min } from 'class-validator';
+import * as vscode from 'vscode';
+import { isAgentsTab } from '../engines/tab';
+import { plainText } from './plain-text';
+import { MAX_KEPT_BYTES, type Command } from './recorder';
+import type { Sharing } from './sharing';
+
+/** Under the minute after which some clients end a call. */
+const ANSWER_MS = 45_000;
+const CATCH_UP_MS = 3000;
+const MIN_OUTPUT_BYTES = 500;
+const NOTHING =
+  'No command has been recorded. Only those that start while the terminals are shared are: ask the person to run it again.';
+
+class HistoryInput {
+  @Describe('Default: all of theirs.')
+  @IsOptional()
+  @IsString()
+  terminal_name?: string;
+
+  @Describe('How many commands.')
+  @IsInt()
+  @Min(1)
+  last: number = 5;
+}
+
+export function historyTool(sharing: Sharing): Tool {
+  return defineTool({
+    name: 'terminal_history',
+    description:
+      'When the person asks why something just failed: the commands that they ran in their own terminals, with output and exit codes. They must agree first.',
+    effect: 'read',
+    input: HistoryInput,
+    async run({ terminal_name: name, last }, call) {
+      if (!sharing.recorder && !sharing.refusal) await ask(sharing, call);
+      // After one round trip, a command that has just ended is known here.
+      await within(vscode.commands.executeCommand('noop'), CATCH_UP_MS);
+      const { recorder, refusal = 'they have not answered the request in the editor' } = sharing;
+      if (!recorder) {
+        throw new Error(
+          `The person's terminals are not shared: ${refusal}. Ask them to paste the output, or run the command yourself.`,
+        );
+      }
+      const isMeant = meant(name, recorder.commands);
+      const all = recorder.commands.filter(({ terminal, line }) => line && isMeant(terminal));
+      const chosen = all.slice(-last);
+      const maxBytes = Math.max(call.maxOutputBytes / chosen.length - 300, MIN_OUTPUT_BYTES);
+      const earlier = all.slice(0, -last).filter(({ ending }) => !ending);
+      const deaf = theirs().filter(
+        (each) => isMeant(each) && !each.shellIntegration && each.state.isInteractedWith,
+      );
+      return [
+        ...(chosen.length > 0 ? chosen.map((each) => describe(each, maxBytes)) : [NOTHING]),
+        ...earlier.map(
+          ({ terminal, line }) => `[also still running, in ${label(terminal)}: ${inert(line)}]`,
+        ),
+        ...deaf.map(
+          (each) =>
+            `[incomplete: ${label(each)} has no shell integration, so its commands cannot be seen. Ask the person to paste them.]`,
+        ),
+      ].join('\n\n');
+    },
+  });
+}
+
+async function ask(sharing: Sharing, { client, signal, progress }: Call): Promise<void> {
+  sharing.ask(client);
+  progress({ message: 'Waiting for the person to agree to share their terminals' });
+  await until(sharing.onDidChange, () => sharing.recorder ?? sharing.refusal, ANSWER_MS, signal);
+}
+
+/** @throws If no terminal of the person's has that name. */
+function meant(
+  name: string | undefined,
+  commands: readonly Command[],
+): (terminal: vscode.Terminal) => boolean {
+  if (name === undefined) return () => true;
+  const all = [...commands.map(({ terminal }) => terminal), ...theirs()];
+  const isMeant = (terminal: vscode.Terminal): boolean =>
+    [terminal.name, nameOf(terminal)].includes(name);
+  if (all.some(isMeant)) return isMeant;
+  const names = [...new Set(all.map(nameOf))].join(', ') || 'none';
+  throw new Error(
+    `The person has no terminal named "${inert(name)}". Theirs are: ${names}. For an agent's terminal, use terminal_read_output.`,
+  );
+}
+
+const numbers = new WeakMap<vscode.Terminal, number>();
+let numbered = 0;
+
+/** The editor names a tab after whatever runs in it, so several are `bash`, and not for long. */
+function nameOf(terminal: vscode.Terminal): string {
+  if (terminal.creationOptions.name) return inert(terminal.name);
+  if (!numbers.has(terminal)) numbers.set(terminal, ++numbered);
+  return `#${numbers.get(terminal)}`;
+}
+
+function label(terminal: vscode.Terminal): string {
+  return `terminal "${nameOf(terminal)}"`;
+}
+
+function theirs(): vscode.Terminal[] {
+  return vscode.window.terminals.filter((each) => !isAgentsTab(each));
+}
+
+function describe({ terminal, line, cwd, output, ending }: Command, maxBytes: number): string {
+  const when = ending ? `, ended ${ago(ending.at)} ago` : '';
+  const status = !ending
+    ? '[STILL RUNNING — the output so far]'
+    : ending.code === undefined
+      ? '[ended, no exit code]'
+      : `[exit code: ${ending.code}]`;
+  const text = plainText(output, MAX_KEPT_BYTES, maxBytes);
+  return `[${label(terminal)}, in ${cwd ?? 'an unknown directory'}${when}]\n$ ${line}\n${text}${status}`;
+}
+
+function ago(time: number): string {
+  const seconds = Math.round((Date.now() - time) / 1000);
+  return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+}

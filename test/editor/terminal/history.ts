@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { until } from '../../rig/support';
+
+export function describeHistory(context, shell = 'bash') {
+  describe(`the person's own commands, in ${shell}`, () => {
+    const history = (input = {}) => context.agent.text('terminal_history', input);
+    const share = (value) => context.window.configure({ 'vscode-mcp.shareTerminals': value });
+    const tab = (action, text = '') =>
+      context.window.run(
+        (_vscode, [action, text], { state }) => void state.own[action](text),
+        [action, text],
+      );
+
+    /** Enters a line, and waits until the editor has seen it end. */
+    const enter = (line) =>
+      context.window.run(
+        ({ window }, line, { state }) =>
+          new Promise((resolve) => {
+            const listener = window.onDidEndTerminalShellExecution(({ terminal, execution }) => {
+              if (terminal !== state.own || !execution.commandLine.value) return;
+              listener.dispose();
+              resolve(undefined);
+            });
+            state.own.sendText(line);
+          }),
+        line,
+      );
+
+    before(async () => {
+      await context.window.run(
+        (vscode, shellPath, { state }) => {
+          (state.own = vscode.window.createTerminal({ shellPath })).show();
+        },
+        execFileSync('which', [shell], { encoding: 'utf8' }).trim(),
+      );
+      await until('its shell integration', () =>
+        context.window.run((_vscode, _arg, { state }) => !!state.own.shellIntegration),
+      );
+    });
+    after(async () => {
+      await tab('dispose');
+      await share(null);
+    });
+
+    it('are not recorded until they agree, and a refusal is not asked again', async () => {
+      await enter('echo secret');
+      const denied = context.agent.error('terminal_history');
+      await context.window.notification('asks to read your own terminals').waitFor();
+      await context.window.screenshot('terminal-history-request');
+      await context.window.answer('asks to read your own terminals', 'Deny');
+      assert.match(await denied, /they have declined/);
+      assert.match(await context.agent.error('terminal_history'), /they have declined/);
+
+      await share('never');
+      assert.match(await context.agent.error('terminal_history'), /"never"/);
+      await share(null);
+      const allowed = history();
+      await context.window.answer('asks to read your own terminals', 'Allow');
+      assert.match(await allowed, /^No command has been recorded/);
+    });
+
+    it("come with directory, plain output and exit code, and without an agent's", async () => {
+      await enter('cd src');
+      await context.agent.text('terminal_run', { command: 'echo agent' });
+      await enter(String.raw`sh -c 'printf "\033[31m10%%\r100%%\033[0m\nfailed\n"; exit 3'`);
+      const text = await history();
+      assert.doesNotMatch(text, /secret|agent/);
+      const [, name] = /^\[terminal "(.+?)"/.exec(text);
+      assert.match(
+        await history({ last: 1, terminal_name: name }),
+        /^\[terminal .*, in \S+src, ended \d+ s ago\]\n\$ sh -c .*\n100%\nfailed\n\[exit code: 3\]$/,
+      );
+      assert.match(
+        await context.agent.error('terminal_history', { terminal_name: 'x' }),
+        /Theirs are: /,
+      );
+      await context.agent.text('terminal_close');
+    });
+
+    it('keep both ends of a flood, and give the output so far of a server', async () => {
+      await enter('seq 40000');
+      assert.match(
+        await history({ last: 1 }),
+        /\n1\n2\n[^]*\[output truncated[^]*\n40000\n\[exit code: 0\]$/,
+      );
+      await tab('sendText', 'echo listening; sleep 60');
+      await until('its output', async () =>
+        /\nlistening\n\[STILL RUNNING/.test(await history({ last: 1 })),
+      );
+    });
+
+    it('are forgotten when the sharing stops', async () => {
+      await context.window.command('vscode-mcp.stopSharingTerminals');
+      await context.agent.error('terminal_history');
+      await share('always');
+      assert.match(await history(), /^No command has been recorded/);
+    });
+  });
+}
