@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const source = ['core/**/*.ts', '*-extension/**/*.ts', 'providers/**/*.ts'];
-const providers = 'execute|terminal|ide|debug|selection-diff|external-mcp|example';
+const providers = 'execute|terminal|ide|debug|selection-diff|notebook|external-mcp|example';
 
 export default defineConfig(
   { ignores: ['dist', '**/dist', 'test/fixtures/workspaces'] },

@@ -43,6 +43,8 @@ export function installTestPrograms({ full = false } = {}) {
       wine64: () => existsSync('/usr/lib/wine/wine64'),
       fish: onPath('fish'),
       busybox: onPath('busybox'),
+      'python3-ipykernel': () => existsSync('/usr/lib/python3/dist-packages/ipykernel'),
+      'python3-nbformat': () => existsSync('/usr/lib/python3/dist-packages/nbformat'),
       iproute2: onPath('ip'),
       'openssh-server': () => existsSync('/usr/sbin/sshd'),
     }),

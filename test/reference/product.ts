@@ -1,7 +1,15 @@
 import { listExtensions } from '../../scripts/lib/extensions';
 
-/** The six providers, in the order of the manual. */
-export const PROVIDERS = ['execute', 'terminal', 'ide', 'debug', 'selection-diff', 'external-mcp'];
+/** The providers, in the order of the manual. */
+export const PROVIDERS = [
+  'execute',
+  'terminal',
+  'ide',
+  'debug',
+  'selection-diff',
+  'notebook',
+  'external-mcp',
+];
 
 export function manifests() {
   return ['host', ...PROVIDERS].map((name) => listExtensions([name])[0].manifest);

@@ -9,7 +9,15 @@ import { scratch, writeFiles } from '../../rig/support';
 import { startIsolatedEditor } from './isolated-editor';
 import { ScriptedModel } from './scripted-model';
 
-const PROVIDERS = ['execute', 'terminal', 'ide', 'debug', 'selection-diff', 'external-mcp'];
+const PROVIDERS = [
+  'execute',
+  'terminal',
+  'ide',
+  'debug',
+  'selection-diff',
+  'notebook',
+  'external-mcp',
+];
 
 const QUIET = {
   DO_NOT_TRACK: '1',

@@ -14,6 +14,7 @@ const ALL = [
   'external-mcp',
   'host',
   'ide',
+  'notebook',
   'pack',
   'relay',
   'selection-diff',

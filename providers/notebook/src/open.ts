@@ -1,0 +1,85 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { counted, errorCode, messageOf, until } from '@vscode-mcp/kit';
+import { readFile, stat } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+
+/** For the editor to notice that the file has changed. */
+const RELOAD_MS = 3000;
+
+export interface Opened {
+  readonly notebook: vscode.NotebookDocument;
+  readonly file: string;
+  readonly name: string;
+  /** The editor holds other cells than the disk, though nothing is unsaved. */
+  readonly isStale: boolean;
+}
+
+/** Loads a notebook as the editor has it, unsaved changes included. It opens no tab. */
+export async function openNotebook(given: string, context: CallContext): Promise<Opened> {
+  const file = context.resolvePath(given);
+  const name = context.displayPath(file);
+  const stats = await stat(file).catch((error: unknown) => {
+    if (errorCode(error) !== 'ENOENT') throw error;
+  });
+  if (!stats?.isFile()) throw new Error(`There is no file ${name}. Give the path of a notebook.`);
+  const onDisk = await sourcesOnDisk(file, name);
+  const notebook = await vscode.workspace
+    .openNotebookDocument(vscode.Uri.file(file))
+    .then(undefined, (cause: unknown) => {
+      throw new Error(`The editor cannot open ${name} as a notebook: ${messageOf(cause)}`);
+    });
+  const sources = (): string[] => notebook.getCells().map((cell) => unixLines(sourceOf(cell)));
+  const isFresh = await until(
+    vscode.workspace.onDidChangeNotebookDocument,
+    () => !onDisk?.length || notebook.isDirty || isDeepStrictEqual(sources(), onDisk),
+    RELOAD_MS,
+    context.signal,
+  );
+  return { notebook, file, name, isStale: !isFresh };
+}
+
+export function staleness({ name }: Opened): string {
+  return `${name} has changed on disk, and the editor still has the old cells. Try again, or ask the person to reopen it.`;
+}
+
+/** @throws If there is no such cell. */
+export function cellAt({ notebook, name }: Opened, number: number): vscode.NotebookCell {
+  if (number <= notebook.cellCount) return notebook.cellAt(number - 1);
+  throw new Error(
+    `There is no cell ${number}: ${name} has ${counted(notebook.cellCount, 'cell')}, from 1.`,
+  );
+}
+
+export function sourceOf({ document }: vscode.NotebookCell): string {
+  return document.getText();
+}
+
+/** Gives a check that these cells are still there, with the sources that they have now. */
+export function pin({ name }: Opened, cells: readonly vscode.NotebookCell[]): () => void {
+  const sources = cells.map(sourceOf);
+  return () => {
+    const isSame = (cell: vscode.NotebookCell, at: number): boolean =>
+      cell.index >= 0 && !cell.notebook.isClosed && sourceOf(cell) === sources[at];
+    if (cells.every(isSame)) return;
+    throw new Error(`Nothing was done: ${name} has changed since you asked. Read it again.`);
+  };
+}
+
+/** Only Jupyter's format is known here. Other notebooks are left to their extensions. */
+async function sourcesOnDisk(file: string, name: string): Promise<string[] | undefined> {
+  if (!/\.ipynb$/i.test(file)) return undefined;
+  const text = new TextDecoder().decode(await readFile(file));
+  if (!text.trim()) return undefined;
+  try {
+    const { cells } = JSON.parse(text) as { cells: { source?: string | string[] }[] };
+    return cells.map(({ source = '' }) => unixLines([source].flat().join('')));
+  } catch (cause) {
+    const why = cause instanceof SyntaxError ? cause.message : 'it has no list of cells';
+    throw new Error(`${name} is not a valid notebook: ${why}. Mend it as text.`, { cause });
+  }
+}
+
+function unixLines(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
