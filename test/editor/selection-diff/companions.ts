@@ -110,6 +110,7 @@ export function companionTests(desk) {
     const closed = await agent.text('closeDiff', { filePath, suppressNotification: true });
     assert.deepEqual(JSON.parse(closed), { content: long });
     await open('accepted');
+    await desk.read('lines.txt');
     await desk.click('Accept');
     await until('the answer', () => answers().length > 0);
     assert.deepEqual(

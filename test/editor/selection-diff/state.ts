@@ -8,7 +8,6 @@ export function stateTests(desk) {
     assert.match(await state(), /^Active file: none\nOpen tabs: none\n/);
     await desk.select('huge.txt');
     await desk.select('lines.txt', [1, 0, 1, 0]);
-    await desk.press('x', 'Shift+ArrowDown');
     await desk.window.run(async (vscode, file, { state }) => {
       state.problems = vscode.languages.createDiagnosticCollection();
       state.problems.set(vscode.Uri.file(file), [
@@ -26,6 +25,7 @@ export function stateTests(desk) {
       state.task = await vscode.tasks.executeTask(task);
     }, desk.path('huge.txt'));
     await until('the task', async () => (await state()).endsWith('watch'));
+    await desk.press('x', 'Shift+ArrowDown');
     assert.deepEqual((await state()).split('\n'), [
       'Active file: lines.txt, cursor at 3:2, selected lines 2-3, visible lines 1-5',
       'Open tabs:',

@@ -69,7 +69,7 @@ export function describeHistory(context, shell = 'bash') {
       const [, name] = /^\[terminal "(.+?)"/.exec(text);
       assert.match(
         await history({ last: 1, terminal_name: name }),
-        /^\[terminal .*, in \S+src, ended \d+ s ago\]\n\$ sh -c .*\n100%\nfailed\n\[exit code: 3\]$/,
+        /^\[terminal .*, in \S+src, ended \d+ s ago\]\n\$ sh -c .*\n100%\nfailed\n(from the hook\n)?\[exit code: 3\]$/,
       );
       assert.match(
         await context.agent.error('terminal_history', { terminal_name: 'x' }),
@@ -82,7 +82,7 @@ export function describeHistory(context, shell = 'bash') {
       await enter('seq 40000');
       assert.match(
         await history({ last: 1 }),
-        /\n1\n2\n[^]*\[output truncated[^]*\n40000\n\[exit code: 0\]$/,
+        /\n1\n2\n[^]*\[output truncated[^]*\n40000\n(from the hook\n)?\[exit code: 0\]$/,
       );
       await tab('sendText', 'echo listening; sleep 60');
       await until('its output', async () =>

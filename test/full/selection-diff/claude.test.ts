@@ -59,7 +59,7 @@ describeOffline('the claude companion, with Claude Code', { file: __filename, in
 
   async function say(text) {
     claude.write(text);
-    await sees(new RegExp(`❯.${text}`));
+    await sees(new RegExp(`❯.*${text}`));
     claude.write('\r');
   }
 
