@@ -1,3 +1,4 @@
+import { lastLines } from './output/lines';
 import { findReader } from './process/foreground';
 import type { Terminal } from './terminal';
 
@@ -12,6 +13,12 @@ export function looksLikePrompt(screen: string): boolean {
   return /(?:[:?>$#›❯]|[[(][^\][()]*\/[a-z ]*[\])]|\(END\)|\(\w+\)|[:?] \[.*\]) *$|^\? /i.test(
     line,
   );
+}
+
+/** Whether the last line offers a key, as test runners do when they watch. Any program takes Ctrl+C. */
+export function offersKey(screen: string): boolean {
+  const line = lastLines(screen.trimEnd(), 1).slice(-200);
+  return /\bpress (?!ctrl|control|\^)\S+( key| \+ \w+)? (to|for)\b/i.test(line);
 }
 
 /** Tells a program that waits for a person from one that is quietly at work. */
@@ -34,7 +41,7 @@ export class InputWatch {
     const isSure = reader === 'shell' || reader === 'program';
     const isLikely =
       renderer.alternateScreen() !== undefined ||
-      (reader === 'unknown' && looksLikePrompt(renderer.live()));
+      (reader === 'unknown' && [looksLikePrompt, offersKey].some((test) => test(renderer.live())));
     this.looks = isSure || isLikely ? this.looks + 1 : 0;
     const needed = !isSure ? LOOKS_WHEN_GUESSING : isLast ? 1 : LOOKS_WHEN_SURE;
     if (this.looks < needed) return false;

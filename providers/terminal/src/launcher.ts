@@ -1,4 +1,4 @@
-import { messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Engine, EngineListener, Launch } from './engines/engine';
 import { IntegrationEngine } from './engines/integration-engine';
@@ -6,9 +6,11 @@ import { loadPty, ptyFolders, type Pty } from './engines/load-pty';
 import { PtyEngine } from './engines/pty-engine';
 import { openPtyView } from './engines/pty-view';
 import { InputWatch, LOOK_MS } from './input-watch';
+import { commandLines } from './process/foreground';
 import type { Settings } from './settings';
-import { defaultShell, findShell, type Profiles, type Shell } from './shells/find-shell';
+import { defaultShell, findShell, lookUp, type Profiles, type Shell } from './shells/find-shell';
 import { Scripts } from './shells/scripts';
+import { successorOf } from './shells/successor';
 import { expandAll, type Variables } from './shells/variables';
 import { Terminal } from './terminal';
 
@@ -28,12 +30,19 @@ interface Plan {
   readonly cwd: string;
   readonly shell: Shell;
   readonly env: Variables;
+  /** The agent asked for no shell or variable, so all such terminals will start alike. */
+  readonly isDefault: boolean;
 }
 
+const EDITOR_LAG_MS = 2000;
 const PLATFORM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
 
 /** Opens terminals, on the editor's shell integration where that works and on a pty otherwise. */
 export class Launcher {
+  /** What to open in place of a default shell whose start-up files leave it, by its path. */
+  private readonly substitutes = new Map<string, Shell>();
+  private readonly defaults = new WeakSet<Terminal>();
+
   constructor(
     private readonly extensionPath: string,
     private readonly settings: () => Settings,
@@ -44,18 +53,16 @@ export class Launcher {
   shellFor({ shell, cwd }: Request): Shell {
     const folder = folderOf(cwd);
     const profiles = editorSetting<Profiles>(`profiles.${PLATFORM}`) ?? {};
-    return shell === undefined
-      ? defaultShell(
-          [editorSetting(`defaultProfile.${PLATFORM}`), vscode.env.shell],
-          profiles,
-          folder,
-        )
-      : findShell(shell, profiles, folder);
+    if (shell !== undefined) return findShell(shell, profiles, folder);
+    const preferred = [editorSetting<string>(`defaultProfile.${PLATFORM}`), vscode.env.shell];
+    let found = defaultShell(preferred, profiles, folder);
+    while (this.substitutes.has(found.path)) found = this.substitutes.get(found.path)!;
+    return found;
   }
 
   async open(name: string, request: Request, shell: Shell): Promise<Terminal> {
     const { cwd, engine = 'auto' } = request;
-    const plan = { name, cwd, shell, env: { ...shell.env, ...request.env } };
+    const plan = { name, cwd, shell, env: { ...shell.env, ...request.env }, isDefault: request.shell === undefined && !request.env };
     const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
     if (engine === 'pty' || isForced) return this.openPty(plan);
     try {
@@ -94,8 +101,34 @@ export class Launcher {
     throw new Error(`the shell ended, asked a question, or was not ready within ${warmupMs} ms`);
   }
 
+  /** @throws If a start-up file has given the terminal to another program. It is then closed. */
+  async assertOwnShell(terminal: Terminal): Promise<void> {
+    if (!terminal.isStarting || terminal.isClosed) return;
+    const { shell, cwd } = terminal;
+    const [own = [], ...jobs] = await commandLines(terminal.engine.pid);
+    const successor = successorOf(shell, terminal.scripts.startup.args, own, jobs);
+    if (!successor || !terminal.isStarting) return;
+    terminal.close();
+    const profiles = editorSetting<Profiles>(`profiles.${PLATFORM}`) ?? {};
+    const substitute = [successor, 'sh']
+      .flatMap((name) => lookUp(name, profiles, folderOf(cwd)) ?? [])
+      .find(({ path }) => !this.leadsTo(path, shell.path));
+    const isKept = substitute && this.defaults.has(terminal);
+    if (isKept) this.substitutes.set(shell.path, substitute);
+    const advice = isKept
+      ? `Call again: new terminals now use ${substitute.path}.`
+      : `Use terminal_create with another shell, such as ${substitute?.path ?? 'bash'}.`;
+    throw new Error(
+      `Nothing was run: a start-up file of ${shell.path} starts ${inert(successor)} in its place, which cannot be driven that way. ${advice}`,
+    );
+  }
+
   loadPty(): Pty {
     return loadPty(ptyFolders(this.extensionPath, vscode.env.appRoot), __non_webpack_require__);
+  }
+
+  private leadsTo(from: string | undefined, to: string): boolean {
+    return from === to || (from !== undefined && this.leadsTo(this.substitutes.get(from)?.path, to));
   }
 
   private async openPty(plan: Plan): Promise<Terminal> {
@@ -107,6 +140,8 @@ export class Launcher {
     });
     // A shell that is slower than this is kept, and its first command waits for it.
     await reaches(terminal, terminal.ready, this.settings().terminalCreateWarmupMs);
+    if (plan.isDefault) this.defaults.add(terminal);
+    await this.assertOwnShell(terminal);
     if (!terminal.isClosed) return terminal;
     const code = (await terminal.closed) ?? 'unknown';
     throw new Error(
@@ -139,7 +174,10 @@ async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Pro
   const watch = new InputWatch(terminal);
   for (let left = ms; left > 0; left = deadline - performance.now()) {
     if ((await within(outcome, Math.min(left, LOOK_MS))) !== TIMED_OUT) return !terminal.isClosed;
-    if (await watch.isWaiting()) break;
+    if (!(await watch.isWaiting())) continue;
+    // The shell may be waiting for a busy editor, and not for an answer to a question.
+    const graceMs = terminal.engine.integrated ? Math.min(left, EDITOR_LAG_MS) : 0;
+    return (await within(outcome, graceMs)) !== TIMED_OUT && !terminal.isClosed;
   }
   return false;
 }

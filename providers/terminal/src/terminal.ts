@@ -9,6 +9,7 @@ import {
 } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import type { Engine, EngineListener } from './engines/engine';
+import { asPaste } from './keys';
 import {
   findReader,
   foregroundJob,
@@ -72,7 +73,7 @@ export class Terminal<E extends Engine = Engine> {
     readonly name: string,
     /** Where the shell is, as of its last prompt. */
     public cwd: string,
-    private readonly scripts: Scripts,
+    readonly scripts: Scripts,
     private readonly settings: () => Settings,
     startEngine: (listener: EngineListener) => E,
   ) {
@@ -209,10 +210,11 @@ export class Terminal<E extends Engine = Engine> {
   type(keys: string): void {
     this.lastInputAt = performance.now();
     if (keys.includes('\x03') && this.active?.phase === 'running') this.active.isInterrupted = true;
+    const sent = this.transcript.wantsPastes ? asPaste(keys, this.active ? 'program' : 'shell') : keys;
     if (keys.includes('\r')) this.noteEntered(keys.trim().replaceAll('\r', '\n'));
     this.isUnanswered = false;
     this.line.noteOwnKeys(keys);
-    this.engine.write(keys);
+    this.engine.write(sent);
   }
 
   setWaiting(isWaiting: boolean): void {

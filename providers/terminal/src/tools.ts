@@ -207,13 +207,15 @@ function assertRuns({ name, active }: Terminal, planned: Run | undefined, outcom
 }
 
 async function followAndReport(
-  { settings }: Services,
+  { settings, launcher }: Services,
   terminal: Terminal,
   followed: Run,
   patience: Patience,
   call: Call,
 ): Promise<string> {
   const pause = await follow(terminal, followed, patience, call);
+  // A slow start-up file may only now have left the shell.
+  if (pause) await launcher.assertOwnShell(terminal);
   const { ending } = followed;
   if (ending && ending.kind !== 'not-run') call.reportExit(ending.code ?? null);
   const limits = { bytes: call.maxOutputBytes, lines: settings().outputBufferLines };

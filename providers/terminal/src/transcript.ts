@@ -13,11 +13,14 @@ import type { Run } from './run';
  */
 export type Stretch = Run | 'background' | 'muted' | 'mixed';
 
+const PASTE_MODE = '\x1b[?2004';
+
 /** A terminal's text. It goes to the buffer, and to the run that printed it, if any. */
 export class Transcript {
   readonly renderer: Renderer;
   /** Grows with every write. */
   version = 0;
+  private isInPasteMode = false;
   private stretch: Stretch = 'background';
   private readonly scrollback: Scrollback;
   /** Live text that was cleared from the buffer, but stays on the screen. */
@@ -28,8 +31,15 @@ export class Transcript {
     this.renderer = new Renderer({ commit: (text) => this.commit(text), reply });
   }
 
+  /** Whether the program has asked for pastes to be marked. To a full-screen one, letters are commands. */
+  get wantsPastes(): boolean {
+    return this.isInPasteMode && this.renderer.alternateScreen() === undefined;
+  }
+
   write(text: string): void {
     this.version++;
+    const mode = text.lastIndexOf(PASTE_MODE);
+    if (mode >= 0) this.isInPasteMode = text[mode + PASTE_MODE.length] === 'h';
     this.renderer.write(text);
     this.run?.output.fire('');
   }

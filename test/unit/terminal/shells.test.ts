@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { looksLikePrompt } from '../../../providers/terminal/src/input-watch';
-import { keysOf } from '../../../providers/terminal/src/keys';
+import { looksLikePrompt, offersKey } from '../../../providers/terminal/src/input-watch';
+import { asPaste, keysOf } from '../../../providers/terminal/src/keys';
 import { MAX_BUFFER_LINES, readSettings } from '../../../providers/terminal/src/settings';
 import { defaultShell, findShell } from '../../../providers/terminal/src/shells/find-shell';
 import { marker, MarkerScanner } from '../../../providers/terminal/src/shells/markers';
@@ -54,6 +54,15 @@ describe('keys sent to a terminal', () => {
     it(JSON.stringify(text), () => assert.equal(keysOf(text, true), keys));
   }
 
+  it('are pasted where they are lines for a program, or hold a tab', () => {
+    const paste = (text) => `\x1b[200~${text}\x1b[201~\r`;
+    assert.equal(asPaste('a\rb\r', 'program'), paste('a\rb'));
+    assert.equal(asPaste('def f():\r  pass\r', 'program'), paste('def f():\r  pass\r'));
+    assert.equal(asPaste('cat <<E\r\ta\rE\r', 'shell'), paste('cat <<E\r\ta\rE'));
+    assert.equal(asPaste('python3\r1 + 1\r', 'shell'), 'python3\r1 + 1\r');
+    for (const keys of ['one line\r', 'a\rb\x04', 'a\r\x1b[201~b\r']) assert.equal(asPaste(keys, 'program'), keys);
+  });
+
   it('gets no Enter when asked', () => assert.equal(keysOf('q', false), 'q'));
 });
 
@@ -62,6 +71,12 @@ describe('a prompt, where the system does not tell', () => {
     const asks = ['Password: ', 'Go on? [Y/n] ', '>>> ', 'me@box:~$ ', '(Pdb) ', '? Pick one'];
     const works = ['Password:\n', 'Compiling...', ' 42%', '[3/10] ', '[=====>   ] 3/10', ''];
     assert.deepEqual([...asks, ...works].filter(looksLikePrompt), asks);
+  });
+
+  it('is a last line that offers a key', () => {
+    const offers = ['press h to show help, press q to quit\n', ' › Press Enter to trigger a test run.\n', 'Press any key to go on'];
+    const works = ['Press CTRL+C to quit\n', 'press q to quit\nRERUN a.test.js\n', 'express app to start\n'];
+    assert.deepEqual([...offers, ...works].filter(offersKey), offers);
   });
 });
 

@@ -1,6 +1,8 @@
-// What a shell's foreground job is doing, from Linux's /proc. Elsewhere, nothing is known.
+// What a shell's foreground job is doing, from Linux's /proc. Elsewhere, next to nothing is known.
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { open, readdir, readFile, readlink } from 'node:fs/promises';
+import { promisify } from 'node:util';
 
 /**
  * - `shell`, `program`: the shell itself, or a program, is blocked reading the terminal.
@@ -53,6 +55,19 @@ export function foregroundJob(shell: number | undefined): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The words of the shell's own process, then of the others that have its terminal. `ps` gives the first. */
+export async function commandLines(shell: number | undefined): Promise<string[][]> {
+  if (!shell || process.platform === 'win32') return [];
+  if (process.platform !== 'linux') {
+    const args = ['-ww', '-o', 'args=', '-p', String(shell)];
+    const { stdout } = await promisify(execFile)('ps', args).catch(() => ({ stdout: '' }));
+    return [stdout.trim().split(/ (?=-|\/)/)];
+  }
+  const read = (pid: number): Promise<string> => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '');
+  const lines = await Promise.all([...new Set([shell, ...(await foreground(shell))])].map(read));
+  return lines.map((line) => line.split('\0').filter(Boolean));
 }
 
 /** How often the shell itself has read, from any file. At a prompt, it grows with each key. */

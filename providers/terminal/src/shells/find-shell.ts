@@ -74,7 +74,7 @@ function withProfileFor(name: string, profiles: Profiles): Profiles {
   return { [name]: { ...profiles[programName(name)], path: name } };
 }
 
-function lookUp(name: string, profiles: Profiles, folder?: string): Shell | undefined {
+export function lookUp(name: string, profiles: Profiles, folder?: string): Shell | undefined {
   const profile = (Object.hasOwn(profiles, name) && profiles[name]) || {};
   const file = [profile.path ?? SOURCES[profile.source ?? ''] ?? name]
     .flat()
@@ -100,7 +100,11 @@ function lookUp(name: string, profiles: Profiles, folder?: string): Shell | unde
   };
 }
 
-function programName(file: string): string {
+export function isShell(name: string): boolean {
+  return DIALECTS.has(name);
+}
+
+export function programName(file: string): string {
   return path
     .basename(file)
     .toLowerCase()

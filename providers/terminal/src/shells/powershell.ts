@@ -80,7 +80,8 @@ __vsmcp_arm
 if (-not (Test-Path variable:__vsmcp)) { ${load(quote(setupFile))} }
 if ($__vsmcp.run -ne ${number}) {
   __vsmcp_begin ${number} ${quote(heading)} ${quote(label)}
-  try { . ([scriptblock]::Create(${quote(`${command}\n\n$__vsmcp.ok = $?`)})) | Out-Default }
+  # Parsed alone first, so that a syntax error shows no line of ours.
+  try { [void][scriptblock]::Create(${quote(command)}); . ([scriptblock]::Create(${quote(`${command}\n\n$__vsmcp.ok = $?`)})) | Out-Default }
   catch { $__vsmcp.ok = $false; $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message) }
   # A return skips the line that keeps the status.
   if ($null -eq $__vsmcp.ok) { $__vsmcp.ok = -not $LASTEXITCODE }
