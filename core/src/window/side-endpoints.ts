@@ -33,7 +33,12 @@ export class SideEndpoints {
     const sockets =
       webSocket && store.add(new SocketClients(service, webSocket.tokenHeader, token));
     const endpoint = store.add(
-      new Endpoint({ service, token: token ?? null, needsHandshake: true, onUpgrade: sockets?.upgrade }),
+      new Endpoint({
+        service,
+        token: token ?? null,
+        needsHandshake: true,
+        onUpgrade: sockets?.upgrade,
+      }),
     );
     await endpoint.listenNear(options.preferredPort);
     return {

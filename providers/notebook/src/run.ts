@@ -109,7 +109,7 @@ async function start(
   }
   if (watch.queued.size === 0) {
     throw new Error(
-      'Nothing was started. The editor does that for a cell that is already running: see its outputs with notebook_read.',
+      'Nothing was started: the cell is already running, or the editor is still drawing the notebook. Look with notebook_read, then try again.',
     );
   }
   return started;

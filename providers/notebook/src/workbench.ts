@@ -1,22 +1,21 @@
 // No API runs a cell in another extension's kernel. All that leans on the editor's commands is here.
-import { until, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 
 /** What the editor calls, with no arguments, when a cell is run and no kernel is chosen. */
 const PICK_KERNEL = '_notebook.selectKernel';
 const KERNEL_LOOKUP_MS = 3000;
-const SHOW_MS = 30_000;
+const SHOW_MS = 45_000;
+const NOT_SHOWN = 'Nothing was run: the editor has not shown the notebook yet. Try again.';
 
 /** The commands act on the active notebook unless the one that they are given is in view. */
 export async function bringIntoView(notebook: vscode.NotebookDocument): Promise<void> {
   if (isInView(notebook)) return;
   const { window, ViewColumn } = vscode;
   const options = { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false };
-  // The first waits until the outputs are drawn too, which can take long while the person types.
-  await Promise.race([
-    window.showNotebookDocument(notebook, options),
-    until(window.onDidChangeVisibleNotebookEditors, () => isInView(notebook), SHOW_MS),
-  ]);
+  if ((await within(window.showNotebookDocument(notebook, options), SHOW_MS)) === TIMED_OUT) {
+    throw new Error(NOT_SHOWN);
+  }
 }
 
 /**
@@ -53,7 +52,8 @@ export async function cancelCells(cells: readonly vscode.NotebookCell[]): Promis
 
 async function onCells(command: string, cells: readonly vscode.NotebookCell[]): Promise<unknown> {
   const { notebook } = cells[0]!;
-  if (!isInView(notebook)) throw new Error('Nothing was run: the editor did not show the notebook. Try again.');
+  if (!isInView(notebook))
+    throw new Error(NOT_SHOWN);
   const ranges = cells.map(({ index }) => ({ start: index, end: index + 1 }));
   return vscode.commands.executeCommand(command, { ranges, document: notebook.uri });
 }

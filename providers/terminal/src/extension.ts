@@ -1,6 +1,7 @@
 import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
 import { inSteps } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { watchTyping } from './engines/tab';
 import { Sharing } from './history/sharing';
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -16,5 +17,5 @@ export function activate(context: vscode.ExtensionContext): void {
       ).then(({ createTools }) => createTools(context, registration, sharing))),
   });
   const sharing = new Sharing(registration);
-  context.subscriptions.push(sharing, registration);
+  context.subscriptions.push(watchTyping(), sharing, registration);
 }

@@ -62,7 +62,13 @@ export class Launcher {
 
   async open(name: string, request: Request, shell: Shell): Promise<Terminal> {
     const { cwd, engine = 'auto' } = request;
-    const plan = { name, cwd, shell, env: { ...shell.env, ...request.env }, isDefault: request.shell === undefined && !request.env };
+    const plan = {
+      name,
+      cwd,
+      shell,
+      env: { ...shell.env, ...request.env },
+      isDefault: request.shell === undefined && !request.env,
+    };
     const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
     if (engine === 'pty' || isForced) return this.openPty(plan);
     try {
@@ -128,7 +134,9 @@ export class Launcher {
   }
 
   private leadsTo(from: string | undefined, to: string): boolean {
-    return from === to || (from !== undefined && this.leadsTo(this.substitutes.get(from)?.path, to));
+    return (
+      from === to || (from !== undefined && this.leadsTo(this.substitutes.get(from)?.path, to))
+    );
   }
 
   private async openPty(plan: Plan): Promise<Terminal> {

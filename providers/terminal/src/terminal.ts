@@ -210,7 +210,9 @@ export class Terminal<E extends Engine = Engine> {
   type(keys: string): void {
     this.lastInputAt = performance.now();
     if (keys.includes('\x03') && this.active?.phase === 'running') this.active.isInterrupted = true;
-    const sent = this.transcript.wantsPastes ? asPaste(keys, this.active ? 'program' : 'shell') : keys;
+    const sent = this.transcript.wantsPastes
+      ? asPaste(keys, this.active ? 'program' : 'shell')
+      : keys;
     if (keys.includes('\r')) this.noteEntered(keys.trim().replaceAll('\r', '\n'));
     this.isUnanswered = false;
     this.line.noteOwnKeys(keys);

@@ -84,7 +84,8 @@ describe("terminals, with people's own programs", () => {
   }
 
   describe('with a .bashrc that leaves bash', () => {
-    const endWith = (line) => writeFiles(context.home, { '.bashrc': `${HOME_FILES['.bashrc']}${line}\n` });
+    const endWith = (line) =>
+      writeFiles(context.home, { '.bashrc': `${HOME_FILES['.bashrc']}${line}\n` });
 
     for (const [line, program] of [
       ['exec fish', 'fish'],
@@ -94,7 +95,10 @@ describe("terminals, with people's own programs", () => {
     ]) {
       it(`names the cause of "${line}", and leaves no terminal`, async () => {
         endWith(line);
-        const error = await context.agent.error('terminal_create', { name_prefix: 'own', shell: 'bash' });
+        const error = await context.agent.error('terminal_create', {
+          name_prefix: 'own',
+          shell: 'bash',
+        });
         assert.match(error, new RegExp(`start-up file of \\S+bash starts ${program} in its place`));
         assert.match(await context.agent.text('terminal_list'), /^No terminals/);
       });

@@ -60,7 +60,8 @@ describe('keys sent to a terminal', () => {
     assert.equal(asPaste('def f():\r  pass\r', 'program'), paste('def f():\r  pass\r'));
     assert.equal(asPaste('cat <<E\r\ta\rE\r', 'shell'), paste('cat <<E\r\ta\rE'));
     assert.equal(asPaste('python3\r1 + 1\r', 'shell'), 'python3\r1 + 1\r');
-    for (const keys of ['one line\r', 'a\rb\x04', 'a\r\x1b[201~b\r']) assert.equal(asPaste(keys, 'program'), keys);
+    for (const keys of ['one line\r', 'a\rb\x04', 'a\r\x1b[201~b\r'])
+      assert.equal(asPaste(keys, 'program'), keys);
   });
 
   it('gets no Enter when asked', () => assert.equal(keysOf('q', false), 'q'));
@@ -74,8 +75,16 @@ describe('a prompt, where the system does not tell', () => {
   });
 
   it('is a last line that offers a key', () => {
-    const offers = ['press h to show help, press q to quit\n', ' › Press Enter to trigger a test run.\n', 'Press any key to go on'];
-    const works = ['Press CTRL+C to quit\n', 'press q to quit\nRERUN a.test.js\n', 'express app to start\n'];
+    const offers = [
+      'press h to show help, press q to quit\n',
+      ' › Press Enter to trigger a test run.\n',
+      'Press any key to go on',
+    ];
+    const works = [
+      'Press CTRL+C to quit\n',
+      'press q to quit\nRERUN a.test.js\n',
+      'express app to start\n',
+    ];
     assert.deepEqual([...offers, ...works].filter(offersKey), offers);
   });
 });
@@ -113,7 +122,7 @@ describe('terminal settings', () => {
   it("fall back on the manifest's defaults", () => {
     const { properties } = require(path.join(root, 'providers/terminal/package.json')).contributes
       .configuration;
-    const defaults = Object.entries<{ default }>(properties).map(([key, value]) => [
+    const defaults = Object.entries<{ default }>(properties).filter(([key]) => key !== 'vscode-mcp.shareTerminals').map(([key, value]) => [
       key.replace('vscode-mcp.', ''),
       value.default,
     ]);

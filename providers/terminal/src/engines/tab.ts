@@ -4,6 +4,15 @@ const ours = new WeakSet<vscode.Terminal>();
 /** The editor lists a tab for a moment after we have closed it. */
 const closing = new WeakSet<vscode.Terminal>();
 
+const TYPING_MS = 2000;
+let lastKeyAt = -Infinity;
+
+export function watchTyping(): vscode.Disposable {
+  return vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
+    if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) lastKeyAt = performance.now();
+  });
+}
+
 /** Opens a tab that a reload does not restore, and leaves the keyboard where it is. */
 export function openTab(
   options: vscode.TerminalOptions | vscode.ExtensionTerminalOptions,
@@ -19,7 +28,9 @@ export function openTab(
   ours.add(tab);
   // No API tells where the keyboard is. Showing a tab would take it from another terminal, an
   // agent's included, or from the Debug Console.
-  if (isFirst && !vscode.debug.activeDebugSession) tab.show(true);
+  // And the panel would push the line that the person is typing out of its place.
+  const isTyping = performance.now() - lastKeyAt < TYPING_MS;
+  if (isFirst && !isTyping && !vscode.debug.activeDebugSession) tab.show(true);
   return tab;
 }
 

@@ -65,7 +65,8 @@ export async function commandLines(shell: number | undefined): Promise<string[][
     const { stdout } = await promisify(execFile)('ps', args).catch(() => ({ stdout: '' }));
     return [stdout.trim().split(/ (?=-|\/)/)];
   }
-  const read = (pid: number): Promise<string> => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '');
+  const read = (pid: number): Promise<string> =>
+    readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '');
   const lines = await Promise.all([...new Set([shell, ...(await foreground(shell))])].map(read));
   return lines.map((line) => line.split('\0').filter(Boolean));
 }
