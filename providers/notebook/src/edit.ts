@@ -99,10 +99,16 @@ async function change(
       `The editor refused to change ${name}. It may be read-only, or being typed in.`,
     );
   }
+  // The editor also says no where the person has typed again since the write.
+  let wasWritten = false;
+  const listener = vscode.workspace.onDidSaveNotebookDocument(
+    (it) => (wasWritten ||= it === notebook),
+  );
   const failure = await notebook
     .save()
     .then((isSaved) => (isSaved ? '' : 'it may have changed on disk'), messageOf);
-  if (failure) {
+  listener.dispose();
+  if (failure && !wasWritten) {
     throw new Error(
       `The cell is changed in the editor, but ${name} could not be saved: ${failure}. Ask the person to save it.`,
     );

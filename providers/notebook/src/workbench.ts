@@ -52,8 +52,7 @@ export async function cancelCells(cells: readonly vscode.NotebookCell[]): Promis
 
 async function onCells(command: string, cells: readonly vscode.NotebookCell[]): Promise<unknown> {
   const { notebook } = cells[0]!;
-  if (!isInView(notebook))
-    throw new Error(NOT_SHOWN);
+  if (!isInView(notebook)) throw new Error(NOT_SHOWN);
   const ranges = cells.map(({ index }) => ({ start: index, end: index + 1 }));
   return vscode.commands.executeCommand(command, { ranges, document: notebook.uri });
 }

@@ -122,10 +122,9 @@ describe('terminal settings', () => {
   it("fall back on the manifest's defaults", () => {
     const { properties } = require(path.join(root, 'providers/terminal/package.json')).contributes
       .configuration;
-    const defaults = Object.entries<{ default }>(properties).filter(([key]) => key !== 'vscode-mcp.shareTerminals').map(([key, value]) => [
-      key.replace('vscode-mcp.', ''),
-      value.default,
-    ]);
+    const defaults = Object.entries<{ default }>(properties)
+      .filter(([key]) => key !== 'vscode-mcp.shareTerminals')
+      .map(([key, value]) => [key.replace('vscode-mcp.', ''), value.default]);
     for (const bad of [undefined, -1, 'many']) {
       assert.deepEqual(
         readSettings(() => bad),

@@ -4,7 +4,15 @@ import { PRODUCT } from '../../product';
 import { EditorCommand, findEditors, NO_EDITOR } from '../editors';
 import { print } from '../output';
 
-const PROVIDERS = ['execute', 'terminal', 'ide', 'debug', 'selection-diff', 'notebook', 'external-mcp'];
+const PROVIDERS = [
+  'execute',
+  'terminal',
+  'ide',
+  'debug',
+  'selection-diff',
+  'notebook',
+  'external-mcp',
+];
 const PARTS = [...PROVIDERS, 'relay'];
 
 export async function install(

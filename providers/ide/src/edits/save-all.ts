@@ -39,7 +39,7 @@ export function saveAllTool(history: History): Tool {
           failures.push(
             `Not saved: ${name} changed on disk after the unsaved edits began. The person must choose.`,
           );
-        } else if (await answer.wait(document.save())) {
+        } else if (await answer.wait(save(document))) {
           saved.push(name);
         } else {
           failures.push(`Not saved: the editor could not write ${name}.`);
@@ -64,4 +64,20 @@ function unsaved(): Savable[] {
 
 function unsavedFiles(): Savable[] {
   return unsaved().filter(({ uri }) => uri.scheme === 'file');
+}
+
+/** The editor's own answer is no where the person has typed again since the write. */
+async function save(document: Savable): Promise<boolean> {
+  let wasWritten = false;
+  const note = (saved: Savable): unknown => (wasWritten ||= saved === document);
+  const { onDidSaveTextDocument, onDidSaveNotebookDocument } = vscode.workspace;
+  const listeners = vscode.Disposable.from(
+    onDidSaveTextDocument(note),
+    onDidSaveNotebookDocument(note),
+  );
+  try {
+    return (await document.save()) || wasWritten;
+  } finally {
+    listeners.dispose();
+  }
 }
