@@ -6,7 +6,7 @@ const { listExtensions, stage } = require('./scripts/lib/extensions');
 /** We give the SDK no schemas to check, and its default checker would bring 300 KB into each bundle. */
 const withoutSdkValidator = () =>
   new NormalModuleReplacementPlugin(
-    /@modelcontextprotocol[\\/]sdk[\\/].*[\\/]ajv-provider\.js$/,
+    /@modelcontextprotocol[\\/].*[\\/](ajv-provider\.js|ajvProvider-[\w-]+\.mjs)$/,
     path.join(__dirname, 'scripts/lib/no-validator.mjs'),
   );
 

@@ -156,6 +156,8 @@ export interface Tool<Input = Arguments> {
   readonly listed?: boolean;
   /** Clients that hide tools until their model searches show this one from the start. For very few. */
   readonly alwaysLoad?: boolean;
+  /** Names of clients that have this tool by another way. It is not shown to them. */
+  readonly hiddenFrom?: readonly string[];
   /** Another server's tool: it always needs approval, and its input is not checked here. */
   readonly passthrough?: boolean;
   /** Runs before approval, so it must change nothing. A throw refuses the call. */

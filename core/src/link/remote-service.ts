@@ -94,7 +94,7 @@ export class RemoteService implements ToolService {
   }
 
   listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
-    const key = `${caller.pin} ${caller.without?.join() ?? ''}`;
+    const key = JSON.stringify([caller.pin, caller.without, caller.name]);
     let catalog = this.catalogs.get(key);
     if (!catalog) {
       const id = ++this.lastId;

@@ -5,7 +5,7 @@ import { Pipeline, type Resolved } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
 import { SETTINGS, type Settings, type Watched } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
-import { UNKNOWN_TOOL, type CallRequest, type ToolService } from '../service';
+import { UNKNOWN_TOOL, type Caller, type CallRequest, type ToolService } from '../service';
 import type { Clients } from './clients';
 import { WindowIdentity } from './identity';
 import type { Notifications } from './notifications';
@@ -39,7 +39,7 @@ export class LocalServices {
 
   create({ tools, clients, notifications, isConfined }: Parts): ToolService {
     return {
-      listTools: (caller) => this.enabled(tools, caller.without),
+      listTools: (caller) => this.enabled(tools, caller),
       callTool: async (request) => {
         const hold = clients.hold(request.caller);
         const result = await this.pipeline.call(request, () =>
@@ -56,9 +56,14 @@ export class LocalServices {
     };
   }
 
-  async enabled(tools: ToolSource, without?: readonly string[]): Promise<RegisteredTool[]> {
+  async enabled(
+    tools: ToolSource,
+    { name = '', without }: Partial<Caller> = {},
+  ): Promise<RegisteredTool[]> {
     return (await tools.list(without)).filter(
-      ({ listing }) => !this.policy.isDisabled(listing.name),
+      ({ listing, tool: { hiddenFrom } }) =>
+        !this.policy.isDisabled(listing.name) &&
+        !(Array.isArray(hiddenFrom) && hiddenFrom.includes(name)),
     );
   }
 
@@ -77,7 +82,7 @@ export class LocalServices {
     const explanation = tools.explainMissing?.(name, caller.without);
     if (explanation) throw new Error(explanation);
 
-    const names = (await this.enabled(tools, caller.without)).map(({ listing }) => listing.name);
+    const names = (await this.enabled(tools, caller)).map(({ listing }) => listing.name);
     const more = names.length > NAMES_IN_ERROR ? ', and more that find_tools can search' : '';
     throw new Error(
       `${UNKNOWN_TOOL} "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,

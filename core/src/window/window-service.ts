@@ -63,7 +63,7 @@ export class WindowService {
 
   /** The tools that this client can call, each with the schema that its provider gave. */
   async toolsOf(clientId: string): Promise<ToolListing[]> {
-    const enabled = await this.services.enabled(this.registry, this.clients.get(clientId)?.without);
+    const enabled = await this.services.enabled(this.registry, this.clients.get(clientId));
     return enabled.map(({ listing, inputSchema }) => ({ ...listing, inputSchema }));
   }
 }

@@ -25,7 +25,8 @@ export class ConsentGate {
   constructor(
     private readonly window: Window,
     private readonly latest: () => readonly Definition[],
-    private readonly onChange: () => void,
+    /** With those that the person has just granted, if any. */
+    private readonly onChange: (granted?: readonly Definition[]) => void,
   ) {}
 
   /** The latest definitions, except that what was shown is what starts. */
@@ -81,9 +82,10 @@ export class ConsentGate {
       this.hasOffered = isWanted = false;
       this.refusal = answer === 'granted' ? undefined : answer;
       if (this.refusal) return;
+      const granted = shown.filter(({ fingerprint }) => !this.approved.has(fingerprint));
       this.approved = new Set(shown.map(({ fingerprint }) => fingerprint));
       this.shown = shown;
-      this.onChange();
+      this.onChange(granted);
     } while (this.hasUnapproved());
   }
 

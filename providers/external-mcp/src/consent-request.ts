@@ -34,20 +34,40 @@ export function consentRequest(
   };
 }
 
-function describe({ name, source, plan: { written } }: RunnableDefinition): string {
+function describe({ name, source, plan: { written, fileEnv = {} } }: RunnableDefinition): string {
   const pairs = (label: string, values: object, separator: string): string[] =>
     Object.entries(values).map(
       ([key, value]) => `${label}: ${word(key)}${separator}${word(value)}`,
     );
   const lines =
     written.kind === 'http'
-      ? [`URL: ${word(written.url)}`, ...pairs('Header', written.headers, ': ')]
+      ? [
+          `URL: ${word(written.url)}`,
+          ...pairs('Header', written.headers, ': '),
+          ...(written.headersHelper
+            ? [`Command, for more headers: ${word(written.headersHelper)}`]
+            : []),
+          ...pairs('Sign-in', written.oauth ?? {}, '='),
+        ]
       : [
           `Command: ${[written.command, ...written.args].map(word).join(' ')}`,
+          ...(written.envFile ? [`Environment file: ${word(written.envFile)}`] : []),
+          ...Object.entries(fileEnv).map(
+            ([key, value]) => `From that file: ${word(key)}=${unlessSecret(key, value)}`,
+          ),
           ...pairs('Environment', written.env, '='),
           `Folder: ${word(workingFolder(written.cwd, source.folder!.path))}`,
         ];
   return [`Server ${word(name)}, from ${word(source.label)}`, ...lines].join('\n');
+}
+
+/** A value such as that of NODE_OPTIONS decides what runs, so only secrets are left out. */
+function unlessSecret(name: string, value: string): string {
+  const isSecret =
+    /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)|(^|_)(PASS|PAT|AUTH|DSN)$/i.test(name);
+  return isSecret
+    ? '(a secret, not shown)'
+    : word(value.replace(/(?<=^[\w+]+:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/, '***'));
 }
 
 function workingFolder(cwd: string, folder: string): string {

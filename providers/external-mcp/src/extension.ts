@@ -6,22 +6,28 @@ import type { Manager } from './manager';
 const FIRST_LIST_MS = 1750;
 
 /** A plain name also covers what it links to. A subfolder may one day be opened by itself. */
-const PROTECTED = ['.mcp.json', '.vscode-mcp/mcp.json', '.vscode-mcp/**'].flatMap((glob) => [
-  glob,
-  `**/${glob}`,
-]);
+const PROTECTED = [
+  '.mcp.json',
+  '.vscode/mcp.json',
+  '.vscode-mcp/mcp.json',
+  '.vscode-mcp/**',
+].flatMap((glob) => [glob, `**/${glob}`]);
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   const toolsChanged = new vscode.EventEmitter<void>();
+  const resourcesChanged = new vscode.EventEmitter<void>();
+  const promptsChanged = new vscode.EventEmitter<void>();
   let loaded: Manager | undefined;
   let loading: Promise<Manager> | undefined;
   const load = (): Promise<Manager> =>
     (loading ??= import('./editor/create-manager').then(({ createManager }) => {
-      const manager = (loaded = createManager(registration));
+      const manager = (loaded = createManager(registration, context.secrets));
       context.subscriptions.push(
         manager,
         manager.onDidChangeTools(() => toolsChanged.fire()),
+        manager.library.resources.onDidChange(() => resourcesChanged.fire()),
+        manager.library.prompts.onDidChange(() => promptsChanged.fire()),
       );
       return manager;
     }));
@@ -31,6 +37,23 @@ export function activate(context: vscode.ExtensionContext): void {
     label: 'External Servers',
     onDidChangeTools: toolsChanged.event,
     explainMissing: (toolName) => loaded?.explainMissing(toolName),
+    resources: {
+      onDidChange: resourcesChanged.event,
+      list: async (...given) => (await load()).library.resources.list(...given),
+      templates: async (...given) => (await load()).library.resources.templates(...given),
+      read: async (...given) => (await load()).library.resources.read(...given),
+      complete: async (...given) => (await load()).library.resources.complete(...given),
+      watch(...given) {
+        const watching = load().then(({ library }) => library.resources.watch(...given));
+        return { dispose: () => void watching.then((watch) => watch?.dispose()) };
+      },
+    },
+    prompts: {
+      onDidChange: promptsChanged.event,
+      list: async (...given) => (await load()).library.prompts.list(...given),
+      get: async (...given) => (await load()).library.prompts.get(...given),
+      complete: async (...given) => (await load()).library.prompts.complete(...given),
+    },
     async provideTools() {
       const deadline = performance.now() + FIRST_LIST_MS;
       return (await load()).tools(Math.max(deadline - performance.now(), 0));
@@ -39,6 +62,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registration,
     toolsChanged,
+    resourcesChanged,
+    promptsChanged,
     registration.protect(PROTECTED),
     vscode.commands.registerCommand('vscode-mcp.reloadServers', async () =>
       (await load()).reload(),
@@ -46,6 +71,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand('vscode-mcp.reviewServers', async () =>
       (await load()).review(),
     ),
+    vscode.commands.registerCommand('vscode-mcp.attendServers', async () => {
+      const { attendServers } = await import('./editor/show-servers');
+      void attendServers(await load());
+    }),
     vscode.commands.registerCommand('vscode-mcp.showServers', async () => {
       const { showServers } = await import('./editor/show-servers');
       void showServers(await load());

@@ -1,12 +1,20 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
 import { Emitter, within } from '@vscode-mcp/kit';
+import type { Need } from './access/needs';
+import { Vault } from './access/vault';
 import { Configuration } from './config/configuration';
+import type { Definition } from './config/definitions';
 import { AWAITING_CONSENT, ConsentGate } from './consent-gate';
-import { Server, TIMINGS, type Timings } from './server';
+import { Library } from './library';
+import { Questions } from './questions';
+import { Server, TIMINGS, type Shared, type Timings } from './server';
 import { toStatusItems, type Overview } from './status';
 import { mayBeToolOf } from './tool-names';
 import { ToolSet } from './tool-set';
 import type { Window } from './window';
+
+/** The host waits 2 s for a first list, and would then show nothing of the servers that are up. */
+const FIRST_LIST_MS = 1500;
 
 /** The external servers of one window. */
 export class Manager implements Disposable {
@@ -17,7 +25,12 @@ export class Manager implements Disposable {
   private servers = new Map<string, Server>();
   private phase: 'idle' | 'active' | 'disposed' = 'idle';
   private firstStart?: Promise<unknown>;
-  private readonly toolSet = new ToolSet();
+  readonly library = new Library(
+    () => this.started(FIRST_LIST_MS),
+    ({ definition }, client) => definition.isEditors && client.name === this.editorName,
+  );
+  private readonly toolSet = new ToolSet(this.library, () => this.editorName);
+  private readonly shared: Shared;
   private offered?: readonly Tool[];
   private folders?: string;
   private publishing?: NodeJS.Immediate;
@@ -34,12 +47,25 @@ export class Manager implements Disposable {
     });
     this.editing = window.onDidChangeEditing(() => this.askWhenQuiet());
     const latest = (): Configuration['definitions'] => this.configuration.definitions;
-    this.consent = new ConsentGate(window, latest, () => this.reconcile());
+    this.consent = new ConsentGate(window, latest, (granted = []) => {
+      this.reconcile();
+      void this.askForInputs(granted);
+    });
+    const onChange = (): void => this.publish();
+    this.shared = {
+      window,
+      timings,
+      onChange,
+      vault: new Vault(window.secrets),
+      questions: new Questions(window, timings.questionMs, onChange),
+      onUpdate: (server, uri) => this.library.updated(server, uri),
+    };
+    this.shared.vault.onDidChange((key) => void this.followVault(key));
   }
 
   /** The first call starts the servers, and waits up to `waitMs` for them. No other waits. */
   async tools(waitMs: number): Promise<readonly Tool[]> {
-    await (this.firstStart ??= within(this.startAll(), waitMs));
+    await this.started(waitMs);
     this.offered = this.currentTools();
     return this.offered;
   }
@@ -86,14 +112,57 @@ export class Manager implements Disposable {
     await (server && this.consent.obstacle(server.definition) ? this.review() : this.activate());
   }
 
+  /** The person gives a server what it waits for, or signs in to it again. */
+  async attend(id: string, need?: Need): Promise<void> {
+    await this.servers.get(id)?.attend(need);
+  }
+
+  /** Signs out of a server, or forgets its inputs, in every window. */
+  async forget(id: string, need: Need): Promise<void> {
+    await this.servers.get(id)?.needs.forget(need);
+  }
+
+  async isSignedIn(id: string): Promise<boolean> {
+    return (await this.servers.get(id)?.needs.signIn?.token()) !== undefined;
+  }
+
   /** Resolves when no process is left. */
   async dispose(): Promise<void> {
     this.phase = 'disposed';
     this.configuration.dispose();
     this.editing.dispose();
+    this.shared.vault.dispose();
+    for (const server of this.servers.values()) server.needs.stop();
     clearTimeout(this.quiet);
     clearImmediate(this.publishing);
     await Promise.all([...this.servers.values()].map((server) => server.stop('It was stopped.')));
+  }
+
+  private get editorName(): string {
+    return this.window.settings().editor.name;
+  }
+
+  private started(waitMs: number): Promise<unknown> {
+    return (this.firstStart ??= within(this.startAll(), waitMs));
+  }
+
+  /** The person has just clicked in our dialog, so the keys are ours to take. */
+  private async askForInputs(granted: readonly Definition[]): Promise<void> {
+    const servers = granted
+      .flatMap(({ id }) => this.servers.get(id) ?? [])
+      .filter(({ needs }) => needs.inputs.length > 0);
+    for (const server of servers) server.expectAttention('input');
+    for (const server of servers) if (await server.needs.meet('input')) void server.retry();
+  }
+
+  /** Any window may have stored or removed it. */
+  private async followVault(key: string): Promise<void> {
+    const isGone = (await this.shared.vault.read(key)) === undefined;
+    for (const server of this.servers.values()) {
+      if (!server.needs.dependsOn(key)) continue;
+      if (isGone) server.restartAfresh();
+      else if (server.need) void server.retry();
+    }
   }
 
   /** From now on, each reading of the configuration starts what it may and asks about the rest. */
@@ -123,6 +192,7 @@ export class Manager implements Disposable {
     const outdated = [...earlier.values()].filter(
       (old) => !current.has(old.definition.fingerprint),
     );
+    for (const server of outdated) server.needs.stop();
     const stopping = outdated.map((server) => server.stop('Its entry has changed.'));
     const vacated = stopping.length > 0 ? Promise.all(stopping) : undefined;
 
@@ -130,12 +200,13 @@ export class Manager implements Disposable {
     for (const definition of definitions) {
       let server = earlier.get(definition.id);
       if (server?.definition.fingerprint !== definition.fingerprint) {
-        server = new Server(definition, this.window, this.timings, () => this.publish(), vacated);
+        server = new Server(definition, this.shared, vacated);
       }
       // The same entry may have moved to another file.
       server.definition = definition;
       this.servers.set(definition.id, server);
     }
+    this.library.setServers([...this.servers.values()]);
     this.announceFolders();
     this.publish();
     void this.startAllowed();
@@ -162,6 +233,7 @@ export class Manager implements Disposable {
     this.publishing ??= setImmediate(() => {
       this.publishing = undefined;
       this.window.setStatus(toStatusItems(this.overview()));
+      this.library.publish();
       if (!this.offered || this.offered === this.currentTools()) return;
       // Whoever asks next gets all the changes until then.
       this.offered = undefined;
@@ -174,16 +246,19 @@ export class Manager implements Disposable {
   }
 
   private overview(): Overview {
-    const servers = [...this.servers.values()].map(({ definition, state, tools = [] }) => {
+    const servers = [...this.servers.values()].map(({ definition, state, offers, need }) => {
+      const { tools = [] } = offers;
       const { plan } = definition;
       const obstacle = this.phase === 'active' && this.consent.obstacle(definition);
       if (plan.kind !== 'run') return { definition, tools, state: plan };
       return {
         definition,
         tools,
+        need,
         state: obstacle ? { kind: 'off' as const, reason: obstacle } : state,
       };
     });
-    return { servers, problems: this.configuration.problems };
+    const questions = [...this.shared.questions.open];
+    return { servers, questions, problems: this.configuration.problems };
   }
 }

@@ -1,10 +1,17 @@
-import type { Arguments, Call, LogLevel, ToolResult } from '@vscode-mcp/api';
-import { deferred, errorResult, messageOf, within, type Deferred } from '@vscode-mcp/kit';
+import type { Arguments, LogLevel } from '@vscode-mcp/api';
+import { deferred, messageOf, within, type Deferred } from '@vscode-mcp/kit';
+import { homedir } from 'node:os';
+import { Needs, type Need } from './access/needs';
+import type { Vault } from './access/vault';
 import type { Definition, Runnable } from './config/definitions';
+import type { Target } from './config/entry';
+import type { JsonObject } from './json';
+import type { Questions } from './questions';
+import { ownResult } from './results';
 import { startInTurn } from './start-pace';
-import type { Connection } from './upstream/connection';
+import type { Offers } from './upstream/catalog';
+import type { Connection, Requester } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
-import type { UpstreamTool } from './upstream/tool-list';
 import type { Window } from './window';
 
 export const TIMINGS = {
@@ -16,19 +23,41 @@ export const TIMINGS = {
   steadyMs: 60_000,
   /** A file that has just changed may be one that somebody is saving as they type. */
   quietMs: 1500,
+  /** For a server's question in the editor, while a call waits. */
+  questionMs: 5 * 60_000,
 };
 
 export type Timings = typeof TIMINGS;
 
 export type ServerState =
   | { readonly kind: 'starting' | 'running' }
-  | { readonly kind: 'off' | 'restarting' | 'failed'; readonly reason: string };
+  | { readonly kind: 'off' | 'restarting' | 'failed' | 'waiting'; readonly reason: string };
+
+/** What the servers of a window share. */
+export interface Shared {
+  readonly window: Window;
+  readonly timings: Timings;
+  readonly vault: Vault;
+  readonly questions: Questions;
+  onChange(): void;
+  onUpdate(server: Server, uri: string): void;
+}
+
+const OFFERS = {
+  input: ['needs a value from you', 'Enter Value'],
+  'sign-in': ['needs you to sign in', 'Sign In'],
+} as const;
 
 /** Keeps one definition's server running. A changed entry gets a new one. */
 export class Server {
   state: ServerState = { kind: 'off', reason: 'It starts when an agent first asks for tools.' };
   /** Kept through a restart, so that agents' lists do not flicker. */
-  tools?: readonly UpstreamTool[];
+  offers: Offers = {};
+  /** What it waits for from the person. A running server may want a wider sign-in. */
+  need?: Need;
+  readonly needs: Needs;
+  private watched: ReadonlySet<string> = new Set();
+  private offered?: Need;
   private connection?: Connection;
   /** The start that is under way. A second start joins it. */
   private attempt?: Deferred<void>;
@@ -40,11 +69,11 @@ export class Server {
   /** @param vacated Resolves when the process before this one, with its ports and locks, is gone. */
   constructor(
     public definition: Definition,
-    private readonly window: Window,
-    private readonly timings: Timings,
-    private readonly onChange: () => void,
+    private readonly shared: Shared,
     private vacated?: Promise<unknown>,
-  ) {}
+  ) {
+    this.needs = new Needs(() => this.definition, shared.window, shared.vault);
+  }
 
   /** Resolves when it runs or has failed once. It does nothing more after the first time. */
   async start(): Promise<void> {
@@ -72,31 +101,76 @@ export class Server {
   async stop(reason: string): Promise<void> {
     this.isWanted = this.hasAlerted = false;
     this.failures = 0;
+    this.need = undefined;
     this.disconnect();
     this.setState({ kind: 'off', reason });
     await this.vacated;
   }
 
-  async call(tool: string, input: Arguments, call: Call): Promise<ToolResult> {
+  /** @throws An error for the agent, with the `code` of the server's own if there was one. */
+  async request(method: string, params: Arguments, requester: Requester): Promise<JsonObject> {
     const { name, plan } = this.definition;
     if (this.isWanted && plan.kind === 'run' && this.state.kind !== 'running') {
-      await within(this.connect(plan), Infinity, call.signal);
+      await within(this.connect(plan), Infinity, requester.signal);
     }
     const { state, connection } = this;
     if (state.kind !== 'running' || !connection) {
       const reason = 'reason' in state ? state.reason : 'It is starting: call again.';
-      return errorResult(
-        `The MCP server "${name}" is not running, so nothing was called. ${reason}`,
-      );
+      throw new Error(`The MCP server "${name}" is not running, so nothing was called. ${reason}`);
     }
     try {
-      const result = await connection.call(tool, input, call);
+      const result = await connection.request(method, params, requester);
       this.failures = 0;
-      return result;
+      return ownResult(result);
     } catch (error) {
-      const reason = this.redact(messageOf(error));
-      return errorResult(`The call to the MCP server "${name}" failed. ${reason}`);
+      const { code, outlook } = error as Partial<ServerFailure>;
+      if (outlook === 'sign-in') this.ask('sign-in');
+      const message = `The call to the MCP server "${name}" failed. ${this.redact(messageOf(error))}`;
+      throw Object.assign(new Error(message), { code });
     }
+  }
+
+  has(capability: 'completions' | 'resources'): boolean {
+    return this.connection?.has(capability) ?? false;
+  }
+
+  /** These outlast a restart. */
+  watchResources(uris: ReadonlySet<string>): void {
+    this.watched = uris;
+    this.connection?.watchResources(uris);
+  }
+
+  async refreshResources(): Promise<void> {
+    if (this.state.kind === 'running') await this.connection?.refreshResources();
+  }
+
+  /** The person has chosen to give what it needs. */
+  async attend(need = this.need): Promise<void> {
+    if (!need || !(await this.needs.meet(need))) return;
+    await this.retry();
+  }
+
+  /** Spares the person a notice for what they are about to be asked. */
+  expectAttention(need: Need): void {
+    this.offered = need;
+  }
+
+  /** Tries again, now that something that it lacked may be there. */
+  async retry(): Promise<void> {
+    // A start that is under way may have looked too early.
+    await this.attempt?.promise;
+    const { plan } = this.definition;
+    if (!this.isWanted || plan.kind !== 'run') return;
+    this.need = undefined;
+    if (this.state.kind === 'running') this.shared.onChange();
+    else await this.connect(plan);
+  }
+
+  /** Its tools go too, since they may be those of the person's account. */
+  restartAfresh(): void {
+    this.offers = {};
+    this.offered = this.needs.inputs.length > 0 ? 'input' : 'sign-in';
+    this.restart();
   }
 
   announceFolders(): void {
@@ -116,45 +190,81 @@ export class Server {
   }
 
   /** The whole life of a connection. The server may be stopped during each of these waits. */
-  private async run(plan: Runnable, attempt: Deferred<void>): Promise<void> {
-    const connect = await this.window.loadConnector(plan.resolved);
+  private async run(plan: Runnable, attempt: Deferred<void>, known?: Target): Promise<void> {
+    const { window, timings, vault, questions, onChange, onUpdate } = this.shared;
+    const values = await this.needs.values();
+    const connect = await window.loadConnector();
     await this.vacated;
     if (attempt !== this.attempt) return;
-    const connection = (this.connection = connect({
-      ...this.timings,
-      folders: () => this.window.settings().folders,
+    if (!values) return this.wait('input', 'It needs the user to give its inputs, in the editor.');
+    const target = known ?? plan.resolve(values);
+    const { name, source } = this.definition;
+    const connection = (this.connection = connect(target, {
+      ...timings,
+      vault,
+      serverName: name,
+      folder: source.folder?.path ?? homedir(),
+      folders: () => window.settings().folders,
       log: (message, level) => this.log(message, level),
-      onTools: (tools) => {
-        this.tools = tools;
-        this.onChange();
+      ask: (...question) => questions.ask(name, ...question),
+      onUpdate: (uri) => onUpdate(this, uri),
+      onOffers: (offers) => {
+        this.offers = { ...this.offers, ...offers };
+        onChange();
       },
     }));
+    this.needs.signIn = connection.link.credentials?.signIn;
     const startFailure = await startInTurn(async () =>
       connection === this.connection ? connection.open() : undefined,
     );
     if (connection !== this.connection) return;
+    if (startFailure?.outlook === 'sse' && target.kind === 'http')
+      return this.run(plan, attempt, { ...target, isSse: true });
     if (startFailure) return this.recover(plan, startFailure);
 
-    this.log(`Running, with ${this.tools?.length ?? 0} tools.`);
+    this.log(`Running, with ${this.offers.tools?.length ?? 0} tools.`);
+    this.need = this.offered = undefined;
+    connection.watchResources(this.watched);
     this.setState({ kind: 'running' });
     this.endAttempt();
 
     const since = performance.now();
     const failure = await connection.ended;
     if (connection !== this.connection) return;
-    if (performance.now() - since >= this.timings.steadyMs) this.failures = 0;
+    if (performance.now() - since >= this.shared.timings.steadyMs) this.failures = 0;
     this.recover(plan, failure);
   }
 
   private recover(plan: Runnable, { message, outlook }: ServerFailure): void {
-    this.disconnect();
     const reason = this.redact(message);
-    const delay = outlook === 'retry' ? this.timings.restartDelaysMs[this.failures++] : undefined;
+    if (outlook === 'sign-in') return this.wait('sign-in', reason);
+    this.disconnect();
+    this.need = undefined;
+    const delay =
+      outlook === 'retry' ? this.shared.timings.restartDelaysMs[this.failures++] : undefined;
     if (delay === undefined) return this.giveUp(outlook === 'skip' ? 'off' : 'failed', reason);
     this.log(`${reason} Trying again in ${delay / 1000} s.`, 'error');
     this.restartTimer = setTimeout(() => void this.connect(plan), delay);
     this.setState({ kind: 'restarting', reason });
     this.alertOnce(reason);
+  }
+
+  private wait(need: Need, reason: string): void {
+    this.disconnect();
+    this.log(reason);
+    this.setState({ kind: 'waiting', reason });
+    this.ask(need);
+  }
+
+  private ask(need: Need): void {
+    this.need = need;
+    this.shared.onChange();
+    if (this.offered === need) return;
+    this.offered = need;
+    const [words, action] = OFFERS[need];
+    void this.shared.window
+      .offer(`The MCP server "${this.definition.name}" ${words}.`, [action])
+      .then((choice) => (choice && this.need === need ? this.attend() : undefined));
   }
 
   private giveUp(kind: 'off' | 'failed', reason: string): void {
@@ -179,16 +289,16 @@ export class Server {
   private alertOnce(reason: string): void {
     if (this.hasAlerted) return;
     this.hasAlerted = true;
-    this.window.alert(`The MCP server "${this.definition.name}" failed. ${reason}`);
+    this.shared.window.alert(`The MCP server "${this.definition.name}" failed. ${reason}`);
   }
 
   private setState(state: ServerState): void {
     this.state = state;
-    this.onChange();
+    this.shared.onChange();
   }
 
   private log(message: string, level?: LogLevel): void {
-    this.window.log(this.redact(message), level, `mcp:${this.definition.name}`);
+    this.shared.window.log(this.redact(message), level, `mcp:${this.definition.name}`);
   }
 
   private redact(text: string): string {

@@ -1,42 +1,72 @@
 import type { StatusItem } from '@vscode-mcp/api';
 import { counted } from '@vscode-mcp/kit';
+import type { Need } from './access/needs';
 import type { ConfigProblem } from './config/configuration';
 import type { Definition } from './config/definitions';
 import { AWAITING_CONSENT } from './consent-gate';
+import type { OpenQuestion } from './questions';
 import type { ServerState } from './server';
-import type { UpstreamTool } from './upstream/tool-list';
+import type { UpstreamTool } from './upstream/lists';
 
 export interface ServerOverview {
   readonly definition: Definition;
   readonly state: ServerState;
   readonly tools: readonly UpstreamTool[];
+  readonly need?: Need;
 }
 
 export interface Overview {
   readonly servers: readonly ServerOverview[];
+  readonly questions: readonly OpenQuestion[];
   readonly problems: readonly ConfigProblem[];
 }
 
 const STATES = {
   off: 'off',
+  waiting: 'off',
   starting: 'busy',
   restarting: 'busy',
   running: 'ok',
   failed: 'failed',
 } as const;
 const command = 'vscode-mcp.showServers';
+const ATTEND = 'vscode-mcp.attendServers';
+const NEEDS = { input: 'Needs a value from you.', 'sign-in': 'Needs you to sign in.' };
 
-export function toStatusItems({ servers, problems }: Overview): StatusItem[] {
-  return [...problems.map(problemItem), ...servers.map(serverItem)];
+export function toStatusItems({ servers, questions, problems }: Overview): StatusItem[] {
+  return [...questions.map(questionItem), ...problems.map(problemItem), ...servers.map(serverItem)];
+}
+
+export function questionItem({ serverName, message }: OpenQuestion): StatusItem {
+  const detail = `Asks: ${message}`;
+  return {
+    label: serverName,
+    description: 'question',
+    detail,
+    state: 'off',
+    needsPerson: true,
+    command: ATTEND,
+  };
 }
 
 export function problemItem({ label, message }: ConfigProblem): StatusItem {
   return { label, description: 'cannot be read', detail: message, state: 'failed', command };
 }
 
-export function serverItem({ definition, state, tools }: ServerOverview): StatusItem {
+export function serverItem({ definition, state, tools, need }: ServerOverview): StatusItem {
   const count = counted(tools.length, 'tool');
   const facts = [state.kind, ...(state.kind === 'running' ? [count] : []), definition.source.label];
+  if (need) {
+    const description = facts.join(' · ');
+    return {
+      label: definition.name,
+      description,
+      detail: NEEDS[need],
+      state: 'off',
+      needsPerson: true,
+      command: ATTEND,
+    };
+  }
   const needsPerson = 'reason' in state && state.reason === AWAITING_CONSENT;
   return {
     label: definition.name,

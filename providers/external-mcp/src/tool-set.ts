@@ -1,7 +1,10 @@
-import type { Tool } from '@vscode-mcp/api';
+import type { Arguments, Call, Tool, ToolResult } from '@vscode-mcp/api';
+import { errorResult, messageOf } from '@vscode-mcp/kit';
+import type { Library } from './library';
+import { toToolResult } from './results';
 import type { Server } from './server';
 import { nameTools } from './tool-names';
-import type { UpstreamTool } from './upstream/tool-list';
+import type { UpstreamTool } from './upstream/lists';
 
 /** The servers' tools as the host takes them. */
 export class ToolSet {
@@ -9,10 +12,15 @@ export class ToolSet {
   /** The host checks a frozen tool only once, so one server's change costs the others nothing. */
   private readonly made = new WeakMap<UpstreamTool, Tool>();
 
+  constructor(
+    private readonly library: Library,
+    private readonly editorName: () => string,
+  ) {}
+
   /** Gives the same array for as long as nothing in it has changed. */
   update(servers: readonly Server[], maxListed: number): readonly Tool[] {
     const names = nameTools(
-      servers.map(({ definition: { id, name, plan }, tools }) => ({
+      servers.map(({ definition: { id, name, plan }, offers: { tools } }) => ({
         id,
         name,
         toolNames: plan.kind === 'run' ? tools?.map((tool) => tool.name) : [],
@@ -20,7 +28,7 @@ export class ToolSet {
     );
     const listed = names.reduce((count, { size }) => count + size, 0) <= maxListed;
     const tools = servers.flatMap((server, at) =>
-      (server.tools ?? []).map((tool) =>
+      (server.offers.tools ?? []).map((tool) =>
         this.make(server, tool, names[at]!.get(tool.name)!, listed),
       ),
     );
@@ -32,16 +40,37 @@ export class ToolSet {
 
   private make(server: Server, upstream: UpstreamTool, name: string, listed: boolean): Tool {
     const earlier = this.made.get(upstream);
-    if (earlier?.name === name && earlier.listed === listed) return earlier;
+    const hiddenFrom = server.definition.isEditors ? [this.editorName()] : undefined;
+    const isSame =
+      earlier?.name === name && earlier.listed === listed && !earlier.hiddenFrom === !hiddenFrom;
+    if (isSame) return earlier;
     const tool = Object.freeze<Tool>({
       ...upstream,
       name,
       listed,
+      hiddenFrom,
       effect: 'execute',
       passthrough: true,
-      run: (input, call) => server.call(upstream.name, input, call),
+      run: (input, call) => this.call(server, upstream.name, input, call),
     });
     this.made.set(upstream, tool);
     return tool;
+  }
+
+  private async call(
+    server: Server,
+    name: string,
+    input: Arguments,
+    call: Call,
+  ): Promise<ToolResult> {
+    try {
+      const result = await server.request('tools/call', { name, arguments: input }, call);
+      return toToolResult({
+        ...result,
+        content: this.library.publicContent(server, result.content),
+      });
+    } catch (error) {
+      return errorResult(messageOf(error));
+    }
   }
 }

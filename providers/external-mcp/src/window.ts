@@ -1,6 +1,8 @@
-import type { Event, Registration } from '@vscode-mcp/api';
+import type { Elicitation, ElicitationAnswer, Event, Registration } from '@vscode-mcp/api';
+import type { Browser } from './access/sign-in';
+import type { SecretStorage } from './access/vault';
 import type { Folder } from './config/definitions';
-import type { Target } from './config/entry';
+import type { Input } from './config/inputs';
 import type { Connector } from './upstream/load';
 
 export interface Reporter extends Pick<Registration, 'log'> {
@@ -13,6 +15,8 @@ export interface Settings {
   readonly mcpServers: unknown;
   readonly maxListedTools: number;
   readonly hubPort: number;
+  /** Its name is also the one that its chat gives as an MCP client. */
+  readonly editor: { readonly name: string; readonly version: string };
 }
 
 /** All that the manager needs of the extension around it. */
@@ -21,12 +25,22 @@ export interface Window
     Reporter,
     Pick<Registration, 'requestConsent' | 'hasConsent' | 'forgetRefusals' | 'setStatus'> {
   /** A port, since only a bundle can load the source's modules on demand. */
-  loadConnector(target: Target): Promise<Connector>;
+  loadConnector(): Promise<Connector>;
   /** Whether the person has this file in front of them, or has unsaved changes in it. */
   isEditing(file: string): boolean;
   readonly onDidChangeEditing: Event<void>;
   /** Says, without taking the keys, that servers wait for consent. */
   offerReview(): void;
+  /** A notice that takes no keys. Resolves with the action that is clicked, if any ever is. */
+  offer(message: string, actions: readonly string[]): Promise<string | undefined>;
+  showForm(
+    serverName: string,
+    question: Elicitation,
+    signal: AbortSignal,
+  ): Promise<ElicitationAnswer>;
+  askInput(serverName: string, input: Input): Promise<string | undefined>;
+  readonly browser: Browser;
+  readonly secrets: SecretStorage;
   settings(): Settings;
   readonly onDidChangeSettings: Event<void>;
 }

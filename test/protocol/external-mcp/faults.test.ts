@@ -148,7 +148,6 @@ describe('external servers that fail', () => {
         plain: { command: './plain.txt' },
         folder: { ...fixture(), cwd: 'gone' },
         variable: fixture('${NO_SUCH_VARIABLE}'),
-        old: { type: 'sse', url: 'http://127.0.0.1:2/sse' },
       },
       { files: { 'plain.txt': '' } },
     );
@@ -160,8 +159,7 @@ describe('external servers that fail', () => {
     assert.match(await reason('plain'), /not an executable file/);
     assert.match(await reason('folder'), /working folder .*gone does not exist/);
     assert.match(await reason('variable'), /NO_SUCH_VARIABLE is not set/);
-    assert.match(await reason('old'), /"sse" transport is not supported/);
-    assert.equal(harness.alerts.length, 7);
+    assert.equal(harness.alerts.length, 6);
   });
 
   it('keeps the value of a variable out of the log', async () => {

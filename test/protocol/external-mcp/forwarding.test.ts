@@ -92,7 +92,6 @@ describe('forwarding to a stdio server', () => {
     assert.deepEqual(await ask('roots/list'), { roots: [roots[0]] });
     assert.deepEqual(await ask('ping'), {});
     assert.equal((await ask('sampling/createMessage')).code, -32601);
-    assert.equal((await ask('elicitation/create')).code, -32601);
 
     harness.configure({ folders });
     await until('the notice', async () => (await counts(harness)).rootChanges === 1);

@@ -1,9 +1,7 @@
 import { Emitter } from '@vscode-mcp/kit';
 import { Manager } from '../../../providers/external-mcp/src/manager';
 import { TIMINGS } from '../../../providers/external-mcp/src/server';
-import { Connection } from '../../../providers/external-mcp/src/upstream/connection';
-import { HttpLink } from '../../../providers/external-mcp/src/upstream/http-link';
-import { StdioLink } from '../../../providers/external-mcp/src/upstream/stdio-link';
+import { connect } from '../../../providers/external-mcp/src/upstream/connect';
 import { scratch, until } from '../../rig/support';
 
 const open = [];
@@ -11,6 +9,26 @@ const open = [];
 /** Call it in each `describe`. */
 export function closeAfterEach() {
   afterEach(() => Promise.all(open.splice(0).map((harness) => harness.manager.dispose())));
+}
+
+export class MemorySecrets {
+  readonly values = new Map();
+  private readonly changed = new Emitter<{ key: string }>();
+  readonly onDidChange = this.changed.event;
+
+  async get(key) {
+    return this.values.get(key);
+  }
+
+  async store(key, value) {
+    this.values.set(key, value);
+    this.changed.fire({ key });
+  }
+
+  async delete(key) {
+    this.values.delete(key);
+    this.changed.fire({ key });
+  }
 }
 
 /** A manager with real files and processes, and a record of all that it tells the person. */
@@ -21,6 +39,8 @@ export class Harness {
   readonly alerts = [];
   /** Consent requests, each with its `answer` function. */
   readonly questions = [];
+  /** Each with its `click` function. */
+  readonly notices = [];
   items = [];
   changes = 0;
   offers = 0;
@@ -35,7 +55,8 @@ export class Harness {
   ) {
     this.folder = scratch(files);
     const folders = [{ name: 'project', path: this.folder }];
-    this.settings = { folders, mcpServers, maxListedTools: 40, hubPort: 1, ...settings };
+    const editor = { name: 'Visual Studio Code', version: '1.114.0' };
+    this.settings = { folders, editor, mcpServers, maxListedTools: 40, hubPort: 1, ...settings };
     this.manager = new Manager(
       {
         log: (message, _level, source = 'external-mcp') => this.logs.push(`[${source}] ${message}`),
@@ -52,11 +73,13 @@ export class Harness {
             if (answer) resolve(answer);
           }),
         forgetRefusals: async () => {},
-        loadConnector: async (target) => (options) =>
-          new Connection(
-            target.kind === 'http' ? new HttpLink(target) : new StdioLink(target, options.log),
-            options,
-          ),
+        offer: (message) => new Promise((click) => this.notices.push({ message, click })),
+        showForm: async () => ({ action: 'cancel' }),
+        askInput: async () => undefined,
+        // A person who is signed in already, so the page sends them straight back.
+        browser: { reach: async (url) => url, open: async (url) => (await fetch(url)).ok },
+        secrets: new MemorySecrets(),
+        loadConnector: async () => connect,
         settings: () => this.settings,
         onDidChangeSettings: this.settingsChanged.event,
         ...host,
@@ -102,6 +125,23 @@ export class Harness {
 
   question(number) {
     return until(`question ${number}`, () => this.questions[number - 1]);
+  }
+
+  notice(number) {
+    return until(`notice ${number}`, () => this.notices[number - 1]);
+  }
+
+  /** Registers it with a bare window, once its servers are up. */
+  async offerIn(window) {
+    const { library, onDidChangeTools } = this.manager;
+    const { resources, prompts } = library;
+    await this.names();
+    window.provide([], {
+      provideTools: () => this.manager.tools(0),
+      onDidChangeTools,
+      resources,
+      prompts,
+    });
   }
 
   logged(pattern) {

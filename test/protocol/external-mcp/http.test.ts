@@ -61,14 +61,11 @@ describe('forwarding to an HTTP server', () => {
     assert.deepEqual(requests, []);
   });
 
-  it('explains a server that wants OAuth, or speaks only the old transport', async () => {
-    const oauth = await serve((_, response) => response.writeHead(401).end());
-    const old = await serve((_, response) => response.writeHead(405).end());
-    const harness = new Harness({ oauth: { url: oauth.url }, old: { url: old.url } });
+  it('explains a URL that serves neither transport', async () => {
+    const { url } = await serve((_, response) => response.writeHead(405).end());
+    const harness = new Harness({ a: { url } });
     await harness.names();
-    assert.match((await harness.status('oauth', 'failed')).detail, /OAuth .* not supported/);
-    assert.match((await harness.status('old', 'failed')).detail, /"sse" transport/);
-    assert.equal(oauth.requests.length, 1);
+    assert.match((await harness.status('a', 'failed')).detail, /serves no MCP \(HTTP 405\)/);
   });
 
   it('fails only the call whose answer does not come', async () => {

@@ -6,7 +6,7 @@ import { consentRequest, needsConsent } from '../../../providers/external-mcp/sr
 
 const folder = { name: 'p', path: '/p' };
 const surroundings = {
-  env: { TOKEN: 'secret-value', EMPTY: '', NESTED: '${TOKEN}' },
+  env: { TOKEN: 'secret-value', EMPTY: '', NESTED: '${TOKEN}', PWD: '/elsewhere' },
   home: '/home/u',
   platform: 'linux' as const,
   stateFolder: '/home/u/.vscode-mcp',
@@ -29,7 +29,7 @@ describe('server definitions', () => {
       definitions.map(({ name, source, plan }) => `${name} ${source.label} ${plan.kind}`),
       ['a settings run', 'd settings off', 'b strong run', 'c strong off', 'constructor weak run'],
     );
-    assert.deepEqual(Object(definitions[2].plan).resolved.env, {});
+    assert.deepEqual(Object(definitions[2].plan).written.env, {});
   });
 
   it('turns numbers and booleans into text, and expands ~ and variables', () => {
@@ -40,11 +40,11 @@ describe('server definitions', () => {
       cwd: 'sub',
       constructor: 'unknown',
     };
-    assert.deepEqual(plan(entry).resolved, {
+    assert.deepEqual(plan(entry).resolve(), {
       kind: 'stdio',
       command: '/home/u/bin/x',
       args: ['8080', 'true', '/home/u', '~other', 'a~/b', '/p/src'],
-      env: { A: 'false', B: 'secret-value' },
+      env: { A: 'false', B: 'secret-value', PWD: '/p/sub', CLAUDE_PROJECT_DIR: '/p' },
       cwd: '/p/sub',
     });
     assert.deepEqual(plan(entry).ignoredFields, ['constructor']);
@@ -65,7 +65,10 @@ describe('server definitions', () => {
       [{ command: 'a', type: 'http' }, /needs a "url"/],
       [{ url: 'ws://b', type: 'ws' }, /type must be one of/],
       [{ url: 'localhost:3000/${TOKEN}' }, /full http.*\$\{TOKEN\}$/],
-      [{ command: '${input:key}' }, /\$\{input:key\} is not supported/],
+      [{ command: '${input:key}' }, /\$\{input:key\} is not among the "inputs"/],
+      [{ command: '${command:pick}' }, /\$\{command:pick\} is not supported/],
+      [{ command: 'a', sandboxEnabled: true }, /asks for a sandbox/],
+      [{ url: 'http://b', oauth: { callbackPort: 'any' } }, /must be a port/],
     ];
     for (const [entry, reason] of faults) assert.match(plan(entry).reason, reason);
   });
@@ -98,6 +101,7 @@ describe('variables in an entry', () => {
       'a${TOKEN}b${env:TOKEN}': 'asecret-valuebsecret-value',
       '${EMPTY}|${EMPTY:-d}|${UNSET:-}|${TOKEN:-d}': '|d||secret-value',
       '${UNSET:-${TOKEN}/x} ${UNSET:-{"a":1}} ${input:-d}': 'secret-value/x {"a":1} d',
+      '${PWD} ${env:PWD} ${CLAUDE_PROJECT_DIR:-.}': '/p /p /p',
       '${NESTED}': '${TOKEN}',
       '${userHome} ${workspaceFolderBasename}': '/home/u p',
       '$TOKEN ${1} ${A%b} ${': '$TOKEN ${1} ${A%b} ${',
@@ -162,6 +166,13 @@ describe('the request for consent', () => {
       assert.deepEqual(shown.get(line) ?? sample, sample);
       shown.set(line, sample);
     }
+  });
+
+  it('has the fingerprint that released versions stored', () => {
+    assert.deepEqual(request({ a: { command: 'x' }, b: { url: 'http://h' } }).parts, [
+      String.raw`["[\"/p\",\"a\"]","/p",{"kind":"stdio","command":"x","args":[],"env":{},"cwd":"."}]`,
+      String.raw`["[\"/p\",\"b\"]","/p",{"kind":"http","url":"http://h","headers":{}}]`,
+    ]);
   });
 
   it('has another fingerprint for any change, and holds no secret', () => {

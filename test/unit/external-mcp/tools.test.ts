@@ -5,9 +5,9 @@ import { rankTools } from '../../../core/src/window/tool-search';
 import { MAX_NAME_LENGTH, nameTools } from '../../../providers/external-mcp/src/tool-names';
 import {
   checkTools,
-  MAX_TOOLS,
+  MAX_ITEMS,
   readPages,
-} from '../../../providers/external-mcp/src/upstream/tool-list';
+} from '../../../providers/external-mcp/src/upstream/lists';
 
 describe('the names of external tools', () => {
   const names = (...servers) =>
@@ -51,10 +51,13 @@ describe("a server's tool list", () => {
   it('is read up to the limit, and says when there was more', async () => {
     const read = async (page) => {
       const warnings = [];
-      return [(await readPages(page, (warning) => warnings.push(warning))).length, warnings.length];
+      return [
+        (await readPages('tools', page, (warning) => warnings.push(warning))).length,
+        warnings.length,
+      ];
     };
-    assert.deepEqual(await read(() => ({ tools: Array(MAX_TOOLS).fill({}) })), [MAX_TOOLS, 0]);
-    assert.deepEqual(await read(() => ({ tools: Array(MAX_TOOLS + 1).fill({}) })), [MAX_TOOLS, 1]);
+    assert.deepEqual(await read(() => ({ tools: Array(MAX_ITEMS).fill({}) })), [MAX_ITEMS, 0]);
+    assert.deepEqual(await read(() => ({ tools: Array(MAX_ITEMS + 1).fill({}) })), [MAX_ITEMS, 1]);
     assert.deepEqual(
       await read((cursor = '0') => ({ tools: [], nextCursor: `${+cursor + 1}` })),
       [0, 1],

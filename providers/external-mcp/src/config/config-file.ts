@@ -1,6 +1,7 @@
 import { errorCode, isObject, lineAndColumn } from '@vscode-mcp/kit';
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
+import type { Stats } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import type { JsonObject } from '../json';
 
@@ -13,6 +14,8 @@ const SERVER_KEYS = ['servers', 'mcpServers'];
 export interface ConfigFile {
   /** Unchecked entries by name. Numbers are kept as the text that was typed. */
   readonly servers: JsonObject;
+  /** Unchecked. */
+  readonly inputs?: readonly unknown[];
   readonly warnings: readonly string[];
 }
 
@@ -25,10 +28,14 @@ export async function readConfigFile(file: string): Promise<ConfigFile> {
     if (!['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) throw error;
   });
   if (!stats) return { servers: {}, warnings: [] };
+  assertReadable(stats);
+  return parseConfigFile(await readFile(file));
+}
+
+export function assertReadable(stats: Stats): void {
   // Reading a link to a pipe or a device would never end.
   if (!stats.isFile()) throw new Error('it is not a regular file.');
   if (stats.size > MAX_FILE_BYTES) throw new Error('it is over the limit of 1 MiB.');
-  return parseConfigFile(await readFile(file));
 }
 
 export function parseConfigFile(bytes: Buffer): ConfigFile {
@@ -54,10 +61,11 @@ export function parseConfigFile(bytes: Buffer): ConfigFile {
 
   const entries = SERVER_KEYS.flatMap((key) => Object.entries(content[key] ?? {}));
   if (entries.length > MAX_SERVERS) throw new Error(`it has over ${MAX_SERVERS} servers.`);
-  return { servers: Object.fromEntries(entries), warnings };
+  const inputs = Array.isArray(content.inputs) ? content.inputs : undefined;
+  return { servers: Object.fromEntries(entries), inputs, warnings };
 }
 
-function decode(bytes: Buffer): string {
+export function decode(bytes: Buffer): string {
   // JSON starts with an ASCII character, so UTF-16 shows even with no byte-order mark.
   const [first, second] = bytes;
   if (first === 0xff || second === 0) return new TextDecoder('utf-16le').decode(bytes);

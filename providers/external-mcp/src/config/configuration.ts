@@ -16,7 +16,7 @@ export interface ConfigProblem {
   readonly file?: string;
 }
 
-/** What the three sources say now. Nothing is read or watched before the first `read`. */
+/** What the sources say now. Nothing is read or watched before the first `read`. */
 export class Configuration implements Disposable {
   definitions: readonly Definition[] = [];
   problems: readonly ConfigProblem[] = [];
@@ -51,8 +51,8 @@ export class Configuration implements Disposable {
   }
 
   private async readNow(): Promise<void> {
-    const { folders, mcpServers, hubPort } = this.window.settings();
-    await this.files.read(folders);
+    const { folders, mcpServers, hubPort, editor } = this.window.settings();
+    await this.files.read(folders, editor.version);
     if (this.store.isDisposed) return;
 
     const home = homedir();
@@ -64,6 +64,7 @@ export class Configuration implements Disposable {
       home,
       stateFolder: process.env.VSMCP_HOME || path.join(home, '.vscode-mcp'),
       hubPort,
+      onEnvFile: (file) => this.files.watchAlso(file),
     });
     this.problems = [
       ...(isObject(mcpServers ?? {})

@@ -1,6 +1,9 @@
 import { messageOf } from '@vscode-mcp/kit';
+import { createHash } from 'node:crypto';
 import type { JsonObject } from '../json';
 import { isDisabled, parseEntry, type Target } from './entry';
+import { readEnvFile } from './env-file';
+import { inputsOf, type Input } from './inputs';
 import { isOwnTarget, OWN_SERVER_NOTE, type OwnAddresses } from './own-server';
 import { Variables, type Scope } from './variables';
 
@@ -16,13 +19,20 @@ export interface Source {
   readonly file?: string;
   readonly folder?: Folder;
   readonly servers: JsonObject;
+  readonly inputs?: readonly unknown[];
+  /** The editor starts these servers too, for its own chat. */
+  readonly isEditors?: boolean;
 }
 
 export interface Runnable {
   readonly kind: 'run';
   /** With variables unexpanded: what is shown and consented to. */
   readonly written: Target;
-  readonly resolved: Target;
+  /** What its `envFile` held when it was read, which is what is consented to and used. */
+  readonly fileEnv?: Readonly<Record<string, string>>;
+  readonly inputs: readonly Input[];
+  /** @throws If the inputs' values make it unusable. */
+  resolve(values: ReadonlyMap<string, string>): Target;
   readonly ignoredFields: readonly string[];
   readonly redact: (text: string) => string;
 }
@@ -35,11 +45,17 @@ export interface Definition {
   readonly name: string;
   readonly source: Source;
   readonly plan: Plan;
+  /** The editor's chat has a server of this name by itself. */
+  readonly isEditors: boolean;
   /** Differs whenever something else would run. It holds no variable's value. */
   readonly fingerprint: string;
 }
 
-export type Surroundings = Omit<Scope, 'folder'> & OwnAddresses;
+export type Surroundings = Omit<Scope, 'folder'> &
+  OwnAddresses & {
+    /** Called before the file is read. */
+    onEnvFile?(file: string): void;
+  };
 
 /**
  * One definition per server, in the order of their claim to a tool name.
@@ -58,25 +74,44 @@ export function defineServers(
     }
   }
   return [...winners].map(([id, { name, source }]) => {
-    const plan = planFor(source.servers[name], source.folder, surroundings);
+    const plan = planFor(source.servers[name], source, surroundings);
     const values = plan.kind === 'run' ? plan.written : plan.reason;
-    const fingerprint = JSON.stringify([id, source.folder?.path, values]);
-    return { id, name, source, plan, fingerprint };
+    const held = plan.kind === 'run' && plan.fileEnv ? [digest(plan.fileEnv)] : [];
+    const fingerprint = JSON.stringify([id, source.folder?.path, values, ...held]);
+    const isEditors = files.some(
+      (file) =>
+        file.isEditors &&
+        file.folder?.path === source.folder?.path &&
+        Object.hasOwn(file.servers, name),
+    );
+    return { id, name, source, plan, isEditors, fingerprint };
   });
 }
 
-function planFor(raw: unknown, folder: Folder | undefined, surroundings: Surroundings): Plan {
+function digest(value: object): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+function planFor(raw: unknown, source: Source, surroundings: Surroundings): Plan {
   if (isDisabled(raw)) return { kind: 'off', reason: 'Its entry is disabled.' };
   const skipped: Plan = { kind: 'off', reason: OWN_SERVER_NOTE };
   try {
     const { target: written, ignoredFields } = parseEntry(raw);
     // Asked before expansion too: an entry meant for an agent may use variables that we lack.
     if (isOwnTarget(written, surroundings)) return skipped;
-    const variables = new Variables({ ...surroundings, folder: folder?.path });
-    const resolved = variables.resolve(written);
-    if (isOwnTarget(resolved, surroundings)) return skipped;
+    const variables = new Variables({ ...surroundings, folder: source.folder?.path });
+    const inputs = inputsOf(written, source.inputs);
+    const envFile =
+      written.kind === 'stdio' && written.envFile && variables.pathOf(written.envFile);
+    if (envFile) surroundings.onEnvFile?.(envFile);
+    const fileEnv = envFile ? readEnvFile(envFile) : undefined;
+    const resolve: Runnable['resolve'] = (values) => {
+      variables.inputs = values;
+      return variables.resolve(written, fileEnv);
+    };
+    if (inputs.length === 0 && isOwnTarget(resolve(new Map()), surroundings)) return skipped;
     const redact = (text: string): string => variables.redact(text);
-    return { kind: 'run', written, resolved, ignoredFields, redact };
+    return { kind: 'run', written, fileEnv, inputs, resolve, ignoredFields, redact };
   } catch (error) {
     return { kind: 'failed', reason: messageOf(error) };
   }

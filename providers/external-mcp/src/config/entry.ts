@@ -5,6 +5,7 @@ import {
   IsIn,
   IsObject,
   IsOptional,
+  isPort,
   IsString,
   ValidateBy,
   validateSync,
@@ -17,13 +18,26 @@ export interface StdioTarget {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   readonly cwd: string;
+  readonly envFile?: string;
 }
 
 export interface HttpTarget {
   readonly kind: 'http';
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
+  readonly isSse?: true;
+  /** A line of shell that prints more headers. */
+  readonly headersHelper?: string;
+  readonly oauth?: Readonly<Partial<Record<(typeof OAUTH_FIELDS)[number], string>>>;
 }
+
+const OAUTH_FIELDS = [
+  'clientId',
+  'clientSecret',
+  'clientMetadataUrl',
+  'callbackPort',
+  'scopes',
+] as const;
 
 /** How to reach a server. */
 export type Target = StdioTarget | HttpTarget;
@@ -33,8 +47,8 @@ type Values = Record<string, Scalar | null>;
 
 const HTTP_TYPES = ['http', 'streamable-http', 'streamableHttp', 'streamable_http'];
 const USED_FIELDS = {
-  stdio: ['command', 'args', 'env', 'cwd'],
-  http: ['url', 'headers'],
+  stdio: ['command', 'args', 'env', 'cwd', 'envFile'],
+  http: ['url', 'headers', 'headersHelper', 'oauth'],
 };
 
 const isScalar = (value: unknown): boolean => typeof value !== 'object';
@@ -57,6 +71,10 @@ class Entry {
   @IsOptional() @HoldsScalars(false) @IsArray() args?: Scalar[];
   @IsOptional() @HoldsScalars(true) @IsObject() env?: Values;
   @IsOptional() @IsString() cwd?: string;
+  @IsOptional() @IsString() envFile?: string;
+  @IsOptional() @IsBoolean() sandboxEnabled?: boolean;
+  @IsOptional() @IsString() headersHelper?: string;
+  @IsOptional() @IsObject() oauth?: Values;
   @IsOptional() @IsString() url?: string;
   @IsOptional() @HoldsScalars(true) @IsObject() headers?: Values;
 }
@@ -66,7 +84,8 @@ export function isDisabled(raw: unknown): boolean {
 }
 
 /**
- * The target as written, with variables unexpanded. Entries that mean the same give equal JSON.
+ * The target as written, with variables unexpanded. Entries that mean the same give equal JSON,
+ * which stored consents depend on: a member that is not given stays out.
  * @throws If the entry cannot be used.
  */
 export function parseEntry(raw: unknown): { target: Target; ignoredFields: string[] } {
@@ -83,21 +102,31 @@ export function parseEntry(raw: unknown): { target: Target; ignoredFields: strin
     throw new Error('Its entry holds a NUL character. Remove it.');
   }
   const used = ['type', 'disabled', ...USED_FIELDS[target.kind]];
-  return { target, ignoredFields: Object.keys(raw).filter((field) => !used.includes(field)) };
+  const ignoredFields = [
+    ...Object.keys(raw).filter((field) => !used.includes(field)),
+    ...Object.keys(entry.oauth ?? {}).flatMap((key) => (isOAuthField(key) ? [] : `oauth.${key}`)),
+  ];
+  return { target, ignoredFields };
 }
 
-function toTarget({ type, command, args, env, cwd, url, headers }: Entry): Target {
-  if (type === 'sse') {
-    throw new Error(
-      'The old "sse" transport is not supported. Give its Streamable HTTP URL (often /mcp) with "type": "http".',
-    );
+function toTarget(entry: Entry): Target {
+  const { type, command, args, env, cwd, envFile, url, headers, headersHelper, oauth } = entry;
+  if (entry.sandboxEnabled) {
+    throw new Error('Its entry asks for a sandbox, which only the editor itself can give it.');
   }
   if (!type && command && url) {
     throw new Error('Its entry has both "command" and "url". Remove one, or give its "type".');
   }
   if (type ? type !== 'stdio' : url) {
     if (!url) throw new Error(`Its entry has the type "${type}", so it needs a "url".`);
-    return { kind: 'http', url, headers: toStrings(headers) };
+    return {
+      kind: 'http',
+      url,
+      headers: toStrings(headers),
+      ...(type === 'sse' && { isSse: true }),
+      ...(headersHelper && { headersHelper }),
+      ...(oauth && { oauth: toOAuth(oauth) }),
+    };
   }
   if (!command) throw new Error(`Its entry needs a "command"${type ? '' : ' or a "url"'}.`);
   const badName = Object.keys(env ?? {}).find((name) => name === '' || name.includes('='));
@@ -108,7 +137,25 @@ function toTarget({ type, command, args, env, cwd, url, headers }: Entry): Targe
     args: (args ?? []).map(String),
     env: toStrings(env),
     cwd: cwd || '.',
+    ...(envFile && { envFile }),
   };
+}
+
+function isOAuthField(key: string): boolean {
+  return (OAUTH_FIELDS as readonly string[]).includes(key);
+}
+
+function toOAuth(given: Values): HttpTarget['oauth'] {
+  const known = Object.entries(given).filter(([key]) => isOAuthField(key));
+  // Some clients write the scopes as a list.
+  const oauth = toStrings(
+    mapValues(Object.fromEntries(known), (value) =>
+      Array.isArray(value) ? value.join(' ') : value,
+    ),
+  );
+  if (oauth.callbackPort !== undefined && !isPort(oauth.callbackPort))
+    throw new Error('In its "oauth", "callbackPort" must be a port number.');
+  return oauth;
 }
 
 function toStrings(values: Values | undefined): Record<string, string> {

@@ -6,8 +6,9 @@ import type { Reporter } from '../window';
 import { readConfigFile } from './config-file';
 import type { Folder, Source } from './definitions';
 
-/** The weaker first. */
-const FILE_NAMES = ['.mcp.json', '.vscode-mcp/mcp.json'];
+/** The weaker first, each with the minor version from which the editor starts its servers too. */
+const FILES = { '.vscode/mcp.json': 99, '.mcp.json': 118, '.vscode-mcp/mcp.json': Infinity };
+const SUBFOLDERS = ['.vscode', '.vscode-mcp'];
 
 export interface FileSource extends Source {
   readonly file: string;
@@ -25,16 +26,30 @@ export class FolderFiles implements Disposable {
     private readonly onTouched: () => void,
   ) {}
 
-  async read(folders: readonly Folder[]): Promise<void> {
+  async read(folders: readonly Folder[], editorVersion = '1.0'): Promise<void> {
+    const [major, minor] = editorVersion.split('.').map(Number);
     // Before reading, so that no change falls between the two.
     this.watch(folders);
     const reads = folders.flatMap((folder) =>
-      FILE_NAMES.map((name) => {
+      Object.entries(FILES).map(([name, since]) => {
         const label = folders.length > 1 ? `${folder.name}/${name}` : name;
-        return this.readOne({ label, folder, file: path.join(folder.path, name), servers: {} });
+        const isEditors = major! > 1 ? since < Infinity : minor! >= since;
+        return this.readOne({
+          label,
+          folder,
+          file: path.join(folder.path, name),
+          servers: {},
+          isEditors,
+        });
       }),
     );
     this.sources = await Promise.all(reads);
+  }
+
+  /** Until the next read. */
+  watchAlso(file: string): void {
+    this.watchPath(path.dirname(file), [path.basename(file)]);
+    this.watchPath(file);
   }
 
   dispose(): void {
@@ -44,15 +59,15 @@ export class FolderFiles implements Disposable {
   private async readOne(empty: FileSource): Promise<FileSource> {
     const earlier = this.sources.find(({ file }) => file === empty.file);
     try {
-      const { servers, warnings } = await readConfigFile(empty.file);
+      const { servers, inputs, warnings } = await readConfigFile(empty.file);
       for (const warning of warnings) this.reporter.log(`${empty.label}: ${warning}`, 'warning');
-      return { ...empty, servers };
+      return { ...empty, servers, inputs };
     } catch (error) {
       const problem = `${empty.label}: ${messageOf(error)}`;
       if (problem !== earlier?.problem) this.reporter.log(problem, 'error');
       // Once until it is mended: with auto-save, each pause in typing breaks it in a new place.
       if (!earlier?.problem) this.reporter.alert(`Cannot read ${problem}`);
-      return { ...empty, servers: earlier?.servers ?? {}, problem };
+      return { ...empty, servers: earlier?.servers ?? {}, inputs: earlier?.inputs, problem };
     }
   }
 
@@ -65,10 +80,10 @@ export class FolderFiles implements Disposable {
     if (earlier.isDisposed) return;
     this.watchers = new DisposableStore();
     for (const folder of folders) {
-      this.watchPath(folder.path, ['.mcp.json', '.vscode-mcp']);
-      this.watchPath(path.join(folder.path, '.vscode-mcp'), ['mcp.json']);
+      this.watchPath(folder.path, ['.mcp.json', ...SUBFOLDERS]);
+      for (const name of SUBFOLDERS) this.watchPath(path.join(folder.path, name), ['mcp.json']);
       // A file that is a link changes without its folder knowing.
-      for (const name of FILE_NAMES) this.watchPath(path.join(folder.path, name));
+      for (const name of Object.keys(FILES)) this.watchPath(path.join(folder.path, name));
     }
     earlier.dispose();
   }

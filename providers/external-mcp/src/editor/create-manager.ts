@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { Manager } from '../manager';
 import { loadConnector } from '../upstream/load';
 import type { Settings } from '../window';
+import { askInput, browser, showForm } from './ask';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];
 const ALERT_ACTIONS = {
@@ -11,7 +12,7 @@ const ALERT_ACTIONS = {
   'Show Logs': 'vscode-mcp.showLogs',
 };
 
-export function createManager(registration: Registration): Manager {
+export function createManager(registration: Registration, secrets: vscode.SecretStorage): Manager {
   return new Manager({
     log: (...entry) => registration.log(...entry),
     setStatus: (items) => registration.setStatus(items),
@@ -22,6 +23,12 @@ export function createManager(registration: Registration): Manager {
     isEditing,
     onDidChangeEditing: (listener) => vscode.window.onDidChangeActiveTextEditor(() => listener()),
     offerReview: () => void offerReview(),
+    offer: async (message, actions) =>
+      vscode.window.showInformationMessage(inert(message, 900), ...actions),
+    showForm,
+    askInput,
+    browser,
+    secrets,
     loadConnector,
     settings,
     onDidChangeSettings: (listener) =>
@@ -45,6 +52,7 @@ function settings(): Settings {
     mcpServers: configuration.get('mcpServers'),
     maxListedTools: typeof chosenLimit === 'number' ? chosenLimit : limit,
     hubPort: Number(configuration.get('port')),
+    editor: { name: vscode.env.appName, version: vscode.version },
   };
 }
 

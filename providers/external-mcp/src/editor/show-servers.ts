@@ -2,7 +2,7 @@ import type { StatusItem } from '@vscode-mcp/api';
 import { inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Manager } from '../manager';
-import { problemItem, serverItem, type ServerOverview } from '../status';
+import { problemItem, questionItem, serverItem, type ServerOverview } from '../status';
 
 interface Choice extends vscode.QuickPickItem {
   readonly run?: () => unknown;
@@ -31,11 +31,39 @@ export async function showServers(manager: Manager): Promise<void> {
   ]);
 }
 
-function showServer(manager: Manager, server: ServerOverview): Promise<void> {
-  const { definition, state, tools } = server;
+/** Goes to what waits for the person, by way of a list if there are several. */
+export async function attendServers(manager: Manager): Promise<void> {
+  const { servers, questions } = await manager.inspect();
+  const choices = [
+    ...questions.map((question) => toChoice(questionItem(question), question.attend)),
+    ...servers
+      .filter(({ need }) => need)
+      .map((server) => toChoice(serverItem(server), () => manager.attend(server.definition.id))),
+  ];
+  if (choices.length === 1) await choices[0]!.run!();
+  else if (choices.length > 1) await choose({ title: 'MCP Servers That Need You' }, choices);
+}
+
+async function showServer(manager: Manager, server: ServerOverview): Promise<void> {
+  const { definition, state, tools, need } = server;
+  const { id, plan } = definition;
+  const hasValues = plan.kind === 'run' && plan.inputs.length > 0 && need !== 'input';
+  const access: (Choice | false)[] = [
+    need === 'sign-in' && { label: '$(sign-in) Sign In', run: () => manager.attend(id) },
+    (await manager.isSignedIn(id)) && {
+      label: '$(sign-out) Sign Out',
+      run: () => manager.forget(id, 'sign-in'),
+    },
+    need === 'input' && { label: '$(key) Enter Values', run: () => manager.attend(id) },
+    hasValues && {
+      label: '$(clear-all) Forget Entered Values',
+      run: () => manager.forget(id, 'input'),
+    },
+  ];
   const title = inert(`${definition.name}: ${serverItem(server).description}`);
   return choose({ title, placeHolder: 'reason' in state ? inert(state.reason) : undefined }, [
-    { label: '$(refresh) Restart', run: () => manager.restart(definition.id) },
+    ...access.filter((choice) => choice !== false),
+    { label: '$(refresh) Restart', run: () => manager.restart(id) },
     showLogs,
     { label: '$(edit) Edit Configuration', run: () => openSource(definition.source.file) },
     separator('Tools, as the server describes them'),

@@ -1,174 +1,203 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import {
-  ListRootsRequestSchema,
-  McpError,
-  ResultSchema,
-  ToolListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js';
-import type { Arguments, Call, LogLevel, ToolResult } from '@vscode-mcp/api';
-import { deferred, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { ProtocolError, type Client, type ElicitResult } from '@modelcontextprotocol/client';
+import type { Arguments, Call, Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
+import { deferred, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { setMaxListeners } from 'node:events';
 import { pathToFileURL } from 'node:url';
-import manifest from '../../package.json';
 import type { Folder } from '../config/definitions';
 import { isOwnServerName, OWN_SERVER_NOTE } from '../config/own-server';
-import { ServerFailure, type Link } from './link';
-import { checkTools, readPages, type UpstreamTool } from './tool-list';
+import type { JsonObject } from '../json';
+import { Catalog, LIST_NAMES, type CatalogOptions } from './catalog';
+import { ANY_RESULT, NO_TIMEOUT, ServerFailure, toFailure, type Link } from './link';
+import { negotiate } from './negotiate';
+import { headersFor } from './param-headers';
+import { untilComplete } from './rounds';
+import { Subscriptions } from './subscriptions';
 
-/** A storm of list changes costs one listing in this time. */
-const RELIST_GAP_MS = 250;
-const MAX_WARNINGS = 20;
 const MAY_HAVE_RUN = 'The call is not repeated, and may have had an effect.';
-/** The SDK always sets a timer. Ours say better what went wrong. */
-const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 
-export interface ConnectionOptions {
+/** Whoever waits for a request. Only one that has `elicit` can be asked a question. */
+export type Requester = Pick<Call, 'signal'> &
+  Partial<Pick<Call, 'client' | 'progress' | 'elicit'>>;
+
+export interface ConnectionOptions extends CatalogOptions {
   readonly startTimeoutMs: number;
   /** How long a call may go with neither an answer nor progress. */
   readonly silenceTimeoutMs: number;
   folders(): readonly Folder[];
-  log(message: string, level?: LogLevel): void;
-  onTools(tools: readonly UpstreamTool[]): void;
+  onUpdate(uri: string): void;
+  /** Never rejects. With no requester, it is not known whose call the question is about. */
+  ask(
+    question: Elicitation,
+    signal: AbortSignal,
+    requester?: Requester,
+  ): Promise<ElicitationAnswer>;
 }
 
-/** One MCP session with one server. */
+/** One MCP session with one server, in whichever revision it speaks. */
 export class Connection {
-  private readonly client = new Client(
-    { name: 'vscode-mcp', version: manifest.version },
-    // Results are the agent's to check, and the default would build a schema compiler per server.
-    { capabilities: { roots: { listChanged: true } }, jsonSchemaValidator: {} as never },
-  );
   private readonly end = deferred<ServerFailure>();
   /** Resolves with the reason when the session is over. */
   readonly ended = this.end.promise;
-  private isOver = false;
-  private isListing = true;
-  private isListStale = false;
-  private lastList?: string;
+  private readonly ending = new AbortController();
+  private readonly running = new Set<{ requester: Requester }>();
+  private client?: Client;
+  private catalog?: Catalog;
+  private subscriptions?: Subscriptions;
 
   constructor(
-    private readonly link: Link,
+    readonly link: Link,
     private readonly options: ConnectionOptions,
   ) {
-    this.client.onclose = () => {
-      this.isOver = true;
-      this.end.resolve(this.link.failure ?? new ServerFailure('It was stopped.'));
-    };
-    // The SDK refuses every other request at once.
-    this.client.setRequestHandler(ListRootsRequestSchema, () => ({
-      roots: options.folders().map(({ name, path }) => ({ name, uri: pathToFileURL(path).href })),
-    }));
-    this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
-      this.isListStale = true;
-      if (!this.isListing) void this.followChanges();
-    });
+    setMaxListeners(0, this.ending.signal);
   }
 
   /** Resolves once the tools are known, or with the reason why they will not be. */
   async open(): Promise<ServerFailure | undefined> {
     const { startTimeoutMs } = this.options;
     try {
-      if ((await within(this.handshake(), startTimeoutMs)) === TIMED_OUT) {
-        return new ServerFailure(`It did not answer within ${startTimeoutMs / 1000} s.`);
-      }
+      if ((await within(this.start(), startTimeoutMs)) !== TIMED_OUT) return undefined;
+      return new ServerFailure(`It did not answer within ${startTimeoutMs / 1000} s.`);
     } catch (error) {
       return this.link.failure ?? toFailure(error);
     }
-    void this.followChanges();
-    return undefined;
   }
 
   /** @throws ServerFailure, if there is no result. */
-  async call(name: string, input: Arguments, call: Call): Promise<ToolResult> {
-    call.signal.throwIfAborted();
-    // A signal of our own: the SDK never removes its listener, and would cancel a finished call.
+  async request(method: string, params: Arguments, requester: Requester): Promise<JsonObject> {
+    if (this.subscriptions!.pending) await this.subscriptions!.pending;
+    requester.signal.throwIfAborted();
+    // A signal of our own, which silence aborts too.
     const pending = new AbortController();
+    const { signal } = pending;
     const cancel = (): void => pending.abort('cancelled');
     const silence = setTimeout(cancel, this.options.silenceTimeoutMs);
-    call.signal.addEventListener('abort', cancel);
-    try {
-      const request = { method: 'tools/call', params: { name, arguments: input } } as const;
-      const result = await this.client.request(request, ResultSchema, {
+    requester.signal.addEventListener('abort', cancel);
+    const entry = { requester };
+    if (requester.elicit) this.running.add(entry);
+    const mirrored = method === 'tools/call' && this.catalog!.paramHeaders.get(String(params.name));
+    const send = (more: JsonObject): Promise<JsonObject> =>
+      this.client!.request({ method, params: { ...params, ...more } }, ANY_RESULT, {
         ...NO_TIMEOUT,
-        signal: pending.signal,
+        signal,
+        allowInputRequired: true,
+        headers: mirrored ? headersFor(mirrored, params.arguments as Arguments) : undefined,
         onprogress: ({ progress, total, message }) => {
           silence.refresh();
-          call.progress({ done: progress, total, message });
+          requester.progress?.({ done: progress, total, message });
         },
       });
-      return { ...result, content: result.content ?? [] } as ToolResult;
+    try {
+      return await untilComplete(send, {
+        signal,
+        roots: () => this.roots(),
+        elicit: (question) =>
+          this.ask(question, signal, requester).finally(() => silence.refresh()),
+      });
     } catch (error) {
-      const lost = this.isOver ? await this.ended : error instanceof McpError && error.data;
-      if (lost instanceof ServerFailure) throw new ServerFailure(`${lost.message} ${MAY_HAVE_RUN}`);
-      if (!pending.signal.aborted) throw toFailure(error);
+      const isOver = this.ending.signal.aborted;
+      const lost = isOver ? await this.ended : error instanceof ProtocolError && error.data;
+      if (lost instanceof ServerFailure) {
+        throw lost.outlook === 'sign-in'
+          ? lost
+          : new ServerFailure(`${lost.message} ${MAY_HAVE_RUN}`);
+      }
+      if (!signal.aborted) throw toFailure(error);
       // An agent that has cancelled gets no result, so only silence needs words.
       const seconds = this.options.silenceTimeoutMs / 1000;
       throw new ServerFailure(`It was silent for ${seconds} s, so the call was cancelled.`);
     } finally {
       clearTimeout(silence);
-      call.signal.removeEventListener('abort', cancel);
+      this.running.delete(entry);
+      requester.signal.removeEventListener('abort', cancel);
     }
   }
 
+  has(capability: 'completions' | 'resources'): boolean {
+    return this.client?.getServerCapabilities()?.[capability] !== undefined;
+  }
+
+  watchResources(uris: ReadonlySet<string>): void {
+    this.subscriptions?.watchResources(uris, this.options.onUpdate);
+  }
+
+  async refreshResources(): Promise<void> {
+    await this.catalog?.refreshResources();
+  }
+
   announceFolders(): void {
-    // Only a session that is ending can fail here.
-    this.client.sendRootsListChanged().catch(() => undefined);
+    // It fails in a session that is ending, and in revision 2026-07-28, which asks each time.
+    this.client?.sendRootsListChanged().catch(() => undefined);
   }
 
   close(): Promise<void> {
     return this.link.close();
   }
 
-  private async handshake(): Promise<void> {
-    await this.client.connect(this.link, NO_TIMEOUT);
-    if (isOwnServerName(this.client.getServerVersion()?.name)) {
+  private async start(): Promise<void> {
+    const onClose = (): void => {
+      this.ending.abort();
+      this.end.resolve(this.link.failure ?? new ServerFailure('It was stopped.'));
+    };
+    const client = (this.client = await negotiate(
+      this.link,
+      (each) => this.prepare(each),
+      onClose,
+    ));
+    if (isOwnServerName(client.getServerVersion()?.name)) {
       throw new ServerFailure(OWN_SERVER_NOTE, 'skip');
     }
-    await this.list();
+    const catalog = (this.catalog = new Catalog(client, this.options, this.ending.signal));
+    this.subscriptions = new Subscriptions(client, this.ending.signal);
+    this.subscriptions.watchLists(() => LIST_NAMES.forEach((name) => catalog.changed(name)));
+    await this.subscriptions.pending;
+    await catalog.start();
   }
 
-  private async followChanges(): Promise<void> {
-    this.isListing = true;
-    while (this.isListStale && !this.isOver) {
-      await this.list().catch((error: unknown) => {
-        if (this.isOver) return;
-        this.options.log(`Its new tool list is not known. ${toFailure(error).message}`, 'warning');
-      });
-      await sleep(RELIST_GAP_MS);
-    }
-    this.isListing = false;
-  }
-
-  private async list(): Promise<void> {
-    this.isListStale = false;
-    const warnings: string[] = [];
-    const warn = (message: string): void => void warnings.push(message);
-    const items = await readPages((cursor) => this.readPage(cursor), warn);
-    const list = JSON.stringify(items);
-    if (list === this.lastList) return;
-    this.lastList = list;
-    const tools = checkTools(items, warn);
-    for (const warning of warnings.slice(0, MAX_WARNINGS)) this.options.log(warning, 'warning');
-    if (!this.isOver) this.options.onTools(tools);
-  }
-
-  private async readPage(cursor: string | undefined): Promise<Record<string, unknown>> {
-    try {
-      const request = { method: 'tools/list', ...(cursor && { params: { cursor } }) } as const;
-      return await this.client.request(request, ResultSchema);
-    } catch (error) {
-      // Some servers have tools that they do not declare, so all are asked.
-      const hasNoTools = !this.isOver && !this.client.getServerCapabilities()?.tools;
-      if (hasNoTools) return { tools: [] };
-      throw error;
+  /** The SDK refuses every other request at once. */
+  private prepare(client: Client): void {
+    client.setRequestHandler('roots/list', () => this.roots());
+    client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) => {
+      const { _meta, ...question } = params;
+      return this.ask(
+        question as Elicitation,
+        mcpReq.signal,
+        this.soleRequester(),
+      ) as Promise<ElicitResult>;
+    });
+    client.setNotificationHandler('notifications/resources/updated', ({ params }) =>
+      this.options.onUpdate(params.uri),
+    );
+    for (const name of LIST_NAMES) {
+      client.setNotificationHandler(`notifications/${name}/list_changed`, () =>
+        this.catalog?.changed(name),
+      );
     }
   }
-}
 
-function toFailure(error: unknown): ServerFailure {
-  if (error instanceof ServerFailure) return error;
-  if (!(error instanceof McpError))
-    return new ServerFailure(`The error was "${messageOf(error)}".`);
-  if (error.data instanceof ServerFailure) return error.data;
-  return new ServerFailure(`It answered: "${error.message}"`);
+  /** With a handshake, a question does not say which call it belongs to. */
+  private soleRequester(): Requester | undefined {
+    const requesters = [...this.running].map(({ requester }) => requester);
+    return new Set(requesters.map(({ client }) => client?.id)).size === 1
+      ? requesters.at(-1)
+      : undefined;
+  }
+
+  private async ask(
+    question: Elicitation,
+    signal: AbortSignal,
+    requester?: Requester,
+  ): Promise<ElicitationAnswer> {
+    const open = new AbortController();
+    const withdraw = (): void => open.abort();
+    const signals = [signal, this.ending.signal, ...(requester ? [requester.signal] : [])];
+    for (const each of signals) each.addEventListener('abort', withdraw);
+    const { action, content } = await this.options.ask(question, open.signal, requester);
+    for (const each of signals) each.removeEventListener('abort', withdraw);
+    return { action, ...(content && { content }) };
+  }
+
+  private roots(): { roots: { name: string; uri: string }[] } {
+    const folders = this.options.folders();
+    return { roots: folders.map(({ name, path }) => ({ name, uri: pathToFileURL(path).href })) };
+  }
 }

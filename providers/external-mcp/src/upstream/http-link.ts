@@ -1,9 +1,21 @@
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { errorCode, messageOf, within } from '@vscode-mcp/kit';
+import {
+  StreamableHTTPClientTransport,
+  type JSONRPCMessage,
+  type RequestId,
+  type TransportSendOptions,
+} from '@modelcontextprotocol/client';
+import { messageOf, within } from '@vscode-mcp/kit';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { HttpTarget } from '../config/entry';
-import { failedResponse, MAX_MESSAGE_BYTES, ServerFailure, TOO_LARGE, type Link } from './link';
+import type { Credentials } from '../access/credentials';
+import { LIST_NAMES } from './catalog';
+import {
+  connectionFault,
+  failedResponse,
+  MAX_MESSAGE_BYTES,
+  ServerFailure,
+  TOO_LARGE,
+  type Link,
+} from './link';
 
 const GOODBYE_MS = 1000;
 /** These befall one request, while the server may be well. */
@@ -23,14 +35,17 @@ export class HttpLink implements Link {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
   failure?: ServerFailure;
+  readonly hasPerRequestStream = true;
   private readonly inner: StreamableHTTPClientTransport;
   private readonly unanswered = new Map<RequestId, Exchange>();
   private hadEventStream = false;
   private closing?: Promise<void>;
 
-  constructor({ url, headers }: HttpTarget) {
+  constructor(
+    url: string,
+    readonly credentials: Credentials,
+  ) {
     this.inner = new StreamableHTTPClientTransport(new URL(url), {
-      requestInit: { headers },
       fetch: (address, init = {}) => this.fetch(address, init),
     });
     this.inner.onmessage = (message) => {
@@ -47,8 +62,9 @@ export class HttpLink implements Link {
     this.inner.setProtocolVersion(version);
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    if ('method' in message && 'id' in message) return this.sendRequest(message, message.id);
+  async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    if ('method' in message && 'id' in message)
+      return this.sendRequest(message, message.id, options);
     if ('method' in message && message.method === 'notifications/cancelled') {
       this.abandon(message.params?.requestId as RequestId);
     }
@@ -64,11 +80,18 @@ export class HttpLink implements Link {
     return this.closing;
   }
 
-  private async sendRequest(request: JSONRPCMessage, id: RequestId): Promise<void> {
+  private async sendRequest(
+    request: JSONRPCMessage,
+    id: RequestId,
+    options?: TransportSendOptions,
+  ): Promise<void> {
     const exchange: Exchange = { abort: new AbortController() };
     this.unanswered.set(id, exchange);
+    // In revision 2026-07-28, this is the cancellation.
+    options?.requestSignal?.addEventListener('abort', () => this.abandon(id));
     try {
       await this.inner.send(request, {
+        headers: options?.headers,
         onresumptiontoken: (token) => (exchange.lastEventId = token),
       });
     } catch (error) {
@@ -83,13 +106,15 @@ export class HttpLink implements Link {
     if (id !== undefined && !exchange) throw new Error('cancelled');
 
     const signal = exchange?.abort.signal ?? init.signal;
-    const response = await fetch(address, { ...init, signal }).catch((error: Error) => {
-      const cause = errorCode(error.cause) ?? messageOf(error.cause ?? error);
-      const reason = `The connection failed (${cause}).`;
-      if (id !== undefined && PASSING_FAULTS.includes(cause)) this.failRequest(id, reason);
-      else if (!signal?.aborted) this.fail(new ServerFailure(reason));
-      throw error;
-    });
+    const response = await this.credentials
+      .fetch(address, { ...init, signal })
+      .catch((error: Error) => {
+        const { cause, reason } = connectionFault(error);
+        if (error instanceof ServerFailure) this.refused(error, id, init);
+        else if (id !== undefined && PASSING_FAULTS.includes(cause)) this.failRequest(id, reason);
+        else if (!signal?.aborted) this.fail(new ServerFailure(reason));
+        throw error;
+      });
     const failure = this.failureOf(response, init, sent.method, id);
     if (failure) this.fail(failure);
     const isGet = init.method === 'GET';
@@ -99,6 +124,16 @@ export class HttpLink implements Link {
     }
     const resumedAt = isGet ? exchange?.lastEventId : undefined;
     return response.body ? new Response(this.watch(response, id, resumedAt), response) : response;
+  }
+
+  private refused(
+    failure: ServerFailure,
+    id: RequestId | undefined,
+    { method }: RequestInit,
+  ): void {
+    if (id === undefined && method === 'GET' && !this.hadEventStream) return;
+    if (!failure.isLocal) this.fail(failure);
+    else if (id !== undefined) this.failRequest(id, failure);
   }
 
   /** The request whose answer this GET goes back for, if any. */
@@ -120,18 +155,10 @@ export class HttpLink implements Link {
       return isLost ? new ServerFailure('It has ended our session.') : undefined;
     }
     const isFirst = sentMethod === 'initialize';
-    if (status === 401 || (isFirst && status === 403)) {
-      return new ServerFailure(
-        `It asks for authorization (HTTP ${status}). OAuth sign-in is not supported: put a valid token in its "headers".`,
-        'final',
-      );
-    }
-    if (isFirst && (status === 404 || status === 405)) {
-      return new ServerFailure(
-        `Its URL does not serve Streamable HTTP (HTTP ${status}). Check the path. The old "sse" transport is not supported.`,
-        'final',
-      );
-    }
+    if (isFirst && status === 403)
+      return new ServerFailure('It denies access (HTTP 403). Check its "headers".', 'final');
+    if (isFirst && (status === 404 || status === 405))
+      return new ServerFailure(`Its URL does not serve Streamable HTTP (HTTP ${status}).`, 'sse');
     // The specification says 404; the SDK's own examples answer 400, which also refuses a notification.
     const isLost =
       this.inner.sessionId !== undefined &&
@@ -143,7 +170,8 @@ export class HttpLink implements Link {
   private noteEventStream(): void {
     if (this.hadEventStream) return;
     this.hadEventStream = true;
-    this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' });
+    for (const name of LIST_NAMES)
+      this.onmessage?.({ jsonrpc: '2.0', method: `notifications/${name}/list_changed` });
   }
 
   /** The body, bounded. If it was to carry the answer to `id` and does not, that request fails. */
@@ -178,7 +206,7 @@ export class HttpLink implements Link {
     });
   }
 
-  private failRequest(id: RequestId, reason: string): void {
+  private failRequest(id: RequestId, reason: string | ServerFailure): void {
     if (this.abandon(id)) this.onmessage?.(failedResponse(id, reason));
   }
 

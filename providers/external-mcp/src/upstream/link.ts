@@ -1,17 +1,48 @@
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
+import {
+  INTERNAL_ERROR,
+  ProtocolError,
+  UrlElicitationRequiredError,
+  type JSONRPCMessage,
+  type RequestId,
+  type StandardSchemaV1,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { errorCode, messageOf } from '@vscode-mcp/kit';
+import type { Credentials } from '../access/credentials';
+import type { JsonObject } from '../json';
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 export const TOO_LARGE = 'It sent a message over the limit of 32 MiB.';
 
+/** The SDK always sets a timer. Ours say better what went wrong. */
+export const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
+/** The SDK's own schemas would drop the fields that they do not know. */
+export const ANY_RESULT: StandardSchemaV1<unknown, JsonObject> = {
+  '~standard': {
+    version: 1,
+    vendor: 'vscode-mcp',
+    validate: (value) => ({ value: value as JsonObject }),
+  },
+};
+
 /** Why a server cannot be used, in our words. */
 export class ServerFailure extends Error {
-  /** @param outlook `retry` where another try may help, `skip` where nothing is wrong. */
+  /** That of the server's own error. */
+  readonly code?: number;
+  /** It befalls one request, while the server may be well. */
+  readonly isLocal?: boolean;
+
+  /**
+   * @param outlook `retry` where another try may help, `skip` where nothing is wrong, and `sse`
+   *   where that transport is worth a try.
+   */
   constructor(
     message: string,
-    readonly outlook: 'retry' | 'final' | 'skip' = 'retry',
+    readonly outlook: 'retry' | 'final' | 'skip' | 'sign-in' | 'sse' = 'retry',
+    details: Pick<ServerFailure, 'code' | 'isLocal'> = {},
   ) {
     super(message);
+    Object.assign(this, details);
   }
 }
 
@@ -19,13 +50,32 @@ export class ServerFailure extends Error {
 export interface Link extends Transport {
   /** Set before `onclose`, unless we closed it. */
   readonly failure?: ServerFailure;
+  readonly credentials?: Credentials;
 }
 
 /**
  * Ends a request that would otherwise wait for an answer that is not coming. No server can send
  * an instance, so `data` tells our words from a server's.
  */
-export function failedResponse(id: RequestId, reason: string): JSONRPCMessage {
-  const data = new ServerFailure(reason);
-  return { jsonrpc: '2.0', id, error: { code: ErrorCode.InternalError, message: reason, data } };
+export function failedResponse(id: RequestId, reason: string | ServerFailure): JSONRPCMessage {
+  const data = typeof reason === 'string' ? new ServerFailure(reason) : reason;
+  return { jsonrpc: '2.0', id, error: { code: INTERNAL_ERROR, message: data.message, data } };
+}
+
+export function toFailure(error: unknown): ServerFailure {
+  if (error instanceof ServerFailure) return error;
+  if (!(error instanceof ProtocolError))
+    return new ServerFailure(`The error was "${messageOf(error)}".`);
+  if (error.data instanceof ServerFailure) return error.data;
+  const pages = error instanceof UrlElicitationRequiredError ? [error.elicitations].flat() : [];
+  const advice = pages.map((page) => ` Ask the user to open ${page?.url}, then call again.`);
+  return new ServerFailure(`It answered: "${error.message}"${advice.join('')}`, 'retry', {
+    code: error.code,
+  });
+}
+
+/** For an error of `fetch`. */
+export function connectionFault(error: Error): { cause: string; reason: string } {
+  const cause = errorCode(error.cause) ?? messageOf(error.cause ?? error);
+  return { cause, reason: `The connection failed (${cause}).` };
 }

@@ -1,23 +1,17 @@
 import { inSteps } from '@vscode-mcp/kit';
-import type { Target } from '../config/entry';
-import type { Connection, ConnectionOptions } from './connection';
+import type { connect } from './connect';
 
-/** Makes a connection, which starts nothing until it is opened. */
-export type Connector = (options: ConnectionOptions) => Connection;
+export type Connector = typeof connect;
 
-let loading: Promise<{ Connection: typeof Connection }> | undefined;
+let loading: Promise<{ connect: Connector }> | undefined;
 
-/** Brings in the SDK, which a window with no servers never loads, and the target's transport alone. */
-export async function loadConnector(target: Target): Promise<Connector> {
-  const { Connection } = await (loading ??= inSteps(
+/** Brings in the SDK, which a window with no servers never loads. */
+export async function loadConnector(): Promise<Connector> {
+  loading ??= inSteps(
     () => import(/* webpackExports: ["object"] */ 'zod/v4'),
+    () => import(/* webpackExports: ["ResultSchema"] */ '@modelcontextprotocol/core'),
     () => import(/* webpackExports: [] */ './link'),
-    () => import('./connection'),
-  ));
-  if (target.kind === 'http') {
-    const { HttpLink } = await import('./http-link');
-    return (options) => new Connection(new HttpLink(target), options);
-  }
-  const { StdioLink } = await import('./stdio-link');
-  return (options) => new Connection(new StdioLink(target, options.log), options);
+    () => import('./connect'),
+  );
+  return (await loading).connect;
 }

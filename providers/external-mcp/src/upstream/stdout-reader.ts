@@ -3,7 +3,7 @@ import {
   isJSONRPCResultResponse,
   type JSONRPCMessage,
   type RequestId,
-} from '@modelcontextprotocol/sdk/types.js';
+} from '@modelcontextprotocol/client';
 import { isObject } from '@vscode-mcp/kit';
 import { failedResponse, MAX_MESSAGE_BYTES, ServerFailure, TOO_LARGE } from './link';
 

@@ -1,9 +1,9 @@
-import { ToolAnnotationsSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ToolAnnotationsSchema } from '@modelcontextprotocol/core';
 import type { ObjectSchema, Tool } from '@vscode-mcp/api';
 import { isObject } from '@vscode-mcp/kit';
 import { mapValues, type JsonObject } from '../json';
 
-export const MAX_TOOLS = 2000;
+export const MAX_ITEMS = 2000;
 
 /** A tool as its server describes it, under the server's own name for it. */
 export type UpstreamTool = Pick<
@@ -15,25 +15,34 @@ type Warn = (message: string) => void;
 
 /** Every page's items, unchecked. */
 export async function readPages(
+  field: string,
   readPage: (cursor: string | undefined) => Promise<JsonObject>,
   warn: Warn,
 ): Promise<unknown[]> {
   let items: unknown[] = [];
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
-    const { tools, nextCursor } = await readPage(cursor);
-    if (Array.isArray(tools)) items = items.concat(tools);
-    else warn('A page of its tool list has no "tools" array.');
+    const { [field]: page, nextCursor } = await readPage(cursor);
+    if (Array.isArray(page)) items = items.concat(page);
+    else warn(`A page of its list has no "${field}" array.`);
 
     cursor = typeof nextCursor === 'string' ? nextCursor : '';
-    if (items.length > MAX_TOOLS || cursors.size >= MAX_TOOLS) {
-      warn(`Its tool list is too long. Only the first ${MAX_TOOLS} tools and pages are read.`);
-      return items.slice(0, MAX_TOOLS);
+    if (items.length > MAX_ITEMS || cursors.size >= MAX_ITEMS) {
+      warn(
+        `Its list of ${field} is too long. Only the first ${MAX_ITEMS} items and pages are read.`,
+      );
+      return items.slice(0, MAX_ITEMS);
     }
-    if (cursors.has(cursor)) warn('Its tool list repeats a cursor, so it may be incomplete.');
+    if (cursors.has(cursor))
+      warn(`Its list of ${field} repeats a cursor, so it may be incomplete.`);
     if (!cursor || cursors.has(cursor)) return items;
     cursors.add(cursor);
   }
+}
+
+/** The items that have this text member. The host checks the rest of each. */
+export function named<T>(items: readonly unknown[], key: string): T[] {
+  return items.filter((item) => isObject(item) && typeof item[key] === 'string') as T[];
 }
 
 /**

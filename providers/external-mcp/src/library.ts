@@ -1,0 +1,237 @@
+import type {
+  Client,
+  Completion,
+  Disposable,
+  PromptResult,
+  PromptSource,
+  ResourceResult,
+  ResourceSource,
+  TypedArgument,
+} from '@vscode-mcp/api';
+import { Emitter, isObject, RecentMap, within } from '@vscode-mcp/kit';
+import { createHash } from 'node:crypto';
+import type { JsonObject } from './json';
+import type { Server } from './server';
+import type { Offers } from './upstream/catalog';
+import { findOwner, publicUri, type Found, type UriOwner } from './uris';
+
+const MAX_LINKED = 2000;
+/** A server that announces no changes is asked at each listing, and waited for this long. */
+const REFRESH_MS = 500;
+
+interface Owner extends UriOwner {
+  readonly server: Server;
+  /** What the names of its prompts start with. */
+  readonly prefix: string;
+  readonly linked: RecentMap<string, true>;
+}
+
+interface Watch {
+  readonly uri: string;
+  found?: Found<Owner>;
+  onUpdate(uri: string): void;
+}
+
+/** The servers' resources and prompts, as the host takes them. */
+export class Library {
+  private owners: readonly Owner[] = [];
+  private readonly watches = new Set<Watch>();
+  private readonly changed = { resources: new Emitter(), prompts: new Emitter() };
+  private readonly announced = { resources: [] as unknown[], prompts: [] as unknown[] };
+
+  /** @param started Starts the servers, and waits for them, the first time only. */
+  constructor(
+    private readonly started: () => Promise<unknown>,
+    private readonly isHiddenFrom: (server: Server, client: Client) => boolean,
+  ) {}
+
+  readonly resources: Required<ResourceSource> = {
+    onDidChange: this.changed.resources.event,
+    list: async (client) => {
+      await within(
+        Promise.all(this.owners.map(({ server }) => server.refreshResources())),
+        REFRESH_MS,
+      );
+      return this.listed(client, (owner) =>
+        owner.offers.resources?.map((each) => ({ ...each, uri: this.publicUri(owner, each.uri) })),
+      );
+    },
+    templates: (client) =>
+      this.listed(client, (owner) =>
+        owner.offers.templates?.map((each) => ({
+          ...each,
+          uriTemplate: this.publicUri(owner, each.uriTemplate),
+        })),
+      ),
+    read: async (asked, call) => {
+      await this.started();
+      const found = findOwner(this.owners, asked);
+      if (!found) return undefined;
+      const { owner, uri } = found;
+      const result = await owner.server.request('resources/read', { uri }, call);
+      const contents = Array.isArray(result.contents)
+        ? result.contents.map((each: unknown) =>
+            isObject(each) && each.uri === uri
+              ? { ...each, uri: asked }
+              : this.linkedTo(owner, each),
+          )
+        : undefined;
+      return { ...result, contents } as ResourceResult;
+    },
+    watch: (uri, onUpdate) => this.watch({ uri, onUpdate }),
+    complete: async (template, argument) => {
+      await this.started();
+      const found = findOwner(this.owners, template);
+      return found && complete(found.owner, { type: 'ref/resource', uri: found.uri }, argument);
+    },
+  };
+
+  readonly prompts: Required<PromptSource> = {
+    onDidChange: this.changed.prompts.event,
+    list: (client) =>
+      this.listed(client, ({ offers, prefix }) =>
+        offers.prompts?.map((each) => ({ ...each, name: prefix + each.name })),
+      ),
+    get: async (asked, input, call) => {
+      const found = await this.findPrompt(asked);
+      if (!found) return undefined;
+      const { owner, name } = found;
+      const result = await owner.server.request('prompts/get', { name, arguments: input }, call);
+      const messages = Array.isArray(result.messages)
+        ? result.messages.map((each: unknown) =>
+            isObject(each) ? { ...each, content: this.publicBlock(owner, each.content) } : each,
+          )
+        : undefined;
+      return { ...result, messages } as PromptResult;
+    },
+    complete: async (asked, argument) => {
+      const found = await this.findPrompt(asked);
+      return found && complete(found.owner, { type: 'ref/prompt', name: found.name }, argument);
+    },
+  };
+
+  /** @param servers In the order of their claim to a name. */
+  setServers(servers: readonly Server[]): void {
+    const tags = new Set<string>();
+    this.owners = servers.map((server) => {
+      const { id, name } = server.definition;
+      const plain = name.replace(/[^A-Za-z0-9]/gu, '-').toLowerCase();
+      const suffix = tags.has(plain)
+        ? `-${createHash('sha256').update(id).digest('hex').slice(0, 6)}`
+        : '';
+      tags.add(plain);
+      return {
+        server,
+        tag: plain + suffix,
+        prefix: `${name.replace(/[^\w-]/gu, '_')}${suffix}__`,
+        linked: this.ownerOf(server)?.linked ?? new RecentMap(MAX_LINKED),
+        get offers(): Offers {
+          return server.offers;
+        },
+      };
+    });
+  }
+
+  /** Tells of the lists that have changed, and moves watches to where they now belong. */
+  publish(): void {
+    for (const list of ['resources', 'prompts'] as const) {
+      const now = this.owners
+        .flatMap(({ offers }) =>
+          list === 'prompts' ? [offers.prompts] : [offers.resources, offers.templates],
+        )
+        .filter((items) => items?.length);
+      const before = this.announced[list];
+      this.announced[list] = now;
+      if (now.length !== before.length || now.some((items, at) => items !== before[at]))
+        this.changed[list].fire();
+    }
+    for (const watch of this.watches) watch.found = findOwner(this.owners, watch.uri);
+    this.subscribe();
+  }
+
+  updated(server: Server, uri: string): void {
+    for (const { found, uri: asked, onUpdate } of this.watches) {
+      if (found?.owner.server !== server) continue;
+      const rest = uri.startsWith(found.uri) ? uri.slice(found.uri.length) : undefined;
+      // A server may name a part of what was subscribed to.
+      if (rest !== undefined && (/^($|[/#?])/.test(rest) || found.uri.endsWith('/')))
+        onUpdate(asked + rest);
+    }
+  }
+
+  /** A tool's content, with each URI in the form that reads it from this server. */
+  publicContent(server: Server, content: unknown): unknown {
+    const owner = this.ownerOf(server);
+    if (!owner || !Array.isArray(content)) return content;
+    return content.map((block: unknown) => this.publicBlock(owner, block));
+  }
+
+  private ownerOf(server: Server): Owner | undefined {
+    return this.owners.find((owner) => owner.server === server);
+  }
+
+  private publicUri(owner: Owner, uri: string): string {
+    return publicUri(this.owners, this.ownerOf(owner.server) ?? owner, uri);
+  }
+
+  private publicBlock(owner: Owner, block: unknown): unknown {
+    if (!isObject(block)) return block;
+    if (block.type === 'resource')
+      return { ...block, resource: this.linkedTo(owner, block.resource) };
+    return block.type === 'resource_link' ? this.linkedTo(owner, block) : block;
+  }
+
+  private linkedTo(owner: Owner, item: unknown): unknown {
+    if (!isObject(item) || typeof item.uri !== 'string' || !owner.server.has('resources'))
+      return item;
+    const uri = this.publicUri(owner, item.uri);
+    if (uri === item.uri) owner.linked.set(uri, true);
+    return { ...item, uri };
+  }
+
+  private async listed<T>(
+    client: Client,
+    itemsOf: (owner: Owner) => T[] | undefined,
+  ): Promise<T[]> {
+    await this.started();
+    return this.owners.flatMap((owner) =>
+      this.isHiddenFrom(owner.server, client) ? [] : (itemsOf(owner) ?? []),
+    );
+  }
+
+  private async findPrompt(asked: string): Promise<{ owner: Owner; name: string } | undefined> {
+    await this.started();
+    for (const owner of this.owners) {
+      const prompt = owner.offers.prompts?.find(({ name }) => owner.prefix + name === asked);
+      if (prompt) return { owner, name: prompt.name };
+    }
+    return undefined;
+  }
+
+  private watch(watch: Watch): Disposable {
+    void this.started();
+    watch.found = findOwner(this.owners, watch.uri);
+    this.watches.add(watch);
+    this.subscribe();
+    return { dispose: () => void (this.watches.delete(watch) && this.subscribe()) };
+  }
+
+  private subscribe(): void {
+    const found = [...this.watches].flatMap((watch) => watch.found ?? []);
+    for (const { server } of this.owners) {
+      const uris = found.filter(({ owner }) => owner.server === server).map(({ uri }) => uri);
+      server.watchResources(new Set(uris));
+    }
+  }
+}
+
+async function complete(
+  { server }: Owner,
+  ref: JsonObject,
+  typed: TypedArgument,
+): Promise<Completion> {
+  if (!server.has('completions')) return { values: [] };
+  const { name, value, given, signal } = typed;
+  const params = { ref, argument: { name, value }, context: { arguments: given } };
+  return (await server.request('completion/complete', params, { signal })).completion as Completion;
+}

@@ -1,0 +1,84 @@
+import type { Client, SubscriptionFilter } from '@modelcontextprotocol/client';
+import { deferred, within } from '@vscode-mcp/kit';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LIST_NAMES } from './catalog';
+import { ANY_RESULT } from './link';
+
+/** A request waits this long for the subscriptions before it, so that no update is missed. */
+const ACKNOWLEDGE_MS = 2000;
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 60_000;
+
+/** Asks a server for its change notices, in the way of its revision. */
+export class Subscriptions {
+  /** Set while a subscription is on its way. */
+  pending?: Promise<unknown>;
+  private readonly watched = new Map<string, AbortController>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly ending: AbortSignal,
+  ) {
+    ending.addEventListener('abort', () => this.watched.forEach((watch) => watch.abort()));
+  }
+
+  /** @param onGap Notices may have been missed. */
+  watchLists(onGap: () => void): void {
+    if (this.client.getProtocolEra() !== 'modern') return;
+    const capabilities = this.client.getServerCapabilities();
+    const lists = LIST_NAMES.filter((name) => capabilities?.[name]?.listChanged);
+    const filter = Object.fromEntries(lists.map((name) => [`${name}ListChanged`, true]));
+    if (lists.length > 0) void this.listen(filter, this.ending, onGap);
+  }
+
+  /** Makes these the resources whose updates are sent. */
+  watchResources(uris: ReadonlySet<string>, onGap: (uri: string) => void): void {
+    if (!this.client.getServerCapabilities()?.resources?.subscribe || this.ending.aborted) return;
+    const isStateless = this.client.getProtocolEra() === 'modern';
+    for (const [uri, watch] of this.watched) {
+      if (uris.has(uri)) continue;
+      this.watched.delete(uri);
+      watch.abort();
+      if (!isStateless) this.send('resources/unsubscribe', uri);
+    }
+    for (const uri of uris) {
+      if (this.watched.has(uri)) continue;
+      const watch = new AbortController();
+      this.watched.set(uri, watch);
+      if (isStateless)
+        void this.listen({ resourceSubscriptions: [uri] }, watch.signal, () => onGap(uri));
+      else this.send('resources/subscribe', uri);
+    }
+  }
+
+  private send(method: string, uri: string): void {
+    this.track(this.client.request({ method, params: { uri } }, ANY_RESULT));
+  }
+
+  /** Keeps a stream open until the signal aborts. */
+  private async listen(
+    filter: SubscriptionFilter,
+    signal: AbortSignal,
+    onGap: () => void,
+  ): Promise<void> {
+    const first = deferred();
+    this.track(first.promise);
+    for (let pause = 0; !signal.aborted;) {
+      const since = performance.now();
+      const stream = await this.client.listen(filter, { signal }).catch(() => undefined);
+      first.resolve();
+      if (stream && pause > 0) onGap();
+      await stream?.closed;
+      const wasSteady = performance.now() - since > LONGEST_PAUSE_MS;
+      pause = wasSteady || pause === 0 ? FIRST_PAUSE_MS : Math.min(2 * pause, LONGEST_PAUSE_MS);
+      await sleep(pause, 0, { signal }).catch(() => undefined);
+    }
+  }
+
+  private track(work: Promise<unknown>): void {
+    const pending = within(Promise.allSettled([this.pending, work]), ACKNOWLEDGE_MS).then(() => {
+      if (this.pending === pending) this.pending = undefined;
+    });
+    this.pending = pending;
+  }
+}
