@@ -4,3 +4,6 @@ export class AjvJsonSchemaValidator {
     throw new Error('This bundle has no default validator. Pass the SDK a jsonSchemaValidator.');
   }
 }
+
+// The name under which the second SDK's build imports it.
+export { AjvJsonSchemaValidator as n };

@@ -3,6 +3,7 @@ import { Desk } from './desk';
 import { faultTests } from './faults';
 import { forwardingTests } from './forwarding';
 import { ownFileTests } from './own-files';
+import { personTests } from './person';
 
 describe('external servers in the editor', () => {
   const desk = new Desk();
@@ -12,6 +13,7 @@ describe('external servers in the editor', () => {
   ownFileTests(desk);
   consentTests(desk);
   forwardingTests(desk);
+  personTests(desk);
   // Last, because it ends by closing the window.
   faultTests(desk);
 });

@@ -64,7 +64,8 @@ export function forwardingTests(desk) {
 
     /** Compares a server's tools and results with those of a client that has the same roots. */
     async function assertSame(server, transport, calls) {
-      const client = new Client({ name: 'direct', version: '1' }, { capabilities: { roots: {} } });
+      const capabilities = { roots: {}, elicitation: { form: {}, url: {} } };
+      const client = new Client({ name: 'direct', version: '1' }, { capabilities });
       const roots = [{ name: 'project', uri: pathToFileURL(desk.folder).href }];
       client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
       direct.push(client);

@@ -23,7 +23,7 @@ export function ownFileTests(desk) {
         });
       });
       assert.equal(await desk.agent.text('write', { file: 'mcp.json' }), 'written');
-      for (const file of ['.mcp.json', '.vscode-mcp/run.sh', 'app/.mcp.json']) {
+      for (const file of ['.mcp.json', '.vscode/mcp.json', '.vscode-mcp/run.sh', 'app/.mcp.json']) {
         const refusal = desk.agent.error('write', { file });
         await desk.window.answer('wants to use write', 'Deny');
         assert.match(await refusal, /denied/);

@@ -38,6 +38,7 @@ function usableMarks({ properties }: Arguments, parent: readonly string[]): Para
     const isUsable =
       typeof name === 'string' &&
       HEADER_NAME.test(name) &&
+      types.length > 0 &&
       types.every((type) => TYPES.includes(type));
     return [...(isUsable ? [{ name, path }] : []), ...usableMarks(schema, path)];
   });
