@@ -4,6 +4,7 @@ import {
   type JSONRPCMessage,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { IncomingMessage } from 'node:http';
+import { isTooDeep, TOO_DEEP } from '../mcp/nesting';
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../service';
 import { HttpError } from './http-error';
 
@@ -20,6 +21,7 @@ export async function readBody(request: IncomingMessage): Promise<Body> {
     throw new HttpError(415, 'Send the body as Content-Type: application/json.');
   }
   const bytes = await readBytes(request);
+  if (isTooDeep(bytes)) throw new HttpError(400, TOO_DEEP, { code: ErrorCode.InvalidRequest });
   let value: unknown;
   try {
     value = JSON.parse(bytes.toString());

@@ -28,13 +28,16 @@ import {
 } from '../service';
 import { answer, capabilitiesOf, LOG_LEVELS, modesOf } from './methods';
 import { progressSender } from './progress';
+import { ClientRoots } from './roots';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 export interface McpServerOptions {
   readonly service: ToolService;
   /** Given the name from `initialize`, where this server saw that request. */
-  caller(clientName: string | undefined): Caller;
+  caller(clientName: string | undefined, roots?: readonly string[]): Caller;
+  /** Asks the client for its roots, which `caller` is then given. */
+  readonly wantsRoots?: boolean;
   readonly instructions?: string;
   readonly heartbeatMs?: number;
 }
@@ -45,6 +48,7 @@ export class McpServer {
   private readonly running = new Map<unknown, AbortController>();
   /** By resource, and under `undefined` for the lists. */
   private readonly watches = new Map<string | undefined, Disposable>();
+  private readonly roots?: ClientRoots;
   private logLevel = 'info';
 
   constructor(private readonly options: McpServerOptions) {
@@ -54,6 +58,7 @@ export class McpServer {
       // We never use it, and the default would build a schema compiler per client.
       jsonSchemaValidator: {} as never,
     });
+    if (options.wantsRoots) this.roots = new ClientRoots(this.server);
     this.server.setRequestHandler(SetLevelRequestSchema, ({ params }) => {
       this.logLevel = params.level;
       return {};
@@ -67,7 +72,7 @@ export class McpServer {
   }
 
   get caller(): Caller {
-    return this.options.caller(this.server.getClientVersion()?.name);
+    return this.options.caller(this.server.getClientVersion()?.name, this.roots?.paths);
   }
 
   connect(transport: Transport, onInitialized?: () => void): Promise<void> {
@@ -81,7 +86,10 @@ export class McpServer {
       const { requestId, reason } = message.params ?? {};
       this.running.get(requestId)?.abort(reason === 'disconnected' ? reason : 'cancelled');
     };
-    this.server.oninitialized = onInitialized;
+    this.server.oninitialized = () => {
+      this.roots?.ask();
+      void Promise.resolve(this.roots?.pending).then(onInitialized);
+    };
     return this.server.connect(transport);
   }
 
@@ -112,6 +120,7 @@ export class McpServer {
 
   private async reply({ id, method, params = {} }: JSONRPCRequest, extra: Extra): Promise<Reply> {
     const { service, heartbeatMs } = this.options;
+    while (this.roots?.pending) await this.roots.pending;
     if (service.library && /^resources\/(un)?subscribe$/.test(method))
       return this.changeWatch(params.uri, method === 'resources/subscribe');
     if (isLibraryMethod(method)) this.watch(undefined);

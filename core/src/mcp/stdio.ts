@@ -4,14 +4,15 @@ import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { OutputBuffer } from '@vscode-mcp/kit';
 import { Transform } from 'node:stream';
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../service';
+import { isTooDeep, TOO_DEEP } from './nesting';
 
 const NEWLINE = 10;
 const ENDS_BYTES = 512;
 
 /** The SDK's transport closes for good on one long line, so it gets whole lines within our limit. */
 export function stdioTransport(): Transport {
-  const lines = wholeLines(MAX_REQUEST_BYTES, (ends) => {
-    const error = { code: ErrorCode.InvalidRequest, message: REQUEST_TOO_LARGE };
+  const lines = wholeLines(MAX_REQUEST_BYTES, (ends, message) => {
+    const error = { code: ErrorCode.InvalidRequest, message };
     void transport.send({ jsonrpc: '2.0', id: requestIdIn(ends), error });
   });
   const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, {
@@ -26,10 +27,10 @@ export function stdioTransport(): Transport {
   return transport;
 }
 
-/** Passes on one line per chunk. Of a line that is too long, it reports the two ends instead. */
+/** Passes on one line per chunk. Of a line that is too long or too deep, it reports the two ends instead. */
 export function wholeLines(
   maxBytes: number,
-  onTooLong: (ends: [string, string]) => void,
+  onRefused: (ends: [string, string], why: string) => void,
 ): Transform {
   let parts: Buffer[] = [];
   let line = new OutputBuffer(ENDS_BYTES);
@@ -44,10 +45,11 @@ export function wholeLines(
         if (fits) parts.push(part);
         if (part.at(-1) !== NEWLINE) continue;
 
-        if (fits) this.push(Buffer.concat(parts));
+        const whole = fits && Buffer.concat(parts);
+        if (whole && !isTooDeep(whole)) this.push(whole);
         else {
           const { head, tail = head } = line.read(ENDS_BYTES);
-          onTooLong([head.toString(), tail.toString()]);
+          onRefused([head.toString(), tail.toString()], fits ? TOO_DEEP : REQUEST_TOO_LARGE);
         }
         parts = [];
         line = new OutputBuffer(ENDS_BYTES);

@@ -94,9 +94,9 @@ export class RoutedLibrary implements Library {
     };
   }
 
-  private meantBy({ pin, directory }: Caller): Member[] {
+  private meantBy({ pin, terminal, directory }: Caller): Member[] {
     const { members, expected } = this.roster;
-    const chosen = route([...members, ...expected], { selector: pin, directory });
+    const chosen = route([...members, ...expected], { selector: pin, terminal, directory });
     const windows = 'window' in chosen ? [chosen.window] : (chosen.candidates ?? []);
     return windows.flatMap(({ id }) => this.roster.get(id) ?? []);
   }

@@ -77,6 +77,20 @@ export function route<W extends WindowInfo>(
   return ambiguous(`The call is ambiguous: ${windows.length} windows are open, and it names none.`);
 }
 
+/** The agent's directory: where it was started or, if that is in no window, its one root that is. */
+export function directoryAmong(
+  windows: readonly WindowInfo[],
+  started: string | undefined,
+  roots: readonly string[],
+): string | undefined {
+  const local = windows.filter(({ isLocal }) => isLocal);
+  const holderOf = (folder: string): string | undefined => deepestHolders(local, folder)[0]?.id;
+  if (roots.length === 0 || (started !== undefined && holderOf(started))) return started;
+  const open = roots.filter(holderOf);
+  if (open.length === 0) return roots[0];
+  return new Set(open.map(holderOf)).size === 1 ? open[0] : started;
+}
+
 /** By id, else by name, else by a path inside one of its folders. */
 export function matchWindows<W extends WindowInfo>(windows: readonly W[], selector: string): W[] {
   const byId = windows.filter(({ id }) => id === selector);

@@ -82,9 +82,13 @@ export function forwardingTests(desk) {
         theirs.map(({ execution, name, ...tool }) => ({ ...tool, name: prefix + name })),
       );
       for (const [name, input] of calls) {
+        const direct = JSON.stringify(await client.callTool({ name, arguments: input }));
+        // The second copy of a server has the same URIs as the first, so its links get a prefix.
+        const expected =
+          server === 'h' ? direct.replaceAll('"uri":"demo:', '"uri":"mcp-h+demo:') : direct;
         assert.deepEqual(
           await desk.agent.client.callTool({ name: prefix + name, arguments: input }),
-          await client.callTool({ name, arguments: input }),
+          JSON.parse(expected),
         );
       }
     }

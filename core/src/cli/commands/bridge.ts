@@ -5,6 +5,7 @@ import { McpServer } from '../../mcp/mcp-server';
 import { stdioTransport } from '../../mcp/stdio';
 import { fitForStdio, fitReplyForStdio } from '../../mcp/stdio-results';
 import { LocalMesh } from '../../mesh/local-mesh';
+import { directoryAmong } from '../../mesh/routing';
 import { MAX_CLIENT_NAME, type Caller, type CatalogEntry, type ToolService } from '../../service';
 import { readLastTools } from '../../state/last-tools';
 import { StateFolder } from '../../state/state-folder';
@@ -45,13 +46,14 @@ export async function bridge({
 
   const id = randomUUID();
   const place = placeOf(session);
-  const caller = (name?: string): Caller => ({
+  const caller = (name?: string, roots: readonly string[] = []): Caller => ({
     id,
     name: name?.slice(0, MAX_CLIENT_NAME) || 'unnamed',
     without,
     ...place,
+    directory: directoryAmong(mesh.roster.members, place.directory, roots),
   });
-  const server = new McpServer({ service, instructions: INSTRUCTIONS, caller });
+  const server = new McpServer({ service, instructions: INSTRUCTIONS, caller, wantsRoots: true });
   const stateless = store.add(new StatelessServer({ service, instructions: INSTRUCTIONS }));
   store.defer(() => router.endClient(id));
   store.defer(() => void server.close());
