@@ -70,8 +70,9 @@ export class ConsentGate {
   private async askUntilSettled(isWanted: boolean): Promise<void> {
     do {
       const shown = this.latest().filter(needsConsent);
+      const files = shown.flatMap(({ source, plan }) => [source.file, plan.envFile]);
       // A dialog would take the keys, and be about half an entry.
-      const isQuiet = !isWanted && shown.some(({ source }) => this.window.isEditing(source.file!));
+      const isQuiet = !isWanted && files.some((file) => file && this.window.isEditing(file));
       const answer = await this.window
         .requestConsent({ ...consentRequest(shown, this.approved), isQuiet })
         .catch((error: unknown) => {

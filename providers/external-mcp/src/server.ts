@@ -58,6 +58,8 @@ export class Server {
   readonly needs: Needs;
   private watched: ReadonlySet<string> = new Set();
   private offered?: Need;
+  /** Only the plan that was run knows the values of its inputs. */
+  private redact = (text: string): string => text;
   private connection?: Connection;
   /** The start that is under way. A second start joins it. */
   private attempt?: Deferred<void>;
@@ -197,6 +199,7 @@ export class Server {
     await this.vacated;
     if (attempt !== this.attempt) return;
     if (!values) return this.wait('input', 'It needs the user to give its inputs, in the editor.');
+    this.redact = plan.redact;
     const target = known ?? plan.resolve(values);
     const { name, source } = this.definition;
     const connection = (this.connection = connect(target, {
@@ -299,10 +302,5 @@ export class Server {
 
   private log(message: string, level?: LogLevel): void {
     this.shared.window.log(this.redact(message), level, `mcp:${this.definition.name}`);
-  }
-
-  private redact(text: string): string {
-    const { plan } = this.definition;
-    return plan.kind === 'run' ? plan.redact(text) : text;
   }
 }

@@ -179,6 +179,14 @@ describe('the files that people already have', () => {
     );
     assert.deepEqual(harness.notices, []);
 
+    await harness.status('a', 'running');
+    await harness.manager.inspect();
+    const error = { code: 1, message: 'bad typed-secret' };
+    assert.match(
+      await harness.text('mcp__a__raw', { response: { error } }),
+      /bad \$\{input:api-key\}/,
+    );
+
     const elsewhere = new Harness({}, { files, answer: 'granted', host: { secrets } });
     await elsewhere.names();
     assert.match((await elsewhere.status('a', 'waiting')).detail, /Needs a value/);

@@ -33,6 +33,8 @@ describe('link messages', () => {
         } catch (error) {
           return assert.match(error.message, /^a ("call" )?message /);
         }
+        // A type that a later version may have.
+        if (message === undefined) return assert.deepEqual([name, inCaller], ['type', false]);
         assert.ok(
           Number.isInteger(message.id) && message.arguments && !Array.isArray(message.arguments),
         );

@@ -28,7 +28,8 @@ export interface Runnable {
   readonly kind: 'run';
   /** With variables unexpanded: what is shown and consented to. */
   readonly written: Target;
-  /** What its `envFile` held when it was read, which is what is consented to and used. */
+  readonly envFile?: string;
+  /** What that file held when it was read, which is what is consented to and used. */
   readonly fileEnv?: Readonly<Record<string, string>>;
   readonly inputs: readonly Input[];
   /** @throws If the inputs' values make it unusable. */
@@ -111,7 +112,16 @@ function planFor(raw: unknown, source: Source, surroundings: Surroundings): Plan
     };
     if (inputs.length === 0 && isOwnTarget(resolve(new Map()), surroundings)) return skipped;
     const redact = (text: string): string => variables.redact(text);
-    return { kind: 'run', written, fileEnv, inputs, resolve, ignoredFields, redact };
+    return {
+      kind: 'run',
+      written,
+      envFile: envFile || undefined,
+      fileEnv,
+      inputs,
+      resolve,
+      ignoredFields,
+      redact,
+    };
   } catch (error) {
     return { kind: 'failed', reason: messageOf(error) };
   }
