@@ -6,6 +6,7 @@ import {
   TIMED_OUT,
   within,
 } from '@vscode-mcp/kit';
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { ServerFailure } from '../upstream/link';
 
@@ -31,12 +32,23 @@ export async function runHeadersHelper(
     CLAUDE_CODE_MCP_SERVER_URL: url,
     CLAUDE_PROJECT_DIR: folder,
   });
-  const { child, tree } = spawnTree(command, [], {
-    shell: true,
-    cwd: folder,
-    env,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
+  // A line of shell, which is not to be looked up as a program.
+  const start = (
+    _program: string,
+    _args: unknown,
+    options: SpawnOptions,
+  ): ReturnType<typeof spawn> => spawn(command, options);
+  const { child, tree } = spawnTree(
+    command,
+    [],
+    {
+      shell: true,
+      cwd: folder,
+      env,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    },
+    start,
+  );
   let output = '';
   child.stdout?.setEncoding('utf8').on('data', (text: string) => {
     if (output.length < MAX_OUTPUT) output += text;

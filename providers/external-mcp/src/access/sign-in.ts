@@ -148,6 +148,8 @@ export class SignIn {
         response_types: ['code'],
         token_endpoint_auth_method: 'none',
       },
+      // What it would print to the console, we tell in our own words.
+      sdkLogger: {},
       clientInformation: () => grant.client,
       tokens: () => grant.tokens,
       saveTokens: (tokens) => void (grant.tokens = tokens),
