@@ -1,5 +1,4 @@
 import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
-import { inSteps } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { watchTyping } from './engines/tab';
 import { Sharing } from './history/sharing';
@@ -11,10 +10,9 @@ export function activate(context: vscode.ExtensionContext): void {
     id: 'terminal',
     label: 'Terminal',
     provideTools: () =>
-      (tools ??= inSteps(
-        () => import(/* webpackExports: [] */ './output/emulator'),
-        () => import('./provider'),
-      ).then(({ createTools }) => createTools(context, registration, sharing))),
+      (tools ??= import('./provider').then(({ createTools }) =>
+        createTools(context, registration, sharing),
+      )),
   });
   const sharing = new Sharing(registration);
   context.subscriptions.push(watchTyping(), sharing, registration);

@@ -8,6 +8,8 @@ import { scratch, until } from '../../rig/support';
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+/** On a busy machine, unbroken typing keeps the browser from drawing a notebook. */
+const BESIDE = { mayAdd: ['tabs'], pauseAfterMs: 3000 };
 const METADATA = { custom: { kept: true }, language_info: { name: 'python' } };
 const VALIDATE =
   'import json, nbformat, sys, warnings; warnings.simplefilter("error"); nbformat.validate(json.loads(sys.stdin.read()))';
@@ -124,7 +126,7 @@ describe('notebooks', () => {
     const person = new Person(window);
     await person.sitInFile('notes.txt');
     const run = () => agent.error('notebook_run', { file: 'cold.ipynb' });
-    assert.match(await person.typeThrough(run, { mayAdd: ['tabs'] }), /has no kernel/);
+    assert.match(await person.typeThrough(run, BESIDE), /has no kernel/);
     assert.ok(!(await window.page.locator('.quick-input-widget').isVisible()));
     assert.ok(!fs.existsSync(fileOf('cold')));
   });
@@ -225,7 +227,7 @@ describe('notebooks', () => {
         await replace(3, 'print(len(rows))');
         return agent.text('notebook_run', { file, cell: 3 });
       },
-      { mayAdd: ['tabs'], maySave: true },
+      { ...BESIDE, maySave: true },
     );
     assert.equal(result, '--- cell 3: ok\n3');
   });

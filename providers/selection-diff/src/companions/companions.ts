@@ -1,5 +1,5 @@
 import type { Registration, StatusItem } from '@vscode-mcp/api';
-import { DisposableStore, messageOf, ownTurn } from '@vscode-mcp/kit';
+import { DisposableStore, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { listSetting } from '../settings';
@@ -66,7 +66,6 @@ export class Companions implements vscode.Disposable {
     this.running.set(protocol, store);
     const context = this.contextFor(protocol, store);
     try {
-      await ownTurn();
       await (await protocol.load()).start(context);
     } catch (error) {
       if (store.isDisposed) return;
