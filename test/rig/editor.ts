@@ -205,9 +205,10 @@ export class Editor {
       extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });
     await until('code-server to listen', () =>
-      this.context.request
-        .post(`${this.url}/login`, { form: { password }, maxRedirects: 0 })
-        .catch(() => false),
+      this.context.request.post(`${this.url}/login`, { form: { password }, maxRedirects: 0 }).then(
+        (response) => response.status() === 302,
+        () => false,
+      ),
     );
   }
 }

@@ -48,7 +48,7 @@ export default function (rig) {
         .filter(({ id }) => id.startsWith('vscode-mcp.'))
         .map(({ extensionPath }) => extensionPath),
     );
-    assert.equal(folders.length, 7);
+    assert.equal(folders.length, manifests().length);
     for (const folder of folders) {
       const files = fs
         .readdirSync(folder, { recursive: true })
