@@ -1,6 +1,7 @@
 // The table that every shell must pass on every engine.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import fs from 'node:fs';
 import path from 'node:path';
 import { isAlive, scratch, until } from '../../rig/support';
 import { gate, ok, Tab } from './shells';
@@ -199,7 +200,11 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
 
     it('answers a query for the cursor once', async () => {
       const query = String.raw`stty raw -echo; printf "\033[6n"; stty min 1 time 5; dd bs=99 count=1 2>/dev/null | tr -cd R; stty min 0; dd bs=99 count=1 2>/dev/null; stty sane`;
-      assert.equal(await tab.run(`sh -c '${query}'`), ok('R\n'));
+      // For half a second it truly waits for input, which would end a call that follows it.
+      const end = gate();
+      await tab.run(`sh -c '${query}; touch ${end.file}'`, { wait: false });
+      await until('its end', () => fs.existsSync(end.file));
+      assert.equal(await tab.wait(), ok('R\n'));
     });
 
     it('survives any state that a command leaves', () =>

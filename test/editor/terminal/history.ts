@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { until } from '../../rig/support';
+import { scratch, until } from '../../rig/support';
+import { HOME_FILES } from './shells';
 
 export function describeHistory(context, shell = 'bash') {
   describe(`the person's own commands, in ${shell}`, () => {
@@ -28,12 +29,14 @@ export function describeHistory(context, shell = 'bash') {
       );
 
     before(async () => {
-      await context.window.run(
-        (vscode, shellPath, { state }) => {
-          (state.own = vscode.window.createTerminal({ shellPath })).show();
-        },
-        execFileSync('which', [shell], { encoding: 'utf8' }).trim(),
-      );
+      // This shell does write a history, which the agents' must not.
+      const options = {
+        shellPath: execFileSync('which', [shell], { encoding: 'utf8' }).trim(),
+        env: { HOME: scratch(HOME_FILES, 'home') },
+      };
+      await context.window.run((vscode, options, { state }) => {
+        (state.own = vscode.window.createTerminal(options)).show();
+      }, options);
       await until('its shell integration', () =>
         context.window.run((_vscode, _arg, { state }) => !!state.own.shellIntegration),
       );
