@@ -11,6 +11,7 @@ export type Doubt = 'not analysed' | 'may be stale' | 'incomplete';
 
 /** One call's answer in the making: it gathers every reason why the answer may be wrong. */
 export class Answer {
+  readonly startedAt = Date.now();
   /** A file written after this may differ from what the language server saw. */
   caughtUpAt = Date.now();
 

@@ -140,6 +140,7 @@ export class Checker {
         const gap = languages.isClaimed(languageId)
           ? `no ${languageId} language server answers. Its output channel in the editor may say why`
           : `no extension analyses ${languageId}`;
+        this.gapsIn(answer, document, [sources.server(document, [])]);
         return work([gap]);
       }
       if (servers && !isBuiltIn && this.isOutdated(document)) {
@@ -171,6 +172,7 @@ export class Checker {
     document: vscode.TextDocument,
     sources: readonly Source[],
   ): string[] {
+    if (document.isClosed) return ['the editor unloaded it meanwhile'];
     const silent = sources.filter((source) => !this.sources.hasReported(source, document));
     for (const { name } of silent.filter((source) => this.sources.isBehind(source, document))) {
       answer.note(

@@ -96,8 +96,8 @@ export class Sources {
     const key = keyOf(source, document);
     const patience = this.patience(source, document);
     if (!this.silentSince.has(key)) this.silentSince.set(key, Date.now());
-    const hasReported = (): boolean => this.hasReported(source, document);
-    if (await until(this.history.onDidReport, hasReported, patience, answer.call.signal)) {
+    const isOver = (): boolean => this.hasReported(source, document) || document.isClosed;
+    if (await until(this.history.onDidReport, isOver, patience, answer.call.signal)) {
       this.silentSince.delete(key);
     }
   }

@@ -77,7 +77,8 @@ export class Survey {
         };
         await this.check(file, depth).catch((error: unknown) => {
           signal.throwIfAborted();
-          this.leave(file, messageOf(error));
+          // Without the file's name, so that files with one cause share a line.
+          this.leave(file, messageOf(error).replaceAll(answer.call.displayPath(file), 'it'));
         });
         signal.throwIfAborted();
         this.waiting.delete(file);
@@ -114,10 +115,12 @@ export class Survey {
     if (isNotebook(file)) return this.checkNotebook(uri, depth);
     const canCompile =
       !depth.withLinters && TYPESCRIPT.isSource(file) && isTypeScriptLanguage('typescript');
-    const diagnosis =
-      (canCompile && (await checker.compile(answer, file, depth))) ||
-      (await checker.diagnose(answer, await languages.loadCurrent(answer, uri), depth));
-    await this.take(file, uri, diagnosis);
+    const compiled = canCompile && (await checker.compile(answer, file, depth));
+    if (compiled) return this.take(file, uri, compiled);
+    const document = await languages.loadCurrent(answer, uri);
+    const diagnosis = await checker.diagnose(answer, document, depth);
+    // The editor unloads its oldest documents as others are loaded, and their reports go with them.
+    return document.isClosed ? this.check(file, depth) : this.take(file, uri, diagnosis);
   }
 
   private async checkNotebook(uri: vscode.Uri, depth: Depth): Promise<void> {

@@ -43,6 +43,8 @@ export async function planFormat(
       'this version of the editor does not show which formatter answers',
     );
   } else if (asked?.size === 0) {
+    const isDown = languages.isClaimed(languageId) && !(await languages.ready(answer, document));
+    if (isDown) throw languages.noServer(document);
     const advice = only
       ? `editor.defaultFormatter names ${only}, which does not format ${name}`
       : 'install or enable one';

@@ -13,7 +13,7 @@ import { familyOf, type Family } from './families';
 import { isTypeScriptLanguage } from './typescript';
 import { TypeScriptProjects } from './typescript-projects';
 
-const START_TIMEOUT_MS = 15_000;
+const START_TIMEOUT_MS = 25_000;
 /** For a language that no extension names: one that is always active may serve it all the same. */
 const UNCLAIMED_TIMEOUT_MS = 1500;
 /** No event tells that a server has registered its providers. */

@@ -10,7 +10,7 @@ import { inOtherCheckout } from '../workspace/checkouts';
 import { loadedDocuments, readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
 import { mentionsIn, type Mention } from './mentions';
-import { holds, homesOf, scopeOf, type Scope } from './subject';
+import { holds, homesOf, isSamePlace, scopeOf, type Scope } from './subject';
 
 /** A file that holds the name, and what has been found out about each mention. */
 export interface Witness {
@@ -44,7 +44,7 @@ export class Dossier {
     readonly origin: Place,
     readonly word: string,
     readonly family: Family,
-    readonly homes: readonly Place[],
+    readonly homes: Place[],
     private readonly scope: Scope | undefined,
   ) {}
 
@@ -52,6 +52,13 @@ export class Dossier {
     const homes = await homesOf(answer, origin);
     const scope = homes.length === 1 ? await scopeOf(answer, homes[0]!) : undefined;
     return new Dossier(origin, word, family, homes, scope);
+  }
+
+  /** Adds the declarations and definitions that the server has learnt of since. */
+  async findHomes(answer: Answer): Promise<void> {
+    for (const home of await homesOf(answer, this.origin)) {
+      if (!this.homes.some((known) => isSamePlace(known, home))) this.homes.push(home);
+    }
   }
 
   realPathOf({ fsPath }: vscode.Uri): string {

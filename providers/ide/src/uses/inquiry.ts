@@ -30,7 +30,8 @@ type Verdict = 'use' | 'other' | 'unknown';
 /** The editor keeps 50 documents loaded for extensions, and drops the oldest. */
 const FILES_AT_ONCE = 20;
 const QUESTIONS_AT_ONCE = 20;
-const TIMEOUT_MS = 35_000;
+/** From the call's start, so that it ends before the least patient clients give up. */
+const TIMEOUT_MS = 50_000;
 
 /**
  * Checks a server's answer against the text. Each mention that the answer lacks is a suspect: its
@@ -52,7 +53,7 @@ export class Inquiry<T extends Place> {
   ) {}
 
   async run(first: T[], askedAt: number): Promise<Outcome<T>> {
-    const deadline = Date.now() + TIMEOUT_MS;
+    const deadline = this.answer.startedAt + TIMEOUT_MS;
     this.merge(first, []);
     this.askedAt = askedAt;
     if (this.dossier.twins.length > 0) await this.ask([]);
@@ -123,12 +124,11 @@ export class Inquiry<T extends Place> {
 
   /** TypeScript can tell that it has searched a file, which spares loading it. */
   private async isVouchedFor(real: string): Promise<boolean> {
-    const { family, homes } = this.dossier;
-    if (family !== TYPESCRIPT || !isTypeScriptLanguage('typescript')) return false;
+    if (!this.isTypeScriptAsked) return false;
     if (this.vouchedFor.has(real)) return true;
     const file = this.spellingOf(real);
     // Another package may know the symbol only by its built types.
-    const [home] = homes;
+    const [home] = this.dossier.homes;
     if (!home || isDeclarationFile(home.uri.path)) return false;
     if (packageOf(real) !== packageOf(this.dossier.realPathOf(home.uri))) return false;
     if (this.isAstray(real) || this.languages.freshness.mayBeUnheard(file)) return false;
@@ -153,9 +153,18 @@ export class Inquiry<T extends Place> {
       if (witness) witness.isHeard = true;
       return this.suspects(real).map((mention) => ({ witness: witness!, mention }));
     });
-    await inBatches(cases, QUESTIONS_AT_ONCE, async ({ witness, mention }) => {
-      const place = placeOf(witness, mention);
-      const targets = await definitionsAt(answer, place).catch(() => []);
+    const leads = await inBatches(cases, QUESTIONS_AT_ONCE, async (each) => {
+      const place = placeOf(each.witness, each.mention);
+      return { ...each, place, targets: await definitionsAt(answer, place).catch(() => []) };
+    });
+    // Those questions made the server read the files, and so perhaps a definition that it lacked.
+    if (leads.length > 0 && !this.isTypeScriptAsked) {
+      await this.ask(files);
+      await dossier.findHomes(answer);
+    }
+    const lacking = new Set(files.flatMap((real) => this.suspects(real)));
+    await inBatches(leads, QUESTIONS_AT_ONCE, async ({ witness, mention, place, targets }) => {
+      if (!lacking.has(mention)) return;
       const verdict = await this.judge(witness, mention, targets);
       this.verdicts.set(mention, verdict);
       if (verdict !== 'other') return;
@@ -254,6 +263,10 @@ export class Inquiry<T extends Place> {
         own[0]?.uri.scheme === 'file' && !this.dossier.witnesses.has(real) && !stampOf(real);
       if (!isGone) this.findings.set(real, own);
     }
+  }
+
+  private get isTypeScriptAsked(): boolean {
+    return this.dossier.family === TYPESCRIPT && isTypeScriptLanguage('typescript');
   }
 
   private spellingOf(real: string): string {

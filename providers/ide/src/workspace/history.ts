@@ -52,7 +52,10 @@ export class History implements Disposable {
       workspace.onDidOpenTextDocument((document) => {
         this.of(document).openedAt = this.openedAt = performance.now();
       }),
-      workspace.onDidCloseTextDocument((document) => this.of(document).reports.clear()),
+      workspace.onDidCloseTextDocument((document) => {
+        this.of(document).reports.clear();
+        this.reported.fire(document.uri);
+      }),
       workspace.onDidChangeTextDocument((event) => this.changed(event)),
       workspace.onDidSaveTextDocument((document) => delete this.of(document).editedFrom),
     ]) {

@@ -6,13 +6,17 @@ export const USERS = 13;
 
 const DECLARATIONS = Array.from({ length: 25_000 }, (_, n) => `int padding${n}(int);\n`).join('');
 
+/** Far from its declaration, so that a cold server learns of it late. */
+const DEFINITION = 'int measure(int x) { return x; }\n';
+
 export const C = {
   language: 'c',
   library: 'lib.h',
   libraryText: (extra) =>
-    `#include "big.h"\nstatic inline int measure(int x${extra ? ', int y' : ''}) { return x; }\nstruct Box { int width; };\n`,
+    `#include "big.h"\nint measure(int x${extra ? ', int y' : ''});\nstruct Box { int width; };\n`,
   user: (n) => `user${n}.c`,
-  userText: (n, call = 'measure(1)') => `#include "lib.h"\nint use${n}(void) { return ${call}; }\n`,
+  userText: (n, call = 'measure(1)') =>
+    `#include "lib.h"\nint use${n}(void) { return ${call}; }\n${n === 1 ? DEFINITION : ''}`,
   member: 'width',
   // The large header keeps the index busy, as in a real project.
   rest: (folder) => ({
@@ -70,7 +74,7 @@ export const JAVA = {
   rest: () => ({
     'src/app/Namesake.java':
       'package app;\n\n// measure\npublic class Namesake {\n  public int measure = 1;\n  public int other() { return measure; }\n}\n',
-    '.gitignore': 'bin\n.settings\n',
+    '.gitignore': 'bin\n.settings\n.project\n',
     '.project':
       '<projectDescription><name>app</name><buildSpec><buildCommand><name>org.eclipse.jdt.core.javabuilder</name></buildCommand></buildSpec><natures><nature>org.eclipse.jdt.core.javanature</nature></natures></projectDescription>',
     '.classpath':
