@@ -11,6 +11,7 @@ import {
   type Check,
 } from '../languages/typescript';
 import { reopen } from '../workspace/documents';
+import { GoFlush } from './flush';
 import { Sources, type Source } from './sources';
 
 export interface Diagnosis {
@@ -29,12 +30,11 @@ const CANNOT_FIND_MODULE = 2307;
 const PUBLISH_TIMEOUT_MS = 10_000;
 /** Servers often report in stages. */
 const QUIET_MS = { builtIn: 60, added: 300, atMost: 3000 };
-/** For each language, a server's command that ends once its slower checks are published too. */
-const FLUSH_COMMANDS: Record<string, string> = { go: 'gopls.diagnose_files' };
 
 /** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
   private readonly sources: Sources;
+  private readonly goFlush = new GoFlush();
 
   constructor(private readonly languages: Languages) {
     this.sources = new Sources(languages.history);
@@ -148,8 +148,7 @@ export class Checker {
         await reopen(document, () => awaitServers(answer, servers!));
         servers = await ask();
       }
-      const flush = FLUSH_COMMANDS[languageId];
-      if (flush) await answer.ask(flush, { Files: [uri.toString()] }).catch(() => undefined);
+      if (languageId === 'go') await answer.wait(this.goFlush.request(uri));
       const heardAt = performance.now();
 
       const server = sources.server(document, servers ?? []);
