@@ -18,7 +18,9 @@ export function activate(context: vscode.ExtensionContext): void {
     folders: () => vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [],
     tell(message) {
       registration.log(message, 'warning');
-      void vscode.window.showWarningMessage(inert(message, MAX_NOTIFICATION));
+      void vscode.window
+        .showWarningMessage(inert(message, MAX_NOTIFICATION), 'Show Log')
+        .then((choice) => choice && vscode.commands.executeCommand('vscode-mcp.showLogs'));
     },
   });
   const registration = store.add(

@@ -1,4 +1,4 @@
-import { childEnvironment, errorCode } from '@vscode-mcp/kit';
+import { childEnvironment, errorCode, programPath } from '@vscode-mcp/kit';
 import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
 import path from 'node:path';
@@ -24,7 +24,8 @@ export async function changedFiles(
       maxBuffer: MAX_GIT_OUTPUT,
       signal,
     };
-    return (await promisify(execFile)(git, ['--no-optional-locks', ...args], options)).stdout;
+    return (await promisify(execFile)(programPath(git), ['--no-optional-locks', ...args], options))
+      .stdout;
   };
   try {
     const prefix = (await run('rev-parse', '--show-prefix')).replace(/\r?\n$/, '');

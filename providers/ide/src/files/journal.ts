@@ -1,8 +1,7 @@
-import { processHasEnded, realPath } from '@vscode-mcp/kit';
+import { processHasEnded, realPath, writeFileAtomic } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { pathsOf, type Step } from './steps';
 
 /** An edit under way. It is at once the lock on its files, and the means to take it back. */
@@ -33,7 +32,7 @@ export class Journal {
     const text = JSON.stringify({ version: VERSION, ...entry, steps: steps.map(withBase64) });
     const file = this.newFile();
     await fs.mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFileAtomic(file, text, { mode: 0o600 });
+    await writeFileAtomic(file, text);
     return { ...entry, file, isAbandoned: false };
   }
 

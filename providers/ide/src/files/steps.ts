@@ -73,8 +73,8 @@ export async function perform(step: Step): Promise<void> {
 
 async function write({ path: file, before, after, mode }: WriteStep): Promise<void> {
   if (!after) return fs.rm(file, { force: true });
-  if (!before) return writeFileAtomic(file, after, { mode });
-  if ((await fs.stat(file)).nlink === 1) return writeFileAtomic(file, after);
+  if (!before) return replace(file, after, mode);
+  if ((await fs.stat(file)).nlink === 1) return replace(file, after);
   // A new file would part this name from its hard links.
   try {
     await overwrite(file, after);
@@ -82,6 +82,12 @@ async function write({ path: file, before, after, mode }: WriteStep): Promise<vo
     await overwrite(file, before);
     throw error;
   }
+}
+
+/** The library writes once and ignores how much of it fitted, so the draft is filled here. */
+function replace(file: string, content: Buffer, mode?: number): Promise<void> {
+  const tmpfileCreated = (draft: string): Promise<void> => fs.writeFile(draft, content);
+  return writeFileAtomic(file, '', { mode, tmpfileCreated });
 }
 
 /** It frees no block until the end, so the old text still fits after a failure. */

@@ -1,4 +1,4 @@
-import { childEnvironment, errorCode } from '@vscode-mcp/kit';
+import { childEnvironment, errorCode, programPath } from '@vscode-mcp/kit';
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
@@ -34,7 +34,7 @@ export function findRipgrep(appRoot: string): string {
 export function runRipgrep(run: Run, limits = LIMITS): Promise<string[]> {
   const { program, args, folder, separator, signal } = run;
   // With --no-messages it is silent about unreadable files, so what it does say is fatal.
-  const child = spawn(program, ['--no-messages', '--no-ignore-messages', ...args], {
+  const child = spawn(programPath(program), ['--no-messages', '--no-ignore-messages', ...args], {
     cwd: folder,
     env: childEnvironment(),
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -125,6 +125,8 @@ export class Inquiry<T extends Place> {
   /** TypeScript can tell that it has searched a file, which spares loading it. */
   private async isVouchedFor(real: string): Promise<boolean> {
     if (!this.isTypeScriptAsked) return false;
+    // An import that cannot be resolved is missed by a search too.
+    if (this.suspects(real).some(({ isImported }) => isImported)) return false;
     if (this.vouchedFor.has(real)) return true;
     const file = this.spellingOf(real);
     // Another package may know the symbol only by its built types.
