@@ -33,7 +33,7 @@ export class Job {
 
   constructor(
     readonly caller: Caller,
-    /** The method, and what it names. */
+    /** The method, what it names, and the client's id for the call. */
     readonly subject: string,
     private readonly run: (work: Work) => Promise<Reply>,
     private readonly heartbeatMs?: number,

@@ -102,8 +102,12 @@ export class StatelessServer {
   ): Job | undefined {
     const { service, heartbeatMs } = this.options;
     const { requestState: state, name, uri } = params;
-    const subject = JSON.stringify([method, name ?? uri]);
+    const subject = JSON.stringify([method, name ?? uri, callId]);
+    const isOwn = (job?: Job): boolean => job?.caller.id === caller.id && job.subject === subject;
     if (state === undefined) {
+      // The stream that carried its question was lost, so it is asked again.
+      const asked = callId && [...this.waiting].find(([, { job }]) => isOwn(job));
+      if (asked) return this.take(asked[0]);
       return new Job(
         caller,
         subject,
@@ -114,9 +118,7 @@ export class StatelessServer {
         heartbeatMs,
       );
     }
-    const job = this.waiting.get(state as string)?.job;
-    const isOwn = job?.caller.id === caller.id && job.subject === subject;
-    return isOwn ? this.take(state as string) : undefined;
+    return isOwn(this.waiting.get(state as string)?.job) ? this.take(state as string) : undefined;
   }
 
   private keep(job: Job): string {

@@ -156,6 +156,20 @@ describe('revision 2026-07-28', () => {
       assert.equal(await send({}, { hangs: true }), 'run 3');
     });
 
+    it('gets its question again where that was lost', async () => {
+      let runs = 0;
+      const asking = tool('ask', async (_input, call) => (runs++, (await call.elicit(ask)).action));
+      const { record } = await site().window({ tools: [asking] });
+      const send = async (more = {}) =>
+        (await replyOf(record, 'tools/call', { name: 'ask', _meta: { callId: 'a' }, ...more }))
+          .result;
+      await send();
+      const { requestState, inputRequests } = await send();
+      const inputResponses = { [Object.keys(inputRequests)[0]]: { action: 'decline' } };
+      assert.equal((await send({ requestState, inputResponses })).content[0].text, 'decline');
+      assert.equal(runs, 1);
+    });
+
     it('runs where it only reads', async () => {
       const { send, lose } = await start('read');
       await lose({ callId: 'a' });
