@@ -40,6 +40,7 @@ export function registerCommands({ runtime, approvals, channel, state }: Parts):
     resumeAgents: () => pause.set(false),
   };
   return vscode.Disposable.from(
+    vscode.commands.registerCommand('vscode-mcp.previewRequest', approvals.preview, approvals),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`vscode-mcp.${name}`, async (node?: Partial<Node>) => {
         await run(node?.row?.subject);

@@ -38,7 +38,13 @@ export function requestFor(
     facts,
     reason,
     choices,
-    always: allowances.map(describeAllowance),
+    always: allowances.map((allowance) => ({
+      ...describeAllowance(allowance),
+      // A button has little room, and this is the only effect that such a tool is asked about.
+      ...(allowance.kind === 'tool' &&
+        tool.tool.effect === 'write' &&
+        allowance.effect === 'write' && { name: allowance.tool }),
+    })),
     preview: plan.preview,
   };
 }

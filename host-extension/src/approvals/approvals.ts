@@ -7,7 +7,6 @@ import { ClickGuard } from './click-guard';
 import { ToastPace } from './toast-pace';
 import { wordApproval, type Wording } from './wording';
 
-const SHOW_DIFF = { title: 'Show Diff', answer: undefined };
 const NOTICE_MS = 8000;
 
 export interface PendingApproval {
@@ -60,14 +59,18 @@ export class Approvals {
     const notify = async (): Promise<void> => {
       // Nobody is asked about a text that they cannot see.
       if (wording.needsDocument) await document.show();
-      const waitMs = Math.max(this.pace.book(), this.clicks.remainingMs());
+      // The turn is booked for when it will really be shown, or several would come at once.
+      const guardMs = this.clicks.remainingMs();
+      const waitMs = guardMs + this.pace.book(performance.now() + guardMs);
       if (waitMs > 0) await within(promise, waitMs);
       if (!this.pending.has(approval)) return;
-      const buttons = [...wording.buttons, ...(request.preview ? [SHOW_DIFF] : [])];
-      const choice = await vscode.window.showWarningMessage(wording.message, ...buttons);
-      if (!choice || (choice.answer && take(choice.answer))) return;
-      if (!choice.answer) await approval.showDiff();
-      approval.notify();
+      // A fifth button would leave no room for any label.
+      const link = request.preview
+        ? ` · [Show Diff](command:vscode-mcp.previewRequest?${number})`
+        : '';
+      const { message, buttons } = wording;
+      const choice = await vscode.window.showWarningMessage(message + link, ...buttons);
+      if (choice && !take(choice.answer)) approval.notify();
     };
     const approval: PendingApproval = {
       number,
@@ -95,6 +98,12 @@ export class Approvals {
       this.changed.fire();
       document.dispose();
     }
+  }
+
+  async preview(number: number): Promise<void> {
+    const approval = [...this.pending].find((each) => each.number === number);
+    if (approval) await approval.showDiff();
+    else notice('That request is over.');
   }
 
   notifyAll(): void {

@@ -1,5 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, inert, Turns, visible } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Row } from './row';
 
@@ -9,6 +10,8 @@ export interface Node {
   row: Row;
   /** Once the editor has asked for them. */
   children?: Node[];
+  /** What a click on it runs, once it has been drawn. */
+  command?: Disposable & { readonly id: string };
 }
 
 /**
@@ -24,12 +27,9 @@ export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
   readonly onDidChangeTreeData = this.changed.event;
   readonly view: vscode.TreeView<Node>;
 
-  constructor(
-    private readonly viewId: string,
-    rows: () => Row[],
-  ) {
+  constructor(viewId: string, rows: () => Row[]) {
     this.root = { id: '', row: { label: '', children: rows } };
-    this.store.add(vscode.commands.registerCommand(`${viewId}.click`, click));
+    this.store.defer(() => release(this.root));
     this.view = this.store.add(
       vscode.window.createTreeView(viewId, {
         treeDataProvider: this,
@@ -39,7 +39,8 @@ export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
   }
 
   async getChildren(parent = this.root): Promise<Node[]> {
-    return (parent.children ??= await childrenOf(parent));
+    const fresh = parent.children ?? (await childrenOf(parent));
+    return (parent.children ??= fresh);
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
@@ -54,9 +55,7 @@ export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
       // A string is shown as plain text, never as Markdown.
       tooltip: tooltip && visible(tooltip.slice(0, 2000)),
       iconPath: icon && new vscode.ThemeIcon(icon[0], color),
-      command: onClick
-        ? { command: `${this.viewId}.click`, title: '', arguments: [node] }
-        : undefined,
+      command: onClick ? { command: commandOf(node), title: '' } : undefined,
       contextValue: node.row.subject?.kind,
       collapsibleState: children ? (isOpen ? Expanded : Collapsed) : None,
       checkboxState: toggle && (toggle.isOn ? Checked : Unchecked),
@@ -73,6 +72,20 @@ export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
   dispose(): void {
     this.store.dispose();
   }
+}
+
+/** The editor forgets a command's arguments while it redraws the row, so each row has a command with none. */
+function commandOf(node: Node): string {
+  if (node.command) return node.command.id;
+  const id = `_vscode-mcp.row.${randomUUID()}`;
+  const registration = vscode.commands.registerCommand(id, () => click(node));
+  node.command = { id, dispose: () => void registration.dispose() };
+  return id;
+}
+
+function release({ command, children = [] }: Node): void {
+  command?.dispose();
+  children.forEach(release);
 }
 
 function click({ row: { onClick } }: Node): unknown {
@@ -103,6 +116,7 @@ async function refresh(parent: Node): Promise<Node[]> {
     nodes.push(node);
   }
   parent.children = nodes;
+  earlier.filter((node) => !nodes.includes(node)).forEach(release);
   const isSameList =
     nodes.length === earlier.length && nodes.every((node, at) => node === earlier[at]);
   return isSameList ? stale : [parent];

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
 import { until } from '../../rig/support';
@@ -9,6 +11,7 @@ export default function (rig) {
   const isListed = async (name) => (await agent.toolNames()).includes(name);
   const shown = (hasText) =>
     rig.window.page.locator('.editor-instance .view-line', { hasText }).first().waitFor();
+  const read = (name) => fs.readFileSync(path.join(rig.window.folder, name), 'utf8');
   /** As a person would, who reads a request first. */
   async function answer(label) {
     await row(label).waitFor();
@@ -51,7 +54,7 @@ export default function (rig) {
   });
 
   it('shows a failed command as failed, and opens its output', async () => {
-    const call = agent.text('execute', { command: 'ls nowhere' });
+    const call = agent.text('terminal_run', { command: 'ls nowhere' });
     await answer('Always Allow ls');
     await call;
     await row(/ls nowhere.*failed, exit 2/).click();
@@ -84,6 +87,33 @@ export default function (rig) {
     await row(/^broken.*no-such-program/).waitFor();
     await rig.window.configure({ 'vscode-mcp.mcpServers': null });
     await row(/^broken/).waitFor({ state: 'hidden' });
+  });
+
+  it('previews an edit, shows its diff afterwards, and undoes it unless the file has changed', async () => {
+    const before = read('src/price.ts');
+    const call = agent.text('rename_symbol', {
+      file: 'src/price.ts',
+      symbol: 'formatPrice',
+      new_name: 'money',
+    });
+    await row('Show Diff').click();
+    await shown(/function.money/);
+    assert.equal(read('src/price.ts'), before);
+    await rig.window.command('workbench.action.closeAllEditors');
+    await answer(/^Allow$/);
+    await call;
+    await row(/rename_symbol.*src\/cart.ts/).click();
+    await shown(/function.money/);
+
+    const cart = path.join(rig.window.folder, 'src/cart.ts');
+    const renamed = read('src/cart.ts');
+    fs.appendFileSync(cart, '// mine\n');
+    await rig.window.command('vscode-mcp.undoCall');
+    assert.ok(read('src/price.ts').includes('money') && read('src/cart.ts').endsWith('// mine\n'));
+    fs.writeFileSync(cart, renamed);
+    await press(/rename_symbol.*src\/cart.ts/, 'Undo');
+    await row(/rename_symbol.*undone/).waitFor();
+    assert.equal(read('src/price.ts'), before);
   });
 
   it('has windows and tools one level down, and loses no quick click on a check box', async () => {

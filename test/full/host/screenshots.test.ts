@@ -83,7 +83,10 @@ describe('the view, in both themes', function () {
       new_name: 'formatPrice',
     });
     await window.notification('rename_symbol').waitFor();
+    await window.notification('rename_symbol').getByText('Show Diff').click();
+    await window.page.locator('.view-line', { hasText: 'formatPrice' }).first().waitFor();
     await window.screenshot('view-edit-request');
+    await window.command('workbench.action.closeAllEditors');
     await window.answer('rename_symbol', 'Trust This Agent');
     await rename;
     await run(codex, 'git push origin main');
