@@ -7,6 +7,7 @@ import { seededRandom } from './random';
 export const PROJECT = {
   'broken.json': '{ "a": }',
   'note.txt': 'needle\n',
+  'typed.txt': '',
   'main.js': `const [journal, tag] = process.argv.slice(2);
 require('node:fs').appendFileSync(journal, tag + ' ' + process.cwd() + '\\n');
 console.log(tag);
@@ -39,6 +40,8 @@ const CALLS = [
     { file: 'broken.json' },
     /broken.json:1:\d+ error|\[may be stale|\[not analysed/,
   ],
+  () => ['get_diagnostics', { file: 'main.js', affected: true }, /\[checked|\[not analysed/],
+  () => ['move_file', { from: 'note.txt', to: 'moved.txt', dry_run: true }, 'moved.txt'],
   () => ['find_in_files', { query: 'needle' }, 'note.txt'],
   () => ['get_references', { file: 'main.js', line: 1, column: 8 }, 'main.js:2:'],
   () => ['getSelection', {}, 'Nothing is selected'],
@@ -47,13 +50,13 @@ const CALLS = [
 ];
 
 /** A debugger's start takes a core for a second, so it is chosen far less often. */
-const DEBUG_CALL = ({ journal, tag }) => [
-  'debug_start',
+const DEBUG_CALLS = ['debug_start', 'debug_trace'].map((tool) => ({ journal, tag }) => [
+  tool,
   { config: { type: 'node', name: tag, program: 'main.js', args: [journal, tag] } },
   `${tag}\n`,
-];
+]);
 
-/** Eight clients, half at the hub and half through bridges, that cancel and drop as they go. */
+/** Eight clients, half at the hub and half through bridges, and half in each revision, that cancel and drop as they go. */
 export class Callers {
   readonly problems = [];
   private readonly journal = path.join(scratch({ journal: '' }), 'journal');
@@ -72,7 +75,7 @@ export class Callers {
   async warmUp() {
     for (const window of this.world.windows) {
       const agent = await window.connect();
-      for (const kind of [...CALLS, DEBUG_CALL]) {
+      for (const kind of [...CALLS, ...DEBUG_CALLS]) {
         const outcome = await this.call(agent, window, kind);
         if (outcome !== 'answered') this.problems.push(`With no fault, ${kind}: ${outcome}`);
       }
@@ -106,10 +109,13 @@ export class Callers {
 
   private async keepCalling(random, at) {
     const { doors } = this.world.editor;
+    const options = { isStateless: at >= 4 };
     let agent;
     while (this.isRunning) {
       await sleep(random.below(600));
-      agent ??= await (at % 2 ? doors.bridge() : doors.hubAgent()).catch(() => undefined);
+      agent ??= await (at % 2 ? doors.bridge(options) : doors.hubAgent(options)).catch(
+        () => undefined,
+      );
       if (agent && (await this.callOnce(agent, random)) === 'dropped') agent = undefined;
     }
     await agent?.transport.terminateSession?.();
@@ -118,7 +124,7 @@ export class Callers {
 
   private async callOnce(agent, random) {
     const window = random.pick(this.world.windows);
-    const kind = random.below(60) === 0 ? DEBUG_CALL : random.pick(CALLS);
+    const kind = random.pick(random.below(60) === 0 ? DEBUG_CALLS : CALLS);
     const fate = random.pick([...Array(3).fill('cancelled'), 'dropped', ...Array(36).fill('left')]);
     const cancel = new AbortController();
     const session_id = random.pick([window.record.sessionId, window.folder]);

@@ -1,3 +1,5 @@
+import assert from 'node:assert/strict';
+import { Person } from '../rig/person';
 import { isAlive, until } from '../rig/support';
 import { ourProcesses } from './resources';
 
@@ -25,6 +27,24 @@ async function changeSettings({ windows, random }) {
   );
 }
 
+/** No fault, but it meets whatever the agents are doing: every key must arrive in the person's file. */
+async function type({ windows, random }) {
+  const window = random.pick(windows);
+  const keys = '1234567890'.repeat(3);
+  const text = () =>
+    window.run((vscode) =>
+      vscode.workspace.textDocuments
+        .find(({ fileName }) => fileName.endsWith('typed.txt'))
+        .getText(),
+    );
+  await new Person(window).sitInFile('typed.txt');
+  await window.page.keyboard.type(keys, { delay: 50 });
+  await until('the keys', async () => (await text()).includes(keys)).catch(async () =>
+    assert.fail(`Keys went astray. The file has: ${await text()}`),
+  );
+  await window.command('workbench.action.revertAndCloseActiveEditor');
+}
+
 async function reloadWindow({ windows, random }) {
   await random.pick(windows).reload();
 }
@@ -41,7 +61,7 @@ async function killHub({ editor, windows }) {
   windows[windows.indexOf(hub)] = await editor.open(hub.folder);
 }
 
-export const GENTLE_FAULTS = [closeTerminals, killServer, changeSettings];
+export const GENTLE_FAULTS = [closeTerminals, killServer, changeSettings, type];
 export const ENDING_FAULTS = [reloadWindow, killHub];
 
 /** Brings every window to the same rest: no terminal, and its external server running. */
