@@ -57,6 +57,13 @@ describe('the report of a test run', () => {
   });
 
   it('gives no counts where nothing ran', () => {
+    assert.match(
+      report([
+        [one, 'skipped'],
+        [two, 'skipped'],
+      ]),
+      /^No test ran: 2 skipped\n.*failed build/,
+    );
     assert.match(report([]), /^The test extension reported no result/);
     assert.match(
       report([

@@ -57,7 +57,7 @@ export class Adapter {
   /** The program has ended, or is being ended. */
   finishing = false;
   private ownBreakpointRequests = 0;
-  private readonly untold: News[] = [];
+  private readonly untold: { news: News; args?: object }[] = [];
   private editorAwaitsAnswers = false;
   private readonly pending = new RecentMap<number, Pending>(MAX_PENDING_REQUESTS);
   private readonly changes = new Emitter();
@@ -100,11 +100,11 @@ export class Adapter {
    * Gives the editor an event as if from the adapter. A tracker can change a message but not add
    * one, so a harmless request is sent, and its answer becomes the event.
    */
-  async tellEditor(news: News): Promise<void> {
+  async tellEditor(news: News, command = 'threads', args?: object): Promise<void> {
     if (this.finishing || this.ended) return;
     let isTold = false;
-    this.untold.push(() => ((isTold = true), news()));
-    this.session.customRequest('threads', { [OURS]: 'news' }).then(undefined, () => {});
+    this.untold.push({ news: () => ((isTold = true), news()), args });
+    this.session.customRequest(command, { [OURS]: 'news' }).then(undefined, () => {});
     await until(this.onDidChange, () => isTold || this.ended, NEWS_TIMEOUT_MS);
   }
 
@@ -143,15 +143,15 @@ export class Adapter {
     const request = message as DebugProtocol.Request;
     const { command, seq } = request;
     const isOurs = request.arguments?.[OURS] !== undefined;
-    const news = request.arguments?.[OURS] === 'news' ? this.untold.shift() : undefined;
+    const untold = request.arguments?.[OURS] === 'news' ? this.untold.shift() : undefined;
     if (isOurs) {
       const { [OURS]: late, ...args } = request.arguments;
-      request.arguments = news ? undefined : { ...args, ...late };
+      request.arguments = untold ? untold.args : { ...args, ...late };
     }
     const resume = RESUMING.has(command)
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
-    this.pending.set(seq, { request, isOurs, resume, news });
+    this.pending.set(seq, { request, isOurs, resume, news: untold?.news });
     this.pauses.handles.mayHaveAssigned ||= mayAssign(request);
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
@@ -250,6 +250,7 @@ export class Adapter {
 /** Turns an event on its way into one that the editor does nothing about. */
 export function hideFromEditor(event: DebugProtocol.Event): void {
   event.event = 'module';
+  event.body ??= {};
 }
 
 export function mayAssign({ command, arguments: args }: DebugProtocol.Request): boolean {

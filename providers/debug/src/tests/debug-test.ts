@@ -80,6 +80,8 @@ function adopt(run: Run, tests: TestRun): void {
     .then(() => tests.cancel());
   run.verdict = async (call) => {
     await settled;
+    // Some extensions report nothing from a debug session.
+    if (tests.outcomes.size === 0) return '';
     return `Tests: ${reportTests(tests, call, { withOutput: false }).text}`;
   };
 }

@@ -1,6 +1,7 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, until, within } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Deadline } from '../deadline';
@@ -20,6 +21,8 @@ import {
 
 /** No event says that an extension has started, or has found its tests. */
 const PATIENCE_MS = 4000;
+const PATIENCE_FOR_START_MS = 20_000;
+const RELOAD_TIMEOUT_MS = 2000;
 const POLL_MS = 250;
 const MAX_NAMES = 40;
 
@@ -92,7 +95,7 @@ async function search(
   for (let giveUpAt = Infinity; ; await sleep(POLL_MS, undefined, { signal })) {
     const isRetry = giveUpAt < Infinity;
     const runners = await testRunners();
-    await loadTopLevel(runners);
+    await Promise.all([loadTopLevel(runners), awaitReloads(isRetry ? 0 : RELOAD_TIMEOUT_MS)]);
     await Promise.all(
       runners.map(async (runner) => {
         // An extension's file watcher lags behind what an agent has just written.
@@ -107,9 +110,25 @@ async function search(
     );
     if (found.length > 0 && !isBusy) return found;
     if (!isRetry && file) await wakeExtensionsFor(file);
-    if (!isRetry || isBusy) giveUpAt = Date.now() + PATIENCE_MS;
+    const mayBeStarting = runners.length === 0 && testExtensions().length > 0;
+    if (!isRetry || isBusy)
+      giveUpAt = Date.now() + (mayBeStarting ? PATIENCE_FOR_START_MS : PATIENCE_MS);
     if (Date.now() > giveUpAt) throw notFound(request, runners, inFile, call);
   }
+}
+
+/** Extensions read a loaded file from the editor, whose copy lags behind one that was just written. */
+async function awaitReloads(timeoutMs: number): Promise<void> {
+  const reloads = vscode.workspace.textDocuments.map(async (document) => {
+    if (document.isDirty || document.uri.scheme !== 'file') return;
+    const stats = statSync(document.fileName, { throwIfNoEntry: false });
+    if (!stats || Date.now() - stats.ctimeMs > timeoutMs) return;
+    const bare = (text: string): string => text.replace(/[^!-~]/g, '');
+    const onDisk = bare(await readFile(document.fileName, 'utf8'));
+    const isCurrent = (): boolean => bare(document.getText()) === onDisk;
+    await until(vscode.workspace.onDidChangeTextDocument, isCurrent, timeoutMs);
+  });
+  await Promise.allSettled(reloads);
 }
 
 /** Extensions read a file's tests only when asked. */
@@ -163,6 +182,12 @@ async function wakeExtensionsFor(file: string): Promise<void> {
   await vscode.workspace.openTextDocument(file).then(undefined, () => undefined);
 }
 
+function testExtensions(): string[] {
+  return vscode.extensions.all
+    .filter(({ packageJSON }) => packageJSON.categories?.includes?.('Testing'))
+    .map(({ id }) => id);
+}
+
 function notFound(
   { file, name }: TestRequest,
   runners: readonly Runner[],
@@ -170,8 +195,12 @@ function notFound(
   call: CallContext,
 ): Error {
   if (runners.length === 0) {
+    const installed = testExtensions().join(', ');
+    const advice = installed
+      ? `set up ${installed}, which may start only when given a test file`
+      : 'install the extension for their runner';
     return new Error(
-      'No test extension is active in this window, so no test ran. Run the tests with their own command, or ask the user to install or set up the extension for their runner.',
+      `No test extension is active in this window, so no test ran. Run the tests with their own command, or ask the user to ${advice}.`,
     );
   }
   const all = withDescendants(

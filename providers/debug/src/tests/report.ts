@@ -1,5 +1,6 @@
 import type { CallContext } from '@vscode-mcp/api';
 import { counted, cutMiddle } from '@vscode-mcp/kit';
+import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';
 import { clip, indented, lines, someOf } from '../report/text';
@@ -41,15 +42,21 @@ export function reportTests(results: Results, paths: Paths, { withOutput = true 
   const failures = counts.filter(isFailure);
   const errors = [...results.errors, ...withDescendants(results.asked).flatMap(errorOf)];
   const ran = counts.some(({ item, state }) => state !== 'errored' && !isContainer(item));
+  const skippedFiles = whollySkipped(counts, paths);
   const output = plain(results.output);
-  const isClean = ran && failures.length + errors.length + unanswered.length === 0;
+  const doubts = failures.length + errors.length + unanswered.length + skippedFiles.length;
+  const isClean = ran && doubts === 0;
+  const totals =
+    count('skipped') === counts.length
+      ? `No test ran: ${count('skipped')} skipped`
+      : `${count('passed')} passed, ${failures.length} failed, ${count('skipped')} skipped`;
   const text = lines(
-    ran
-      ? `${count('passed')} passed, ${failures.length} failed, ${count('skipped')} skipped`
-      : whyNoneRan(results, failures.length + errors.length > 0),
+    ran ? totals : whyNoneRan(results, failures.length + errors.length > 0),
     ...describeFailures(failures, paths),
     ran && errors.length > 0 && '[incomplete: the test extension reports these errors]',
     indented(someOf(errors, MAX_FAILURES).map((each) => clip(plain(each), MAX_MESSAGE))),
+    skippedFiles.length > 0 &&
+      `[every test asked for was skipped in ${someOf(skippedFiles, 5).join(', ')}; some extensions report a failed build so]`,
     withOutput && !isClean && output && `Output:\n${cutMiddle(output, MAX_OUTPUT_BYTES)}`,
     ran &&
       unanswered.length > 0 &&
@@ -82,6 +89,14 @@ function tally({ asked, outcomes }: Results): { counts: Outcome[]; unanswered: T
       !lineage(item).some((each) => countedIds.has(idOf(each))),
   );
   return { counts, unanswered };
+}
+
+/** Go's extension skips the tests of a package that does not compile. */
+function whollySkipped(counts: readonly Outcome[], paths: Paths): string[] {
+  const filesOf = (some: readonly Outcome[]): Set<string> =>
+    new Set(some.flatMap(({ item }) => item.uri?.fsPath ?? []));
+  const others = filesOf(counts.filter(({ state }) => state !== 'skipped'));
+  return [...filesOf(counts)].filter((file) => !others.has(file)).map(paths.displayPath);
 }
 
 function isFailure({ state }: Outcome): boolean {
@@ -118,7 +133,9 @@ function describeFailures(failures: readonly Outcome[], paths: Paths): string[] 
 }
 
 function placeOf(item: TestItem, messages: readonly TestMessage[], paths: Paths): string {
-  const { uri, range } = messages.find(({ location }) => location)?.location ?? item;
+  // Extensions take locations from a runner's output, and can get them wrong.
+  const located = messages.find(({ location }) => location && existsSync(location.uri.fsPath));
+  const { uri, range } = located?.location ?? item;
   return uri ? `${paths.displayPath(uri.fsPath)}${range ? `:${range.start.line + 1}` : ''} ` : '';
 }
 

@@ -38,8 +38,14 @@ export function isolate(adapter: Adapter, lines: readonly Line[]): () => Promise
 
   adapter.onDidSend((message) => {
     const event = message as DebugProtocol.Event;
-    // These leave before the editor hears that it may configure the session and let it run.
-    if (event.event === 'initialized') void send();
+    if (event.event === 'initialized' && wanted.length > 0) {
+      // The editor lets the program run once it hears this, so it hears it when ours are set.
+      hideFromEditor(event);
+      const initialized = { event: 'initialized', body: {} };
+      void send().then(() =>
+        adapter.tellEditor(() => initialized, 'setExceptionBreakpoints', { filters: [] }),
+      );
+    }
     if (['stopped', 'continued', 'breakpoint'].includes(event.event)) hideFromEditor(event);
   });
   adapter.onWillReceive(({ request, isOurs }) => {
