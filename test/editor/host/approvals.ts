@@ -146,12 +146,12 @@ export default function (rig) {
     await rig.window.configure({ 'vscode-mcp.approvalMode': null });
 
     await rig.window.configure({ 'vscode-mcp.approvalMode': 'auto' });
-    await statusItem('VS Code MCP · auto').click();
+    await statusItem('· auto').click();
     await statusItem('Agents paused').waitFor();
     await rig.window.configure({ 'vscode-mcp.approvalMode': null });
     assert.match(await rig.agent.error('greet', { who: 'x' }), /paused/);
     await statusItem('Agents paused').click();
-    await statusItem('MCP').waitFor();
+    await statusItem('Agents paused').waitFor({ state: 'hidden' });
     assert.equal(await rig.agent.text('greet', { who: 'x' }), 'Hello, x');
   });
 
