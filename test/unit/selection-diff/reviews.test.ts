@@ -1,3 +1,4 @@
+import { deferred } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -51,6 +52,17 @@ describe('reviews', () => {
     assert.deepEqual(await reviews.close(ann), []);
     assert.deepEqual(await result(review), { accepted: true });
     assert.equal(views[0].closes, 1);
+  });
+
+  it('answers a proposal that is closed while the editor has yet to show it', async () => {
+    const asked = deferred();
+    const view = { shown: deferred().promise, editedText: () => undefined, close: async () => {} };
+    reviews = new Reviews({ hasUnsavedEdits: () => false, show: () => (asked.resolve(), view) });
+    const review = propose('a.txt');
+    await asked.promise;
+    await reviews.close(ann);
+    await review.shown;
+    assert.deepEqual(await result(review), { accepted: false });
   });
 
   it('shows nothing for a proposal that is closed while its file is read', async () => {

@@ -103,7 +103,8 @@ export class Review {
   ) {
     this.realFile = realPath(proposal.file);
     this.outcome = this.result.promise;
-    this.shown = this.show();
+    // One that ends before its turn to be shown has come must not wait for that turn.
+    this.shown = Promise.race([this.show(), this.outcome.then(() => undefined)]);
     this.shown.catch(() => this.end('closed'));
   }
 

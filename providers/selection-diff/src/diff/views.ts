@@ -28,7 +28,9 @@ import {
 /** A proposal that its agent takes back stays until the person has stopped typing for this long. */
 const PAUSE_MS = 1500;
 /** The agent is not kept waiting for that pause. */
-const MAX_CLOSE_WAIT_MS = 3000;
+const MAX_PAUSE_WAIT_MS = 3000;
+/** Nor for an editor that is stuck, as behind a dialog. */
+const MAX_CLOSE_WAIT_MS = 15_000;
 /** Sooner than auto-save, which would run the person's save actions on the proposal. */
 const SAVE_MS = 300;
 const FATES: Record<Ending, string> = {
@@ -118,7 +120,7 @@ export class DiffViews implements Screen, vscode.Disposable {
       editedText: () => diff.edited?.getText(),
       close: async (ending) => {
         const closed = this.close(diff, ending).finally(() => files.dispose());
-        await (diff.typing.pause ? within(closed, MAX_CLOSE_WAIT_MS) : closed);
+        await within(closed, diff.typing.pause ? MAX_PAUSE_WAIT_MS : MAX_CLOSE_WAIT_MS);
       },
     };
   }
