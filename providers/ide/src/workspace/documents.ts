@@ -1,26 +1,14 @@
 import { errorCode, messageOf, until, within } from '@vscode-mcp/kit';
-import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import { decodeFile, hasUtf8Bom, isShownAs, type Codec, type FileText } from '../text/file-text';
+import { codecOf, forceReload } from '../internals/encodings';
+import { decodeFile, isShownAs, type FileText } from '../text/file-text';
 import { LINE_BREAK } from '../text/positions';
 import { stampOf } from './stamp';
 
-/** What VS Code 1.100 added. Earlier editors throw at its use. */
-interface EncodingApi {
-  decode(bytes: Uint8Array, options: { encoding: string }): Thenable<string>;
-  encode(text: string, options: { encoding: string }): Thenable<Uint8Array>;
-  openTextDocument(uri: vscode.Uri, options: { encoding: string }): Thenable<unknown>;
-}
-
-const [major = 0, minor = 0] = vscode.version.split('.').map(Number);
-const encodingApi =
-  major > 1 || minor >= 100 ? (vscode.workspace as unknown as EncodingApi) : undefined;
-
 const RELOAD_TIMEOUT_MS = 3000;
-const UTF8_ALIAS = 'utf8-reloaded';
 
 /** For each document, the state of it and of its file when the two were last compared. */
 const comparisons = new WeakMap<vscode.TextDocument, { state: string; isSame: boolean }>();
@@ -98,21 +86,6 @@ export async function refresh(answer: Answer, document: vscode.TextDocument): Pr
   }
 }
 
-/**
- * There is no call to reload a document, but asking for another encoding does it, and never
- * discards unsaved edits. An unknown name means UTF-8, so the encoding stays what it was.
- * Files in other encodings wait for the editor's watcher.
- */
-async function forceReload(document: vscode.TextDocument, bytes: Buffer): Promise<void> {
-  if (!encodingApi || encodingOf(document.uri) !== 'utf8') return;
-  if (!isUtf8(bytes) || hasUtf8Bom(bytes)) return;
-  try {
-    await encodingApi.openTextDocument(document.uri, { encoding: UTF8_ALIAS });
-  } catch {
-    // The person has just begun to type in it, or the file is gone. The caller looks again.
-  }
-}
-
 /** Nothing unloads a document, but a change of language closes it for its server. */
 export function hideFromServers(document: vscode.TextDocument): Promise<void> {
   return setLanguage(document, 'plaintext');
@@ -148,25 +121,7 @@ export async function setLanguage(
 
 /** Reads bytes as the editor reads this file. */
 export function decode(uri: vscode.Uri, bytes: Buffer): Promise<FileText> {
-  return decodeFile(bytes, codecOf(uri));
-}
-
-function codecOf(uri: vscode.Uri): Codec | undefined {
-  const encoding = encodingApi && encodingOf(uri);
-  if (!encodingApi || !encoding || encoding.startsWith('utf8')) return undefined;
-  return {
-    name: encoding,
-    decode: (bytes) => encodingApi.decode(bytes, { encoding }),
-    encode: (text) => encodingApi.encode(text, { encoding }),
-  };
-}
-
-function encodingOf(uri: vscode.Uri): string | undefined {
-  const document = loadedDocument(uri) as { encoding?: string } | undefined;
-  const encoding =
-    document?.encoding ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
-  // It shows under its stand-in name while `forceReload` runs.
-  return encoding === UTF8_ALIAS ? 'utf8' : encoding;
+  return decodeFile(bytes, codecOf(uri, loadedDocument(uri)));
 }
 
 export function linesOf(document: vscode.TextDocument): readonly string[] {
