@@ -45,16 +45,16 @@ function bareTools(vscode) {
 
 async function navigation(project, bare) {
   const position = { file: project.path('src/shapes.ts'), line: 12, column: 17 };
-  for (const [name, tool] of [
-    ['Warm hover', 'get_hover_info'],
-    ['Warm references', 'get_references'],
-  ]) {
+  for (const [name, tool, target] of [
+    ['Warm hover', 'get_hover_info', 1.25],
+    ['Warm references', 'get_references', 1.5],
+  ] as const) {
     assert.match(await project.text(tool, position), /square/);
     assert.match(await bare.text(tool, position), /"line"/);
     await compare({
       name,
       window: project.window,
-      target: 1.25,
+      target,
       ours: () => project.text(tool, position),
       baseline: () => bare.text(tool, position),
     });
