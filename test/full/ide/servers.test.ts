@@ -16,7 +16,7 @@ const NATIVE = { 'js/ts.experimental.useTsgo': true, 'typescript.experimental.us
 const SERVERS = [
   { name: 'gopls', install: extensions.gopls, sample: GO },
   { name: 'clangd', install: extensions.clangd, sample: C },
-  { name: 'pyright', install: extensions.pyright, sample: PYTHON, more: notebookCases },
+  { name: 'pyright', install: extensions.pyright, sample: PYTHON },
   { name: 'jdtls', install: extensions.jdtls, sample: JAVA },
   { name: 'eslint', install: extensions.eslint, sample: LINTED_JAVASCRIPT, more: lintCases },
   {
@@ -42,6 +42,18 @@ for (const { name, install, sample, settings, more } of SERVERS) {
     if (more) describe('in particular', () => more(server));
   });
 }
+
+describe('language tools in a notebook', () => {
+  let editor;
+  before(async () => {
+    // This client cannot ask for a cell's diagnostics, so the server has to publish them.
+    editor = await startEditor({
+      fixtures: [extensions.pyright({ disablePullDiagnostics: true })],
+    });
+  });
+  after(() => editor?.stop());
+  notebookCases(new ServerCase(() => editor, 'pyright', PYTHON));
+});
 
 function lintCases(server) {
   it('waits for a cold linter, and applies its fixes', async () => {

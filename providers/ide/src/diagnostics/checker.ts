@@ -143,17 +143,24 @@ export class Checker {
         this.gapsIn(answer, document, [sources.server(document, [])]);
         return work([gap]);
       }
-      if (servers && !isBuiltIn && this.isOutdated(document)) {
-        // Some servers check a file again only when it is opened or edited itself.
-        await reopen(document, () => awaitServers(answer, servers!));
+      const startAfresh = async (): Promise<void> => {
+        await reopen(document, () => awaitServers(answer, servers ?? []));
         servers = await ask();
-      }
+      };
+      // Some servers check a file again only when it is opened or edited itself.
+      if (servers && !isBuiltIn && this.isOutdated(document)) await startAfresh();
       if (languageId === 'go') await answer.wait(this.goFlush.request(uri));
       const heardAt = performance.now();
 
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
-      await Promise.all(all.map((source) => sources.awaitReport(answer, source, document)));
+      // A request that is lost, as in a restart, is not made again until the file is opened.
+      const nudge = uri.scheme === 'file' ? startAfresh : undefined;
+      await Promise.all(
+        all.map((it) =>
+          sources.awaitReport(answer, it, document, it === server ? nudge : undefined),
+        ),
+      );
       await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
       return work(this.gapsIn(answer, document, all));
     });

@@ -101,7 +101,8 @@ export class Freshness implements Disposable {
     const changes = [...this.pending.values()].filter(
       ({ file, isFolder, noticedAt = Infinity }) =>
         noticedAt + family.relayMs > Date.now() &&
-        (isFolder || family.isSource(file) || family.isConfiguration(file)),
+        // The editor may never announce a folder that went and came back, as in a build.
+        (isFolder ? !stampOf(file) : family.isSource(file) || family.isConfiguration(file)),
     );
     const sources = changes.filter(({ file, kind }) => kind !== 'deleted' && family.isSource(file));
     const toLoad = sources.length <= MAX_LOADED_PER_CALL ? sources : [];

@@ -101,14 +101,16 @@ async function closeTab(tab: vscode.Tab): Promise<void> {
 async function openBehind(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
   const options = { viewColumn, background: true, preserveFocus: true, preview: false };
   const notebook = vscode.workspace.notebookDocuments.find((it) => `${it.uri}` === `${uri}`);
-  await vscode.commands.executeCommand(
+  // It ends only once the editor is drawn, which for a notebook can take long.
+  const opening = vscode.commands.executeCommand(
     'vscode.openWith',
     uri,
     notebook?.notebookType ?? 'default',
     options,
   );
   const { onDidChangeTabs } = vscode.window.tabGroups;
-  await until(onDidChangeTabs, () => tabsOf(uri).length > 0, TAB_TIMEOUT_MS);
+  const shown = until(onDidChangeTabs, () => tabsOf(uri).length > 0, TAB_TIMEOUT_MS);
+  await Promise.race([shown, Promise.all([opening, shown])]);
 }
 
 function uriOf({ input }: vscode.Tab): string | undefined {

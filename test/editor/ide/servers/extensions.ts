@@ -14,8 +14,9 @@ export const clangd = () =>
     languages: ['c', 'cpp'],
   });
 
-export const pyright = () =>
+export const pyright = (initializationOptions = {}) =>
   extension('pyright', {
+    initializationOptions,
     command: process.execPath,
     args: [require.resolve('pyright/langserver.index.js'), '--stdio'],
     languages: ['python'],

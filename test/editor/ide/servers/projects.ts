@@ -10,7 +10,8 @@ const DECLARATIONS = Array.from({ length: 25_000 }, (_, n) => `int padding${n}(i
 const DEFINITION = 'int measure(int x) { return x; }\n';
 
 export const C = {
-  language: 'c',
+  // To the editor, that is what a header is written in.
+  language: 'cpp',
   library: 'lib.h',
   libraryText: (extra) =>
     `#include "big.h"\nint measure(int x${extra ? ', int y' : ''});\nstruct Box { int width; };\n`,
