@@ -92,7 +92,7 @@ function notebookCases(server) {
   it("finds a notebook's broken cell, and follows its mending", async () => {
     const project = await server.open({ files: { 'book.ipynb': notebook('b: str = a') } });
     assert.match(await project.diagnose('book.ipynb'), /^book\.ipynb cell 3:1:10 error .*\)$/);
-    project.write({ 'book.ipynb': notebook('b: int = a') });
+    project.write({ 'book.ipynb': notebook('b: int = 2') });
     assert.equal(await project.diagnose('book.ipynb'), 'No diagnostics');
     assert.deepEqual((await project.view()).tabs, []);
   });

@@ -123,7 +123,7 @@ export class Checker {
   }
 
   /** Runs `work` once every source has reported on the current text, or has had its time. */
-  private withReports<T>(
+  private async withReports<T>(
     answer: Answer,
     document: vscode.TextDocument,
     work: (gaps: string[]) => Promise<T>,
@@ -131,11 +131,11 @@ export class Checker {
     const { languages, sources } = this;
     const { languageId, uri } = document;
     const isBuiltIn = hasBuiltInServer(languageId) && addedAnalysers(languageId).length === 0;
+    // Before it has a tab: that starts a request, and clients do not recover from its cancellation.
+    if (!isBuiltIn) await this.reopenIfOutdated(answer, document);
     return languages.tabs.lend(uri, async () => {
       const isHeard = (): boolean => sources.hasReported(sources.server(document, []), document);
-      const ask = (): Promise<string[] | undefined> =>
-        languages.serversOf(answer, document, isHeard);
-      let servers = isBuiltIn ? [] : await ask();
+      const servers = isBuiltIn ? [] : await languages.serversOf(answer, document, isHeard);
       if (!servers && !isHeard()) {
         const gap = languages.isClaimed(languageId)
           ? `no ${languageId} language server answers. Its output channel in the editor may say why`
@@ -143,34 +143,25 @@ export class Checker {
         this.gapsIn(answer, document, [sources.server(document, [])]);
         return work([gap]);
       }
-      const startAfresh = async (): Promise<void> => {
-        await reopen(document, () => awaitServers(answer, servers ?? []));
-        servers = await ask();
-      };
-      // Some servers check a file again only when it is opened or edited itself.
-      if (servers && !isBuiltIn && this.isOutdated(document)) await startAfresh();
       if (languageId === 'go') await answer.wait(this.goFlush.request(uri));
       const heardAt = performance.now();
 
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
-      // A request that is lost, as in a restart, is not made again until the file is opened.
-      const nudge = uri.scheme === 'file' ? startAfresh : undefined;
-      await Promise.all(
-        all.map((it) =>
-          sources.awaitReport(answer, it, document, it === server ? nudge : undefined),
-        ),
-      );
+      await Promise.all(all.map((source) => sources.awaitReport(answer, source, document)));
       await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
       return work(this.gapsIn(answer, document, all));
     });
   }
 
-  private isOutdated(document: vscode.TextDocument): boolean {
+  /** Some servers check a file again only when it is opened or edited itself. */
+  private async reopenIfOutdated(answer: Answer, document: vscode.TextDocument): Promise<void> {
     const { freshness, history } = this.languages;
     const { fileName, uri } = document;
-    if (uri.scheme !== 'file') return false;
-    return freshness.lastChange(familyOf(fileName), fileName) > history.of(document).openedAt;
+    if (uri.scheme !== 'file') return;
+    if (freshness.lastChange(familyOf(fileName), fileName) <= history.of(document).openedAt) return;
+    const servers = await this.languages.serversOf(answer, document, () => true);
+    if (servers) await reopen(document, () => awaitServers(answer, servers));
   }
 
   private gapsIn(

@@ -23,7 +23,6 @@ export interface Source {
   is(reporter: Reporter): boolean;
 }
 
-const NUDGE_MS = 4000;
 const PATIENCE_MS = { owed: 20_000, owedAgain: 2500, other: 2500 };
 
 export class Sources {
@@ -93,22 +92,14 @@ export class Sources {
     return !this.hasReported(source, document) && this.patience(source, document) > 0;
   }
 
-  /** @param nudge Tried once, if the report is long in coming. */
-  async awaitReport(
-    answer: Answer,
-    source: Source,
-    document: vscode.TextDocument,
-    nudge?: () => Promise<void>,
-  ): Promise<void> {
+  async awaitReport(answer: Answer, source: Source, document: vscode.TextDocument): Promise<void> {
     const key = keyOf(source, document);
     const patience = this.patience(source, document);
     if (!this.silentSince.has(key)) this.silentSince.set(key, Date.now());
     const isOver = (): boolean => this.hasReported(source, document) || document.isClosed;
-    const wait = (ms: number): Promise<boolean> =>
-      until(this.history.onDidReport, isOver, ms, answer.call.signal);
-    const first = nudge && patience > 2 * NUDGE_MS ? NUDGE_MS : 0;
-    if (first > 0 && !(await wait(first))) await nudge!();
-    if (await wait(patience - first)) this.silentSince.delete(key);
+    if (await until(this.history.onDidReport, isOver, patience, answer.call.signal)) {
+      this.silentSince.delete(key);
+    }
   }
 
   /** A source that has let its time pass gets little more, until it reports again. */
