@@ -23,7 +23,7 @@ const mocha = (suites, env) =>
     ],
     env,
   );
-mocha(['unit', 'protocol', 'editor', ...(full ? ['full'] : [])]);
+mocha(['unit', 'protocol', 'editor', ...(full ? ['full'] : [])], full ? {} : { VSMCP_QUICK: '1' });
 if (full) {
   console.log(`Again, on code-server ${OLDEST_EDITOR}:`);
   mocha(['editor'], { VSMCP_CODE_SERVER: OLDEST_EDITOR });

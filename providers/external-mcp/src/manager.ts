@@ -17,7 +17,7 @@ import type { Window } from './window';
 const FIRST_LIST_MS = 1500;
 
 /** The external servers of one window. */
-export class Manager implements Disposable {
+export class Manager {
   private readonly toolsChanged = new Emitter();
   readonly onDidChangeTools = this.toolsChanged.event;
   private readonly configuration: Configuration;

@@ -8,7 +8,6 @@ import type { Target } from './config/entry';
 import type { JsonObject } from './json';
 import type { Questions } from './questions';
 import { ownResult } from './results';
-import { startInTurn } from './start-pace';
 import type { Offers } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
@@ -217,9 +216,7 @@ export class Server {
       },
     }));
     this.needs.signIn = connection.link.credentials?.signIn;
-    const startFailure = await startInTurn(async () =>
-      connection === this.connection ? connection.open() : undefined,
-    );
+    const startFailure = await connection.open();
     if (connection !== this.connection) return;
     if (startFailure?.outlook === 'sse' && target.kind === 'http')
       return this.run(plan, attempt, { ...target, isSse: true });

@@ -31,6 +31,9 @@ export function activate(context: vscode.ExtensionContext): void {
         (await import('./tools')).createTools({ history, typing, writer, store }),
     }),
   );
-  writer.recover().catch((error: unknown) => registration.log(messageOf(error), 'error'));
+  const recover = (): void =>
+    void writer.recover().catch((error: unknown) => registration.log(messageOf(error), 'error'));
+  recover();
+  store.add(vscode.workspace.onDidChangeWorkspaceFolders(recover));
   context.subscriptions.push(store);
 }

@@ -89,6 +89,6 @@ export function endings(bench) {
     assert.match(await start({ config: { type: 'ruby' } }), /type "ruby".* types: .*debugpy/);
     assert.match(await start({ config: { type: 'node', program: 'gone.js' } }), /does not exist/);
     assert.match(await start({ config: { type: 'declining' } }), /declined the configuration/);
-    assert.match(await start({ name: 'Broken build' }), /"broken" failed.*exit code 2/);
+    assert.match(await start({ name: 'Broken build' }), /"broken" failed[^]*exit code: 2/);
   });
 }

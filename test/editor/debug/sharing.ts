@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { Person } from '../../rig/person';
+import { slow } from '../../rig/slow';
 import { until, writeFiles } from '../../rig/support';
 
 /** The editor moves to another paused program 800 ms after its own has begun to run. */
@@ -71,28 +72,30 @@ export function sharing(bench) {
     await leaveFile(bench);
   });
 
-  it("shows an agent's assignment among the variables, and no frame that is past", async () => {
-    const variable = (hasText) =>
-      bench.window.page.locator('.debug-variables .monaco-list-row', { hasText });
-    for (const [file, line] of [
-      ['sum.js', 6],
-      ['sum.py', 8],
-    ]) {
-      await breakAt(file, line);
-      await text('start', { file });
-      await control('evaluate', { expression: 'total = 30' });
-      await bench.lookAt(file, line);
-      await variable(/total\s*=\s*30/).waitFor();
-      await control('evaluate', { expression: 'total = 40' });
-      await variable(/total\s*=\s*40/).waitFor();
-      await bench.window.screenshot('debug-stopped');
+  slow(() => {
+    it("shows an agent's assignment among the variables, and no frame that is past", async () => {
+      const variable = (hasText) =>
+        bench.window.page.locator('.debug-variables .monaco-list-row', { hasText });
+      for (const [file, line] of [
+        ['sum.js', 6],
+        ['sum.py', 8],
+      ]) {
+        await breakAt(file, line);
+        await text('start', { file });
+        await control('evaluate', { expression: 'total = 30' });
+        await bench.lookAt(file, line);
+        await variable(/total\s*=\s*30/).waitFor();
+        await control('evaluate', { expression: 'total = 40' });
+        await variable(/total\s*=\s*40/).waitFor();
+        await bench.window.screenshot('debug-stopped');
 
-      const person = await personInFile(bench);
-      await person.typeThrough(() => control('next'));
-      await variable('total').waitFor({ state: 'hidden' });
-      await leaveFile(bench);
-      await text('stop');
-    }
+        const person = await personInFile(bench);
+        await person.typeThrough(() => control('next'));
+        await variable('total').waitFor({ state: 'hidden' });
+        await leaveFile(bench);
+        await text('stop');
+      }
+    });
   });
 
   it('follows the steps of a person who takes over', async () => {

@@ -1,3 +1,4 @@
+import { slow } from '../../rig/slow';
 import { consentTests } from './consent';
 import { Desk } from './desk';
 import { faultTests } from './faults';
@@ -13,7 +14,7 @@ describe('external servers in the editor', () => {
   ownFileTests(desk);
   consentTests(desk);
   forwardingTests(desk);
-  personTests(desk);
+  slow(() => personTests(desk));
   // Last, because it ends by closing the window.
   faultTests(desk);
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Editor } from '../../rig/editor';
-import { scratch, writeFiles } from '../../rig/support';
+import { scratch, until, writeFiles } from '../../rig/support';
 
 export const TSCONFIG = JSON.stringify({
   compilerOptions: {
@@ -49,6 +49,10 @@ export class Project {
   async openFolder(editor, folder, workspace = '') {
     this.folder = folder;
     this.window = await editor.open(this.path(workspace));
+    // A workspace file's folders can come after the extensions have started.
+    await until('the folders', () =>
+      this.window.run((vscode) => vscode.workspace.workspaceFolders?.length),
+    );
     this.agent = await this.window.connect();
     return this;
   }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { PROVIDERS } from '../../reference/product';
 import { Editor } from '../../rig/editor';
 import { Person } from '../../rig/person';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 import { filesIn, scenesIn, SHARED_FILES } from './scenes';
 
@@ -76,7 +77,7 @@ describe('a person who types while agents call every tool', function () {
   });
   after(() => editor?.stop());
 
-  for (const seat of Object.keys(seats)) {
+  function describeSeat(seat) {
     describe(`in a ${seat}, keeps their keys and their place while an agent`, () => {
       let isSeated = false;
 
@@ -97,6 +98,9 @@ describe('a person who types while agents call every tool', function () {
       }
     });
   }
+
+  describeSeat('file');
+  slow(() => ['terminal', 'proposal'].forEach(describeSeat));
 
   afterEach(async function () {
     const { state, title, parent } = this.currentTest;

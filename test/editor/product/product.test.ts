@@ -1,5 +1,6 @@
 import { PROVIDERS } from '../../reference/product';
 import { Editor } from '../../rig/editor';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 import hooks from './hooks';
 import jobs, { PROJECT } from './jobs';
@@ -20,6 +21,6 @@ describe('the whole product, in the editor', function () {
   describe('the reference', () => reference(rig));
   describe('setting up', () => setUp(rig));
   describe('three jobs, by the command line alone', () => jobs(rig));
-  describe("an agent's hooks", () => hooks(rig));
+  slow(() => describe("an agent's hooks", () => hooks(rig)));
   describe('the side bar', () => view(rig));
 });

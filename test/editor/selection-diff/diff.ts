@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 import { GREET, PROPOSAL } from './desk';
 
@@ -113,24 +114,26 @@ export function diffTests(desk) {
     await desk.window.command('workbench.action.files.revert');
   });
 
-  it('has one outcome and leaves no tab when Accept races with closeDiff, 50 times', async () => {
-    await desk.terminal({ shellPath: '/bin/cat' });
-    const outcomes = new Set();
-    let lead = 0;
-    for (let round = 0; round < 50; round++) {
-      const { answer } = await desk.propose({ filePath: 'lines.txt', newContent: `${round}\n` });
-      const [, { structuredContent }] = await Promise.all([
-        sleep(Math.max(-lead, 0)).then(() => desk.press('Control+Enter')),
-        sleep(Math.max(lead, 0)).then(() => desk.agent.call('closeDiff')),
-      ]);
-      const { accepted } = await answer;
-      assert.equal(structuredContent.closed, accepted ? 0 : 1);
-      assert.deepEqual(await desk.diffTabs(), []);
-      outcomes.add(accepted);
-      // The loser starts earlier next time, which keeps the race close on any machine.
-      lead += (accepted ? -1 : 1) * (outcomes.size < 2 ? 5 + round * 2 : 5);
-    }
-    assert.equal(outcomes.size, 2);
-    await until('no tab on the screen', async () => (await desk.tab('proposal').count()) === 0);
+  slow(() => {
+    it('has one outcome and leaves no tab when Accept races with closeDiff, 50 times', async () => {
+      await desk.terminal({ shellPath: '/bin/cat' });
+      const outcomes = new Set();
+      let lead = 0;
+      for (let round = 0; round < 50; round++) {
+        const { answer } = await desk.propose({ filePath: 'lines.txt', newContent: `${round}\n` });
+        const [, { structuredContent }] = await Promise.all([
+          sleep(Math.max(-lead, 0)).then(() => desk.press('Control+Enter')),
+          sleep(Math.max(lead, 0)).then(() => desk.agent.call('closeDiff')),
+        ]);
+        const { accepted } = await answer;
+        assert.equal(structuredContent.closed, accepted ? 0 : 1);
+        assert.deepEqual(await desk.diffTabs(), []);
+        outcomes.add(accepted);
+        // The loser starts earlier next time, which keeps the race close on any machine.
+        lead += (accepted ? -1 : 1) * (outcomes.size < 2 ? 5 + round * 2 : 5);
+      }
+      assert.equal(outcomes.size, 2);
+      await until('no tab on the screen', async () => (await desk.tab('proposal').count()) === 0);
+    });
   });
 }

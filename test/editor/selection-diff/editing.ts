@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Person } from '../../rig/person';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 
 const MEDDLING = {
@@ -101,13 +102,15 @@ export function editingTests(desk) {
     assert.deepEqual(Object.keys((await new Person(desk.window).place()).unsaved), ['lines.txt']);
   });
 
-  it('returns a long edited proposal whole', async () => {
-    const newContent = `[${'"a line of a long proposal",\n'.repeat(4000)}0]`;
-    const { answer, result } = await edit({ newContent });
-    await desk.press('Control+Enter');
-    const content = newContent.replace('[', '[ ');
-    assert.deepEqual(await answer, { accepted: true, content });
-    assert.ok((await result).text.endsWith(content));
+  slow(() => {
+    it('returns a long edited proposal whole', async () => {
+      const newContent = `[${'"a line of a long proposal",\n'.repeat(4000)}0]`;
+      const { answer, result } = await edit({ newContent });
+      await desk.press('Control+Enter');
+      const content = newContent.replace('[', '[ ');
+      assert.deepEqual(await answer, { accepted: true, content });
+      assert.ok((await result).text.endsWith(content));
+    });
   });
 
   it('keeps the keyboard while a second proposal waits behind it', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { slow } from '../../rig/slow';
 import { isAlive, until } from '../../rig/support';
 import { describeAgents } from './agents';
 import { describeShell } from './cases';
@@ -17,7 +18,7 @@ describe('terminals', () => {
   describeAgents(context);
   describeSettings(context);
   describePerson(context);
-  describeHistory(context);
+  slow(() => describeHistory(context));
 
   describe('when the window is killed', () => {
     it('leaves no shell, job or file', async () => {

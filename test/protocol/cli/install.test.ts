@@ -3,17 +3,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { runCli } from '../../rig/cli';
 import { emptyProfile } from '../../rig/profile';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 
 describe('vscode-mcp install and uninstall', () => {
-  it("put a subset into the real editor's profile, and take it out", async () => {
-    const { env, flags, installed } = emptyProfile();
-    const install = await runCli(['install', '--only', 'execute', '--', ...flags], { env });
-    assert.equal(install.code, 0, install.stderr);
-    assert.deepEqual(installed(), ['execute', 'host']);
-    const uninstall = await runCli(['uninstall', '--', ...flags], { env });
-    assert.match(uninstall.stdout, /Removed execute, host/, uninstall.stderr);
-    assert.deepEqual(installed(), []);
+  slow(() => {
+    it("put a subset into the real editor's profile, and take it out", async () => {
+      const { env, flags, installed } = emptyProfile();
+      const install = await runCli(['install', '--only', 'execute', '--', ...flags], { env });
+      assert.equal(install.code, 0, install.stderr);
+      assert.deepEqual(installed(), ['execute', 'host']);
+      const uninstall = await runCli(['uninstall', '--', ...flags], { env });
+      assert.match(uninstall.stdout, /Removed execute, host/, uninstall.stderr);
+      assert.deepEqual(installed(), []);
+    });
   });
 
   function editorThatRuns(script) {

@@ -1,5 +1,5 @@
 import type { Client } from '@vscode-mcp/api';
-import { DisposableStore, Emitter } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Adapter } from '../session/adapter';
 import { samePlace, type Place } from '../session/bindings';
@@ -142,6 +142,8 @@ export class Breakpoints {
       [...requestsDue].every(
         ([adapter, due]) => adapter.ended || (due <= 0 && !adapter.isSettingBreakpoints),
       );
+    // The editor echoes each change, and a late echo would bring a removed breakpoint back for a moment.
+    await within(vscode.commands.executeCommand('noop'), ANSWER_TIMEOUT_MS);
     await this.runs.until(allAnswered, ANSWER_TIMEOUT_MS);
     listeners.dispose();
   }

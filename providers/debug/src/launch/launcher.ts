@@ -173,7 +173,7 @@ export class Launcher {
       appeared.reject(
         new Error(`The editor did not start ${JSON.stringify(given.name)}: ${cause}`),
       );
-    vscode.debug
+    void vscode.debug
       .startDebugging(target.folder, configuration, {
         suppressSaveBeforeStart: true,
         suppressDebugView: true,

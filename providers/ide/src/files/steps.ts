@@ -87,6 +87,7 @@ async function write({ path: file, before, after, mode }: WriteStep): Promise<vo
 /** The library writes once and ignores how much of it fitted, so the draft is filled here. */
 function replace(file: string, content: Buffer, mode?: number): Promise<void> {
   const tmpfileCreated = (draft: string): Promise<void> => fs.writeFile(draft, content);
+  // eslint-disable-next-line @typescript-eslint/no-misused-promises -- It is awaited, whatever its type says.
   return writeFileAtomic(file, '', { mode, tmpfileCreated });
 }
 
