@@ -1,9 +1,11 @@
 import { ESLint } from 'eslint';
 import assert from 'node:assert/strict';
+import ts from 'typescript-eslint';
 import { root } from '../../rig/support';
 
 describe('the import boundaries', () => {
-  const eslint = new ESLint({ cwd: root });
+  // These files do not exist, so the compiler knows no types for them.
+  const eslint = new ESLint({ cwd: root, overrideConfig: ts.configs.disableTypeChecked });
   const isRefused = async (filePath, source) => {
     const [{ messages }] = await eslint.lintText(`import '${source}';`, { filePath });
     return messages.some(({ ruleId }) => ruleId === 'no-restricted-imports');
