@@ -1,5 +1,6 @@
 import type { HostExtension } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
+import { offerChatTools } from './chat-tools/provider';
 import type { Manager } from './manager';
 
 /** The host waits 2 s for a first answer, and would then list none of the servers that are up. */
@@ -61,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
   });
   context.subscriptions.push(
     registration,
+    offerChatTools(api, context.extension),
     toolsChanged,
     resourcesChanged,
     promptsChanged,
