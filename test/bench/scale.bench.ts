@@ -48,7 +48,7 @@ async function coldTimes(editor, size) {
       /^No diagnostics\n/,
     ),
   };
-  await project.window.close();
+  await project.window.kill();
   return times;
 }
 

@@ -19,7 +19,7 @@ export function dependentTests(editor) {
   const places = async (args) =>
     (await project.lines('get_diagnostics', args)).map((line) => line.replace(/ error .*/, ''));
   before(() => project.open(editor(), CHAIN));
-  after(() => project.window?.close());
+  after(() => project.window?.kill());
 
   it('moves a folder and updates its importers, cold and outside the project', async () => {
     const move = { from: 'src/core', to: 'src/deep/heart' };

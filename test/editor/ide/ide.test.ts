@@ -17,11 +17,14 @@ describe('language tools, in the editor', () => {
   });
   after(() => editor?.stop());
 
+  // First: after the windows below, the editor opens a workspace file without its folders.
+  describe('with several folders', () => multiRootTests(() => editor));
+
   describe('with one folder', () => {
     const project = new Project();
     before(() => project.open(editor, { ...FILES, ...FAULT_FILES }));
     afterEach(() => project.clear());
-    after(() => project.window?.close());
+    after(() => project.window?.kill());
 
     // First, while the window is cold.
     describe('navigation', () => navigationTests(project));
@@ -34,5 +37,4 @@ describe('language tools, in the editor', () => {
   });
 
   describe('with files that import each other', () => dependentTests(() => editor));
-  describe('with several folders', () => multiRootTests(() => editor));
 });

@@ -20,6 +20,8 @@ export function multiRootTests(editor) {
     );
   });
 
+  after(() => project.window?.kill());
+
   it('renames everywhere on the first call, with no project file', async () => {
     const answer = await project.lines('rename_symbol', {
       file: 'lib.js',

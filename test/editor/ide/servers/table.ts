@@ -47,7 +47,7 @@ export class ServerCase {
   }
 
   async close() {
-    await this.project?.window.close();
+    await this.project?.window.kill();
     this.project = undefined;
   }
 
