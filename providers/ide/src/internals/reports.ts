@@ -20,6 +20,9 @@ export interface ReportListener {
 type Collection = vscode.DiagnosticCollection;
 type Methods = Record<string, (this: Collection, ...args: unknown[]) => unknown>;
 
+/** The editor's own copy of the problems that it has from elsewhere. Its changes are nobody's report. */
+const MIRROR = '_generated_mirror';
+
 /** Only listens. Where the editor is built otherwise, every report seems to come from one nameless reporter. */
 export function watchReports(listener: ReportListener): Disposable {
   const methods = sharedMethods();
@@ -35,6 +38,7 @@ export function watchReports(listener: ReportListener): Disposable {
   const reporterOf = (collection: Collection): Reporter =>
     reporters.get(collection) ?? reporters.set(collection, {}).get(collection)!;
   const hear = (collection: Collection, uri: vscode.Uri): void => {
+    if (collection.name === MIRROR) return;
     const found = collection.get(uri) ?? [];
     listener.reported(reporterOf(collection), uri, found.length === 0);
   };
