@@ -8,6 +8,7 @@ import type { Target } from './config/entry';
 import type { JsonObject } from './json';
 import type { Questions } from './questions';
 import { ownResult } from './results';
+import { startInTurn } from './start-pace';
 import type { Offers } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
@@ -216,7 +217,9 @@ export class Server {
       },
     }));
     this.needs.signIn = connection.link.credentials?.signIn;
-    const startFailure = await connection.open();
+    const startFailure = await startInTurn(async () =>
+      connection === this.connection ? connection.open() : undefined,
+    );
     if (connection !== this.connection) return;
     if (startFailure?.outlook === 'sse' && target.kind === 'http')
       return this.run(plan, attempt, { ...target, isSse: true });
