@@ -4,20 +4,11 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { codeServer, npmPackage } from '../../../scripts/lib/programs';
+import { PROVIDERS } from '../../reference/product';
 import { runCli } from '../../rig/cli';
 import { scratch, writeFiles } from '../../rig/support';
 import { startIsolatedEditor } from './isolated-editor';
 import { ScriptedModel } from './scripted-model';
-
-const PROVIDERS = [
-  'execute',
-  'terminal',
-  'ide',
-  'debug',
-  'selection-diff',
-  'notebook',
-  'external-mcp',
-];
 
 const QUIET = {
   DO_NOT_TRACK: '1',
