@@ -1,5 +1,6 @@
 import type { Event } from '@vscode-mcp/api';
 import { DisposableStore, inert, messageOf, Turns } from '@vscode-mcp/kit';
+import { randomUUID } from 'node:crypto';
 import { Endpoint } from '../endpoint/endpoint';
 import type { Channel } from '../link/channel';
 import { LinkListener } from '../link/link-listener';
@@ -40,6 +41,7 @@ export class Hub {
   /** For remote windows that are here or expected back, the hash of the key that each showed. */
   private readonly owners = new Map<string, string>();
   private readonly writes = new Turns();
+  private readonly term = randomUUID();
   private recorded?: string;
 
   readonly roster = this.store.add(new Roster());
@@ -140,6 +142,7 @@ export class Hub {
       sessionId: this.own.info().id,
       pid: process.pid,
       port,
+      term: this.term,
       remoteWindows,
       ...STAMP,
       owners: Object.fromEntries(this.owners),

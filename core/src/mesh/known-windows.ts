@@ -11,6 +11,7 @@ import type { WindowInfo } from './routing';
 export interface KnownWindow extends WindowInfo {
   /** Its own endpoint; for a remote window, its hub's. */
   readonly address: { readonly pid: number; readonly port: number; readonly token: string };
+  readonly hubTerm?: string;
 }
 
 export function localWindow(id: string, label: string, folders: readonly string[]): WindowInfo {
@@ -24,11 +25,12 @@ export function knownWindows(state: StateFolder): KnownWindow[] {
     isHub: hubs.some((hub) => hub.sessionId === sessionId),
     address: { pid, port, token },
   }));
-  const remote = hubs.flatMap(({ remoteWindows, pid, port }) =>
+  const remote = hubs.flatMap(({ remoteWindows, pid, port, term }) =>
     remoteWindows.map((window) => ({
       ...window,
       isLocal: false,
       address: { pid, port, token: state.readToken('hub-token') ?? '' },
+      hubTerm: term,
     })),
   );
   return [...local, ...remote.filter(({ id }) => !local.some((window) => window.id === id))];

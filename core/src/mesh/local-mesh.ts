@@ -50,7 +50,7 @@ export class LocalMesh {
       const description = JSON.stringify(window);
       if (this.described.get(window.id) === description) continue;
       this.described.set(window.id, description);
-      const { address, ...info } = window;
+      const { address, hubTerm, ...info } = window;
       this.roster.add({ ...info, service: this.serviceFor(window) });
     }
     for (const [key, service] of this.services) {
@@ -74,6 +74,6 @@ export class LocalMesh {
   }
 }
 
-function keyOf({ address }: KnownWindow): string {
-  return JSON.stringify(address);
+function keyOf({ address, hubTerm }: KnownWindow): string {
+  return JSON.stringify([address, hubTerm]);
 }

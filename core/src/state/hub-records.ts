@@ -9,6 +9,8 @@ export interface HubRecord extends Stamp {
   readonly sessionId: string;
   readonly pid: number;
   readonly port: number;
+  /** New each time that a hub starts, since one process can lose the port and take it again. */
+  readonly term?: string;
   readonly remoteWindows: readonly WindowInfo[];
   /** By a remote window's id, the hash of the key that it registered with. */
   readonly owners?: Readonly<Record<string, string>>;

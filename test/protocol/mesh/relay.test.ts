@@ -1,5 +1,7 @@
 // Both halves of the relay, with a plain function where the editor's commands would be.
 import assert from 'node:assert/strict';
+import { knownWindows } from '../../../core/src/mesh/known-windows';
+import { LocalMesh } from '../../../core/src/mesh/local-mesh';
 import { COMMANDS } from '../../../core/src/relay/frames';
 import { Relay } from '../../../core/src/relay/relay';
 import { RelayedWindow } from '../../../core/src/relay/relayed-window';
@@ -54,6 +56,36 @@ describe('the relay', () => {
     await reached(bridge, window);
     writeFiles(laptop().home, { 'paused.json': '{"version":1}' });
     assert.match(await bridge.error('where', { session_id: window.id }), /paused/);
+  });
+
+  it('is reached again through a hub that one process has stopped and started', async () => {
+    const local = await laptop().window();
+    const { window } = await remote({
+      settings: { mode: 'client-only', port: laptop().port },
+      files: { 'link-token': laptop().token('link-token') },
+    });
+    const state = new StateFolder(laptop().home);
+    const isRecorded = () => knownWindows(state).some(({ id }) => id === window.id);
+    await until('the record', isRecorded);
+    // It does not watch the folder, so it misses the moment at which the new hub has no window.
+    const mesh = new LocalMesh(state);
+    laptop().defer(() => mesh.dispose());
+    const list = () => mesh.router.listTools({ clientId: 'a', clientName: 'a' });
+
+    local.settings.set({ mode: 'client-only' });
+    await until('the hub to be given up', async () => (await list(), !mesh.roster.get(window.id)));
+    local.settings.set({ mode: 'auto' });
+    await reached(
+      await until('the hub', () =>
+        laptop()
+          .hubAgent()
+          .catch(() => false),
+      ),
+      window,
+    );
+    await until('the record', isRecorded);
+    await list();
+    assert.ok(mesh.roster.get(window.id));
   });
 
   it('ends a call whose window has gone silent, and links again when it is back', async () => {
