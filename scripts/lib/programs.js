@@ -5,6 +5,9 @@ const os = require('node:os');
 const path = require('node:path');
 
 const CODE_SERVER_VERSION = '4.114.0';
+const OLDEST_EDITOR = '4.99.4';
+const NEWEST_EDITOR = '4.139.1';
+const QUIET_NPM = ['--no-audit', '--no-fund', '--loglevel=error'];
 
 function findOnPath(...names) {
   const suffixes = process.platform === 'win32' ? ['.cmd', '.exe'] : [''];
@@ -64,7 +67,7 @@ function npmPackage(name, version) {
   const modules = path.join(prefix, 'node_modules');
   // npm writes this file last, so an interrupted install is done again.
   if (!fs.existsSync(path.join(modules, '.package-lock.json'))) {
-    const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+    const flags = ['--ignore-scripts', ...QUIET_NPM];
     run(findOnPath('npm') ?? 'npm', [
       'install',
       '--prefix',
@@ -78,11 +81,37 @@ function npmPackage(name, version) {
 
 /** code-server's own Node and entry script. Its wrapper script would split paths at spaces. */
 function codeServer(version = process.env.VSMCP_CODE_SERVER ?? CODE_SERVER_VERSION) {
+  if (version === NEWEST_EDITOR) return codeServerFromNpm(version);
   const prefix = condaPackage('code-server', version);
   return {
     node: path.join(prefix, 'bin/node'),
     entry: path.join(prefix, 'share/code-server/out/node/entry.js'),
   };
+}
+
+/** conda-forge lags behind. Its makers' npm package has native parts, built here for its own Node. */
+function codeServerFromNpm(version) {
+  const nodejs = condaPackage('nodejs', '24', 'node');
+  const { folder } = npmPackage('code-server', version);
+  const built = path.join(folder, 'built');
+  if (!fs.existsSync(built)) {
+    const PATH = path.join(nodejs, 'bin') + path.delimiter + process.env.PATH;
+    const CPATH = path.join(nodejs, 'include');
+    const env = { ...process.env, PATH, CPATH, npm_config_nodedir: nodejs };
+    const npm = (cwd, ...args) =>
+      run('npm', [...args, ...QUIET_NPM], { cwd: path.join(folder, cwd), env });
+    for (const part of ['lib/vscode', 'lib/vscode/extensions'])
+      npm(part, 'install', '--omit=dev', '--ignore-scripts');
+    npm(
+      'lib/vscode',
+      'rebuild',
+      '@vscode/spdlog',
+      '@vscode/native-watchdog',
+      '@vscode/fs-copyfile',
+    );
+    fs.writeFileSync(built, '');
+  }
+  return { node: path.join(nodejs, 'bin/node'), entry: path.join(folder, 'out/node/entry.js') };
 }
 
 function findChromium() {
@@ -108,6 +137,8 @@ function ensureSystemPackages(checks) {
 
 module.exports = {
   CODE_SERVER_VERSION,
+  NEWEST_EDITOR,
+  OLDEST_EDITOR,
   codeServer,
   condaPackage,
   ensureSystemPackages,
