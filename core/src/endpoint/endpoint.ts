@@ -10,7 +10,7 @@ import { isStateless, REVISION } from '../stateless/envelope';
 import { assertNotFromBrowser, assertToken } from './guards';
 import { HttpError, sendJson } from './http-error';
 import { readBody } from './request-body';
-import { newSessionId, queryOf, type Session } from './session';
+import { newSessionId, queryOf, type Session, type SessionOptions } from './session';
 import { SessionTable } from './session-table';
 import { StatelessPosts } from './stateless-posts';
 
@@ -18,7 +18,7 @@ export const IDLE_MS = 30 * 60_000;
 /** Longer than any client's own, so that we never close a socket that one is about to reuse. */
 const KEEP_ALIVE_MS = 10 * 60_000;
 
-export interface EndpointOptions {
+export interface EndpointOptions extends Pick<SessionOptions, 'directoryOf'> {
   readonly service: ToolService;
   /** `null` lets in every local process. */
   readonly token: string | null;
@@ -106,7 +106,7 @@ export class Endpoint {
     if (response.destroyed || !this.server.listening) return void response.destroy();
     const { method, params, id } = body.messages[0] as {
       method?: string;
-      params?: { clientInfo?: { name?: unknown } };
+      params?: { clientInfo?: { name?: unknown }; capabilities?: { roots?: unknown } };
       id?: unknown;
     };
     // One that lacks its `_meta` is told so, unless it offers the revision in a handshake.
@@ -119,7 +119,9 @@ export class Endpoint {
       return sendJson(response, 400, { jsonrpc: '2.0', id, error });
     }
     const newId =
-      method === 'initialize' ? newSessionId(String(params?.clientInfo?.name ?? '')) : undefined;
+      method === 'initialize'
+        ? newSessionId(String(params?.clientInfo?.name ?? ''), !!params?.capabilities?.roots)
+        : undefined;
     this.sessionOf(request, response, newId).transport.post(request, response, body);
   }
 

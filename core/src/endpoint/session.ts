@@ -9,12 +9,19 @@ export interface SessionOptions {
   readonly instructions?: string;
   readonly heartbeatMs: number;
   readonly idleMs: number;
+  /** Where the service spans windows: the directory that a client's roots stand for. */
+  readonly directoryOf?: (roots: readonly string[]) => string | undefined;
 }
 
-/** The id carries the client's name, so that any of our servers can take the session up. */
-export function newSessionId(clientName: string): string {
+/** In place of a UUID's version, where a released hub also takes it. */
+const ROOTS_MARK = { at: 14, digit: '8' };
+
+/** The id carries the client's name and whether it has roots, so that any hub can take the session up. */
+export function newSessionId(clientName: string, hasRoots = false): string {
   const name = Buffer.from(clientName.slice(0, MAX_CLIENT_NAME) || 'unnamed').toString('base64url');
-  return `${randomUUID()}.${name}`;
+  const id = [...randomUUID()];
+  if (hasRoots) id[ROOTS_MARK.at] = ROOTS_MARK.digit;
+  return `${id.join('')}.${name}`;
 }
 
 /** Who is calling, from a session id of ours and the query of the client's URL. */
@@ -48,14 +55,21 @@ export class Session {
   constructor(
     id: string,
     readonly caller: Caller,
-    { service, instructions, heartbeatMs, idleMs }: SessionOptions,
+    { service, instructions, heartbeatMs, idleMs, directoryOf }: SessionOptions,
     /** The client may hold a tool list that has changed while it could not hear. */
     private missedToolChange: boolean,
     onIdle: () => void,
   ) {
     this.isTakenUp = missedToolChange;
     this.transport = new HttpTransport(id, heartbeatMs);
-    this.server = new McpServer({ service, instructions, heartbeatMs, caller: () => caller });
+    const isPlaced = !directoryOf || (caller.pin ?? caller.directory) !== undefined;
+    this.server = new McpServer({
+      service,
+      instructions,
+      heartbeatMs,
+      asksForRoots: !isPlaced && id[ROOTS_MARK.at] === ROOTS_MARK.digit ? 'always' : undefined,
+      caller: (_name, roots) => (roots ? { ...caller, directory: directoryOf?.(roots) } : caller),
+    });
     // The handlers are in place when this returns.
     void this.server.connect(this.transport);
     this.idleTimer = setTimeout(() => this.isIdle && onIdle(), idleMs).unref();

@@ -36,8 +36,8 @@ export interface McpServerOptions {
   readonly service: ToolService;
   /** Given the name from `initialize`, where this server saw that request. */
   caller(clientName: string | undefined, roots?: readonly string[]): Caller;
-  /** Asks the client for its roots, which `caller` is then given. */
-  readonly wantsRoots?: boolean;
+  /** When to ask the client for its roots, which `caller` is then given. */
+  readonly asksForRoots?: 'if offered' | 'always';
   readonly instructions?: string;
   readonly heartbeatMs?: number;
 }
@@ -58,7 +58,7 @@ export class McpServer {
       // We never use it, and the default would build a schema compiler per client.
       jsonSchemaValidator: {} as never,
     });
-    if (options.wantsRoots) this.roots = new ClientRoots(this.server);
+    if (options.asksForRoots) this.roots = new ClientRoots(this.server);
     this.server.setRequestHandler(SetLevelRequestSchema, ({ params }) => {
       this.logLevel = params.level;
       return {};
@@ -86,16 +86,22 @@ export class McpServer {
       const { requestId, reason } = message.params ?? {};
       this.running.get(requestId)?.abort(reason === 'disconnected' ? reason : 'cancelled');
     };
-    this.server.oninitialized = () => {
-      this.roots?.ask();
-      void Promise.resolve(this.roots?.pending).then(onInitialized);
-    };
+    if (onInitialized)
+      this.server.oninitialized = () =>
+        void Promise.resolve(this.offeredRoots?.refresh()).then(onInitialized);
     return this.server.connect(transport);
   }
 
   /** Forwards providers' notifications. Start it only once the client can hear. */
   subscribe(): Disposable {
-    return this.options.service.subscribe(this.caller, (message) => this.notify(message));
+    const follow = (): Disposable =>
+      this.options.service.subscribe(this.caller, (message) => this.notify(message));
+    let subscription = follow();
+    const moves = this.roots?.onDidChange(() => {
+      subscription.dispose();
+      subscription = follow();
+    });
+    return { dispose: () => [moves, subscription].forEach((each) => each?.dispose()) };
   }
 
   notifyToolsChanged(): void {
@@ -114,13 +120,19 @@ export class McpServer {
     return this.server.close();
   }
 
+  private get offeredRoots(): ClientRoots | undefined {
+    const isOffered =
+      this.options.asksForRoots === 'always' || this.server.getClientCapabilities()?.roots;
+    return isOffered ? this.roots : undefined;
+  }
+
   private notify(notification: Notification): void {
     this.server.notification(notification).catch(ignoreGoneClient);
   }
 
   private async reply({ id, method, params = {} }: JSONRPCRequest, extra: Extra): Promise<Reply> {
     const { service, heartbeatMs } = this.options;
-    while (this.roots?.pending) await this.roots.pending;
+    if (this.offeredRoots) await this.offeredRoots.refresh(extra);
     if (service.library && /^resources\/(un)?subscribe$/.test(method))
       return this.changeWatch(params.uri, method === 'resources/subscribe');
     if (isLibraryMethod(method)) this.watch(undefined);

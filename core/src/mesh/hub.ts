@@ -1,6 +1,7 @@
 import type { Event } from '@vscode-mcp/api';
 import { DisposableStore, inert, messageOf, Turns } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { Endpoint } from '../endpoint/endpoint';
 import type { Channel } from '../link/channel';
 import { LinkListener } from '../link/link-listener';
@@ -17,7 +18,7 @@ import { STAMP } from '../state/writers';
 import { expectLocalWindows } from './known-windows';
 import { REJOIN_MS, Roster } from './roster';
 import { Router } from './router';
-import type { WindowInfo } from './routing';
+import { directoryAmong, type WindowInfo } from './routing';
 
 /** This window, as the hub or a satellite offers it. */
 export interface OwnWindow extends HubOwner {
@@ -69,6 +70,13 @@ export class Hub {
       token,
       instructions: INSTRUCTIONS,
       onUpgrade: listener.upgrade,
+      // A client in a container has roots that mean nothing here.
+      directoryOf: (roots) =>
+        directoryAmong(
+          roster.members,
+          undefined,
+          roots.filter((root) => existsSync(root)),
+        ),
     });
     await endpoint.listen(port, host);
     store.add(endpoint);

@@ -53,7 +53,12 @@ export async function bridge({
     ...place,
     directory: directoryAmong(mesh.roster.members, place.directory, roots),
   });
-  const server = new McpServer({ service, instructions: INSTRUCTIONS, caller, wantsRoots: true });
+  const server = new McpServer({
+    service,
+    instructions: INSTRUCTIONS,
+    caller,
+    asksForRoots: 'if offered',
+  });
   const stateless = store.add(new StatelessServer({ service, instructions: INSTRUCTIONS }));
   store.defer(() => router.endClient(id));
   store.defer(() => void server.close());
