@@ -1,8 +1,8 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { listProcesses, membersOfTree } from './process-table';
-import { programPath, systemProgram } from './programs';
-import { killGroupAtExit, newTreeMark, TREE_VARIABLE } from './reaper';
+import { programPath } from './programs';
+import { killGroupAtExit, newTreeMark, taskkillLine, TREE_VARIABLE } from './reaper';
 import { deferred, within } from './waiting';
 
 const TERM_GRACE_MS = 1000;
@@ -99,11 +99,6 @@ function signalAll(pids: number[], group: number | undefined, signal: NodeJS.Sig
 
 function taskkill(pid: number): Promise<void> {
   return new Promise((resolve) => {
-    execFile(
-      systemProgram('taskkill.exe'),
-      ['/pid', String(pid), '/t', '/f'],
-      { windowsHide: true },
-      () => resolve(),
-    );
+    execFile(...taskkillLine(pid), { windowsHide: true }, () => resolve());
   });
 }

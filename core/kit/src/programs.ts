@@ -1,18 +1,37 @@
 // Windows looks for a program in the working directory first, where a repository can put its own.
-import { existsSync } from 'node:fs';
+import fs from 'node:fs';
 import path from 'node:path';
+import { errorCode } from './errors';
 
 /** The full path of one of Windows' own programs, such as `cmd.exe`. */
 export function systemProgram(name: string, env: NodeJS.ProcessEnv = process.env): string {
   return path.win32.join(variable(env, 'SystemRoot') ?? 'C:\\Windows', 'System32', name);
 }
 
-/** The first file of that name in an absolute folder of `PATH`. */
+/** Whether the file can be started. */
+export function isProgram(
+  file: string,
+  disk: Pick<typeof fs, 'accessSync' | 'statSync'> = fs,
+): boolean {
+  try {
+    disk.accessSync(file, fs.constants.X_OK);
+  } catch {
+    return false;
+  }
+  try {
+    return disk.statSync(file).isFile();
+  } catch (error) {
+    // What the Microsoft Store puts on PATH, such as pwsh.exe, is an alias that `stat` cannot follow.
+    return errorCode(error) === 'EACCES';
+  }
+}
+
+/** The first program of that name in an absolute folder of `PATH`. */
 export function findOnPath(
   name: string,
   env: NodeJS.ProcessEnv = process.env,
   platform: NodeJS.Platform = process.platform,
-  exists: (file: string) => boolean = existsSync,
+  exists: (file: string) => boolean = isProgram,
 ): string | undefined {
   const paths = platform === 'win32' ? path.win32 : path.posix;
   const known = (variable(env, 'PATHEXT') ?? '.com;.exe;.bat;.cmd').toLowerCase().split(';');

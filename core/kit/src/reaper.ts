@@ -2,11 +2,12 @@
 // pipe closes, as it does even after SIGKILL, it ends our children and removes our files. No Node
 // runs by then, so it finds marked processes without process-table.ts.
 import type { Disposable } from '@vscode-mcp/api';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { PERSONS_PROGRAMS } from './process-table';
+import { systemProgram } from './programs';
 
 /** Marks each process that we start, and is inherited by those that leave its group. */
 export const TREE_VARIABLE = 'VSMCP_PROCESS_TREE';
@@ -48,6 +49,7 @@ done`;
 let owner: string | undefined;
 let orders: Socket | undefined;
 let treeCount = 0;
+const duties = new Set<() => unknown>();
 
 /** A value for `TREE_VARIABLE` that no other tree has. */
 export function newTreeMark(): string {
@@ -56,17 +58,25 @@ export function newTreeMark(): string {
 
 /** Ends this process group when we end, unless disposed first. */
 export function killGroupAtExit(groupId: number): Disposable {
-  return track(String(groupId));
+  if (process.platform !== 'win32') return track(String(groupId));
+  // Node's job object ends a child with its parent, but not what that child has started.
+  return onExit(() => spawnSync(...taskkillLine(groupId), { windowsHide: true, stdio: 'ignore' }));
+}
+
+/** What ends a process on Windows, with its descendants. */
+export function taskkillLine(pid: number): [file: string, args: string[]] {
+  return [systemProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f']];
 }
 
 /** Removes a file or folder, given by its absolute path, on disposal or when we end. */
 export function removeAtExit(file: string): Disposable {
   // An order is one line.
-  const tracked = file.includes('\n') ? undefined : track(file);
+  const isOrder = process.platform !== 'win32' && !file.includes('\n');
+  const tracked = isOrder ? track(file) : onExit(() => tryRemove(file));
   return {
     dispose() {
       // A dying child may add a file mid-removal. What still resists is left to the reaper.
-      if (tryRemove(file) || tryRemove(file)) tracked?.dispose();
+      if (tryRemove(file) || tryRemove(file)) tracked.dispose();
     },
   };
 }
@@ -84,9 +94,23 @@ function ownerId(): string {
   return (owner ??= `${randomBytes(6).toString('hex')}.`);
 }
 
+/** Where there is no reaper. Unlike that, it does nothing if this process is killed. */
+function onExit(duty: () => unknown): Disposable {
+  if (duties.size === 0) process.on('exit', doDuties);
+  duties.add(duty);
+  return {
+    dispose() {
+      if (duties.delete(duty) && duties.size === 0) process.off('exit', doDuties);
+    },
+  };
+}
+
+/** Last first: a process must end before the folder that was made for it can go. */
+function doDuties(): void {
+  for (const duty of [...duties].reverse()) duty();
+}
+
 function track(item: string): Disposable {
-  // There, Node's job object ends direct children with their parent.
-  if (process.platform === 'win32') return { dispose: () => undefined };
   const pipe = (orders ??= startReaper());
   pipe.write(`+${item}\n`);
   return { dispose: () => void pipe.write(`-${item}\n`) };

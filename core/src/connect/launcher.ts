@@ -1,10 +1,15 @@
 // What agents' configurations run. Its path never changes, while what it runs follows upgrades.
-import { shellQuote, systemProgram } from '@vscode-mcp/kit';
+import { findOnPath, shellQuote, systemProgram } from '@vscode-mcp/kit';
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { promisify } from 'node:util';
 import type { StateFolder } from '../state/state-folder';
 
 const SCRIPT = 'bin/vscode-mcp.cjs';
+const OLDEST_NODE = '20.19';
+const NODE_ANSWER_MS = 3000;
 
 export interface CommandLine {
   readonly command: string;
@@ -36,16 +41,42 @@ export function hasLauncher(state: StateFolder): boolean {
   return [launcherName(), SCRIPT].every((name) => existsSync(state.pathOf(name)));
 }
 
-/** Copies the command line into the state folder, with a script that runs it on this process's Node. */
+/** Copies the command line into the state folder, with a script that runs it. */
 export async function installLauncher(state: StateFolder, bundleFile: string): Promise<void> {
+  const isEditor = process.platform === 'win32' && 'electron' in process.versions;
+  const node = (isEditor && (await separateNode())) || process.execPath;
   const files = [
     { name: SCRIPT, content: await readFile(bundleFile, 'utf8'), mode: 0o600 },
-    { name: launcherName(), content: launcherScript(process.execPath, state.root), mode: 0o700 },
+    { name: launcherName(), content: launcherScript(node, state.root), mode: 0o700 },
   ];
   for (const { name, content, mode } of files) {
     const present = await readFile(state.pathOf(name), 'utf8').catch(() => undefined);
     if (present !== content) await state.write(name, content, mode);
   }
+}
+
+/**
+ * The Node on PATH, if it is new enough. On Windows the editor's updater waits half a minute for
+ * every process of Code.exe and then kills it, and a bridge that ran on that would be one.
+ */
+export async function separateNode(found = findOnPath('node')): Promise<string | undefined> {
+  if (!found) return undefined;
+  // A version manager's shim picks by the directory, so the program behind it is taken.
+  const question = 'process.versions.node + " " + fs.realpathSync(process.execPath)';
+  const options = { cwd: path.dirname(found), timeout: NODE_ANSWER_MS, windowsHide: true };
+  try {
+    const { stdout } = await promisify(execFile)(found, ['-p', question], options);
+    const [, version = '', file] = /^(\d\S*) (.+)/.exec(stdout) ?? [];
+    return version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0 ? file : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The editor's program, if the launcher for Windows has no other Node. */
+export function editorInLauncher(state: StateFolder): string | undefined {
+  const node = /^set "NODE=(.+)"/m.exec(state.readText(launcherName('win32')) ?? '')?.[1];
+  return node && !/\\node\.exe$/i.test(node) ? node : undefined;
 }
 
 /** An editor's update may remove its old Node before any window rewrites this, hence the second choice. */

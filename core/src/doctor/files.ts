@@ -1,6 +1,7 @@
 import { messageOf, shellQuote } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { editorInLauncher } from '../connect/launcher';
 import type { StateFolder } from '../state/state-folder';
 import { staleRecordNames } from '../state/window-records';
 import { fault, note, ok, type Finding } from './finding';
@@ -23,6 +24,17 @@ export function checkStateFolder(state: StateFolder): Finding[] {
   return faults.length > 0
     ? faults
     : [ok(`${state.root} is private and writable, with no stale record.`)];
+}
+
+export function checkLauncher(state: StateFolder): Finding[] {
+  const editor = editorInLauncher(state);
+  if (!editor) return [];
+  return [
+    note(
+      `The bridge runs on ${editor}, so an update of the editor waits for it and then ends it.`,
+      'Install Node 20.19 or later, and restart the editor.',
+    ),
+  ];
 }
 
 function checkWritable(state: StateFolder): Finding[] {

@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { deferred, defineTool, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, defineTool, systemProgram, TIMED_OUT, within } from '@vscode-mcp/kit';
 import type { Pty } from './engines/load-pty';
 
 const START_LIMIT_MS = 5000;
@@ -14,9 +14,11 @@ export function checkPtyTool(load: () => Pty): Tool {
     async run() {
       const [file, args] =
         process.platform === 'win32'
-          ? ['cmd.exe', ['/d', '/c', 'exit 7']]
+          ? [systemProgram('cmd.exe'), ['/d', '/c', 'exit 7']]
           : ['/bin/sh', ['-c', 'exit 7']];
       const child = load().spawn(file, args, {});
+      // Windows' console first asks what the terminal is, and waits three seconds for an answer.
+      child.onData((text) => text.includes('\x1b[c') && child.write('\x1b[?1;2c'));
       const exited = deferred<number>();
       child.onExit(({ exitCode }) => exited.resolve(exitCode));
       const exitCode = await within(exited.promise, START_LIMIT_MS);

@@ -71,6 +71,7 @@ export class Launcher {
     };
     const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
     if (engine === 'pty' || isForced) return this.openPty(plan);
+    if (engine === 'auto' && this.needsOwnConsole()) return this.openPty(plan);
     try {
       return await this.openIntegrated(plan);
     } catch (error) {
@@ -131,6 +132,16 @@ export class Launcher {
 
   loadPty(): Pty {
     return loadPty(ptyFolders(this.extensionPath, vscode.env.appRoot), __non_webpack_require__);
+  }
+
+  /** Unless it is told otherwise, the editor uses the ConPTY that reorders output. */
+  private needsOwnConsole(): boolean {
+    if (PLATFORM !== 'windows' || editorSetting('windowsUseConptyDll')) return false;
+    try {
+      return Boolean(this.loadPty());
+    } catch {
+      return false;
+    }
   }
 
   private leadsTo(from: string | undefined, to: string): boolean {

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { findEditors } from '../../../core/src/cli/editors';
 import { CLIENTS } from '../../../core/src/connect';
-import { launcherCommand, launcherScript } from '../../../core/src/connect/launcher';
+import { launcherCommand, launcherScript, separateNode } from '../../../core/src/connect/launcher';
+import { checkLauncher } from '../../../core/src/doctor/files';
 import { StateFolder } from '../../../core/src/state/state-folder';
+import { programThatPrints } from '../../rig/platform';
 import { scratch } from '../../rig/support';
 
 describe("where a client's file is", () => {
@@ -25,7 +28,7 @@ describe("where a client's file is", () => {
     ['gemini', 'linux', { GEMINI_CLI_HOME: '/x' }, '/x/.gemini/settings.json'],
   ] as const) {
     it(`${name} on ${platform} with ${JSON.stringify(env)}`, () => {
-      assert.equal(CLIENTS[name].file({ home: '/h', env, platform }), file);
+      assert.equal(CLIENTS[name].file({ home: '/h', env, platform }), path.normalize(file));
     });
   }
 
@@ -42,8 +45,20 @@ describe('the launcher on Windows', () => {
   it('is run by cmd.exe', () => {
     assert.deepEqual(launcherCommand(new StateFolder('/Ann (Work)'), ['bridge'], 'win32'), {
       command: path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32/cmd.exe'),
-      args: ['/d', '/c', 'call', '/Ann (Work)/bin/vscode-mcp.cmd', 'bridge'],
+      args: ['/d', '/c', 'call', path.normalize('/Ann (Work)/bin/vscode-mcp.cmd'), 'bridge'],
     });
+  });
+
+  it("takes a separate Node that is new enough, and has the doctor name the editor's", async () => {
+    assert.equal(await separateNode(process.execPath), fs.realpathSync(process.execPath));
+    for (const other of [programThatPrints('20.9.0 node'), programThatPrints('', 1)])
+      assert.equal(await separateNode(other), undefined);
+    const notes = (node) =>
+      checkLauncher(
+        new StateFolder(scratch({ 'bin/vscode-mcp.cmd': launcherScript(node, 'C:\\s', 'win32') })),
+      );
+    assert.deepEqual(notes('C:\\n\\node.exe'), []);
+    assert.match(notes('C:\\e\\Code.exe')[0].text, /runs on C:\\e\\Code.exe, so an update/);
   });
 
   it('is a silent batch file that quotes its paths and leaves standard input alone', () => {

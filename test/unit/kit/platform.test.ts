@@ -1,9 +1,37 @@
-import { childEnvironment, isInside } from '@vscode-mcp/kit';
+import { childEnvironment, isInside, isProgram, whenReleased } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { membersOfTree, parsePs } from '../../../core/kit/src/process-table';
 
+const refusal = (code) => Object.assign(new Error(code), { code });
+
 describe('kit: platforms', () => {
+  it('repeats a change that Windows refuses while the file is held, and no other', async () => {
+    const failing =
+      (...codes) =>
+      async (isRepeat) => {
+        if (codes.length > 0) throw refusal(codes.shift());
+        return isRepeat;
+      };
+    assert.equal(await whenReleased(failing(), 'win32'), false);
+    assert.equal(await whenReleased(failing('EPERM', 'EBUSY', 'EACCES'), 'win32'), true);
+    await assert.rejects(whenReleased(failing('ENOSPC'), 'win32'), /ENOSPC/);
+    await assert.rejects(whenReleased(failing('EPERM'), 'linux'), /EPERM/);
+  });
+
+  it("takes the Microsoft Store's alias for a program, but no folder or missing file", () => {
+    const files = [process.execPath, __dirname, path.join(__dirname, 'none')];
+    assert.deepEqual(
+      files.map((file) => isProgram(file)),
+      [true, false, false],
+    );
+    const statSync = () => {
+      throw refusal('EACCES');
+    };
+    assert.equal(isProgram(process.execPath, { accessSync: fs.accessSync, statSync }), true);
+  });
+
   it("drops the editor's private variables", () => {
     const inherited = {
       PATH: '/bin',

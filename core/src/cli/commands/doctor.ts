@@ -1,6 +1,6 @@
 import { messageOf } from '@vscode-mcp/kit';
 import { checkClients } from '../../doctor/clients';
-import { checkStateFolder } from '../../doctor/files';
+import { checkLauncher, checkStateFolder } from '../../doctor/files';
 import { fault, note, ok, type Finding } from '../../doctor/finding';
 import { checkHubPorts, checkWindow } from '../../doctor/windows';
 import { PRODUCT } from '../../product';
@@ -22,6 +22,7 @@ export async function doctor(
   const groups = await Promise.all([
     checkEditors(editors, isAnyOpen),
     checkStateFolder(state),
+    checkLauncher(state),
     isAnyOpen
       ? []
       : [

@@ -1,4 +1,4 @@
-import { errorCode } from '@vscode-mcp/kit';
+import { errorCode, whenReleased } from '@vscode-mcp/kit';
 import { constants } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
@@ -63,7 +63,15 @@ export async function requireWritable(file: string): Promise<void> {
   if (isDenied || !(mode & 0o222)) throw new Error('it is read-only');
 }
 
-export async function perform(step: Step): Promise<void> {
+export function perform(step: Step): Promise<void> {
+  return whenReleased(async (isRepeat) => {
+    // Whoever held the file may have been writing it.
+    if (isRepeat) await requireDue(step);
+    await attempt(step);
+  });
+}
+
+async function attempt(step: Step): Promise<void> {
   if (step.kind === 'write') await write(step);
   else if (step.kind === 'move') await fs.rename(step.from, step.path);
   else if (step.kind === 'make folder') await fs.mkdir(step.path, { recursive: true });

@@ -1,5 +1,5 @@
-import { realPath } from '@vscode-mcp/kit';
-import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { isProgram, realPath } from '@vscode-mcp/kit';
+import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import type { Dialect } from './dialect';
 import { fish } from './fish';
@@ -116,16 +116,7 @@ function findProgram(name: string): string | undefined {
   const names = process.platform === 'win32' ? [`${name}.exe`, name] : [name];
   return folders
     .flatMap((folder) => names.map((each) => path.join(folder, each)))
-    .find((file) => path.isAbsolute(file) && isExecutable(file));
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+    .find((file) => path.isAbsolute(file) && isProgram(file));
 }
 
 /** Such a script is taken to be a wrapper that starts a POSIX shell. */
