@@ -8,7 +8,8 @@ import { createBareWindow } from './bare-window';
 import { Doors } from './doors';
 import { freePort, root, scratch, until } from './support';
 
-let windowScript;
+/** Given where esbuild cannot run. */
+let windowScript = process.env.VSMCP_WINDOW_SCRIPT;
 
 /** Bundled once, since the test loader would cost each of many processes seconds. */
 export function windowProcessScript() {

@@ -4,30 +4,36 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { launcherScript } from '../../../core/src/connect/launcher';
+import { launcherCommand, launcherScript } from '../../../core/src/connect/launcher';
+import { StateFolder } from '../../../core/src/state/state-folder';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';
 import { runCli } from '../../rig/cli';
+import { homeAt, isWindows } from '../../rig/platform';
 import { Site } from '../../rig/site';
 import { scratch } from '../../rig/support';
 
+const APPLICATIONS = { darwin: 'Library/Application Support', win32: 'AppData/Roaming' };
 const FILES = {
   claude: ['.claude.json', 'mcpServers'],
   codex: ['.codex/config.toml', 'mcp_servers'],
   gemini: ['.gemini/settings.json', 'mcpServers'],
   opencode: ['.config/opencode/opencode.json', 'mcp'],
   cursor: ['.cursor/mcp.json', 'mcpServers'],
-  vscode: ['.config/Code/User/mcp.json', 'servers'],
+  vscode: [`${APPLICATIONS[process.platform] ?? '.config'}/Code/User/mcp.json`, 'servers'],
 };
 
 describe('vscode-mcp connect', () => {
-  const state = scratch({}, `it's a "$state" \`é\` \\ folder`);
-  const launcher = path.join(state, 'bin/vscode-mcp');
+  const state = scratch(
+    {},
+    isWindows ? `it's a (state) & é! folder` : `it's a "$state" \`é\` \\ folder`,
+  );
+  const bridge = Object.values(launcherCommand(new StateFolder(state), ['bridge'])).flat();
   const connect = (home, ...args) =>
-    runCli(['connect', ...args], { env: { HOME: home, VSMCP_HOME: state } });
+    runCli(['connect', ...args], { env: { ...homeAt(home), VSMCP_HOME: state } });
   let site, window;
 
-  async function start([command, ...args], PATH = '/nowhere') {
+  async function start([command, ...args]: string[], PATH = '/nowhere') {
     const agent = await Agent.over(
       new StdioClientTransport({ command, args, cwd: window.folder, env: { PATH } }),
     );
@@ -87,14 +93,14 @@ describe('vscode-mcp connect', () => {
 
   it('mends a launcher that has lost its bundle', async () => {
     await connect(scratch(), 'cursor');
-    fs.rmSync(`${launcher}.cjs`);
+    fs.rmSync(path.join(state, 'bin/vscode-mcp.cjs'));
     await connect(scratch(), 'cursor');
-    assert.equal(await (await start([launcher, 'bridge'])).text('ours'), 'ours ran');
+    assert.equal(await (await start(bridge)).text('ours'), 'ours ran');
   });
 
   it('runs on the Node of PATH once the one that it named is gone', async () => {
     await connect(scratch(), 'cursor');
-    const orphan = path.join(scratch(), 'launcher');
+    const orphan = path.join(scratch(), 'launcher.cmd');
     fs.writeFileSync(orphan, launcherScript('/gone/node', state), { mode: 0o700 });
     const agent = await start([orphan, 'bridge'], path.dirname(process.execPath));
     assert.equal(await agent.text('ours'), 'ours ran');

@@ -4,14 +4,15 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { version } from '../../../package.json';
+import { homeAt, isWindows, programThatPrints } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
-import { scratch, writeFiles } from '../../rig/support';
+import { scratch } from '../../rig/support';
 
 describe('vscode-mcp doctor', () => {
   const site = siteForEachTest();
   async function faults({ home = scratch(), args = [] } = {}) {
     const { code, stdout } = await site().cli(['doctor', '--json', ...args], {
-      env: { HOME: home, PATH: '/nowhere' },
+      env: { ...homeAt(home), PATH: '/nowhere' },
     });
     const found = JSON.parse(stdout).filter(({ level }) => level === 'fault');
     assert.equal(code, found.length > 0 ? 1 : 0);
@@ -32,22 +33,21 @@ describe('vscode-mcp doctor', () => {
       '.cursor/mcp.json': '{"mcpServers":{"vscode-mcp":{"command":"/gone/vscode-mcp"}}}',
     });
     const text = await faults({ home });
-    assert.equal(text.split('\n').length, 4, text);
-    for (const words of [
-      /hub-token has permissions.*chmod 600/,
+    const expected = [
+      ...(isWindows ? [] : [/hub-token has permissions.*chmod 600/]),
       /1.json is a stale.*Remove it/,
       /Claude Code.*line 1/,
       /Cursor runs \/gone.*connect cursor --write/,
-    ]) {
-      assert.match(text, words);
-    }
+    ];
+    assert.equal(text.split('\n').length, expected.length, text);
+    for (const words of expected) assert.match(text, words);
   });
 
   it('names hooks that have lost a part, and no fault once they are written again', async () => {
     await site().window();
     const home = scratch();
     const connect = (...flags) =>
-      site().cli(['connect', 'claude', '--write', ...flags], { env: { HOME: home } });
+      site().cli(['connect', 'claude', '--write', ...flags], { env: homeAt(home) });
     await connect('--no-hooks');
     assert.deepEqual(fs.readdirSync(home), ['.claude.json']);
     await connect();
@@ -72,12 +72,7 @@ describe('vscode-mcp doctor', () => {
 
   it('names a missing editor, missing extensions and old ones', async () => {
     (await site().window()).dispose();
-    const folder = scratch();
-    const withEditor = (listing) => {
-      writeFiles(folder, { code: `#!/bin/sh\necho '${listing}'\n` });
-      fs.chmodSync(path.join(folder, 'code'), 0o700);
-      return faults({ args: ['--editor', path.join(folder, 'code')] });
-    };
+    const withEditor = (listing) => faults({ args: ['--editor', programThatPrints(listing)] });
     assert.match(await faults(), /^No editor was found/);
     assert.match(await withEditor(''), /does not have the host extension.*vscode-mcp install/);
     assert.match(await withEditor('vscode-mcp.host@0.0.1'), /has host 0\.0\.1.*vscode-mcp install/);

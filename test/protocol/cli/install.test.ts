@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import { runCli } from '../../rig/cli';
+import { programThatPrints } from '../../rig/platform';
 import { emptyProfile } from '../../rig/profile';
 import { slow } from '../../rig/slow';
-import { scratch } from '../../rig/support';
 
 describe('vscode-mcp install and uninstall', () => {
   slow(() => {
@@ -19,11 +17,12 @@ describe('vscode-mcp install and uninstall', () => {
     });
   });
 
-  function editorThatRuns(script) {
-    const file = path.join(scratch(), 'code');
-    fs.writeFileSync(file, `#!/bin/sh\n${script}\n`, { mode: 0o700 });
-    return ['--only', 'host', '--editor', file];
-  }
+  const editorThatSays = (line, code = 0) => [
+    '--only',
+    'host',
+    '--editor',
+    programThatPrints(line, code),
+  ];
 
   for (const [what, args, why] of [
     ['no editor', () => ['--only', 'host'], /No editor was found.*--editor/],
@@ -34,14 +33,10 @@ describe('vscode-mcp install and uninstall', () => {
       /"cursor".*use --editor/,
     ],
     ['an unknown provider', () => ['--only', 'ide,nope'], /"nope" is no provider.*execute/],
-    [
-      'an editor that fails',
-      () => editorThatRuns('echo disk full >&2; exit 1'),
-      /failed:\ndisk full/,
-    ],
+    ['an editor that fails', () => editorThatSays('disk full', 1), /failed:\ndisk full/],
     [
       'an editor that keeps an old version',
-      () => editorThatRuns('echo vscode-mcp.host@0.0.1'),
+      () => editorThatSays('vscode-mcp.host@0.0.1'),
       /did not install host/,
     ],
   ] as const) {
