@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { withClient } from '../cli/client';
 import { textOf } from '../cli/client';
 import { dial } from '../link/dial';
+import { standInPort } from '../mesh/stand-in';
 import { DEFAULT_HUB_PORT, PRODUCT } from '../product';
 import { isUnknownTool } from '../service';
 import type { StateFolder } from '../state/state-folder';
@@ -49,6 +50,13 @@ async function checkHubPort(
   port: number,
   isAnyOpen: boolean,
 ): Promise<Finding> {
+  const standIn = standInPort(state, port);
+  if (standIn !== undefined) {
+    return note(
+      `The hub is on port ${standIn}, since another hub has port ${port}, as when WSL runs beside Windows.`,
+      'The bridge finds it. For a URL that stays the same, set vscode-mcp.port to a free port.',
+    );
+  }
   if (await isFree(port)) {
     return isAnyOpen
       ? fault(

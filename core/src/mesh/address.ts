@@ -27,3 +27,7 @@ export function explain(failure: DialFailure | undefined, why: string, settings:
         : `Waiting for a hub at ${settings.host}:${port} (${why}).`;
   }
 }
+
+export function explainStandIn(wanted: number, port: number): string {
+  return `Another hub has port ${wanted}, as when WSL runs beside Windows, so this one uses ${port}. "vscode-mcp bridge" finds it. For a URL that stays the same, set vscode-mcp.port to a free port. If the other is your hub on another machine, run "vscode-mcp pair" there.`;
+}

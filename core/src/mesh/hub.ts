@@ -2,7 +2,7 @@ import type { Event } from '@vscode-mcp/api';
 import { DisposableStore, inert, messageOf, Turns } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { Endpoint } from '../endpoint/endpoint';
+import { Endpoint, type EndpointOptions } from '../endpoint/endpoint';
 import type { Channel } from '../link/channel';
 import { LinkListener } from '../link/link-listener';
 import { RemoteService } from '../link/remote-service';
@@ -35,6 +35,13 @@ interface HubOwner {
   isPaused(): boolean;
 }
 
+export interface HubPlace {
+  readonly host: string;
+  readonly port: number;
+  /** The port of the settings. */
+  readonly wanted: number;
+}
+
 /** The window that holds the shared port. It keeps nothing that the others cannot give again. */
 export class Hub {
   private readonly store = new DisposableStore();
@@ -44,17 +51,24 @@ export class Hub {
   private readonly writes = new Turns();
   private readonly term = randomUUID();
   private recorded?: string;
+  private place!: HubPlace;
+  private endpointOptions!: EndpointOptions;
 
   readonly roster = this.store.add(new Roster());
 
   constructor(private readonly own: OwnWindow | HubOwner) {}
 
+  get isDisposed(): boolean {
+    return this.store.isDisposed;
+  }
+
   /**
    * @param lostHubId The hub that this one follows.
    * @throws If the port cannot be bound.
    */
-  async start(host: string, port: number, token: string, lostHubId?: string): Promise<void> {
+  async start(place: HubPlace, token: string, lostHubId?: string): Promise<void> {
     const { own, roster, store } = this;
+    const { host, port } = (this.place = place);
     const router = new Router(roster, { isPaused: own.isPaused });
     const listener = store.add(
       new LinkListener({
@@ -65,7 +79,7 @@ export class Hub {
           role === 'client' ? serve(channel, router) : this.admit(channel, isLocal),
       }),
     );
-    const endpoint = new Endpoint({
+    this.endpointOptions = {
       service: router,
       token,
       instructions: INSTRUCTIONS,
@@ -77,9 +91,8 @@ export class Hub {
           undefined,
           roots.filter((root) => existsSync(root)),
         ),
-    });
-    await endpoint.listen(port, host);
-    store.add(endpoint);
+    };
+    await this.listen(host, port);
     if (store.isDisposed) return;
 
     if ('service' in own) {
@@ -94,12 +107,40 @@ export class Hub {
       const owner = earlier?.owners?.[window.id];
       if (typeof owner === 'string') this.owners.set(window.id, owner);
     }
-    store.add(roster.onDidChange(() => void this.record(port)));
-    await this.record(port);
+    store.add(roster.onDidChange(() => void this.record()));
+    await this.record();
+  }
+
+  /** Ends a stand-in's part by serving the wanted port too. False if that is taken. */
+  async alsoListen(host: string, port: number): Promise<boolean> {
+    try {
+      await this.listen(host, port);
+    } catch {
+      return false;
+    }
+    await this.stopStandingIn();
+    return true;
+  }
+
+  /** Ends a stand-in, and sends its windows to the wanted port. */
+  async giveWay(): Promise<void> {
+    await this.stopStandingIn();
+    this.dispose();
   }
 
   dispose(): void {
     this.store.dispose();
+  }
+
+  private async listen(host: string, port: number): Promise<void> {
+    const endpoint = new Endpoint(this.endpointOptions);
+    await endpoint.listen(port, host);
+    this.store.add(endpoint);
+  }
+
+  private stopStandingIn(): Promise<void> {
+    this.place = { ...this.place, wanted: this.place.port };
+    return this.record();
   }
 
   private admit(channel: Channel, isLocal: boolean): void {
@@ -139,7 +180,8 @@ export class Hub {
     return member !== undefined && !member.service.isFrozen;
   }
 
-  private async record(port: number): Promise<void> {
+  private async record(): Promise<void> {
+    const { port, wanted } = this.place;
     const known = new Set([...this.roster.members, ...this.roster.expected].map(({ id }) => id));
     for (const id of this.owners.keys()) if (!known.has(id)) this.owners.delete(id);
     const remoteWindows = this.roster.members
@@ -151,6 +193,7 @@ export class Hub {
       pid: process.pid,
       port,
       term: this.term,
+      insteadOf: wanted === port ? undefined : wanted,
       remoteWindows,
       ...STAMP,
       owners: Object.fromEntries(this.owners),

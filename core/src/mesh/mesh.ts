@@ -12,15 +12,17 @@ import {
   type Watched,
   type Workspace,
 } from '../ports';
+import { hubRecordName, readHubRecord } from '../state/hub-records';
 import { Pause } from '../state/pause';
 import { StateFolder } from '../state/state-folder';
 import { WindowIdentity } from '../window/identity';
 import { WindowService } from '../window/window-service';
-import { explain, hostOf, mayBeHub } from './address';
+import { explain, explainStandIn, hostOf, mayBeHub } from './address';
 import { Hub, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';
 import type { WindowInfo } from './routing';
 import { joinHub } from './satellite';
+import { atOwnPort, awaitPort } from './stand-in';
 
 const FIRST_RETRY_MS = 10;
 /** Under the time for which a new hub expects the windows of the last. */
@@ -121,9 +123,17 @@ export class Mesh {
 
     while (!term.isDisposed) {
       try {
-        if (await this.becomeHub(term, settings, lostHubId)) return;
         const joinedAt = performance.now();
-        lostHubId = await this.serveHub(settings, ending.signal);
+        const attempt = async (port: number): Promise<Hub | string> =>
+          (await this.becomeHub(term, settings, port, lostHubId)) ??
+          this.serveHub({ ...settings, port }, ending.signal);
+        const outcome = await (mayBeHub(settings)
+          ? atOwnPort(this.state, settings.port, attempt)
+          : attempt(settings.port));
+        if (typeof outcome === 'string') lostHubId = outcome;
+        else if (outcome.isDisposed && !term.isDisposed)
+          this.setStatus({ role: 'alone', reason: 'Changing hubs.' });
+        else return;
         failingSince = performance.now();
         // A hub that drops us at once must not be dialled in a tight loop.
         if (failingSince - joinedAt > retryMs + FIRST_RETRY_MS) retryMs = 0;
@@ -137,30 +147,38 @@ export class Mesh {
     }
   }
 
+  /** Nothing, if it cannot. For a stand-in, it ends when that part does. */
   private async becomeHub(
     term: DisposableStore,
     settings: Settings,
+    port: number,
     lostHubId?: string,
-  ): Promise<boolean> {
-    if (!mayBeHub(settings)) return false;
+  ): Promise<Hub | undefined> {
+    if (!mayBeHub(settings)) return undefined;
     const [token] = await Promise.all([
       this.state.ensureToken('hub-token'),
       this.state.ensureToken('link-token'),
     ]);
+    const place = { host: hostOf(settings), port, wanted: settings.port };
+    const isFirstHere = !readHubRecord(this.state, hubRecordName(this.state, port));
     const hub = new Hub(this.own);
     try {
-      await hub.start(hostOf(settings), settings.port, token, lostHubId);
+      await hub.start(place, token, lostHubId);
     } catch (error) {
       hub.dispose();
-      if (errorCode(error) === 'EADDRINUSE') return false;
+      if (errorCode(error) === 'EADDRINUSE') return undefined;
       throw error;
     }
     term.add(hub);
-    if (term.isDisposed) return true;
+    if (term.isDisposed) return hub;
     term.add(hub.roster.onDidChange(() => this.changed.fire()));
-    this.log('info', `This window is the hub, at http://127.0.0.1:${settings.port}/mcp`);
+    this.log('info', `This window is the hub, at http://127.0.0.1:${port}/mcp`);
     this.setStatus({ role: 'hub', hub });
-    return true;
+    if (port === settings.port) return hub;
+    // Beside WSL this is every day's state, so it is said once and not by each window.
+    if (isFirstHere) this.person.warn(explainStandIn(settings.port, port));
+    await awaitPort(hub, this.state, place.host, settings.port);
+    return hub;
   }
 
   /** Ends when the link does, with the id of the hub that it led to. */

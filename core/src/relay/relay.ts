@@ -6,8 +6,9 @@ import type { WebSocket } from 'ws';
 import { MAX_FRAME_BYTES } from '../link/channel';
 import { dial, DialError } from '../link/dial';
 import { LINK_VERSION } from '../link/messages';
-import { Hub } from '../mesh/hub';
+import { Hub, type HubPlace } from '../mesh/hub';
 import { localWindow } from '../mesh/known-windows';
+import { atOwnPort, awaitPort } from '../mesh/stand-in';
 import type { Log } from '../ports';
 import { DEFAULT_HUB_PORT, DEFAULT_SILENCE_MS } from '../product';
 import { hubRecords } from '../state/hub-records';
@@ -40,12 +41,14 @@ export class Relay {
         return { refusal: 'It is of another version. Update the extensions on both machines.' };
       if (listSlots(this.state).some(({ id, isHeld }) => isHeld && id === windowId))
         return { refusal: 'It is not needed, since this window is on its machine.' };
-      const port = this.hubPort();
-      return this.join(linkId, port).catch(async (error: unknown) => {
-        if (!(error instanceof DialError && error.failure === 'absent')) throw error;
-        await this.becomeHub(port);
-        return this.join(linkId, port);
-      });
+      const wanted = this.hubPort();
+      return atOwnPort(this.state, wanted, (port) =>
+        this.join(linkId, port).catch(async (error: unknown) => {
+          if (!(error instanceof DialError && error.failure === 'absent')) throw error;
+          await this.becomeHub({ host: '127.0.0.1', port, wanted });
+          return this.join(linkId, port);
+        }),
+      );
     });
   }
 
@@ -98,11 +101,16 @@ export class Relay {
     const live = hubRecords(state).find(({ isLive }) => isLive);
     const [latest] = listSlots(state).sort((a, b) => b.leftAt - a.leftAt);
     const remembered = latest && state.readJson(latest.name)?.hubPort;
-    return live?.port ?? (typeof remembered === 'number' ? remembered : DEFAULT_HUB_PORT);
+    return (
+      live?.insteadOf ??
+      live?.port ??
+      (typeof remembered === 'number' ? remembered : DEFAULT_HUB_PORT)
+    );
   }
 
-  private async becomeHub(port: number): Promise<void> {
+  private async becomeHub(place: HubPlace): Promise<void> {
     const { state, log } = this;
+    const { host, port, wanted } = place;
     const info = localWindow(`relay-${randomBytes(3).toString('hex')}`, 'Relay', []);
     const hub = new Hub({
       state,
@@ -112,9 +120,10 @@ export class Relay {
       isPaused: () => isPaused(state),
     });
     try {
-      await hub.start('127.0.0.1', port, await state.ensureToken('hub-token'));
+      await hub.start(place, await state.ensureToken('hub-token'));
       this.store.add(hub);
       log('info', `No local window is open, so the relay is the hub, on port ${port}.`);
+      if (port !== wanted) void awaitPort(hub, state, host, wanted);
     } catch (error) {
       hub.dispose();
       // Another window was quicker.

@@ -11,6 +11,8 @@ export interface HubRecord extends Stamp {
   readonly port: number;
   /** New each time that a hub starts, since one process can lose the port and take it again. */
   readonly term?: string;
+  /** The port of the settings, while another state folder's hub holds that. */
+  readonly insteadOf?: number;
   readonly remoteWindows: readonly WindowInfo[];
   /** By a remote window's id, the hash of the key that it registered with. */
   readonly owners?: Readonly<Record<string, string>>;

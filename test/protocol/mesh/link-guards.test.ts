@@ -259,7 +259,7 @@ describe('who gets a link', () => {
     );
   });
 
-  it('gives a squatter no secret and no obedience, warns once, and takes the port when it frees', async () => {
+  it('gives a squatter no secret and no obedience, warns once, and is the hub on another port', async () => {
     let heard = '';
     let dials = 0;
     const server = http.createServer();
@@ -304,8 +304,7 @@ describe('who gets a link', () => {
     }
     assert.equal(await (await window.connect()).text('run'), '1');
     assert.equal(await (await site().bridge()).text('run'), '2');
-    server.close();
-    await until('the port', () => window.runtime.mesh.status.role === 'hub');
+    assert.equal(window.runtime.mesh.status.role, 'hub');
   });
 
   it('warns of an ordinary web server on the port', async () => {

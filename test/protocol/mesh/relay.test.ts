@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { knownWindows } from '../../../core/src/mesh/known-windows';
 import { LocalMesh } from '../../../core/src/mesh/local-mesh';
+import fs from 'node:fs';
+import path from 'node:path';
 import { COMMANDS } from '../../../core/src/relay/frames';
 import { Relay } from '../../../core/src/relay/relay';
 import { RelayedWindow } from '../../../core/src/relay/relayed-window';
@@ -86,6 +88,21 @@ describe('the relay', () => {
     await until('the record', isRecorded);
     await list();
     assert.ok(mesh.roster.get(window.id));
+  });
+
+  it("gets a hub though the remote window's own has the port, as under WSL", async () => {
+    (await laptop().window()).dispose();
+    fs.rmSync(path.join(laptop().home, 'hubs'), { recursive: true });
+    const { window, machine, startRelay } = await remote({ settings: { port: laptop().port } });
+    startRelay();
+    const bridge = await laptop().bridge();
+    await reached(bridge, window);
+    await reached(await machine.hubAgent({ port: laptop().port }), window);
+
+    const local = await laptop().window();
+    await until('the local window to join', () => local.runtime.mesh.status.role === 'satellite');
+    assert.equal((await bridge.text('terminal_list_sessions')).split('\n').length, 2);
+    assert.deepEqual([local.warnings, window.warnings], [[], []]);
   });
 
   it('ends a call whose window has gone silent, and links again when it is back', async () => {
