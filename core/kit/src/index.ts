@@ -20,6 +20,7 @@ export { isInside, realPath, withSlashes, workingDirectory } from './paths';
 export { areTwins, checkoutOf, type Checkout } from './checkout';
 export { findOnPath, isProgram, programPath, systemProgram } from './programs';
 export { whenReleased, writeFileAtomic } from './atomic-file';
+export { cellsOnDisk } from './notebook-file';
 export { inTemporaryFolder } from './temporary-folder';
 export { childEnvironment } from './environment';
 export { processHasEnded } from './process-table';

@@ -1,7 +1,6 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { counted, errorCode, messageOf, until } from '@vscode-mcp/kit';
-import { readFile, stat } from 'node:fs/promises';
-import { isDeepStrictEqual } from 'node:util';
+import { cellsOnDisk, counted, errorCode, messageOf, until } from '@vscode-mcp/kit';
+import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 
 /** For the editor to notice that the file has changed. */
@@ -23,16 +22,15 @@ export async function openNotebook(given: string, context: CallContext): Promise
     if (errorCode(error) !== 'ENOENT') throw error;
   });
   if (!stats?.isFile()) throw new Error(`There is no file ${name}. Give the path of a notebook.`);
-  const onDisk = await sourcesOnDisk(file, name);
+  const areOnDisk = await cellsOnDisk(file, name);
   const notebook = await vscode.workspace
     .openNotebookDocument(vscode.Uri.file(file))
     .then(undefined, (cause: unknown) => {
       throw new Error(`The editor cannot open ${name} as a notebook: ${messageOf(cause)}`);
     });
-  const sources = (): string[] => notebook.getCells().map((cell) => unixLines(sourceOf(cell)));
   const isFresh = await until(
     vscode.workspace.onDidChangeNotebookDocument,
-    () => !onDisk?.length || notebook.isDirty || isDeepStrictEqual(sources(), onDisk),
+    () => notebook.isDirty || areOnDisk(notebook.getCells().map(sourceOf)),
     RELOAD_MS,
     context.signal,
   );
@@ -64,22 +62,4 @@ export function pin({ name }: Opened, cells: readonly vscode.NotebookCell[]): ()
     if (cells.every(isSame)) return;
     throw new Error(`Nothing was done: ${name} has changed since you asked. Read it again.`);
   };
-}
-
-/** Only Jupyter's format is known here. Other notebooks are left to their extensions. */
-async function sourcesOnDisk(file: string, name: string): Promise<string[] | undefined> {
-  if (!/\.ipynb$/i.test(file)) return undefined;
-  const text = new TextDecoder().decode(await readFile(file));
-  if (!text.trim()) return undefined;
-  try {
-    const { cells } = JSON.parse(text) as { cells: { source?: string | string[] }[] };
-    return cells.map(({ source = '' }) => unixLines([source].flat().join('')));
-  } catch (cause) {
-    const why = cause instanceof SyntaxError ? cause.message : 'it has no list of cells';
-    throw new Error(`${name} is not a valid notebook: ${why}. Mend it as text.`, { cause });
-  }
-}
-
-function unixLines(text: string): string {
-  return text.replace(/\r\n?/g, '\n');
 }

@@ -1,12 +1,6 @@
-import { until } from '@vscode-mcp/kit';
-import { readFile } from 'node:fs/promises';
+import { cellsOnDisk, until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import { decodeFile } from '../text/file-text';
-
-interface StoredNotebook {
-  readonly cells?: readonly { source?: string | string[] }[];
-}
 
 const RELOAD_TIMEOUT_MS = 3000;
 
@@ -29,12 +23,9 @@ export async function loadNotebook(
     );
     return notebook;
   }
-  const { text } = await decodeFile(await readFile(uri.fsPath));
-  const { cells = [] } = JSON.parse(text || '{}') as StoredNotebook;
-  const joined = (texts: string[]): string => texts.join('\0').replace(/\r\n/g, '\n');
-  const stored = joined(cells.map(({ source = '' }) => [source].flat().join('')));
+  const areOnDisk = await cellsOnDisk(uri.fsPath, name);
   const isCurrent = (): boolean =>
-    joined(notebook.getCells().map(({ document }) => document.getText())) === stored;
+    areOnDisk(notebook.getCells().map(({ document }) => document.getText()));
   if (
     !(await until(
       workspace.onDidChangeNotebookDocument,
