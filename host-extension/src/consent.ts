@@ -2,6 +2,7 @@ import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { inert, visible } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { dialogPages } from './dialog-pages';
+import { dialogsFitScreen, isShownOnWindows } from './internals/dialogs';
 
 interface Button extends vscode.MessageItem {
   readonly answer: ConsentAnswer | 'next';
@@ -54,19 +55,4 @@ function stepsOf(request: ConsentRequest): Step[] {
  */
 function safelyOrdered(buttons: readonly Button[]): Button[] {
   return isShownOnWindows() ? [NOT_NOW, NEVER, ...buttons] : [NOT_NOW, ...buttons, NEVER];
-}
-
-/** No API names the system that draws a remote window, but the default font follows it. */
-function isShownOnWindows(): boolean {
-  if (vscode.env.remoteName === undefined) return process.platform === 'win32';
-  const font = vscode.workspace.getConfiguration('editor').inspect<string>('fontFamily');
-  return font?.defaultValue?.startsWith('Consolas') === true;
-}
-
-/** The editor's own dialog does in 1.114, and runs off it in 1.99. A native one may cut its text. */
-function dialogsFitScreen(): boolean {
-  const isOwnDialog =
-    vscode.env.uiKind === vscode.UIKind.Web ||
-    vscode.workspace.getConfiguration('window').get('dialogStyle') === 'custom';
-  return isOwnDialog && vscode.version.localeCompare('1.114', 'en', { numeric: true }) >= 0;
 }

@@ -13,7 +13,7 @@ import { hasEnded, type CellMarks } from './cell-marks';
 import { kindOf } from './describe';
 import { cellAt, pin, sourceOf, staleness, type Opened } from './open';
 import type { Page } from './outputs';
-import { bringIntoView, cancelCells, startCells } from './workbench';
+import { bringIntoView, cancelCells, startCells } from './internals/run-cells';
 
 const START_MS = 30_000;
 /** After a failure, for the kernel to drop the cells behind it. */

@@ -1,7 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
-import { catchUp, STALE } from './catch-up';
+import { catchUp, STALE } from './internals/catch-up';
 import { planProposal, ProposalInput } from './diff/proposal-input';
 import { resultOf } from './diff/results';
 import { formatSelection } from './selection/describe';

@@ -1,6 +1,7 @@
 import type { CallContext } from '@vscode-mcp/api';
+import { isPlaceholderMessage } from '../internals/js-debug';
 import { fileKey, localPath, type Place } from '../session/bindings';
-import { isJsDebug } from '../session/js-debug';
+import { isJsDebug } from '../internals/js-debug';
 import { isDelve, isLldb } from '../session/native';
 import type { Run } from '../session/run';
 import type { Entry, Rules } from './breakpoints';
@@ -50,7 +51,7 @@ export function whyUnbound(run: Run, place: Place): string {
 function debuggersReason(run: Run, place: Place): string {
   const answer = run.adapters.map((a) => a.bindings.find(place, 'now')).findLast(Boolean);
   if (answer) {
-    const isPlaceholder = !answer.message || /provisional|^Unbound/i.test(answer.message);
+    const isPlaceholder = !answer.message || isPlaceholderMessage(answer.message);
     return isPlaceholder
       ? 'the debugger has not confirmed it; its code may not have been loaded'
       : answer.message!.trim();

@@ -3,7 +3,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import path from 'node:path';
 import type { Adapter } from '../session/adapter';
 import { fileKey, localPath } from '../session/bindings';
-import { isJsDebug } from '../session/js-debug';
+import { isJsDebug } from '../internals/js-debug';
 
 /** The file that a path leads to, if there is a symbolic link on the way. */
 export function linkTarget(file: string): string | undefined {

@@ -3,7 +3,7 @@ import type { PlannedCommand, Preparation } from '@vscode-mcp/api';
 import { isInside, isObject, shellQuote, withSlashes } from '@vscode-mcp/kit';
 import path from 'node:path';
 import { lines } from '../report/text';
-import { isNodeDebugger } from '../session/js-debug';
+import { isNodeDebugger } from '../internals/js-debug';
 import { isDelve, isLldb } from '../session/native';
 import type { PlannedTask } from '../tasks/plan';
 import { absolute, withKnownVariables } from './checks';

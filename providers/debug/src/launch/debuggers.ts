@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isJsDebug, isNodeDebugger } from '../session/js-debug';
+import { isJsDebug, isNodeDebugger } from '../internals/js-debug';
 import { isDelve, isLldb } from '../session/native';
 
 export interface InstalledDebugger {

@@ -2,7 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { currentValues } from '../report/scopes';
 import { mayAssign, type Adapter } from '../session/adapter';
 import type { Handles } from '../session/handles';
-import { isJsDebug } from '../session/js-debug';
+import { isJsDebug } from '../internals/js-debug';
 import { shownFrame } from './quiet-stops';
 
 /** What has been read afresh since the last assignment at one stop. */

@@ -1,7 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
 import type { Handles } from '../session/handles';
-import { isJsDebug } from '../session/js-debug';
+import { isJsDebug } from '../internals/js-debug';
 import { lines } from './text';
 import {
   container,

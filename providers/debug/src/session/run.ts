@@ -8,7 +8,7 @@ import {
   isNodeDebugger,
   LaunchedProcess,
   withoutInspectorNoise,
-} from './js-debug';
+} from '../internals/js-debug';
 import { announcedExit, exitAfter, isChatter, isLldb, signalOf, type Exit } from './native';
 import { OutputLog, type Excerpt } from './output-log';
 import { tick, type Stop } from './pauses';

@@ -1,15 +1,13 @@
 import type { Call } from '@vscode-mcp/api';
 import { cutMiddle } from '@vscode-mcp/kit';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { matchersClosed } from '../internals/problem-matchers';
 import { clip, indented, lines, someOf } from '../report/text';
 import type { Execution } from './execution';
 import type { Job } from './job';
 import { printedIn, type Problem } from './matchers';
 
 const MAX_PROBLEMS = 50;
-/** The editor closes a task's matchers 100 ms after its end, and no event tells of that. */
-const MATCHER_DELAY_MS = 200;
 const SEVERITIES = ['error', 'warning', 'info', 'hint'];
 
 /** What each task printed and how it stands, then the problems that their matchers found. */
@@ -69,7 +67,7 @@ async function reportProblems(executions: readonly Execution[], call: Call): Pro
   const matched = executions.filter(({ planned }) => planned.matchers.length > 0);
   const output = matched.map((each) => each.output.text).join('\n');
   if (!output.trim()) return '';
-  await sleep(MATCHER_DELAY_MS);
+  await matchersClosed();
   const rows = printedIn(output, knownProblems())
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
     .map(

@@ -7,7 +7,7 @@ import * as vscode from 'vscode';
 import type { Deadline } from '../deadline';
 import { assertSameCheckout } from '../launch/checkout';
 import { indented, lines, someOf } from '../report/text';
-import { loadTopLevel, testRunners, type Runner } from './controllers';
+import { loadTopLevel, testRunners, type Runner } from '../internals/test-controllers';
 import {
   errorOf,
   isContainer,

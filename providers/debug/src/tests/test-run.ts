@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Found } from './discovery';
 import type { Outcome, Results, State } from './report';
 import { idOf, itemsOf } from './tree';
-import { watchRuns } from './watch-runs';
+import { watchRuns } from '../internals/watch-test-runs';
 
 const MAX_OUTPUT_BYTES = 100_000;
 /** An extension need not have begun its run when its handler returns. */

@@ -4,12 +4,7 @@ import type { Answer } from '../answer';
 import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
 import { familyOf } from '../languages/families';
 import { awaitServers, type Languages } from '../languages/languages';
-import {
-  check,
-  isTypeScriptLanguage,
-  isTypeScriptSource,
-  type Check,
-} from '../languages/typescript';
+import { check, isTypeScriptLanguage, isTypeScriptSource, type Check } from '../internals/tsserver';
 import { reopen } from '../workspace/documents';
 import { GoFlush } from './flush';
 import { Sources, type Source } from './sources';

@@ -8,7 +8,7 @@ import {
   mayReport,
 } from '../languages/extensions';
 import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
-import { isTypeScriptLanguage } from '../languages/typescript';
+import { isTypeScriptLanguage } from '../internals/tsserver';
 import { listFiles } from '../search/workspace-search';
 import { inOtherCheckout } from '../workspace/checkouts';
 import { loadedDocuments } from '../workspace/documents';

@@ -12,7 +12,7 @@ import {
   mayReport,
   nameOf,
 } from '../languages/extensions';
-import { TYPESCRIPT_EXTENSION } from '../languages/typescript';
+import { TYPESCRIPT_EXTENSION } from '../internals/tsserver';
 import type { History } from '../workspace/history';
 
 /** Someone whose report on a document is waited for. */

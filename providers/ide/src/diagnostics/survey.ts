@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { Answer } from '../answer';
 import { byFamily, TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isTypeScriptLanguage } from '../languages/typescript';
+import { isTypeScriptLanguage } from '../internals/tsserver';
 import { named } from '../text/listing';
 import { columnAt } from '../text/positions';
 import { readLines } from '../workspace/documents';

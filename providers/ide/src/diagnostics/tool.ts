@@ -15,7 +15,7 @@ import * as vscode from 'vscode';
 import { dependentsOf } from '../dependents/dependents';
 import { TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isTypeScriptLanguage } from '../languages/typescript';
+import { isTypeScriptLanguage } from '../internals/tsserver';
 import { named } from '../text/listing';
 import { existingFile } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';

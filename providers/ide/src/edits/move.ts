@@ -10,7 +10,7 @@ import { entriesOf, isTextEntry, type EditEntry } from '../internals/edit-entrie
 import { editsBeforeRename } from '../internals/will-rename';
 import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../languages/typescript';
+import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
 import { filesMentioning } from '../search/workspace-search';
 import { named } from '../text/listing';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';

@@ -10,7 +10,7 @@ import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import { addedAnalysers, hasBuiltInServer } from './extensions';
 import { familyOf, type Family } from './families';
-import { isTypeScriptLanguage } from './typescript';
+import { isTypeScriptLanguage } from '../internals/tsserver';
 import { TypeScriptProjects } from './typescript-projects';
 
 const START_TIMEOUT_MS = 25_000;

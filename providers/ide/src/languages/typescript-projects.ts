@@ -4,7 +4,7 @@ import type { Answer } from '../answer';
 import type { Position } from '../text/positions';
 import { linesOf } from '../workspace/documents';
 import type { Tabs } from '../workspace/tabs';
-import { check, quickInfo, type QuickInfo } from './typescript';
+import { check, quickInfo, type QuickInfo } from '../internals/tsserver';
 
 const MAX_PROBES = 24;
 const MAX_PROBED_WIDTH = 300;

@@ -5,7 +5,7 @@ import { inBatches } from '../batches';
 import { hasBuiltInServer } from '../languages/extensions';
 import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isInLoadedProject, isTypeScriptLanguage } from '../languages/typescript';
+import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
 import { filesMentioning, listFiles } from '../search/workspace-search';
 import { compareText, named, oneLine } from '../text/listing';
 import { inOtherCheckout } from '../workspace/checkouts';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { inBatches } from '../batches';
 import type { Languages } from '../languages/languages';
-import { isInLoadedProject, isTypeScriptLanguage } from '../languages/typescript';
+import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
 import { TYPESCRIPT } from '../languages/families';
 import { findPlaces, type Place } from '../navigation/places';
 import { loadedDocument } from '../workspace/documents';

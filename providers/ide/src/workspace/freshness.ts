@@ -6,7 +6,7 @@ import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { TYPESCRIPT, type Family } from '../languages/families';
-import { isTypeScriptLanguage } from '../languages/typescript';
+import { isTypeScriptLanguage } from '../internals/tsserver';
 import { named } from '../text/listing';
 import { DiskWatcher, type DiskChange } from './disk-watcher';
 import { hideFromServers, loadDocument, loadedDocuments, refresh, setLanguage } from './documents';

@@ -2,7 +2,8 @@ import { DisposableStore, inert, realPath, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { catchUp } from '../catch-up';
+import { catchUp } from '../internals/catch-up';
+import { openDiffTab } from '../internals/open-diff-tab';
 import { takesFocus } from '../settings';
 import { allTabs, onDidChangeLayout } from '../tabs';
 import { AnswerGuard, type Verdict } from './answer-guard';
@@ -19,7 +20,6 @@ import {
   closeDiffTabs,
   diffIdOf,
   diffIdOfTab,
-  openDiffTab,
   saveActiveProposal,
   sideUri,
   StepQueue,

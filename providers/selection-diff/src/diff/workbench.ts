@@ -1,13 +1,11 @@
 // The editor operations behind a diff view.
 import { TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { catchUp } from '../catch-up';
+import { catchUp } from '../internals/catch-up';
 import { allTabs, urisOf } from '../tabs';
 import { DIFF_SCHEME } from './memory-files';
 
 const STEP_TIMEOUT_MS = 30_000;
-/** The workbench's `EditorActivation.RESTORE`: shows a group without making it the active one. */
-const RESTORE_GROUP = 2;
 const ORDINALS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
 
 /** Runs steps one at a time, since each decides from the layout that the last one left. */
@@ -40,26 +38,6 @@ export function diffIdOfTab(tab: vscode.Tab | undefined): string | undefined {
 
 export function activeTab(): vscode.Tab | undefined {
   return vscode.window.tabGroups.activeTabGroup.activeTab;
-}
-
-/**
- * `vscode.diff` forwards to this command, but cannot pass `activation`. Without it a chosen group
- * becomes the active one, and the person's next Ctrl+S or Ctrl+W would act on the diff.
- */
-export async function openDiffTab(
-  { sides, title }: { readonly sides: readonly vscode.Uri[]; readonly title: string },
-  groupIndex: number,
-  how: 'focused' | 'in front' | 'behind',
-): Promise<void> {
-  const group = vscode.window.tabGroups.all.find((each) => each.viewColumn === groupIndex + 1);
-  const options = {
-    pinned: true,
-    // This asks for the text diff, also where a notebook or custom editor claims the file.
-    override: 'default',
-    ...(how !== 'focused' && { preserveFocus: true, activation: RESTORE_GROUP }),
-    ...(how === 'behind' && { inactive: true, index: group?.tabs.length }),
-  };
-  await vscode.commands.executeCommand('_workbench.diff', ...sides, title, [groupIndex, options]);
 }
 
 /** Puts the keyboard in the group of that column, or else in the active one. */

@@ -1,7 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
 import { counted, defineTool, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { catchUp, STALE } from '../catch-up';
+import { catchUp, STALE } from '../internals/catch-up';
 import { diffIdOfTab } from '../diff/workbench';
 import type { SelectionTracker } from '../selection/tracker';
 import { allTabs } from '../tabs';

@@ -2,10 +2,11 @@ import { deferred, DisposableStore, ProcessTree, TIMED_OUT, Turns, within } from
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { OWN_SUFFIX, REOPEN, waitingSign } from '../internals/editor-sequences';
+import { LAUNCH_MS } from '../internals/launch-time';
+import { readAtOnce } from '../internals/read-at-once';
 import { bytesWritten } from '../process/foreground';
-import { OWN_SUFFIX, REOPEN, waitingSign } from '../shells/editor-sequences';
 import { markOf, type Engine, type EngineListener, type Launch } from './engine';
-import { readAtOnce } from './read-at-once';
 import { closeTab, openTab } from './tab';
 
 const SLICE_CHARS = 32_768;
@@ -13,8 +14,6 @@ const SLICE_CHARS = 32_768;
 const MAX_EXECUTION_CHARS = 2_000_000;
 /** Less than this, written with none of it arriving, is no reason to disturb the stream. */
 const BACKLOG_BYTES = 256;
-/** The editor takes a shell that fails in its first 500 ms for broken, and starts another. */
-const LAUNCH_MS = 600;
 const PRINT_MS = 5000;
 const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
 [ -e "$tty" ] || tty=/dev/$(ps -o tty= -p "$1" | tr -d ' ')

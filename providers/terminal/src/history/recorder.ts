@@ -1,6 +1,6 @@
 import { DisposableStore, firstChars, OutputBuffer } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { readAtOnce } from '../engines/read-at-once';
+import { readAtOnce } from '../internals/read-at-once';
 import { isAgentsTab } from '../engines/tab';
 
 export const MAX_COMMANDS = 50;

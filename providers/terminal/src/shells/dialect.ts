@@ -1,4 +1,4 @@
-import { EXECUTE, finishCommand, nameCommand, PROMPT_END } from './editor-sequences';
+import { EXECUTE, finishCommand, nameCommand, PROMPT_END } from '../internals/editor-sequences';
 import { marker } from './markers';
 
 /** Holds the path of the command file, which keeps the line that we type short. */

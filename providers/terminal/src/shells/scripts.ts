@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { firstLines } from '../output/lines';
 import { RUN_VARIABLE, type ScriptContext, type Startup } from './dialect';
-import { escapeCommandLine } from './editor-sequences';
+import { escapeCommandLine } from '../internals/editor-sequences';
 import type { Shell } from './find-shell';
 import { environmentWith, type Variables } from './variables';
 

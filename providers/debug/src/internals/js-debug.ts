@@ -21,6 +21,11 @@ export function withoutInspectorNoise(stderr: string): string {
   );
 }
 
+/** Its word for a breakpoint in code that is not loaded. One that we do not know is shown as it is. */
+export function isPlaceholderMessage(message: string): boolean {
+  return /provisional|^Unbound/i.test(message);
+}
+
 export function announcedExitCode(stderr: string): number | undefined {
   const code = /^Process exited with code (\d+)\r?\n$/.exec(stderr)?.[1];
   return code === undefined ? undefined : Number(code);

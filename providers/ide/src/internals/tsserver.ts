@@ -1,8 +1,9 @@
-// Questions that only TypeScript's server can be asked directly.
+// Questions that only TypeScript's server can be asked directly, through a command that its extension
+// does not document. Where that fails they give nothing, as for a server that is not running.
 import { withSlashes } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
-import type { TextEntry } from '../internals/edit-entries';
+import type { TextEntry } from './edit-entries';
 import type { Position } from '../text/positions';
 
 interface Response<Body> {

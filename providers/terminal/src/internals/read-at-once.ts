@@ -2,7 +2,8 @@ import type * as vscode from 'vscode';
 
 /**
  * The editor attaches a reader in a microtask. A remote window's start event and first data can
- * arrive in one task, before that runs, and the data would be lost.
+ * arrive in one task, before that runs, and the data would be lost. In an editor that attaches
+ * it in another way, this is a plain `read`.
  */
 export function readAtOnce(execution: vscode.TerminalShellExecution): AsyncIterable<string> {
   const { queueMicrotask } = globalThis;

@@ -2,7 +2,8 @@
 // finished" (D) sequences, in batches that it flushes at each of those or after 50 ms of silence.
 // It ignores the D of a command whose line (E) starts with a backslash, and any D with no prompt
 // end (B) before it. With that, these sequences keep its stream open through output that
-// imitates D, and through the time between commands.
+// imitates D, and through the time between commands. A command's result rests on our own markers,
+// so an editor that read these otherwise would cost a timeout, and never give a wrong status.
 const sequence = (body: string): string => `\x1b]633;${body}\x07`;
 
 export const PROMPT_END = sequence('B');
