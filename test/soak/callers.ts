@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { shell, tasksFile } from '../editor/run/project';
 import { scratch } from '../rig/support';
 import { seededRandom } from './random';
 
@@ -8,6 +9,14 @@ export const PROJECT = {
   'broken.json': '{ "a": }',
   'note.txt': 'needle\n',
   'typed.txt': '',
+  'sums.ipynb': JSON.stringify({
+    cells: [{ cell_type: 'code', metadata: {}, outputs: [], source: 'a = 1' }],
+    metadata: {},
+    nbformat: 4,
+    nbformat_minor: 4,
+  }),
+  ...tasksFile([shell('greet', 'echo hello')]),
+  'test/one.spec.js': "it('passes', () => {});\n",
   'main.js': `const [journal, tag] = process.argv.slice(2);
 require('node:fs').appendFileSync(journal, tag + ' ' + process.cwd() + '\\n');
 console.log(tag);
@@ -47,14 +56,22 @@ const CALLS = [
   () => ['getSelection', {}, 'Nothing is selected'],
   ({ tag }) => ['openDiff', { filePath: tag, newContent: tag }, 'Not accepted'],
   () => ['debug_breakpoints', { action: 'list' }, 'No breakpoints'],
+  () => ['get_editor_state', {}, /problems/i],
+  () => ['terminal_history', {}, /^No command|^\[terminal "greet"/],
+  () => ['notebook_read', { file: 'sums.ipynb' }, 'a = 1'],
+  ({ tag }) => ['call_tool', { name: 'lm__shout', arguments: { text: tag } }, tag.toUpperCase()],
 ];
 
-/** A debugger's start takes a core for a second, so it is chosen far less often. */
-const DEBUG_CALLS = ['debug_start', 'debug_trace'].map((tool) => ({ journal, tag }) => [
-  tool,
-  { config: { type: 'node', name: tag, program: 'main.js', args: [journal, tag] } },
-  `${tag}\n`,
-]);
+/** Each takes a core for up to a second, so they are chosen far less often. */
+const HEAVY_CALLS = [
+  ...['debug_start', 'debug_trace'].map((tool) => ({ journal, tag }) => [
+    tool,
+    { config: { type: 'node', name: tag, program: 'main.js', args: [journal, tag] } },
+    `${tag}\n`,
+  ]),
+  () => ['run_task', { name: 'greet' }, /hello\n\[exit code: 0|\[stopped|\[incomplete/],
+  () => ['run_tests', { file: 'test/one.spec.js' }, '1 passed, 0 failed'],
+];
 
 /** Eight clients, half at the hub and half through bridges, and half in each revision, that cancel and drop as they go. */
 export class Callers {
@@ -75,7 +92,7 @@ export class Callers {
   async warmUp() {
     for (const window of this.world.windows) {
       const agent = await window.connect();
-      for (const kind of [...CALLS, ...DEBUG_CALLS]) {
+      for (const kind of [...CALLS, ...HEAVY_CALLS]) {
         const outcome = await this.call(agent, window, kind);
         if (outcome !== 'answered') this.problems.push(`With no fault, ${kind}: ${outcome}`);
       }
@@ -124,7 +141,7 @@ export class Callers {
 
   private async callOnce(agent, random) {
     const window = random.pick(this.world.windows);
-    const kind = random.pick(random.below(60) === 0 ? DEBUG_CALLS : CALLS);
+    const kind = random.pick(random.below(30) === 0 ? HEAVY_CALLS : CALLS);
     const fate = random.pick([...Array(3).fill('cancelled'), 'dropped', ...Array(36).fill('left')]);
     const cancel = new AbortController();
     const session_id = random.pick([window.record.sessionId, window.folder]);

@@ -26,7 +26,12 @@ async function soak() {
   const server = { command: process.execPath, args: [path.join(root, SERVER_SCRIPT)] };
   const editor = await Editor.start({
     extensions: PROVIDERS,
-    settings: { 'vscode-mcp.mcpServers': { all: server } },
+    fixtures: ['mocha', 'chat-tools'],
+    settings: {
+      'vscode-mcp.mcpServers': { all: server },
+      'vscode-mcp.shareTerminals': 'always',
+      'chat.disableAIFeatures': false,
+    },
   });
   try {
     const world = { editor, windows: [], random: seededRandom(seed), tally: {} };

@@ -60,8 +60,8 @@ describe('a person who types while agents call every tool', function () {
     const files = Object.assign({}, ...Object.keys(seats).map(filesIn));
     editor = await Editor.start({
       extensions: PROVIDERS,
-      fixtures: ['mocha'],
-      settings: { 'vscode-mcp.shareTerminals': 'always' },
+      fixtures: ['mocha', 'chat-tools'],
+      settings: { 'vscode-mcp.shareTerminals': 'always', 'chat.disableAIFeatures': false },
       webviews: true,
     });
     window = await editor.open(scratch({ ...files, ...SHARED_FILES, 'notes.txt': NOTES }, 'shop'));

@@ -54,6 +54,7 @@ export function scenesIn(folder): Record<string, Scene> {
         ['terminal_history', {}, /^No command|^\[terminal "greet"/],
         ['find_in_files', { query: 'cents' }, /price\.ts:1/],
         ['run_command', { command: 'noop' }, /./],
+        ['lm__shout', { text: 'hey' }, /HEY/],
       ],
     },
     'works in terminals': {
