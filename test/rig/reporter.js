@@ -1,7 +1,14 @@
 const { reporters } = require('mocha');
 
-/** The spec reporter, closing on one plain line. */
+/** The spec reporter, with each failure's reason as it happens, and closing on one plain line. */
 module.exports = class extends reporters.Spec {
+  constructor(runner, options) {
+    super(runner, options);
+    runner.on('fail', (_test, error) =>
+      console.log(String(error.stack).split('\n').slice(0, 25).join('\n').replace(/^/gm, '  | ')),
+    );
+  }
+
   epilogue() {
     super.epilogue();
     console.log(`${this.stats.passes} passed, ${this.stats.failures} failed`);
