@@ -21,6 +21,7 @@ export { areTwins, checkoutOf, type Checkout } from './checkout';
 export { findOnPath, isProgram, programPath, systemProgram } from './programs';
 export { whenReleased, writeFileAtomic } from './atomic-file';
 export { cellsOnDisk } from './notebook-file';
+export { readAtOnce } from './read-at-once';
 export { inTemporaryFolder } from './temporary-folder';
 export { childEnvironment } from './environment';
 export { processHasEnded } from './process-table';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter, OutputBuffer, within } from '@vscode-mcp/kit';
+import { Emitter, OutputBuffer, readAtOnce, within } from '@vscode-mcp/kit';
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 
@@ -31,7 +31,7 @@ export class TaskOutput implements Disposable {
     // Which terminal is the task's shows only by its process id, which can come before or after.
     this.listener = vscode.window.onDidStartTerminalShellExecution(({ terminal, execution }) => {
       const others = this.candidates.filter((each) => each.terminal !== terminal);
-      this.candidates = [{ terminal, stream: execution.read() }, ...others].slice(
+      this.candidates = [{ terminal, stream: readAtOnce(execution) }, ...others].slice(
         0,
         MAX_CANDIDATES,
       );

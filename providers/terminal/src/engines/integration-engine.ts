@@ -1,10 +1,17 @@
-import { deferred, DisposableStore, ProcessTree, TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
+import {
+  deferred,
+  DisposableStore,
+  ProcessTree,
+  readAtOnce,
+  TIMED_OUT,
+  Turns,
+  within,
+} from '@vscode-mcp/kit';
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { OWN_SUFFIX, REOPEN, waitingSign } from '../internals/editor-sequences';
 import { LAUNCH_MS } from '../internals/launch-time';
-import { readAtOnce } from '../internals/read-at-once';
 import { bytesWritten } from '../process/foreground';
 import { markOf, type Engine, type EngineListener, type Launch } from './engine';
 import { closeTab, openTab } from './tab';

@@ -1,6 +1,5 @@
-import { DisposableStore, firstChars, OutputBuffer } from '@vscode-mcp/kit';
+import { DisposableStore, firstChars, OutputBuffer, readAtOnce } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { readAtOnce } from '../internals/read-at-once';
 import { isAgentsTab } from '../engines/tab';
 
 export const MAX_COMMANDS = 50;
