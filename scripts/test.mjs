@@ -1,4 +1,5 @@
 // Installs what the tests need, packages the extensions and runs the tests. `--full` adds the slow ones.
+import { NEWEST_EDITOR, OLDEST_EDITOR } from './lib/programs.js';
 import {
   installDependencies,
   installTestPrograms,
@@ -6,25 +7,26 @@ import {
   runNode,
 } from './lib/setup.mjs';
 
-const OLDEST_EDITOR = '4.99.4';
+const EVERYDAY = ['unit', 'protocol', 'editor'];
+/** Of test/full, what leans on parts of the editor that differ between its versions. */
+const BY_VERSION = ['notebook', 'run', 'relay', 'external-mcp'].map((name) => `full/${name}`);
 
 const full = process.argv.includes('--full');
 const mochaFlags = process.argv.slice(2).filter((flag) => flag !== '--full');
 
+function mocha(suites, env) {
+  const files = suites.map((suite) => `test/${suite}/**/*.test.ts`);
+  runNode(['node_modules/mocha/bin/mocha.js', ...files, ...mochaFlags], env);
+}
+
 installDependencies();
 installTestPrograms({ full });
 packageExtensions();
-const mocha = (suites, env) =>
-  runNode(
-    [
-      'node_modules/mocha/bin/mocha.js',
-      ...suites.map((suite) => `test/${suite}/**/*.test.ts`),
-      ...mochaFlags,
-    ],
-    env,
-  );
-mocha(['unit', 'protocol', 'editor', ...(full ? ['full'] : [])], full ? {} : { VSMCP_QUICK: '1' });
 if (full) {
-  console.log(`Again, on code-server ${OLDEST_EDITOR}:`);
-  mocha(['editor'], { VSMCP_CODE_SERVER: OLDEST_EDITOR });
+  console.log(`On code-server ${NEWEST_EDITOR}:`);
+  mocha([...EVERYDAY, 'full'], { VSMCP_CODE_SERVER: NEWEST_EDITOR });
+  console.log(`On code-server ${OLDEST_EDITOR}:`);
+  mocha(['editor', ...BY_VERSION], { VSMCP_CODE_SERVER: OLDEST_EDITOR });
+} else {
+  mocha(EVERYDAY, { VSMCP_QUICK: '1' });
 }

@@ -3,7 +3,15 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { root } from './extensions.js';
-import { codeServer, ensureSystemPackages, findChromium, findOnPath, run } from './programs.js';
+import {
+  codeServer,
+  ensureSystemPackages,
+  findChromium,
+  findOnPath,
+  NEWEST_EDITOR,
+  OLDEST_EDITOR,
+  run,
+} from './programs.js';
 
 export function installDependencies() {
   const installed = path.join(root, 'node_modules/.package-lock.json');
@@ -37,6 +45,8 @@ export function installTestPrograms({ full = false } = {}) {
     dash: onPath('dash'),
     'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),
     ...(full && {
+      'g++': onPath('g++'),
+      make: onPath('make'),
       zsh: onPath('zsh'),
       tmux: onPath('tmux'),
       wine: onPath('wine'),
@@ -49,7 +59,7 @@ export function installTestPrograms({ full = false } = {}) {
       'openssh-server': () => existsSync('/usr/sbin/sshd'),
     }),
   });
-  codeServer();
+  for (const version of full ? [NEWEST_EDITOR, OLDEST_EDITOR] : [undefined]) codeServer(version);
 }
 
 export function runNode(args, env) {

@@ -6,10 +6,12 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { listExtensions } from '../../scripts/lib/extensions';
-import { codeServer, findChromium } from '../../scripts/lib/programs';
+import { codeServer, findChromium, OLDEST_EDITOR } from '../../scripts/lib/programs';
 import { Doors } from './doors';
 import { freePort, isAlive, root, scratch, until, writeFiles } from './support';
 import { EditorWindow } from './window';
+
+export const isOldestEditor = process.env.VSMCP_CODE_SERVER === OLDEST_EDITOR;
 
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -92,13 +94,12 @@ export class Editor {
     settings = {},
     env = {},
     homeFiles = {},
-    version = undefined,
     webviews = false,
   } = {}) {
     const editor = new Editor();
     try {
       await editor.prepare({ fixtures, settings, env, homeFiles });
-      await editor.launch(codeServer(version), extensions, webviews);
+      await editor.launch(codeServer(), extensions, webviews);
     } catch (error) {
       await editor.stop();
       throw error;
