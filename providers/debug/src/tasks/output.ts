@@ -1,13 +1,11 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { Emitter, OutputBuffer, readAtOnce, within } from '@vscode-mcp/kit';
-import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
+import { plainText } from './plain-text';
 
 const MAX_BYTES = 1_000_000;
 const MAX_CANDIDATES = 50;
 const DRAIN_TIMEOUT_MS = 1000;
-const TO_LINE_START = /\r|\p{Cc}\[[01]?G/u;
-const ERASES = /^\p{Cc}\[[02]?K/u;
 
 interface Candidate {
   readonly terminal: vscode.Terminal;
@@ -86,13 +84,4 @@ export class TaskOutput implements Disposable {
       for (const each of lines) this.lines.fire(plainText(each));
     }
   }
-}
-
-/** Of a line that was written over, as by a progress bar, the last state. */
-function plainText(raw: string): string {
-  const lastState = (line: string): string =>
-    line
-      .split(TO_LINE_START)
-      .findLast((part) => ERASES.test(part) || stripVTControlCharacters(part)) ?? '';
-  return stripVTControlCharacters(raw.split('\n').map(lastState).join('\n')).trimEnd();
 }

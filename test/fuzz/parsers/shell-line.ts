@@ -1,0 +1,62 @@
+// test/unit/core/command-rules-in-shells.test.ts also holds the rules against real shells.
+import { shellQuote } from '@vscode-mcp/kit';
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { restrictionOn, whyNotAllowed } from '../../../core/src/rules/judge-command';
+import { parseRules } from '../../../core/src/rules/rule-matching';
+import { readLine } from '../../../core/src/rules/shell-line';
+import { suggestRules } from '../../../core/src/rules/suggest-rules';
+import { anyText, floods, soup } from '../inputs';
+
+const TOKENS = [
+  ...'\'"`\\$(){}[]#;&|<>\n!*=-a  ',
+  ...['$(', '${', '$((', '<<E\n', '\nE\n', 'if ', 'then ', 'fi', '[[ ', ' ]]', '-c ', '-f ', 'a['],
+  ...['ok ', 'git ', 'push ', 'sh ', 'eval ', 'env ', 'sudo ', 'xargs ', 'find ', '-exec ', 'sed '],
+];
+const shells = fc.constantFrom('bash', 'sh', 'pwsh');
+const allowing = (settings) => ({
+  settings: parseRules(settings),
+  stored: [],
+  namesPrivate: () => false,
+});
+
+export default {
+  'allows no line that it could not read whole': fc.property(
+    floods(...TOKENS),
+    shells,
+    (command, shell) => {
+      const rules = allowing({ ok: 'allow', git: 'allow', sed: 'allow', env: 'allow' });
+      restrictionOn({ command, shell }, parseRules({ 'git push -f': 'deny' }));
+      if (whyNotAllowed({ command, shell }, rules)) return;
+      const { commands, isOpaque } = readLine(command, shell === 'bash' ? 'bash' : 'sh');
+      assert.ok(!isOpaque && commands.length > 0);
+    },
+  ),
+
+  'gives back quoted words as they were': fc.property(fc.array(anyText), (words) => {
+    const { commands, isOpaque } = readLine(['ok', ...words.map(shellQuote)].join(' '), 'bash');
+    if (isOpaque) return;
+    assert.deepEqual(commands, [
+      { words: ['ok', ...words].map((value) => ({ value, kind: 'literal' })) },
+    ]);
+  }),
+
+  'never lets a denied command pass for what follows it': fc.property(
+    soup(...TOKENS),
+    shells,
+    (rest, shell) =>
+      restrictionOn({ command: `bad x\n${rest}`, shell }, parseRules({ bad: 'deny' })) !== undefined,
+  ),
+
+  'suggests only rules that allow the line and no other program': fc.property(
+    soup(...TOKENS),
+    shells,
+    (command, shell) => {
+      const stored = suggestRules([{ command, shell }], allowing({}));
+      if (stored.length === 0) return;
+      const rules = { ...allowing({}), stored };
+      assert.equal(whyNotAllowed({ command, shell }, rules), undefined);
+      assert.ok(whyNotAllowed({ command: `${command}\nbad`, shell }, rules) || /\\$/.test(command));
+    },
+  ),
+};
