@@ -3,6 +3,8 @@ import 'reflect-metadata/lite';
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/kit';
 import { container, Lifecycle, type InjectionToken } from 'tsyringe';
+import { Clients } from './clients/clients';
+import { Notifications } from './clients/notifications';
 import { Mesh } from './mesh/mesh';
 import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
@@ -20,22 +22,20 @@ import {
   type Workspace,
 } from './ports';
 import { Activity } from './record/activity';
+import { Consents } from './registry/consents';
 import { ProviderApi } from './registry/provider-api';
 import { Registry } from './registry/registry';
 import { Runtime } from './runtime';
+import { LastTools } from './serving/last-tools';
+import { LocalServices } from './serving/local-service';
+import { WindowLibrary } from './serving/window-library';
+import { WindowService } from './serving/window-service';
 import { Decisions } from './state/decisions';
 import { Pause } from './state/pause';
 import { StateFolder } from './state/state-folder';
-import { Clients } from './window/clients';
-import { Consents } from './window/consents';
 import { WindowIdentity } from './window/identity';
-import { LastTools } from './window/last-tools';
-import { LocalServices } from './window/local-service';
-import { Notifications } from './window/notifications';
 import { SideEndpoints } from './window/side-endpoints';
 import { WindowEndpoint } from './window/window-endpoint';
-import { WindowLibrary } from './window/window-library';
-import { WindowService } from './window/window-service';
 
 export interface Ports {
   readonly log: Log;

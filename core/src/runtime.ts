@@ -1,15 +1,15 @@
 import { inject, injectable } from 'tsyringe';
+import { Clients } from './clients/clients';
 import { Mesh } from './mesh/mesh';
 import { Policy } from './pipeline/policy';
 import { Activity } from './record/activity';
 import { ProviderApi } from './registry/provider-api';
 import { Registry } from './registry/registry';
+import { WindowService } from './serving/window-service';
 import { Pause } from './state/pause';
-import { Clients } from './window/clients';
-import { coreTools } from './window/core-tools';
+import { coreTools } from './tools/core-tools';
 import { WindowIdentity } from './window/identity';
 import { WindowEndpoint } from './window/window-endpoint';
-import { WindowService } from './window/window-service';
 
 /** One window's core, as the host extension sees it. */
 @injectable()

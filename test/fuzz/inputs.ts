@@ -19,7 +19,8 @@ export function soup(...tokens: string[]) {
 
 /** As `soup`, but now and then a few tokens are repeated thousands of times. */
 export function floods(...tokens: string[]) {
-  const few = (minLength) => fc.string({ unit: fc.constantFrom(...tokens), minLength, maxLength: 3 });
+  const few = (minLength) =>
+    fc.string({ unit: fc.constantFrom(...tokens), minLength, maxLength: 3 });
   const flood = fc
     .tuple(few(0), few(1), few(0))
     .map(([start, unit, end]) => start + unit.repeat(FLOOD_CHARS / unit.length) + end);

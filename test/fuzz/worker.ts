@@ -53,7 +53,10 @@ async function fuzz() {
 /** With each long repetition written as its count. */
 function shown(input) {
   const text = inspect(input, { depth: 8, maxStringLength: null, breakLength: Infinity });
-  return text.replace(/(.{1,80}?)\1{50,}/g, (all, unit) => `«${unit} × ${all.length / unit.length}»`);
+  return text.replace(
+    /(.{1,80}?)\1{50,}/g,
+    (all, unit) => `«${unit} × ${all.length / unit.length}»`,
+  );
 }
 
 void fuzz();

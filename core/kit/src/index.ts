@@ -7,6 +7,7 @@ export {
 } from './define-tool';
 export { Describe, schemaOf } from './input-schema';
 export { deferred, TIMED_OUT, until, within, type Deferred } from './waiting';
+export { Deadline } from './deadline';
 export { Coalesced, Turns } from './scheduling';
 export { inSteps, ownTurn } from './own-turn';
 export { isObject, RecentMap } from './data';
@@ -16,6 +17,8 @@ export { cutMiddle, firstChars, headOf, lastChars, tailOf } from './cut-text';
 export { endLine, lineAndColumn, usualLineEnd } from './lines';
 export { OutputBuffer } from './output-buffer';
 export { counted, inert, visible } from './display-text';
+export { marker, readMarker, type Doubt } from './markers';
+export { editorVariable, expandVariables, variablesIn, type VariableScope } from './variables';
 export { isInside, realPath, withSlashes, workingDirectory } from './paths';
 export { areTwins, checkoutOf, type Checkout } from './checkout';
 export { findOnPath, isProgram, programPath, systemProgram } from './programs';

@@ -1,6 +1,6 @@
 // A table can be written under a header, by dotted keys or inline, and each is edited as it stands.
 import { isObject } from '@vscode-mcp/kit';
-import { parse, TomlError } from 'smol-toml';
+import { parse, stringify, TomlError } from 'smol-toml';
 import { lineEndOf, withLineEnd, type Format, type Keys, type Table } from './format';
 
 /** A header, an assignment, or a line with neither. */
@@ -32,7 +32,13 @@ export const toml: Format = {
   },
   set: (text, section, name, fields) =>
     Object.entries(fields).reduce(
-      (before, [field, value]) => setField(before, [section, name], field, value),
+      (before, [field, value]) =>
+        setField(
+          before,
+          [section, name],
+          field,
+          Number.isInteger(value) ? BigInt(value as number) : value,
+        ),
       text,
     ),
   // With the tables under it, where Codex keeps its answers about our tools.
@@ -77,7 +83,9 @@ function rewritten(statement: Statement, keys: Keys, value: unknown, eol: string
       ? value
       : { ...(holder as Table), [key]: changed((holder as Table | undefined)?.[key], rest) };
   const written = own.slice(table.length);
-  const present = written.reduce((holder: unknown, key) => (holder as Table)[key], read(text));
+  // So that the neighbours in an inline table keep their types.
+  const whole = parse(text, { integersAsBigInt: true });
+  const present = written.reduce((holder: unknown, key) => (holder as Table)[key], whole);
   return assignment(written, changed(present, keys.slice(own.length)), text, eol);
 }
 
@@ -124,12 +132,12 @@ function assignment(keys: Keys, value: unknown, old: string, eol: string): strin
   return [...comments, line].map((each) => indent + each + eol).join('');
 }
 
-/** The library writes a table only under a header. */
+/** The library writes a table only under a header. A number is a float, and a bigint an integer. */
 function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
-  if (value instanceof Date) return value.toISOString();
-  // A JSON string is the same in TOML.
-  if (!isObject(value)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
+  if (Object.is(value, -0)) return '-0.0';
+  if (!isObject(value) || value instanceof Date)
+    return stringify({ value }, { numbersAsFloat: true }).slice('value = '.length).trimEnd();
   const fields = Object.entries(value).flatMap(([key, each]) =>
     each === undefined ? [] : `${spelt(key)} = ${literal(each)}`,
   );
@@ -137,5 +145,5 @@ function literal(value: unknown): string {
 }
 
 function spelt(key: Keys[number]): string {
-  return /^[\w-]+$/.test(String(key)) ? String(key) : JSON.stringify(key);
+  return /^[\w-]+$/.test(String(key)) ? String(key) : literal(key);
 }

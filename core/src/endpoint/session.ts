@@ -1,3 +1,4 @@
+import { firstChars } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { McpServer } from '../mcp/mcp-server';
@@ -18,7 +19,9 @@ const ROOTS_MARK = { at: 14, digit: '8' };
 
 /** The id carries the client's name and whether it has roots, so that any hub can take the session up. */
 export function newSessionId(clientName: string, hasRoots = false): string {
-  const name = Buffer.from(clientName.slice(0, MAX_CLIENT_NAME) || 'unnamed').toString('base64url');
+  const name = Buffer.from(firstChars(clientName, MAX_CLIENT_NAME) || 'unnamed').toString(
+    'base64url',
+  );
   const id = [...randomUUID()];
   if (hasRoots) id[ROOTS_MARK.at] = ROOTS_MARK.digit;
   return `${id.join('')}.${name}`;

@@ -1,6 +1,7 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable } from '@vscode-mcp/api';
+import { firstChars } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
@@ -41,7 +42,7 @@ export class SocketClients {
     const id = randomUUID();
     const server = new McpServer({
       service,
-      caller: (name) => ({ id, name: name?.slice(0, MAX_CLIENT_NAME) || 'unnamed' }),
+      caller: (name) => ({ id, name: firstChars(name ?? '', MAX_CLIENT_NAME) || 'unnamed' }),
     });
     let subscription: Disposable | undefined;
     void server.connect(transportOver(socket), () => {

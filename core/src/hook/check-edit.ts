@@ -1,6 +1,6 @@
 // Checks the edited files and their dependents before an edit and after it.
 import type { ToolResult } from '@vscode-mcp/api';
-import { realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { readMarker, realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { textOf, withClient } from '../cli/client';
@@ -97,10 +97,11 @@ function isNothingToCheck(result: ToolResult): boolean {
 
 function limitOf({ doubts, problems, checkedFiles }: Diagnostics, edited: number): Survey['limit'] {
   if (doubts.length === 0) return undefined;
-  const others = doubts.filter((doubt) => !doubt.startsWith('[incomplete: cut after'));
+  const markers = doubts.map((line) => readMarker(line)!);
+  const others = markers.filter(({ reason }) => !reason.startsWith('cut after'));
   // Errors come first, so a cut among the warnings has lost none.
   if (others.length === 0) return problems.at(-1)?.severity === 'warning' ? 'errors' : 'none';
-  const isOnlyGaps = doubts.every((doubt) => doubt.startsWith('[not analysed'));
+  const isOnlyGaps = markers.every(({ doubt }) => doubt === 'not analysed');
   return isOnlyGaps && checkedFiles >= edited ? 'edited files' : 'none';
 }
 

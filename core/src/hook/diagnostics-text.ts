@@ -1,4 +1,5 @@
 // Reads an answer of `get_diagnostics`.
+import { readMarker } from '@vscode-mcp/kit';
 
 export interface Problem {
   readonly file: string;
@@ -21,15 +22,14 @@ export interface Diagnostics {
 }
 
 const PROBLEM = /^(.+?)( cell \d+)?:(\d+):(\d+) (error|warning|info|hint) (.*)$/s;
-const MARKER = /^\[(not analysed|may be stale|incomplete)\b/;
 const UNCOVERED = /: (no extension analyses \S+|the setting \S+ is off)\]$/;
 
 export function readDiagnostics(text: string): Diagnostics {
   const lines = text.split('\n');
-  const markers = lines.filter((line) => MARKER.test(line));
+  const markers = lines.filter(readMarker);
   const problems = lines.flatMap((each) => {
     const [, file, cell = '', line, column, severity, message] = PROBLEM.exec(each) ?? [];
-    if (!file || MARKER.test(each)) return [];
+    if (!file || readMarker(each)) return [];
     return { file, cell, line: +line!, column: +column!, severity: severity!, message: message! };
   });
   const [, files = 0, dependents = 0] = /^\[checked (\d+) files?(?: and (\d+))?/m.exec(text) ?? [];

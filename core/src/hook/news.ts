@@ -1,5 +1,5 @@
 // What an edit has broken: the difference between two checks, in the words that the model reads.
-import { counted, firstChars, isInside, withSlashes } from '@vscode-mcp/kit';
+import { counted, firstChars, isInside, marker, withSlashes } from '@vscode-mcp/kit';
 import path from 'node:path';
 import type { Problem } from './diagnostics-text';
 import type { Edit } from './edit';
@@ -30,7 +30,10 @@ export function newsOf(edit: Edit, before: Survey | undefined, after: Survey): s
   const isSettled =
     (!after.limit || after.limit === 'errors') &&
     (fresh.length === unmatched.length || before?.limit === 'errors');
-  const doubt = `[incomplete: VS Code could not check all that this edit affects in time. ${ADVICE}]`;
+  const doubt = marker(
+    'incomplete',
+    `VS Code could not check all that this edit affects in time. ${ADVICE}`,
+  );
   if (fresh.length === 0) return isSettled ? undefined : doubt;
 
   const mayBeOlder =
@@ -38,7 +41,8 @@ export function newsOf(edit: Edit, before: Survey | undefined, after: Survey): s
   return [
     `VS Code found ${counted(fresh.length, 'new problem')} after this edit:`,
     ...fresh.slice(0, MAX_LISTED).map((problem) => print(problem, edit.directory)),
-    fresh.length > MAX_LISTED && `[incomplete: ${fresh.length - MAX_LISTED} more. ${ADVICE}]`,
+    fresh.length > MAX_LISTED &&
+      marker('incomplete', `${fresh.length - MAX_LISTED} more. ${ADVICE}`),
     isSettled
       ? mayBeOlder && '[The edit reaches more files now, whose problems may be older.]'
       : doubt,

@@ -61,7 +61,7 @@ export function wholeLines(
 
 /** Clients put the id before or after `params`, outside any nested object. */
 export function requestIdIn([head, tail]: [string, string]): string | number | undefined {
-  const id = String.raw`"id"\s*:\s*(\d+|"[^"\\]*")`;
+  const id = String.raw`"id"\s*:\s*(-?\d[\d.e+-]*|"[^"\\]*")(?=\s*[,}])`;
   const match =
     new RegExp(String.raw`^\s*\{[^{]*?${id}`).exec(head) ??
     new RegExp(String.raw`${id}[^{}]*\}\s*$`).exec(tail);

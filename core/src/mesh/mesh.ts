@@ -12,11 +12,11 @@ import {
   type Watched,
   type Workspace,
 } from '../ports';
+import { WindowService } from '../serving/window-service';
 import { hubRecordName, readHubRecord } from '../state/hub-records';
 import { Pause } from '../state/pause';
 import { StateFolder } from '../state/state-folder';
 import { WindowIdentity } from '../window/identity';
-import { WindowService } from '../window/window-service';
 import { explain, explainStandIn, hostOf, mayBeHub } from './address';
 import { Hub, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';

@@ -1,5 +1,13 @@
 import type { Disposable, Event, ToolResult } from '@vscode-mcp/api';
-import { deferred, errorResult, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import {
+  Deadline,
+  deferred,
+  errorResult,
+  inert,
+  messageOf,
+  TIMED_OUT,
+  within,
+} from '@vscode-mcp/kit';
 import {
   isUnknownTool,
   LIST_SESSIONS,
@@ -136,7 +144,7 @@ export class Router implements ToolService {
     const { pin, terminal, directory } = caller;
     const wanted = { selector: sessionId || pin, terminal, directory };
 
-    const patience = performance.now() + REJOIN_MS;
+    const patience = new Deadline(REJOIN_MS);
     for (;;) {
       const target = this.settledTarget(wanted);
       if (target) return target;
@@ -145,7 +153,7 @@ export class Router implements ToolService {
       let waitMs = Infinity;
       if ('problem' in amongPresent) {
         const isExpected = 'window' in route(this.everyWindow(), wanted);
-        waitMs = patience - performance.now();
+        waitMs = patience.left;
         if (!isExpected || waitMs <= 0) throw new Error(amongPresent.problem);
       }
       const change = deferred();

@@ -1,6 +1,6 @@
 // The cap on the parts of a result that are not plain text, but which a client may give its model.
 import type { Content, ToolResult } from '@vscode-mcp/api';
-import { cutMiddle, isObject } from '@vscode-mcp/kit';
+import { cutMiddle, isObject, marker } from '@vscode-mcp/kit';
 
 /** A shorter string is more likely a name or a number than a document. */
 const MIN_CUT_BYTES = 200;
@@ -24,7 +24,10 @@ export function capResources(content: readonly Content[], cap: Cap): readonly Co
     if (resource?.text !== undefined)
       return { ...block, resource: { ...resource, text: cut(resource.text, share, cap) } };
     if (!resource?.blob || resource.blob.length <= share) return block;
-    const text = `[incomplete: the resource ${resource.uri} was left out, since its ${resource.blob.length} bytes are over the cap of ${cap.maxBytes}. ${cap.advice}]`;
+    const text = marker(
+      'incomplete',
+      `the resource ${resource.uri} was left out, since its ${resource.blob.length} bytes are over the cap of ${cap.maxBytes}. ${cap.advice}`,
+    );
     return { type: 'text', text };
   });
 }
@@ -50,7 +53,12 @@ export function capStructured(result: ToolResult, cap: Cap, isRequired: boolean)
     ...result.content,
     {
       type: 'text',
-      text: `${shown}[incomplete: the structured result has ${size} bytes, over the cap of ${cap.maxBytes}, so ${what}. ${cap.advice}]`,
+      text:
+        shown +
+        marker(
+          'incomplete',
+          `the structured result has ${size} bytes, over the cap of ${cap.maxBytes}, so ${what}. ${cap.advice}`,
+        ),
     },
   ];
   // Escapes and the marks of the cuts take room too.

@@ -1,12 +1,12 @@
 import type { API, Provider, Registration } from '@vscode-mcp/api';
 import { DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
+import { Clients } from '../clients/clients';
+import { Notifications } from '../clients/notifications';
 import { ProtectedFiles } from '../pipeline/protected-files';
 import { LOG, type Log } from '../ports';
-import { Clients } from '../window/clients';
-import { Consents } from '../window/consents';
-import { Notifications } from '../window/notifications';
 import { SideEndpoints } from '../window/side-endpoints';
+import { Consents } from './consents';
 import { Registry } from './registry';
 
 const MAX_LOG_LINE = 4000;

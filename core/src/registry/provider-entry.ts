@@ -1,5 +1,5 @@
 import type { Provider, StatusItem, Tool } from '@vscode-mcp/api';
-import { inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setMaxListeners } from 'node:events';
 import type { Log } from '../ports';
@@ -96,7 +96,7 @@ export class ProviderEntry implements ToolOwner {
 
   private async checkAll(tools: readonly Tool[]): Promise<RegisteredTool[]> {
     const good: RegisteredTool[] = [];
-    let sliceEnd = performance.now() + CHECK_SLICE_MS;
+    let slice = new Deadline(CHECK_SLICE_MS);
     for (const tool of tools) {
       try {
         // A provider may change a plain tool in place; a frozen one need not be checked again.
@@ -106,9 +106,9 @@ export class ProviderEntry implements ToolOwner {
       } catch (error) {
         this.warn(`Dropped the tool "${inert(String(tool?.name))}": ${messageOf(error)}.`);
       }
-      if (performance.now() > sliceEnd) {
+      if (slice.isOver) {
         await nextTurn();
-        sliceEnd = performance.now() + CHECK_SLICE_MS;
+        slice = new Deadline(CHECK_SLICE_MS);
       }
     }
     return good;

@@ -1,13 +1,13 @@
 import type { SideEndpoint, SideEndpointOptions } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
+import { Clients } from '../clients/clients';
+import { Notifications } from '../clients/notifications';
 import { Endpoint } from '../endpoint/endpoint';
 import { newSecret } from '../endpoint/guards';
 import { SocketClients } from '../endpoint/socket-clients';
 import { checkTool, type ToolOwner } from '../registry/registered-tool';
-import { Clients } from './clients';
-import { LocalServices } from './local-service';
-import { Notifications } from './notifications';
+import { LocalServices } from '../serving/local-service';
 
 /** Opens providers' own endpoints. Each knows its fixed tools, and has no way to the registry. */
 @injectable()

@@ -14,11 +14,11 @@ import {
   type Watched,
   type Workspace,
 } from '../ports';
+import { WindowService } from '../serving/window-service';
 import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { STAMP } from '../state/writers';
 import { WindowIdentity } from './identity';
-import { WindowService } from './window-service';
 
 /** The window's own endpoint, and the record that says how to reach it. */
 @injectable()

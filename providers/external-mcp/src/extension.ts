@@ -1,4 +1,5 @@
 import type { HostExtension } from '@vscode-mcp/api';
+import { Deadline } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { offerChatTools } from './chat-tools/provider';
 import type { Manager } from './manager';
@@ -56,8 +57,8 @@ export function activate(context: vscode.ExtensionContext): void {
       complete: async (...given) => (await load()).library.prompts.complete(...given),
     },
     async provideTools() {
-      const deadline = performance.now() + FIRST_LIST_MS;
-      return (await load()).tools(Math.max(deadline - performance.now(), 0));
+      const deadline = new Deadline(FIRST_LIST_MS);
+      return (await load()).tools(deadline.left);
     },
   });
   context.subscriptions.push(

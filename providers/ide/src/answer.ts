@@ -1,13 +1,11 @@
 import type { Call } from '@vscode-mcp/api';
-import { counted, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { counted, marker, readMarker, TIMED_OUT, within, type Doubt } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { countThatFits } from './text/listing';
 import { cellOf } from './workspace/documents';
 
 /** Under the 60 s after which the least patient clients give up. */
 const PROVIDER_TIMEOUT_MS = 45_000;
-
-export type Doubt = 'not analysed' | 'may be stale' | 'incomplete';
 
 /** One call's answer in the making: it gathers every reason why the answer may be wrong. */
 export class Answer {
@@ -28,12 +26,12 @@ export class Answer {
 
   /** A reason not to act on the answer. */
   doubt(kind: Doubt, reason: string): void {
-    this.doubts.add(`[${kind}: ${reason}]`);
+    this.doubts.add(marker(kind, reason));
   }
 
   /** Marked as a doubt is, but no obstacle to an edit. */
   note(kind: Doubt, reason: string): void {
-    this.notes.add(`[${kind}: ${reason}]`);
+    this.notes.add(marker(kind, reason));
   }
 
   /** A line for the agent that casts no doubt on the answer. */
@@ -46,7 +44,7 @@ export class Answer {
   }
 
   has(kind: Doubt): boolean {
-    return this.markers.some((marker) => marker.startsWith(`[${kind}`));
+    return this.markers.some((line) => readMarker(line)?.doubt === kind);
   }
 
   /** @throws If there is a doubt. */

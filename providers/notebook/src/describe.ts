@@ -1,3 +1,4 @@
+import { marker } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { CellMarks } from './cell-marks';
 import { sourceOf } from './open';
@@ -23,7 +24,9 @@ export function describeCell(page: Page, cell: vscode.NotebookCell, marks: CellM
   if (outputs.length === 0) return;
   page.addLine(`--- output of cell ${index + 1}`);
   if (marks.outdated.has(document)) {
-    page.addLine('[may be stale: the cell has changed since it ran. Run it with notebook_run.]');
+    page.addLine(
+      marker('may be stale', 'the cell has changed since it ran. Run it with notebook_run.'),
+    );
   }
   page.addOutputs(outputs);
 }

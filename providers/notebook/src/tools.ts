@@ -1,5 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { counted, defineTool } from '@vscode-mcp/kit';
+import { counted, defineTool, marker } from '@vscode-mcp/kit';
 import type { CellMarks } from './cell-marks';
 import { describeCell } from './describe';
 import { applyEdit, planEdit } from './edit';
@@ -28,7 +28,7 @@ export function createTools(marks: CellMarks): Tool[] {
         page.addLine(
           `${name}: ${counted(notebook.cellCount, 'cell')}${notebook.isDirty ? ', unsaved' : ''}`,
         );
-        if (opened.isStale) page.addLine(`[may be stale: ${staleness(opened)}]`);
+        if (opened.isStale) page.addLine(marker('may be stale', staleness(opened)));
         for (const cell of cells) {
           describeCell(page, cell, marks);
           marks.unseen.delete(cell.document);

@@ -1,5 +1,12 @@
 import type { Call } from '@vscode-mcp/api';
-import { deferred, DisposableStore, firstChars, TIMED_OUT, within } from '@vscode-mcp/kit';
+import {
+  Deadline,
+  deferred,
+  DisposableStore,
+  firstChars,
+  TIMED_OUT,
+  within,
+} from '@vscode-mcp/kit';
 import { InputWatch, LOOK_MS } from './input-watch';
 import { lastLines } from './output/lines';
 import type { Run } from './run';
@@ -28,7 +35,7 @@ export async function follow(
   { timeoutMs, until, startOnly }: Patience,
   { signal, progress }: Pick<Call, 'signal' | 'progress'>,
 ): Promise<Pause | undefined> {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = new Deadline(timeoutMs);
   const store = new DisposableStore();
   const stop = deferred<Pause | undefined>();
   void run.ended.then(() => stop.resolve(undefined));
@@ -39,8 +46,8 @@ export async function follow(
   run.followers++;
   try {
     for (;;) {
-      const left = deadline - performance.now();
-      const outcome = await within(stop.promise, Math.max(Math.min(left, LOOK_MS), 0), signal);
+      const { left } = deadline;
+      const outcome = await within(stop.promise, Math.min(left, LOOK_MS), signal);
       if (outcome !== TIMED_OUT) return outcome;
       const isLate = left <= LOOK_MS;
       if (run.phase !== 'queued') await terminal.engine.catchUp?.(isLate ? 'now' : 'periodic');

@@ -1,4 +1,4 @@
-import { inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Engine, EngineListener, Launch } from './engines/engine';
 import { IntegrationEngine } from './engines/integration-engine';
@@ -188,10 +188,10 @@ export class Launcher {
 
 /** Whether a starting shell gets to `goal` in time, and before it ends or asks a question. */
 async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Promise<boolean> {
-  const deadline = performance.now() + ms;
+  const deadline = new Deadline(ms);
   const outcome = Promise.race([goal, terminal.closed]);
   const watch = new InputWatch(terminal);
-  for (let left = ms; left > 0; left = deadline - performance.now()) {
+  for (let left = ms; left > 0; left = deadline.left) {
     if ((await within(outcome, Math.min(left, LOOK_MS))) !== TIMED_OUT) return !terminal.isClosed;
     if (!(await watch.isWaiting())) continue;
     // The shell may be waiting for a busy editor, and not for an answer to a question.

@@ -1,13 +1,15 @@
-import { endLine, inert } from '@vscode-mcp/kit';
+import { endLine, inert, marker } from '@vscode-mcp/kit';
 import type { Pause, Patience } from './follow';
 import { lastLines } from './output/lines';
 import type { Limits } from './output/unread';
 import type { Ending, Run } from './run';
 import type { Terminal } from './terminal';
 
-const GAP =
-  '[incomplete: the output imitated the end of a command, and the editor may have dropped ' +
-  'some of what followed. A terminal with engine "pty" loses nothing.]';
+const GAP = marker(
+  'incomplete',
+  'the output imitated the end of a command, and the editor may have dropped ' +
+    'some of what followed. A terminal with engine "pty" loses nothing.',
+);
 const SCREEN_LINES = 10;
 
 /**

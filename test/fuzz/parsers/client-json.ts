@@ -28,7 +28,10 @@ export default {
       const fields = { command, args: ['b'] };
       const after = json.set(before, 's', 'ours', fields);
       const old = dataOf(before);
-      assert.deepEqual(dataOf(after), { ...old, s: { ...old.s, ours: { ...old.s?.ours, ...fields } } });
+      assert.deepEqual(dataOf(after), {
+        ...old,
+        s: { ...old.s, ours: { ...old.s?.ours, ...fields } },
+      });
       assert.ok(notesIn(after) >= notesIn(before), after);
     },
   ),

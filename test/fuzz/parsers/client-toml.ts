@@ -65,7 +65,10 @@ export default {
   'removes our entry and nothing else': fc.property(files, (start) => {
     const before = toml.set(start, 's', 'ours', { command: 'x' });
     const { s: { ours: _, ...others } = {}, ...rest } = dataOf(before);
-    assert.deepEqual({ s: {}, ...dataOf(toml.remove(before, ['s', 'ours'])) }, { ...rest, s: others });
+    assert.deepEqual(
+      { s: {}, ...dataOf(toml.remove(before, ['s', 'ours'])) },
+      { ...rest, s: others },
+    );
   }),
 
   'says where a file is broken, or adds to it': fc.property(

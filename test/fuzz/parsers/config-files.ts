@@ -1,22 +1,30 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { lookUp, parseLaunchFile, sectionsOf } from '../../../providers/debug/src/launch/launch-file';
+import {
+  lookUp,
+  parseLaunchFile,
+  sectionsOf,
+} from '../../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../../providers/external-mcp/src/config/entry';
 import { damaged, floods, unlessRefused } from '../inputs';
 
-const SERVERS = '{\n  // note\n  "mcpServers": { "a": { "command": "x", "args": [1.10, "é"] }, },\n}';
+const SERVERS =
+  '{\n  // note\n  "mcpServers": { "a": { "command": "x", "args": [1.10, "é"] }, },\n}';
 const LAUNCH = `{ "configurations": [{ "name": "a" }],
   "compounds": [{ "name": "x", "configurations": ["a", { "name": "a", "folder": "f" }] }] }`;
 const brackets = floods(...'{}[],:"1 \n\\', '"a":', '{"a":', '/*', '//', '{"servers":');
-const FIELDS = 'type command args env cwd envFile url headers headersHelper oauth disabled __proto__';
+const FIELDS =
+  'type command args env cwd envFile url headers headersHelper oauth disabled __proto__';
 
 export default {
   'reads a file of servers, or says where it is broken': fc.property(
     fc.oneof(damaged(fc.constant(SERVERS)), brackets),
     fc.constantFrom<BufferEncoding>('utf8', 'utf16le', 'latin1'),
     (text, encoding) => {
-      unlessRefused(/^line \d+, column \d+: /, () => parseConfigFile(Buffer.from(text, encoding)));
+      unlessRefused(/^line \d+, column \d+: |^it is nested too deeply/, () =>
+        parseConfigFile(Buffer.from(text, encoding)),
+      );
     },
   ),
 
@@ -25,7 +33,10 @@ export default {
       fc.constantFrom(...FIELDS.split(' ')),
       fc.oneof(
         fc.constantFrom('x', 'http', 'sse', ['a', 1], { A: null, B: 1 }),
-        fc.dictionary(fc.constantFrom('clientId', 'scopes', 'toString'), fc.jsonValue({ maxDepth: 1 })),
+        fc.dictionary(
+          fc.constantFrom('clientId', 'scopes', 'toString'),
+          fc.jsonValue({ maxDepth: 1 }),
+        ),
         fc.constantFrom({ clientId: { toString: 1 } }, [{}]),
         fc.jsonValue({ maxDepth: 2 }),
       ),
@@ -36,7 +47,9 @@ export default {
       const raw = JSON.parse(JSON.stringify({ ...start, ...fields }));
       const { target } = unlessRefused(/^(In its|Its entry)/, () => parseEntry(raw)) ?? {};
       const { isSse: _, ...rest } = (target ?? {}) as Record<string, unknown>;
-      for (const value of Object.values(rest).flatMap((each) => (typeof each === 'object' ? Object.values(each) : each)))
+      for (const value of Object.values(rest).flatMap((each) =>
+        typeof each === 'object' ? Object.values(each) : each,
+      ))
         assert.ok(typeof value === 'string' && !value.includes('[object '), String(value));
     },
   ),
@@ -45,7 +58,9 @@ export default {
     fc.oneof(damaged(fc.constant(LAUNCH)), brackets),
     (text) => {
       const source = { label: 'f', folderName: 'f', ...sectionsOf(parseLaunchFile(text).content) };
-      const found = unlessRefused(/^(No launch configuration|The compound)/, () => lookUp('x', [source]));
+      const found = unlessRefused(/^(No launch configuration|The compound)/, () =>
+        lookUp('x', [source]),
+      );
       assert.ok(!found || found.members.length > 0);
     },
   ),

@@ -47,7 +47,8 @@ export default {
       const kind = kindOf(holder[key]);
       holder[key] = value;
       const result = parsed(JSON.stringify(message));
-      if (!result || result.type === 'mismatch' || (value == null && OPTIONAL.includes(key))) return;
+      if (!result || result.type === 'mismatch' || (value == null && OPTIONAL.includes(key)))
+        return;
       assert.equal(kindOf(value), kind);
       if (Array.isArray(value) && key !== 'entries')
         assert.ok(value.every((each) => typeof each === 'string'));

@@ -19,8 +19,10 @@ function debugged(chunks) {
 }
 
 export default {
-  "reads a program's output the same at any chunking": fc.property(soup(...TOKENS), chunkings, (text, sizes) =>
-    assert.deepEqual(debugged(chunked(text, sizes)), debugged([text])),
+  "reads a program's output the same at any chunking": fc.property(
+    soup(...TOKENS),
+    chunkings,
+    (text, sizes) => assert.deepEqual(debugged(chunked(text, sizes)), debugged([text])),
   ),
 
   'finds an exception after any output': fc.property(
@@ -36,13 +38,28 @@ export default {
   "finds a task's problem after any output": fc.property(output, (before) => {
     const text = plainText(`${before}\x07\r\n 5%\r\x1b[2K\x1b[31ma.c:12: error: it\x1b[0m\r\n`);
     assert.ok(!text.includes('\r'));
-    const problem = { file: '/w/a.c', line: 12, column: 1, severity: 'error', message: 'error: it' };
+    const problem = {
+      file: '/w/a.c',
+      line: 12,
+      column: 1,
+      severity: 'error',
+      message: 'error: it',
+    };
     assert.deepEqual(printedIn(text, [problem, { ...problem, file: '/w/b.c' }]), [problem]);
   }),
 
   "keeps a cell's output within its limit": fc.property(
-    fc.constantFrom('text/plain', 'application/vnd.code.notebook.stdout', 'application/vnd.code.notebook.error'),
-    fc.oneof(output, fc.dictionary(fc.constantFrom('name', 'message', 'stack'), fc.jsonValue()).map((error) => JSON.stringify(error))),
+    fc.constantFrom(
+      'text/plain',
+      'application/vnd.code.notebook.stdout',
+      'application/vnd.code.notebook.error',
+    ),
+    fc.oneof(
+      output,
+      fc
+        .dictionary(fc.constantFrom('name', 'message', 'stack'), fc.jsonValue())
+        .map((error) => JSON.stringify(error)),
+    ),
     (mime, text) => {
       const page = new Page(1000, '');
       page.addOutputs([{ items: [{ mime, data: Buffer.from(text) }] }]);
@@ -53,8 +70,14 @@ export default {
   'reads a row of ps, whatever its command': fc.property(
     floods(...'a1/ ', '/Applications/', '/Contents/MacOS/'),
     (command) => {
-      const rows = parsePs(` 12  1  12 S ${command.replace(/[\r\n\u2028\u2029]/g, '')} MARK\n`, 'MARK');
-      assert.deepEqual(rows.map(({ pid, marked }) => [pid, marked]), [[12, true]]);
+      const rows = parsePs(
+        ` 12  1  12 S ${command.replace(/[\r\n\u2028\u2029]/g, '')} MARK\n`,
+        'MARK',
+      );
+      assert.deepEqual(
+        rows.map(({ pid, marked }) => [pid, marked]),
+        [[12, true]],
+      );
     },
   ),
 };

@@ -5,18 +5,37 @@ import { readDiagnostics } from '../../../core/src/hook/diagnostics-text';
 import { Secrets } from '../../../core/src/record/secrets';
 import { anyText, floods, soup } from '../inputs';
 
-const around = floods(...'a1="\' :/@-\n', 'token', '--', '://', 'bearer ', 'cookie:', 'sk-', 'token":');
+const around = floods(
+  ...'a1="\' :/@-\n',
+  'token',
+  '--',
+  '://',
+  'bearer ',
+  'cookie:',
+  'sk-',
+  'token":',
+);
 
 export default {
-  "hides a call's secret wherever it stands": fc.property(around, anyText, around, (before, rest, after) => {
-    const secret = `ZZZZ${rest}`;
-    const text = `${before}${secret}${after}${JSON.stringify(secret)}`;
-    assert.ok(!new Secrets().inOutput(text, [secret]).includes('ZZZZ'));
-  }),
+  "hides a call's secret wherever it stands": fc.property(
+    around,
+    anyText,
+    around,
+    (before, rest, after) => {
+      const secret = `ZZZZ${rest}`;
+      const text = `${before}${secret}${after}${JSON.stringify(secret)}`;
+      assert.ok(!new Secrets().inOutput(text, [secret]).includes('ZZZZ'));
+    },
+  ),
 
   'hides a token on the line after any text': fc.property(
     around,
-    fc.constantFrom('API_TOKEN=ZZZZ', 'x --password ZZZZ', 'Authorization: Bearer ZZZZ', 'https://me:ZZZZ@host'),
+    fc.constantFrom(
+      'API_TOKEN=ZZZZ',
+      'x --password ZZZZ',
+      'Authorization: Bearer ZZZZ',
+      'https://me:ZZZZ@host',
+    ),
     (before, line) => !new Secrets().inOutput(`${before}\n${line}`, []).includes('ZZZZ'),
   ),
 
@@ -26,9 +45,11 @@ export default {
     floods(...'a1: []', ' error ', ':1:2', ' cell 1'),
     (name, cell, text) => {
       const [file, message] = [`${name}.ts`, text.replaceAll('\n', '')];
-      assert.deepEqual(readDiagnostics(`${file}${cell}:3:4 error ${message}\n${message.replaceAll(':', '')}`).problems, [
-        { file, cell, line: 3, column: 4, severity: 'error', message },
-      ]);
+      assert.deepEqual(
+        readDiagnostics(`${file}${cell}:3:4 error ${message}\n${message.replaceAll(':', '')}`)
+          .problems,
+        [{ file, cell, line: 3, column: 4, severity: 'error', message }],
+      );
     },
   ),
 };

@@ -72,11 +72,18 @@ export default {
       fc.constantFrom('protocolVersion', 'clientCapabilities', 'clientInfo', 'logLevel'),
       fc.oneof(
         fc.jsonValue(),
-        fc.dictionary(fc.constantFrom('name', 'version', 'elicitation'), fc.oneof(anyText, fc.jsonValue())),
+        fc.dictionary(
+          fc.constantFrom('name', 'version', 'elicitation'),
+          fc.oneof(anyText, fc.jsonValue()),
+        ),
       ),
     ),
     (given) => {
-      const fields = Object.entries({ protocolVersion: REVISION, clientCapabilities: {}, ...given });
+      const fields = Object.entries({
+        protocolVersion: REVISION,
+        clientCapabilities: {},
+        ...given,
+      });
       const read = readEnvelope({
         _meta: Object.fromEntries(fields.map(([key, value]) => [META + key, value])),
       });

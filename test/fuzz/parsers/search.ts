@@ -5,7 +5,8 @@ import { pathFilter, queryArguments } from '../../../providers/ide/src/search/pa
 import { floods, soup, unlessRefused } from '../inputs';
 
 const TOKENS = [...'an\\[]^$.*(){}|-\n'];
-const patternOf = (query, isRegex) => queryArguments(query, isRegex, true).at(-1).slice('--regexp='.length);
+const patternOf = (query, isRegex) =>
+  queryArguments(query, isRegex, true).at(-1).slice('--regexp='.length);
 
 export default {
   'makes of a literal query a pattern that matches it': fc.property(soup(...TOKENS), (query) =>
@@ -17,9 +18,12 @@ export default {
     if (!/\n|\\n/.test(query)) assert.equal(pattern, query);
   }),
 
-  'takes any list of globs whose braces match': fc.property(soup(...'a/.*?,{}[]()! \\', '**'), (list) => {
-    unlessRefused(/^The braces in the glob/, () => pathFilter(list, '/none')('a/a.a'));
-  }),
+  'takes any list of globs whose braces match': fc.property(
+    soup(...'a/.*?,{}[]()! \\', '**'),
+    (list) => {
+      unlessRefused(/^The braces in the glob/, () => pathFilter(list, '/none')('a/a.a'));
+    },
+  ),
 
   'places the first match of each line': fc.property(
     fc.array(fc.string({ unit: fc.constantFrom(...'aé🌍 X') }), { minLength: 1 }),
@@ -31,8 +35,13 @@ export default {
       fc.pre(submatches.length > 0);
       const data = { path: { text: 'f' }, lines: { text }, line_number: 1, submatches };
       assert.deepEqual(
-        parseMatches(JSON.stringify({ type: 'match', data })).map(({ line, column }) => [line, column]),
-        lines.flatMap((line, at) => (line.includes('X') ? [[at + 1, [...line].indexOf('X') + 1]] : [])),
+        parseMatches(JSON.stringify({ type: 'match', data })).map(({ line, column }) => [
+          line,
+          column,
+        ]),
+        lines.flatMap((line, at) =>
+          line.includes('X') ? [[at + 1, [...line].indexOf('X') + 1]] : [],
+        ),
       );
     },
   ),

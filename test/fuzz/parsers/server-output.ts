@@ -15,7 +15,10 @@ function read(chunks) {
 
 function logged(chunks) {
   const lines = [];
-  const log = new OutputLog((line) => lines.push(line), () => 0);
+  const log = new OutputLog(
+    (line) => lines.push(line),
+    () => 0,
+  );
   for (const chunk of chunks) log.write(chunk);
   log.flush();
   return lines;
@@ -27,14 +30,27 @@ export default {
     chunkings,
     (pairs, sizes) => {
       const messages = pairs.map(([, value], id) => ({ jsonrpc: '2.0', id, result: { value } }));
-      const lines = pairs.map(([noise], at) => `${noise}\n${noise}${JSON.stringify(messages[at])}\r\n`);
+      const lines = pairs.map(
+        ([noise], at) => `${noise}\n${noise}${JSON.stringify(messages[at])}\r\n`,
+      );
       const items = read(chunked(Buffer.from(lines.join('')), sizes));
-      assert.deepEqual(items.filter((item) => typeof item !== 'string'), messages);
+      assert.deepEqual(
+        items.filter((item) => typeof item !== 'string'),
+        messages,
+      );
     },
   ),
 
   'gives each line as a message or as text': fc.property(
-    floods(...'{}[]," \n', '{"jsonrpc":"2.0",', '"id":1', '"result":', '"error":', '"method":', 'null'),
+    floods(
+      ...'{}[]," \n',
+      '{"jsonrpc":"2.0",',
+      '"id":1',
+      '"result":',
+      '"error":',
+      '"method":',
+      'null',
+    ),
     (stream) => {
       const items = read([Buffer.from(`${stream}\n`)]);
       assert.equal(items.length, stream.split('\n').length);
@@ -51,13 +67,20 @@ export default {
   'finds the server whose template a URI was made from': fc.property(
     fc.array(fc.tuple(soup(...'ab/?.'), soup(...'ab/?.{}'))),
     (parts) => {
-      const joined = (fill) => `x:${parts.map(([fixed, value]) => fixed.replace(/[{}]/g, '') + fill(value)).join('')}/`;
+      const joined = (fill) =>
+        `x:${parts.map(([fixed, value]) => fixed.replace(/[{}]/g, '') + fill(value)).join('')}/`;
       const owners = ['x:other/{id}!', joined(() => '{id}')].map((uriTemplate, at) => ({
         tag: String(at),
         offers: { templates: [{ name: 't', uriTemplate }] },
         linked: new Set(),
       }));
-      assert.equal(findOwner(owners, joined((value) => value))?.owner, owners[1]);
+      assert.equal(
+        findOwner(
+          owners,
+          joined((value) => value),
+        )?.owner,
+        owners[1],
+      );
     },
   ),
 };

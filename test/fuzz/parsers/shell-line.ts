@@ -45,7 +45,8 @@ export default {
     soup(...TOKENS),
     shells,
     (rest, shell) =>
-      restrictionOn({ command: `bad x\n${rest}`, shell }, parseRules({ bad: 'deny' })) !== undefined,
+      restrictionOn({ command: `bad x\n${rest}`, shell }, parseRules({ bad: 'deny' })) !==
+      undefined,
   ),
 
   'suggests only rules that allow the line and no other program': fc.property(

@@ -6,17 +6,50 @@ import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
 import { floods } from '../inputs';
 
 /** Valid pieces of each language. `C` stands in code, `P` in prose, and `M` where code may be. */
-const C_LIKE = ['C;', 'a / C / b;', "// it's P\n", '/* " P\n*/', '"a P \\" //";', '"M";', `'"';`, "'\\'';", '"\\\\";'];
+const C_LIKE = [
+  'C;',
+  'a / C / b;',
+  "// it's P\n",
+  '/* " P\n*/',
+  '"a P \\" //";',
+  '"M";',
+  `'"';`,
+  "'\\'';",
+  '"\\\\";',
+];
 const PIECES = {
-  typescript: [...C_LIKE, "'a P';", '`a ${M} P`;', 'x = /["\'/] P/;', "<a>it's {C}</a>;", '`${f(`a`)} ${M}`;', '`${f(`${M}`)}`;', "`${'}' + M}`;", '`} ${M}`;'],
+  typescript: [
+    ...C_LIKE,
+    "'a P';",
+    '`a ${M} P`;',
+    'x = /["\'/] P/;',
+    "<a>it's {C}</a>;",
+    '`${f(`a`)} ${M}`;',
+    '`${f(`${M}`)}`;',
+    "`${'}' + M}`;",
+    '`} ${M}`;',
+    '`${a ? `b` : M ? `c` : M}`;',
+    'f(`a P`);',
+  ],
   go: [...C_LIKE, '`\\ P\n`;'],
   rust: [...C_LIKE, "fn f<'a>(x: &'a C);"],
   c: [...C_LIKE, "1'000 + C;"],
-  python: ['C\n', "# it's P\n", '"a P #"\n', 'f"{M} P"\n', '"""\n" P\n"""\n', "'''P '\n'''\n", 'a // C\n', 'f"}} {M}"\n'],
+  python: [
+    'C\n',
+    "# it's P\n",
+    '"a P #"\n',
+    'f"{M} P"\n',
+    '"""\n" P\n"""\n',
+    "'''P '\n'''\n",
+    'a // C\n',
+    'f"}} {M}"\n',
+  ],
 };
 const programs = fc
   .constantFrom(...Object.keys(PIECES))
-  .chain((family) => fc.tuple(fc.constant(family), fc.array(fc.constantFrom<string>(...PIECES[family]))));
+  .chain((family) =>
+    fc.tuple(fc.constant(family), fc.array(fc.constantFrom<string>(...PIECES[family]))),
+  );
 const TOKENS = [...'"\'`\\/*#[]{}=(. \n', '/*', '"""', '${', ' name ', 'import ', 'from '];
 
 export default {
@@ -43,7 +76,11 @@ export default {
   ),
 
   'follows an import beside any other': fc.property(
-    fc.constantFrom(['c', '#include "b.h"', 'b.h'], ['python', 'import b', 'b.py'], ['typescript', 'from "./b"', 'b.ts']),
+    fc.constantFrom(
+      ['c', '#include "b.h"', 'b.h'],
+      ['python', 'import b', 'b.py'],
+      ['typescript', 'from "./b"', 'b.ts'],
+    ),
     floods(...'"\'<>./@( a', 'from ', 'index', '//'),
     ([family, line, file], other) => {
       const graph = new ImportGraph(family);

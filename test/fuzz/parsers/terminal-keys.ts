@@ -20,6 +20,8 @@ export default {
   'pastes the text that it was given': fc.property(typed, (text) => {
     const keys = keysOf(text, true);
     const pasted = asPaste(keys, 'shell');
-    if (pasted !== keys) assert.deepEqual(pasted.split('\x1b'), ['', `[200~${keys.slice(0, -1)}`, '[201~\r']);
+    if (pasted === keys) return;
+    const [before, inside, after] = pasted.split('\x1b');
+    assert.equal(before + inside.replace(/^\[200~/, '') + after.replace(/^\[201~/, ''), keys);
   }),
 };

@@ -11,10 +11,17 @@ function scanned(chunks) {
     .join('');
 }
 
-const imitations = soup(marker('other', 'end', '0'), '\x1b]7733;ke', '\x1b', '\x1b[1m', '\x07', 'a');
+const imitations = soup(
+  marker('other', 'end', '0'),
+  '\x1b]7733;ke',
+  '\x1b',
+  '\x1b[1m',
+  '\x07',
+  'a',
+);
 const sequences = soup(
   ...['\x1b]7733;key;', '\x1b]7733;key;cwd;', '\x1b]633;', '\x1b]9;4;', 'end;', 'B', 'D', 'D;1'],
-  ...['\x07', '\x07', '\x1b', '\x1b\\', ']', ';', '\n', 'x'.repeat(8180)],
+  ...['\x07', '\x07', '\x1b', '\x1b\\', ']', ';', '\n', 'x'.repeat(8185), 'xxxxxx'],
 );
 
 export default {

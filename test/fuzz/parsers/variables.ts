@@ -5,7 +5,17 @@ import { Variables } from '../../../providers/external-mcp/src/config/variables'
 import { expand } from '../../../providers/terminal/src/shells/variables';
 import { floods, soup, unlessRefused } from '../inputs';
 
-const TOKENS = [...'${}:-~/A', '${', '${', ':-', 'env:', 'input:', 'config:', 'file', 'workspaceFolder'];
+const TOKENS = [
+  ...'${}:-~/A',
+  '${',
+  '${',
+  ':-',
+  'env:',
+  'input:',
+  'config:',
+  'file',
+  'workspaceFolder',
+];
 const variablesOf = (env) => new Variables({ env, home: '/home', folder: '/w', platform: 'linux' });
 
 export default {

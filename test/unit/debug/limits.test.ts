@@ -1,6 +1,5 @@
-import { deferred, testCall } from '@vscode-mcp/kit';
+import { Deadline, deferred, testCall } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
-import { Deadline } from '../../../providers/debug/src/deadline';
 import { NEW_OUTPUT_CHARACTERS, newOutput } from '../../../providers/debug/src/report/output';
 import { REQUEST_TIMEOUT_MS } from '../../../providers/debug/src/session/adapter';
 import { evaluate, MAX_RESULT_CHARACTERS } from '../../../providers/debug/src/tools/evaluate';

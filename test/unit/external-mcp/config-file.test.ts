@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import {
@@ -72,17 +71,5 @@ describe('reading a file of servers', () => {
     assert.deepEqual((await readConfigFile(path.join(folder, 'full'))).servers, servers);
     await assert.rejects(readConfigFile(path.join(folder, 'over')), /limit of 1 MiB/);
     await assert.rejects(readConfigFile(folder), /not a regular file/);
-  });
-
-  it('either reads a damaged file or says where it is broken', () => {
-    const damage = fc.tuple(fc.nat(text.length), fc.nat(5), fc.string({ unit: 'binary' }));
-    const property = fc.property(damage, ([at, cut, inserted]) => {
-      try {
-        parse(text.slice(0, at) + inserted + text.slice(at + cut));
-      } catch ({ message }) {
-        assert.match(message, /^line \d+, column \d+: /);
-      }
-    });
-    fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });

@@ -120,15 +120,6 @@ describe('variables in an entry', () => {
     const variables = new Variables({ ...surroundings, env: { A: '7654321', B: 'abcdefgh' } });
     assert.equal(variables.redact(variables.expand('${A} ${B}')), '7654321 ${B}');
   });
-
-  it('puts in any value as it is, and takes it out again', () => {
-    const property = fc.property(fc.string({ minLength: 8 }), (value) => {
-      const variables = new Variables({ ...surroundings, env: { A: value } });
-      assert.equal(variables.expand('é${A}é'), `é${value}é`);
-      assert.equal(variables.redact(`é${value}é`), 'é${A}é');
-    });
-    fc.assert(property, { seed: 1 });
-  });
 });
 
 describe('the request for consent', () => {

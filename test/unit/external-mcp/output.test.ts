@@ -7,7 +7,6 @@ import {
   MAX_LOGGED_LINES,
   OutputLog,
 } from '../../../providers/external-mcp/src/upstream/output-log';
-import { StdoutReader } from '../../../providers/external-mcp/src/upstream/stdout-reader';
 
 describe("the log of a server's output", () => {
   function setUp() {
@@ -43,33 +42,6 @@ describe("the log of a server's output", () => {
     log.flush();
     assert.deepEqual([state.lines[0], state.lines.at(-1)], ['d', 'fatal']);
     assert.ok(state.lines.length <= 2 * MAX_LOGGED_LINES + 1);
-  });
-});
-
-describe("reading a server's stdout", () => {
-  it('finds every message among noise, however it is chunked', () => {
-    const text = fc.string({ unit: 'grapheme' });
-    const property = fc.property(
-      fc.array(fc.tuple(text, text)),
-      fc.integer({ min: 1, max: 50 }),
-      (pairs, size) => {
-        const messages = pairs.map(([, value], id) => ({ jsonrpc: '2.0', id, result: { value } }));
-        const data = Buffer.from(
-          pairs
-            .map(([noise], at) => `${noise}\n${noise}${JSON.stringify(messages[at])}\r\n`)
-            .join(''),
-        );
-        const reader = new StdoutReader();
-        const items = [];
-        for (let at = 0; at < data.length; at += size)
-          items.push(...reader.read(data.subarray(at, at + size)));
-        assert.deepEqual(
-          items.filter((item) => typeof item !== 'string'),
-          messages,
-        );
-      },
-    );
-    fc.assert(property, { seed: 1 });
   });
 });
 

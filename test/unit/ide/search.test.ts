@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { parseMatches } from '../../../providers/ide/src/search/matches';
@@ -41,14 +40,6 @@ describe('search globs', () => {
 describe('a search query', () => {
   const patternOf = (query, isRegex) =>
     queryArguments(query, isRegex, true).at(-1).slice('--regexp='.length);
-
-  it('matches itself, if it is literal', () => {
-    const text = fc.string({ unit: fc.constantFrom(...'an\\[]^$.*(){}|-\n'), minLength: 1 });
-    fc.assert(
-      fc.property(text, (query) => new RegExp(`^${patternOf(query, false)}$`).test(query)),
-      { seed: 5, numRuns: 500 },
-    );
-  });
 
   it('takes a line break for either kind, except in a class', () => {
     assert.equal(patternOf('a\\n[^\\n]\\\\n', true), 'a(?:\\r?\\n)[^\\n]\\\\n');

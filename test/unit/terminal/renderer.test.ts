@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { Renderer } from '../../../providers/terminal/src/output/renderer';
 
@@ -23,33 +22,6 @@ function chunked(text, size) {
 const ERASE = '\x1b[K';
 
 describe('terminal renderer', () => {
-  it('gives back any printed text at any chunking, with and without the emulator', () => {
-    const piece = fc.oneof(fc.constantFrom('\t', '\n', ' ', '漢'), fc.string({ unit: 'grapheme' }));
-    const printed = fc.array(piece, { maxLength: 60, size: 'max' }).map((all) => all.join(''));
-    const size = fc.integer({ min: 1, max: 200 });
-    fc.assert(
-      fc.property(printed, size, fc.constantFrom('', ERASE), (text, length, start) => {
-        const stream = start + text.replaceAll('\n', '\r\n');
-        assert.equal(render(chunked(stream, length)).text, text);
-      }),
-      { seed: 1, numRuns: 300 },
-    );
-  });
-
-  it('lets no escape through, whatever it is fed', () => {
-    const piece = fc.constantFrom(
-      ...'\x1b\x1b[[]?;0129HJKmhlcrSa\r\n\t\x07\x08漢',
-      '1049',
-      '\x1b[',
-    );
-    fc.assert(
-      fc.property(fc.array(piece, { maxLength: 200, size: 'max' }), (chunks) => {
-        assert.doesNotMatch(render(chunks).text, /(?![\n\t])[\p{Cc}\p{Cs}]/u);
-      }),
-      { seed: 1, numRuns: 200 },
-    );
-  });
-
   it('loses no row however many scroll by in one write', () => {
     const lines = Array.from({ length: 1000 }, (_, index) => `${index}\n`).join('');
     assert.equal(render([lines.replaceAll('\n', `${ERASE}\r\n`)]).text, lines);

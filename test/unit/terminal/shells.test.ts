@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,32 +5,10 @@ import { looksLikePrompt, offersKey } from '../../../providers/terminal/src/inpu
 import { asPaste, keysOf } from '../../../providers/terminal/src/keys';
 import { MAX_BUFFER_LINES, readSettings } from '../../../providers/terminal/src/settings';
 import { defaultShell, findShell } from '../../../providers/terminal/src/shells/find-shell';
-import { marker, MarkerScanner } from '../../../providers/terminal/src/shells/markers';
+import { MarkerScanner } from '../../../providers/terminal/src/shells/markers';
 import { root, scratch } from '../../rig/support';
 
 describe('terminal markers', () => {
-  it('are found at any chunking, and imitations stay text', () => {
-    const text = fc.oneof(
-      fc.string(),
-      fc.constantFrom(marker('other', 'end', '0'), '\x1b]7733;ke', '\x1b', '\x1b[1m', '\x07'),
-    );
-    fc.assert(
-      fc.property(fc.array(text), fc.array(text), fc.integer({ min: 1, max: 30 }), (a, b, size) => {
-        const [before, after] = [a.join(''), `${b.join('')}\n`];
-        const stream = `${before}\x1b]633;D;0\x07${marker('key', 'end', '7')}${after}`;
-        const scanner = new MarkerScanner('key');
-        const parts = stream
-          .match(new RegExp(`[^]{1,${size}}`, 'g'))
-          .flatMap((chunk) => scanner.scan(chunk));
-        const seen = parts.map((part) =>
-          typeof part === 'string' ? part : `<${part.kind} ${part.value}>`,
-        );
-        assert.equal(seen.join(''), `${before}<end 7>${after}`);
-      }),
-      { seed: 1, numRuns: 500 },
-    );
-  });
-
   it('are not waited for without end', () => {
     const endless = `\x1b]633;${'x'.repeat(9000)}`;
     assert.deepEqual(new MarkerScanner('key').scan(endless), [endless]);

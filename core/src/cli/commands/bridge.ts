@@ -1,4 +1,4 @@
-import { DisposableStore, processHasEnded } from '@vscode-mcp/kit';
+import { DisposableStore, firstChars, processHasEnded } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import { INSTRUCTIONS } from '../../mcp/instructions';
 import { McpServer } from '../../mcp/mcp-server';
@@ -48,7 +48,7 @@ export async function bridge({
   const place = placeOf(session);
   const caller = (name?: string, roots: readonly string[] = []): Caller => ({
     id,
-    name: name?.slice(0, MAX_CLIENT_NAME) || 'unnamed',
+    name: firstChars(name ?? '', MAX_CLIENT_NAME) || 'unnamed',
     without,
     ...place,
     directory: directoryAmong(mesh.roster.members, place.directory, roots),

@@ -1,6 +1,6 @@
 // Faults that the editor would meet with a dialog, or with nothing but a stack trace.
+import { editorVariable, expandVariables, variablesIn, type VariableScope } from '@vscode-mcp/kit';
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Configuration } from './launch-file';
 
@@ -21,7 +21,7 @@ export function checkVariables(
   { activeFile, inputs }: Surroundings,
   otherWay = 'Give debug_start a config with the value filled in.',
 ): void {
-  for (const [variable, name = ''] of variablesIn(value)) {
+  for (const name of variablesIn(value)) {
     const isCommandInput = inputs.some(
       ({ id, type }) => name === `input:${id}` && type === 'command',
     );
@@ -30,7 +30,7 @@ export function checkVariables(
       : /^command:.*(pick|askFor|prompt)/i.test(name);
     if (asks || (NEEDS_ACTIVE_FILE.test(name) && activeFile === undefined)) {
       throw new Error(
-        `${variable} ${asks ? 'would ask the user for a value' : 'needs a file open in the editor'}. ` +
+        `\${${name}} ${asks ? 'would ask the user for a value' : 'needs a file open in the editor'}. ` +
           `${otherWay} It is in: ${JSON.stringify(value)}`,
       );
     }
@@ -55,24 +55,11 @@ export function checkScript(configuration: Configuration, surroundings: Surround
 
 /** Whether what `value` stands for depends on the file in the person's editor. */
 export function needsActiveFile(value: unknown): boolean {
-  return variablesIn(value).some(([, name = '']) => NEEDS_ACTIVE_FILE.test(name));
+  return variablesIn(value).some((name) => NEEDS_ACTIVE_FILE.test(name));
 }
 
-function variablesIn(value: unknown): RegExpMatchArray[] {
-  return [...JSON.stringify(value).matchAll(/\$\{([^}]*)}/g)];
-}
-
-export function withKnownVariables(
-  text: string,
-  { folder, activeFile }: Pick<Surroundings, 'folder' | 'activeFile'>,
-): string {
-  const known = new Map([
-    ['${workspaceFolder}', folder],
-    ['${workspaceRoot}', folder],
-    ['${file}', activeFile],
-    ['${userHome}', homedir()],
-  ]);
-  return text.replace(/\$\{[^}]*}/g, (variable) => known.get(variable) ?? variable);
+export function withKnownVariables(text: string, scope: VariableScope): string {
+  return expandVariables(text, (name) => editorVariable(name, scope));
 }
 
 /** Nothing where only the editor can tell. */

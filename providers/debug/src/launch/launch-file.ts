@@ -37,7 +37,12 @@ const PLATFORM_KEYS: Partial<Record<NodeJS.Platform, string>> = {
 export function parseLaunchFile(text: string): { content?: unknown; problem?: string } {
   const errors: ParseError[] = [];
   const json = text.replace(/^\uFEFF/, '');
-  const content = parse(json, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let content: unknown;
+  try {
+    content = parse(json, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    return { problem: 'is nested too deeply' };
+  }
   const [first] = errors;
   if (!first) return { content };
   const { line } = lineAndColumn(json, first.offset);

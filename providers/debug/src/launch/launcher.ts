@@ -1,8 +1,14 @@
 import type { Call } from '@vscode-mcp/api';
-import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
+import {
+  deferred,
+  messageOf,
+  ProcessTree,
+  TIMED_OUT,
+  within,
+  type Deadline,
+} from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
 import { lines } from '../report/text';
 import type { Run } from '../session/run';

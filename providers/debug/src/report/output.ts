@@ -1,4 +1,4 @@
-import { counted, lastChars } from '@vscode-mcp/kit';
+import { counted, lastChars, marker } from '@vscode-mcp/kit';
 import { linesOf, type Excerpt, type Piece } from '../session/output-log';
 import type { Run } from '../session/run';
 import { lines } from './text';
@@ -50,10 +50,16 @@ export function missingOutputNote(run: Run): string | undefined {
   const { configuration } = run.root.session;
   if (run.usesTerminal) {
     const terminal = configuration.console === 'externalTerminal' ? 'an external' : 'a';
-    return `[incomplete: this configuration sends the program's output to ${terminal} terminal, so some or all of it is not captured here; "console": "internalConsole" captures it]`;
+    return marker(
+      'incomplete',
+      `this configuration sends the program's output to ${terminal} terminal, so some or all of it is not captured here; "console": "internalConsole" captures it`,
+    );
   }
   if (run.isAttached) {
-    return '[incomplete: an attached program keeps its own stdout and stderr; only what the debugger passes on is here]';
+    return marker(
+      'incomplete',
+      'an attached program keeps its own stdout and stderr; only what the debugger passes on is here',
+    );
   }
   if (run.capturesConsoleOnly) {
     return '[only console.* output is captured; "outputCapture": "std" in the configuration adds direct writes to stdout and stderr]';

@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { counted } from '@vscode-mcp/kit';
+import { counted, marker } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
@@ -119,7 +119,7 @@ export async function sourceLine(
       const stats = await stat(file);
       if (stats.isFile() && stats.size <= MAX_SOURCE_BYTES) text = await readFile(file, 'utf8');
       if (stats.mtimeMs > startedAt)
-        note = '\n[may be stale: this file changed after the program started]';
+        note = `\n${marker('may be stale', 'this file changed after the program started')}`;
     }
   } catch {
     // Code need not have a source that can be read.

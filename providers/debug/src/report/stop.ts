@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { messageOf } from '@vscode-mcp/kit';
+import { marker, messageOf } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
@@ -61,8 +61,8 @@ export async function reportStop(paused: Paused, call: CallContext): Promise<str
 
   const [source, locals] = await Promise.all([
     sourceLine(adapter, top, run.startedAt),
-    renderLocals(adapter, top.id, handles).catch(
-      (error) => `[incomplete: the locals could not be read: ${messageOf(error)}]`,
+    renderLocals(adapter, top.id, handles).catch((error) =>
+      marker('incomplete', `the locals could not be read: ${messageOf(error)}`),
     ),
   ]);
   const file = stop.reason === 'breakpoint' && top.source?.path;

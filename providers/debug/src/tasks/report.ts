@@ -1,5 +1,5 @@
 import type { Call } from '@vscode-mcp/api';
-import { cutMiddle } from '@vscode-mcp/kit';
+import { cutMiddle, marker } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { matchersClosed } from '../internals/problem-matchers';
 import { clip, indented, lines, someOf } from '../report/text';
@@ -40,12 +40,12 @@ function stepOrder({ executions, planned }: Job): Execution[] {
 
 function missingOutput({ isForeign, hasStarted, output, state }: Execution): string | false {
   if (isForeign)
-    return '[incomplete: it was running already, so its output is only in its terminal]';
+    return marker('incomplete', 'it was running already, so its output is only in its terminal');
   return (
     hasStarted &&
     state === 'ended' &&
     !output.isCaptured &&
-    "[incomplete: the editor did not pass on this task's output, which is in its terminal]"
+    marker('incomplete', "the editor did not pass on this task's output, which is in its terminal")
   );
 }
 
@@ -57,7 +57,10 @@ function statusOf({ state, exitCode, hasStarted, patterns, isForeign }: Executio
   }
   if (state !== 'ended') return false;
   if (!hasStarted)
-    return '[incomplete: the editor has not started it. It may be showing the user why, or be too busy and start it later]';
+    return marker(
+      'incomplete',
+      'the editor has not started it. It may be showing the user why, or be too busy and start it later',
+    );
   return exitCode === undefined
     ? '[stopped or could not start, no exit code]'
     : `[exit code: ${exitCode}]`;

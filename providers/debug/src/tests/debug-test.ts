@@ -1,7 +1,6 @@
 import type { Call } from '@vscode-mcp/api';
-import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, DisposableStore, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Deadline } from '../deadline';
 import { MARK } from '../launch/mark';
 import type { UnsavedFiles } from '../person/unsaved';
 import { indented, lines, someOf } from '../report/text';

@@ -1,10 +1,9 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { TIMED_OUT, until, within } from '@vscode-mcp/kit';
+import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Deadline } from '../deadline';
 import { assertSameCheckout } from '../launch/checkout';
 import { indented, lines, someOf } from '../report/text';
 import { loadTopLevel, testRunners, type Runner } from '../internals/test-controllers';
@@ -92,8 +91,8 @@ async function search(
     await controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
     readAt.set(controller, now);
   };
-  for (let giveUpAt = Infinity; ; await sleep(POLL_MS, undefined, { signal })) {
-    const isRetry = giveUpAt < Infinity;
+  for (let patience: Deadline | undefined; ; await sleep(POLL_MS, undefined, { signal })) {
+    const isRetry = patience !== undefined;
     const runners = await testRunners();
     await Promise.all([loadTopLevel(runners), awaitReloads(isRetry ? 0 : RELOAD_TIMEOUT_MS)]);
     await Promise.all(
@@ -111,9 +110,9 @@ async function search(
     if (found.length > 0 && !isBusy) return found;
     if (!isRetry && file) await wakeExtensionsFor(file);
     const mayBeStarting = runners.length === 0 && testExtensions().length > 0;
-    if (!isRetry || isBusy)
-      giveUpAt = Date.now() + (mayBeStarting ? PATIENCE_FOR_START_MS : PATIENCE_MS);
-    if (Date.now() > giveUpAt) throw notFound(request, runners, inFile, call);
+    if (!patience || isBusy)
+      patience = new Deadline(mayBeStarting ? PATIENCE_FOR_START_MS : PATIENCE_MS);
+    if (patience.isOver) throw notFound(request, runners, inFile, call);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { counted, cutMiddle } from '@vscode-mcp/kit';
+import { counted, cutMiddle, marker } from '@vscode-mcp/kit';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';
@@ -53,14 +53,17 @@ export function reportTests(results: Results, paths: Paths, { withOutput = true 
   const text = lines(
     ran ? totals : whyNoneRan(results, failures.length + errors.length > 0),
     ...describeFailures(failures, paths),
-    ran && errors.length > 0 && '[incomplete: the test extension reports these errors]',
+    ran && errors.length > 0 && marker('incomplete', 'the test extension reports these errors'),
     indented(someOf(errors, MAX_FAILURES).map((each) => clip(plain(each), MAX_MESSAGE))),
     skippedFiles.length > 0 &&
       `[every test asked for was skipped in ${someOf(skippedFiles, 5).join(', ')}; some extensions report a failed build so]`,
     withOutput && !isClean && output && `Output:\n${cutMiddle(output, MAX_OUTPUT_BYTES)}`,
     ran &&
       unanswered.length > 0 &&
-      `[incomplete: ${counted(unanswered.length, 'test')} gave no result: ${someOf(unanswered.map(nameOf), 5).join(', ')}]`,
+      marker(
+        'incomplete',
+        `${counted(unanswered.length, 'test')} gave no result: ${someOf(unanswered.map(nameOf), 5).join(', ')}`,
+      ),
   );
   return { text, ran, failed: failures.length };
 }

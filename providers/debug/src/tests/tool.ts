@@ -1,8 +1,15 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, errorResult, TIMED_OUT, within } from '@vscode-mcp/kit';
+import {
+  Deadline,
+  defineTool,
+  Describe,
+  errorResult,
+  marker,
+  TIMED_OUT,
+  within,
+} from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import { Deadline } from '../deadline';
 import { noteUnsaved } from '../person/unsaved';
 import { lines } from '../report/text';
 import { describeRequest, findTests, testRequest } from './discovery';
@@ -55,8 +62,11 @@ export function testsTool(): Tool {
         text,
         noteUnsaved('the tests ran', call),
         waited === TIMED_OUT
-          ? `[incomplete: the run was cancelled after ${deadline}. Raise timeout_ms, or run fewer tests.]`
-          : run.wasCancelled && '[incomplete: the user cancelled the run]',
+          ? marker(
+              'incomplete',
+              `the run was cancelled after ${deadline}. Raise timeout_ms, or run fewer tests.`,
+            )
+          : run.wasCancelled && marker('incomplete', 'the user cancelled the run'),
       );
       return ran ? result : errorResult(result);
     },

@@ -1,7 +1,6 @@
 import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, type PlannedCall } from '@vscode-mcp/kit';
+import { Deadline, defineTool, Describe, type PlannedCall } from '@vscode-mcp/kit';
 import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
-import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
 import { DEBUGGER, requestFor } from '../launch/approval';
 import type { Launcher } from '../launch/launcher';

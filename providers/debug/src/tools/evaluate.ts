@@ -1,8 +1,7 @@
 import type { Call } from '@vscode-mcp/api';
-import { messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { stripVTControlCharacters } from 'node:util';
-import type { Deadline } from '../deadline';
 import { newOutput } from '../report/output';
 import { stackOf } from '../report/stack';
 import type { Focus } from '../report/state';

@@ -1,7 +1,6 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, messageOf } from '@vscode-mcp/kit';
+import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-validator';
-import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
 import { requestFor } from '../launch/approval';
 import type { Configuration } from '../launch/launch-file';

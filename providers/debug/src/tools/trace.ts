@@ -1,9 +1,8 @@
 import type { Call, CallContext, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { Deadline, defineTool, Describe, marker } from '@vscode-mcp/kit';
 import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Max, Min } from 'class-validator';
 import { checkLine } from '../breakpoints/check-line';
 import { describePlace } from '../breakpoints/describe';
-import { Deadline } from '../deadline';
 import type { Debugging } from '../debugging';
 import { DEBUGGER, requestFor } from '../launch/approval';
 import type { Launcher } from '../launch/launcher';
@@ -112,7 +111,10 @@ async function follow(
       !run.ended &&
         `[the debugger of ${run.label} does not end; ask the user to reload the window]`,
       late.includes(run)
-        ? `[incomplete: the program had not finished in ${deadline}, so ${stopped}. Raise timeout_ms if it is only slow.]`
+        ? marker(
+            'incomplete',
+            `the program had not finished in ${deadline}, so ${stopped}. Raise timeout_ms if it is only slow.`,
+          )
         : exitStatus(run),
     );
   });

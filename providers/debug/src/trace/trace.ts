@@ -1,8 +1,7 @@
 import type { Call, Disposable } from '@vscode-mcp/api';
-import { counted, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { counted, marker, messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { boundIn, describePlace, whyUnbound } from '../breakpoints/describe';
-import type { Deadline } from '../deadline';
 import { renderStack, stackOf } from '../report/stack';
 import { describeException, isPlainExit, threadOf } from '../report/stop';
 import { indented, lines } from '../report/text';
@@ -99,7 +98,8 @@ export class Trace implements Disposable {
     const omitted = this.exceptionCount - this.exceptions.length;
     return lines(
       ...this.hits,
-      this.cut && `[incomplete: there were more hits than these ${this.hits.length}. ${this.cut}]`,
+      this.cut &&
+        marker('incomplete', `there were more hits than these ${this.hits.length}. ${this.cut}`),
       this.missed(),
       omitted > 0 && `[${counted(omitted, 'earlier exception')} not shown]`,
       ...this.exceptions,
@@ -128,7 +128,7 @@ export class Trace implements Disposable {
       const { adapter, stop } = paused;
       this.seen.add(stop);
       await this.note(paused).catch((error) =>
-        this.addHit(`that could not be read [incomplete: ${messageOf(error)}]`),
+        this.addHit(`that could not be read ${marker('incomplete', messageOf(error))}`),
       );
       // One thread's `continue` can release others that have stopped meanwhile.
       if (this.isOver || unseen().some((each) => each.adapter === adapter)) continue;
@@ -196,8 +196,8 @@ export class Trace implements Disposable {
     return lines(
       headline,
       `at ${placeOf(shown, this.call)}`,
-      await snapshot(paused, shown, options, this.call).catch(
-        (error) => `[incomplete: the locals could not be read: ${messageOf(error)}]`,
+      await snapshot(paused, shown, options, this.call).catch((error) =>
+        marker('incomplete', `the locals could not be read: ${messageOf(error)}`),
       ),
       renderStack(frames, undefined, this.call),
     );

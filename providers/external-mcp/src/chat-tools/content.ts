@@ -1,5 +1,5 @@
 import type { Content } from '@vscode-mcp/api';
-import { isObject } from '@vscode-mcp/kit';
+import { isObject, marker } from '@vscode-mcp/kit';
 
 /** One part of a chat tool's result: text, data, or a tree of prompt elements. */
 export function contentOf(part: unknown): Content {
@@ -16,7 +16,7 @@ export function contentOf(part: unknown): Content {
   const text = textsIn(value).join('');
   return {
     type: 'text',
-    text: text || '[incomplete: a part of the result has no form outside the chat]',
+    text: text || marker('incomplete', 'a part of the result has no form outside the chat'),
   };
 }
 

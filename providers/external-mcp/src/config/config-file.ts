@@ -39,7 +39,14 @@ export function assertReadable(stats: Stats): void {
 }
 
 export function parseConfigFile(bytes: Buffer): ConfigFile {
-  const text = decode(bytes);
+  try {
+    return parseText(decode(bytes));
+  } catch (error) {
+    throw error instanceof RangeError ? new Error('it is nested too deeply.') : error;
+  }
+}
+
+function parseText(text: string): ConfigFile {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) throw new Error(at(text, errors[0].offset, inWords(errors[0], text)));

@@ -147,6 +147,8 @@ function isOAuthField(key: string): boolean {
 
 function toOAuth(given: Values): HttpTarget['oauth'] {
   const known = Object.entries(given).filter(([key]) => isOAuthField(key));
+  const bad = known.find(([, value]) => value !== null && ![value].flat().every(isScalar));
+  if (bad) throw new Error(`In its "oauth", "${bad[0]}" must be a string.`);
   // Some clients write the scopes as a list.
   const oauth = toStrings(
     mapValues(Object.fromEntries(known), (value) =>

@@ -1,5 +1,5 @@
 // The `inputs` of the editor's format: values that the person gives, for `${input:id}`.
-import { isObject } from '@vscode-mcp/kit';
+import { isObject, variablesIn } from '@vscode-mcp/kit';
 import type { Target } from './entry';
 
 export interface Input {
@@ -11,13 +11,18 @@ export interface Input {
   readonly options?: readonly { readonly label: string; readonly value: string }[];
 }
 
+/** `${input:-x}` is the variable `input`, with a default. */
+export function inputIdOf(variable: string): string | undefined {
+  return /^input:(?!-)([^{}]+)$/.exec(variable)?.[1];
+}
+
 /**
  * The inputs that a target uses.
  * @throws If one is not declared, or is of a kind that we do not ask for.
  */
 export function inputsOf(target: Target, declared: readonly unknown[] = []): Input[] {
-  const used = JSON.stringify(target).matchAll(/\$\{input:(?!-)([^{}]+)\}/g);
-  return [...new Set([...used].map(([, id]) => id!))].map((id) => {
+  const used = variablesIn(target).flatMap((name) => inputIdOf(name) ?? []);
+  return [...new Set(used)].map((id) => {
     const input = declared.filter(isObject).findLast((each) => each.id === id);
     if (!input) throw new Error(`\${input:${id}} is not among the "inputs" of its file.`);
     const { type = 'promptString', description, password, options } = input;

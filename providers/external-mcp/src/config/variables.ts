@@ -1,6 +1,8 @@
+import { editorVariable, expandVariables } from '@vscode-mcp/kit';
 import path from 'node:path';
 import { mapValues } from '../json';
 import type { Target } from './entry';
+import { inputIdOf } from './inputs';
 
 export interface Scope {
   readonly env: Readonly<Record<string, string>>;
@@ -10,10 +12,8 @@ export interface Scope {
   readonly platform: NodeJS.Platform;
 }
 
-/** A default may hold one more level of braces, as in `${A:-${B}}`. */
-const REFERENCE =
-  /\$\{(?:input:(?!-)([^{}]+)|(env:)?([A-Za-z_]\w*)(?::-((?:[^{}]|\{[^{}]*\})*))?)\}/g;
-const EDITOR_ONLY = /\$\{(?:command|config|workspaceFolder):(?!-)[^{}]*\}/;
+const NAME_AND_DEFAULT = /^(env:)?([A-Za-z_]\w*)(?::-(.*))?$/s;
+const EDITOR_ONLY = /^(?:command|config|workspaceFolder):(?!-)/;
 
 /** Shorter values, such as `1` or `dev`, occur in any text by chance. */
 const SHORTEST_SECRET = 8;
@@ -68,26 +68,8 @@ export class Variables {
     return path.resolve(this.scope.folder ?? this.scope.home, this.expand(text, true));
   }
 
-  /** One pass: what a value holds is never expanded again. */
   expand(text: string, withTilde = false): string {
-    const unsupported = EDITOR_ONLY.exec(text)?.[0];
-    if (unsupported) {
-      throw new Error(`${unsupported} is not supported. Use an environment variable: \${NAME}.`);
-    }
-    const expanded = text.replace(
-      REFERENCE,
-      (_, id: string | undefined, prefix, name: string, fallback?: string) => {
-        if (id !== undefined) return this.input(id);
-        const value = (prefix ? undefined : this.builtIn(name)) ?? this.fromEnvironment(name);
-        if (!value && fallback !== undefined) return this.expand(fallback, withTilde);
-        if (value !== undefined) return value;
-        throw new Error(
-          name.startsWith('workspaceFolder')
-            ? `\${${name}} has no value, because no folder is open.`
-            : `The variable ${name} is not set in the editor's environment. Set it and restart the editor, or give a default: \${${name}:-value}.`,
-        );
-      },
-    );
+    const expanded = expandVariables(text, (variable) => this.lookUp(variable, withTilde));
     return withTilde && /^~([\\/]|$)/.test(text) ? this.scope.home + expanded.slice(1) : expanded;
   }
 
@@ -98,12 +80,22 @@ export class Variables {
       .reduce((result, [name, value]) => result.replaceAll(value, () => `\${${name}}`), text);
   }
 
-  private builtIn(name: string): string | undefined {
-    const { folder, home } = this.scope;
-    if (name === 'workspaceFolder') return folder;
-    if (name === 'pathSeparator') return this.scope.platform === 'win32' ? '\\' : '/';
-    if (name === 'workspaceFolderBasename') return folder && path.basename(folder);
-    return name === 'userHome' ? home : undefined;
+  private lookUp(variable: string, withTilde: boolean): string | undefined {
+    if (EDITOR_ONLY.test(variable))
+      throw new Error(`\${${variable}} is not supported. Use an environment variable: \${NAME}.`);
+    const id = inputIdOf(variable);
+    if (id !== undefined) return this.input(id);
+    const [, prefix, name, fallback] = NAME_AND_DEFAULT.exec(variable) ?? [];
+    if (name === undefined) return undefined;
+    const value =
+      (prefix ? undefined : editorVariable(name, this.scope)) ?? this.fromEnvironment(name);
+    if (!value && fallback !== undefined) return this.expand(fallback, withTilde);
+    if (value !== undefined) return value;
+    throw new Error(
+      name.startsWith('workspaceFolder')
+        ? `\${${name}} has no value, because no folder is open.`
+        : `The variable ${name} is not set in the editor's environment. Set it and restart the editor, or give a default: \${${name}:-value}.`,
+    );
   }
 
   private fromEnvironment(name: string): string | undefined {

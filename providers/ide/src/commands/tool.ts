@@ -1,4 +1,4 @@
-import { defineTool, Describe, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { defineTool, Describe, marker, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { fromJson, toJson } from './editor-values';
@@ -62,7 +62,9 @@ export const runCommandTool = defineTool({
     }
     if (result === undefined) return `Ran ${command}, which gave no result.`;
     const { json, isCut } = serialise(result, call.maxOutputBytes, toJson);
-    return isCut ? `${json}\n[incomplete: the result is too large or too deep, and was cut]` : json;
+    return isCut
+      ? `${json}\n${marker('incomplete', 'the result is too large or too deep, and was cut')}`
+      : json;
   },
 });
 

@@ -1,4 +1,4 @@
-import { until } from '@vscode-mcp/kit';
+import { Deadline, until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
@@ -184,8 +184,8 @@ export class Checker {
     const { history } = this.languages;
     const reportedAt = (): number =>
       Math.max(0, ...history.currentReports(document).map(({ at }) => at));
-    const deadline = Date.now() + QUIET_MS.atMost;
-    while (Date.now() < deadline) {
+    const deadline = new Deadline(QUIET_MS.atMost);
+    while (!deadline.isOver) {
       const last = reportedAt();
       const patience = Math.max(last, notBefore) + quietMs - performance.now();
       if (

@@ -1,4 +1,4 @@
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { marker, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import type { ChangeSet } from '../files/change-set';
@@ -117,7 +117,10 @@ async function runWatched(
     const running = vscode.commands.executeCommand(command, ...args);
     if ((await within(running, COMMAND_TIMEOUT_MS, answer.call.signal)) === TIMED_OUT) {
       throw new Error(
-        `[incomplete: the action's command, ${command}, has not ended and may be waiting for the person. Whatever it changes is not saved]`,
+        marker(
+          'incomplete',
+          `the action's command, ${command}, has not ended and may be waiting for the person. Whatever it changes is not saved`,
+        ),
       );
     }
     // After a round trip, each key's move of the cursor has followed its change of the text.

@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { Deadline, messageOf } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
@@ -29,9 +29,9 @@ export async function planFormat(
     withProviders({ uri, methods: METHODS, only }, () =>
       answer.ask('vscode.executeFormatDocumentProvider', uri, optionsFor(document)),
     );
-  const deadline = Date.now() + (only || hasBuiltInServer(languageId) ? START.timeoutMs : 0);
+  const deadline = new Deadline(only || hasBuiltInServer(languageId) ? START.timeoutMs : 0);
   let asking = await ask();
-  while (asking.asked?.size === 0 && Date.now() < deadline) {
+  while (asking.asked?.size === 0 && !deadline.isOver) {
     await elapse(START.probeMs, undefined, { signal: answer.call.signal });
     asking = await ask();
   }

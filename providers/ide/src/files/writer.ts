@@ -1,4 +1,4 @@
-import { counted, errorCode, messageOf, RecentMap } from '@vscode-mcp/kit';
+import { counted, Deadline, errorCode, messageOf, RecentMap } from '@vscode-mcp/kit';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import { named } from '../text/listing';
@@ -83,7 +83,7 @@ export class Writer {
 
   /** Each announces its files and then looks for rivals, so of two that overlap one sees the other. */
   private async lock(steps: readonly Step[]): Promise<Entry> {
-    const deadline = Date.now() + LOCK_TIMEOUT_MS;
+    const deadline = new Deadline(LOCK_TIMEOUT_MS);
     for (;;) {
       const entry = await this.journal.add(steps, this.options.folders()).catch((error) => {
         const problem = `The old texts cannot be kept in ${this.options.journalFolder}`;
@@ -93,7 +93,7 @@ export class Writer {
       if (rivals.length === 0) return entry;
       await this.journal.remove(entry);
       for (const rival of rivals) if (rival.isAbandoned) await this.mend(rival);
-      if (Date.now() > deadline) {
+      if (deadline.isOver) {
         throw new Error('Nothing was changed: another edit is writing the same files. Try again.');
       }
       // No event crosses windows. At random, so that two who saw each other do not meet again.

@@ -1,4 +1,4 @@
-import { until } from '@vscode-mcp/kit';
+import { Deadline, until } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
@@ -106,11 +106,11 @@ export class Languages {
   ): Promise<string[] | undefined> {
     const { languageId } = document;
     const patience = this.isClaimed(languageId) ? START_TIMEOUT_MS : UNCLAIMED_TIMEOUT_MS;
-    const deadline = Date.now() + patience;
+    const deadline = new Deadline(patience);
     for (let round = 0; ; round++) {
       const servers = await answering(answer, document);
       if (servers) this.absent.delete(languageId);
-      else if (Date.now() > deadline) this.absent.add(languageId);
+      else if (deadline.isOver) this.absent.add(languageId);
       if (servers || this.absent.has(languageId) || isNeedless()) return servers;
       if (round === 0) answer.call.progress({ message: `Waiting for the ${languageId} server` });
       await elapse(START_PROBE_MS, undefined, { signal: answer.call.signal });

@@ -1,3 +1,4 @@
+import { Deadline } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import type * as vscode from 'vscode';
 import type { Answer } from '../answer';
@@ -31,9 +32,9 @@ export class TypeScriptProjects {
     // With no tsconfig.json, the editor turns to the full server only after checking a tab's
     // file. No event tells of that when the file is clean.
     await this.tabs.lend(document.uri, async () => {
-      const deadline = Date.now() + HANDOVER_TIMEOUT_MS;
+      const deadline = new Deadline(HANDOVER_TIMEOUT_MS);
       while ((await this.probe(answer, document))?.isPartial) {
-        if (Date.now() > deadline) {
+        if (deadline.isOver) {
           answer.doubt('incomplete', 'TypeScript is answering from single files, not the project');
           return;
         }

@@ -1,4 +1,4 @@
-import { counted } from '@vscode-mcp/kit';
+import { counted, Deadline } from '@vscode-mcp/kit';
 import type * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { inBatches } from '../batches';
@@ -57,13 +57,13 @@ export async function searchSymbols(
   await ask();
 
   // A server that is still indexing, or has not loaded a project, knows the files that are loaded.
-  const deadline = Date.now() + TIMEOUT_MS;
+  const deadline = new Deadline(TIMEOUT_MS);
   const isFound = (): boolean =>
     [...symbols.values()].some((it) =>
       partsOf(it.name).at(-1)!.toLowerCase().includes(name.toLowerCase()),
     );
   let unread = await notKnownToBeRead(answer, mentions, isFound());
-  while (unread.length > 0 && !isCut && Date.now() < deadline) {
+  while (unread.length > 0 && !isCut && !deadline.isOver) {
     await languages.introduce(answer, unread.slice(0, FILES_AT_ONCE));
     await ask();
     unread = await notKnownToBeRead(answer, unread.slice(FILES_AT_ONCE), isFound());

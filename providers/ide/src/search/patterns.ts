@@ -62,7 +62,7 @@ export function pathFilter(list: string, folder: string): (file: string) => bool
     const isInFolder = `${given}/`.startsWith(`${withSlashes(folder)}/`);
     const glob = isInFolder ? `.${given.slice(folder.length)}` : given;
     if (glob === '') return [];
-    if (glob === '.') return ['**'];
+    if (glob === '.' || glob === '/') return ['**'];
     const isAnchored = /^\.?\//.test(glob);
     const rooted = isAnchored
       ? glob.replace(/^\.?\//, '')

@@ -1,4 +1,4 @@
-import { errorCode, messageOf, until, within } from '@vscode-mcp/kit';
+import { Deadline, errorCode, messageOf, until, within } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
@@ -63,7 +63,7 @@ export async function loadDocument(answer: Answer, uri: vscode.Uri): Promise<vsc
 
 /** Brings a document without unsaved edits up to date with its file, or doubts the answer. */
 export async function refresh(answer: Answer, document: vscode.TextDocument): Promise<void> {
-  const deadline = Date.now() + RELOAD_TIMEOUT_MS;
+  const deadline = new Deadline(RELOAD_TIMEOUT_MS);
   const doubt = (): void =>
     answer.doubt('may be stale', `the editor has not reloaded ${answer.path(document.uri)}`);
   while (!document.isDirty && !document.isClosed) {
@@ -75,14 +75,14 @@ export async function refresh(answer: Answer, document: vscode.TextDocument): Pr
     const bytes = await readFile(fileName).catch(() => undefined);
     if (!bytes) return;
     const isSame = isShownAs(await decode(uri, bytes), document.getText());
-    if (isSame || Date.now() >= deadline) {
+    if (isSame || deadline.isOver) {
       comparisons.set(document, { state, isSame });
       return isSame ? undefined : doubt();
     }
     await answer.wait(forceReload(document, bytes));
     const hasMoved = (): boolean => document.version !== version || document.isClosed;
     const { onDidChangeTextDocument } = vscode.workspace;
-    await until(onDidChangeTextDocument, hasMoved, deadline - Date.now(), answer.call.signal);
+    await until(onDidChangeTextDocument, hasMoved, deadline.left, answer.call.signal);
   }
 }
 

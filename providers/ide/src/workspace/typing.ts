@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore } from '@vscode-mcp/kit';
+import { Deadline, DisposableStore } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
@@ -45,9 +45,9 @@ export class Typing implements Disposable {
     signal: AbortSignal,
     document?: vscode.TextDocument,
   ): Promise<boolean> {
-    const deadline = Date.now() + timeoutMs;
+    const deadline = new Deadline(timeoutMs);
     while (this.hasKeySince(Date.now() - PAUSE_MS, document)) {
-      if (Date.now() >= deadline) return false;
+      if (deadline.isOver) return false;
       await elapse(this.last!.at + PAUSE_MS + 1 - Date.now(), undefined, { signal });
     }
     return true;

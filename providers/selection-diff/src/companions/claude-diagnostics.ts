@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { defineTool, Describe, marker } from '@vscode-mcp/kit';
 import { IsOptional, IsString } from 'class-validator';
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
@@ -8,10 +8,12 @@ import { rangeOf } from './claude-selection';
 
 const SEVERITIES = ['Error', 'Warning', 'Info', 'Hint'];
 const MAX_PROBLEMS = 1000;
-const UNOPENED =
-  '[not analysed: most languages report problems only in files that are open in the editor. ' +
-  'get_diagnostics of vscode-mcp checks any file.]';
-const CUT = `[incomplete: these are the first ${MAX_PROBLEMS} problems. Ask for one file.]`;
+const UNOPENED = marker(
+  'not analysed',
+  'most languages report problems only in files that are open in the editor. ' +
+    'get_diagnostics of vscode-mcp checks any file.',
+);
+const CUT = marker('incomplete', `these are the first ${MAX_PROBLEMS} problems. Ask for one file.`);
 
 class DiagnosticsInput {
   @Describe("A file's URI or path. Default: all files.")

@@ -1,4 +1,5 @@
 import type { ToolResult } from '@vscode-mcp/api';
+import { marker } from '@vscode-mcp/kit';
 import type { Ending, Outcome } from './reviews';
 
 const VERDICTS: Record<Ending, string> = {
@@ -16,9 +17,15 @@ export function resultOf(outcome: Outcome, displayPath: string): ToolResult {
   const lines = [
     VERDICTS[ending],
     fileChanged &&
-      `[may be stale: ${displayPath} changed on disk while the diff was open. Read it again before you write.]`,
+      marker(
+        'may be stale',
+        `${displayPath} changed on disk while the diff was open. Read it again before you write.`,
+      ),
     unsavedEdits &&
-      `[may be stale: ${displayPath} has unsaved changes in the editor, which the diff did not show.]`,
+      marker(
+        'may be stale',
+        `${displayPath} has unsaved changes in the editor, which the diff did not show.`,
+      ),
     content !== undefined &&
       `The person edited the proposal. Write this content in its place:\n${content}`,
   ];

@@ -1,8 +1,8 @@
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { marker, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 
 const TIMEOUT_MS = 3000;
-export const STALE = '[may be stale: the editor window does not respond]\n';
+export const STALE = `${marker('may be stale', 'the editor window does not respond')}\n`;
 
 /**
  * The window's messages arrive in order, so after one round trip every earlier key press and

@@ -1,5 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, inert, until, within } from '@vscode-mcp/kit';
+import { defineTool, Describe, inert, marker, until, within } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { isAgentsTab } from '../engines/tab';
@@ -56,9 +56,11 @@ export function historyTool(sharing: Sharing): Tool {
         ...earlier.map(
           ({ terminal, line }) => `[also still running, in ${label(terminal)}: ${inert(line)}]`,
         ),
-        ...deaf.map(
-          (each) =>
-            `[incomplete: ${label(each)} has no shell integration, so its commands cannot be seen. Ask the person to paste them.]`,
+        ...deaf.map((each) =>
+          marker(
+            'incomplete',
+            `${label(each)} has no shell integration, so its commands cannot be seen. Ask the person to paste them.`,
+          ),
         ),
       ].join('\n\n');
     },

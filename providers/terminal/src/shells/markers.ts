@@ -32,7 +32,11 @@ export class MarkerScanner {
   private lastValue = '';
 
   constructor(key: string) {
-    this.prefixes = [`\x1b]${OSC};${key};`, '\x1b]633;', '\x1b]9;4;'];
+    this.prefixes = [
+      ...KINDS.map((kind) => `\x1b]${OSC};${key};${kind};`),
+      '\x1b]633;',
+      '\x1b]9;4;',
+    ];
     this.pattern = new RegExp(
       `\x1b\\](?:${OSC};${key};(${KINDS.join('|')})|633|9;4);([^\x07\x1b]{0,${MAX_MARKER_CHARS}})\x07`,
       'g',
@@ -64,9 +68,12 @@ export class MarkerScanner {
   }
 
   private mayBeMarker(text: string): boolean {
-    return (
-      text.length < MAX_MARKER_CHARS &&
-      this.prefixes.some((prefix) => prefix.startsWith(text) || text.startsWith(prefix))
+    return this.prefixes.some(
+      (prefix) =>
+        prefix.startsWith(text) ||
+        (text.startsWith(prefix) &&
+          text.length <= prefix.length + MAX_MARKER_CHARS &&
+          !text.includes('\x07')),
     );
   }
 }

@@ -1,23 +1,13 @@
 // The variables of the editor's terminal settings. It resolves these itself only for its own terminals.
-import { childEnvironment } from '@vscode-mcp/kit';
-import { homedir } from 'node:os';
-import path from 'node:path';
+import { childEnvironment, editorVariable, expandVariables } from '@vscode-mcp/kit';
 
 /** `null` unsets a variable. */
 export type Variables = Readonly<Record<string, string | null>>;
 
 /** Fills in `${env:NAME}` and the like. Those that need the editor's state stay as they are. */
 export function expand(text: string, folder?: string): string {
-  const known = new Map([
-    ['workspaceFolder', folder],
-    ['workspaceRoot', folder],
-    ['workspaceFolderBasename', folder && path.basename(folder)],
-    ['userHome', homedir()],
-    ['pathSeparator', path.sep],
-    ['/', path.sep],
-  ]);
-  return text.replace(/\$\{(env:)?([^}]+)\}/g, (whole, isEnv, name: string) =>
-    isEnv ? (process.env[name] ?? '') : (known.get(name) ?? whole),
+  return expandVariables(text, (name) =>
+    name.startsWith('env:') ? (process.env[name.slice(4)] ?? '') : editorVariable(name, { folder }),
   );
 }
 

@@ -4,10 +4,11 @@ import { DisposableStore, inert, messageOf, textResult } from '@vscode-mcp/kit';
 import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { inject, injectable } from 'tsyringe';
+import { Clients } from '../clients/clients';
 import { libraryParamsProblem, libraryResultProblem } from '../mcp/shapes';
 import { Pipeline } from '../pipeline/pipeline';
-import { MAX_RESULT_BYTES } from '../pipeline/results';
 import { Policy } from '../pipeline/policy';
+import { MAX_RESULT_BYTES } from '../pipeline/results';
 import { listOf } from '../registry/library-lists';
 import { checkTool } from '../registry/registered-tool';
 import { Registry } from '../registry/registry';
@@ -21,8 +22,7 @@ import {
   type Notification,
   type Reply,
 } from '../service';
-import { Clients } from './clients';
-import { WindowIdentity } from './identity';
+import { WindowIdentity } from '../window/identity';
 
 const OWNER = { id: 'core', lifetime: new AbortController().signal, warn: (): void => undefined };
 // Each running request listens.

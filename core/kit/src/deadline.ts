@@ -1,4 +1,4 @@
-/** One time limit for a call that waits in several steps. */
+/** One time limit for work that waits in several steps. A change of the clock does not move it. */
 export class Deadline {
   private readonly end: number;
 
@@ -8,6 +8,10 @@ export class Deadline {
 
   get left(): number {
     return Math.max(this.end - performance.now(), 0);
+  }
+
+  get isOver(): boolean {
+    return this.left === 0;
   }
 
   toString(): string {

@@ -1,14 +1,14 @@
 import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
+import type { Clients } from '../clients/clients';
+import type { Notifications } from '../clients/notifications';
 import { Pipeline, type Resolved } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
 import { SETTINGS, type Settings, type Watched } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
 import { UNKNOWN_TOOL, type Caller, type CallRequest, type ToolService } from '../service';
-import type { Clients } from './clients';
-import { WindowIdentity } from './identity';
-import type { Notifications } from './notifications';
+import { WindowIdentity } from '../window/identity';
 
 export interface ToolSource {
   list(without?: readonly string[]): Promise<readonly RegisteredTool[]>;

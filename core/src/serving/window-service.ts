@@ -1,15 +1,15 @@
 import { errorResult, messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
+import { Clients } from '../clients/clients';
+import { Notifications } from '../clients/notifications';
 import { checkArguments } from '../pipeline/arguments';
 import { Policy } from '../pipeline/policy';
 import { Registry } from '../registry/registry';
 import type { CallRequest, ToolListing, ToolService } from '../service';
-import { Clients } from './clients';
-import { CALL_TOOL, type CallToolInput } from './core-tools';
-import { WindowIdentity } from './identity';
+import { CALL_TOOL, type CallToolInput } from '../tools/core-tools';
+import { WindowIdentity } from '../window/identity';
 import { LastTools } from './last-tools';
 import { LocalServices } from './local-service';
-import { Notifications } from './notifications';
 import { Resends } from './resends';
 import { WindowLibrary } from './window-library';
 
