@@ -7,6 +7,7 @@ import { requestIdIn } from '../../core/src/mcp/stdio';
 import { parseLaunchFile } from '../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';
+import { Variables } from '../../providers/external-mcp/src/config/variables';
 import { syntaxOf } from '../../providers/ide/src/languages/syntax';
 import { pathFilter } from '../../providers/ide/src/search/patterns';
 import { mentionsIn } from '../../providers/ide/src/uses/mentions';
@@ -36,6 +37,11 @@ describe('found by fuzzing', () => {
   it('thousands of unclosed variables stay as they are', () => {
     const text = '${a'.repeat(MANY);
     assert.ok(expandVariables(text, () => 'x') === text);
+  });
+
+  it('an unknown variable is not put down to a missing folder', () => {
+    const variables = new Variables({ env: {}, home: '/', folder: '/w', platform: 'linux' });
+    assert.throws(() => variables.expand('${workspaceFolders}'), /is not set/);
   });
 
   it('the neighbours in an inline TOML table keep their values and types', () => {
