@@ -15,7 +15,7 @@ const TOOLS_INTRO = `
 - An unknown or ill-typed argument is an error that names the valid ones. \`null\` for an optional argument means "not given".
 - \`isError\` means that the tool could not do its job. A command's non-zero exit is an ordinary result.
 - Text over \`vscode-mcp.maxOutputBytes\` loses its middle, and says so. Images and structured content are never cut.
-- A tool marked _gated_ needs approval where its input writes or executes ([security](security.md)).
+- A tool marked _gated_ needs approval where its input writes or executes ([approvals](approvals.md)).
 
 \`*\` marks a required parameter.`;
 

@@ -67,7 +67,7 @@ program
 program
   .command('bridge')
   .description("serve MCP over stdio: what an agent's configuration runs")
-  .option('--session <id>', 'pin to the window with this id, name or folder')
+  .option('--session <id>', 'use only the window with this id, name or folder')
   .option('--without <provider>', "leave out a provider's tools, such as external-mcp", collect)
   .action(async (options) => (await import('./commands/bridge')).bridge(options));
 
