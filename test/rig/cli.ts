@@ -7,11 +7,12 @@ import { root } from './support';
 /** The built command line: `npm run package -- cli`. */
 export const cliPath = path.join(root, 'dist/cli/vscode-mcp.js');
 
-/** Runs it with nothing of our environment but PATH. `onStart` gets the child process. */
+/** Runs it with nothing of our environment but PATH and Windows' shell. `onStart` gets the child process. */
 export async function runCli(args, { env = {}, cwd = '/', input = '', onStart = undefined } = {}) {
+  const { PATH, ComSpec } = process.env;
   const child = spawn(process.execPath, [cliPath, ...args], {
     cwd,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH, ComSpec, ...env },
   });
   child.stdin.on('error', () => {}).end(input);
   onStart?.(child);

@@ -90,10 +90,10 @@ export function launcherScript(
     return [
       '@echo off',
       'setlocal DisableDelayedExpansion',
-      // The paths below are UTF-8. chcp would swallow the client's first message. No program is
+      // Node's path below is UTF-8. chcp would swallow the client's first message. No program is
       // named without its folder, since one in the working directory would be taken first.
       '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul',
-      `set "VSMCP_HOME=${literal(home)}"`,
+      'set "VSMCP_HOME=%~dp0.."',
       `set "NODE=${literal(node)}"`,
       'if not exist "%NODE%" for %%n in (node.exe) do set "NODE=%%~$PATH:n"',
       'set ELECTRON_RUN_AS_NODE=1',

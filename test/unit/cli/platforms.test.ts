@@ -62,13 +62,13 @@ describe('the launcher on Windows', () => {
   });
 
   it('is a silent batch file that quotes its paths and leaves standard input alone', () => {
-    const lines = launcherScript('C:\\A & B\\Code.exe', 'C:\\100%!\\state', 'win32').split('\r\n');
+    const lines = launcherScript('C:\\100% A & B!\\Code.exe', 'C:\\state', 'win32').split('\r\n');
     assert.equal(lines[0], '@echo off');
     for (const line of [
       'setlocal DisableDelayedExpansion',
       '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul',
-      'set "VSMCP_HOME=C:\\100%%!\\state"',
-      'set "NODE=C:\\A & B\\Code.exe"',
+      'set "VSMCP_HOME=%~dp0.."',
+      'set "NODE=C:\\100%% A & B!\\Code.exe"',
       '"%NODE%" "%VSMCP_HOME%\\bin\\vscode-mcp.cjs" %*',
     ]) {
       assert.ok(lines.includes(line), line);
