@@ -32,14 +32,13 @@ jobs:
         env:
           VSMCP_CHROMIUM: /usr/bin/google-chrome
 
-  # These need no editor. Some still assume a POSIX shell, so Windows reports without failing the run.
+  # Off Linux, `npm test` runs the tests that need no editor.
   unit-and-protocol:
     strategy:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    continue-on-error: ${{ matrix.os == 'windows-latest' }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
@@ -47,9 +46,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      - run: node scripts/lib/setup.mjs
-      - run: node scripts/package.mjs
-      - run: npx mocha "test/unit/**/*.test.ts" "test/protocol/**/*.test.ts"
+      - run: npm test
 
   # Any of these packages serves every platform. The matrix shows that each can build it.
   package:

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { executeTool } from '../../../providers/execute/src/execute-tool';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';
+import { isWindows, posixOnly } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { scratch, until } from '../../rig/support';
 
@@ -33,31 +35,33 @@ describe('what the person is asked', () => {
     return { window, agent, call, asks };
   }
 
-  it('runs what rules allow, and asks about the rest with the command, the place and the reason', async () => {
-    const { window, call, asks } = await serve({ commandRules: { echo: 'allow' } });
-    assert.equal(
-      (await call('execute', { command: 'echo a && echo b' })).text,
-      'a\nb\n[exit code: 0]',
-    );
-    const { request } = await call('execute', { command: 'echo a; touch b' });
-    assert.deepEqual(
-      [request.clientName, request.summary, request.facts, request.reason],
-      [
-        'test-agent',
-        'echo a; touch b',
-        [{ label: 'Directory', text: window.folder }],
-        'No rule allows touch b',
-      ],
-    );
-    const given = await call('execute', { command: 'echo', env: { A: 'b' }, stdin: 'c' });
-    assert.deepEqual(given.request.facts.slice(1), [
-      { label: 'Variables', text: 'A="b"' },
-      { label: 'Input', text: 'c' },
-    ]);
-    assert.deepEqual(given.request.choices, ['allow', 'deny', 'trust']);
-    assert.ok(!(await asks('planned', { commands: [{ command: 'echo 1' }], command: 'echo 2' })));
-    assert.ok(await asks('planned', { commands: [{ command: 'make' }], command: 'echo 2' }));
-    assert.deepEqual(fs.readdirSync(window.folder), []);
+  posixOnly(() => {
+    it('runs what rules allow, and asks about the rest with the command, the place and the reason', async () => {
+      const { window, call, asks } = await serve({ commandRules: { echo: 'allow' } });
+      assert.equal(
+        (await call('execute', { command: 'echo a && echo b' })).text,
+        'a\nb\n[exit code: 0]',
+      );
+      const { request } = await call('execute', { command: 'echo a; touch b' });
+      assert.deepEqual(
+        [request.clientName, request.summary, request.facts, request.reason],
+        [
+          'test-agent',
+          'echo a; touch b',
+          [{ label: 'Directory', text: window.folder }],
+          'No rule allows touch b',
+        ],
+      );
+      const given = await call('execute', { command: 'echo', env: { A: 'b' }, stdin: 'c' });
+      assert.deepEqual(given.request.facts.slice(1), [
+        { label: 'Variables', text: 'A="b"' },
+        { label: 'Input', text: 'c' },
+      ]);
+      assert.deepEqual(given.request.choices, ['allow', 'deny', 'trust']);
+      assert.ok(!(await asks('planned', { commands: [{ command: 'echo 1' }], command: 'echo 2' })));
+      assert.ok(await asks('planned', { commands: [{ command: 'make' }], command: 'echo 2' }));
+      assert.deepEqual(fs.readdirSync(window.folder), []);
+    });
   });
 
   it('holds ask and deny in auto mode and for a trusted agent, and no allow in read-only mode', async () => {
@@ -155,7 +159,8 @@ describe('what the person is asked', () => {
     );
     for (const argument of ['.env', 'link.txt', '.e*', 'k*/*', '< .env', '--from=.env'])
       assert.ok(await asks('execute', { command: `cat ${argument}` }), argument);
-    assert.ok(!(await asks('execute', { command: 'cat a.*' })));
+    // No rule allows a line of cmd.exe.
+    assert.equal(await asks('execute', { command: 'cat a.*' }), isWindows);
     for (const approvalMode of ['ask', 'auto', 'read-only']) {
       window.settings.set({ approvalMode });
       for (const name of ['early', 'late']) {
@@ -208,7 +213,7 @@ describe('what the person is asked', () => {
     const answers = new Set();
     for (const start of [
       outside,
-      `file://${outside}`,
+      pathToFileURL(outside).href,
       path.relative(folders[0], outside),
       'link',
       'project/link',

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { MAX_CALLS_BYTES, MAX_DIFFS } from '../../../core/src/record/record-folder';
 import { executeTool } from '../../../providers/execute/src/execute-tool';
 import { aborted, tool } from '../../rig/bare-window';
+import { isWindows, assertMode } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { scratch, until } from '../../rig/support';
 
@@ -45,13 +46,15 @@ describe('the record of calls', () => {
   it('keeps each call through a reload, and prints those of the workspace that holds the folder', async () => {
     const folders = [scratch({ 'src/a.txt': 'old' })];
     const settings = { commandRules: { rm: 'deny' } };
+    // cmd.exe takes one line.
+    const odd = `echo "\u001b[2J"${isWindows ? '' : '\ntrue'}`;
     const first = await serve({ folders, settings });
-    await first.agent.call('execute', { command: 'echo out; exit 3' });
+    await first.agent.call('execute', { command: 'echo out&& exit 3' });
     await first.agent.call('edit', { file: 'src/a.txt', text: 'new' });
     await first.agent.call('execute', { command: 'rm a' });
     first.window.dispose();
     const { agent, activity, window } = await serve({ folders });
-    await agent.call('execute', { command: 'echo "\u001b[2J"\ntrue' });
+    await agent.call('execute', { command: odd });
     await agent.call('execute', { command: 'ls', cwd: 'nowhere' });
     await (await serve()).agent.call('execute', { command: 'echo elsewhere' });
 
@@ -65,16 +68,19 @@ describe('the record of calls', () => {
         files,
       ]),
       [
-        ['execute', 'echo out; exit 3', 'auto', 'failed', []],
+        ['execute', 'echo out&& exit 3', 'auto', 'failed', []],
         ['edit', 'file: src/a.txt, text: new', 'auto', 'ok', ['src/a.txt']],
         ['execute', 'rm a', 'denied-by-rule', 'refused', []],
-        ['execute', 'echo "\u001b[2J"\ntrue', 'auto', 'ok', []],
+        ['execute', odd, 'auto', 'ok', []],
         ['execute', 'ls', 'none', 'error', []],
       ],
     );
     const [{ time, durationMs, client, output, window: id }] = entries;
     assert.ok(Date.parse(time) <= Date.now() && durationMs >= 0);
-    assert.deepEqual([client, id, output], ['test-agent', window.id, 'out\n[exit code: 3]']);
+    assert.deepEqual(
+      [client, id, output.replace('\r', '')],
+      ['test-agent', window.id, 'out\n[exit code: 3]'],
+    );
     assert.match(entries[4].output, /nowhere does not exist/);
     assert.deepEqual(
       activity.list().map(({ time }) => time),
@@ -87,12 +93,15 @@ describe('the record of calls', () => {
     const lines = (await site().cli(['log'], { cwd: folders[0] })).stdout.trim().split('\n');
     assert.match(
       lines[0],
-      /^[\d-]+ [\d:]+ {2}test-agent {2}execute {2}echo out; exit 3 {2}\(failed, exit 3, auto, /,
+      /^[\d-]+ [\d:]+ {2}test-agent {2}execute {2}echo out&& exit 3 {2}\(failed, exit 3, auto, /,
     );
-    assert.ok(lines.length === 5 && lines[3].includes('echo "\\u{1b}[2J"\\ntrue'));
+    assert.ok(
+      lines.length === 5 &&
+        lines[3].includes(odd.replace('\u001b', '\\u{1b}').replace('\n', '\\n')),
+    );
     const none = await site().cli(['log'], { cwd: scratch() });
     assert.deepEqual([none.stdout, none.stderr.slice(0, 21)], ['', 'No calls are recorded']);
-    for (const file of storedFiles()) assert.equal(fs.statSync(file).mode & 0o077, 0, file);
+    for (const file of storedFiles()) assertMode(file, fs.statSync(file).isFile() ? 0o600 : 0o700);
   });
 
   it('stores no value of env or stdin, no token and no private text', async () => {
@@ -180,7 +189,7 @@ describe('the record of calls', () => {
     assert.equal((await log(folders[0])).length, MAX_DIFFS + 5);
     await until(
       'old diffs to go',
-      () => storedFiles().filter((file) => /diffs\/./.test(file)).length === MAX_DIFFS,
+      () => storedFiles().filter((file) => /diffs[\\/]./.test(file)).length === MAX_DIFFS,
     );
   });
 

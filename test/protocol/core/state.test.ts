@@ -4,6 +4,7 @@ import path from 'node:path';
 import { sha256 } from '../../../core/src/state/sha256';
 import { STAMP } from '../../../core/src/state/writers';
 import { createBareWindow, tool } from '../../rig/bare-window';
+import { assertMode } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { scratch, until, writeFiles } from '../../rig/support';
 
@@ -28,12 +29,12 @@ describe('the state folder', () => {
       pid: process.pid,
       port,
       token,
-      ...STAMP,
+      ...JSON.parse(JSON.stringify(STAMP)),
     });
     assert.deepEqual(records(), [`${port}.json`]);
     for (const name of ['', ...fs.readdirSync(site().home, { recursive: true })]) {
-      const stat = fs.statSync(path.join(site().home, name));
-      assert.equal(stat.mode & 0o777, stat.isDirectory() ? 0o700 : 0o600, name);
+      const file = path.join(site().home, name);
+      assertMode(file, fs.statSync(file).isDirectory() ? 0o700 : 0o600);
     }
     window.dispose();
     assert.deepEqual(records(), []);

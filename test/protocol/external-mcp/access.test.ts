@@ -106,15 +106,21 @@ describe('the files that people already have', () => {
     );
     after(() => http.close().closeAllConnections());
     const url = `http://127.0.0.1:${http.address().port}/mcp`;
-    const headersHelper = `touch ran; echo "{\\"X-Key\\": \\"$(cat key) $CLAUDE_CODE_MCP_SERVER_NAME\\"}"`;
+    const headersHelper = `"${process.execPath}" helper.js`;
+    const helper = `const fs = require('fs');
+      fs.writeFileSync('ran', '');
+      console.log('{"X-Key": "%s %s"}', fs.readFileSync('key', 'utf8'), process.env.CLAUDE_CODE_MCP_SERVER_NAME);`;
     const servers = {
       a: { url, headers: { 'x-key': 'static' }, headersHelper },
       b: { url, headersHelper: 'echo a secret' },
     };
-    const harness = new Harness({}, { files: { '.mcp.json': configFile(servers), key: 'one' } });
+    const harness = new Harness(
+      {},
+      { files: { '.mcp.json': configFile(servers), key: 'one', 'helper.js': helper } },
+    );
     await harness.names(0);
     const { detail, answer } = await harness.question(1);
-    assert.match(detail, /Command, for more headers: "touch ran/);
+    assert.match(detail, /Command, for more headers: ".*helper\.js/);
     assert.ok(!fs.existsSync(path.join(harness.folder, 'ran')));
     answer('granted');
     assert.equal(await harness.text('mcp__a__cancels'), '0');

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/link';
 import { FIXTURE, fixture, Marker } from '../../fixtures/external-mcp/servers';
 import { cliPath } from '../../rig/cli';
+import { posixOnly } from '../../rig/platform';
 import { isAlive, scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -89,15 +90,17 @@ describe('external servers that fail', () => {
     assert.equal(JSON.parse(await harness.text('mcp__a__counts')).cancels, 1);
   });
 
-  it('ends the whole tree under a wrapper', async () => {
-    const marker = new Marker();
-    const args = ['-c', '"$@"; sleep 100', 'sh', process.execPath, FIXTURE, 'stubborn-child'];
-    const harness = new Harness({ a: { ...marker.entry(), command: 'sh', args } });
-    await harness.tool('mcp__a__echo');
-    await harness.manager.dispose();
-    await marker.allEnded();
-    assert.equal(marker.starts.length, 1);
-    assert.deepEqual(harness.alerts, []);
+  posixOnly(() => {
+    it('ends the whole tree under a wrapper', async () => {
+      const marker = new Marker();
+      const args = ['-c', '"$@"; sleep 100', 'sh', process.execPath, FIXTURE, 'stubborn-child'];
+      const harness = new Harness({ a: { ...marker.entry(), command: 'sh', args } });
+      await harness.tool('mcp__a__echo');
+      await harness.manager.dispose();
+      await marker.allEnded();
+      assert.equal(marker.starts.length, 1);
+      assert.deepEqual(harness.alerts, []);
+    });
   });
 
   it('lets a server save its work when its input closes', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { aborted, tool } from '../../rig/bare-window';
+import { posixOnly } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { until } from '../../rig/support';
 
@@ -78,18 +79,20 @@ describe('vscode-mcp windows, tools, call and pair', () => {
     assert.equal(await who('--client', 'other'), 'shell:other other\n');
   });
 
-  it('cancels the call on Ctrl+C', async () => {
-    let child, reason;
-    const hang = tool('hang', async (_, call) => {
-      child.kill('SIGINT');
-      return (reason = await aborted(call.signal));
+  posixOnly(() => {
+    it('cancels the call on Ctrl+C', async () => {
+      let child, reason;
+      const hang = tool('hang', async (_, call) => {
+        child.kill('SIGINT');
+        return (reason = await aborted(call.signal));
+      });
+      await site().window({ tools: [hang] });
+      assert.equal(
+        (await site().cli(['call', 'hang'], { onStart: (started) => (child = started) })).code,
+        1,
+      );
+      assert.equal(await until('the abort', () => reason), 'cancelled');
     });
-    await site().window({ tools: [hang] });
-    assert.equal(
-      (await site().cli(['call', 'hang'], { onStart: (started) => (child = started) })).code,
-      1,
-    );
-    assert.equal(await until('the abort', () => reason), 'cancelled');
   });
 
   it("prints the pairing steps for the hub's port, and no secret", async () => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { posixOnly } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { slow } from '../../rig/slow';
 import { freePort, until } from '../../rig/support';
@@ -47,37 +48,39 @@ describe('election and failover, with real processes', () => {
   });
 
   slow(() => {
-    it('gives up on a frozen window after satelliteTimeoutMs, and serves the others meanwhile', async () => {
-      const hub = await site()
-        .spawn({ settings: { satelliteTimeoutMs: 4000 } })
-        .joined();
-      const frozen = await site().spawn().joined();
-      const agent = await site().hubAgent();
-      assert.equal(await agent.text('where', { session_id: frozen.id }), frozen.id);
-      const patient = agent
-        .call('hang', { session_id: hub.id, tag: 'patient' })
-        .catch(() => 'closed');
+    posixOnly(() => {
+      it('gives up on a frozen window after satelliteTimeoutMs, and serves the others meanwhile', async () => {
+        const hub = await site()
+          .spawn({ settings: { satelliteTimeoutMs: 4000 } })
+          .joined();
+        const frozen = await site().spawn().joined();
+        const agent = await site().hubAgent();
+        assert.equal(await agent.text('where', { session_id: frozen.id }), frozen.id);
+        const patient = agent
+          .call('hang', { session_id: hub.id, tag: 'patient' })
+          .catch(() => 'closed');
 
-      frozen.child.kill('SIGSTOP');
-      const stuck = agent.error('where', { session_id: frozen.id });
-      assert.equal(
-        await Promise.race([stuck, agent.text('where', { session_id: hub.id })]),
-        hub.id,
-      );
-      assert.match(await stuck, /silent for 4000 ms[^]*may have run/);
-      await until('the mark', async () => (await listed(agent))[1].includes('not responding'));
-      assert.match(
-        await agent.error('where', { session_id: frozen.id }),
-        /not responding. Nothing ran/,
-      );
-      assert.match(await agent.error('where'), /ambiguous/);
-      assert.equal(await Promise.race([patient, 'still open']), 'still open');
+        frozen.child.kill('SIGSTOP');
+        const stuck = agent.error('where', { session_id: frozen.id });
+        assert.equal(
+          await Promise.race([stuck, agent.text('where', { session_id: hub.id })]),
+          hub.id,
+        );
+        assert.match(await stuck, /silent for 4000 ms[^]*may have run/);
+        await until('the mark', async () => (await listed(agent))[1].includes('not responding'));
+        assert.match(
+          await agent.error('where', { session_id: frozen.id }),
+          /not responding. Nothing ran/,
+        );
+        assert.match(await agent.error('where'), /ambiguous/);
+        assert.equal(await Promise.race([patient, 'still open']), 'still open');
 
-      frozen.child.kill('SIGCONT');
-      await until(
-        'it to wake',
-        async () => !(await agent.call('where', { session_id: frozen.id })).isError,
-      );
+        frozen.child.kill('SIGCONT');
+        await until(
+          'it to wake',
+          async () => !(await agent.call('where', { session_id: frozen.id })).isError,
+        );
+      });
     });
   });
 

@@ -6,14 +6,18 @@ import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { ClientConfig, CLIENTS } from '../../../core/src/connect';
 import { StateFolder } from '../../../core/src/state/state-folder';
+import { assertMode, posixOnly } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';
 
 const LAUNCHER = '/state/bin/vscode-mcp';
 
 function configOf(name, content?, state = '/state') {
   const place = { home: scratch(), env: {}, platform: 'linux' as const };
-  const config = new ClientConfig(CLIENTS[name], new StateFolder(state), place);
-  if (content !== undefined) writeFiles('/', { [config.file]: content });
+  // As that platform spells it, wherever the test runs.
+  const folder = Object.assign(new StateFolder(state), { pathOf: (file) => `${state}/${file}` });
+  const config = new ClientConfig(CLIENTS[name], folder, place);
+  if (content !== undefined)
+    writeFiles(place.home, { [path.relative(place.home, config.file)]: content });
   return config;
 }
 
@@ -216,22 +220,24 @@ describe("replacing a client's file", () => {
   it('makes a new one private', async () => {
     const config = configOf('gemini');
     await config.write();
-    assert.equal(fs.statSync(config.file).mode & 0o777, 0o600);
+    assertMode(config.file, 0o600);
     assert.equal(read(config), config.snippet());
   });
 
-  it('keeps the mode and the owner, and never shows a reader half a file', async () => {
-    const config = configOf('claude', '{}');
-    fs.chmodSync(config.file, 0o664);
-    if (process.getuid() === 0) fs.chownSync(config.file, 1234, 1234);
-    const access = () => (({ mode, uid, gid }) => [mode, uid, gid])(fs.statSync(config.file));
-    const before = access();
-    const reader = fs.openSync(config.file, 'r');
-    await config.write();
-    assert.equal(fs.readFileSync(reader, 'utf8'), '{}');
-    fs.closeSync(reader);
-    assert.deepEqual(access(), before);
-    assert.deepEqual(fs.readdirSync(path.dirname(config.file)), ['.claude.json']);
+  posixOnly(() => {
+    it('keeps the mode and the owner, and never shows a reader half a file', async () => {
+      const config = configOf('claude', '{}');
+      fs.chmodSync(config.file, 0o664);
+      if (process.getuid() === 0) fs.chownSync(config.file, 1234, 1234);
+      const access = () => (({ mode, uid, gid }) => [mode, uid, gid])(fs.statSync(config.file));
+      const before = access();
+      const reader = fs.openSync(config.file, 'r');
+      await config.write();
+      assert.equal(fs.readFileSync(reader, 'utf8'), '{}');
+      fs.closeSync(reader);
+      assert.deepEqual(access(), before);
+      assert.deepEqual(fs.readdirSync(path.dirname(config.file)), ['.claude.json']);
+    });
   });
 
   for (const files of [{ 'dotfiles/claude.json': '{}\n' }, {}]) {
@@ -240,7 +246,7 @@ describe("replacing a client's file", () => {
       writeFiles(path.dirname(config.file), files);
       fs.symlinkSync('dotfiles/claude.json', config.file);
       await config.write();
-      assert.equal(fs.readlinkSync(config.file), 'dotfiles/claude.json');
+      assert.equal(fs.readlinkSync(config.file), path.normalize('dotfiles/claude.json'));
       assert.equal(read(config), config.snippet());
     });
   }

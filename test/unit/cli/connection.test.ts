@@ -1,3 +1,4 @@
+import { withSlashes } from '@vscode-mcp/kit';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
@@ -8,6 +9,7 @@ import { CLIENTS, Connection } from '../../../core/src/connect';
 import { hookCommand } from '../../../core/src/connect/command-hooks';
 import { json } from '../../../core/src/connect/json-format';
 import { StateFolder } from '../../../core/src/state/state-folder';
+import { posixOnly } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';
 
 const THEIR_HOOKS = (before, after) => `{
@@ -49,7 +51,7 @@ function setUp(name, files = {}, { home = scratch(files), state = scratch() } = 
       fs
         .readdirSync(home, { recursive: true, encoding: 'utf8' })
         .filter((file) => fs.statSync(path.join(home, file)).isFile())
-        .map((file) => [file, fs.readFileSync(path.join(home, file), 'utf8')]),
+        .map((file) => [withSlashes(file), fs.readFileSync(path.join(home, file), 'utf8')]),
     );
   return { connection, connect, texts, home };
 }
@@ -166,21 +168,23 @@ describe('connecting and disconnecting', () => {
     );
   });
 
-  it('writes a hook that succeeds in silence, whatever has become of the launcher', () => {
-    const launcher = path.join(scratch({}, `it's "$odd"`), 'vscode-mcp');
-    const run = () => {
-      const { status, stdout, stderr } = spawnSync(hookCommand(launcher, 'claude', 'sh'), {
-        shell: true,
-        encoding: 'utf8',
-      });
-      return [status, stdout + stderr];
-    };
-    assert.deepEqual(run(), [0, '']);
-    fs.writeFileSync(launcher, '#!/bin/sh\necho "$@"; echo no >&2; exit 2\n', { mode: 0o700 });
-    assert.deepEqual(run(), [0, 'hook claude\n']);
-    assert.match(
-      hookCommand("C:\\O'Neil\\v.cmd", 'gemini', 'powershell'),
-      /& 'C:\\O''Neil.*exit 0$/,
-    );
+  posixOnly(() => {
+    it('writes a hook that succeeds in silence, whatever has become of the launcher', () => {
+      const launcher = path.join(scratch({}, `it's "$odd"`), 'vscode-mcp');
+      const run = () => {
+        const { status, stdout, stderr } = spawnSync(hookCommand(launcher, 'claude', 'sh'), {
+          shell: true,
+          encoding: 'utf8',
+        });
+        return [status, stdout + stderr];
+      };
+      assert.deepEqual(run(), [0, '']);
+      fs.writeFileSync(launcher, '#!/bin/sh\necho "$@"; echo no >&2; exit 2\n', { mode: 0o700 });
+      assert.deepEqual(run(), [0, 'hook claude\n']);
+      assert.match(
+        hookCommand("C:\\O'Neil\\v.cmd", 'gemini', 'powershell'),
+        /& 'C:\\O''Neil.*exit 0$/,
+      );
+    });
   });
 });

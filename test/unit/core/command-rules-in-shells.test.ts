@@ -7,6 +7,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { restrictionOn, whyNotAllowed } from '../../../core/src/rules/judge-command';
 import { parseRules } from '../../../core/src/rules/rule-matching';
+import { isWindows } from '../../rig/platform';
 import { scratch } from '../../rig/support';
 
 const RUNS = Number(process.env.VSMCP_RULE_RUNS ?? 1500);
@@ -64,7 +65,7 @@ const anyLine = fc
   )
   .map(([line, lot]) => (lot === 0 ? `zzz() { ${line}\n}\nzzz` : line));
 
-for (const shell of ['/bin/bash', '/bin/sh']) {
+for (const shell of isWindows ? [] : ['/bin/bash', '/bin/sh']) {
   describe(`command rules, against ${shell}`, () => {
     const bin = scratch();
     const cwd = scratch();

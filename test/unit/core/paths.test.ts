@@ -1,3 +1,4 @@
+import { withSlashes } from '@vscode-mcp/kit';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
@@ -18,12 +19,13 @@ describe('paths in calls', () => {
 
   it('take every form', () => {
     const odd = path.join(a, 'x #1 50% [é].ts');
+    const unescaped = withSlashes(odd).replace(/^\/?/, '/');
     for (const given of [
       odd,
       'x #1 50% [é].ts',
       pathToFileURL(odd).href,
-      `file://${odd}`,
-      `vscode-remote://ssh-remote+box${odd}`,
+      `file://${unescaped}`,
+      `vscode-remote://ssh-remote+box${unescaped}`,
     ]) {
       assert.equal(resolvePath(given, one), odd);
     }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { requestFor } from '../../../providers/debug/src/launch/approval';
 
 const request = (configuration, more = {}) => {
@@ -23,7 +24,7 @@ describe('the request to start a debugger', () => {
       './ls': { type: 'lldb-dap', program: 'ls' },
     };
     for (const [line, configuration] of Object.entries(lines)) {
-      assert.deepEqual(command(configuration), { command: line, cwd: '/w' });
+      assert.deepEqual(command(configuration), { command: line, cwd: path.normalize('/w') });
     }
   });
 

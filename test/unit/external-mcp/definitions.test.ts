@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { defineServers } from '../../../providers/external-mcp/src/config/definitions';
 import { Variables } from '../../../providers/external-mcp/src/config/variables';
 import { consentRequest, needsConsent } from '../../../providers/external-mcp/src/consent-request';
@@ -44,8 +45,8 @@ describe('server definitions', () => {
       kind: 'stdio',
       command: '/home/u/bin/x',
       args: ['8080', 'true', '/home/u', '~other', 'a~/b', '/p/src'],
-      env: { A: 'false', B: 'secret-value', PWD: '/p/sub', CLAUDE_PROJECT_DIR: '/p' },
-      cwd: '/p/sub',
+      env: { A: 'false', B: 'secret-value', PWD: path.resolve('/p/sub'), CLAUDE_PROJECT_DIR: '/p' },
+      cwd: path.resolve('/p/sub'),
     });
     assert.deepEqual(plan(entry).ignoredFields, ['constructor']);
   });
@@ -130,7 +131,7 @@ describe('the request for consent', () => {
   it('shows every value, with variables as they were written', () => {
     assert.deepEqual(
       lines({ command: 'x', args: ['a b', ''], env: { K: '${TOKEN}' }, cwd: '../q' }),
-      ['Command: x "a b" ""', 'Environment: K=${TOKEN}', 'Folder: /q'],
+      ['Command: x "a b" ""', 'Environment: K=${TOKEN}', `Folder: ${path.resolve('/q')}`],
     );
     assert.deepEqual(lines({ url: 'https://h/${TOKEN}', headers: { Key: '${TOKEN}' } }), [
       'URL: https://h/${TOKEN}',

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { changedFiles } from '../../../providers/ide/src/diagnostics/changed-files';
 import { printProblem } from '../../../providers/ide/src/diagnostics/listing';
 import { declarationsOf, flattenOutline } from '../../../providers/ide/src/navigation/outline';
+import { isWindows } from '../../rig/platform';
 import { scratch } from '../../rig/support';
 
 describe('an outline', () => {
@@ -53,18 +54,17 @@ describe('changed files', () => {
   const { signal } = new AbortController();
 
   it('are those under the folder, even where the repository starts above it', async () => {
+    const odd = isWindows ? 'new/a b.ts' : 'new/"a" b.ts';
     const top = scratch({
       'other.ts': '',
-      'é pkg/new/"a" b.ts': '',
+      [`é pkg/${odd}`]: '',
       'é pkg/x.log': '',
       '.gitignore': '*.log',
     });
     const folder = path.join(top, 'é pkg');
     assert.equal(await changedFiles('git', folder, signal), undefined);
     execFileSync('git', ['init', '-q'], { cwd: top });
-    assert.deepEqual(await changedFiles('git', folder, signal), [
-      path.join(folder, 'new/"a" b.ts'),
-    ]);
+    assert.deepEqual(await changedFiles('git', folder, signal), [path.join(folder, odd)]);
     await assert.rejects(
       changedFiles(path.join(top, 'no-git'), folder, signal),
       /git was not found/,

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ChangeSet } from '../../../providers/ide/src/files/change-set';
 import { Journal } from '../../../providers/ide/src/files/journal';
 import { inverse, perform } from '../../../providers/ide/src/files/steps';
 import { Writer } from '../../../providers/ide/src/files/writer';
 import { decodeFile } from '../../../providers/ide/src/text/file-text';
+import { assertMode } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';
 
 const start = { line: 0, character: 0 };
@@ -49,7 +51,14 @@ describe('a set of changes', () => {
     assert.deepEqual(contents(), { a: 'a', b: 'b' });
     await commit();
     assert.deepEqual(contents(), { made: 'new c', moved: 'new a' });
-    assert.equal(fs.statSync(at('moved')).mode & 0o777, 0o700);
+    assertMode(at('moved'), 0o700);
+  });
+
+  it('waits for a reader that holds the file, as a scanner does on Windows', async () => {
+    await changes.edit(at('a'), PREFIX);
+    const reader = fs.openSync(at('a'), 'r');
+    await Promise.all([commit(), sleep(100).then(() => fs.closeSync(reader))]);
+    assert.deepEqual(contents(), { a: 'new a', b: 'b' });
   });
 
   it('writes nothing if one file is newer on disk', async () => {

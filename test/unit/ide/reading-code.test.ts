@@ -1,3 +1,4 @@
+import { withSlashes } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';
@@ -50,7 +51,7 @@ describe('the graph of imports', () => {
     graph.bindAliases(Object.keys(files).map((file) => path.join(folder, file)));
     return graph
       .dependentsOf([path.join(folder, changed)])
-      .map((file) => path.relative(folder, file));
+      .map((file) => withSlashes(path.relative(folder, file)));
   }
 
   it('follows relative paths, aliases and packages in TypeScript, nearest first', () => {

@@ -7,6 +7,7 @@ import {
   scopeArguments,
 } from '../../../providers/ide/src/search/patterns';
 import { LIMITS, runRipgrep } from '../../../providers/ide/src/search/ripgrep';
+import { posixOnly } from '../../rig/platform';
 import { scratch } from '../../rig/support';
 
 describe('search globs', () => {
@@ -60,26 +61,28 @@ describe("ripgrep's output", () => {
     ]);
   });
 
-  it('is bounded in record size and in time, and the gaps are told', async () => {
-    const script =
-      '#!/bin/sh\nprintf "abcd\\nabcde\\nok\\n"\n[ "$3" = hang ] && exec sleep 60\nexit 0\n';
-    const folder = scratch({ rg: script });
-    fs.chmodSync(`${folder}/rg`, 0o700);
-    const records = [];
-    const run = (args, limits) =>
-      runRipgrep(
-        {
-          program: `${folder}/rg`,
-          args,
-          folder,
-          separator: '\n',
-          signal: new AbortController().signal,
-          onRecord: (record) => records.push(record) > 0,
-        },
-        { ...LIMITS, ...limits },
-      );
-    assert.match(`${await run([], { recordLength: 4 })}`, /skipped/);
-    assert.deepEqual(records, ['abcd', 'ok']);
-    assert.match(`${await run(['hang'], { timeoutMs: 50 })}`, /stopped after/);
+  posixOnly(() => {
+    it('is bounded in record size and in time, and the gaps are told', async () => {
+      const script =
+        '#!/bin/sh\nprintf "abcd\\nabcde\\nok\\n"\n[ "$3" = hang ] && exec sleep 60\nexit 0\n';
+      const folder = scratch({ rg: script });
+      fs.chmodSync(`${folder}/rg`, 0o700);
+      const records = [];
+      const run = (args, limits) =>
+        runRipgrep(
+          {
+            program: `${folder}/rg`,
+            args,
+            folder,
+            separator: '\n',
+            signal: new AbortController().signal,
+            onRecord: (record) => records.push(record) > 0,
+          },
+          { ...LIMITS, ...limits },
+        );
+      assert.match(`${await run([], { recordLength: 4 })}`, /skipped/);
+      assert.deepEqual(records, ['abcd', 'ok']);
+      assert.match(`${await run(['hang'], { timeoutMs: 50 })}`, /stopped after/);
+    });
   });
 });

@@ -6,6 +6,7 @@ import {
   DiscoveryFile,
   removeStaleFiles,
 } from '../../../providers/selection-diff/src/companions/discovery-file';
+import { assertMode } from '../../rig/platform';
 import { scratch } from '../../rig/support';
 
 describe('a discovery file', () => {
@@ -14,7 +15,7 @@ describe('a discovery file', () => {
     const file = new DiscoveryFile(name);
     await Promise.all([file.write({ port: 1 }), file.write({ port: 2 })]);
     assert.equal(fs.readFileSync(name, 'utf8'), '{"port":2}');
-    assert.equal(fs.statSync(name).mode & 0o777, 0o600);
+    assertMode(name, 0o600);
     file.dispose();
   });
 

@@ -6,6 +6,7 @@ import { asPaste, keysOf } from '../../../providers/terminal/src/keys';
 import { MAX_BUFFER_LINES, readSettings } from '../../../providers/terminal/src/settings';
 import { defaultShell, findShell } from '../../../providers/terminal/src/shells/find-shell';
 import { MarkerScanner } from '../../../providers/terminal/src/shells/markers';
+import { posixOnly } from '../../rig/platform';
 import { root, scratch } from '../../rig/support';
 
 describe('terminal markers', () => {
@@ -66,32 +67,34 @@ describe('a prompt, where the system does not tell', () => {
   });
 });
 
-describe('finding a shell', () => {
-  it('takes a profile, with its arguments and variables', () => {
-    const profile = { path: ['/none', 'bash'], args: ['-l'], env: { A: '${env:HOME}', B: null } };
-    const { args, env, integrates } = findShell('Login', { Login: profile });
-    assert.deepEqual([args, env, integrates], [['-l'], { A: process.env.HOME, B: null }, true]);
-  });
+posixOnly(() => {
+  describe('finding a shell', () => {
+    it('takes a profile, with its arguments and variables', () => {
+      const profile = { path: ['/none', 'bash'], args: ['-l'], env: { A: '${env:HOME}', B: null } };
+      const { args, env, integrates } = findShell('Login', { Login: profile });
+      assert.deepEqual([args, env, integrates], [['-l'], { A: process.env.HOME, B: null }, true]);
+    });
 
-  it("starts the system's shell with the profile of its name, as macOS needs", () => {
-    const profiles = { bash: { path: 'no-such-bash', args: ['-l'] } };
-    const { path: file, args } = defaultShell([undefined, '/bin/bash'], profiles);
-    assert.deepEqual([file, args], ['/bin/bash', ['-l']]);
-  });
+    it("starts the system's shell with the profile of its name, as macOS needs", () => {
+      const profiles = { bash: { path: 'no-such-bash', args: ['-l'] } };
+      const { path: file, args } = defaultShell([undefined, '/bin/bash'], profiles);
+      assert.deepEqual([file, args], ['/bin/bash', ['-l']]);
+    });
 
-  it('expects no integration with arguments that the editor refuses', () => {
-    assert.equal(findShell('x', { x: { path: 'bash', args: ['--norc'] } }).integrates, false);
-  });
+    it('expects no integration with arguments that the editor refuses', () => {
+      assert.equal(findShell('x', { x: { path: 'bash', args: ['--norc'] } }).integrates, false);
+    });
 
-  it('takes a wrapper script, but not any program', () => {
-    const folder = scratch({ wrapper: '#!/bin/sh\nexec dash', tool: '#!/usr/bin/python3' });
-    for (const name of ['wrapper', 'tool']) fs.chmodSync(path.join(folder, name), 0o755);
-    assert.equal(findShell(path.join(folder, 'wrapper'), {}).integrates, false);
-    assert.throws(() => findShell(path.join(folder, 'tool'), {}), /not a supported shell.*bash/);
-  });
+    it('takes a wrapper script, but not any program', () => {
+      const folder = scratch({ wrapper: '#!/bin/sh\nexec dash', tool: '#!/usr/bin/python3' });
+      for (const name of ['wrapper', 'tool']) fs.chmodSync(path.join(folder, name), 0o755);
+      assert.equal(findShell(path.join(folder, 'wrapper'), {}).integrates, false);
+      assert.throws(() => findShell(path.join(folder, 'tool'), {}), /not a supported shell.*bash/);
+    });
 
-  it('passes over a default that it cannot drive', () => {
-    assert.match(defaultShell([undefined, process.execPath], {}).path, /bash$/);
+    it('passes over a default that it cannot drive', () => {
+      assert.match(defaultShell([undefined, process.execPath], {}).path, /bash$/);
+    });
   });
 });
 
