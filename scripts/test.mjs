@@ -7,7 +7,8 @@ import {
   runNode,
 } from './lib/setup.mjs';
 
-const EVERYDAY = ['unit', 'protocol', 'editor'];
+const hasEditor = process.platform === 'linux';
+const EVERYDAY = ['unit', 'protocol', ...(hasEditor ? ['editor'] : [])];
 /** Of test/full, what leans on parts of the editor that differ between its versions. */
 const BY_VERSION = ['notebook', 'run', 'relay', 'external-mcp'].map((name) => `full/${name}`);
 
@@ -19,8 +20,12 @@ function mocha(suites, env) {
   runNode(['node_modules/mocha/bin/mocha.js', ...files, ...mochaFlags], env);
 }
 
+if (!hasEditor) {
+  console.log('The editor tests and the slow ones need Linux: use WSL or a container for those.');
+  if (full) process.exit(1);
+}
 installDependencies();
-installTestPrograms({ full });
+if (hasEditor) installTestPrograms({ full });
 packageExtensions();
 if (full) {
   console.log(`On code-server ${NEWEST_EDITOR}:`);

@@ -21,7 +21,7 @@ export { marker, readMarker, type Doubt } from './markers';
 export { editorVariable, expandVariables, variablesIn, type VariableScope } from './variables';
 export { isInside, realPath, withSlashes, workingDirectory } from './paths';
 export { areTwins, checkoutOf, type Checkout } from './checkout';
-export { findOnPath, isProgram, programPath, systemProgram } from './programs';
+export { findOnPath, isMissing, isProgram, programPath, systemProgram } from './programs';
 export { whenReleased, writeFileAtomic } from './atomic-file';
 export { cellsOnDisk } from './notebook-file';
 export { readAtOnce } from './read-at-once';

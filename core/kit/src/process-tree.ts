@@ -1,7 +1,8 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import path from 'node:path';
 import { listProcesses, membersOfTree } from './process-table';
-import { programPath } from './programs';
+import { isMissing, programPath } from './programs';
 import { killGroupAtExit, newTreeMark, taskkillLine, TREE_VARIABLE } from './reaper';
 import { deferred, within } from './waiting';
 
@@ -39,7 +40,9 @@ export class ProcessTree {
     const { leader } = this;
     if (process.platform === 'win32') {
       await askFirst?.();
-      return this.leader === undefined ? undefined : taskkill(this.leader);
+      if (this.leader === undefined || (await taskkill(this.leader))) return;
+      // A policy may forbid that program. The child itself can still be ended.
+      return signalAll(this.leader === undefined ? [] : [this.leader], undefined, 'SIGKILL');
     }
 
     // Listed before any signal: a process whose parent has died can no longer be traced by it.
@@ -76,13 +79,22 @@ export function spawnTree(
   start: (command: string, args: readonly string[], options: SpawnOptions) => ChildProcess = spawn,
 ): { child: ChildProcess; tree: ProcessTree } {
   const tree = new ProcessTree();
-  const child = start(programPath(command, options.env), args, {
+  const isWindows = process.platform === 'win32';
+  const file = programPath(command, options.env);
+  // cross-spawn would hand a missing program to cmd.exe, and guess from how that ends.
+  const willFail =
+    isWindows &&
+    !options.shell &&
+    isMissing(path.resolve(String(options.cwd ?? ''), file), options.env);
+  const child = (willFail ? spawn : start)(file, args, {
     ...options,
     env: { ...options.env, ...tree.env },
-    detached: process.platform !== 'win32',
+    detached: !isWindows,
     windowsHide: true,
   });
   if (child.pid !== undefined) tree.attach(child.pid);
+  // There no group keeps the pid from being given to another program.
+  if (isWindows) child.once('exit', () => tree.detach());
   child.once('close', () => void Promise.resolve(pipesClosed).then(() => tree.detach()));
   return { child, tree };
 }
@@ -97,8 +109,8 @@ function signalAll(pids: number[], group: number | undefined, signal: NodeJS.Sig
   }
 }
 
-function taskkill(pid: number): Promise<void> {
+function taskkill(pid: number): Promise<boolean> {
   return new Promise((resolve) => {
-    execFile(...taskkillLine(pid), { windowsHide: true }, () => resolve());
+    execFile(...taskkillLine(pid), { windowsHide: true }, (error) => resolve(!error));
   });
 }

@@ -53,6 +53,12 @@ export function programPath(command: string, env: NodeJS.ProcessEnv = process.en
   return findOnPath(command, env) ?? systemProgram(command, env);
 }
 
+/** Whether Windows would find nothing at this path, with any of its endings. */
+export function isMissing(file: string, env: NodeJS.ProcessEnv): boolean {
+  const beside = { PATH: path.dirname(file), PATHEXT: variable(env, 'PATHEXT') };
+  return !isProgram(file) && !findOnPath(path.basename(file), beside);
+}
+
 /** A copy of Windows' environment no longer ignores case. */
 function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
   const key = Object.keys(env).find((each) => each.toUpperCase() === name.toUpperCase());

@@ -1,6 +1,7 @@
-import { deferred, errorCode, findOnPath, programPath } from '@vscode-mcp/kit';
+import { deferred, errorCode, findOnPath, isMissing, programPath } from '@vscode-mcp/kit';
 import spawn from 'cross-spawn';
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 
 const RUN_LIMIT_MS = 120_000;
 
@@ -45,7 +46,13 @@ export class EditorCommand {
   /** @throws With the editor's own words, if it fails. */
   run(args: readonly string[]): Promise<string> {
     const { promise, resolve, reject } = deferred<string>();
-    const child = spawn(programPath(this.command), [...this.flags, ...args], {
+    const file = programPath(this.command);
+    const notFound = new Error(
+      `${this.command} was not found. Give --editor the editor's command.`,
+    );
+    if (process.platform === 'win32' && isMissing(path.resolve(file), process.env))
+      return Promise.reject(notFound);
+    const child = spawn(file, [...this.flags, ...args], {
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const limit = setTimeout(() => {
@@ -55,13 +62,7 @@ export class EditorCommand {
     let output = '';
     for (const stream of [child.stdout!, child.stderr!])
       stream.setEncoding('utf8').on('data', (text: string) => (output += text));
-    child.on('error', (error) =>
-      reject(
-        errorCode(error) === 'ENOENT'
-          ? new Error(`${this.command} was not found. Give --editor the editor's command.`)
-          : error,
-      ),
-    );
+    child.on('error', (error) => reject(errorCode(error) === 'ENOENT' ? notFound : error));
     child.on('close', (code) =>
       code === 0 ? resolve(output) : reject(new Error(`${this.command} failed:\n${output.trim()}`)),
     );

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/link';
 import { FIXTURE, fixture, Marker } from '../../fixtures/external-mcp/servers';
 import { cliPath } from '../../rig/cli';
-import { posixOnly } from '../../rig/platform';
+import { isWindows, posixOnly } from '../../rig/platform';
 import { isAlive, scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -58,7 +58,10 @@ describe('external servers that fail', () => {
     const { pid } = await marker.started(2);
     assert.equal(await harness.text('mcp__a__pid'), String(pid));
     assert.equal(marker.lines.filter(({ crashed }) => crashed).length, 1);
-    await until('the orphan to end', () => !isAlive(marker.starts[0].child));
+    const { child: orphan } = marker.starts[0];
+    // Windows cannot trace a process whose parent has ended.
+    if (isWindows) process.kill(orphan);
+    await until('the orphan to end', () => !isAlive(orphan));
   });
 
   it('tries a server that it had given up on when a tool is called', async () => {
@@ -148,7 +151,8 @@ describe('external servers that fail', () => {
         bare: { command: 'no-such-program', env: { PATH: '/nowhere' } },
         joined: { command: 'npx -y server' },
         path: { command: './missing.sh' },
-        plain: { command: './plain.txt' },
+        // Windows would open it in an editor.
+        ...(!isWindows && { plain: { command: './plain.txt' } }),
         folder: { ...fixture(), cwd: 'gone' },
         variable: fixture('${NO_SUCH_VARIABLE}'),
       },
@@ -159,10 +163,10 @@ describe('external servers that fail', () => {
     assert.match(await reason('bare'), /"no-such-program" was not found on .*PATH is \/nowhere$/);
     assert.match(await reason('joined'), /Arguments go in "args"/);
     assert.ok((await reason('path')).includes(path.join(harness.folder, 'missing.sh')));
-    assert.match(await reason('plain'), /not an executable file/);
+    if (!isWindows) assert.match(await reason('plain'), /not an executable file/);
     assert.match(await reason('folder'), /working folder .*gone does not exist/);
     assert.match(await reason('variable'), /NO_SUCH_VARIABLE is not set/);
-    assert.equal(harness.alerts.length, 6);
+    assert.equal(harness.alerts.length, isWindows ? 5 : 6);
   });
 
   it('keeps the value of a variable out of the log', async () => {
