@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 
-/** How soon a client dials again. The SDK's tries twice, so this spans a failover. */
-const RETRY_MS = 500;
+/** How soon a client dials again. The SDK's tries twice, so this spans a slow failover. */
+const RETRY_MS = 1500;
 /** Past this, the client is not reading. */
 const MAX_BACKLOG_BYTES = 128 * 1024 * 1024;
 
