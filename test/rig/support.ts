@@ -11,7 +11,12 @@ const scratchFolders = [];
 process.on('SIGTERM', () => process.exit(1));
 process.on('exit', () => {
   for (const folder of scratchFolders) {
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    try {
+      fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      // Windows keeps a folder that some process still stands in.
+      if (error.code !== 'EBUSY') throw error;
+    }
   }
 });
 

@@ -1,6 +1,6 @@
 // Runs on Node for Windows, and writes what it saw to a file: its standard output fails on a Unix pipe.
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { spawnTree } from '@vscode-mcp/kit';
+import { removeAtExit, spawnTree } from '@vscode-mcp/kit';
 import crossSpawn from 'cross-spawn';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -11,10 +11,11 @@ import { executeTool } from '../../../providers/execute/src/execute-tool';
 import { Agent } from '../../rig/agent';
 import { createBareWindow } from '../../rig/bare-window';
 
-const [cli, report, commands] = process.argv.slice(2);
+const [cli, report, commands, leftover] = process.argv.slice(2);
 const seen: Record<string, unknown> = { platform: process.platform };
 
 async function main() {
+  removeAtExit(leftover);
   const base = fs.mkdtempSync(path.join(os.tmpdir(), 'Ann (Work) & Co '));
   const [home, state, cwd] = ['home', 'state', 'project'].map((name) => path.join(base, name));
   for (const folder of [home, cwd]) fs.mkdirSync(folder);

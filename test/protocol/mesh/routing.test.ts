@@ -81,7 +81,7 @@ describe('routing at the hub', () => {
 
   it("lets a call override the connection's pin, and refuses another project's directory", async () => {
     const a = await open();
-    assert.equal(await where(undefined, { directory: '/' }), a.id);
+    assert.equal(await where(undefined, { directory: path.parse(a.folder).root }), a.id);
     assert.match(await refusal(undefined, { directory: scratch() }), /is in no open window/);
     assert.match(
       await refusal(undefined, { query: '?session_id=gone-123456' }),

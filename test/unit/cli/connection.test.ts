@@ -97,7 +97,7 @@ describe('connecting and disconnecting', () => {
     const groups = parse(texts()['.claude/settings.json']).hooks.PostToolUse;
     assert.match(
       groups.map(({ hooks }) => hooks[0].command).join('\n'),
-      /^prettier\n.*moved\/bin\/vscode-mcp'? hook claude.*$/,
+      /^prettier\n.*moved.bin.vscode-mcp'? hook claude.*$/,
     );
   });
 

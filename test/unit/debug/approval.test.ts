@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { requestFor } from '../../../providers/debug/src/launch/approval';
+import { isWindows } from '../../rig/platform';
 
 const request = (configuration, more = {}) => {
   const given = { name: 'It', request: 'launch', ...configuration };
@@ -19,7 +20,10 @@ describe('the request to start a debugger', () => {
         args: ['two words'],
       },
       'npm test': { type: 'node', runtimeExecutable: 'npm', runtimeArgs: ['test'] },
-      'python /elsewhere/a.py': { type: 'debugpy', program: '/elsewhere/a.py' },
+      [isWindows ? "python '\\elsewhere\\a.py'" : 'python /elsewhere/a.py']: {
+        type: 'debugpy',
+        program: '/elsewhere/a.py',
+      },
       'go test ./pkg': { type: 'go', mode: 'test', program: '/w/pkg' },
       './ls': { type: 'lldb-dap', program: 'ls' },
     };

@@ -137,7 +137,10 @@ describe('the request for consent', () => {
       'URL: https://h/${TOKEN}',
       'Header: Key: ${TOKEN}',
     ]);
-    assert.equal(lines({ command: 'x', cwd: 'a/${TOKEN}/..' })[1], 'Folder: /p/a/${TOKEN}/..');
+    assert.equal(
+      lines({ command: 'x', cwd: 'a/${TOKEN}/..' })[1],
+      `Folder: /p${path.sep}a/\${TOKEN}/..`,
+    );
   });
 
   it('lets no value hide, or pass for another line', () => {
