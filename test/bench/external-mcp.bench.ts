@@ -5,7 +5,7 @@ import { Desk } from '../editor/external-mcp/desk';
 import { fixture, Marker, reference } from '../fixtures/external-mcp/servers';
 import { Agent } from '../rig/agent';
 import { until } from '../rig/support';
-import { compare, ourLongestHold, reportHolds, reportValue, timed } from './measure';
+import { compare, ourLongestHold, reportHolds, reportValue, START_HOLD_MS, timed } from './measure';
 
 const SERVERS = 20;
 const TOOLS = 1000;
@@ -109,7 +109,7 @@ async function startOfManyServers(desk) {
     await newWindow();
     holds.push(await ourLongestHold(desk.window, listAll));
   }
-  reportHolds(`The start of ${name}`, holds);
+  reportHolds(`The start of ${name}`, holds, { limit: START_HOLD_MS });
 }
 
 async function firstListBesideHungServer(desk) {

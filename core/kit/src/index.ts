@@ -9,7 +9,6 @@ export { Describe, schemaOf } from './input-schema';
 export { deferred, TIMED_OUT, until, within, type Deferred } from './waiting';
 export { Deadline } from './deadline';
 export { Coalesced, Turns } from './scheduling';
-export { inSteps, ownTurn } from './own-turn';
 export { isObject, RecentMap } from './data';
 export { DisposableStore, Emitter } from './lifecycle';
 export { errorCode, messageOf } from './errors';

@@ -1,6 +1,7 @@
 import type { Arguments, LogLevel } from '@vscode-mcp/api';
-import { deferred, messageOf, within, type Deferred } from '@vscode-mcp/kit';
+import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Needs, type Need } from './access/needs';
 import type { Vault } from './access/vault';
 import type { Definition, Runnable } from './config/definitions';
@@ -8,7 +9,6 @@ import type { Target } from './config/entry';
 import type { JsonObject } from './json';
 import type { Questions } from './questions';
 import { ownResult } from './results';
-import { startInTurn } from './start-pace';
 import type { Offers } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
 import type { ServerFailure } from './upstream/link';
@@ -47,6 +47,9 @@ const OFFERS = {
   input: ['needs a value from you', 'Enter Value'],
   'sign-in': ['needs you to sign in', 'Sign In'],
 } as const;
+
+/** A spawn holds the event loop until the child has a core, so each gets a turn of its own. */
+const starts = new Turns();
 
 /** Keeps one definition's server running. A changed entry gets a new one. */
 export class Server {
@@ -197,6 +200,7 @@ export class Server {
     const values = await this.needs.values();
     const connect = await window.loadConnector();
     await this.vacated;
+    await starts.take(() => nextTurn());
     if (attempt !== this.attempt) return;
     if (!values) return this.wait('input', 'It needs the user to give its inputs, in the editor.');
     this.redact = plan.redact;
@@ -217,9 +221,7 @@ export class Server {
       },
     }));
     this.needs.signIn = connection.link.credentials?.signIn;
-    const startFailure = await startInTurn(async () =>
-      connection === this.connection ? connection.open() : undefined,
-    );
+    const startFailure = await connection.open();
     if (connection !== this.connection) return;
     if (startFailure?.outlook === 'sse' && target.kind === 'http')
       return this.run(plan, attempt, { ...target, isSse: true });

@@ -3,7 +3,7 @@ import type { Browser } from './access/sign-in';
 import type { SecretStorage } from './access/vault';
 import type { Folder } from './config/definitions';
 import type { Input } from './config/inputs';
-import type { Connector } from './upstream/load';
+import type { connect } from './upstream/connect';
 
 export interface Reporter extends Pick<Registration, 'log'> {
   /** Tells the person of a failure. The message may quote a server or a file. */
@@ -25,7 +25,7 @@ export interface Window
     Reporter,
     Pick<Registration, 'requestConsent' | 'hasConsent' | 'forgetRefusals' | 'setStatus'> {
   /** A port, since only a bundle can load the source's modules on demand. */
-  loadConnector(): Promise<Connector>;
+  loadConnector(): Promise<typeof connect>;
   /** Whether the person has this file in front of them, or has unsaved changes in it. */
   isEditing(file: string): boolean;
   readonly onDidChangeEditing: Event<void>;

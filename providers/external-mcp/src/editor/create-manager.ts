@@ -2,7 +2,6 @@ import type { Registration } from '@vscode-mcp/api';
 import { inert, realPath } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Manager } from '../manager';
-import { loadConnector } from '../upstream/load';
 import type { Settings } from '../window';
 import { askInput, browser, showForm } from './ask';
 
@@ -29,7 +28,8 @@ export function createManager(registration: Registration, secrets: vscode.Secret
     askInput,
     browser,
     secrets,
-    loadConnector,
+    // It brings in the SDK, which a window with no servers never loads.
+    loadConnector: async () => (await import('../upstream/connect')).connect,
     settings,
     onDidChangeSettings: (listener) =>
       vscode.Disposable.from(

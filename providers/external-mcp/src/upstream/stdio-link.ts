@@ -3,7 +3,6 @@ import {
   childEnvironment,
   errorCode,
   messageOf,
-  ownTurn,
   spawnTree,
   within,
   type ProcessTree,
@@ -12,6 +11,7 @@ import crossSpawn from 'cross-spawn';
 import type { ChildProcess } from 'node:child_process';
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StdioTarget } from '../config/entry';
 import { MAX_MESSAGE_BYTES, ServerFailure, type Link } from './link';
 import { OutputLog } from './output-log';
@@ -104,8 +104,6 @@ export class StdioLink implements Link {
   private async readMessages(stdout: AsyncIterable<Buffer>): Promise<void> {
     const reader = new StdoutReader();
     for await (const chunk of stdout) {
-      // Neither a flood nor many servers at once may hold the event loop.
-      await ownTurn();
       for (const item of reader.read(chunk)) {
         if (this.closing) break;
         if (typeof item === 'string') {
@@ -116,6 +114,8 @@ export class StdioLink implements Link {
         // The SDK handles a notification a tick later than a response, which would overtake it.
         await undefined;
       }
+      // A flood must not hold the event loop.
+      await nextTurn();
     }
   }
 }
