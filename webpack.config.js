@@ -71,7 +71,9 @@ function commandLineBundle() {
     compiler.hooks.afterEmit.tap('chmod', () =>
       chmodSync(path.join(output.path, 'vscode-mcp.js'), 0o755),
     );
-  return bundle('cli', { 'vscode-mcp': './core/src/cli/main.ts' }, output, [shebang, executable]);
+  const entry = { 'vscode-mcp': './core/src/cli/main.ts' };
+  // Each module is a string until it is needed: to parse them all would double the time of a start.
+  return { ...bundle('cli', entry, output, [shebang, executable]), devtool: 'eval' };
 }
 
 module.exports = [

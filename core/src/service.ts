@@ -123,6 +123,9 @@ export function failure(code: number, message: string, data?: unknown): Failure 
 }
 
 export const RESOURCE_NOT_FOUND = -32002;
+/** As in the SDK, which the command line does not load. */
+export const INTERNAL_ERROR = -32603;
+export const INVALID_PARAMS = -32602;
 
 export type AbortReason = 'cancelled' | 'disconnected';
 

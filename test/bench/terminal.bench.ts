@@ -22,7 +22,7 @@ export default async function terminalBench() {
     };
     const bare = await connectRawTerminal(window);
     for (const [engine, target] of [
-      ['shell', 1.25],
+      ['shell', 1],
       ['pty', 0.3],
     ]) {
       await compare({

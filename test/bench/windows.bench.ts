@@ -1,6 +1,10 @@
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { Agent } from '../rig/agent';
+import { cliPath } from '../rig/cli';
 import { Editor } from '../rig/editor';
 import { Site } from '../rig/site';
 import { root, scratch, until } from '../rig/support';
@@ -19,7 +23,7 @@ export default async function () {
     await compare({
       name: 'No-op through the hub and a satellite, against a bare SDK server',
       window: hub,
-      target: 1.5,
+      target: 1.1,
       ours: noop,
       baseline: () => bare.call('noop'),
       rounds: 1000,
@@ -27,6 +31,7 @@ export default async function () {
     });
     await bare.close();
     await bridgeStart(editor, satellite);
+    await commandLineCall(editor, satellite);
 
     const value = await timed(async () => {
       process.kill(hub.pid, 'SIGKILL');
@@ -67,6 +72,19 @@ async function bridgeStart(editor, window) {
     selfTimed: true,
     rounds: 30,
     warmup: 3,
+  });
+}
+
+async function commandLineCall(editor, window) {
+  const options = { cwd: window.folder, env: { VSMCP_HOME: editor.doors.stateFolder } };
+  const run = (...args) => promisify(execFile)(process.execPath, args, options);
+  await compare({
+    name: '`vscode-mcp call` of a no-op, from start to exit, against a bare start of Node',
+    target: 2,
+    ours: async () => assert.equal((await run(cliPath, 'call', 'noop')).stdout, 'xx\n'),
+    baseline: () => run('-e', ''),
+    rounds: 50,
+    warmup: 5,
   });
 }
 

@@ -1,14 +1,30 @@
-// A hook runs twice for each edit of an agent's, so it starts without the parser of the other commands.
-if (process.argv[2] === 'hook') {
-  void import('./commands/hook').then(({ hook }) => hook(process.argv[3]));
-} else if (process.argv[2] === 'bridge' && isPlainBridge(process.argv.slice(3))) {
-  // As `connect` writes it, which every agent waits for at its start.
-  process.stdout.on('error', () => process.exit());
-  void import('./commands/bridge').then(({ bridge }) => bridge({ without: process.argv.slice(4) }));
+// What agents and scripts start again and again goes without the parser of the other commands.
+import { messageOf } from '@vscode-mcp/kit';
+import { DEFAULT_CLIENT } from '../product';
+import { EXIT } from './output';
+
+const [command, ...words] = process.argv.slice(2);
+
+if (command === 'hook') {
+  void import('./commands/hook').then(({ hook }) => hook(words[0]));
 } else {
-  void import('./program');
+  // As when piped into `head`.
+  process.stdout.on('error', () => process.exit());
+  run().catch((error: unknown) => {
+    console.error(messageOf(error));
+    process.exitCode = EXIT.error;
+  });
 }
 
-function isPlainBridge(flags: readonly string[]): boolean {
-  return flags.length === 0 || (flags.length === 2 && flags[0] === '--without');
+async function run(): Promise<unknown> {
+  // As `connect` writes it.
+  if (
+    command === 'bridge' &&
+    (words.length === 0 || (words.length === 2 && words[0] === '--without'))
+  )
+    return (await import('./commands/bridge')).bridge({ without: words.slice(1) });
+  const [tool, json, ...more] = words;
+  if (command === 'call' && tool && more.length === 0 && !words.some((word) => /^-./.test(word)))
+    return (await import('./commands/call')).call(tool, json, { client: DEFAULT_CLIENT });
+  return (await import('./program')).runProgram();
 }

@@ -1,6 +1,5 @@
-import { messageOf } from '@vscode-mcp/kit';
 import { Command, CommanderError } from 'commander';
-import { PRODUCT } from '../product';
+import { DEFAULT_CLIENT, PRODUCT } from '../product';
 import { EXIT } from './output';
 
 const collect = (value: string, earlier: string[] = []): string[] => [
@@ -25,11 +24,7 @@ function clientCommand(name: string): Command {
       '--session <id>',
       "a window's id, name or folder (default: this folder's, else this terminal's)",
     )
-    .option(
-      '--client <name>',
-      'count as this client, for approvals and terminals',
-      'vscode-mcp-cli',
-    );
+    .option('--client <name>', 'count as this client, for approvals and terminals', DEFAULT_CLIENT);
 }
 
 /** A command that runs the editor's own command line. */
@@ -125,11 +120,11 @@ editorCommand('doctor')
   .option('--json', 'print JSON')
   .action(async (flags, options) => (await import('./commands/doctor')).doctor(flags, options));
 
-// As when piped into `head`.
-process.stdout.on('error', () => process.exit());
-
-program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) console.error(messageOf(error));
-  process.exitCode =
-    error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.error;
-});
+export async function runProgram(): Promise<void> {
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.error;
+  }
+}

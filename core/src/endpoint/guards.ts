@@ -1,5 +1,5 @@
 // Loopback is shared by every user of the machine, and any web page can send to it.
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { HttpError } from './http-error';
 
@@ -7,9 +7,10 @@ export function newSecret(): string {
   return randomBytes(32).toString('hex');
 }
 
+/** The length of our secrets is no secret. */
 export function sameSecret(given: string, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(expected));
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
+  return a.length === b.length && timingSafeEqual(a, b);
 }
 
 export function isLoopback(hostname: string): boolean {

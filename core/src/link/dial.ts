@@ -1,5 +1,4 @@
 import { errorCode, messageOf } from '@vscode-mcp/kit';
-import { isIPv6 } from 'node:net';
 import { WebSocket } from 'ws';
 import { newSecret, sameSecret } from '../endpoint/guards';
 import { Channel, MAX_FRAME_BYTES } from './channel';
@@ -40,7 +39,7 @@ export function dial<T>(
   onOpen: (channel: Channel, listener: { identity: string; product: string }) => T,
 ): Promise<T> {
   const { host = '127.0.0.1', port, role, token, localToken } = options;
-  const socket = new WebSocket(`ws://${isIPv6(host) ? `[${host}]` : host}:${port}/link`, {
+  const socket = new WebSocket(`ws://${host.includes(':') ? `[${host}]` : host}:${port}/link`, {
     // Whatever forwards another host to the hub, the hub accepts a loopback name only.
     headers: { Host: `127.0.0.1:${port}` },
     maxPayload: MAX_FRAME_BYTES,

@@ -1,9 +1,9 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable, ToolResult } from '@vscode-mcp/api';
 import { DisposableStore, Emitter, errorResult, messageOf } from '@vscode-mcp/kit';
 import { DEFAULT_SILENCE_MS } from '../product';
 import {
   failure,
+  INTERNAL_ERROR,
   type Caller,
   type CallRequest,
   type CatalogEntry,
@@ -30,7 +30,7 @@ export class DialledService implements ToolService {
     request: (request) =>
       this.connect().then(
         (remote) => remote.library.request(request),
-        (error: unknown) => failure(ErrorCode.InternalError, this.unreachable(error)),
+        (error: unknown) => failure(INTERNAL_ERROR, this.unreachable(error)),
       ),
     watch: (caller, uri, listener) =>
       this.keepUp((remote) => remote.library.watch(caller, uri, listener)),

@@ -1,9 +1,9 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable, ToolResult } from '@vscode-mcp/api';
 import { Emitter, errorResult } from '@vscode-mcp/kit';
-import { libraryResultProblem, listingProblem, resultProblem } from '../mcp/shapes';
+import type * as Shapes from '../mcp/shapes';
 import {
   failure,
+  INTERNAL_ERROR,
   mayHaveRun,
   type AbortReason,
   type Caller,
@@ -52,14 +52,18 @@ export class RemoteService implements ToolService {
         : { dispose: () => undefined },
   };
 
-  /** @param timeoutMs How long a peer that is silent, pings included, may keep its calls. */
+  /**
+   * @param timeoutMs How long a peer that is silent, pings included, may keep its calls.
+   * @param shapes Checks what the peer sends. A window or hub that we dial has done so itself.
+   */
   constructor(
     private readonly channel: Channel,
     timeoutMs: () => number,
+    private readonly shapes?: typeof Shapes,
   ) {
     channel.handle({
       tools: ({ id, entries }) => {
-        this.lists.get(id)?.(entries.filter(({ listing }) => !listingProblem(listing)));
+        this.lists.get(id)?.(entries.filter(({ listing }) => !shapes?.listingProblem(listing)));
         this.lists.delete(id);
       },
       result: (message) => this.calls.get(message.id)?.end(message),
@@ -111,7 +115,7 @@ export class RemoteService implements ToolService {
     const head = { ...this.headOf(request), type: 'call' } as const;
     const answer = await this.exchange({ ...head, name, arguments: input, resend }, request);
     if (typeof answer === 'string') return errorResult(answer);
-    const isWell = answer.type === 'result' && !resultProblem(answer.result);
+    const isWell = answer.type === 'result' && !this.shapes?.resultProblem(answer.result);
     return isWell ? answer.result : errorResult(MALFORMED);
   }
 
@@ -133,10 +137,11 @@ export class RemoteService implements ToolService {
     const answer = this.hasLibrary
       ? await this.exchange({ ...head, method, params }, request)
       : 'That window runs an earlier VS Code MCP, which has only tools. Update it and reload.';
-    if (typeof answer === 'string') return failure(ErrorCode.InternalError, answer);
+    if (typeof answer === 'string') return failure(INTERNAL_ERROR, answer);
     if (answer.type === 'reply' && answer.error) return { error: answer.error };
-    const isWell = answer.type === 'reply' && !libraryResultProblem(method, answer.result);
-    return isWell ? { result: answer.result! } : failure(ErrorCode.InternalError, MALFORMED);
+    const isWell =
+      answer.type === 'reply' && !this.shapes?.libraryResultProblem(method, answer.result);
+    return isWell ? { result: answer.result! } : failure(INTERNAL_ERROR, MALFORMED);
   }
 
   private headOf({ caller, asker }: Work): Pick<Message<'call'>, 'id' | 'caller' | 'modes'> {

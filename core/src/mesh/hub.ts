@@ -8,6 +8,7 @@ import { LinkListener } from '../link/link-listener';
 import { RemoteService } from '../link/remote-service';
 import { serve } from '../link/serve';
 import { INSTRUCTIONS } from '../mcp/instructions';
+import * as shapes from '../mcp/shapes';
 import type { Log } from '../ports';
 import type { ToolService } from '../service';
 import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-records';
@@ -144,7 +145,7 @@ export class Hub {
   }
 
   private admit(channel: Channel, isLocal: boolean): void {
-    const service = new RemoteService(channel, this.own.timeoutMs);
+    const service = new RemoteService(channel, this.own.timeoutMs, shapes);
     let ownId: string | undefined;
     channel.handle({
       register: ({ id, label, folders, realFolders, key }) => {

@@ -1,8 +1,8 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments, Disposable } from '@vscode-mcp/api';
 import { messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import {
   failure,
+  INTERNAL_ERROR,
   LISTS,
   PAUSED,
   withoutRepeats,
@@ -56,7 +56,7 @@ export class RoutedLibrary implements Library {
         caller: callerFor(member, caller),
       });
     } catch (error) {
-      return failure(ErrorCode.InternalError, messageOf(error));
+      return failure(INTERNAL_ERROR, messageOf(error));
     }
   }
 

@@ -63,8 +63,13 @@ export function whyNotAllowed(planned: PlannedCommand, rules: Rules): string | u
   return whyNotCovered(line, allowing, rules, planned.cwd);
 }
 
-export function lineOf({ command, shell, stdin }: PlannedCommand): ShellLine {
-  return readLine(command, dialectOf(shell), stdin);
+/** One decision asks several times. */
+const lines = new WeakMap<PlannedCommand, ShellLine>();
+
+export function lineOf(planned: PlannedCommand): ShellLine {
+  const { command, shell, stdin } = planned;
+  if (!lines.has(planned)) lines.set(planned, readLine(command, dialectOf(shell), stdin));
+  return lines.get(planned)!;
 }
 
 function whyNotCovered(

@@ -1,7 +1,7 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { errorCode, isObject, writeFileAtomic } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, watch } from 'node:fs';
 import { chmod, link, mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -44,7 +44,9 @@ export class StateFolder {
   /** Nothing, if the file is missing or unreadable. */
   readText(name: string): string | undefined {
     try {
-      return readFileSync(this.pathOf(name), 'utf8').replace(/^\uFEFF/, '');
+      const file = this.pathOf(name);
+      // Some are looked for at each call, and an error costs more than a look.
+      return existsSync(file) ? readFileSync(file, 'utf8').replace(/^\uFEFF/, '') : undefined;
     } catch {
       return undefined;
     }
@@ -53,7 +55,7 @@ export class StateFolder {
   /** Nothing, unless the file holds a JSON object. */
   readJson(name: string): Record<string, unknown> | undefined {
     try {
-      const value: unknown = JSON.parse(this.readText(name) ?? '');
+      const value: unknown = JSON.parse(this.readText(name) ?? 'null');
       return isObject(value) ? value : undefined;
     } catch {
       return undefined;
