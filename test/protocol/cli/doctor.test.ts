@@ -6,6 +6,7 @@ import path from 'node:path';
 import { version } from '../../../package.json';
 import { homeAt, isWindows, programThatPrints } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 
 describe('vscode-mcp doctor', () => {
@@ -43,39 +44,48 @@ describe('vscode-mcp doctor', () => {
     for (const words of expected) assert.match(text, words);
   });
 
-  it('names hooks that have lost a part, and no fault once they are written again', async () => {
-    await site().window();
-    const home = scratch();
-    const connect = (...flags) =>
-      site().cli(['connect', 'claude', '--write', ...flags], { env: homeAt(home) });
-    await connect('--no-hooks');
-    assert.deepEqual(fs.readdirSync(home), ['.claude.json']);
-    await connect();
-    const file = path.join(home, '.claude/settings.json');
-    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('PreToolUse', 'Stop'));
-    assert.match(await faults({ home }), /^Claude Code's hooks.*connect claude --write$/);
-    await connect();
-    assert.equal(await faults({ home }), '');
+  slow(() => {
+    it('names hooks that have lost a part, and no fault once they are written again', async () => {
+      await site().window();
+      const home = scratch();
+      const connect = (...flags) =>
+        site().cli(['connect', 'claude', '--write', ...flags], { env: homeAt(home) });
+      await connect('--no-hooks');
+      assert.deepEqual(fs.readdirSync(home), ['.claude.json']);
+      await connect();
+      const file = path.join(home, '.claude/settings.json');
+      fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('PreToolUse', 'Stop'));
+      assert.match(await faults({ home }), /^Claude Code's hooks.*connect claude --write$/);
+      await connect();
+      assert.equal(await faults({ home }), '');
+    });
   });
 
-  it('names a foreign program on the port, and a hub that is missing', async () => {
-    const squatter = http.createServer((_request, response) => response.end());
-    await once(squatter.listen(site().port, '127.0.0.1'), 'listening');
-    await site().window({ settings: { mode: 'client-only' } });
-    assert.match(
-      await faults(),
-      new RegExp(`^Port ${site().port} is held by another program.*vscode-mcp.port`),
-    );
-    await once(squatter.close(), 'close');
-    assert.match(await faults(), /^No hub listens.*tunnel/);
+  slow(() => {
+    it('names a foreign program on the port, and a hub that is missing', async () => {
+      const squatter = http.createServer((_request, response) => response.end());
+      await once(squatter.listen(site().port, '127.0.0.1'), 'listening');
+      await site().window({ settings: { mode: 'client-only' } });
+      assert.match(
+        await faults(),
+        new RegExp(`^Port ${site().port} is held by another program.*vscode-mcp.port`),
+      );
+      await once(squatter.close(), 'close');
+      assert.match(await faults(), /^No hub listens.*tunnel/);
+    });
   });
 
-  it('names a missing editor, missing extensions and old ones', async () => {
-    (await site().window()).dispose();
-    const withEditor = (listing) => faults({ args: ['--editor', programThatPrints(listing)] });
-    assert.match(await faults(), /^No editor was found/);
-    assert.match(await withEditor(''), /does not have the host extension.*vscode-mcp install/);
-    assert.match(await withEditor('vscode-mcp.host@0.0.1'), /has host 0\.0\.1.*vscode-mcp install/);
-    assert.equal(await withEditor(`vscode-mcp.host@${version}`), '');
+  slow(() => {
+    it('names a missing editor, missing extensions and old ones', async () => {
+      (await site().window()).dispose();
+      const withEditor = (listing) => faults({ args: ['--editor', programThatPrints(listing)] });
+      assert.match(await faults(), /^No editor was found/);
+      assert.match(await withEditor(''), /does not have the host extension.*vscode-mcp install/);
+      assert.match(
+        await withEditor('vscode-mcp.host@0.0.1'),
+        /has host 0\.0\.1.*vscode-mcp install/,
+      );
+      assert.equal(await withEditor(`vscode-mcp.host@${version}`), '');
+    });
   });
 });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { scratch, writeFiles } from '../../rig/support';
 
 const CHECKED = '[checked 1 file and 1 dependent]';
@@ -72,16 +73,18 @@ describe('hooks and check', () => {
     assert.match(await hook('PostToolUse', { command }), /1 new problem.*\nb.ts:1:1 error Lost$/);
   });
 
-  it('calls nothing new that it did not see absent, and says in one line what it could not check', async () => {
-    const doubt = /^\[incomplete: VS Code could not check[^\n]*$/;
-    const both = `a.ts:1:1 error Own\nsrc/c.ts:1:1 error Unknown\n${CHECKED}`;
-    assert.match(await edit(LATE, both), /1 new problem.*\na.ts:1:1 error Own\n\[incomplete/);
-    assert.equal(await edit(LATE, 'No diagnostics'), undefined);
-    assert.match(await edit('No diagnostics', LATE), doubt);
-    answer = () => both;
-    assert.match(await hook('AfterTool'), doubt);
-    answer = () => new Promise(() => {});
-    assert.match(await hook('AfterTool', undefined, { VSMCP_HOOK_TIMEOUT_MS: '1500' }), doubt);
+  slow(() => {
+    it('calls nothing new that it did not see absent, and says in one line what it could not check', async () => {
+      const doubt = /^\[incomplete: VS Code could not check[^\n]*$/;
+      const both = `a.ts:1:1 error Own\nsrc/c.ts:1:1 error Unknown\n${CHECKED}`;
+      assert.match(await edit(LATE, both), /1 new problem.*\na.ts:1:1 error Own\n\[incomplete/);
+      assert.equal(await edit(LATE, 'No diagnostics'), undefined);
+      assert.match(await edit('No diagnostics', LATE), doubt);
+      answer = () => both;
+      assert.match(await hook('AfterTool'), doubt);
+      answer = () => new Promise(() => {});
+      assert.match(await hook('AfterTool', undefined, { VSMCP_HOOK_TIMEOUT_MS: '1500' }), doubt);
+    });
   });
 
   it('is silent where there is nothing to check, or nobody to ask', async () => {

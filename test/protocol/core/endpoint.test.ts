@@ -10,6 +10,7 @@ import { MAX_REQUEST_BYTES } from '../../../core/src/service';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 
 const ping = (id = 1) => ({ jsonrpc: '2.0', id, method: 'ping' });
@@ -96,50 +97,56 @@ describe("a window's endpoint", () => {
     }
   });
 
-  it('takes a body at the limit, and refuses a larger one before it has arrived', async () => {
-    const window = await site().window();
-    assert.equal(
-      (await send(window.record, JSON.stringify(ping()).padEnd(MAX_REQUEST_BYTES), inSession()))
-        .status,
-      200,
-    );
+  slow(() => {
+    it('takes a body at the limit, and refuses a larger one before it has arrived', async () => {
+      const window = await site().window();
+      assert.equal(
+        (await send(window.record, JSON.stringify(ping()).padEnd(MAX_REQUEST_BYTES), inSession()))
+          .status,
+        200,
+      );
 
-    const declared = open(window.record, { headers: { 'Content-Length': MAX_REQUEST_BYTES + 1 } });
-    declared.write('{');
-    const chunked = open(window.record);
-    chunked.write(Buffer.alloc(MAX_REQUEST_BYTES + 1));
-    for (const [response] of await Promise.all([
-      once(declared, 'response'),
-      once(chunked, 'response'),
-    ])) {
-      assert.equal(response.statusCode, 413);
-      response.destroy();
-    }
-    await assert.rejects(
-      (await window.connect()).call('x', { text: 'x'.repeat(MAX_REQUEST_BYTES) }),
-      /limit of 32 MiB/,
-    );
+      const declared = open(window.record, {
+        headers: { 'Content-Length': MAX_REQUEST_BYTES + 1 },
+      });
+      declared.write('{');
+      const chunked = open(window.record);
+      chunked.write(Buffer.alloc(MAX_REQUEST_BYTES + 1));
+      for (const [response] of await Promise.all([
+        once(declared, 'response'),
+        once(chunked, 'response'),
+      ])) {
+        assert.equal(response.statusCode, 413);
+        response.destroy();
+      }
+      await assert.rejects(
+        (await window.connect()).call('x', { text: 'x'.repeat(MAX_REQUEST_BYTES) }),
+        /limit of 32 MiB/,
+      );
+    });
   });
 
-  it('runs the calls of many clients at once, each with its own answer', async () => {
-    const everyone = deferred();
-    let waiting = 0;
-    const meet = tool('meet', async ({ n }, { client }) => {
-      if (++waiting === 120) everyone.resolve();
-      await everyone.promise;
-      return `${client.name} ${n}`;
+  slow(() => {
+    it('runs the calls of many clients at once, each with its own answer', async () => {
+      const everyone = deferred();
+      let waiting = 0;
+      const meet = tool('meet', async ({ n }, { client }) => {
+        if (++waiting === 120) everyone.resolve();
+        await everyone.promise;
+        return `${client.name} ${n}`;
+      });
+      const window = await site().window({ tools: [meet] });
+      await Promise.all(
+        Array.from({ length: 40 }, async (_, at) => {
+          const agent = await window.connect({ name: `agent ${at}` });
+          const answers = await Promise.all([0, 1, 2].map((n) => agent.text('meet', { n })));
+          assert.deepEqual(
+            answers,
+            [0, 1, 2].map((n) => `agent ${at} ${n}`),
+          );
+        }),
+      );
     });
-    const window = await site().window({ tools: [meet] });
-    await Promise.all(
-      Array.from({ length: 40 }, async (_, at) => {
-        const agent = await window.connect({ name: `agent ${at}` });
-        const answers = await Promise.all([0, 1, 2].map((n) => agent.text('meet', { n })));
-        assert.deepEqual(
-          answers,
-          [0, 1, 2].map((n) => `agent ${at} ${n}`),
-        );
-      }),
-    );
   });
 
   it('ends a resumed call with a result, and any other resumed request with an error', async () => {

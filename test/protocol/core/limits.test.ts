@@ -6,22 +6,25 @@ import { dial } from '../../../core/src/link/dial';
 import { MAX_LINKS } from '../../../core/src/link/link-listener';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 
 describe("a window's limits", () => {
   const site = siteForEachTest();
 
-  it('takes 1,000 links, refuses one more, and takes it once another has closed', async () => {
-    const { port, token } = (await site().window()).record;
-    const link = () => dial({ port, token, role: 'client' }, (channel) => channel);
-    const channels = [];
-    site().defer(() => channels.forEach((channel) => channel.close('done')));
-    while (channels.length < MAX_LINKS) channels.push(await link());
-    await assert.rejects(link(), /503/);
-    const [first] = channels;
-    first.close('done');
-    await once(first.socket, 'close');
-    channels.push(await link());
+  slow(() => {
+    it('takes 1,000 links, refuses one more, and takes it once another has closed', async () => {
+      const { port, token } = (await site().window()).record;
+      const link = () => dial({ port, token, role: 'client' }, (channel) => channel);
+      const channels = [];
+      site().defer(() => channels.forEach((channel) => channel.close('done')));
+      while (channels.length < MAX_LINKS) channels.push(await link());
+      await assert.rejects(link(), /503/);
+      const [first] = channels;
+      first.close('done');
+      await once(first.socket, 'close');
+      channels.push(await link());
+    });
   });
 
   it('remembers 1,000 idle clients, and past that ends the one that was quiet longest', async () => {

@@ -6,6 +6,7 @@ import { executeTool } from '../../../providers/execute/src/execute-tool';
 import { aborted, tool } from '../../rig/bare-window';
 import { isWindows, assertMode } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 
 describe('the record of calls', () => {
@@ -167,30 +168,32 @@ describe('the record of calls', () => {
     assert.match(closed, /^allowed (interrupted|error|disconnected)$/);
   });
 
-  it('stays bounded, and goes on after damage or removal', async () => {
-    const folders = [scratch({ a: '' })];
-    const first = await serve({ folders });
-    await first.agent.call('find_tools');
-    first.window.dispose();
-    fs.appendFileSync(callsFile(), '{"version":2,"id":"later"}\n{"version":1,"id":"to');
-    const { agent } = await serve({ folders });
-    await agent.call('find_tools');
-    assert.equal((await log(folders[0])).length, 2);
+  slow(() => {
+    it('stays bounded, and goes on after damage or removal', async () => {
+      const folders = [scratch({ a: '' })];
+      const first = await serve({ folders });
+      await first.agent.call('find_tools');
+      first.window.dispose();
+      fs.appendFileSync(callsFile(), '{"version":2,"id":"later"}\n{"version":1,"id":"to');
+      const { agent } = await serve({ folders });
+      await agent.call('find_tools');
+      assert.equal((await log(folders[0])).length, 2);
 
-    for (const kept of [3, 2]) {
-      fs.appendFileSync(callsFile(), `${' '.repeat(MAX_CALLS_BYTES)}\n`);
-      await agent.call('find_tools');
-      assert.equal((await log(folders[0])).length, kept);
-      await agent.call('find_tools');
-      await until('a new file', callsFile);
-    }
-    fs.rmSync(path.join(site().home, 'record'), { recursive: true });
-    for (let n = 0; n < MAX_DIFFS + 5; n++) await agent.call('edit', { file: 'a', text: `${n}` });
-    assert.equal((await log(folders[0])).length, MAX_DIFFS + 5);
-    await until(
-      'old diffs to go',
-      () => storedFiles().filter((file) => /diffs[\\/]./.test(file)).length === MAX_DIFFS,
-    );
+      for (const kept of [3, 2]) {
+        fs.appendFileSync(callsFile(), `${' '.repeat(MAX_CALLS_BYTES)}\n`);
+        await agent.call('find_tools');
+        assert.equal((await log(folders[0])).length, kept);
+        await agent.call('find_tools');
+        await until('a new file', callsFile);
+      }
+      fs.rmSync(path.join(site().home, 'record'), { recursive: true });
+      for (let n = 0; n < MAX_DIFFS + 5; n++) await agent.call('edit', { file: 'a', text: `${n}` });
+      assert.equal((await log(folders[0])).length, MAX_DIFFS + 5);
+      await until(
+        'old diffs to go',
+        () => storedFiles().filter((file) => /diffs[\\/]./.test(file)).length === MAX_DIFFS,
+      );
+    });
   });
 
   it('takes an edit back once, and not over a later change', async () => {

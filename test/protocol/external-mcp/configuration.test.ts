@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { configFile, fixture, Marker } from '../../fixtures/external-mcp/servers';
+import { slow } from '../../rig/slow';
 import { isAlive, scratch, until, writeFiles } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -11,24 +12,26 @@ describe("a repository's servers", () => {
   const granted = (files, options = {}) =>
     new Harness({}, { files, answer: 'granted', ...options });
 
-  it('follows files that appear, change and go, and leaves other servers alone', async () => {
-    const harness = granted({});
-    assert.deepEqual(await harness.names(), []);
-    writeFiles(harness.folder, inFile({ a: fixture() }));
-    const pid = await harness.text('mcp__a__pid');
+  slow(() => {
+    it('follows files that appear, change and go, and leaves other servers alone', async () => {
+      const harness = granted({});
+      assert.deepEqual(await harness.names(), []);
+      writeFiles(harness.folder, inFile({ a: fixture() }));
+      const pid = await harness.text('mcp__a__pid');
 
-    writeFiles(harness.folder, { '.vscode-mcp/mcp.json': configFile({ b: fixture('tools=1') }) });
-    await harness.tool('mcp__b__tool_0');
-    writeFiles(harness.folder, { '.vscode-mcp/new': configFile({ b: fixture('tools=2') }) });
-    fs.renameSync(`${harness.folder}/.vscode-mcp/new`, `${harness.folder}/.vscode-mcp/mcp.json`);
-    await harness.tool('mcp__b__tool_1');
-    fs.rmSync(path.join(harness.folder, '.vscode-mcp'), { recursive: true });
-    await until('b to go', async () => !(await harness.names()).includes('mcp__b__tool_0'));
-    assert.equal(await harness.text('mcp__a__pid'), pid);
-    assert.equal(harness.questions.length, 3);
+      writeFiles(harness.folder, { '.vscode-mcp/mcp.json': configFile({ b: fixture('tools=1') }) });
+      await harness.tool('mcp__b__tool_0');
+      writeFiles(harness.folder, { '.vscode-mcp/new': configFile({ b: fixture('tools=2') }) });
+      fs.renameSync(`${harness.folder}/.vscode-mcp/new`, `${harness.folder}/.vscode-mcp/mcp.json`);
+      await harness.tool('mcp__b__tool_1');
+      fs.rmSync(path.join(harness.folder, '.vscode-mcp'), { recursive: true });
+      await until('b to go', async () => !(await harness.names()).includes('mcp__b__tool_0'));
+      assert.equal(await harness.text('mcp__a__pid'), pid);
+      assert.equal(harness.questions.length, 3);
 
-    fs.rmSync(path.join(harness.folder, '.mcp.json'));
-    await until('a to end', () => !isAlive(Number(pid)));
+      fs.rmSync(path.join(harness.folder, '.mcp.json'));
+      await until('a to end', () => !isAlive(Number(pid)));
+    });
   });
 
   it('follows a file that is a link', async () => {
@@ -129,15 +132,17 @@ describe("a repository's servers", () => {
     assert.match(harness.questions[0].detail, /from front\/\.mcp\.json[^]*from back\/\.mcp\.json/);
   });
 
-  it('restarts one server, or all, each after its old process has gone', async () => {
-    const harness = new Harness({ a: fixture(), b: fixture() });
-    const pids = () => Promise.all(['a', 'b'].map((name) => harness.text(`mcp__${name}__pid`)));
-    const [a, b] = await pids();
-    await harness.manager.restart((await harness.manager.inspect()).servers[0].definition.id);
-    const [a2, b2] = await pids();
-    assert.deepEqual([a2 === a, isAlive(Number(a)), b2], [false, false, b]);
-    await harness.manager.reload();
-    assert.equal(new Set([a2, b2, ...(await pids())]).size, 4);
-    assert.deepEqual(harness.alerts, []);
+  slow(() => {
+    it('restarts one server, or all, each after its old process has gone', async () => {
+      const harness = new Harness({ a: fixture(), b: fixture() });
+      const pids = () => Promise.all(['a', 'b'].map((name) => harness.text(`mcp__${name}__pid`)));
+      const [a, b] = await pids();
+      await harness.manager.restart((await harness.manager.inspect()).servers[0].definition.id);
+      const [a2, b2] = await pids();
+      assert.deepEqual([a2 === a, isAlive(Number(a)), b2], [false, false, b]);
+      await harness.manager.reload();
+      assert.equal(new Set([a2, b2, ...(await pids())]).size, 4);
+      assert.deepEqual(harness.alerts, []);
+    });
   });
 });

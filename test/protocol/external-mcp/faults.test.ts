@@ -5,6 +5,7 @@ import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/
 import { FIXTURE, fixture, Marker } from '../../fixtures/external-mcp/servers';
 import { cliPath } from '../../rig/cli';
 import { isWindows, posixOnly } from '../../rig/platform';
+import { slow } from '../../rig/slow';
 import { isAlive, scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -78,13 +79,15 @@ describe('external servers that fail', () => {
     assert.equal(harness.alerts.length, 1);
   });
 
-  it('ends a server that never answers', async () => {
-    const marker = new Marker();
-    const timings = { startTimeoutMs: 1000, restartDelaysMs: [] };
-    const harness = new Harness({ a: marker.entry('never-answer') }, { timings });
-    await harness.names();
-    assert.equal((await harness.status('a', 'failed')).detail, 'It did not answer within 1 s.');
-    await marker.allEnded();
+  slow(() => {
+    it('ends a server that never answers', async () => {
+      const marker = new Marker();
+      const timings = { startTimeoutMs: 1000, restartDelaysMs: [] };
+      const harness = new Harness({ a: marker.entry('never-answer') }, { timings });
+      await harness.names();
+      assert.equal((await harness.status('a', 'failed')).detail, 'It did not answer within 1 s.');
+      await marker.allEnded();
+    });
   });
 
   it('cancels a call that stays silent', async () => {
@@ -94,15 +97,17 @@ describe('external servers that fail', () => {
   });
 
   posixOnly(() => {
-    it('ends the whole tree under a wrapper', async () => {
-      const marker = new Marker();
-      const args = ['-c', '"$@"; sleep 100', 'sh', process.execPath, FIXTURE, 'stubborn-child'];
-      const harness = new Harness({ a: { ...marker.entry(), command: 'sh', args } });
-      await harness.tool('mcp__a__echo');
-      await harness.manager.dispose();
-      await marker.allEnded();
-      assert.equal(marker.starts.length, 1);
-      assert.deepEqual(harness.alerts, []);
+    slow(() => {
+      it('ends the whole tree under a wrapper', async () => {
+        const marker = new Marker();
+        const args = ['-c', '"$@"; sleep 100', 'sh', process.execPath, FIXTURE, 'stubborn-child'];
+        const harness = new Harness({ a: { ...marker.entry(), command: 'sh', args } });
+        await harness.tool('mcp__a__echo');
+        await harness.manager.dispose();
+        await marker.allEnded();
+        assert.equal(marker.starts.length, 1);
+        assert.deepEqual(harness.alerts, []);
+      });
     });
   });
 
@@ -136,13 +141,15 @@ describe('external servers that fail', () => {
     await harness.logged(/^\[mcp:noisy\] stdout: Listening!$/);
   });
 
-  it('takes a message just under the limit, and fails the call at one over it', async () => {
-    const harness = new Harness({ a: fixture() });
-    const bytes = MAX_MESSAGE_BYTES - 100;
-    assert.equal((await harness.text('mcp__a__large', { bytes })).length, bytes);
-    const tooLarge = await harness.text('mcp__a__large', { bytes: MAX_MESSAGE_BYTES });
-    assert.match(tooLarge, /^ERROR .*limit of 32 MiB/);
-    assert.equal(await harness.text('mcp__a__echo'), '{}');
+  slow(() => {
+    it('takes a message just under the limit, and fails the call at one over it', async () => {
+      const harness = new Harness({ a: fixture() });
+      const bytes = MAX_MESSAGE_BYTES - 100;
+      assert.equal((await harness.text('mcp__a__large', { bytes })).length, bytes);
+      const tooLarge = await harness.text('mcp__a__large', { bytes: MAX_MESSAGE_BYTES });
+      assert.match(tooLarge, /^ERROR .*limit of 32 MiB/);
+      assert.equal(await harness.text('mcp__a__echo'), '{}');
+    });
   });
 
   it('names what is missing, and does not try again', async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
 import { fixture } from '../../fixtures/external-mcp/servers';
+import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -27,13 +28,15 @@ describe('forwarding to a stdio server', () => {
     await harness.status('none', 'running · 0 tools');
   });
 
-  it('follows a storm of list changes with a few listings', async () => {
-    const harness = new Harness({ a: fixture() });
-    await harness.call('mcp__a__add', { name: 'late', times: 1000 });
-    await harness.tool('mcp__a__late');
-    await harness.call('mcp__a__add', { name: 'later', times: 1000 });
-    await harness.tool('mcp__a__later');
-    assert.ok((await counts(harness)).lists < 20);
+  slow(() => {
+    it('follows a storm of list changes with a few listings', async () => {
+      const harness = new Harness({ a: fixture() });
+      await harness.call('mcp__a__add', { name: 'late', times: 1000 });
+      await harness.tool('mcp__a__late');
+      await harness.call('mcp__a__add', { name: 'later', times: 1000 });
+      await harness.tool('mcp__a__later');
+      assert.ok((await counts(harness)).lists < 20);
+    });
   });
 
   it('calls a tool by its own name, whatever its public one', async () => {

@@ -4,6 +4,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/link';
 import { configFile, serveEverything } from '../../fixtures/external-mcp/servers';
+import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
 
@@ -187,16 +188,18 @@ describe('forwarding to an HTTP server', () => {
     assert.deepEqual([count('initialize'), count('tools/call')], [2, 2]);
   });
 
-  it('fails the call when a real server is killed, and finds the server again', async () => {
-    const first = await serveEverything();
-    stops.push(first.stop);
-    const harness = new Harness({ a: { url: first.url } });
-    const input = { duration: 600, steps: 6000 };
-    const call = { progress: first.stop };
-    const result = await harness.text('mcp__a__trigger-long-running-operation', input, call);
-    assert.match(result, /^ERROR .*connection/);
-    stops.push((await serveEverything(first.port)).stop);
-    await harness.logged(/Trying again/);
-    assert.equal(await harness.text('mcp__a__echo', { message: 'hi' }), 'Echo: hi');
+  slow(() => {
+    it('fails the call when a real server is killed, and finds the server again', async () => {
+      const first = await serveEverything();
+      stops.push(first.stop);
+      const harness = new Harness({ a: { url: first.url } });
+      const input = { duration: 600, steps: 6000 };
+      const call = { progress: first.stop };
+      const result = await harness.text('mcp__a__trigger-long-running-operation', input, call);
+      assert.match(result, /^ERROR .*connection/);
+      stops.push((await serveEverything(first.port)).stop);
+      await harness.logged(/Trying again/);
+      assert.equal(await harness.text('mcp__a__echo', { message: 'hi' }), 'Echo: hi');
+    });
   });
 });

@@ -11,6 +11,7 @@ import {
 } from '../../fixtures/external-mcp/servers';
 import { Agent } from '../../rig/agent';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 import { WAYS } from '../revisions/doors';
 import { closeAfterEach, Harness } from './harness';
@@ -144,49 +145,53 @@ describe('the whole of an external server', () => {
     }
   }
 
-  it('keeps apart two servers that have one URI, and watches again after a broken stream', async () => {
-    const [one, two] = [await listen('one'), await listen('two')];
-    site().defer(() => [one, two].forEach((each) => each.close().closeAllConnections()));
-    const entryOf = (server) => ({ url: `http://127.0.0.1:${server.address().port}/mcp` });
-    const agent = await (await serve({ a: entryOf(one), b: entryOf(two) })).connect();
-    const read = async (uri) => (await agent.client.readResource({ uri })).contents[0];
-    const { resources } = await agent.client.listResources();
-    assert.deepEqual(
-      resources.map(({ uri }) => uri),
-      ['note://a', 'mcp-b+note://a'],
-    );
-    assert.equal((await read('note://a')).text, 'one note://a');
-    const [{ uri }] = (await agent.call('mcp__b__link')).content;
-    assert.deepEqual(await read(uri), { uri: 'mcp-b+note://a', text: 'two note://a' });
-    const { resourceTemplates } = await agent.client.listResourceTemplates();
-    assert.equal(
-      (await read(resourceTemplates[1].uriTemplate.replace('{day}', '1'))).text,
-      'two day://1',
-    );
+  slow(() => {
+    it('keeps apart two servers that have one URI, and watches again after a broken stream', async () => {
+      const [one, two] = [await listen('one'), await listen('two')];
+      site().defer(() => [one, two].forEach((each) => each.close().closeAllConnections()));
+      const entryOf = (server) => ({ url: `http://127.0.0.1:${server.address().port}/mcp` });
+      const agent = await (await serve({ a: entryOf(one), b: entryOf(two) })).connect();
+      const read = async (uri) => (await agent.client.readResource({ uri })).contents[0];
+      const { resources } = await agent.client.listResources();
+      assert.deepEqual(
+        resources.map(({ uri }) => uri),
+        ['note://a', 'mcp-b+note://a'],
+      );
+      assert.equal((await read('note://a')).text, 'one note://a');
+      const [{ uri }] = (await agent.call('mcp__b__link')).content;
+      assert.deepEqual(await read(uri), { uri: 'mcp-b+note://a', text: 'two note://a' });
+      const { resourceTemplates } = await agent.client.listResourceTemplates();
+      assert.equal(
+        (await read(resourceTemplates[1].uriTemplate.replace('{day}', '1'))).text,
+        'two day://1',
+      );
 
-    await agent.listen([uri]);
-    await agent.text('mcp__a__touch');
-    await agent.text('mcp__b__touch');
-    await until('the update', () => updates(agent).length);
-    assert.deepEqual(updates(agent), [uri]);
-    two.closeAllConnections();
-    await until('word of the gap', () => updates(agent).length === 2);
+      await agent.listen([uri]);
+      await agent.text('mcp__a__touch');
+      await agent.text('mcp__b__touch');
+      await until('the update', () => updates(agent).length);
+      assert.deepEqual(updates(agent), [uri]);
+      two.closeAllConnections();
+      await until('word of the gap', () => updates(agent).length === 2);
+    });
   });
 
-  it('reaches a server of the sse transport, with or without its type, and notices its end', async () => {
-    const server = await serveEverything(undefined, 'sse');
-    site().defer(server.stop);
-    const harness = new Harness({
-      typed: { type: 'sse', url: server.url },
-      bare: { url: server.url },
+  slow(() => {
+    it('reaches a server of the sse transport, with or without its type, and notices its end', async () => {
+      const server = await serveEverything(undefined, 'sse');
+      site().defer(server.stop);
+      const harness = new Harness({
+        typed: { type: 'sse', url: server.url },
+        bare: { url: server.url },
+      });
+      for (const name of ['typed', 'bare'])
+        assert.equal(await harness.text(`mcp__${name}__echo`, { message: 'hi' }), 'Echo: hi');
+      const input = { duration: 600, steps: 6000 };
+      const result = await harness.text('mcp__bare__trigger-long-running-operation', input, {
+        progress: server.stop,
+      });
+      assert.match(result, /^ERROR .*stream has ended/);
     });
-    for (const name of ['typed', 'bare'])
-      assert.equal(await harness.text(`mcp__${name}__echo`, { message: 'hi' }), 'Echo: hi');
-    const input = { duration: 600, steps: 6000 };
-    const result = await harness.text('mcp__bare__trigger-long-running-operation', input, {
-      progress: server.stop,
-    });
-    assert.match(result, /^ERROR .*stream has ended/);
   });
 
   describe('a question that its client cannot take', () => {
@@ -239,19 +244,21 @@ describe('the whole of an external server', () => {
     });
   });
 
-  it("gives the editor's chat no server that the editor starts itself", async () => {
-    const file = (name) => JSON.stringify({ servers: { [name]: stateless(name) } });
-    const files = { '.vscode/mcp.json': file('code'), '.mcp.json': file('root') };
-    const { harness, connect } = await serve({}, { door: 'hub', files, answer: 'granted' });
-    const [chat, other] = [await connect({ name: 'Visual Studio Code' }), await connect()];
-    const seenBy = async (agent) => [
-      ...(await agent.toolNames()).filter((name) => name.endsWith('__ask')),
-      ...(await agent.client.listPrompts()).prompts.map(({ name }) => name),
-    ];
-    assert.equal((await seenBy(other)).length, 4);
-    assert.deepEqual(await seenBy(chat), ['mcp__root__ask', 'root__greet']);
-    assert.doesNotMatch(await chat.text('find_tools'), /mcp__code/);
-    harness.configure({ editor: { name: 'Visual Studio Code', version: '1.118.0' } });
-    await until('a newer editor to get neither', async () => (await seenBy(chat)).length === 0);
+  slow(() => {
+    it("gives the editor's chat no server that the editor starts itself", async () => {
+      const file = (name) => JSON.stringify({ servers: { [name]: stateless(name) } });
+      const files = { '.vscode/mcp.json': file('code'), '.mcp.json': file('root') };
+      const { harness, connect } = await serve({}, { door: 'hub', files, answer: 'granted' });
+      const [chat, other] = [await connect({ name: 'Visual Studio Code' }), await connect()];
+      const seenBy = async (agent) => [
+        ...(await agent.toolNames()).filter((name) => name.endsWith('__ask')),
+        ...(await agent.client.listPrompts()).prompts.map(({ name }) => name),
+      ];
+      assert.equal((await seenBy(other)).length, 4);
+      assert.deepEqual(await seenBy(chat), ['mcp__root__ask', 'root__greet']);
+      assert.doesNotMatch(await chat.text('find_tools'), /mcp__code/);
+      harness.configure({ editor: { name: 'Visual Studio Code', version: '1.118.0' } });
+      await until('a newer editor to get neither', async () => (await seenBy(chat)).length === 0);
+    });
   });
 });

@@ -10,6 +10,7 @@ import { MAX_REQUEST_BYTES } from '../../../core/src/service';
 import { aborted, tool } from '../../rig/bare-window';
 import { cliPath } from '../../rig/cli';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { isAlive, scratch, until } from '../../rig/support';
 
 describe('vscode-mcp bridge', () => {
@@ -96,35 +97,39 @@ describe('vscode-mcp bridge', () => {
     assert.equal(proxied, 0);
   });
 
-  it('takes a request just under the limit, refuses one over it, and goes on', async () => {
-    await site().window({ tools: [tool('size', ({ text }) => `${text.length}`)] });
-    const bridge = await site().bridge();
-    const size = MAX_REQUEST_BYTES - 200;
-    await assert.rejects(
-      bridge.call('size', { text: 'x'.repeat(MAX_REQUEST_BYTES) }),
-      /limit of 32 MiB/,
-    );
-    assert.equal(await bridge.text('size', { text: 'x'.repeat(size) }), `${size}`);
+  slow(() => {
+    it('takes a request just under the limit, refuses one over it, and goes on', async () => {
+      await site().window({ tools: [tool('size', ({ text }) => `${text.length}`)] });
+      const bridge = await site().bridge();
+      const size = MAX_REQUEST_BYTES - 200;
+      await assert.rejects(
+        bridge.call('size', { text: 'x'.repeat(MAX_REQUEST_BYTES) }),
+        /limit of 32 MiB/,
+      );
+      assert.equal(await bridge.text('size', { text: 'x'.repeat(size) }), `${size}`);
+    });
   });
 
-  it("passes a result up to what the SDK's client takes, and past that cuts text or refuses", async () => {
-    const data = tool('data', ({ size }) => ({
-      content: [{ type: 'image', mimeType: 'image/png', data: 'A'.repeat(size - (size % 4)) }],
-    }));
-    const text = tool('text', ({ size }) => `${'\x1b'.repeat(size)}end`);
-    await site().window({ tools: [data, text], settings: { maxOutputBytes: 8 * 1024 * 1024 } });
-    const bridge = await site().bridge();
-    assert.equal(
-      (await bridge.call('data', { size: MAX_STDIO_RESULT_BYTES - 100 })).isError,
-      false,
-    );
-    assert.match(
-      await bridge.error('data', { size: MAX_STDIO_RESULT_BYTES }),
-      /data ran, but .* 10 MiB/,
-    );
-    const cut = await bridge.text('text', { size: 2_000_000 });
-    assert.ok(cut.includes('The bridge carries at most 10 MiB') && cut.endsWith('end'));
-    assert.equal((await bridge.text('text', { size: 1_500_000 })).length, 1_500_003);
+  slow(() => {
+    it("passes a result up to what the SDK's client takes, and past that cuts text or refuses", async () => {
+      const data = tool('data', ({ size }) => ({
+        content: [{ type: 'image', mimeType: 'image/png', data: 'A'.repeat(size - (size % 4)) }],
+      }));
+      const text = tool('text', ({ size }) => `${'\x1b'.repeat(size)}end`);
+      await site().window({ tools: [data, text], settings: { maxOutputBytes: 8 * 1024 * 1024 } });
+      const bridge = await site().bridge();
+      assert.equal(
+        (await bridge.call('data', { size: MAX_STDIO_RESULT_BYTES - 100 })).isError,
+        false,
+      );
+      assert.match(
+        await bridge.error('data', { size: MAX_STDIO_RESULT_BYTES }),
+        /data ran, but .* 10 MiB/,
+      );
+      const cut = await bridge.text('text', { size: 2_000_000 });
+      assert.ok(cut.includes('The bridge carries at most 10 MiB') && cut.endsWith('end'));
+      assert.equal((await bridge.text('text', { size: 1_500_000 })).length, 1_500_003);
+    });
   });
 
   it('writes only protocol, and at the end of its input aborts its calls and exits', async () => {

@@ -9,7 +9,8 @@ describe('election and failover, with real processes', () => {
   const site = siteForEachTest();
   const listed = async (agent) => (await agent.text('terminal_list_sessions')).split('\n');
 
-  electionTests(site, { crowd: 12, failovers: 10 });
+  electionTests(site, { crowd: 4, failovers: 2 });
+  slow(() => electionTests(site, { crowd: 12, failovers: 10 }));
 
   for (const signal of ['SIGTERM', 'SIGKILL']) {
     it(`ends a call through a hub that gets ${signal}, and leaves a bridge's own call alone`, async () => {

@@ -10,6 +10,7 @@ import { dial } from '../../../core/src/link/dial';
 import { proofOf } from '../../../core/src/link/proof';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { freePort, scratch, until } from '../../rig/support';
 
 describe('who gets a link', () => {
@@ -76,31 +77,33 @@ describe('who gets a link', () => {
     assert.ok(!(await sessions()).includes('intruder'));
   });
 
-  it('refuses malformed, early and oversized frames, and carries on', async () => {
-    const window = await site().window();
-    for (const frame of [
-      '{',
-      'null',
-      '[]',
-      '{"type":"toString"}',
-      JSON.stringify(register),
-      JSON.stringify({ ...hello, nonce: 1 }),
-    ]) {
-      const link = await rawLink();
-      link.socket.send(frame);
-      assert.match(await link.closed, /message/);
-    }
-    const stranger = await rawLink();
-    stranger.socket.send(Buffer.alloc(1_000_000));
-    assert.equal(await stranger.closed, '');
+  slow(() => {
+    it('refuses malformed, early and oversized frames, and carries on', async () => {
+      const window = await site().window();
+      for (const frame of [
+        '{',
+        'null',
+        '[]',
+        '{"type":"toString"}',
+        JSON.stringify(register),
+        JSON.stringify({ ...hello, nonce: 1 }),
+      ]) {
+        const link = await rawLink();
+        link.socket.send(frame);
+        assert.match(await link.closed, /message/);
+      }
+      const stranger = await rawLink();
+      stranger.socket.send(Buffer.alloc(1_000_000));
+      assert.equal(await stranger.closed, '');
 
-    const member = await provenLink();
-    member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES));
-    await until('a frame at the limit', async () => (await sessions()).includes('guest'));
-    member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES + 1));
-    await member.closed;
-    await until('the guest to go', async () => (await sessions()).split('\n').length === 1);
-    assert.ok((await sessions()).includes(window.id));
+      const member = await provenLink();
+      member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES));
+      await until('a frame at the limit', async () => (await sessions()).includes('guest'));
+      member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES + 1));
+      await member.closed;
+      await until('the guest to go', async () => (await sessions()).split('\n').length === 1);
+      assert.ok((await sessions()).includes(window.id));
+    });
   });
 
   it('applies the Origin and Host guards to upgrades', async () => {

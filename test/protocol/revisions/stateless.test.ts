@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { Agent } from '../../rig/agent';
 import { aborted, tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 import { post, WAYS } from './doors';
 
@@ -184,19 +185,22 @@ describe('revision 2026-07-28', () => {
       assert.match(await second, /denied/);
     });
 
-    it('does not run twice when the hub was killed in between', async () => {
-      const hub = await site().spawn().joined();
-      const window = await site().spawn().joined();
-      const door = { port: site().port, token: site().token('hub-token') };
-      const params = { name: 'act', arguments: { tag: 'once' }, _meta: { callId: 'a' } };
-      const send = () => replyOf(door, 'tools/call', params, { query: `?session_id=${window.id}` });
-      const lost = assert.rejects(send());
-      await until('the call', () => site().journal().length);
-      await hub.end();
-      await lost;
-      await until('the new hub', () => window.role === 'hub');
-      assert.match((await send()).result.content[0].text, /sent before.*may have run/);
-      assert.deepEqual(site().journal(), [`once ${window.id}`]);
+    slow(() => {
+      it('does not run twice when the hub was killed in between', async () => {
+        const hub = await site().spawn().joined();
+        const window = await site().spawn().joined();
+        const door = { port: site().port, token: site().token('hub-token') };
+        const params = { name: 'act', arguments: { tag: 'once' }, _meta: { callId: 'a' } };
+        const send = () =>
+          replyOf(door, 'tools/call', params, { query: `?session_id=${window.id}` });
+        const lost = assert.rejects(send());
+        await until('the call', () => site().journal().length);
+        await hub.end();
+        await lost;
+        await until('the new hub', () => window.role === 'hub');
+        assert.match((await send()).result.content[0].text, /sent before.*may have run/);
+        assert.deepEqual(site().journal(), [`once ${window.id}`]);
+      });
     });
   });
 });
