@@ -28,10 +28,10 @@ async function fuzz(parser) {
   const child = fork(path.join(__dirname, 'worker.ts'), [parser, values.seed, String(ms)], {
     timeout: ms + GRACE_MS,
   });
-  let latest = { cases: 0, property: '' };
+  let latest = { cases: 0, trying: '' };
   child.on('message', (message: typeof latest) => (latest = message));
   const [code] = await once(child, 'close');
-  const outcome = code === null ? `STUCK in "${latest.property}"` : code ? 'FAILED' : 'ok';
+  const outcome = code === null ? `STUCK in ${latest.trying}` : code ? 'FAILED' : 'ok';
   console.log(`${parser.padEnd(18)}${String(latest.cases).padStart(10)} cases  ${outcome}`);
   if (code !== 0) process.exitCode = 1;
 }

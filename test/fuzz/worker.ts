@@ -32,7 +32,7 @@ async function fuzz() {
   assert.ok(left.size > 0);
   for (let seed = Number(firstSeed); left.size > 0 && performance.now() < end; seed++) {
     for (const [name, property] of left) {
-      await new Promise((sent) => process.send({ cases, property: name }, sent));
+      await new Promise((sent) => process.send({ cases, trying: `"${name}", seed ${seed}` }, sent));
       const { counterexample, errorInstance } = await fc.check(bounded(property), {
         seed,
         numRuns: CASES_PER_TURN,

@@ -4,12 +4,14 @@ import assert from 'node:assert/strict';
 import { toml } from '../../core/src/connect/toml-format';
 import { callerOf, newSessionId } from '../../core/src/endpoint/session';
 import { requestIdIn } from '../../core/src/mcp/stdio';
+import { riskOf } from '../../core/src/rules/risky-arguments';
+import { readLine } from '../../core/src/rules/shell-line';
 import { parseLaunchFile } from '../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';
 import { Variables } from '../../providers/external-mcp/src/config/variables';
 import { syntaxOf } from '../../providers/ide/src/languages/syntax';
-import { pathFilter } from '../../providers/ide/src/search/patterns';
+import { pathFilter, queryArguments } from '../../providers/ide/src/search/patterns';
 import { mentionsIn } from '../../providers/ide/src/uses/mentions';
 import { marker, MarkerScanner } from '../../providers/terminal/src/shells/markers';
 
@@ -41,7 +43,25 @@ describe('found by fuzzing', () => {
 
   it('an unknown variable is not put down to a missing folder', () => {
     const variables = new Variables({ env: {}, home: '/', folder: '/w', platform: 'linux' });
-    assert.throws(() => variables.expand('${workspaceFolders}'), /is not set/);
+    for (const text of ['${workspaceFolders}', '${env:workspaceFolder}'])
+      assert.throws(() => variables.expand(text), /is not set/);
+  });
+
+  it('a line of shell that nests without end is given up, and so asked about', () => {
+    for (const line of [
+      '$((sh \n'.repeat(14_000),
+      '${ '.repeat(30_000),
+      'env '.repeat(20_000),
+      'find -exec '.repeat(20),
+      'find -exec '.repeat(9000),
+    ])
+      assert.ok(readLine(line, 'bash').isOpaque);
+    assert.ok(!readLine(`${'env '.repeat(8)}ls`, 'bash').isOpaque);
+  });
+
+  it('a risky flag is found after thousands of arguments', () => {
+    const [{ words }] = readLine(`find ${'a '.repeat(45_000)}-delete`, 'bash').commands;
+    assert.match(riskOf(words, 1), /-delete/);
   });
 
   it('the neighbours in an inline TOML table keep their values and types', () => {
@@ -50,6 +70,11 @@ describe('found by fuzzing', () => {
       toml.set(`s = { ${rest} }\n`, 's', 'ours', { n: 2 }),
       `s = { ${rest}, ours = { n = 2 } }\n`,
     );
+  });
+
+  it('a pattern of thousands of unclosed brackets is passed on', () => {
+    const query = '['.repeat(MANY);
+    assert.ok(queryArguments(query, true, true).includes(`--regexp=${query}`));
   });
 
   it('a search may be limited to /', () => {

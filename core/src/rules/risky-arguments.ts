@@ -111,20 +111,25 @@ export function riskOf(words: readonly Word[], covered: number): string | undefi
       kind === 'unknown' || (kind === 'pattern' && isKnown && !/^[\w./]/.test(value)),
   );
   if (unread) return `gives ${program} an argument that is worked out as it runs`;
-  const risky = rest.find((word, index) => isRisky(program, words, covered + index, word));
-  return risky && `gives ${program} "${risky.value}", which can run or write something`;
+  const operands = words.slice(1, covered).filter((word) => !isFlag(word));
+  for (const word of rest) {
+    if (isRisky(program, operands, word))
+      return `gives ${program} "${word.value}", which can run or write something`;
+    if (!isFlag(word)) operands.push(word);
+  }
+  return undefined;
 }
 
 function takesCode(program: string): boolean {
   return INTERPRETERS.test(program) || SHELLS.has(program);
 }
 
-function isRisky(program: string, words: readonly Word[], at: number, word: Word): boolean {
+/** @param operands The earlier arguments that are no flags. */
+function isRisky(program: string, operands: readonly Word[], word: Word): boolean {
   const { value } = word;
   const [name] = value.split('=', 1) as [string];
   if (FOR_EVERY_PROGRAM.has(name.toLowerCase())) return true;
 
-  const operands = words.slice(1, at).filter((each) => !isFlag(each));
   if (operands.length === 0 && (program === 'git' || takesCode(program))) {
     if (isFlag(word) ? !HARMLESS_LEADING.has(value) : /^\/(dev|proc)\//.test(value)) return true;
   }

@@ -56,6 +56,7 @@ const RUNNERS = new Map<string, Runner>(
 
 export const SHELLS = setOf('sh bash dash ash zsh ksh mksh yash fish csh tcsh pwsh powershell cmd');
 const FIND_ACTIONS = setOf('-exec -execdir -ok -okdir');
+const MAX_FIND_ACTIONS = 20;
 const FROM_INPUT: Word = { value: '…', kind: 'unknown' };
 
 export function nestedIn(words: readonly Word[]): Nested {
@@ -66,7 +67,7 @@ export function nestedIn(words: readonly Word[]): Nested {
   if (program === 'trap') return { script: rest.filter((word) => !isFlag(word)).slice(0, 1) };
   if (program === 'alias') return { script: rest.map(afterEquals) };
   if (program === 'watch') return { script: withoutLeading(rest, /^(-.*|[\d.]+)$/) };
-  if (program === 'find') return { commands: inFind(words) };
+  if (program === 'find') return inFind(words);
   if (program === 'command' && /^-[vV]$/.test(rest[0]?.value ?? '')) return {};
   const runner = RUNNERS.get(program);
   return runner ? inRunner(program, runner, words) : {};
@@ -96,14 +97,17 @@ function withInput(words: readonly Word[], at: number): Word[] {
   return markUnknown(words.slice(at), words[flag]!.value.slice(2) || words[flag + 1]!.value);
 }
 
-function inFind(words: readonly Word[]): Nested['commands'] {
-  return words.flatMap(({ value }, index) => {
+function inFind(words: readonly Word[]): Nested {
+  if (words.filter(({ value }) => FIND_ACTIONS.has(value)).length > MAX_FIND_ACTIONS)
+    return { isLost: true };
+  const commands = words.flatMap(({ value }, index) => {
     if (!FIND_ACTIONS.has(value)) return [];
     const after = words.slice(index + 1);
     const end = after.findIndex((word) => word.value === ';' || word.value === '+');
     const inner = markUnknown(end < 0 ? after : after.slice(0, end), '{}');
     return inner.length > 0 ? [{ at: index + 1, words: inner }] : [];
   });
+  return { commands };
 }
 
 function inShell(rest: readonly Word[]): Nested {

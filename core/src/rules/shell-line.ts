@@ -24,6 +24,10 @@ export type Dialect = 'bash' | 'sh' | 'other';
 
 const MAX_LENGTH = 100_000;
 const MAX_NESTING = 8;
+/** The parser tries each open bracket in more than one way, to the end of the text. */
+const MAX_BRACKETS = 40;
+/** A word counts again for each command that runs it. */
+const MAX_WORDS = 200_000;
 const UNREADABLE = 'could not be read as a shell command';
 const NOT_SH = 'uses syntax that only bash has';
 const SETS_VARIABLE = 'sets a variable';
@@ -54,6 +58,7 @@ export function readLine(source: string, dialect: Dialect, input?: string): Shel
 class LineReader {
   readonly line: ShellLine = { commands: [], inputs: [], isOpaque: false };
   private depth = 0;
+  private wordCount = 0;
 
   constructor(
     private readonly isBash: boolean,
@@ -61,7 +66,8 @@ class LineReader {
   ) {}
 
   read(source: string): void {
-    if (source.length > MAX_LENGTH || this.depth >= MAX_NESTING) return this.lose();
+    if (source.length > MAX_LENGTH || this.depth >= MAX_NESTING || isTooBracketed(source))
+      return this.lose();
     // A terminal acts on control characters, and a joined line can split any token.
     if (/(?![\n\t])\p{Cc}|\S\\\n/u.test(source)) this.lose();
     this.depth++;
@@ -134,6 +140,8 @@ class LineReader {
   }
 
   private add(command: ShellCommand, documents: readonly string[]): void {
+    this.wordCount += command.words.length;
+    if (this.wordCount > MAX_WORDS || runnersAround(command) > MAX_NESTING) return this.lose();
     this.line.commands.push(command);
     if (command.words[0]!.kind !== 'literal') {
       return this.lose('works out the name of a program as it runs');
@@ -169,7 +177,8 @@ class LineReader {
 
   private checkWord(text: string, value: string): void {
     // Wherever bash takes a word for a variable's name, it runs what is in the index.
-    if (/\w\[.*(\$\(|`)/s.test(value)) this.lose();
+    const index = value.search(/\w\[/);
+    if (index >= 0 && /\$\(|`/.test(value.slice(index))) this.lose();
     // An interactive shell would put an earlier command there.
     if (/![^\s="(]/.test(text.replace(/^([^'"]*)'[^']*'$/, '$1')))
       this.block('may recall an earlier command');
@@ -192,4 +201,17 @@ class LineReader {
     if (!this.line.isOpaque) this.line.obstacle = obstacle;
     this.line.isOpaque = true;
   }
+}
+
+function runnersAround({ outer }: ShellCommand): number {
+  return outer ? 1 + runnersAround(outer.command) : 0;
+}
+
+function isTooBracketed(source: string): boolean {
+  let open = 0;
+  for (const [bracket] of source.matchAll(/[(){}]/g)) {
+    open = '({'.includes(bracket) ? open + 1 : Math.max(open - 1, 0);
+    if (open > MAX_BRACKETS) return true;
+  }
+  return false;
 }

@@ -2,7 +2,7 @@
 import { shellQuote } from '@vscode-mcp/kit';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { restrictionOn, whyNotAllowed } from '../../../core/src/rules/judge-command';
+import { lineOf, restrictionOn, whyNotAllowed } from '../../../core/src/rules/judge-command';
 import { parseRules } from '../../../core/src/rules/rule-matching';
 import { readLine } from '../../../core/src/rules/shell-line';
 import { suggestRules } from '../../../core/src/rules/suggest-rules';
@@ -26,9 +26,10 @@ export default {
     shells,
     (command, shell) => {
       const rules = allowing({ ok: 'allow', git: 'allow', sed: 'allow', env: 'allow' });
-      restrictionOn({ command, shell }, parseRules({ 'git push -f': 'deny' }));
-      if (whyNotAllowed({ command, shell }, rules)) return;
-      const { commands, isOpaque } = readLine(command, shell === 'bash' ? 'bash' : 'sh');
+      const planned = { command, shell };
+      restrictionOn(planned, parseRules({ 'git push -f': 'deny' }));
+      if (whyNotAllowed(planned, rules)) return;
+      const { commands, isOpaque } = lineOf(planned);
       assert.ok(!isOpaque && commands.length > 0);
     },
   ),

@@ -92,7 +92,7 @@ export class Variables {
     if (!value && fallback !== undefined) return this.expand(fallback, withTilde);
     if (value !== undefined) return value;
     throw new Error(
-      /^workspace(Root|Folder|FolderBasename)$/.test(name)
+      !prefix && /^workspace(Root|Folder|FolderBasename)$/.test(name)
         ? `\${${name}} has no value, because no folder is open.`
         : `The variable ${name} is not set in the editor's environment. Set it and restart the editor, or give a default: \${${name}:-value}.`,
     );

@@ -38,7 +38,7 @@ export function queryArguments(
   const literal = (): string => query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   // A line break in the query stands for either kind in the file.
   const pattern = (isRegex ? query : literal()).replace(
-    /\r?\n|\[(?:\\.|[^\]\\])*\]|\\./g,
+    /\r?\n|\[(?:\\.|[^\]\\])*\]?|\\./g,
     (token) => (/^(\r?\n|\\n)$/.test(token) ? '(?:\\r?\\n)' : token),
   );
   return [
