@@ -5,6 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { scratch, until } from './support';
 
 const KEY_GAP_MS = 25;
+/** Far less than what any tool takes for a pause in the typing. */
+const LONGEST_GAP_MS = 200;
 const KEYS_BEFORE = 3;
 /** What a tool sets off can come after its result. */
 const KEYS_AFTER = 10;
@@ -174,7 +176,12 @@ export class Person {
       const key = '0123456789 '[this.keyCount++ % 11];
       await this.window.page.keyboard.type(key);
       typed += key;
-      await sleep(KEY_GAP_MS);
+      // A browser serves keys first, so on a slow machine they would starve all its other work.
+      const idle = this.window.page.evaluate(
+        (timeout) => new Promise((resolve) => requestIdleCallback(resolve, { timeout })),
+        LONGEST_GAP_MS,
+      );
+      await Promise.all([idle, sleep(KEY_GAP_MS)]);
     }
     return typed;
   }
