@@ -35,73 +35,77 @@ describe('the whole of an external server', () => {
   for (const isStateless of [false, true]) {
     const client = isStateless ? 'a client of 2026-07-28' : 'a client with a handshake';
 
-    it(`gives ${client} at the hub what server-everything gives directly`, async () => {
-      const entry = reference('everything', 'stdio');
-      const asked = [];
-      const answer = ({ message, requestedSchema }) => (
-        asked.push({ message, requestedSchema }),
-        { action: 'decline' }
-      );
-      const [direct, { connect }] = await Promise.all([
-        Agent.over(new StdioClientTransport({ ...entry, stderr: 'ignore' }), 'direct', { answer }),
-        serve({ e: entry }, { door: 'hub', isStateless }),
-      ]);
-      site().defer(() => direct.close());
-      const ours = await connect({ answer });
-      const same = async (ask) =>
-        assert.deepEqual(await ask(ours.client, 'e__'), await ask(direct.client, ''));
-      const described = async ({ client }, prefix) =>
-        (await client.listTools()).tools
-          // We also give it roots.
-          .filter(({ name }) => name.startsWith(prefix) && !name.includes('roots'))
-          .map(
-            ({
-              title,
-              description,
-              inputSchema: { properties: { session_id, ...properties } = {} },
-            }) => ({ title, description, properties }),
-          );
-      for (const agent of [ours, direct])
-        await until('its later tools', async () =>
-          (await agent.toolNames()).some((name) => name.includes('elicitation')),
+    slow(() => {
+      it(`gives ${client} at the hub what server-everything gives directly`, async () => {
+        const entry = reference('everything', 'stdio');
+        const asked = [];
+        const answer = ({ message, requestedSchema }) => (
+          asked.push({ message, requestedSchema }),
+          { action: 'decline' }
         );
-      assert.deepEqual(await described(ours, 'mcp__e__'), await described(direct, ''));
+        const [direct, { connect }] = await Promise.all([
+          Agent.over(new StdioClientTransport({ ...entry, stderr: 'ignore' }), 'direct', {
+            answer,
+          }),
+          serve({ e: entry }, { door: 'hub', isStateless }),
+        ]);
+        site().defer(() => direct.close());
+        const ours = await connect({ answer });
+        const same = async (ask) =>
+          assert.deepEqual(await ask(ours.client, 'e__'), await ask(direct.client, ''));
+        const described = async ({ client }, prefix) =>
+          (await client.listTools()).tools
+            // We also give it roots.
+            .filter(({ name }) => name.startsWith(prefix) && !name.includes('roots'))
+            .map(
+              ({
+                title,
+                description,
+                inputSchema: { properties: { session_id, ...properties } = {} },
+              }) => ({ title, description, properties }),
+            );
+        for (const agent of [ours, direct])
+          await until('its later tools', async () =>
+            (await agent.toolNames()).some((name) => name.includes('elicitation')),
+          );
+        assert.deepEqual(await described(ours, 'mcp__e__'), await described(direct, ''));
 
-      await same(async (client) => (await client.listResources()).resources);
-      await same(async (client) => (await client.listResourceTemplates()).resourceTemplates);
-      await same(async (client, prefix) =>
-        (await client.listPrompts()).prompts.map((each) => ({
-          ...each,
-          name: each.name.slice(prefix.length),
-        })),
-      );
-      const [{ uri }] = (await direct.client.listResources()).resources;
-      await same(async (client) => (await client.readResource({ uri })).contents);
-      await same(
-        async (client) =>
-          (await client.readResource({ uri: 'demo://resource/dynamic/text/7' })).contents[0].uri,
-      );
-      await same(
-        async (client, prefix) =>
-          (await client.getPrompt({ name: `${prefix}args-prompt`, arguments: { city: 'Oslo' } }))
-            .messages,
-      );
-      await same(async (client, prefix) => {
-        const ref = { type: 'ref/prompt', name: `${prefix}completable-prompt` };
-        return (await client.complete({ ref, argument: { name: 'department', value: 'E' } }))
-          .completion;
+        await same(async (client) => (await client.listResources()).resources);
+        await same(async (client) => (await client.listResourceTemplates()).resourceTemplates);
+        await same(async (client, prefix) =>
+          (await client.listPrompts()).prompts.map((each) => ({
+            ...each,
+            name: each.name.slice(prefix.length),
+          })),
+        );
+        const [{ uri }] = (await direct.client.listResources()).resources;
+        await same(async (client) => (await client.readResource({ uri })).contents);
+        await same(
+          async (client) =>
+            (await client.readResource({ uri: 'demo://resource/dynamic/text/7' })).contents[0].uri,
+        );
+        await same(
+          async (client, prefix) =>
+            (await client.getPrompt({ name: `${prefix}args-prompt`, arguments: { city: 'Oslo' } }))
+              .messages,
+        );
+        await same(async (client, prefix) => {
+          const ref = { type: 'ref/prompt', name: `${prefix}completable-prompt` };
+          return (await client.complete({ ref, argument: { name: 'department', value: 'E' } }))
+            .completion;
+        });
+        await assert.rejects(ours.client.readResource({ uri: 'demo://nothing' }), /not found/);
+        assert.equal(
+          await ours.text('mcp__e__trigger-elicitation-request'),
+          await direct.text('trigger-elicitation-request'),
+        );
+        assert.deepEqual(asked, [asked[1], asked[0]]);
+        assert.equal(asked.length, 2);
+
+        await ours.listen([uri]);
+        await ours.text('mcp__e__toggle-subscriber-updates');
+        await until('the update', () => updates(ours).includes(uri));
       });
-      await assert.rejects(ours.client.readResource({ uri: 'demo://nothing' }), /not found/);
-      assert.equal(
-        await ours.text('mcp__e__trigger-elicitation-request'),
-        await direct.text('trigger-elicitation-request'),
-      );
-      assert.deepEqual(asked, [asked[1], asked[0]]);
-      assert.equal(asked.length, 2);
-
-      await ours.listen([uri]);
-      await ours.text('mcp__e__toggle-subscriber-updates');
-      await until('the update', () => updates(ours).includes(uri));
     });
 
     for (const transport of ['stdio', 'HTTP']) {

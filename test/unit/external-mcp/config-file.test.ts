@@ -6,6 +6,7 @@ import {
   parseConfigFile,
   readConfigFile,
 } from '../../../providers/external-mcp/src/config/config-file';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 
 describe('reading a file of servers', () => {
@@ -59,17 +60,19 @@ describe('reading a file of servers', () => {
     for (const [content, message] of faults) assert.throws(() => parse(content), message);
   });
 
-  it('takes a file up to its limits, and none past them', async () => {
-    const many = (length) => JSON.stringify({ servers: { ...Array(length).fill({}) } });
-    assert.equal(Object.keys(parse(many(MAX_SERVERS)).servers).length, MAX_SERVERS);
-    assert.throws(() => parse(many(MAX_SERVERS + 1)), /over 100 servers/);
+  slow(() => {
+    it('takes a file up to its limits, and none past them', async () => {
+      const many = (length) => JSON.stringify({ servers: { ...Array(length).fill({}) } });
+      assert.equal(Object.keys(parse(many(MAX_SERVERS)).servers).length, MAX_SERVERS);
+      assert.throws(() => parse(many(MAX_SERVERS + 1)), /over 100 servers/);
 
-    const folder = scratch({
-      full: text.padEnd(MAX_FILE_BYTES - 3),
-      over: ' '.repeat(MAX_FILE_BYTES + 1),
+      const folder = scratch({
+        full: text.padEnd(MAX_FILE_BYTES - 3),
+        over: ' '.repeat(MAX_FILE_BYTES + 1),
+      });
+      assert.deepEqual((await readConfigFile(path.join(folder, 'full'))).servers, servers);
+      await assert.rejects(readConfigFile(path.join(folder, 'over')), /limit of 1 MiB/);
+      await assert.rejects(readConfigFile(folder), /not a regular file/);
     });
-    assert.deepEqual((await readConfigFile(path.join(folder, 'full'))).servers, servers);
-    await assert.rejects(readConfigFile(path.join(folder, 'over')), /limit of 1 MiB/);
-    await assert.rejects(readConfigFile(folder), /not a regular file/);
   });
 });
