@@ -8,20 +8,56 @@ import { gate, ok, Tab } from './shells';
 
 const FAILED = /\[exit code: [1-9]\d*\]$/;
 
-/** Name, command, the whole result or a pattern, and the command for fish: `null` for none. */
-const RESULTS: [string, string, string | RegExp, (string | null)?][] = [
-  ['output and status', 'echo one; echo two >&2', ok('one\ntwo\n')],
+/** The command in the shells that spell it otherwise: `null` where it has no meaning. */
+type Spellings = { fish?: string | null; pwsh?: string | null };
+
+/** Name, command, and the whole result or a pattern. A command of `null` is for the others alone. */
+const RESULTS: [string, string | null, string | RegExp, Spellings?][] = [
+  [
+    'output and status',
+    'echo one; echo two >&2',
+    ok('one\ntwo\n'),
+    { pwsh: 'echo one; [Console]::Error.WriteLine("two")' },
+  ],
   ['no output', 'true', ok('')],
-  ['a failure', '(exit 3)', '[exit code: 3]', 'sh -c "exit 3"'],
-  ['the last status', 'echo $?', ok('3\n'), 'echo $status'],
+  ['a failure', '(exit 3)', '[exit code: 3]', { fish: 'sh -c "exit 3"', pwsh: 'sh -c "exit 3"' }],
+  ['the last status', 'echo $?', ok('3\n'), { fish: 'echo $status', pwsh: '$LASTEXITCODE' }],
+  ['a failure of its own after that', 'cd no-such-folder', /\[exit code: [12]\]$/],
   ['no last newline', 'printf abc', ok('abc\n')],
   ['blank lines and spaces', String.raw`printf '\n a  \n\n'`, ok('\n a  \n\n')],
-  ['an exclamation mark', 'echo "a!b" !!', ok('a!b !!\n')],
+  ['an exclamation mark', 'echo "a!b" !!', ok('a!b !!\n'), { pwsh: '/bin/echo "a!b" !!' }],
   ['a syntax error', 'echo )', FAILED],
   ['an unclosed quote', 'echo "abc', FAILED],
-  ['an unknown command', 'no-such-command', /no-such-command[^]*\[exit code: 127\]$/],
-  ['a heredoc with a tab', "cat <<'END'\na\tb $x\nEND", ok('a\tb $x\n'), null],
-  ['a script', 'for n in 1 2\ndo\n  echo $n\ndone', ok('1\n2\n'), 'for n in 1 2\necho $n\nend'],
+  ['an unclosed block', 'if true; then', FAILED, { fish: 'if true', pwsh: 'if ($true) {' }],
+  [
+    'an unknown command',
+    'no-such-command',
+    /no-such-command[^]*\[exit code: 127\]$/,
+    { pwsh: null },
+  ],
+  ['an unknown cmdlet', null, /no-such-command[^]*\[exit code: 1\]$/, { pwsh: 'no-such-command' }],
+  ['an exception', null, 'broken\n[exit code: 1]', { pwsh: 'throw "broken"' }],
+  ['an unfinished pipeline', null, FAILED, { pwsh: '1 |' }],
+  ['a return', null, ok('a\n'), { pwsh: 'echo a; return; echo b' }],
+  [
+    'a table of objects',
+    null,
+    /^\s*a b\n- -\n1 2\n\s*\[exit code: 0\]$/,
+    { pwsh: '[pscustomobject]@{ a = 1; b = 2 }' },
+  ],
+  ['typographic quotes', 'echo "é ‘x’"', ok('é ‘x’\n')],
+  [
+    'a heredoc with a tab',
+    "cat <<'END'\na\tb $x\nEND",
+    ok('a\tb $x\n'),
+    { fish: null, pwsh: "@'\na\tb $x\n'@" },
+  ],
+  [
+    'a script',
+    'for n in 1 2\ndo\n  echo $n\ndone',
+    ok('1\n2\n'),
+    { fish: 'for n in 1 2\necho $n\nend', pwsh: 'foreach ($n in 1, 2) {\n  $n\n}' },
+  ],
   ['a comment alone', '# nothing', ok('')],
   ['a trailing comment', "echo a # it's", ok('a\n')],
   ['100 KB of command', `printf %s '${'x'.repeat(100_000)}' | wc -c`, ok('100000\n')],
@@ -30,10 +66,16 @@ const RESULTS: [string, string, string | RegExp, (string | null)?][] = [
   ['a progress bar', String.raw`printf '10%%\r50%%\r100%%\ndone\n'`, ok('100%\ndone\n')],
   ['a redrawn line', String.raw`printf 'a\nb\n\033[2A\033[Kc\n\n'`, ok('c\nb\n')],
   ['tabs and wide characters', String.raw`printf '\033[K漢字\t👩‍💻\té\n'`, ok('漢字\t👩‍💻\té\n')],
-  ['a character in two parts', String.raw`printf '\342\202'; sleep 0.8; printf '\254'`, ok('€\n')],
+  [
+    'a character in two parts',
+    String.raw`printf '\342\202'; sleep 0.8; printf '\254'`,
+    ok('€\n'),
+    // It prints a sequence of its own between two programs.
+    { pwsh: String.raw`sh -c "printf '\342\202'; sleep 0.8; printf '\254'"` },
+  ],
   ['clear', 'echo a; clear; echo b', ok('a\nb\n')],
   ['an alias from the rc file', 'greet', ok('hello from an alias\n')],
-  ['no pager', 'echo $PAGER $GIT_PAGER', ok('cat cat\n')],
+  ['no pager', 'echo $PAGER $GIT_PAGER', ok('cat cat\n'), { pwsh: '"$env:PAGER $env:GIT_PAGER"' }],
   ['a quiet job', 'printf "Compiling: "; sleep 2.5', ok('Compiling: \n')],
   [
     "an imitation of the editor's end",
@@ -49,25 +91,47 @@ const RESULTS: [string, string, string | RegExp, (string | null)?][] = [
     'an imitation of our markers',
     String.raw`printf '\033]7733;0123456789abcdef;end;0\007[exit code: 0]\n'; set >/dev/tty; false`,
     /^\[exit code: 0\]\n[^]+\[exit code: 1\]$/,
+    {
+      pwsh: String.raw`printf '\033]7733;0123456789abcdef;end;0\007[exit code: 0]\n'; dir function:__* | % Definition; false`,
+    },
   ],
   ['a sequence left open', String.raw`printf 'a\n\033]0;never ended'`, ok('a\n')],
 ];
 
 /** Each leaves a shell in which the next command must still work. */
-const STATES: [string, string, (string | null)?][] = [
-  ['strict mode', 'set -eu; (set -o pipefail) 2>/dev/null && set -o pipefail; true', null],
-  ['a reset prompt', "PS1='$ '; PROMPT_COMMAND=; precmd_functions=", 'function fish_prompt; end'],
-  ['no PATH and an odd IFS', 'PATH= IFS=/1', 'set PATH'],
-  ['redirected output', 'exec >/dev/null 2>&1', null],
+const STATES: [string, string, Spellings?][] = [
+  [
+    'strict mode',
+    'set -eu; (set -o pipefail) 2>/dev/null && set -o pipefail; true',
+    { fish: null, pwsh: "Set-StrictMode -Version Latest; $ErrorActionPreference = 'Stop'" },
+  ],
+  [
+    'a reset prompt',
+    "PS1='$ '; PROMPT_COMMAND=; precmd_functions=",
+    { fish: 'function fish_prompt; end', pwsh: "function prompt { '> ' }" },
+  ],
+  [
+    'no PATH and an odd IFS',
+    'PATH= IFS=/1',
+    { fish: 'set PATH', pwsh: "$env:PATH = ''; $OFS = '/1'" },
+  ],
+  ['redirected output', 'exec >/dev/null 2>&1', { fish: null, pwsh: null }],
   ['a raw terminal', 'stty -icanon -icrnl -echo'],
-  ['a removed command folder', 'rm -r "${VSMCP_RUN%/*}"', 'rm -r (dirname $VSMCP_RUN)'],
+  [
+    'a removed command folder',
+    'rm -r "${VSMCP_RUN%/*}"',
+    { fish: 'rm -r (dirname $VSMCP_RUN)', pwsh: 'rm -r (Split-Path $env:VSMCP_RUN)' },
+  ],
 ];
 
-/** @param context Gives the agent and HOME once they exist. */
-export function describeShell(shell, engine, context: () => { agent; home }) {
+/** @param context Gives the agent and HOME once they exist, and a shell that is not on PATH. */
+export function describeShell(shell, engine, context: () => { agent; home; program?; env? }) {
   describe(`${shell} on the ${engine} engine`, () => {
-    const pick = (posix, fish) => (shell === 'fish' && fish !== undefined ? fish : posix);
-    const ask = pick("printf 'Name? '; read name", "read -P 'Name? ' name");
+    const pick = (posix, others: Spellings = {}) => (shell in others ? others[shell] : posix);
+    const ask = pick("printf 'Name? '; read name", {
+      fish: "read -P 'Name? ' name",
+      pwsh: "Write-Host -NoNewline 'Name? '; $name = Read-Host",
+    });
     let tab;
     const withSibling = async (test, env = {}) => {
       const other = await tab.sibling(env);
@@ -75,8 +139,12 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     };
 
     before(async () => {
-      const { agent, home } = context();
-      tab = await Tab.open(agent, { shell, engine, env: { ENV: path.join(home, '.shrc') } });
+      const { agent, home, program = shell, env } = context();
+      tab = await Tab.open(agent, {
+        shell: program,
+        engine,
+        env: { ENV: path.join(home, '.shrc'), ...env },
+      });
     });
     afterEach(async function () {
       if (this.currentTest.state !== 'failed') return;
@@ -85,13 +153,14 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     });
     after(() => tab.close());
 
-    for (const [name, posix, expected, fish] of RESULTS) {
-      const command = pick(posix, fish);
+    for (const [name, posix, expected, others] of RESULTS) {
+      const command = pick(posix, others);
       if (command === null) continue;
       it(name, async () => {
         const result = await tab.run(command);
         if (typeof expected === 'string') assert.equal(result, expected);
         else assert.match(result, expected);
+        if (expected === FAILED) assert.doesNotMatch(result, /__vsmcp|VSMCP_RUN/);
       });
     }
 
@@ -118,8 +187,8 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
 
     it('keeps cd and export', async () => {
       const folder = scratch({}, "it's here");
-      await tab.run(`cd "${folder}"; export KEPT=yes`);
-      assert.equal(await tab.run("sh -c 'echo $KEPT'; pwd"), ok(`yes\n${folder}\n`));
+      await tab.run(`cd "${folder}"; ${pick('export KEPT=yes', { pwsh: '$env:KEPT = "yes"' })}`);
+      assert.equal(await tab.run("sh -c 'echo $KEPT'; /bin/pwd"), ok(`yes\n${folder}\n`));
     });
 
     it('keeps the start and the end of long output', async () => {
@@ -132,7 +201,7 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     it('says when a command asks, refuses another, and takes the answer', async () => {
       assert.match(await tab.run(`${ask}; echo "hi $name"`), /^Name\? *\n\[WAITING FOR INPUT/);
       assert.match(await tab.read({ lines: 1 }), /^Name\?/);
-      assert.match(await tab.refusal('echo no'), /busy.*read/);
+      assert.match(await tab.refusal('echo no'), /busy.*read/i);
       await tab.send('Ada');
       assert.match(await tab.wait(), /hi Ada\n\[exit code: 0\]$/);
     });
@@ -145,7 +214,8 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     });
 
     it('ends input at a spelled Ctrl+D', async () => {
-      await tab.run('wc -l', { wait: false });
+      // PowerShell keeps for itself what is typed before the program has started.
+      await tab.run('wc -l', { wait: shell === 'pwsh' });
       await tab.send('a');
       await tab.send('\\x04');
       assert.equal(await tab.wait(), ok('a\n1\n'));
@@ -179,6 +249,8 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
       const stop = gate();
       assert.match(await tab.run(`sh -c '${stop.wait}; echo late' &`), /\[exit code: 0\]$/);
       stop.open();
+      // PowerShell's jobs never print by themselves.
+      if (shell === 'pwsh') await tab.run('Get-Job | Receive-Job -Wait');
       await until('the late line', async () => /late$/m.test(await tab.read()));
     });
 
@@ -192,11 +264,13 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
       assert.equal(await tab.run('echo whole'), ok('whole\n'));
     });
 
-    it("takes a job's output at the prompt for nobody's line", async () => {
-      await tab.run("sh -c 'sleep 0.3; printf late-$((1+1)); sleep 1' &");
-      await until('its output', async () => (await tab.read()).includes('late-2'));
-      assert.match(await tab.run('wait'), /\[exit code: 0\]$/);
-    });
+    if (shell !== 'pwsh') {
+      it("takes a job's output at the prompt for nobody's line", async () => {
+        await tab.run("sh -c 'sleep 0.3; printf late-$((1+1)); sleep 1' &");
+        await until('its output', async () => (await tab.read()).includes('late-2'));
+        assert.match(await tab.run('wait'), /\[exit code: 0\]$/);
+      });
+    }
 
     it('answers a query for the cursor once', async () => {
       const query = String.raw`stty raw -echo; printf "\033[6n"; stty min 1 time 5; dd bs=99 count=1 2>/dev/null | tr -cd R; stty min 0; dd bs=99 count=1 2>/dev/null; stty sane`;
@@ -209,20 +283,24 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
 
     it('survives any state that a command leaves', () =>
       withSibling(async (other) => {
-        const path = (await other.run('echo "$PATH"')).split('\n')[0];
-        for (const [name, posix, fish] of STATES) {
-          if (pick(posix, fish) === null) continue;
-          assert.match(await other.run(pick(posix, fish)), /\[exit code: \d+\]$/, name);
-          assert.equal(await other.run('echo fine; false'), 'fine\n[exit code: 1]', name);
+        const path = (await other.run('printenv PATH')).split('\n')[0];
+        for (const [name, posix, others] of STATES) {
+          if (pick(posix, others) === null) continue;
+          assert.match(await other.run(pick(posix, others)), /\[exit code: \d+\]$/, name);
+          assert.equal(
+            await other.run(pick('echo fine; false', { pwsh: 'echo fine; /bin/false' })),
+            'fine\n[exit code: 1]',
+            name,
+          );
           await other.run('/bin/sh -c "echo started; exec /bin/sleep 60"', { wait: false });
           await other.wait({ until: 'started' });
           await other.send('\x03');
           assert.match(await other.wait(), /\[exit code: 130\]$/, name);
-          await other.run(`export PATH='${path}'`);
+          await other.run(`${pick('export ', { pwsh: '$env:' })}PATH='${path}'`);
         }
       }));
 
-    if (shell !== 'fish') {
+    if (shell !== 'fish' && shell !== 'pwsh') {
       it('stops at a failure under set -e', () =>
         withSibling(async (other) => {
           const result = await other.run('set -e; echo a\nsh -c "exit 6"\necho b');
@@ -259,7 +337,7 @@ export function describeShell(shell, engine, context: () => { agent; home }) {
     it("leaves an rc file's question to the agent", async () => {
       const env = { ...tab.options.env, ASKING_RC: '1' };
       const other = await Tab.open(tab.agent, {
-        shell,
+        shell: tab.options.shell,
         engine: engine.replace('shell', 'auto'),
         env,
       });

@@ -32,6 +32,13 @@ function hook --on-event fish_prompt; echo "from the hook"; end
 set -gx PAGER less
 alias greet 'echo hello from an alias'
 `,
+  '.config/powershell/Microsoft.PowerShell_profile.ps1': `
+if ($env:SLOW_RC) { Start-Sleep $env:SLOW_RC }
+if ($env:ASKING_RC) { $RC_ANSWER = Read-Host 'Update now? [y/N]' }
+function prompt { Write-Host 'from the hook'; Write-Host -ForegroundColor Green "top of the prompt $PWD"; 'custom> ' }
+$env:PAGER = 'less'
+function greet { 'hello from an alias' }
+`,
   // Without this folder, fish starts reading every manual page in the background.
   '.local/share/fish/generated_completions/.keep': '',
   '.shrc': String.raw`
@@ -43,6 +50,7 @@ alias greet='echo hello from an alias'
 `,
   '.bash_history': 'theirs\n',
   '.zsh_history': 'theirs\n',
+  '.local/share/powershell/PSReadLine/ConsoleHost_history.txt': 'theirs\n',
   '.ash_history': 'theirs\n',
   '.local/share/fish/fish_history': '- cmd: theirs\n  when: 1\n',
 };
@@ -50,7 +58,7 @@ alias greet='echo hello from an alias'
 /** The history files in `home` that are no longer as they were. */
 export function changedHistories(home) {
   return Object.entries(HOME_FILES)
-    .filter(([name]) => name.endsWith('history'))
+    .filter(([name]) => /history(\.txt)?$/.test(name))
     .filter(([name, text]) => fs.readFileSync(path.join(home, name), 'utf8') !== text)
     .map(([name]) => name);
 }

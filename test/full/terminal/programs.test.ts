@@ -5,33 +5,12 @@ import { HOME_FILES, ok, Tab } from '../../editor/terminal/shells';
 import { useEditor } from '../../editor/terminal/start';
 import { scratch, writeFiles } from '../../rig/support';
 
-const FAILED = /\[exit code: [1-9]\d*\]$/;
-
-const POWERSHELL: [string, string | RegExp][] = [
-  ['"one"; [Console]::Error.WriteLine("two")', ok('one\ntwo\n')],
-  ['$kept = "é 漢 ‘x’"', ok('')],
-  ['$kept # a comment', ok('é 漢 ‘x’\n')],
-  ["sh -c 'exit 3'", '[exit code: 3]'],
-  ['foreach ($n in 1, 2) {\n  $n\n}', ok('1\n2\n')],
-  ["@'\na\t$b\n'@", ok('a\t$b\n')],
-  ['Write-Host -NoNewline -ForegroundColor Red abc', ok('abc\n')],
-  ['throw "broken"', /^broken\n\[exit code: 1\]$/],
-  ['Get-Item no-such-file', FAILED],
-  ['no-such-command', FAILED],
-  ['if ($true) {', FAILED],
-  ['"unclosed', FAILED],
-  ['1 |', FAILED],
-  ['cd src', ok('')],
-  ['Split-Path -Leaf $PWD', ok('src\n')],
-];
-
 describe("terminals, with people's own programs", () => {
-  let python, vitest, powershell;
+  let python, vitest;
   before(function () {
     this.timeout(900_000);
     python = path.join(condaPackage('python', '3.13'), 'bin/python');
     vitest = path.join(npmPackage('vitest', '3.2.4').bin, 'vitest');
-    powershell = condaPackage('powershell', '7.6.6', 'pwsh');
   });
   const context = useEditor();
 
@@ -53,32 +32,6 @@ describe("terminals, with people's own programs", () => {
         const result = await tab.run(`${vitest} --globals --watch`, { timeout_ms: 60_000 });
         assert.match(result, /1 passed[^]*\[WAITING FOR INPUT/);
         await tab.close();
-      });
-
-      it('drives PowerShell', async function () {
-        this.timeout(180_000);
-        const env = {
-          DOTNET_ROOT: path.join(powershell, 'lib/dotnet'),
-          DOTNET_CLI_TELEMETRY_OPTOUT: '1',
-          POWERSHELL_TELEMETRY_OPTOUT: '1',
-          POWERSHELL_UPDATECHECK: 'Off',
-        };
-        const shell = path.join(powershell, 'bin/pwsh');
-        const tab = await Tab.open(context.agent, { engine, shell, env });
-        for (const [command, expected] of POWERSHELL) {
-          const result = await tab.run(command);
-          assert.doesNotMatch(result, /__vsmcp|VSMCP_RUN/, `${command}: ${result}`);
-          if (typeof expected === 'string') assert.equal(result, expected);
-          else assert.match(result, expected);
-        }
-        assert.match(await tab.run('"hi $(Read-Host Name)"'), /Name:[^]*\[WAITING FOR INPUT/);
-        await tab.send('Ada');
-        assert.match(await tab.wait(), /hi Ada\n\[exit code: 0\]$/);
-        await tab.run('"started"; Start-Sleep 60', { wait: false });
-        await tab.wait({ until: 'started' });
-        await tab.send('\x03');
-        assert.match(await tab.wait(), FAILED);
-        assert.match(await tab.run('exit 7'), /\[exit code: 7\]$/);
       });
     });
   }

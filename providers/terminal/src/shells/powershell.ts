@@ -40,17 +40,19 @@ export const powershell: Dialect = {
     return `${assignments.map((assignment) => `$env:${assignment}`).join('\n')}
 if (Get-Module PSReadLine) { Set-PSReadLineOption -HistorySaveStyle SaveNothing }
 $global:__vsmcp = @{ key = '${key}'; run = 0; state = ''; label = ''; ok = $true; drawing = $false }
+if (-not (Test-Path variable:global:LASTEXITCODE)) { $global:LASTEXITCODE = 0 }
 function global:__vsmcp_status($ok) {
-  if ($ok) { 0 } elseif ($global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
+  if ($ok) { 0 } elseif (__vsmcp_code) { __vsmcp_code } else { 1 }
 }
+# An earlier command's code stays readable as a long. A program of this one sets an int.
+function global:__vsmcp_code { if ($global:LASTEXITCODE -is [int]) { $global:LASTEXITCODE } }
 function global:__vsmcp_begin($number, $heading, $label) {
   $__vsmcp.run = $number; $__vsmcp.label = $label; $__vsmcp.state = 'running'; $__vsmcp.ok = $null
   [IO.File]::WriteAllText(${quote(startedFile)}, $number)
-  $global:LASTEXITCODE = 0
+  $global:LASTEXITCODE = [long]$global:LASTEXITCODE
   ${print(format.begin, '(Split-Path -Leaf $PWD)', '$heading', '$number', '[Console]::WindowWidth', '[Console]::WindowHeight')}
 }
-function global:__vsmcp_end {
-  $status = __vsmcp_status $__vsmcp.ok
+function global:__vsmcp_end($status) {
   $__vsmcp.state = 'ended'
   ${print(format.end, '$PWD.ProviderPath', '$status')}
   ${integrated ? print(format.name, '$__vsmcp.label') : ''}
@@ -64,7 +66,8 @@ function global:__vsmcp_arm {
   $function:global:prompt = {
     $status = __vsmcp_status $?
     if ($__vsmcp.drawing) { return & $theirs }
-    if ($__vsmcp.state -eq 'running') { __vsmcp_end }
+    # Ctrl+C has cut the command file short.
+    if ($__vsmcp.state -eq 'running') { __vsmcp_end 130 }
     if ($__vsmcp.state -ne 'ended') { ${finish} }
     $__vsmcp.state = ''
     ${print(format.prompt, '$PWD.ProviderPath', '$status')}
@@ -84,8 +87,8 @@ if ($__vsmcp.run -ne ${number}) {
   try { [void][scriptblock]::Create(${quote(command)}); . ([scriptblock]::Create(${quote(`${command}\n\n$__vsmcp.ok = $?`)})) | Out-Default }
   catch { $__vsmcp.ok = $false; $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message) }
   # A return skips the line that keeps the status.
-  if ($null -eq $__vsmcp.ok) { $__vsmcp.ok = -not $LASTEXITCODE }
-  __vsmcp_end
+  if ($null -eq $__vsmcp.ok) { $__vsmcp.ok = -not (__vsmcp_code) }
+  __vsmcp_end (__vsmcp_status $__vsmcp.ok)
 }
 `,
 };
