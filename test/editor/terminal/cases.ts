@@ -222,7 +222,11 @@ export function describeShell(shell, engine, context: () => { agent; home; progr
     });
 
     it('stops a whole script at Ctrl+C', async () => {
-      await tab.run('sh -c "echo started; exec sleep 60"\necho survived', { wait: false });
+      // PowerShell itself may go on, if a program dies of the key before its own handler has run.
+      const long = pick('sh -c "echo started; exec sleep 60"', {
+        pwsh: 'echo started; Start-Sleep 60',
+      });
+      await tab.run(`${long}\necho survived`, { wait: false });
       assert.match(await tab.wait({ until: 'started' }), /^started\n\[STILL RUNNING/);
       await tab.send('\\x03');
       assert.match(await tab.wait(), /^(\^C)?\s*\[exit code: 130\]$/);

@@ -7,6 +7,12 @@ const load = (file: string): string => `iex ([IO.File]::ReadAllText(${file}))`;
 /** On Windows: Ctrl+End and Ctrl+Home. */
 const clearLine = process.platform === 'win32' ? '\x1b[1;5F\x1b[1;5H' : CLEAR_LINE;
 
+/**
+ * The editor reports its integration before the first prompt, when a Unix terminal still turns
+ * Enter into a line feed, which PowerShell ignores. The keypad's Enter gets through.
+ */
+const earlyEnter = process.platform === 'win32' ? '\r' : '\x1bOM';
+
 /** An expression for the text of a format, which holds no raw escape. */
 function fill(format: string, ...values: string[]): string {
   let index = 0;
@@ -28,7 +34,7 @@ export const powershell: Dialect = {
     const setup = load(quote(setupFile));
     return integrated
       ? // A line that mentions a secret is kept out of the history file.
-        { args, typed: ` ${setup}; ${print(CLEAR_SCREEN)}; $__vsmcp_secret = 0\r` }
+        { args, typed: ` ${setup}; ${print(CLEAR_SCREEN)}; $__vsmcp_secret = 0${earlyEnter}` }
       : { args: [...args, '-NoLogo', '-NoExit', '-Command', setup] };
   },
 
