@@ -28,7 +28,7 @@ describe('a state folder on a disk that fails', () => {
       const call = (await running.connect()).text('write');
       (await until('a question', () => running.questions[0])).answer('trust');
       assert.equal(await call, 'ran');
-      assert.match(running.warnings[0], new RegExp(`trust was not stored.*${code}`));
+      assert.match(running.warnings[0], new RegExp(`your answer was not stored.*${code}`));
 
       const late = createBareWindow({ home, settings: { port: site().port } });
       site().defer(late.dispose);
