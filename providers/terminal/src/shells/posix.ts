@@ -59,7 +59,8 @@ __vsmcp_arm() {
 [[ $(trap -p EXIT) ]] || trap '${quietly('__vsmcp_exit')}' EXIT
 __vsmcp_arm
 `,
-  run: (context, run) => `${begin(context, run)}\n${evaluate('builtin eval --', run)}\n${END}\n`,
+  // After an unclosed quote, bash misreads the first word of the next line, so that is left empty.
+  run: (context, run) => `${begin(context, run)}\n${evaluate('builtin eval --', run)}\n\n${END}\n`,
 };
 
 export const zsh: Dialect = {
@@ -128,7 +129,7 @@ __vsmcp_arm() {
 }
 __vsmcp_arm
 `,
-  run: (context, run) => `${begin(context, run)}\n${evaluate('command eval', run)}\n${END}\n`,
+  run: (context, run) => `${begin(context, run)}\n${evaluate('command eval', run)}\n\n${END}\n`,
 };
 
 function hooks(context: ScriptContext, printf: string): string {
