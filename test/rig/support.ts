@@ -63,7 +63,8 @@ export function isAlive(pid) {
 /** A free port below the ephemeral range, where no other socket lands on it by chance. */
 export async function freePort(): Promise<number> {
   for (;;) {
-    const port = 10_000 + Math.floor(Math.random() * 17_000);
+    // `fetch` refuses port 10080.
+    const port = 10_100 + Math.floor(Math.random() * 16_900);
     const server = net.createServer();
     const isFree = await new Promise((resolve) => {
       server.once('error', () => resolve(false));

@@ -1,6 +1,7 @@
 // Runs on Node for Windows: the tests that a plan names, with a line of JSON for each.
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
+const { inspect } = require('node:util');
 
 const [planFile, isChild] = process.argv.slice(2);
 const { tests, report, without, env } = JSON.parse(fs.readFileSync(planFile, 'utf8'));
@@ -20,13 +21,13 @@ if (isChild) {
       process.exit();
     })
     .on('pass', (test) => note({ title: test.fullTitle(), ms: test.duration }))
-    .on('fail', (test, error) => note({ title: test.fullTitle(), error: error.stack }));
+    .on('fail', (test, error) => note({ title: test.fullTitle(), error: inspect(error) }));
 } else {
-  // The tests and their children need streams that work.
-  const { stderr } = spawnSync(process.execPath, [__filename, planFile, 'child'], {
+  // The tests need streams that work. A pipe would be held open by any process that they leave.
+  const log = `${report}.log`;
+  spawnSync(process.execPath, [__filename, planFile, 'child'], {
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'ignore', 'pipe'],
-    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', fs.openSync(log, 'w')],
   });
-  note({ stderr });
+  note({ stderr: fs.readFileSync(log, 'utf8') });
 }
