@@ -167,7 +167,9 @@ export class Desk {
     await this.page.mouse.move(0, 0);
     await this.agent.call('closeDiff');
     await this.window.run(async (vscode) => {
-      for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+      // A closed proposal's document can outlast its tab.
+      const isUnsaved = ({ isDirty, uri }) => isDirty && uri.scheme !== 'vscode-mcp-diff';
+      for (const document of vscode.workspace.textDocuments.filter(isUnsaved)) {
         await vscode.window.showTextDocument(document);
         await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }

@@ -34,7 +34,7 @@ export function diffTests(desk) {
     for (const [act, accepted] of [
       [() => desk.click('Accept'), true],
       [() => desk.click('Reject'), false],
-      [() => desk.tab('proposal from').locator('.codicon-close').click(), false],
+      [() => desk.tab('proposal from').locator('.tab-actions .action-label').click(), false],
     ] as const) {
       const { answer } = await desk.propose();
       await act();
