@@ -1,5 +1,7 @@
 const { reporters } = require('mocha');
 
+const END_MS = 60_000;
+
 /** The spec reporter, with each failure's reason as it happens, and closing on one plain line. */
 module.exports = class extends reporters.Spec {
   constructor(runner, options) {
@@ -12,5 +14,9 @@ module.exports = class extends reporters.Spec {
   epilogue() {
     super.epilogue();
     console.log(`${this.stats.passes} passed, ${this.stats.failures} failed`);
+    setTimeout(() => {
+      console.error(`Something is still open: ${process.getActiveResourcesInfo().join(', ')}`);
+      process.exit(1);
+    }, END_MS).unref();
   }
 };
