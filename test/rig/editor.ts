@@ -9,7 +9,7 @@ import { listExtensions } from '../../scripts/lib/extensions';
 import { codeServer, findChromium, OLDEST_EDITOR } from '../../scripts/lib/programs';
 import { Doors } from './doors';
 import { freePort, isAlive, root, scratch, until, writeFiles } from './support';
-import { EditorWindow } from './window';
+import { EditorWindow, START_TIMEOUT_MS } from './window';
 
 export const isOldestEditor = process.env.VSMCP_CODE_SERVER === OLDEST_EDITOR;
 
@@ -205,6 +205,7 @@ export class Editor {
       // Compressing the workbench for each window costs seconds, and loopback gains nothing.
       extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });
+    this.context.setDefaultNavigationTimeout(START_TIMEOUT_MS);
     await until('code-server to listen', () =>
       this.context.request.post(`${this.url}/login`, { form: { password }, maxRedirects: 0 }).then(
         (response) => response.status() === 302,

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { Agent } from './agent';
 import { isAlive, root, until } from './support';
 
-const START_TIMEOUT_MS = 80_000;
+export const START_TIMEOUT_MS = 80_000;
 
 /** One editor window: a browser page, and the extension host behind it. */
 export class EditorWindow {
@@ -30,7 +30,11 @@ export class EditorWindow {
         .map((name) => parseInt(name));
     const earlier = new Set(started());
     await load();
-    const newHost = () => started().find((pid) => !earlier.has(pid));
+    // Another window's host may start meanwhile.
+    const isOurs = (pid) =>
+      fs.readFileSync(path.join(this.editor.drivers, `${pid}.ready`), 'utf8') ===
+      JSON.stringify(this.folder ?? '');
+    const newHost = () => started().find((pid) => !earlier.has(pid) && isOurs(pid));
     try {
       this.pid = await until('the extension host', newHost, START_TIMEOUT_MS);
       this.record = await until("the window's record", () => this.findRecord(), START_TIMEOUT_MS);
