@@ -23,7 +23,7 @@ installDependencies();
 packageExtensions();
 const code = findOnPath('code');
 if (process.argv.includes('--demo')) {
-  ensureSystemPackages({ chromium: findChromium });
+  ensureSystemPackages({ 'chromium-headless-shell': findChromium });
   runNode(['-r', './test/rig/register.js', 'test/demo.ts']);
 } else if (code) {
   runNode([cli, 'install', '--editor', code, '--', ...profile]);

@@ -114,11 +114,12 @@ function codeServerFromNpm(version) {
   return { node: path.join(nodejs, 'bin/node'), entry: path.join(folder, 'out/node/entry.js') };
 }
 
+/** The headless shell comes first, since it takes a quarter less of the processor. */
 function findChromium() {
   const macChrome = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
   return (
     process.env.VSMCP_CHROMIUM ??
-    findOnPath('chromium', 'chromium-browser', 'google-chrome') ??
+    findOnPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome') ??
     (fs.existsSync(macChrome) ? macChrome : undefined)
   );
 }

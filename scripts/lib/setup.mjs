@@ -38,7 +38,7 @@ export function packageExtensions() {
 export function installTestPrograms({ full = false } = {}) {
   const onPath = (name) => () => findOnPath(name);
   ensureSystemPackages({
-    chromium: findChromium,
+    'chromium-headless-shell': findChromium,
     git: onPath('git'),
     'clangd-19': onPath('clangd-19'),
     less: onPath('less'),

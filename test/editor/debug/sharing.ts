@@ -38,38 +38,46 @@ export function sharing(bench) {
     await bench.window.run((vscode) => vscode.window.terminals.forEach((each) => each.dispose()));
   });
 
-  it('gives each agent its own session, and the person their keys', async () => {
-    const other = await bench.window.connect({ name: 'second-agent' });
-    const third = await bench.window.connect({ name: 'third-agent' });
-    await breakAt('loop.js', 4);
-    await other.text('debug_breakpoints', { action: 'add', file: 'sum.py', line: 7 });
-    const person = await personInFile(bench);
-    let theirs;
-    await person.typeThrough(async () => {
-      await text('start', { file: 'loop.js' });
-      assert.match(await third.text('debug_state'), /^Stopped \(breakpoint\) at loop\.js:4/);
-      const stop = await other.text('debug_start', { file: 'sum.py' });
-      assert.match(stop, /"loop\.js" \(paused, started by test-agent\)/);
-      theirs = /debug_session (\w+)/.exec(stop)[1];
-      assert.match(await control('next'), /^Stopped \(step\) at loop\.js:5/);
-      await bench.statusItem('test-agent: loop.js:5').waitFor();
-      await bench.statusItem('second-agent: sum.py:7').waitFor();
-      await bench.window.screenshot('debug-two-agents');
-    });
+  slow(() => {
+    it('gives each agent its own session, and the person their keys', async () => {
+      const other = await bench.window.connect({ name: 'second-agent' });
+      const third = await bench.window.connect({ name: 'third-agent' });
+      await breakAt('loop.js', 4);
+      await other.text('debug_breakpoints', { action: 'add', file: 'sum.py', line: 7 });
+      const person = await personInFile(bench);
+      let theirs;
+      await person.typeThrough(async () => {
+        await text('start', { file: 'loop.js' });
+        assert.match(await third.text('debug_state'), /^Stopped \(breakpoint\) at loop\.js:4/);
+        const stop = await other.text('debug_start', { file: 'sum.py' });
+        assert.match(stop, /"loop\.js" \(paused, started by test-agent\)/);
+        theirs = /debug_session (\w+)/.exec(stop)[1];
+        assert.match(await control('next'), /^Stopped \(step\) at loop\.js:5/);
+        await bench.statusItem('test-agent: loop.js:5').waitFor();
+        await bench.statusItem('second-agent: sum.py:7').waitFor();
+        await bench.window.screenshot('debug-two-agents');
+      });
 
-    assert.match(
-      await text('breakpoints', { action: 'clear' }),
-      /^Removed 1 .* Kept 1 that another agent/,
-    );
-    await person.typeThrough(async () => {
-      assert.match(await control('continue', PAST_THE_EDITORS_MOVE), /STILL RUNNING/);
-      assert.match(await third.error('debug_stop'), /name one of these.*test-agent.*second-agent/);
-      assert.match(await text('stop'), /"loop\.js" terminated/);
-      assert.match(await text('stop'), /^That session had already ended/);
-      assert.match(await error('control', { action: 'next' }), /"loop\.js", which has terminated/);
-      assert.match(await control('next', { debug_session: theirs }), /at sum\.py:6/);
+      assert.match(
+        await text('breakpoints', { action: 'clear' }),
+        /^Removed 1 .* Kept 1 that another agent/,
+      );
+      await person.typeThrough(async () => {
+        assert.match(await control('continue', PAST_THE_EDITORS_MOVE), /STILL RUNNING/);
+        assert.match(
+          await third.error('debug_stop'),
+          /name one of these.*test-agent.*second-agent/,
+        );
+        assert.match(await text('stop'), /"loop\.js" terminated/);
+        assert.match(await text('stop'), /^That session had already ended/);
+        assert.match(
+          await error('control', { action: 'next' }),
+          /"loop\.js", which has terminated/,
+        );
+        assert.match(await control('next', { debug_session: theirs }), /at sum\.py:6/);
+      });
+      await leaveFile(bench);
     });
-    await leaveFile(bench);
   });
 
   slow(() => {
@@ -98,13 +106,15 @@ export function sharing(bench) {
     });
   });
 
-  it('follows the steps of a person who takes over', async () => {
-    await breakAt('sum.js', 2);
-    await text('start', { file: 'sum.js' });
-    await bench.lookAt('sum.js', 2);
-    await bench.window.command('workbench.action.debug.stepOver');
-    await until('the editor to show the step', async () => (await bench.shownLine()) === 3);
-    await bench.statusItem('test-agent').waitFor({ state: 'hidden' });
+  slow(() => {
+    it('follows the steps of a person who takes over', async () => {
+      await breakAt('sum.js', 2);
+      await text('start', { file: 'sum.js' });
+      await bench.lookAt('sum.js', 2);
+      await bench.window.command('workbench.action.debug.stepOver');
+      await until('the editor to show the step', async () => (await bench.shownLine()) === 3);
+      await bench.statusItem('test-agent').waitFor({ state: 'hidden' });
+    });
   });
 
   it("shows the agents' exception filter, which a click turns off", async () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { configFile, Marker } from '../../fixtures/external-mcp/servers';
+import { slow } from '../../rig/slow';
 import { until, writeFiles } from '../../rig/support';
 
 export function consentTests(desk) {
@@ -52,12 +53,14 @@ export function consentTests(desk) {
       );
     });
 
-    it('survives a reload, and reformatting', async () => {
-      const text = `// ours\r\n${JSON.stringify({ servers: { repo: entry } }, null, 4)}`;
-      writeFiles(desk.folder, { '.mcp.json': Buffer.from(`\ufeff${text}`, 'utf16le') });
-      await desk.reload();
-      await desk.listed('mcp__repo__echo');
-      assert.equal(marker.starts.length, 2);
+    slow(() => {
+      it('survives a reload, and reformatting', async () => {
+        const text = `// ours\r\n${JSON.stringify({ servers: { repo: entry } }, null, 4)}`;
+        writeFiles(desk.folder, { '.mcp.json': Buffer.from(`\ufeff${text}`, 'utf16le') });
+        await desk.reload();
+        await desk.listed('mcp__repo__echo');
+        assert.equal(marker.starts.length, 2);
+      });
     });
 
     for (const field of ['command', 'args', 'env', 'cwd']) {
@@ -83,34 +86,36 @@ export function consentTests(desk) {
       });
     }
 
-    it('waits while the person edits the file, and says so to an agent', async () => {
-      const { page } = desk.window;
-      await desk.window.run(
-        async (vscode, file) => {
-          await vscode.window.showTextDocument(vscode.Uri.file(file));
-        },
-        path.join(desk.folder, '.mcp.json'),
-      );
-      // The editor may still hold the file as an earlier test had it.
-      await until('the cursor to be placed', () =>
-        desk.window.run(async (vscode) => {
-          const { document } = vscode.window.activeTextEditor;
-          const offset = document.getText().indexOf('more');
-          const at = document.positionAt(offset);
-          await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
-          return offset > 0;
-        }),
-      );
-      await page.keyboard.type('much-');
-      await desk.window.command('workbench.action.files.save');
-      await desk.window.notification('when you leave the file').waitFor();
-      assert.match(await desk.agent.error('mcp__repo__echo'), /waiting for the user's consent/);
-      assert.equal(await desk.dialog.count(), 0);
-      await desk.window.command('notifications.clearAll');
-      await desk.window.command('workbench.action.closeAllEditors');
-      assert.match(await desk.dialog.innerText(), /much-more/);
-      await desk.answer('Start Servers');
-      await desk.listed('mcp__repo__echo');
+    slow(() => {
+      it('waits while the person edits the file, and says so to an agent', async () => {
+        const { page } = desk.window;
+        await desk.window.run(
+          async (vscode, file) => {
+            await vscode.window.showTextDocument(vscode.Uri.file(file));
+          },
+          path.join(desk.folder, '.mcp.json'),
+        );
+        // The editor may still hold the file as an earlier test had it.
+        await until('the cursor to be placed', () =>
+          desk.window.run(async (vscode) => {
+            const { document } = vscode.window.activeTextEditor;
+            const offset = document.getText().indexOf('more');
+            const at = document.positionAt(offset);
+            await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
+            return offset > 0;
+          }),
+        );
+        await page.keyboard.type('much-');
+        await desk.window.command('workbench.action.files.save');
+        await desk.window.notification('when you leave the file').waitFor();
+        assert.match(await desk.agent.error('mcp__repo__echo'), /waiting for the user's consent/);
+        assert.equal(await desk.dialog.count(), 0);
+        await desk.window.command('notifications.clearAll');
+        await desk.window.command('workbench.action.closeAllEditors');
+        assert.match(await desk.dialog.innerText(), /much-more/);
+        await desk.answer('Start Servers');
+        await desk.listed('mcp__repo__echo');
+      });
     });
 
     it('holds Never Here through a reload and a change, until the servers are reloaded', async () => {

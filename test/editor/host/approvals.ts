@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 
 export default function (rig) {
@@ -155,42 +156,44 @@ export default function (rig) {
     assert.equal(await rig.agent.text('greet', { who: 'x' }), 'Hello, x');
   });
 
-  it('keeps Always Allow, Trust This Agent and the pause through a reload', async () => {
-    for (const [name, button] of [
-      ['trusted', 'Trust This Agent'],
-      ['other', 'Always Allow touch other'],
-    ]) {
-      const agent = await rig.window.connect({ name });
-      const first = touch(name, {}, agent);
-      await rig.window.answer(`touch ${name}`, button);
+  slow(() => {
+    it('keeps Always Allow, Trust This Agent and the pause through a reload', async () => {
+      for (const [name, button] of [
+        ['trusted', 'Trust This Agent'],
+        ['other', 'Always Allow touch other'],
+      ]) {
+        const agent = await rig.window.connect({ name });
+        const first = touch(name, {}, agent);
+        await rig.window.answer(`touch ${name}`, button);
+        assert.deepEqual(
+          [(await first).isError, (await touch(name, {}, agent)).isError],
+          [false, false],
+        );
+      }
+
+      const before = rig.window.record;
+      await rig.window.command('vscode-mcp.pauseAgents');
+      await rig.window.reload();
       assert.deepEqual(
-        [(await first).isError, (await touch(name, {}, agent)).isError],
-        [false, false],
+        [rig.window.record.port, rig.window.record.sessionId],
+        [before.port, before.sessionId],
       );
-    }
+      rig.agent = await rig.window.connect();
+      assert.match((await touch('other')).text, /paused/);
+      await statusItem('Agents paused').click();
+      await statusItem('VS Code MCP').waitFor();
+      assert.equal((await touch('other')).isError, false);
+      const trusted = await rig.window.connect({ name: 'trusted' });
+      assert.equal((await touch('still', {}, trusted)).isError, false);
+      await isAsked('another');
 
-    const before = rig.window.record;
-    await rig.window.command('vscode-mcp.pauseAgents');
-    await rig.window.reload();
-    assert.deepEqual(
-      [rig.window.record.port, rig.window.record.sessionId],
-      [before.port, before.sessionId],
-    );
-    rig.agent = await rig.window.connect();
-    assert.match((await touch('other')).text, /paused/);
-    await statusItem('Agents paused').click();
-    await statusItem('VS Code MCP').waitFor();
-    assert.equal((await touch('other')).isError, false);
-    const trusted = await rig.window.connect({ name: 'trusted' });
-    assert.equal((await touch('still', {}, trusted)).isError, false);
-    await isAsked('another');
-
-    const revoking = rig.window.command('vscode-mcp.revokeTrust');
-    await rig.window.page
-      .locator('.quick-input-list .monaco-list-row', { hasText: 'trusted' })
-      .click();
-    await revoking;
-    await isAsked('revoked', trusted);
+      const revoking = rig.window.command('vscode-mcp.revokeTrust');
+      await rig.window.page
+        .locator('.quick-input-list .monaco-list-row', { hasText: 'trusted' })
+        .click();
+      await revoking;
+      await isAsked('revoked', trusted);
+    });
   });
 
   it("follows the person's command rules, and not the repository's", async () => {

@@ -1,3 +1,4 @@
+import { slow } from '../../rig/slow';
 import { besidePersonTests } from './beside-person';
 import { commandTests } from './commands';
 import { dependentTests } from './dependents';
@@ -18,7 +19,9 @@ describe('language tools, in the editor', () => {
   after(() => editor?.stop());
 
   // First: after the windows below, the editor opens a workspace file without its folders.
-  describe('with several folders', () => multiRootTests(() => editor));
+  slow(() => {
+    describe('with several folders', () => multiRootTests(() => editor));
+  });
 
   describe('with one folder', () => {
     const project = new Project();
@@ -36,5 +39,7 @@ describe('language tools, in the editor', () => {
     describe('beside a person', () => besidePersonTests(project));
   });
 
-  describe('with files that import each other', () => dependentTests(() => editor));
+  slow(() => {
+    describe('with files that import each other', () => dependentTests(() => editor));
+  });
 });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { Agent } from '../../rig/agent';
+import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 import { claudeLocks } from './claude';
 import { hears } from './desk';
@@ -88,43 +89,46 @@ export function companionTests(desk) {
     assert.equal(await statusOf(desk.window.record.port), 401);
   });
 
-  it('gemini: follows the setting, needs its token, and answers by notification', async () => {
-    const [oxio] = oxioFiles();
-    assert.deepEqual(geminiFiles(), []);
-    await desk.window.configure({ 'vscode-mcp.companions': ['gemini'] });
-    const { port, authToken, workspacePath } = await until('the file', () => geminiFiles()[0]);
-    assert.deepEqual([workspacePath, oxioFiles()], [desk.folder, []]);
-    await assert.rejects(statusOf(oxio.port), /ECONN/);
-    assert.equal(await statusOf(port), 401);
-    const environment = await terminalEnvironment();
-    assert.match(environment, new RegExp(`^GEMINI_CLI_IDE_SERVER_PORT=${port}$`, 'm'));
-    assert.doesNotMatch(environment, new RegExp(`OXIO_IDE_PORT|${authToken}`));
+  slow(() => {
+    it('gemini: follows the setting, needs its token, and answers by notification', async () => {
+      const [oxio] = oxioFiles();
+      assert.deepEqual(geminiFiles(), []);
+      await desk.window.configure({ 'vscode-mcp.companions': ['gemini'] });
+      const { port, authToken, workspacePath } = await until('the file', () => geminiFiles()[0]);
+      assert.deepEqual([workspacePath, oxioFiles()], [desk.folder, []]);
+      await assert.rejects(statusOf(oxio.port), /ECONN/);
+      assert.equal(await statusOf(port), 401);
+      const environment = await terminalEnvironment();
+      assert.match(environment, new RegExp(`^GEMINI_CLI_IDE_SERVER_PORT=${port}$`, 'm'));
+      assert.doesNotMatch(environment, new RegExp(`OXIO_IDE_PORT|${authToken}`));
 
-    const agent = await connect({ port, token: authToken });
-    const filePath = desk.path('lines.txt');
-    const open = (newContent) => agent.call('openDiff', { filePath, newContent });
-    const answers = () => agent.notifications.filter(({ method }) => method.startsWith('ide/diff'));
-    await open('replaced');
-    const long = 'a long proposal\n'.repeat(5000);
-    assert.deepEqual((await open(long)).content, []);
-    const closed = await agent.text('closeDiff', { filePath, suppressNotification: true });
-    assert.deepEqual(JSON.parse(closed), { content: long });
-    await open('accepted');
-    await desk.read('lines.txt');
-    await desk.click('Accept');
-    await until('the answer', () => answers().length > 0);
-    assert.deepEqual(
-      answers().map(({ method, params }) => [method, params]),
-      [['ide/diffAccepted', { filePath, content: 'accepted' }]],
-    );
+      const agent = await connect({ port, token: authToken });
+      const filePath = desk.path('lines.txt');
+      const open = (newContent) => agent.call('openDiff', { filePath, newContent });
+      const answers = () =>
+        agent.notifications.filter(({ method }) => method.startsWith('ide/diff'));
+      await open('replaced');
+      const long = 'a long proposal\n'.repeat(5000);
+      assert.deepEqual((await open(long)).content, []);
+      const closed = await agent.text('closeDiff', { filePath, suppressNotification: true });
+      assert.deepEqual(JSON.parse(closed), { content: long });
+      await open('accepted');
+      await desk.read('lines.txt');
+      await desk.click('Accept');
+      await until('the answer', () => answers().length > 0);
+      assert.deepEqual(
+        answers().map(({ method, params }) => [method, params]),
+        [['ide/diffAccepted', { filePath, content: 'accepted' }]],
+      );
 
-    await open('abandoned');
-    await agent.close();
-    await desk.noDiffs();
+      await open('abandoned');
+      await agent.close();
+      await desk.noDiffs();
 
-    await desk.window.configure({ 'vscode-mcp.companions': null });
-    await until('oxio to return', () => oxioFiles().length > 0);
-    assert.deepEqual([oxioFiles(), geminiFiles()], [[oxio], []]);
+      await desk.window.configure({ 'vscode-mcp.companions': null });
+      await until('oxio to return', () => oxioFiles().length > 0);
+      assert.deepEqual([oxioFiles(), geminiFiles()], [[oxio], []]);
+    });
   });
 
   it('remove their files when the window closes', async () => {

@@ -61,19 +61,21 @@ export function editingTests(desk) {
     assert.deepEqual(await answer, { accepted: true });
   });
 
-  it('closes by its tab, by Escape and by closeDiff, with no prompt and the edits kept', async () => {
-    for (const close of [
-      () => saved().then(() => desk.tab('proposal from').locator('.tab-actions a').click()),
-      () => desk.press('Escape'),
-      () => desk.agent.call('closeDiff'),
-    ]) {
-      const { answer } = await edit();
-      await close();
-      assert.deepEqual(await answer, { accepted: false });
-      assert.deepEqual(await desk.diffTabs(), []);
-      assert.match(await reopen('data.json'), /^\{ "é":1, {3}\r?\n/);
-      await desk.clear();
-    }
+  slow(() => {
+    it('closes by its tab, by Escape and by closeDiff, with no prompt and the edits kept', async () => {
+      for (const close of [
+        () => saved().then(() => desk.tab('proposal from').locator('.tab-actions a').click()),
+        () => desk.press('Escape'),
+        () => desk.agent.call('closeDiff'),
+      ]) {
+        const { answer } = await edit();
+        await close();
+        assert.deepEqual(await answer, { accepted: false });
+        assert.deepEqual(await desk.diffTabs(), []);
+        assert.match(await reopen('data.json'), /^\{ "é":1, {3}\r?\n/);
+        await desk.clear();
+      }
+    });
   });
 
   it('stays until a pause when a newer one replaces it, and keeps every key', async () => {

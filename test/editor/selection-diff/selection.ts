@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 import { hears } from './desk';
 
@@ -56,31 +57,33 @@ export function selectionTests(desk) {
     }
   });
 
-  it('survives terminals, an output panel and a diff, and ends with its tab', async () => {
-    await desk.select('lines.txt', [1, 0, 1, 3]);
-    await desk.terminal();
-    assert.deepEqual(await selection(), TWO);
+  slow(() => {
+    it('survives terminals, an output panel and a diff, and ends with its tab', async () => {
+      await desk.select('lines.txt', [1, 0, 1, 3]);
+      await desk.terminal();
+      assert.deepEqual(await selection(), TWO);
 
-    await desk.window.run((vscode) => {
-      const channel = vscode.window.createOutputChannel('Noise');
-      channel.appendLine('some output');
-      channel.show();
+      await desk.window.run((vscode) => {
+        const channel = vscode.window.createOutputChannel('Noise');
+        channel.appendLine('some output');
+        channel.show();
+      });
+      await desk.page.locator('.view-line', { hasText: 'output' }).click();
+      await desk.press('Control+a');
+      assert.deepEqual(await selection(), TWO);
+
+      await desk.propose();
+      await desk.clickProposal();
+      assert.deepEqual(await selection(), TWO);
+      await desk.agent.call('closeDiff');
+
+      await desk.terminal({ location: 2 });
+      await desk.page.locator('.editor-instance .xterm').waitFor();
+      assert.deepEqual(await selection(), TWO);
+
+      await desk.tab('lines.txt').click({ button: 'middle' });
+      await hears(desk.agent, null);
     });
-    await desk.page.locator('.view-line', { hasText: 'output' }).click();
-    await desk.press('Control+a');
-    assert.deepEqual(await selection(), TWO);
-
-    await desk.propose();
-    await desk.clickProposal();
-    assert.deepEqual(await selection(), TWO);
-    await desk.agent.call('closeDiff');
-
-    await desk.terminal({ location: 2 });
-    await desk.page.locator('.editor-instance .xterm').waitFor();
-    assert.deepEqual(await selection(), TWO);
-
-    await desk.tab('lines.txt').click({ button: 'middle' });
-    await hears(desk.agent, null);
   });
 
   it('is marked when it is in a proposal, and held back there for a private file', async () => {
