@@ -2,14 +2,13 @@ import type { Disposable } from '@vscode-mcp/api';
 import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { prepareTaskTerminal } from '../internals/task-terminal';
 import { readyPatterns } from './matchers';
 import { TaskOutput } from './output';
 import { keyOf, type PlannedTask } from './plan';
 
 /** The editor tells extensions nothing of a task that it cannot start. */
 const START_TIMEOUT_MS = 45_000;
-/** Seen on 1.99, and gone by 1.114: no output of the first task in a terminal reaches extensions. */
-const MISSES_FIRST_OUTPUT = /^1\.(99|10\d|11[0-3])\./.test(vscode.version);
 const QUIET: vscode.TaskPresentationOptions = {
   reveal: vscode.TaskRevealKind.Never,
   panel: vscode.TaskPanelKind.Shared,
@@ -80,7 +79,7 @@ export class Execution implements Disposable {
   async launch(dependencies?: readonly Execution[]): Promise<void> {
     const task = this.planned.task!;
     const isOpaque = task.isBackground && task.execution instanceof vscode.CustomExecution;
-    if (MISSES_FIRST_OUTPUT) await openIdleTerminal(task);
+    await prepareTaskTerminal(task, QUIET, START_TIMEOUT_MS);
     if (isOpaque) void this.runAsPreLaunchTask();
     else await vscode.tasks.executeTask(dependencies ? task : quietCopy(this.planned));
     const pending = [this, ...(dependencies ?? []).filter((each) => !each.hasStarted)];
@@ -147,26 +146,6 @@ function quietCopy({ task: original, key, matchers }: PlannedTask): vscode.Task 
   copy.isBackground = isBackground;
   copy.presentationOptions = QUIET;
   return copy;
-}
-
-/** Runs a task that does nothing, whose terminal the next one takes over. */
-async function openIdleTerminal({ scope }: vscode.Task): Promise<void> {
-  const key = randomUUID();
-  const idle = new vscode.Task(
-    { type: 'vscode-mcp', key },
-    scope ?? vscode.TaskScope.Workspace,
-    'Starting',
-    'vscode-mcp',
-    new vscode.ShellExecution('exit'),
-  );
-  idle.presentationOptions = QUIET;
-  const ended = deferred();
-  const listener = vscode.tasks.onDidEndTask(({ execution }) => {
-    if (execution.task.definition.key === key) ended.resolve();
-  });
-  vscode.tasks.executeTask(idle).then(undefined, () => ended.resolve());
-  await within(ended.promise, START_TIMEOUT_MS);
-  listener.dispose();
 }
 
 function namedMatchers(): unknown[] {

@@ -48,6 +48,8 @@ export class TaskOutput implements Disposable {
   }
 
   follow(processId: number): void {
+    // Every terminal without a process has the id -1, so that names none of them.
+    if (processId <= 0) return;
     this.processId = processId;
     this.search();
   }
