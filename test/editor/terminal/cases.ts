@@ -240,6 +240,7 @@ export function describeShell(shell, engine, context: () => { agent; home; progr
       assert.ok(results.every((result) => result.includes('[STILL RUNNING')));
       stop.open();
       results.push(await tab.wait());
+      assert.match(results.at(-1), /^end \d+\n\[exit code: 0\]$/m);
       const lines = results.join('\n').match(/^(line|end) \d+$/gm);
       const count = Number(lines.pop().slice('end '.length));
       assert.deepEqual(
