@@ -57,22 +57,27 @@ export default function (rig) {
         'execute',
         waitAtGate('bridge'),
       );
-      const inFlight = agent.error('execute', waitAtGate('hub'));
+      // Until a call has its stream, no other hub can end it in words.
+      let streams = 0;
+      const options = { onresumptiontoken: () => streams++ };
+      const inFlight = agent.error('execute', waitAtGate('hub'), options);
       const tree = stubbornTree();
-      const doomed = agent.error('execute', {
-        command: tree.command,
-        session_id: hub.record.sessionId,
-      });
+      const doomed = agent.error(
+        'execute',
+        { command: tree.command, session_id: hub.record.sessionId },
+        options,
+      );
       await tree.pids();
       await until(
         'both calls',
-        () => fs.existsSync(`${gate}.bridge`) && fs.existsSync(`${gate}.hub`),
+        () => streams === 2 && fs.existsSync(`${gate}.bridge`) && fs.existsSync(`${gate}.hub`),
       );
 
       let isCalling = true;
       const answers = new Set();
       const caller = (async () => {
-        while (isCalling)
+        // A closed client fails without yielding, which would freeze mocha after a failure.
+        while (isCalling && agent.client.transport)
           await pwd(agent, session_id).then(
             (folder) => answers.add(folder),
             () => {},
