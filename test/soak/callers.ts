@@ -186,6 +186,7 @@ export class Callers {
 
   private problem(tool, text) {
     this.problems.push(`${tool}: ${text.slice(0, 300)}`);
+    console.log(this.problems.at(-1));
     return 'wrong';
   }
 }
