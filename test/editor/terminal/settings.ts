@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { slow } from '../../rig/slow';
+import { until } from '../../rig/support';
 import { ok, Tab } from './shells';
 
 export function describeSettings(context) {
@@ -54,6 +56,24 @@ export function describeSettings(context) {
       assert.equal(await next.run('ls -l /proc/$$/fd | grep -c ptmx'), '0\n[exit code: 1]');
       await next.close();
     });
+
+    slow(() =>
+      it('leaves the editor nothing of a closed pty terminal to keep', async () => {
+        const next = await tab.sibling();
+        await context.window.run((vscode, name, { state }) => {
+          const { creationOptions } = vscode.window.terminals.find((each) => each.name === name);
+          state.pty = new WeakRef(creationOptions.pty);
+        }, next.name);
+        await next.close();
+        await until('it to be collected', () =>
+          context.window.run((_vscode, _arg, { require, state }) => {
+            // This collects the garbage.
+            require('node:v8').queryObjects(WeakRef, { format: 'count' });
+            return state.pty.deref() === undefined;
+          }),
+        );
+      }),
+    );
 
     it('outputBufferLines bounds the buffer and a result', () =>
       withSetting('outputBufferLines', 4, async () => {

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { queryObjects } from 'node:v8';
 import { localPath } from '../../../providers/debug/src/session/bindings';
 import { Handles, MAX_HANDLES } from '../../../providers/debug/src/session/handles';
+import { Run } from '../../../providers/debug/src/session/run';
 import { MAX_ENDED_RUNS } from '../../../providers/debug/src/session/runs';
 import { conversations, me } from './sessions';
 
@@ -193,6 +195,12 @@ describe('debug sessions', () => {
     assert.ok(runs.select(me, 'd1'));
     open();
     assert.throws(() => runs.select(me, 'd1'), /No debug session is named/);
+  });
+
+  it('lets go of the sessions that it has forgotten', () => {
+    const before = queryObjects(Run, { format: 'count' });
+    for (let count = 0; count < 5 * MAX_ENDED_RUNS; count++) open().adapter.end();
+    assert.ok(queryObjects(Run, { format: 'count' }) <= before + MAX_ENDED_RUNS + 1);
   });
 
   it("fills in an adapter's refusal", () => {

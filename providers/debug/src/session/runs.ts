@@ -39,9 +39,7 @@ export class Runs implements Disposable {
       run = new Run(`d${++this.count}`, session);
       adapter = run.root;
       run.onDidChange(() => this.changes.fire());
-      const ended = this.all.filter((old) => old.ended).sort((a, b) => a.endOrder - b.endOrder);
-      const forgotten = ended.slice(0, -MAX_ENDED_RUNS);
-      this.all = [...this.all.filter((old) => !forgotten.includes(old)), run];
+      this.all = [...withoutOldest(this.all), run];
     }
     this.additions.fire({ run, adapter });
     this.changes.fire();
@@ -154,9 +152,16 @@ export class Runs implements Disposable {
   }
 }
 
+/** Apart from `add`, whose listener would keep alive whatever that scope holds. */
+function withoutOldest(runs: readonly Run[]): Run[] {
+  const forgotten = endedInOrder(runs).slice(0, -MAX_ENDED_RUNS);
+  return runs.filter((run) => !forgotten.includes(run));
+}
+
 function lastEnded(runs: readonly Run[]): Run | undefined {
-  return runs
-    .filter((run) => run.ended)
-    .sort((a, b) => a.endOrder - b.endOrder)
-    .at(-1);
+  return endedInOrder(runs).at(-1);
+}
+
+function endedInOrder(runs: readonly Run[]): Run[] {
+  return runs.filter((run) => run.ended).sort((a, b) => a.endOrder - b.endOrder);
 }

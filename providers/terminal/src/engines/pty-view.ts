@@ -7,14 +7,20 @@ import { Throttle } from './throttle';
 export function openPtyView(name: string, listener: ViewListener): View {
   const output = new vscode.EventEmitter<string>();
   const title = new vscode.EventEmitter<string>();
+  const end = new vscode.EventEmitter<void>();
   const throttle = new Throttle((text) => output.fire(text));
   const tab = openTab({
     name,
     pty: {
       onDidWrite: output.event,
       onDidChangeName: title.event,
+      onDidClose: end.event,
       open: () => throttle.open(),
-      close: listener.closed,
+      close() {
+        listener.closed();
+        // The editor keeps a pseudoterminal, and with it all of our terminal, until it hears this.
+        end.fire();
+      },
       handleInput: listener.typed,
       setDimensions: listener.resized,
     },
