@@ -125,18 +125,26 @@ export class Callers {
   }
 
   private async keepCalling(random, at) {
-    const { doors } = this.world.editor;
-    const options = { isStateless: at >= 4 };
     let agent;
     while (this.isRunning) {
       await sleep(random.below(600));
-      agent ??= await (at % 2 ? doors.bridge(options) : doors.hubAgent(options)).catch(
-        () => undefined,
-      );
-      if (agent && (await this.callOnce(agent, random)) === 'dropped') agent = undefined;
+      agent ??= await this.connect(at).catch(() => undefined);
+      if (agent) await this.callOnce(agent, random);
+      if (!agent?.client.transport) agent = undefined;
     }
     await agent?.transport.terminateSession?.();
     await agent?.close();
+  }
+
+  private async connect(at) {
+    const { doors } = this.world.editor;
+    const options = { isStateless: at >= 4 };
+    if (at % 2) return doors.bridge(options);
+    const agent = await doors.hubAgent(options);
+    // The revision resumes no stream, and the SDK leaves it to its user to give up on a broken one.
+    if (options.isStateless)
+      agent.client.onerror = ({ message }) => /stream disconnected/.test(message) && agent.close();
+    return agent;
   }
 
   private async callOnce(agent, random) {
@@ -153,7 +161,6 @@ export class Callers {
     await interrupting;
     const outcome = ending === 'no answer' ? `${fate}, no answer` : ending;
     this.world.tally[outcome] = (this.world.tally[outcome] ?? 0) + 1;
-    return fate;
   }
 
   private call(agent, { folder }, kind, { session_id = undefined, signal = undefined } = {}) {
@@ -175,17 +182,18 @@ export class Callers {
         if (!isError && (expected.test?.(text) ?? text.includes(expected))) return 'answered';
         // A terminal that is closed under a command ends it with an ordinary result.
         const isClear = (isError || tool === 'terminal_run') && CLEAR_ERROR.test(text);
-        return isClear ? 'clear error' : this.problem(tool, text);
+        return isClear ? 'clear error' : this.problem(agent, tool, text);
       },
       ({ message }) =>
         SOCKET_ERROR.test(message) || /has closed/.test(message)
           ? 'no answer'
-          : this.problem(tool, message),
+          : this.problem(agent, tool, message),
     );
   }
 
-  private problem(tool, text) {
-    this.problems.push(`${tool}: ${text.slice(0, 300)}`);
+  private problem({ options, transport }, tool, text) {
+    const client = `${options.isStateless ? '2026' : '2025'}, ${transport.constructor.name}`;
+    this.problems.push(`${tool} (${client}): ${text.slice(0, 300)}`);
     console.log(this.problems.at(-1));
     return 'wrong';
   }

@@ -94,7 +94,9 @@ let numbered = 0;
 
 /** The editor names a tab after whatever runs in it, so several are `bash`, and not for long. */
 function nameOf(terminal: vscode.Terminal): string {
-  if (terminal.creationOptions.name) return inert(terminal.name);
+  const given = terminal.creationOptions.name;
+  // A new tab has no name until its process is up.
+  if (given) return inert(terminal.name || given);
   if (!numbers.has(terminal)) numbers.set(terminal, ++numbered);
   return `#${numbers.get(terminal)}`;
 }
