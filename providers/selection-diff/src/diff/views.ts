@@ -110,8 +110,11 @@ export class DiffViews implements Screen, vscode.Disposable {
     const shown = this.steps.run(async () => {
       if (diff.ending) return;
       const takeFocus = takesFocus();
-      const { index, behind } = placeDiff(this.groups(), takeFocus);
-      await openDiffTab(diff, index, behind ? 'behind' : takeFocus ? 'focused' : 'in front');
+      const groups = this.groups();
+      const { index, behind } = placeDiff(groups, takeFocus);
+      // In an empty group it shows all the same, unless the person has just opened a file there.
+      const yields = behind || (!takeFocus && groups[index]?.shows === 'nothing');
+      await openDiffTab(diff, index, yields ? 'behind' : takeFocus ? 'focused' : 'in front');
       if (!diff.ending && !diff.hadTab) throw new Error('The editor did not open the diff.');
       if (replaces && !behind) this.guard.hold('accepted', Promise.resolve());
     });
