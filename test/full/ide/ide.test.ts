@@ -119,8 +119,12 @@ function ownSources() {
   config.compilerOptions.paths = {
     '@vscode-mcp/api': ['./core/api/index.d.ts'],
     '@vscode-mcp/kit': ['./core/kit/src/index.ts'],
-    '@vscode-mcp/core': ['./core/src/index.ts'],
-    '@vscode-mcp/core/*': ['./core/src/*/index.ts', './core/src/*.ts'],
+    ...Object.fromEntries(
+      Object.entries<string>(require('../../../core/package.json').exports).map(([name, file]) => [
+        path.posix.join('@vscode-mcp/core', name),
+        [`./${path.posix.join('core', file)}`],
+      ]),
+    ),
   };
   return {
     ...Object.fromEntries(files.map((file) => [path.relative(root, file), fs.readFileSync(file)])),
