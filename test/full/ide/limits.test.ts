@@ -60,6 +60,21 @@ describe("the language tools' limits", function () {
     });
   });
 
+  it('takes no "all clear" from a build that ended as the file was opened', async () => {
+    project.write({ 'built.toy': 'def b\nend\n' });
+    await project.window.run((vscode) => {
+      const problems = vscode.languages.createDiagnosticCollection();
+      const error = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), 'Broken');
+      vscode.workspace.onDidOpenTextDocument(({ uri, languageId }) => {
+        if (languageId !== 'toy' || !uri.path.endsWith('/built.toy')) return;
+        problems.set(vscode.Uri.joinPath(uri, '../unloaded.toy'), [error]);
+        problems.set(uri, []);
+        setTimeout(() => problems.set(uri, [error]), 1500);
+      });
+    });
+    assert.match(await project.diagnose('built.toy'), /^built.toy:1:1 error Broken/);
+  });
+
   it('takes an answer after 40 s, and waits no longer than 45', async () => {
     await project.window.run((vscode) => {
       vscode.languages.registerHoverProvider('toy', {

@@ -25,6 +25,7 @@ const CANNOT_FIND_MODULE = 2307;
 const PUBLISH_TIMEOUT_MS = 10_000;
 /** Servers often report in stages. */
 const QUIET_MS = { builtIn: 60, added: 300, atMost: 3000 };
+const SECOND_REPORT_MS = 2500;
 
 /** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
@@ -144,6 +145,7 @@ export class Checker {
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
       await Promise.all(all.map((source) => sources.awaitReport(answer, source, document)));
+      if (languageId !== 'go') await this.awaitSecondReport(answer, document, heardAt);
       await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
       return work(this.gapsIn(answer, document, all));
     });
@@ -173,6 +175,19 @@ export class Checker {
       );
     }
     return silent.filter(({ isOwed }) => isOwed).map(({ name }) => `${name} has not reported`);
+  }
+
+  /** Where the first may predate the document's opening. A server need not send another. */
+  private async awaitSecondReport(
+    answer: Answer,
+    document: vscode.TextDocument,
+    heardAt: number,
+  ): Promise<void> {
+    const { history } = this.languages;
+    const acknowledgedAt = (history.of(document).acknowledgedAt ??= heardAt);
+    const patience = acknowledgedAt + SECOND_REPORT_MS - performance.now();
+    const isSure = (): boolean => !history.mayHaveCrossed(document);
+    await until(history.onDidReport, isSure, patience, answer.call.signal);
   }
 
   private async awaitQuiet(

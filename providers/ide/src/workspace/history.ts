@@ -17,6 +17,8 @@ export interface Report {
 interface DocumentHistory {
   /** When its servers were last told that it is open. */
   openedAt: number;
+  /** When they were first known to have heard that. */
+  acknowledgedAt?: number;
   /** The file on disk as it was when the unsaved edits began. */
   editedFrom?: string;
   readonly reports: Map<Reporter, Report>;
@@ -36,6 +38,8 @@ export class History implements Disposable {
   private forgottenAt = 0;
   /** For each language, who has reported on it, and whether also on a file with no problems. */
   private readonly reporters = new Map<string, Map<Reporter, boolean>>();
+  /** Those that also report on files which nobody has loaded, as after a build. */
+  private readonly builders = new WeakSet<Reporter>();
   private readonly reported = new Emitter<vscode.Uri>();
 
   readonly onDidReport = this.reported.event;
@@ -51,6 +55,7 @@ export class History implements Disposable {
       }),
       workspace.onDidOpenTextDocument((document) => {
         this.of(document).openedAt = this.openedAt = performance.now();
+        delete this.of(document).acknowledgedAt;
       }),
       workspace.onDidCloseTextDocument((document) => {
         this.of(document).reports.clear();
@@ -74,6 +79,14 @@ export class History implements Disposable {
     return [...this.of(document).reports.values()].filter(
       ({ version, languageId }) =>
         version === document.version && languageId === document.languageId,
+    );
+  }
+
+  /** Whether a report may be an earlier build's, which was on its way as the document opened. */
+  mayHaveCrossed(document: vscode.TextDocument): boolean {
+    const { acknowledgedAt = Infinity } = this.of(document);
+    return this.currentReports(document).some(
+      ({ reporter, at }) => at <= acknowledgedAt && this.builders.has(reporter),
     );
   }
 
@@ -110,7 +123,9 @@ export class History implements Disposable {
   }
 
   private noteReport(reporter: Reporter, uri: vscode.Uri, isEmpty: boolean): void {
-    for (const document of documentsAt(uri)) {
+    const documents = documentsAt(uri);
+    if (documents.length === 0 && !isEmpty) this.builders.add(reporter);
+    for (const document of documents) {
       const { version, languageId } = document;
       const report = { reporter, at: performance.now(), isEmpty, version, languageId };
       this.of(document).reports.set(reporter, report);
