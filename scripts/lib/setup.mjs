@@ -24,7 +24,7 @@ export function installDependencies() {
   });
 }
 
-/** Under `npm install -g <git url>`, these would send our own install to the global folder. */
+/** Under `npm install -g <git url>`, these would send our own npm, and vsce's, to the global folder. */
 function withoutNpmSettings(env) {
   const isPlace = (name) =>
     /^npm_config_(global|location|prefix|local_prefix|omit|dry_run)$/i.test(name);
@@ -32,7 +32,10 @@ function withoutNpmSettings(env) {
 }
 
 export function packageExtensions() {
-  runNode(['scripts/package.mjs']);
+  run(process.execPath, ['scripts/package.mjs'], {
+    cwd: root,
+    env: withoutNpmSettings(process.env),
+  });
 }
 
 export function installTestPrograms({ full = false } = {}) {
