@@ -117,6 +117,24 @@ describe('run provider: slow and rare cases', () => {
     assert.equal(await text('run_tests', { file: 'test' }), '3 passed, 0 failed, 1 skipped');
   });
 
+  it('waits for a test extension that starts late in a new window', async () => {
+    const window = await bench.editor.open(scratch());
+    await window.run((vscode) => {
+      setTimeout(() => {
+        const controller = vscode.tests.createTestController('late', 'Late');
+        const item = controller.createTestItem('one', 'one');
+        controller.items.add(item);
+        controller.createRunProfile('Run', vscode.TestRunProfileKind.Run, (request) => {
+          const run = controller.createTestRun(request);
+          run.passed(item);
+          run.end();
+        });
+      }, 6000);
+    });
+    assert.equal(await (await window.connect()).text('run_tests'), '1 passed, 0 failed');
+    await window.close();
+  });
+
   it('tells no tests from no test extension', async () => {
     assert.match(await error('run_tests', { name: 'nope' }), /^No tests found[^]*sum > of three/);
     assert.match(await error('run_tests', { file: 'sum.js' }), /^No tests found[^]*sum\.spec\.js/);

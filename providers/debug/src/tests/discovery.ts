@@ -21,6 +21,7 @@ import {
 /** No event says that an extension has started, or has found its tests. */
 const PATIENCE_MS = 4000;
 const PATIENCE_FOR_START_MS = 20_000;
+const WINDOW_START_MS = 30_000;
 const RELOAD_TIMEOUT_MS = 2000;
 const POLL_MS = 250;
 const MAX_NAMES = 40;
@@ -109,11 +110,16 @@ async function search(
     );
     if (found.length > 0 && !isBusy) return found;
     if (!isRetry && file) await wakeExtensionsFor(file);
-    const mayBeStarting = runners.length === 0 && testExtensions().length > 0;
     if (!patience || isBusy)
-      patience = new Deadline(mayBeStarting ? PATIENCE_FOR_START_MS : PATIENCE_MS);
+      patience = new Deadline(runners.length === 0 ? patienceForStart() : PATIENCE_MS);
     if (patience.isOver) throw notFound(request, runners, inFile, call);
   }
+}
+
+/** Not every test extension says that it is one, and in a new window any may be about to start. */
+function patienceForStart(): number {
+  const usual = testExtensions().length > 0 ? PATIENCE_FOR_START_MS : PATIENCE_MS;
+  return Math.max(usual, WINDOW_START_MS - process.uptime() * 1000);
 }
 
 /** Extensions read a loaded file from the editor, whose copy lags behind one that was just written. */
