@@ -47,7 +47,7 @@ async function activationTime() {
       samples.baseline.push(timeSpent(marks, 'test.bare-extension'));
     }
     reportRatio({
-      name: 'Activation of the host and six providers, against one extension with a bare SDK server',
+      name: 'Activation of the host and its providers, against one extension with a bare SDK server',
       target: 2,
       ...samples,
     });
@@ -75,7 +75,7 @@ async function coldHolds() {
       await window.disconnectAgents();
     }
     reportHolds('Activation', activation, { limit: START_HOLD_MS });
-    reportHolds('The first tool list, which loads the six providers', firstList, {
+    reportHolds('The first tool list, which loads the providers', firstList, {
       limit: START_HOLD_MS,
     });
 
