@@ -131,7 +131,7 @@ describe('run provider: slow and rare cases', () => {
         });
       }, 6000);
     });
-    assert.equal(await (await window.connect()).text('run_tests'), '1 passed, 0 failed');
+    assert.equal(await (await window.connect()).text('run_tests'), '1 passed, 0 failed, 0 skipped');
     await window.close();
   });
 
