@@ -7,8 +7,9 @@ export interface Group {
 export interface Placement {
   /** One past the last group makes a new one. */
   readonly index: number;
-  /** Behind the group's front tab. */
-  readonly behind: boolean;
+  readonly as: 'focused' | 'in front' | 'behind';
+  /** Whether another diff is in front of it. */
+  readonly isQueued: boolean;
 }
 
 /**
@@ -24,6 +25,12 @@ export function placeDiff(groups: readonly Group[], takeFocus: boolean): Placeme
     ({ shows, isActive }) => shows === 'other' && !isActive,
   ];
   const group = preferences.map((suits) => groups.find(suits)).find(Boolean);
-  if (!group) return { index: groups.length, behind: false };
-  return { index: groups.indexOf(group), behind: group.shows === 'diff' };
+  const isQueued = group?.shows === 'diff';
+  // In an empty group it shows all the same, unless the person has just opened a file there.
+  const yields = isQueued || (!takeFocus && group?.shows === 'nothing');
+  return {
+    index: group ? groups.indexOf(group) : groups.length,
+    as: yields ? 'behind' : takeFocus ? 'focused' : 'in front',
+    isQueued,
+  };
 }

@@ -109,14 +109,10 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.showWaiting();
     const shown = this.steps.run(async () => {
       if (diff.ending) return;
-      const takeFocus = takesFocus();
-      const groups = this.groups();
-      const { index, behind } = placeDiff(groups, takeFocus);
-      // In an empty group it shows all the same, unless the person has just opened a file there.
-      const yields = behind || (!takeFocus && groups[index]?.shows === 'nothing');
-      await openDiffTab(diff, index, yields ? 'behind' : takeFocus ? 'focused' : 'in front');
+      const { index, as, isQueued } = placeDiff(this.groups(), takesFocus());
+      await openDiffTab(diff, index, as);
       if (!diff.ending && !diff.hadTab) throw new Error('The editor did not open the diff.');
-      if (replaces && !behind) this.guard.hold('accepted', Promise.resolve());
+      if (replaces && !isQueued) this.guard.hold('accepted', Promise.resolve());
     });
     return {
       shown,
