@@ -139,13 +139,14 @@ export class Checker {
         this.gapsIn(answer, document, [sources.server(document, [])]);
         return work([gap]);
       }
-      if (languageId === 'go') await answer.wait(this.goFlush.request(uri));
+      const canFlush = languageId === 'go';
+      if (canFlush) await answer.wait(this.goFlush.request(uri));
       const heardAt = performance.now();
 
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
       await Promise.all(all.map((source) => sources.awaitReport(answer, source, document)));
-      if (languageId !== 'go') await this.awaitSecondReport(answer, document, heardAt);
+      if (!canFlush) await this.awaitSecondReport(answer, document, heardAt);
       await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
       return work(this.gapsIn(answer, document, all));
     });
