@@ -65,6 +65,21 @@ export class Project {
     writeFiles(this.folder, files);
   }
 
+  /** A new window's file watcher starts late, and never tells of what was written before. */
+  async untilWatched() {
+    await this.window.run((vscode, _arg, { state }) => {
+      const watcher = vscode.workspace.createFileSystemWatcher('**/*.probe');
+      for (const event of [watcher.onDidCreate, watcher.onDidChange]) {
+        event(() => (watcher.dispose(), (state.isWatched = true)));
+      }
+    });
+    await until("the editor's watcher", async () => {
+      this.write({ 'watcher.probe': '' });
+      return this.window.run((_vscode, _arg, { state }) => state.isWatched);
+    });
+    fs.rmSync(this.path('watcher.probe'));
+  }
+
   bytes(file) {
     return fs.readFileSync(this.path(file));
   }

@@ -109,6 +109,7 @@ export function everydayCases(server: ServerCase) {
 
   it('counts a caller that was written a moment ago', async () => {
     const late = sample.user(USERS);
+    await server.project.untilWatched();
     write(late, sample.userText(USERS));
     await server.expectAll('get_references', {}, [late]);
     fs.rmSync(server.project.path(late));
