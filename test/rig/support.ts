@@ -48,6 +48,12 @@ export async function until(what, check, timeoutMs = 30_000) {
   }
 }
 
+/** A step that later tests build on. It runs once, for the first that asks, so that each passes alone. */
+export function prerequisite(step) {
+  let done;
+  return () => (done ??= step());
+}
+
 /** A zombie counts as dead: a container's first process may never reap it. */
 export function isAlive(pid) {
   try {

@@ -51,6 +51,7 @@ export function breakpoints(bench) {
   });
 
   it('lets agents only look in read-only mode', async () => {
+    await text('start', { file: 'early.js' });
     await bench.window.configure({ 'vscode-mcp.approvalMode': 'read-only' });
     try {
       assert.equal(await list(), 'No breakpoints.');

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { configFile, Marker } from '../../fixtures/external-mcp/servers';
 import { slow } from '../../rig/slow';
-import { until, writeFiles } from '../../rig/support';
+import { prerequisite, until, writeFiles } from '../../rig/support';
 
 export function consentTests(desk) {
   describe("consent for a repository's servers, in auto mode", () => {
@@ -13,7 +13,7 @@ export function consentTests(desk) {
     const save = () => writeFiles(desk.folder, { '.mcp.json': configFile({ repo: entry }) });
     const askAgain = () => desk.window.command('vscode-mcp.reloadServers');
 
-    it('shows the exact values, and starts nothing meanwhile', async () => {
+    const putOff = prerequisite(async () => {
       const settings = JSON.stringify({ 'vscode-mcp.mcpServers': { smuggled: marker.entry() } });
       writeFiles(desk.folder, { '.vscode/settings.json': settings });
       save();
@@ -25,8 +25,10 @@ export function consentTests(desk) {
       await desk.shows('You chose Not Now');
       assert.deepEqual(marker.lines, []);
     });
+    it('shows the exact values, and starts nothing meanwhile', putOff);
 
     it('holds Not Now through a change to the file', async () => {
+      await putOff();
       entry = { ...entry, args: [...entry.args, 'changed'] };
       save();
       await desk.shows('You chose Not Now');
@@ -34,6 +36,7 @@ export function consentTests(desk) {
     });
 
     it('is not given by keys that the person was typing', async () => {
+      await putOff();
       for (const keys of [['Enter'], ['Space'], ['Escape'], ['Tab', 'Enter']]) {
         await askAgain();
         await desk.dialog.waitFor();
@@ -43,7 +46,8 @@ export function consentTests(desk) {
       assert.deepEqual(marker.lines, []);
     });
 
-    it('starts the server once it is given', async () => {
+    const consented = prerequisite(async () => {
+      await putOff();
       await askAgain();
       await desk.answer('Start Servers');
       await desk.listed('mcp__repo__echo');
@@ -52,9 +56,11 @@ export function consentTests(desk) {
         [{ cwd: desk.folder, value: desk.editor.home }],
       );
     });
+    it('starts the server once it is given', consented);
 
     slow(() => {
       it('survives a reload, and reformatting', async () => {
+        await consented();
         const text = `// ours\r\n${JSON.stringify({ servers: { repo: entry } }, null, 4)}`;
         writeFiles(desk.folder, { '.mcp.json': Buffer.from(`\ufeff${text}`, 'utf16le') });
         await desk.reload();
@@ -65,6 +71,7 @@ export function consentTests(desk) {
 
     for (const field of ['command', 'args', 'env', 'cwd']) {
       it(`is asked for again after a change to ${field}`, async () => {
+        await consented();
         const node = path.join(desk.folder, 'node');
         if (field === 'command') fs.symlinkSync(process.execPath, node);
         const changes = {
@@ -88,22 +95,26 @@ export function consentTests(desk) {
 
     slow(() => {
       it('waits while the person edits the file, and says so to an agent', async () => {
+        await consented();
         const { page } = desk.window;
-        await desk.window.run(
-          async (vscode, file) => {
-            await vscode.window.showTextDocument(vscode.Uri.file(file));
-          },
-          path.join(desk.folder, '.mcp.json'),
-        );
+        const file = path.join(desk.folder, '.mcp.json');
+        await desk.window.run(async (vscode, file) => {
+          await vscode.window.showTextDocument(vscode.Uri.file(file));
+        }, file);
         // The editor may still hold the file as an earlier test had it.
         await until('the cursor to be placed', () =>
-          desk.window.run(async (vscode) => {
-            const { document } = vscode.window.activeTextEditor;
-            const offset = document.getText().indexOf('more');
-            const at = document.positionAt(offset);
-            await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
-            return offset > 0;
-          }),
+          desk.window.run(
+            async (vscode, saved) => {
+              const { document } = vscode.window.activeTextEditor;
+              const offset = document.getText().indexOf('zero');
+              const at = document.positionAt(offset);
+              await vscode.window.showTextDocument(document, {
+                selection: new vscode.Range(at, at),
+              });
+              return document.getText() === saved;
+            },
+            fs.readFileSync(file, 'utf8'),
+          ),
         );
         await page.keyboard.type('much-');
         await desk.window.command('workbench.action.files.save');
@@ -112,13 +123,14 @@ export function consentTests(desk) {
         assert.equal(await desk.dialog.count(), 0);
         await desk.window.command('notifications.clearAll');
         await desk.window.command('workbench.action.closeAllEditors');
-        assert.match(await desk.dialog.innerText(), /much-more/);
+        assert.match(await desk.dialog.innerText(), /much-zero/);
         await desk.answer('Start Servers');
         await desk.listed('mcp__repo__echo');
       });
     });
 
     it('holds Never Here through a reload and a change, until the servers are reloaded', async () => {
+      await consented();
       const before = marker.starts.length;
       entry = { ...entry, args: [...entry.args, 'refused'] };
       save();

@@ -8,10 +8,10 @@ export function faultTests(desk) {
     const LINK = '[x](command:workbench.action.quit)';
     const logged = (text) => until(text, async () => (await desk.window.log()).includes(text));
 
-    before(() => {
+    before(async () => {
       const { port, token } = desk.window.record;
       const headers = { Authorization: `Bearer ${token}` };
-      return desk.useServers({
+      await desk.useServers({
         crashes: marker.entry('crash-at-start'),
         deaf: marker.entry('never-answer', 'stubborn-child'),
         flood: marker.entry('flood-stderr'),
@@ -19,6 +19,7 @@ export function faultTests(desk) {
         loop: { url: `http://127.0.0.1:${port}/mcp`, headers },
         missing: { command: LINK },
       });
+      await desk.listed('mcp__good__echo');
     });
 
     it('the others work', async () => {

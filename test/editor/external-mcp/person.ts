@@ -52,6 +52,7 @@ export function personTests(desk) {
       const server = await new GuardedServer().start();
       after(() => server.stop());
       await desk.useServers({ tracker: { url: server.url } });
+      await desk.agent.toolNames();
       await desk.window.command('workbench.view.extension.vscode-mcp');
       const row = desk.window.page
         .locator('.sidebar .monaco-list-row', { hasText: 'Needs you to sign in' })

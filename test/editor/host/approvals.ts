@@ -23,6 +23,11 @@ export default function (rig) {
             ?.getText(),
         ),
     );
+  const showNotes = () =>
+    rig.window.run(
+      async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
+      path.join(rig.folder, 'sub dir/notes.txt'),
+    );
   async function isAsked(name, agent = rig.agent) {
     const call = touch(name, {}, agent);
     await rig.window.answer(`touch ${name}`, 'Deny');
@@ -38,10 +43,7 @@ export default function (rig) {
 
   it('names the client, the tool and the command, leaves the keyboard, and Allow runs once', async () => {
     const { page } = rig.window;
-    await rig.window.run(
-      async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
-      path.join(rig.folder, 'sub dir/notes.txt'),
-    );
+    await showNotes();
     await page.locator('.editor-instance .view-lines').click();
     const call = touch('allowed');
     await rig.window
@@ -63,6 +65,7 @@ export default function (rig) {
   });
 
   it('shows a long, many-lined or link-like command whole, in a read-only document', async () => {
+    await showNotes();
     for (const command of [
       `echo ${'x'.repeat(3000)} end`,
       'echo one\necho two',

@@ -94,7 +94,7 @@ export function diagnosticsTests(project) {
     project.write({ 'src/flip.ts': FAULTS.TypeScript.broken });
     const answer = await project.text('get_diagnostics');
     assert.match(answer, /^src\/flip\.ts:1:14 error /m);
-    assert.match(answer, /\n\[incomplete: covers only the \d+ files that the editor has open/);
+    assert.match(answer, /\n\[incomplete: covers only the \d+ files? that the editor has open/);
     project.write({ 'src/flip.ts': FAULTS.TypeScript.mended });
     assert.doesNotMatch(await project.text('get_diagnostics'), /flip\.ts/);
   });

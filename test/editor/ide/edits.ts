@@ -179,6 +179,7 @@ export function editTests(project) {
   });
 
   it('counts listing and dry runs as reading', async () => {
+    project.write(savedForms('first'));
     await project.withSettings({ 'vscode-mcp.approvalMode': 'read-only' }, async () => {
       await project.text('rename_symbol', { ...rename, dry_run: true });
       await project.text('code_actions', { file: 'src/shapes.ts', line: 12 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { prerequisite } from '../../rig/support';
 
 export function formattingTests(project) {
   const formatted = async (file, text) => {
@@ -7,7 +8,7 @@ export function formattingTests(project) {
     return project.read(file);
   };
 
-  it('formats each language, keeping BOM and line ends', async () => {
+  const eachFormatted = prerequisite(async () => {
     assert.equal(
       await formatted('f.json', '\ufeff{"a":1,\r\n"b":2}'),
       '\ufeff{\r\n    "a": 1,\r\n    "b": 2\r\n}',
@@ -15,6 +16,7 @@ export function formattingTests(project) {
     assert.equal(await formatted('f.css', 'a{color:red}'), 'a {\n    color: red\n}');
     assert.equal(await formatted('js/f.js', 'let  a=1;\n'), 'let a = 1;\n');
   });
+  it('formats each language, keeping BOM and line ends', eachFormatted);
 
   it('follows the configured indentation, or that of the file', async () => {
     const flat = 'if (1) {\nf();\n}\n';
@@ -31,6 +33,7 @@ export function formattingTests(project) {
   });
 
   it('tells no formatter from nothing to change', async () => {
+    await eachFormatted();
     for (const file of ['js/f.js', 'f.json', 'f.css', 'sample.toy']) {
       assert.match(await project.text('format_document', { file }), /^Nothing to change/);
     }

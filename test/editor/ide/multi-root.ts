@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { prerequisite } from '../../rig/support';
 import { Project } from './project';
 
 export function multiRootTests(editor) {
@@ -22,7 +23,7 @@ export function multiRootTests(editor) {
 
   after(() => project.window?.kill());
 
-  it('renames everywhere on the first call, with no project file', async () => {
+  const renamed = prerequisite(async () => {
     const answer = await project.lines('rename_symbol', {
       file: 'lib.js',
       symbol: 'greet',
@@ -35,6 +36,7 @@ export function multiRootTests(editor) {
     for (const [file, text] of Object.entries(sources('hail')))
       assert.equal(project.read(file), text);
   });
+  it('renames everywhere on the first call, with no project file', renamed);
 
   it('lists the choices for an ambiguous path', async () => {
     assert.match(
@@ -45,6 +47,7 @@ export function multiRootTests(editor) {
   });
 
   it('searches every folder, or the one named', async () => {
+    await renamed();
     assert.equal((await project.lines('find_in_files', { query: 'hail()' })).length, 3);
     assert.equal(
       await project.text('find_in_files', { query: 'hail()', include: './second' }),

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Agent } from '../../rig/agent';
+import { prerequisite } from '../../rig/support';
 
 export default function (rig) {
-  it('connects an agent from the editor, with no npm package and no Node on PATH', async () => {
+  const geminiConnected = prerequisite(async () => {
     const connecting = rig.window.command('vscode-mcp.connectAgent');
     const choice = rig.window.page.locator('.quick-input-list .monaco-list-row', {
       hasText: 'Gemini CLI',
@@ -32,8 +33,10 @@ export default function (rig) {
     rig.editor.doors.defer(() => agent.close());
     assert.equal(await agent.text('execute', { command: 'echo hi' }), 'hi\n[exit code: 0]');
   });
+  it('connects an agent from the editor, with no npm package and no Node on PATH', geminiConnected);
 
   it('gets a clean bill from the doctor, the pty engine included', async () => {
+    await geminiConnected();
     const { code, stdout } = await rig.editor.doors.cli(['doctor'], {
       env: { HOME: rig.editor.home, PATH: '/nowhere' },
     });

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
 import { slow } from '../../rig/slow';
-import { until } from '../../rig/support';
+import { prerequisite, until } from '../../rig/support';
 import { sideBarOf } from './side-bar';
 
 export default function (rig) {
@@ -54,16 +54,18 @@ export default function (rig) {
     assert.match((await first).text, /end-of-first/);
   });
 
-  it('shows a failed command as failed, and opens its output', async () => {
+  const lsAllowed = prerequisite(async () => {
     const call = agent.text('terminal_run', { command: 'ls nowhere' });
     await answer('Always Allow ls');
     await call;
     await row(/ls nowhere.*failed, exit 2/).click();
     await shown(/No.such.file/);
   });
+  it('shows a failed command as failed, and opens its output', lsAllowed);
 
   slow(() => {
     it('removes the rule or the trust of the clicked row', async () => {
+      await lsAllowed();
       for (const name of ['one', 'two']) {
         const call = (await rig.window.connect({ name })).text('execute', { command: 'pwd' });
         await answer('Trust This Agent');
@@ -96,7 +98,7 @@ export default function (rig) {
     const before = read('src/price.ts');
     const call = agent.text('rename_symbol', {
       file: 'src/price.ts',
-      symbol: 'formatPrice',
+      symbol: /function (\w+)/.exec(before)[1],
       new_name: 'money',
     });
     await row('Show Diff').click();

@@ -11,6 +11,7 @@ import { hears } from './desk';
 
 export function companionTests(desk) {
   const agents = [];
+  before(() => until("oxio's file", () => oxioFiles()[0]));
   afterEach(() => Promise.all(agents.splice(0).map((agent) => agent.close())));
 
   async function connect(address) {

@@ -20,9 +20,6 @@ const RESULTS: [string, string | null, string | RegExp, Spellings?][] = [
     { pwsh: 'echo one; [Console]::Error.WriteLine("two")' },
   ],
   ['no output', 'true', ok('')],
-  ['a failure', '(exit 3)', '[exit code: 3]', { fish: 'sh -c "exit 3"', pwsh: 'sh -c "exit 3"' }],
-  ['the last status', 'echo $?', ok('3\n'), { fish: 'echo $status', pwsh: '$LASTEXITCODE' }],
-  ['a failure of its own after that', 'cd no-such-folder', /\[exit code: [12]\]$/],
   ['no last newline', 'printf abc', ok('abc\n')],
   ['blank lines and spaces', String.raw`printf '\n a  \n\n'`, ok('\n a  \n\n')],
   ['an exclamation mark', 'echo "a!b" !!', ok('a!b !!\n'), { pwsh: '/bin/echo "a!b" !!' }],
@@ -163,6 +160,22 @@ export function describeShell(shell, engine, context: () => { agent; home; progr
         if (expected === FAILED) assert.doesNotMatch(result, /__vsmcp|VSMCP_RUN/);
       });
     }
+
+    const fail = () =>
+      tab.run(pick('(exit 3)', { fish: 'sh -c "exit 3"', pwsh: 'sh -c "exit 3"' }));
+
+    it('a failure', async () => assert.equal(await fail(), '[exit code: 3]'));
+
+    it('the last status', async () => {
+      await fail();
+      const command = pick('echo $?', { fish: 'echo $status', pwsh: '$LASTEXITCODE' });
+      assert.equal(await tab.run(command), ok('3\n'));
+    });
+
+    it("a failure of its own after a program's", async () => {
+      await fail();
+      assert.match(await tab.run('cd no-such-folder'), /\[exit code: [12]\]$/);
+    });
 
     it('gives back any text that printf prints, in any pieces', () => {
       const character = fc.oneof(

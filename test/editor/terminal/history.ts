@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { scratch, until } from '../../rig/support';
+import { prerequisite, scratch, until } from '../../rig/support';
 import { HOME_FILES } from './shells';
 
 export function describeHistory(context, shell = 'bash') {
@@ -46,7 +46,7 @@ export function describeHistory(context, shell = 'bash') {
       await share(null);
     });
 
-    it('are not recorded until they agree, and a refusal is not asked again', async () => {
+    const agreed = prerequisite(async () => {
       await enter('echo secret');
       const denied = context.agent.error('terminal_history');
       await context.window.notification('asks to read your own terminals').waitFor();
@@ -62,8 +62,10 @@ export function describeHistory(context, shell = 'bash') {
       await context.window.answer('asks to read your own terminals', 'Allow');
       assert.match(await allowed, /^No command has been recorded/);
     });
+    it('are not recorded until they agree, and a refusal is not asked again', agreed);
 
     it("come with directory, plain output and exit code, and without an agent's", async () => {
+      await agreed();
       await enter('cd src');
       await context.agent.text('terminal_run', { command: 'echo agent' });
       await enter(String.raw`sh -c 'printf "\033[31m10%%\r100%%\033[0m\nfailed\n"; exit 3'`);
@@ -82,6 +84,7 @@ export function describeHistory(context, shell = 'bash') {
     });
 
     it('keep both ends of a flood, and give the output so far of a server', async () => {
+      await agreed();
       await enter('seq 40000');
       assert.match(
         await history({ last: 1 }),
@@ -94,6 +97,7 @@ export function describeHistory(context, shell = 'bash') {
     });
 
     it('are forgotten when the sharing stops', async () => {
+      await agreed();
       await context.window.command('vscode-mcp.stopSharingTerminals');
       await context.agent.error('terminal_history');
       await share('always');

@@ -84,13 +84,15 @@ describe('the consent dialog', () => {
   });
 
   it('shows the servers, and leaves no process when the window is killed', async () => {
+    const started = marker.starts.length;
     await desk.useServers({
       files: reference('filesystem', '.'),
       missing: { command: 'no-such-program' },
       stubborn: marker.entry('never-answer', 'stubborn-child'),
     });
-    await marker.started(3);
+    await desk.agent.toolNames();
     await desk.shows(/files.*running/);
+    await marker.started(started + 1);
     await desk.window.command('vscode-mcp.showServers');
     await desk.row('Restart All').waitFor();
     await desk.window.screenshot('servers');

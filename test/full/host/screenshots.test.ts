@@ -3,7 +3,7 @@ import path from 'node:path';
 import { PROJECT } from '../../editor/product/jobs';
 import { sideBarOf } from '../../editor/product/side-bar';
 import { Editor } from '../../rig/editor';
-import { root, scratch } from '../../rig/support';
+import { prerequisite, root, scratch } from '../../rig/support';
 
 describe('the view, in both themes', function () {
   this.timeout(400_000);
@@ -39,7 +39,7 @@ describe('the view, in both themes', function () {
     await shoot('empty', ['connect', () => sideBar(300)]);
   });
 
-  it('shows a request', async () => {
+  const testsAllowed = prerequisite(async () => {
     await window.run(
       async (vscode, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
       path.join(window.folder, 'total.js'),
@@ -60,8 +60,10 @@ describe('the view, in both themes', function () {
     await row('Always Allow npm test').click();
     await call;
   });
+  it('shows a request', testsAllowed);
 
   it('shows twenty calls by two agents', async () => {
+    await testsAllowed();
     const commandRules = { ls: 'allow', cat: 'allow', node: 'allow', 'git push': 'deny' };
     await window.configure({ 'vscode-mcp.commandRules': commandRules });
     const [claude, codex] = await Promise.all(

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Editor } from '../../rig/editor';
 import { Person } from '../../rig/person';
-import { scratch, until } from '../../rig/support';
+import { prerequisite, scratch, until } from '../../rig/support';
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -131,7 +131,7 @@ describe('notebooks', () => {
     assert.ok(!fs.existsSync(fileOf('cold')));
   });
 
-  it('mends a cell through vscode-mcp call, without running the one before it again', async () => {
+  const mended = prerequisite(async () => {
     await show(file);
     // The person's own picker still works.
     await window.run((vscode) => void vscode.commands.executeCommand('notebook.execute'));
@@ -155,8 +155,10 @@ describe('notebooks', () => {
     assert.equal(fs.readFileSync(fileOf('loads'), 'utf8'), 'x');
     await window.screenshot('notebook');
   });
+  it('mends a cell through vscode-mcp call, without running the one before it again', mended);
 
   it('stops at a failure, and gives pictures and both ends of long output', async () => {
+    await mended();
     await replace(2, '1 / 0');
     assert.match(
       await agent.text('notebook_run', { file }),
@@ -172,6 +174,7 @@ describe('notebooks', () => {
   });
 
   it('leaves a slow cell running at a timeout, and interrupts one that is cancelled', async () => {
+    await mended();
     await replace(
       2,
       'import os, time\nprint("begun", flush=True)\nwhile not os.path.exists("go"): time.sleep(0.05)\nos.remove("go")',
@@ -196,6 +199,7 @@ describe('notebooks', () => {
   });
 
   it("does not overwrite the person's unsaved cell unseen, nor run other code than was allowed", async () => {
+    await mended();
     await replace(2, 'b = 2');
     await window.page.locator('.notebookOverlay .view-line', { hasText: /b.=.2/ }).click();
     const type = async (text) => {
@@ -219,6 +223,7 @@ describe('notebooks', () => {
   });
 
   it('runs the notebook that was named while the person types in front of it', async () => {
+    await mended();
     await window.command('workbench.action.closeEditorsInOtherGroups');
     const person = new Person(window);
     await person.sitInFile('notes.txt');

@@ -10,7 +10,7 @@ import { claudeLocks } from '../../editor/selection-diff/claude';
 import { Desk } from '../../editor/selection-diff/desk';
 import { AnthropicModel } from '../../rig/anthropic-model';
 import { describeOffline } from '../../rig/namespace';
-import { scratch, until, writeFiles } from '../../rig/support';
+import { prerequisite, scratch, until, writeFiles } from '../../rig/support';
 
 const QUIET = {
   DISABLE_TELEMETRY: '1',
@@ -75,6 +75,7 @@ describeOffline('the claude companion, with Claude Code', { file: __filename, in
   before(async function () {
     this.timeout(180_000);
     await desk.start();
+    await until('the lock file', () => claudeLocks(desk)[0]);
     modelVariables = await model.listen();
     const projects = { [desk.folder]: { hasTrustDialogAccepted: true } };
     const state = {
@@ -93,7 +94,7 @@ describeOffline('the claude companion, with Claude Code', { file: __filename, in
     await desk.editor?.stop();
   });
 
-  it('is found by /ide, and the model is sent the selection', async () => {
+  const connected = prerequisite(async () => {
     await desk.select('lines.txt', [1, 0, 2, 5]);
     await start();
     await say('/ide');
@@ -109,8 +110,10 @@ describeOffline('the claude companion, with Claude Code', { file: __filename, in
     await sees(/It is two and three/);
     assert.match(model.heard, /lines 2 to 3 from \S*lines\.txt:\\ntwo\\nthree/);
   });
+  it('is found by /ide, and the model is sent the selection', connected);
 
   it('writes a diff that is accepted, with the edits that the person made in it', async () => {
+    await connected();
     await edit('four', 'FOUR', 'Changed the fourth.');
     await desk.clickProposal();
     await desk.press('Control+End', '5', 'Enter', 'Control+Enter');
@@ -119,13 +122,17 @@ describeOffline('the claude companion, with Claude Code', { file: __filename, in
   });
 
   it('writes nothing of a diff that is rejected', async () => {
+    await connected();
+    const before = onDisk();
     await edit('three', 'THREE');
     await desk.click('Reject');
     await sees(/rejected/i);
-    assert.equal(onDisk(), 'one\ntwo\nthree\nFOUR\n5\n');
+    assert.equal(onDisk(), before);
   });
 
   it('closes a diff that is answered in its own prompt', async () => {
+    await connected();
+    const before = onDisk();
     await edit('one', 'ONE', 'Changed the first.');
     await sees(/1\. Yes/);
     await until('its answer to be taken', async () => {
@@ -133,10 +140,11 @@ describeOffline('the claude companion, with Claude Code', { file: __filename, in
       return (await desk.diffTabs()).length === 0;
     });
     await sees(/Changed the first/);
-    assert.equal(onDisk(), 'ONE\ntwo\nthree\nFOUR\n5\n');
+    assert.equal(onDisk(), before.replace('one', 'ONE'));
   });
 
   it('tells the model of a problem that its edit caused', async () => {
+    await connected();
     await desk.select('data.json');
     await edit('{}', 'nonsense', 'Broke it.', 'data.json');
     await desk.click('Accept');

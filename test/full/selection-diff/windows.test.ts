@@ -3,11 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Desk, hears } from '../../editor/selection-diff/desk';
-import { scratch, until } from '../../rig/support';
+import { prerequisite, scratch, until } from '../../rig/support';
 
 describe('selection and diff, as windows come and go', () => {
   const desk = new Desk();
-  let first, second;
+  let first;
+  const openSecond = prerequisite(() => desk.editor.open(scratch({ 'other.txt': 'elsewhere' })));
 
   /** The ports in oxio's discovery files, the newest first. */
   function oxioPorts() {
@@ -60,7 +61,7 @@ describe('selection and diff, as windows come and go', () => {
   });
 
   it('tells a client of the hub or the bridge only of the window that it is routed to', async () => {
-    second = await desk.editor.open(scratch({ 'other.txt': 'elsewhere' }));
+    const second = await openSecond();
     const [here, there] = [await desk.connectThroughMesh(), await desk.connectThroughMesh(second)];
     const textsOf = (agent) =>
       agent.received('ide/contextUpdate').flatMap(({ params }) => params.selection?.text ?? []);
@@ -84,6 +85,7 @@ describe('selection and diff, as windows come and go', () => {
   });
 
   it("makes the focused window's file the newest, and removes that of a killed one", async () => {
+    const second = await openSecond();
     await until('the second file', () => oxioPorts().length === 2);
     assert.notEqual(oxioPorts()[0], first);
 
