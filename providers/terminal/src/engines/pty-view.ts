@@ -1,3 +1,4 @@
+import { deferred } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { View, ViewListener } from './pty-engine';
 import { closeTab, openTab } from './tab';
@@ -9,13 +10,17 @@ export function openPtyView(name: string, listener: ViewListener): View {
   const title = new vscode.EventEmitter<string>();
   const end = new vscode.EventEmitter<void>();
   const throttle = new Throttle((text) => output.fire(text));
+  const opened = deferred();
   const tab = openTab({
     name,
     pty: {
       onDidWrite: output.event,
       onDidChangeName: title.event,
       onDidClose: end.event,
-      open: () => throttle.open(),
+      open() {
+        throttle.open();
+        opened.resolve();
+      },
       close() {
         listener.closed();
         // The editor keeps a pseudoterminal, and with it all of our terminal, until it hears this.
@@ -31,7 +36,8 @@ export function openPtyView(name: string, listener: ViewListener): View {
     showWaiting: (isWaiting) => title.fire(isWaiting ? `${name} (waits for input)` : name),
     dispose() {
       throttle.dispose();
-      closeTab(tab);
+      // It does not listen for the end before it has opened the pseudoterminal.
+      closeTab(tab, opened.promise);
       title.dispose();
       output.dispose();
     },

@@ -38,7 +38,8 @@ export function isAgentsTab(tab: vscode.Terminal): boolean {
   return ours.has(tab);
 }
 
-export function closeTab(tab: vscode.Terminal): void {
+export function closeTab(tab: vscode.Terminal, notBefore?: Promise<void>): void {
   closing.add(tab);
-  tab.dispose();
+  if (notBefore) void notBefore.then(() => tab.dispose());
+  else tab.dispose();
 }
