@@ -9,14 +9,9 @@ import {
 } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import type { Engine, EngineListener } from './engines/engine';
+import { KeyWatch } from './key-watch';
 import { asPaste } from './keys';
-import {
-  findReader,
-  foregroundJob,
-  hasNewProcess,
-  processIds,
-  readCount,
-} from './process/foreground';
+import { findReader, foregroundJob, hasNewProcess, processIds } from './process/foreground';
 import { PromptLine } from './prompt-line';
 import { Run, type Ending } from './run';
 import type { Settings } from './settings';
@@ -29,6 +24,8 @@ import { Transcript } from './transcript';
 const RECENT_INPUT_MS = 1000;
 /** A shell on a pty has echoed a key by then. */
 const ECHO_MS = 50;
+/** The editor passes a prompt on after 50 ms of silence, which a job's output may never leave. */
+const HELD_PROMPT_MS = 250;
 const REPLACES_HOOKS = /PS1|PROMPT_COMMAND|precmd|\bexec\b|(\.|source) .*(rc|profile)\b/;
 
 /**
@@ -51,9 +48,7 @@ export class Terminal<E extends Engine = Engine> {
    */
   private prompt: 'starting' | 'due' | 'drawing' | 'shown' | 'none' = 'starting';
   private readonly line = new PromptLine();
-  /** On a pty: whether the person has pressed a key since the last command or Enter. */
-  private hasKeys = false;
-  private readsAtPrompt?: number;
+  private readonly keys: KeyWatch;
   /** Whether a command waits for input that no agent has given. */
   private isUnanswered = false;
   /** What ran before the first command, such as the helpers that rc files start. */
@@ -92,13 +87,14 @@ export class Terminal<E extends Engine = Engine> {
       },
       typed: (keys) => {
         this.isPersons = true;
-        this.hasKeys = !keys.endsWith('\r') && !keys.endsWith('\x03');
+        this.keys.noteKeys(keys);
       },
       entered: (line) => this.noteEntered(line, 'person'),
       interrupted: () => this.onInterrupted(),
       resized: (size) => this.transcript.renderer.resize(size),
       closed: (code) => this.onExit(code),
     });
+    this.keys = new KeyWatch(this.engine);
   }
 
   get shell(): Shell {
@@ -149,6 +145,8 @@ export class Terminal<E extends Engine = Engine> {
     if (this.active || this.isClosed) return;
     // What they typed during the last command shows only at the prompt after it.
     if (this.isPersons && this.prompt !== 'shown') await this.untilPrompt();
+    else if (this.prompt === 'due' && this.keys.mayHaveTypedAhead)
+      await this.untilPrompt(HELD_PROMPT_MS);
     // Their erasing of a line may still be on its way, too.
     if (this.wasTypedIn() || this.hasPersonsLine())
       await (this.engine.catchUp?.('now') ?? elapse(ECHO_MS));
@@ -251,13 +249,12 @@ export class Terminal<E extends Engine = Engine> {
   }
 
   private wasTypedIn(): boolean {
-    if (!this.engine.integrated) return this.hasKeys;
-    return this.prompt === 'shown' && readCount(this.engine.pid) !== this.readsAtPrompt;
+    return this.keys.wasTypedIn(this.prompt === 'shown');
   }
 
-  private async untilPrompt(): Promise<void> {
+  private async untilPrompt(ms = this.settings().shellReadDrainMs): Promise<void> {
     this.nextPrompt ??= deferred();
-    await within(this.nextPrompt.promise, this.settings().shellReadDrainMs);
+    await within(this.nextPrompt.promise, ms);
   }
 
   private onText(text: string): void {
@@ -287,7 +284,7 @@ export class Terminal<E extends Engine = Engine> {
     try {
       const keys = this.scripts.offer(run.number!, run.command);
       run.phase = 'sent';
-      this.hasKeys = false;
+      this.keys.noteCommand();
       this.line.noteOwnKeys(keys);
       this.transcript.turnTo('muted');
       this.engine.write(keys);
@@ -323,7 +320,7 @@ export class Terminal<E extends Engine = Engine> {
         if (value !== OWN || this.prompt === 'drawing') this.line.endPrompt();
         if (this.prompt !== 'drawing') return;
         this.prompt = 'shown';
-        if (this.engine.integrated) this.readsAtPrompt = readCount(this.engine.pid);
+        this.keys.notePrompt();
         this.nextPrompt?.resolve();
         this.nextPrompt = undefined;
         if (this.active?.phase !== 'sent') this.transcript.turnTo(run ?? 'background');

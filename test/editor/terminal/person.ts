@@ -26,7 +26,7 @@ export function describePerson(context) {
     await context.window.page.evaluate(() => (document.activeElement as HTMLElement).blur());
     await inTab(name, 'show');
     await until('the focus', () => focusIn('.xterm'));
-    await context.window.page.keyboard.type(text);
+    await context.window.page.keyboard.type(text, { delay: 20 });
   };
 
   for (const engine of ['shell', 'pty']) {
@@ -94,6 +94,20 @@ export function describePerson(context) {
         assert.match(await tab.refusal('echo no'), /user is typing/);
         await context.window.page.keyboard.press('Control+u');
         await until('an empty line', async () => !(await shown()).includes('custom> echo ahead'));
+      });
+
+      it('keeps the first keys that they type ahead, from a command that follows at once', async () => {
+        const fresh = await tab.sibling();
+        const stop = gate();
+        await fresh.run(stop.wait, { wait: false });
+        await type(fresh.name, 'echo first');
+        await until('their keys', async () => (await shown()).includes('echo first'));
+        const refusal = fresh.wait().then(() => fresh.refusal('echo no'));
+        stop.open();
+        assert.match(await refusal, /user is typing/);
+        await context.window.page.keyboard.type('-$((1 + 1))\n');
+        await until('their line to run', async () => (await shown()).includes('first-2'));
+        await inTab(fresh.name, 'dispose');
       });
 
       it('keeps their keys while they answer a prompt and other terminals come and go', async () => {
