@@ -94,6 +94,9 @@ export const TYPESCRIPT = {
   member: 'width',
   rest: () => ({
     'tsconfig.json': TSCONFIG,
+    // Without it the native server watches the whole temporary folder for one, and the editor hears
+    // of no change until it has moved its watch there.
+    'package.json': '{}',
     'src/namesake.ts': '// measure\nconst measure = 1;\nexport const other = measure;\n',
   }),
 };
