@@ -63,9 +63,11 @@ async function soak() {
       let now;
       const hasReturned = async () =>
         excess(start[at], (now = await resourcesOf(window))).length === 0;
-      await until('resources to return', hasReturned).catch(() =>
-        callers.problems.push(...excess(start[at], now)),
-      );
+      await until('resources to return', hasReturned).catch(async () => {
+        callers.problems.push(...excess(start[at], now));
+        const tabs = await window.run((vscode) => vscode.window.terminals.map(({ name }) => name));
+        console.log({ processes: ourProcesses(editor), files: ourFiles(editor), tabs });
+      });
       console.log(
         `Window ${at + 1}: ${JSON.stringify(start[at])}\n       to ${JSON.stringify(now)}`,
       );
