@@ -20,6 +20,13 @@ describe('the guard against a second click', () => {
     assert.equal(guard.refuses('accepted'), false);
   });
 
+  it('refuses nothing once it is cleared, also when the change ends later', async () => {
+    guard.clear();
+    assert.equal(guard.refuses('accepted'), false);
+    await endChange();
+    assert.equal(guard.refuses('accepted'), false);
+  });
+
   it('refuses a key for as long as it repeats', async () => {
     await endChange();
     for (; now < 5 * SETTLE_MS; now += SETTLE_MS - 1) assert.ok(guard.refuses('accepted'));

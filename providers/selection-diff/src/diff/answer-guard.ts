@@ -18,6 +18,11 @@ export class AnswerGuard {
     change.then(release, release);
   }
 
+  /** With no proposal left, the next one takes nobody's place. */
+  clear(): void {
+    this.holds.clear();
+  }
+
   /** A refusal prolongs the hold, so that a key that is held down answers once. */
   refuses(verdict: Verdict): boolean {
     const now = this.now();

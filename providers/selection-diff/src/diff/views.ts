@@ -170,6 +170,7 @@ export class DiffViews implements Screen, vscode.Disposable {
 
   private async close(diff: Diff, ending: Ending): Promise<void> {
     diff.ending = ending;
+    if (this.waiting().length === 0) this.guard.clear();
     const delivered = ending === 'accepted' ? diff.edited?.getText() : undefined;
     this.showWaiting();
     const before = diff.edited?.getText();
