@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { RECONNECT_MS } from '../../providers/terminal/src/pool';
 import { PROVIDERS } from '../reference/product';
 import { Editor } from '../rig/editor';
 import { root, scratch, until } from '../rig/support';
@@ -63,7 +64,8 @@ async function soak() {
       let now;
       const hasReturned = async () =>
         excess(start[at], (now = await resourcesOf(window))).length === 0;
-      await until('resources to return', hasReturned).catch(async () => {
+      // A terminal that was opening as its client left is kept until that client could be back.
+      await until('resources to return', hasReturned, 2 * RECONNECT_MS).catch(async () => {
         callers.problems.push(...excess(start[at], now));
         const tabs = await window.run((vscode) => vscode.window.terminals.map(({ name }) => name));
         console.log({ processes: ourProcesses(editor), files: ourFiles(editor), tabs });

@@ -54,7 +54,8 @@ export class Pool implements Disposable {
   }
 
   async create(client: Client, prefix: string, open: Opener): Promise<Terminal> {
-    return this.use(client, await this.open(client, prefix, {}, open));
+    const agent = this.hearFrom(client);
+    return this.giveTo(agent, await this.open(client, prefix, {}, open));
   }
 
   /** Where an unnamed run would go now: a free terminal, or else a new one in `cwd`. */
@@ -75,7 +76,7 @@ export class Pool implements Disposable {
     { suits, open }: { suits(terminal: Terminal): boolean; open: Opener },
     start: (terminal: Terminal) => T,
   ): Promise<T> {
-    const agent = this.agentOf(client);
+    const agent = this.hearFrom(client);
     await Promise.all(this.freeOf(client, engine).map((each) => each.catchUpWithPerson()));
     let terminal = this.freeOf(client, engine).find(suits);
     if (!terminal) {
@@ -85,7 +86,7 @@ export class Pool implements Disposable {
     }
     // A run that merely overlaps another does not move the agent; one after a job left running does.
     if (!agent.home?.active?.followers) agent.home = terminal;
-    return start(this.use(client, terminal));
+    return start(this.giveTo(agent, terminal));
   }
 
   /**
@@ -113,12 +114,7 @@ export class Pool implements Disposable {
 
   /** Makes it the agent's default terminal. */
   use(client: Client, terminal: Terminal): Terminal {
-    const agent = this.agentOf(client);
-    agent.recent = [terminal, ...agent.recent.filter((each) => each !== terminal)];
-    agent.disconnectedAt = undefined;
-    const entry = this.entryOf(terminal);
-    if (entry) entry.usedAt = Date.now();
-    return terminal;
+    return this.giveTo(this.hearFrom(client), terminal);
   }
 
   /** Closes a terminal, and forgets its output. */
@@ -147,6 +143,7 @@ export class Pool implements Disposable {
     const agent = this.agents.get(id);
     if (!agent) return;
     this.agents.delete(id);
+    agent.disconnectedAt = Date.now();
     for (const { active } of agent.recent) void active?.ended.then(() => this.sweep());
     void this.sweep();
   }
@@ -280,9 +277,20 @@ export class Pool implements Disposable {
     }
   }
 
-  private agentOf(client: Client): Agent {
-    if (!this.agents.has(client.id)) this.agents.set(client.id, { client, recent: [] });
-    return this.agents.get(client.id)!;
+  /** Only the start of a call shows that its client is there: it may leave as a terminal opens. */
+  private hearFrom(client: Client): Agent {
+    const agent = this.agents.get(client.id) ?? { client, recent: [] };
+    this.agents.set(client.id, agent);
+    agent.disconnectedAt = undefined;
+    return agent;
+  }
+
+  private giveTo(agent: Agent, terminal: Terminal): Terminal {
+    agent.recent = [terminal, ...agent.recent.filter((each) => each !== terminal)];
+    const entry = this.entryOf(terminal);
+    if (entry) entry.usedAt = Date.now();
+    if (agent.disconnectedAt !== undefined) this.sweepLater();
+    return terminal;
   }
 
   private names(): string {

@@ -170,6 +170,24 @@ describe('the pool of terminals', () => {
     }
   });
 
+  for (const leave of ['endClient', 'disconnectClient']) {
+    it(`closes the terminals that were still opening at ${leave}`, async () => {
+      mock.timers.enable({ apis: ['setTimeout', 'Date'] });
+      const pool = new Pool(() => false);
+      try {
+        const opening = [runUnnamed(pool), pool.create(client, 'named', open)];
+        pool[leave](client);
+        const [unnamed, named] = await Promise.all(opening);
+        finish(unnamed);
+        mock.timers.tick(NAMED_IDLE_MS);
+        await new Promise(setImmediate);
+        assert.deepEqual([unnamed.isClosed, named.isClosed], [true, true]);
+      } finally {
+        mock.timers.reset();
+      }
+    });
+  }
+
   it('changes the default terminal only when told to', async () => {
     const pool = new Pool(() => false);
     const [first, second] = [
