@@ -158,6 +158,19 @@ export function describePerson(context) {
         assert.match(await waiting, /was closed before the command ended, no exit code\]$/);
       });
 
+      it('leaves no shell behind a tab that is closed as it opens', async () => {
+        for (const name of ['doomed1', 'doomed2', 'doomed3', 'doomed4', 'doomed5']) {
+          await context.window.run((vscode, name) => {
+            const find = () => vscode.window.terminals.find((each) => each.name === name);
+            const close = () => (find() ? find().dispose() : setImmediate(close));
+            close();
+          }, name);
+          await context.agent.call('terminal_create', { name_prefix: name, engine });
+        }
+        const listed = async () => (await context.agent.text('terminal_list')).includes('doomed');
+        await until('the terminals to go', async () => !(await listed()));
+      });
+
       it('is not misled by an extension that types into new terminals', async () => {
         await context.window.run((vscode) => {
           const listener = vscode.window.onDidOpenTerminal((opened) => {

@@ -30,11 +30,14 @@ export function openPtyView(name: string, listener: ViewListener): View {
       setDimensions: listener.resized,
     },
   });
+  // A tab that is closed as it opens never gets to the pseudoterminal's `close`.
+  const closure = vscode.window.onDidCloseTerminal((each) => each === tab && listener.closed());
   return {
     tab,
     show: (text) => throttle.write(text),
     showWaiting: (isWaiting) => title.fire(isWaiting ? `${name} (waits for input)` : name),
     dispose() {
+      closure.dispose();
       throttle.dispose();
       // It does not listen for the end before it has opened the pseudoterminal.
       closeTab(tab, opened.promise);
