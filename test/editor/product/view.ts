@@ -8,7 +8,7 @@ import { prerequisite, until } from '../../rig/support';
 import { sideBarOf } from './side-bar';
 
 export default function (rig) {
-  let agent, row, rows, press;
+  let agent, row, rows, click, press;
   const isListed = async (name) => (await agent.toolNames()).includes(name);
   const shown = (hasText) =>
     rig.window.page.locator('.editor-instance .view-line', { hasText }).first().waitFor();
@@ -17,11 +17,11 @@ export default function (rig) {
   async function answer(label) {
     await row(label).waitFor();
     await sleep(DOUBLE_CLICK_MS);
-    await row(label).click();
+    await click(label);
   }
 
   before(async () => {
-    ({ row, rows, press } = sideBarOf(rig.window));
+    ({ row, rows, click, press } = sideBarOf(rig.window));
     await rig.window.disconnectAgents();
     await rig.editor.doors.dispose();
     await rig.window.page.setViewportSize({ width: 1280, height: 1100 });
@@ -43,8 +43,9 @@ export default function (rig) {
     await row(/echo first.*my-agent/).waitFor();
     const second = agent.call('execute', { command: long('second') });
     await row(/echo second.*waiting for you/).waitFor();
+    await row(/echo second.*my-agent/).waitFor();
     await shown('end-of-second');
-    await row(/echo first.*my-agent/).click();
+    await click(/echo first.*my-agent/);
     await shown('end-of-first');
     await row(/Why: No rule allows echo first/).waitFor();
     await press(/echo second.*my-agent/, 'Deny');
@@ -58,7 +59,7 @@ export default function (rig) {
     const call = agent.text('terminal_run', { command: 'ls nowhere' });
     await answer('Always Allow ls');
     await call;
-    await row(/ls nowhere.*failed, exit 2/).click();
+    await click(/ls nowhere.*failed, exit 2/);
     await shown(/No.such.file/);
   });
   it('shows a failed command as failed, and opens its output', lsAllowed);
@@ -101,13 +102,13 @@ export default function (rig) {
       symbol: /function (\w+)/.exec(before)[1],
       new_name: 'money',
     });
-    await row('Show Diff').click();
+    await click('Show Diff');
     await shown(/function.money/);
     assert.equal(read('src/price.ts'), before);
     await rig.window.command('workbench.action.closeAllEditors');
     await answer(/^Allow$/);
     await call;
-    await row(/rename_symbol.*src\/cart.ts/).click();
+    await click(/rename_symbol.*src\/cart.ts/);
     await shown(/function.money/);
 
     const cart = path.join(rig.window.folder, 'src/cart.ts');

@@ -7,7 +7,7 @@ import { prerequisite, root, scratch } from '../../rig/support';
 
 describe('the view, in both themes', function () {
   this.timeout(400_000);
-  let editor, window, row;
+  let editor, window, row, click;
   const sideBar = (height) => ({ x: 0, y: 35, width: 348, height });
 
   before(async () => {
@@ -17,7 +17,7 @@ describe('the view, in both themes', function () {
     });
     const files = { 'package.json': '{ "scripts": { "test": "node total.test.js" } }' };
     window = await editor.open(scratch({ ...PROJECT, ...files }, 'shop'));
-    ({ row } = sideBarOf(window));
+    ({ row, click } = sideBarOf(window));
     await window.command('vscode-mcp.overview.focus');
   });
   after(() => editor?.stop());
@@ -57,7 +57,7 @@ describe('the view, in both themes', function () {
         return window.notification('npm test').boundingBox();
       },
     ]);
-    await row('Always Allow npm test').click();
+    await click('Always Allow npm test');
     await call;
   });
   it('shows a request', testsAllowed);
@@ -95,11 +95,11 @@ describe('the view, in both themes', function () {
     await run(codex, 'ls');
     await run(claude, 'npm test');
     await run(claude, 'node --version');
-    await row(/npm test.*failed/).click();
+    await click(/npm test.*failed/);
     await window.page.locator('.view-line', { hasText: 'Outcome' }).waitFor();
     await row('node --version').waitFor();
     await shoot('record', ['watch', () => sideBar(720)]);
-    await row(/^rename_symbol/).click();
+    await click(/^rename_symbol/);
     await window.page.locator('.view-line', { hasText: 'formatPrice' }).first().waitFor();
     await window.screenshot('view-diff');
 
