@@ -14,6 +14,8 @@ describe("the language tools' limits", function () {
       'tsconfig.json': TSCONFIG,
       '.gitignore': '/*\n!/src/\n/src/*\n!/src/changed/\n',
       'a.toy': `def a\nend\n${'a\n'.repeat(5000)}`,
+      'forgotten.toy': 'FORGOTTEN TODO\n',
+      'next.toy': 'def n\nend\n',
       'src/all.ts': Object.keys(numbered(21, (n) => [`export { v${n} } from './m${n}';`])).join(
         '\n',
       ),
@@ -73,6 +75,18 @@ describe("the language tools' limits", function () {
       });
     });
     assert.match(await project.diagnose('built.toy'), /^built.toy:1:1 error Broken/);
+  });
+
+  it('asks again about a file that the server forgot when the next was opened', async () => {
+    await project.window.run(async (vscode) => {
+      const [{ uri }] = vscode.workspace.workspaceFolders;
+      for (const name of ['forgotten.toy', 'next.toy'])
+        await vscode.workspace.openTextDocument(vscode.Uri.joinPath(uri, name));
+    });
+    assert.equal(
+      await project.diagnose('forgotten.toy'),
+      'forgotten.toy:1:11 warning Unfinished (toy no-todo)',
+    );
   });
 
   it('takes an answer after 40 s, and waits no longer than 45', async () => {

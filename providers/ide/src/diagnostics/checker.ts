@@ -1,4 +1,4 @@
-import { Deadline, until } from '@vscode-mcp/kit';
+import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Answer } from '../answer';
 import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
@@ -26,6 +26,9 @@ const PUBLISH_TIMEOUT_MS = 10_000;
 /** Servers often report in stages. */
 const QUIET_MS = { builtIn: 60, added: 300, atMost: 3000 };
 const SECOND_REPORT_MS = 2500;
+/** Longer than servers put a check off. */
+const LATE_MS = 5000;
+const DROPPED = Symbol('dropped');
 
 /** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
@@ -123,13 +126,15 @@ export class Checker {
     answer: Answer,
     document: vscode.TextDocument,
     work: (gaps: string[]) => Promise<T>,
+    isSecondTry = false,
   ): Promise<T> {
     const { languages, sources } = this;
     const { languageId, uri } = document;
     const isBuiltIn = hasBuiltInServer(languageId) && addedAnalysers(languageId).length === 0;
     // Before it has a tab: that starts a request, and clients do not recover from its cancellation.
-    if (!isBuiltIn) await this.reopenIfOutdated(answer, document);
-    return languages.tabs.lend(uri, async () => {
+    if (isSecondTry || (!isBuiltIn && this.isOutdated(document)))
+      await this.reopen(answer, document);
+    const result = await languages.tabs.lend(uri, async () => {
       const isHeard = (): boolean => sources.hasReported(sources.server(document, []), document);
       const servers = isBuiltIn ? [] : await languages.serversOf(answer, document, isHeard);
       if (!servers && !isHeard()) {
@@ -145,19 +150,26 @@ export class Checker {
 
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
-      await Promise.all(all.map((source) => sources.awaitReport(answer, source, document)));
+      const reports = Promise.all(all.map((it) => sources.awaitReport(answer, it, document)));
+      const isLate = !isSecondTry && (await within(reports, LATE_MS)) === TIMED_OUT;
+      if (isLate && sources.mayHaveDropped(server, document)) return DROPPED;
+      await reports;
       if (!canFlush) await this.awaitSecondReport(answer, document, heardAt);
       await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
       return work(this.gapsIn(answer, document, all));
     });
+    return result === DROPPED ? this.withReports(answer, document, work, true) : result;
   }
 
   /** Some servers check a file again only when it is opened or edited itself. */
-  private async reopenIfOutdated(answer: Answer, document: vscode.TextDocument): Promise<void> {
+  private isOutdated(document: vscode.TextDocument): boolean {
     const { freshness, history } = this.languages;
-    const { fileName, uri } = document;
-    if (uri.scheme !== 'file') return;
-    if (freshness.lastChange(familyOf(fileName), fileName) <= history.of(document).openedAt) return;
+    const { fileName } = document;
+    return freshness.lastChange(familyOf(fileName), fileName) > history.of(document).openedAt;
+  }
+
+  private async reopen(answer: Answer, document: vscode.TextDocument): Promise<void> {
+    if (document.uri.scheme !== 'file') return;
     const servers = await this.languages.serversOf(answer, document, () => true);
     if (servers) await reopen(document, () => awaitServers(answer, servers));
   }

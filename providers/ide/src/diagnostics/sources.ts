@@ -13,6 +13,7 @@ import {
   nameOf,
 } from '../languages/extensions';
 import { TYPESCRIPT_EXTENSION } from '../internals/tsserver';
+import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
 
 /** Someone whose report on a document is waited for. */
@@ -24,6 +25,7 @@ export interface Source {
 }
 
 const PATIENCE_MS = { owed: 20_000, owedAgain: 2500, other: 2500 };
+const TOGETHER_MS = 1000;
 
 export class Sources {
   /** For each source and language, since when it has been waited for in vain. */
@@ -85,6 +87,18 @@ export class Sources {
       !this.hasReported(source, document) &&
       reports.some((it) => !it.isEmpty && source.is(it.reporter))
     );
+  }
+
+  /** jdtls, for one, can drop a check for good when the opening of another file interrupts it. */
+  mayHaveDropped(source: Source, document: vscode.TextDocument): boolean {
+    const { history } = this;
+    const { openedAt } = history.of(document);
+    const wasOpenedWithIt = (other: vscode.TextDocument): boolean =>
+      other !== document &&
+      other.languageId === document.languageId &&
+      Math.abs(history.of(other).openedAt - openedAt) < TOGETHER_MS;
+    const isUp = [...history.reportersOf(document.languageId).keys()].some(source.is);
+    return isUp && !this.hasReported(source, document) && loadedDocuments().some(wasOpenedWithIt);
   }
 
   /** Whether a wait for it could bring anything. */
