@@ -20,6 +20,16 @@ export function diagnosticsTests(project) {
     }
   });
 
+  it('does not take the empty report of a cancelled request for "all clear"', async () => {
+    project.write({ 'py/interrupted.py': `${FAULTS.Python.broken}# INTERRUPTED\n` });
+    assert.match(
+      await project.diagnose('py/interrupted.py'),
+      /^py\/interrupted\.py:1:10 error .*$/,
+    );
+    project.write({ 'py/interrupted.py': FAULTS.Python.mended });
+    assert.equal(await project.diagnose('py/interrupted.py'), 'No diagnostics');
+  });
+
   it('follows an imported file that is created, deleted and created again', async () => {
     const library = { 'src/new/deep/lib.ts': 'export const a = 1;\n' };
     project.write({ 'src/needy.ts': "export { a } from './new/deep/lib';\n" });

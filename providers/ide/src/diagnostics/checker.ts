@@ -154,8 +154,11 @@ export class Checker {
       const isLate = !isSecondTry && (await within(reports, LATE_MS)) === TIMED_OUT;
       if (isLate && sources.mayHaveDropped(server, document)) return DROPPED;
       await reports;
+      const heard = all.filter((it) => sources.hasReported(it, document));
       if (!canFlush) await this.awaitSecondReport(answer, document, heardAt);
       await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
+      // A client that asks again takes its report back meanwhile.
+      await Promise.all(heard.map((it) => sources.awaitReport(answer, it, document)));
       return work(this.gapsIn(answer, document, all));
     });
     return result === DROPPED ? this.withReports(answer, document, work, true) : result;

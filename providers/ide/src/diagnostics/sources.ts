@@ -1,5 +1,5 @@
 // "No diagnostics" needs a report on this very text from every source that covers the file.
-import { until } from '@vscode-mcp/kit';
+import { Deadline, until } from '@vscode-mcp/kit';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type * as vscode from 'vscode';
@@ -108,12 +108,15 @@ export class Sources {
 
   async awaitReport(answer: Answer, source: Source, document: vscode.TextDocument): Promise<void> {
     const key = keyOf(source, document);
-    const patience = this.patience(source, document);
+    const deadline = new Deadline(this.patience(source, document));
     if (!this.silentSince.has(key)) this.silentSince.set(key, Date.now());
     const isOver = (): boolean => this.hasReported(source, document) || document.isClosed;
-    if (await until(this.history.onDidReport, isOver, patience, answer.call.signal)) {
-      this.silentSince.delete(key);
+    // A report can be taken back in the turn that brought it.
+    while (!isOver()) {
+      if (!(await until(this.history.onDidReport, isOver, deadline.left, answer.call.signal)))
+        return;
     }
+    this.silentSince.delete(key);
   }
 
   /** A source that has let its time pass gets little more, until it reports again. */

@@ -4,6 +4,7 @@ import type { Disposable } from '@vscode-mcp/api';
 import { realPath } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { Placeholders } from './placeholders';
 
 /** One diagnostic collection. */
 export interface Reporter {
@@ -56,12 +57,17 @@ export function watchReports(listener: ReportListener): Disposable {
   const identified = new WeakSet<Collection>();
   const withdraw = (collection: Collection, uri?: unknown): void =>
     listener.withdrawn(reporterOf(collection), uri as vscode.Uri | undefined);
+  const placeholders = new Placeholders();
   return vscode.Disposable.from(
+    placeholders,
     after(methods, 'set', (collection, first, found) => {
       if (!identified.has(collection)) reporterOf(collection).owner = callingExtension();
       identified.add(collection);
       const entries = Array.isArray(first) ? (first as [vscode.Uri][]) : found ? [[first]] : [];
       for (const [uri] of entries) hear(collection, uri as vscode.Uri);
+      if (Array.isArray(found) && found.length === 0) {
+        placeholders.suspect(() => withdraw(collection, first));
+      }
     }),
     after(methods, 'delete', withdraw),
     after(methods, 'clear', withdraw),
