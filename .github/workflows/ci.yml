@@ -27,7 +27,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: sudo apt-get update && sudo apt-get install -y less python3-debugpy
+      - run: sudo apt-get update && sudo apt-get install -y less
       - run: .ci/run
         env:
           VSMCP_CHROMIUM: /usr/bin/google-chrome

@@ -43,11 +43,11 @@ export function installTestPrograms({ full = false } = {}) {
   ensureSystemPackages({
     'chromium-headless-shell': findChromium,
     git: onPath('git'),
-    'clangd-19': onPath('clangd-19'),
     less: onPath('less'),
     dash: onPath('dash'),
-    'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),
     ...(full && {
+      'clangd-19': onPath('clangd-19'),
+      'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),
       'g++': onPath('g++'),
       make: onPath('make'),
       zsh: onPath('zsh'),

@@ -1,3 +1,4 @@
+import { slow } from '../../rig/slow';
 import { breakpoints } from './breakpoints';
 import { endings } from './endings';
 import { inspecting } from './inspecting';
@@ -6,13 +7,15 @@ import { stepping } from './stepping';
 import { tracing } from './tracing';
 import { useWorkbench } from './workbench';
 
-describe('debug provider', () => {
-  const bench = useWorkbench();
-  // The editor opens more of its views for a window's first session.
-  describe('beside a person and other agents', () => sharing(bench));
-  describe('stepping', () => stepping(bench));
-  describe('inspecting', () => inspecting(bench));
-  describe('breakpoints', () => breakpoints(bench));
-  describe('endings', () => endings(bench));
-  describe('tracing', () => tracing(bench));
+slow(() => {
+  describe('debug provider', () => {
+    const bench = useWorkbench();
+    // The editor opens more of its views for a window's first session.
+    describe('beside a person and other agents', () => sharing(bench));
+    describe('stepping', () => stepping(bench));
+    describe('inspecting', () => inspecting(bench));
+    describe('breakpoints', () => breakpoints(bench));
+    describe('endings', () => endings(bench));
+    describe('tracing', () => tracing(bench));
+  });
 });

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { slow } from '../../rig/slow';
 import { isAlive, until } from '../../rig/support';
 import { idOn } from './workbench';
 
@@ -76,33 +75,31 @@ export function stepping(bench) {
 export function stepsInLoop(bench, count) {
   const { text, error, breakAt, control } = bench;
 
-  slow(() => {
-    it(`pauses an endless loop, and reports the line that the editor shows for ${count} steps`, async function () {
-      this.timeout(240_000);
-      let running = await text('start', { file: 'loop.js', timeout_ms: 0 });
-      assert.match(running, /^\[STILL RUNNING/m);
-      await until('the loop', async () => /pid/.test((running = await text('console_output'))));
-      assert.match(
-        await error('control', { action: 'next' }),
-        /is running, not paused\. Use .* pause/,
-      );
-      assert.match(await error('control', { action: 'evaluate', expression: '1' }), /not paused/);
-      assert.match(await control('pause'), /^Stopped \(pause\) at loop\.js:\d+ [^]*Stack:/);
+  it(`pauses an endless loop, and reports the line that the editor shows for ${count} steps`, async function () {
+    this.timeout(240_000);
+    let running = await text('start', { file: 'loop.js', timeout_ms: 0 });
+    assert.match(running, /^\[STILL RUNNING/m);
+    await until('the loop', async () => /pid/.test((running = await text('console_output'))));
+    assert.match(
+      await error('control', { action: 'next' }),
+      /is running, not paused\. Use .* pause/,
+    );
+    assert.match(await error('control', { action: 'evaluate', expression: '1' }), /not paused/);
+    assert.match(await control('pause'), /^Stopped \(pause\) at loop\.js:\d+ [^]*Stack:/);
 
-      await breakAt('loop.js', 4);
-      let previous = await control('continue');
-      await text('breakpoints', { action: 'clear' });
-      for (let step = 1; step <= count; step++) {
-        const stop = await control('next');
-        const line = 4 + (step % 2);
-        assert.match(stop, new RegExp(`^Stopped \\(step\\) at loop\\.js:${line} `));
-        const turns = (report) => Number(/turns = (\d+)/.exec(report)[1]);
-        assert.equal(turns(stop) - turns(previous), line === 5 ? 1 : 2);
-        await bench.lookAt('loop.js', line);
-        previous = stop;
-      }
-      await text('stop');
-      assert.equal(isAlive(Number(/pid (\d+)/.exec(running)[1])), false);
-    });
+    await breakAt('loop.js', 4);
+    let previous = await control('continue');
+    await text('breakpoints', { action: 'clear' });
+    for (let step = 1; step <= count; step++) {
+      const stop = await control('next');
+      const line = 4 + (step % 2);
+      assert.match(stop, new RegExp(`^Stopped \\(step\\) at loop\\.js:${line} `));
+      const turns = (report) => Number(/turns = (\d+)/.exec(report)[1]);
+      assert.equal(turns(stop) - turns(previous), line === 5 ? 1 : 2);
+      await bench.lookAt('loop.js', line);
+      previous = stop;
+    }
+    await text('stop');
+    assert.equal(isAlive(Number(/pid (\d+)/.exec(running)[1])), false);
   });
 }

@@ -12,6 +12,10 @@ export function consentTests(desk) {
     let entry = { ...base, env: { ...base.env, VALUE: '${HOME}' } };
     const save = () => writeFiles(desk.folder, { '.mcp.json': configFile({ repo: entry }) });
     const askAgain = () => desk.window.command('vscode-mcp.reloadServers');
+    after(async () => {
+      fs.rmSync(path.join(desk.folder, '.mcp.json'));
+      await desk.listed('mcp__repo__echo', false);
+    });
 
     const putOff = prerequisite(async () => {
       const settings = JSON.stringify({ 'vscode-mcp.mcpServers': { smuggled: marker.entry() } });
@@ -129,22 +133,23 @@ export function consentTests(desk) {
       });
     });
 
-    it('holds Never Here through a reload and a change, until the servers are reloaded', async () => {
-      await consented();
-      const before = marker.starts.length;
-      entry = { ...entry, args: [...entry.args, 'refused'] };
-      save();
-      await desk.answer('Never Here');
-      await desk.shows('You chose Never Here');
-      entry = { ...entry, args: [...entry.args, 'again'] };
-      save();
-      await desk.reload();
-      await desk.agent.toolNames();
-      await desk.shows('You chose Never Here');
-      await askAgain();
-      await desk.answer('Not Now');
-      assert.equal(marker.starts.length, before);
-      fs.rmSync(path.join(desk.folder, '.mcp.json'));
+    slow(() => {
+      it('holds Never Here through a reload and a change, until the servers are reloaded', async () => {
+        await consented();
+        const before = marker.starts.length;
+        entry = { ...entry, args: [...entry.args, 'refused'] };
+        save();
+        await desk.answer('Never Here');
+        await desk.shows('You chose Never Here');
+        entry = { ...entry, args: [...entry.args, 'again'] };
+        save();
+        await desk.reload();
+        await desk.agent.toolNames();
+        await desk.shows('You chose Never Here');
+        await askAgain();
+        await desk.answer('Not Now');
+        assert.equal(marker.starts.length, before);
+      });
     });
   });
 }

@@ -11,7 +11,7 @@ describe('external servers in the editor', () => {
   before(() => desk.open());
   after(() => desk.editor?.stop());
 
-  ownFileTests(desk);
+  slow(() => ownFileTests(desk));
   consentTests(desk);
   forwardingTests(desk);
   slow(() => personTests(desk));

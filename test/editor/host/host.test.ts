@@ -1,4 +1,5 @@
 import { Editor } from '../../rig/editor';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 import approvals from './approvals';
 import conformance from './conformance';
@@ -34,8 +35,8 @@ describe('the host and execute, in the editor', function () {
 
   describe('providers', () => providerApi(rig));
   describe('execute', () => execute(rig));
-  describe('the conformance suite', () => conformance(rig));
+  slow(() => describe('the conformance suite', () => conformance(rig)));
   describe('approvals', () => approvals(rig));
   // Last, since it closes the window.
-  describe('several windows', () => windows(rig));
+  slow(() => describe('several windows', () => windows(rig)));
 });

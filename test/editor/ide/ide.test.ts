@@ -33,10 +33,10 @@ describe('language tools, in the editor', () => {
     describe('navigation', () => navigationTests(project));
     describe('diagnostics', () => diagnosticsTests(project));
     describe('edits', () => editTests(project));
-    describe('formatting', () => formattingTests(project));
+    slow(() => describe('formatting', () => formattingTests(project)));
     describe('search', () => searchTests(project));
     describe('commands', () => commandTests(project));
-    describe('beside a person', () => besidePersonTests(project));
+    slow(() => describe('beside a person', () => besidePersonTests(project)));
   });
 
   slow(() => {

@@ -20,7 +20,9 @@ describe('the whole product, in the editor', function () {
 
   describe('the reference', () => reference(rig));
   describe('setting up', () => setUp(rig));
-  describe('three jobs, by the command line alone', () => jobs(rig));
-  slow(() => describe("an agent's hooks", () => hooks(rig)));
-  describe('the side bar', () => view(rig));
+  slow(() => {
+    describe('three jobs, by the command line alone', () => jobs(rig));
+    describe("an agent's hooks", () => hooks(rig));
+    describe('the side bar', () => view(rig));
+  });
 });

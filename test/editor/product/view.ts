@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
-import { slow } from '../../rig/slow';
 import { prerequisite, until } from '../../rig/support';
 import { sideBarOf } from './side-bar';
 
@@ -64,25 +63,23 @@ export default function (rig) {
   });
   it('shows a failed command as failed, and opens its output', lsAllowed);
 
-  slow(() => {
-    it('removes the rule or the trust of the clicked row', async () => {
-      await lsAllowed();
-      for (const name of ['one', 'two']) {
-        const call = (await rig.window.connect({ name })).text('execute', { command: 'pwd' });
-        await answer('Trust This Agent');
-        await call;
-        await row(new RegExp(`${name}.*trusted agent`)).waitFor();
-      }
-      await press(/two.*trusted agent/, 'Revoke');
-      await row(/two.*trusted agent/).waitFor({ state: 'hidden' });
-      assert.equal(await rows(/one.*trusted agent/).count(), 1);
-      await sleep(DOUBLE_CLICK_MS);
-      await press(/^ls.*more arguments/, 'Remove');
-      await row(/^ls.*more arguments/).waitFor({ state: 'hidden' });
-      const again = agent.error('execute', { command: 'ls' });
-      await answer(/^Deny$/);
-      await again;
-    });
+  it('removes the rule or the trust of the clicked row', async () => {
+    await lsAllowed();
+    for (const name of ['one', 'two']) {
+      const call = (await rig.window.connect({ name })).text('execute', { command: 'pwd' });
+      await answer('Trust This Agent');
+      await call;
+      await row(new RegExp(`${name}.*trusted agent`)).waitFor();
+    }
+    await press(/two.*trusted agent/, 'Revoke');
+    await row(/two.*trusted agent/).waitFor({ state: 'hidden' });
+    assert.equal(await rows(/one.*trusted agent/).count(), 1);
+    await sleep(DOUBLE_CLICK_MS);
+    await press(/^ls.*more arguments/, 'Remove');
+    await row(/^ls.*more arguments/).waitFor({ state: 'hidden' });
+    const again = agent.error('execute', { command: 'ls' });
+    await answer(/^Deny$/);
+    await again;
   });
 
   it("shows a failed server's cause on its row", async () => {

@@ -1,9 +1,12 @@
+import { slow } from '../../rig/slow';
 import { useDesk } from './desk';
 import { tasks } from './tasks';
 import { tests } from './tests';
 
-describe('run provider', () => {
-  const bench = useDesk();
-  describe('tests', () => tests(bench));
-  describe('tasks', () => tasks(bench));
+slow(() => {
+  describe('run provider', () => {
+    const bench = useDesk();
+    describe('tests', () => tests(bench));
+    describe('tasks', () => tasks(bench));
+  });
 });

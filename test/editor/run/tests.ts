@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Person } from '../../rig/person';
-import { slow } from '../../rig/slow';
 import { writeFiles } from '../../rig/support';
 import { leaveFile, personInFile } from '../debug/sharing';
 import { valuesOf } from '../debug/tracing';
@@ -35,20 +34,18 @@ export function tests(bench) {
     fs.rmSync(`${bench.folder}/test/bad.spec.js`);
   });
 
-  slow(() => {
-    it('traces a test by the name that was printed, beside a person who has not saved', async () => {
-      const person = await personInFile(bench);
-      const trace = await person.typeThrough(
-        () =>
-          bench.agent.text('debug_trace', {
-            test: 'sum > of three',
-            at: ['sum.js:4'],
-          }),
-        WITH_A_PAUSE,
-      );
-      await leaveFile(bench);
-      assert.deepEqual(valuesOf(trace, 'i'), ['1', '2']);
-      assert.match(trace, /\nTests: 0 passed, 1 failed, 0 skipped\nFAILED test\/sum\.spec\.js:8/);
-    });
+  it('traces a test by the name that was printed, beside a person who has not saved', async () => {
+    const person = await personInFile(bench);
+    const trace = await person.typeThrough(
+      () =>
+        bench.agent.text('debug_trace', {
+          test: 'sum > of three',
+          at: ['sum.js:4'],
+        }),
+      WITH_A_PAUSE,
+    );
+    await leaveFile(bench);
+    assert.deepEqual(valuesOf(trace, 'i'), ['1', '2']);
+    assert.match(trace, /\nTests: 0 passed, 1 failed, 0 skipped\nFAILED test\/sum\.spec\.js:8/);
   });
 }

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Person } from '../../rig/person';
-import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 
 const MEDDLING = {
@@ -61,21 +60,19 @@ export function editingTests(desk) {
     assert.deepEqual(await answer, { accepted: true });
   });
 
-  slow(() => {
-    it('closes by its tab, by Escape and by closeDiff, with no prompt and the edits kept', async () => {
-      for (const close of [
-        () => saved().then(() => desk.tab('proposal from').locator('.tab-actions a').click()),
-        () => desk.press('Escape'),
-        () => desk.agent.call('closeDiff'),
-      ]) {
-        const { answer } = await edit();
-        await close();
-        assert.deepEqual(await answer, { accepted: false });
-        assert.deepEqual(await desk.diffTabs(), []);
-        assert.match(await reopen('data.json'), /^\{ "é":1, {3}\r?\n/);
-        await desk.clear();
-      }
-    });
+  it('closes by its tab, by Escape and by closeDiff, with no prompt and the edits kept', async () => {
+    for (const close of [
+      () => saved().then(() => desk.tab('proposal from').locator('.tab-actions a').click()),
+      () => desk.press('Escape'),
+      () => desk.agent.call('closeDiff'),
+    ]) {
+      const { answer } = await edit();
+      await close();
+      assert.deepEqual(await answer, { accepted: false });
+      assert.deepEqual(await desk.diffTabs(), []);
+      assert.match(await reopen('data.json'), /^\{ "é":1, {3}\r?\n/);
+      await desk.clear();
+    }
   });
 
   it('stays until a pause when a newer one replaces it, and keeps every key', async () => {
@@ -104,15 +101,13 @@ export function editingTests(desk) {
     assert.deepEqual(Object.keys((await new Person(desk.window).place()).unsaved), ['lines.txt']);
   });
 
-  slow(() => {
-    it('returns a long edited proposal whole', async () => {
-      const newContent = `[${'"a line of a long proposal",\n'.repeat(4000)}0]`;
-      const { answer, result } = await edit({ newContent });
-      await desk.press('Control+Enter');
-      const content = newContent.replace('[', '[ ');
-      assert.deepEqual(await answer, { accepted: true, content });
-      assert.ok((await result).text.endsWith(content));
-    });
+  it('returns a long edited proposal whole', async () => {
+    const newContent = `[${'"a line of a long proposal",\n'.repeat(4000)}0]`;
+    const { answer, result } = await edit({ newContent });
+    await desk.press('Control+Enter');
+    const content = newContent.replace('[', '[ ');
+    assert.deepEqual(await answer, { accepted: true, content });
+    assert.ok((await result).text.endsWith(content));
   });
 
   it('keeps the keyboard while a second proposal waits behind it', async () => {

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Person } from '../../rig/person';
-import { slow } from '../../rig/slow';
 
 export function focusTests(desk) {
   const CAT = { shellPath: '/bin/cat' };
@@ -47,30 +46,28 @@ export function focusTests(desk) {
     });
   }
 
-  slow(() => {
-    it('goes back to the file or the terminal that the person last typed in', async () => {
-      await desk.select('lines.txt');
-      await desk.terminal(CAT);
-      await desk.page.locator('.editor-instance .view-lines').click();
-      for (const act of [
-        () => desk.click('Accept'),
-        () => desk.clickProposal().then(() => desk.press('Escape')),
-      ]) {
-        const { answer } = await desk.propose();
-        await act();
-        await answer;
-        await desk.focusIn('editor');
-      }
-
-      // Linux notes a terminal's first key in each 8 seconds.
-      await desk.page.locator('.xterm').click();
-      await sleep(8050 - (Date.now() % 8000));
-      await desk.page.keyboard.type('go\n');
+  it('goes back to the file or the terminal that the person last typed in', async () => {
+    await desk.select('lines.txt');
+    await desk.terminal(CAT);
+    await desk.page.locator('.editor-instance .view-lines').click();
+    for (const act of [
+      () => desk.click('Accept'),
+      () => desk.clickProposal().then(() => desk.press('Escape')),
+    ]) {
       const { answer } = await desk.propose();
-      await desk.click('Accept');
+      await act();
       await answer;
-      await desk.focusIn('terminal');
-    });
+      await desk.focusIn('editor');
+    }
+
+    // Linux notes a terminal's first key in each 8 seconds.
+    await desk.page.locator('.xterm').click();
+    await sleep(8050 - (Date.now() % 8000));
+    await desk.page.keyboard.type('go\n');
+    const { answer } = await desk.propose();
+    await desk.click('Accept');
+    await answer;
+    await desk.focusIn('terminal');
   });
 
   it('goes back to the file from a proposal that covered another', async () => {

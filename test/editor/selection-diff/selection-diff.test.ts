@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { slow } from '../../rig/slow';
 import { claudeTests } from './claude';
 import { reviewCommandTests } from './command-line';
 import { companionTests } from './companions';
@@ -31,9 +32,11 @@ describe('selection and diff, in the editor', () => {
   describe('the selection', () => selectionTests(desk));
   describe("the editor's state", () => stateTests(desk));
   describe('a diff', () => diffTests(desk));
-  describe('an editable diff', () => editingTests(desk));
-  describe('several diffs', () => queueTests(desk));
-  describe('the keyboard', () => focusTests(desk));
+  slow(() => {
+    describe('an editable diff', () => editingTests(desk));
+    describe('several diffs', () => queueTests(desk));
+    describe('the keyboard', () => focusTests(desk));
+  });
   describe('vscode-mcp review', () => reviewCommandTests(desk));
   describe('the claude companion', () => claudeTests(desk));
   describe('companions', () => companionTests(desk));

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 import { ok, Tab } from './shells';
 
@@ -57,23 +56,21 @@ export function describeSettings(context) {
       await next.close();
     });
 
-    slow(() =>
-      it('leaves the editor nothing of a closed pty terminal to keep', async () => {
-        const next = await tab.sibling();
-        await context.window.run((vscode, name, { state }) => {
-          const { creationOptions } = vscode.window.terminals.find((each) => each.name === name);
-          state.pty = new WeakRef(creationOptions.pty);
-        }, next.name);
-        await next.close();
-        await until('it to be collected', () =>
-          context.window.run((_vscode, _arg, { require, state }) => {
-            // This collects the garbage.
-            require('node:v8').queryObjects(WeakRef, { format: 'count' });
-            return state.pty.deref() === undefined;
-          }),
-        );
-      }),
-    );
+    it('leaves the editor nothing of a closed pty terminal to keep', async () => {
+      const next = await tab.sibling();
+      await context.window.run((vscode, name, { state }) => {
+        const { creationOptions } = vscode.window.terminals.find((each) => each.name === name);
+        state.pty = new WeakRef(creationOptions.pty);
+      }, next.name);
+      await next.close();
+      await until('it to be collected', () =>
+        context.window.run((_vscode, _arg, { require, state }) => {
+          // This collects the garbage.
+          require('node:v8').queryObjects(WeakRef, { format: 'count' });
+          return state.pty.deref() === undefined;
+        }),
+      );
+    });
 
     it('outputBufferLines bounds the buffer and a result', () =>
       withSetting('outputBufferLines', 4, async () => {

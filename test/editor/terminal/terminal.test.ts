@@ -15,10 +15,12 @@ describe('terminals', () => {
 
   describeShell('bash', 'shell', () => context);
   describeShell('dash', 'pty', () => context);
-  describeAgents(context);
-  describeSettings(context);
-  describePerson(context);
-  slow(() => describeHistory(context));
+  slow(() => {
+    describeAgents(context);
+    describeSettings(context);
+    describePerson(context);
+    describeHistory(context);
+  });
 
   describe('when the window is killed', () => {
     it('leaves no shell, job or file', async () => {

@@ -6,6 +6,7 @@ import { localPath } from '../../../providers/debug/src/session/bindings';
 import { Handles, MAX_HANDLES } from '../../../providers/debug/src/session/handles';
 import { Run } from '../../../providers/debug/src/session/run';
 import { MAX_ENDED_RUNS } from '../../../providers/debug/src/session/runs';
+import { slow } from '../../rig/slow';
 import { conversations, me } from './sessions';
 
 describe('debug sessions', () => {
@@ -197,10 +198,12 @@ describe('debug sessions', () => {
     assert.throws(() => runs.select(me, 'd1'), /No debug session is named/);
   });
 
-  it('lets go of the sessions that it has forgotten', () => {
-    const before = queryObjects(Run, { format: 'count' });
-    for (let count = 0; count < 5 * MAX_ENDED_RUNS; count++) open().adapter.end();
-    assert.ok(queryObjects(Run, { format: 'count' }) <= before + MAX_ENDED_RUNS + 1);
+  slow(() => {
+    it('lets go of the sessions that it has forgotten', () => {
+      const before = queryObjects(Run, { format: 'count' });
+      for (let count = 0; count < 5 * MAX_ENDED_RUNS; count++) open().adapter.end();
+      assert.ok(queryObjects(Run, { format: 'count' }) <= before + MAX_ENDED_RUNS + 1);
+    });
   });
 
   it("fills in an adapter's refusal", () => {

@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { slow } from '../../../rig/slow';
 import { root, scratch, writeFiles } from '../../../rig/support';
 import { commitAll, Project } from '../project';
 import { USERS } from './projects';
@@ -130,13 +129,11 @@ export function everydayCases(server: ServerCase) {
     await server.expectErrorsIn([], { file });
   });
 
-  slow(() => {
-    it('names the callers that a changed signature breaks', async () => {
-      write(sample.library, sample.libraryText(true));
-      await server.expectErrorsIn(users, { changed: true });
-      write(sample.library, sample.libraryText(false));
-      await server.expectErrorsIn([], { file: sample.library, affected: true });
-    });
+  it('names the callers that a changed signature breaks', async () => {
+    write(sample.library, sample.libraryText(true));
+    await server.expectErrorsIn(users, { changed: true });
+    write(sample.library, sample.libraryText(false));
+    await server.expectErrorsIn([], { file: sample.library, affected: true });
   });
 
   it('renames everywhere, warm', () => server.expectRename());
