@@ -1,5 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -192,7 +192,8 @@ export class Editor {
     this.url = `http://127.0.0.1:${port}`;
     const flags = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
     this.server = spawn(node, [...profile, ...flags, '--bind-addr', `127.0.0.1:${port}`], {
-      env: { ...this.env, PASSWORD: password },
+      // Given a plain password, it runs Argon2 for each request: a quarter of a window's start.
+      env: { ...this.env, HASHED_PASSWORD: createHash('sha256').update(password).digest('hex') },
       detached: true,
       stdio: 'ignore',
     });

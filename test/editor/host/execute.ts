@@ -48,7 +48,7 @@ export default function (rig) {
     ],
     [
       "keeps the editor's variables to itself",
-      `env | grep -E '^(VSCODE_|ELECTRON_|PASSWORD)'`,
+      `env | grep -E '^(VSCODE_|ELECTRON_|(HASHED_)?PASSWORD)'`,
       '[exit code: 1]',
     ],
   ];
