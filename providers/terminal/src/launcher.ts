@@ -34,6 +34,9 @@ interface Plan {
   readonly isDefault: boolean;
 }
 
+/** No other engine is tried: the person has just said that they do not want the tab. */
+class ClosedByPerson extends Error {}
+
 const EDITOR_LAG_MS = 2000;
 const PLATFORM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
 
@@ -75,6 +78,7 @@ export class Launcher {
     try {
       return await this.openIntegrated(plan);
     } catch (error) {
+      if (error instanceof ClosedByPerson) throw error;
       const problem = `No shell integration in "${name}": ${messageOf(error)}.`;
       if (engine === 'shell')
         throw new Error(`${problem} Use engine "auto" or "pty".`, { cause: error });
@@ -105,6 +109,11 @@ export class Launcher {
       if (!terminal.isStarting && !terminal.isClosed) return terminal;
     }
     terminal.close();
+    if (terminal.engine.tab.exitStatus?.reason === vscode.TerminalExitReason.User) {
+      throw new ClosedByPerson(
+        `The user closed terminal "${plan.name}" as it started, so nothing was run. Call again if you still need one.`,
+      );
+    }
     throw new Error(`the shell ended, asked a question, or was not ready within ${warmupMs} ms`);
   }
 

@@ -185,6 +185,18 @@ export function describePerson(context) {
     });
   }
 
+  describe('when the person closes a tab whose shell is starting', () => {
+    it('tells the agent, and opens no other', async () => {
+      await closeAll();
+      const request = { name_prefix: 'unwanted', env: { SLOW_RC: '20' } };
+      const refusal = context.agent.error('terminal_create', request);
+      await context.window.page.locator('.terminal-wrapper.active .xterm-rows').waitFor();
+      await context.window.command('workbench.action.terminal.kill');
+      assert.match(await refusal, /^The user closed terminal "unwanted" as it started/);
+      await until('no terminal', () => context.window.run((vscode) => !vscode.window.terminals[0]));
+    });
+  });
+
   describe("in an agent's unnamed terminal", () => {
     it('moves the agent to another, and leaves theirs open when it ends', async () => {
       await closeAll();
