@@ -95,8 +95,9 @@ export class Desk {
   async terminal(options = {}) {
     await this.window.run(async (vscode, options) => {
       const terminal = vscode.window.createTerminal(options);
-      terminal.show();
+      // A window's first terminal loads its screen late, and cannot take the keyboard before.
       await terminal.processId;
+      terminal.show();
     }, options);
     await this.focusIn('terminal');
   }
