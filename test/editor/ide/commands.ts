@@ -5,6 +5,8 @@ export function commandTests(project) {
   const run = (command, ...args) => project.text('run_command', { command, args });
 
   it("turns JSON into the editor's types, and results back", async () => {
+    // The editor's own commands do not wait for a language server to start.
+    await project.text('get_definition', { file: 'src/main.ts', line: 2, column: 32 });
     const uri = pathToFileURL(project.path('src/main.ts')).href;
     for (const args of [
       [uri, { line: 2, column: 32 }],
