@@ -104,6 +104,22 @@ export class EditorWindow {
     await this.page.locator(`.monaco-workbench.${shade === 'Dark' ? 'vs-dark' : 'vs'}`).waitFor();
   }
 
+  /** Halts the window, though not its extension host, for as long as `action` takes. */
+  async whileStuck(action) {
+    const session = await this.page.context().newCDPSession(this.page);
+    await session.send('Debugger.enable');
+    const paused = new Promise((resolve) => session.once('Debugger.paused', resolve));
+    const resumed = this.page.evaluate('debugger');
+    await paused;
+    try {
+      return await action();
+    } finally {
+      await session.send('Debugger.resume');
+      await resumed;
+      await session.detach();
+    }
+  }
+
   /** Writes dist/screenshots/<name>.png. */
   screenshot(name) {
     return this.page.screenshot({ path: path.join(root, 'dist/screenshots', `${name}.png`) });

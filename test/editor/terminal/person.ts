@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../rig/support';
 import { Person } from '../../rig/person';
 import { gate, ok, Tab } from './shells';
@@ -194,6 +195,22 @@ export function describePerson(context) {
       await context.window.command('workbench.action.terminal.kill');
       assert.match(await refusal, /^The user closed terminal "unwanted" as it started/);
       await until('no terminal', () => context.window.run((vscode) => !vscode.window.terminals[0]));
+    });
+  });
+
+  describe('when the window is slow to open a pty tab', () => {
+    it('still shows on the tab that it waits for input', async () => {
+      await closeAll();
+      const first = await Tab.open(context.agent, { name_prefix: 'late', engine: 'pty' });
+      const late = await context.window.whileStuck(async () => {
+        const tab = await first.sibling();
+        await tab.run('read -p "Name? " name', { wait: false });
+        // We look for a waiting command each second.
+        await sleep(3000);
+        return tab;
+      });
+      const row = context.window.page.locator('.terminal-tabs-entry', { hasText: late.name });
+      await row.getByText('waits for input').waitFor();
     });
   });
 

@@ -35,7 +35,10 @@ export function openPtyView(name: string, listener: ViewListener): View {
   return {
     tab,
     show: (text) => throttle.write(text),
-    showWaiting: (isWaiting) => title.fire(isWaiting ? `${name} (waits for input)` : name),
+    showWaiting(isWaiting) {
+      // A name that comes before the window has started the tab is lost, or overwritten.
+      void tab.processId.then(() => title.fire(isWaiting ? `${name} (waits for input)` : name));
+    },
     dispose() {
       closure.dispose();
       throttle.dispose();
