@@ -28,21 +28,14 @@ describe('selection and diff, as windows come and go', () => {
 
   it('waits 3 s for a window that is stuck, and then says that the selection may be stale', async () => {
     await desk.select('lines.txt', [1, 0, 1, 3]);
-    const session = await desk.page.context().newCDPSession(desk.page);
-    await session.send('Debugger.enable');
     const stuckUntil = async (release) => {
-      const paused = new Promise((resolve) => session.once('Debugger.paused', resolve));
-      void desk.page.evaluate('debugger');
-      await paused;
-      const call = desk.agent.call('getSelection');
-      await release(call);
-      await session.send('Debugger.resume');
+      let call;
+      await desk.window.whileStuck(() => release((call = desk.agent.call('getSelection'))));
       const { selection, mayBeStale } = (await call).structuredContent;
       return [selection.text, mayBeStale];
     };
     assert.deepEqual(await stuckUntil(() => sleep(1500)), ['two', undefined]);
     assert.deepEqual(await stuckUntil((call) => call), ['two', true]);
-    await session.detach();
   });
 
   it('closes an edited diff at a reload, and keeps the port for oxio', async () => {
@@ -52,7 +45,7 @@ describe('selection and diff, as windows come and go', () => {
     await desk.clickProposal();
     await desk.press('x');
     await desk.page.locator('.tab.dirty').waitFor({ state: 'detached' });
-    await desk.window.reload();
+    await desk.window.reloadByCommand();
     await desk.tab('lines.txt').waitFor();
     await desk.noDiffs();
     const current = `oxio-ide-vscode-mcp-${desk.window.pid}-${first}.json`;
