@@ -27,6 +27,12 @@ export function windowProcessScript() {
   return windowScript;
 }
 
+/** Wine 8 never closes a socket whose process is killed inside a call on it, so there it kills itself. */
+function kill(child, signal) {
+  if (process.env.VSMCP_WINE) child.send(signal, (error) => error && child.kill(signal));
+  else child.kill(signal);
+}
+
 /** One user's machine with no editor on it: a state folder, a hub port, windows and clients. */
 export class Site extends Doors {
   readonly home = this.stateFolder;
@@ -85,7 +91,7 @@ export class Site extends Doors {
           () => ['hub', 'satellite'].includes(window.role) && window,
           80_000,
         ),
-      end: (signal = 'SIGKILL') => (child.kill(signal), exited),
+      end: (signal = 'SIGKILL') => (kill(child, signal), exited),
     };
     child.on('message', (report) => Object.assign(window, report));
     this.defer(() => window.end());

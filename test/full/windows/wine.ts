@@ -26,6 +26,7 @@ export async function runInWine(script, args = []) {
     PATH: process.env.PATH,
     LANG: 'C.UTF-8',
     HOME: home,
+    VSMCP_WINE: '1',
     WINEDEBUG: '-all',
     // Else it offers to download .NET and a browser.
     WINEDLLOVERRIDES: 'mscoree,mshtml=',
