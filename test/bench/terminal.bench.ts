@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { ok, Tab } from '../editor/terminal/shells';
 import { Editor } from '../rig/editor';
-import { scratch } from '../rig/support';
+import { scratch, until } from '../rig/support';
 import { connectBareServer } from './baseline';
 import { compare, percentile, reportValue, timed } from './measure';
 import { underLoad } from './probes';
 
-/** The editor draws all of it on the shell engine, which takes minutes on a busy machine. */
+/** The editor reads all of it on the shell engine, which takes minutes on a busy machine. */
 const FLOOD_MB = Number(process.env.FLOOD_MB ?? 200);
 const FLOOD = `yes ${'x'.repeat(99)} | head -c ${FLOOD_MB * 1e6}; echo last`;
 
@@ -21,6 +21,8 @@ export default async function terminalBench() {
       pty: await Tab.open(agent, { engine: 'pty' }),
     };
     const bare = await connectRawTerminal(window);
+    // The editor draws only the tab in front, so the shell engine's is hidden as the baseline's is.
+    await bringToFront(window, tabs.pty.name);
     for (const [engine, target] of [
       ['shell', 1],
       ['pty', 0.3],
@@ -38,6 +40,16 @@ export default async function terminalBench() {
   } finally {
     await editor.stop();
   }
+}
+
+async function bringToFront(window, name) {
+  await window.run(
+    (vscode, name) => vscode.window.terminals.find((tab) => tab.name === name).show(true),
+    name,
+  );
+  await until('its tab to be in front', () =>
+    window.run((vscode, name) => vscode.window.activeTerminal?.name === name, name),
+  );
 }
 
 /** A tool that does the least: `executeCommand`, its output, and its end event. */
