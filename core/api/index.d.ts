@@ -186,7 +186,15 @@ export interface Preparation {
   readonly commands?: readonly PlannedCommand[];
   /** What the call acts on, in a few words, such as `terminal "build"`. */
   readonly target?: string;
-  /** Absolute paths whose text the result may hold. A private one needs approval in every mode. */
+  /**
+   * For a call that runs no command, but whose arguments choose what it does: the choice, in a few
+   * words, such as an editor command's id. Always Allow covers only calls with the same scope.
+   */
+  readonly scope?: string;
+  /**
+   * Absolute paths whose text the result may hold. A private one needs approval in every mode, and
+   * one outside the workspace in every mode but `auto`.
+   */
   readonly reads?: readonly string[];
   /** The edit that the call would make. It is called only if the person asks to see the diff. */
   preview?(): readonly FileEdit[] | PromiseLike<readonly FileEdit[]>;
@@ -201,7 +209,7 @@ export interface Preparation {
 export interface PlannedCommand {
   /** The line exactly as the shell gets it. For a bare program, its words quoted as for `sh`. */
   readonly command: string;
-  /** The shell's name or path. The default is `sh`. Rules allow lines of `sh` and `bash` only. */
+  /** The shell's name or path. The default is `sh`. No rule allows a line of an unknown shell. */
   readonly shell?: string;
   /** The absolute path of the directory that it runs in. */
   readonly cwd?: string;
@@ -292,7 +300,7 @@ export interface Call extends CallContext {
   confirmWrites(paths: readonly string[]): Promise<void>;
   /**
    * For absolute paths that `prepare` could not know. Await it before returning their text.
-   * @throws If one is private and the person does not allow it.
+   * @throws If one is private or outside the workspace, and the person does not allow it.
    */
   confirmReads(paths: readonly string[]): Promise<void>;
   /**
@@ -352,6 +360,8 @@ export interface Registration extends Disposable {
   forgetRefusals(): Promise<void>;
   /** Writing a file that matches always needs approval. Globs are relative to each folder. */
   protect(globs: readonly string[]): Disposable;
+  /** As `CallContext.isPrivate`, for what you publish outside a call. */
+  isPrivate(path: string): boolean;
   /** A client has ended or expired: free whatever you keep for it. */
   readonly onDidEndClient: Event<Client>;
   /** A client's last stream has closed. It may come back. */

@@ -18,7 +18,7 @@ export interface Settings {
   readonly approvalMode: 'ask' | 'auto' | 'read-only';
   readonly commandRules: Readonly<Record<string, unknown>>;
   readonly disabledTools: readonly string[];
-  /** Globs, from `selection.exclude`. */
+  /** Globs: the default of `selection.exclude`, then the person's own. */
   readonly privateFiles: readonly string[];
   readonly maxOutputBytes: number;
   readonly host: string;

@@ -53,11 +53,15 @@ function readSettings(): Settings {
     config.inspect('disabledTools')?.globalValue,
     config.get('disabledTools'),
   ].flat();
+  const privateFiles = [
+    config.inspect('selection.exclude')?.defaultValue,
+    config.get('selection.exclude'),
+  ];
   return {
     approvalMode: approvalMode === 'auto' || approvalMode === 'read-only' ? approvalMode : 'ask',
     commandRules: isObject(commandRules) ? { ...commandRules } : {},
     disabledTools: [...new Set(disabled.filter(isString))],
-    privateFiles: [config.get('selection.exclude')].flat().filter(isString),
+    privateFiles: privateFiles.flat().filter(isString),
     maxOutputBytes: integer('maxOutputBytes', 100, 8 * 1024 * 1024, 50_000),
     host: String(config.get('host') || '127.0.0.1'),
     port: integer('port', 1, 65535, DEFAULT_HUB_PORT),

@@ -44,6 +44,18 @@ function condaPackage(name, version, program = name) {
   return prefix;
 }
 
+/** PowerShell's program, and the variables that it needs. */
+function powershell() {
+  const prefix = condaPackage('powershell', '7.6.6', 'pwsh');
+  const env = {
+    DOTNET_ROOT: path.join(prefix, 'lib/dotnet'),
+    DOTNET_CLI_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+  };
+  return { program: path.join(prefix, 'bin/pwsh'), env };
+}
+
 /** Node for Windows, to be run under Wine. */
 function windowsNode() {
   const node = path.join(cacheFolder('nodejs', '22-win-64'), 'node.exe');
@@ -146,6 +158,7 @@ module.exports = {
   findChromium,
   findOnPath,
   npmPackage,
+  powershell,
   run,
   windowsNode,
 };

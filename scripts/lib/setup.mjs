@@ -10,6 +10,7 @@ import {
   findOnPath,
   NEWEST_EDITOR,
   OLDEST_EDITOR,
+  powershell,
   run,
 } from './programs.js';
 
@@ -45,16 +46,16 @@ export function installTestPrograms({ full = false } = {}) {
     git: onPath('git'),
     less: onPath('less'),
     dash: onPath('dash'),
+    zsh: onPath('zsh'),
+    fish: onPath('fish'),
     ...(full && {
       'clangd-19': onPath('clangd-19'),
       'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),
       'g++': onPath('g++'),
       make: onPath('make'),
-      zsh: onPath('zsh'),
       tmux: onPath('tmux'),
       wine: onPath('wine'),
       wine64: () => existsSync('/usr/lib/wine/wine64'),
-      fish: onPath('fish'),
       busybox: onPath('busybox'),
       'python3-ipykernel': () => existsSync('/usr/lib/python3/dist-packages/ipykernel'),
       'python3-nbformat': () => existsSync('/usr/lib/python3/dist-packages/nbformat'),
@@ -62,6 +63,7 @@ export function installTestPrograms({ full = false } = {}) {
       'openssh-server': () => existsSync('/usr/sbin/sshd'),
     }),
   });
+  powershell();
   for (const version of full ? [NEWEST_EDITOR, OLDEST_EDITOR] : [undefined]) codeServer(version);
 }
 

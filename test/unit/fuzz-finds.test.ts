@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 import { toml } from '../../core/src/connect/toml-format';
 import { callerOf, newSessionId } from '../../core/src/endpoint/session';
 import { requestIdIn } from '../../core/src/mcp/stdio';
-import { riskOf } from '../../core/src/rules/risky-arguments';
 import { readLine } from '../../core/src/rules/shell-line';
 import { parseLaunchFile } from '../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
@@ -14,6 +13,7 @@ import { syntaxOf } from '../../providers/ide/src/languages/syntax';
 import { pathFilter, queryArguments } from '../../providers/ide/src/search/patterns';
 import { mentionsIn } from '../../providers/ide/src/uses/mentions';
 import { marker, MarkerScanner } from '../../providers/terminal/src/shells/markers';
+import { rulesIn, verdictOf } from '../rig/rules';
 
 const MANY = 200_000;
 
@@ -59,9 +59,10 @@ describe('found by fuzzing', () => {
     assert.ok(!readLine(`${'env '.repeat(8)}ls`, 'bash').isOpaque);
   });
 
-  it('a risky flag is found after thousands of arguments', () => {
-    const [{ words }] = readLine(`find ${'a '.repeat(45_000)}-delete`, 'bash').commands;
-    assert.match(riskOf(words, 1), /-delete/);
+  it('an unknown flag is not lost after thousands of arguments', () => {
+    const rules = rulesIn(process.cwd(), { find: 'allow' });
+    for (const count of [900, 45_000])
+      assert.equal(verdictOf(rules, `find ${'a '.repeat(count)}-delete`), 'open');
   });
 
   it('the neighbours in an inline TOML table keep their values and types', () => {

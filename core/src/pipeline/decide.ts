@@ -1,9 +1,10 @@
 // Whether a call may run: a function of its plan, the settings and what the person has stored.
 import type { PlannedCommand } from '@vscode-mcp/api';
-import { isInside, realPath } from '@vscode-mcp/kit';
+import { isDeepStrictEqual } from 'node:util';
 import type { ApprovalAnswer, Settings } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
-import { restrictionOn, whyNotAllowed, type Rules } from '../rules/judge-command';
+import { whyNotAllowed, type Rules } from '../rules/allowing';
+import { restrictionOn } from '../rules/restricting';
 import { suggestRules } from '../rules/suggest-rules';
 import type { Allowance } from '../state/allowances';
 import type { StoredDecisions } from '../state/decisions';
@@ -17,11 +18,12 @@ export interface Proposal {
   readonly protectedFiles: readonly string[];
   /** Display paths of the private files that it reads. */
   readonly privateFiles: readonly string[];
+  /** The files outside the workspace that it reads. */
+  readonly outsideFiles: readonly string[];
 }
 
 export interface Standing extends Omit<Rules, 'stored'> {
   readonly approvalMode: Settings['approvalMode'];
-  readonly folders: readonly string[];
   /** It reads the disk, so it is asked only where the answer matters. */
   stored(): StoredDecisions;
 }
@@ -46,10 +48,10 @@ export type Decision =
   | Question;
 
 export function decide(proposal: Proposal, standing: Standing): Decision {
-  const { tool, plan, protectedFiles, privateFiles } = proposal;
+  const { tool, plan, protectedFiles, privateFiles, outsideFiles } = proposal;
   const { name } = tool.listing;
   const restrictions = ruledCommands(plan).flatMap(
-    (command) => restrictionOn(command, standing.settings) ?? [],
+    (command) => restrictionOn(command, { ...standing, stored: [] }) ?? [],
   );
   const denial = restrictions.find(({ verdict }) => verdict === 'deny');
   if (denial) {
@@ -63,13 +65,17 @@ export function decide(proposal: Proposal, standing: Standing): Decision {
     const why = `${name} was refused: vscode-mcp.approvalMode is read-only, and only the user can change it.`;
     return { kind: 'refuse', grounds: 'read-only', why };
   }
-  const inEveryMode = [
+  // Neither trust nor Always Allow answers these.
+  const reasons = [
     ...restrictions.map(({ reason }) => reason),
     ...protectedFiles.map((file) => `It changes the protected file ${file}`),
     ...privateFiles.map((file) => `It reads the private file ${file}`),
+    ...(standing.approvalMode === 'auto' ? [] : outsideFiles).map(
+      (file) => `It reads ${file}, which is outside the workspace`,
+    ),
   ];
-  if (inEveryMode.length > 0) {
-    const reason = [...new Set(inEveryMode)].join('. ');
+  if (reasons.length > 0) {
+    const reason = [...new Set(reasons)].join('. ');
     return { kind: 'ask', reason, choices: ['allow', 'deny'], allowances: [] };
   }
   if (!isGated) return { kind: 'run', grounds: 'not-needed' };
@@ -100,15 +106,12 @@ function byWhatIsAllowed(proposal: Proposal, standing: Standing): Decision {
   if (given.stdin !== undefined) return ask('It types text, which could be any command');
 
   if (commands.length > 0 && !isExternal) {
-    // `npm test` in another project is another program.
-    const isHere = commands.every(({ cwd }) => cwd === undefined || isAmong(cwd, standing.folders));
     const stored = allowed.flatMap((each) =>
-      isHere && each.kind === 'command' ? [{ ...each, verdict: 'allow' as const }] : [],
+      each.kind === 'command' ? [{ ...each, verdict: 'allow' as const, isStored: true }] : [],
     );
     const rules = { ...standing, stored };
     const reason = commands.map((command) => whyNotAllowed(command, rules)).find(Boolean);
     if (!reason) return { kind: 'run', grounds: 'allowed-by-rule' };
-    if (!isHere) return ask(`${reason}. It runs outside this workspace`);
     const suggested = suggestRules(commands, rules);
     return ask(
       reason,
@@ -120,24 +123,24 @@ function byWhatIsAllowed(proposal: Proposal, standing: Standing): Decision {
     );
   }
 
+  const { effect, scope, writes } = proposal.plan;
+  const { bounds } = standing;
+  const stray = writes.find((file) => !bounds.isInside(file) || bounds.isProtected(file));
+  if (stray) return ask(`It changes ${stray}, which is not one of the workspace's own files`);
+  if (given.cwd !== undefined && !bounds.isInside(given.cwd))
+    return ask('It runs outside this workspace');
+
   // With its provider, so that another that takes over the name does not inherit the answer.
   const { owner, listing } = proposal.tool;
-  const { effect } = proposal.plan;
-  const isAllowed = allowed.some(
-    (each) =>
-      each.kind === 'tool' &&
-      each.provider === owner.id &&
-      each.tool === listing.name &&
-      each.effect === effect,
-  );
-  if (isAllowed) return { kind: 'run', grounds: 'always-allowed' };
+  const allowance: Allowance = {
+    kind: 'tool',
+    provider: owner.id,
+    tool: listing.name,
+    effect,
+    ...(scope !== undefined && { scope }),
+  };
+  if (allowed.some((each) => isDeepStrictEqual(each, allowance)))
+    return { kind: 'run', grounds: 'always-allowed' };
   const does = effect === 'write' ? 'It makes a change' : 'It runs or controls a program';
-  return ask(isExternal ? "It is another server's tool" : does, [
-    { kind: 'tool', provider: owner.id, tool: listing.name, effect },
-  ]);
-}
-
-function isAmong(directory: string, folders: readonly string[]): boolean {
-  const real = realPath(directory);
-  return folders.length === 0 || folders.some((folder) => isInside(real, realPath(folder)));
+  return ask(isExternal ? "It is another server's tool" : does, [allowance]);
 }

@@ -1,5 +1,5 @@
 import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
-import { cutMiddle, errorResult, messageOf } from '@vscode-mcp/kit';
+import { cutMiddle, errorResult, messageOf, realPath } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
 import { Activity } from '../record/activity';
@@ -16,6 +16,7 @@ import { Policy, Refusal } from './policy';
 import { PrivateFiles } from './private-files';
 import { ProtectedFiles } from './protected-files';
 import { finishResult } from './results';
+import { isInGitFolder, isInWorkspace } from './workspace-bounds';
 import { displayPath, resolveInside } from './workspace-paths';
 
 export interface Resolved {
@@ -138,19 +139,27 @@ export class Pipeline {
       const writes = this.protectedFiles
         .among(plan.writes)
         .filter((file) => !approved.writes.has(file));
-      const reads = plan.reads.filter(
-        (file) => !approved.reads.has(file) && this.privateFiles.has(file),
-      );
-      if (when === 'late' && writes.length + reads.length === 0) return;
+      const folders = this.workspace.value.folders.map(({ path }) => path);
+      const isOutside = (file: string): boolean => !isInWorkspace(file, folders);
+      const unseen = plan.reads.filter((file) => !approved.reads.has(file));
+      const reads = unseen.filter(this.privateFiles.has);
+      const outside = unseen.filter((file) => !reads.includes(file) && isOutside(file));
+      // Always Allow holds for the workspace's own files.
+      const isStray = (file: string): boolean => isOutside(file) || isInGitFolder(file);
+      const strays = tracked.decision === 'always-allowed' ? plan.writes.filter(isStray) : [];
+      if (when === 'late' && [writes, reads, outside, strays].flat().length === 0) return;
+      const earlier = tracked.decision;
       const proposal = {
         tool,
         plan,
         clientName: request.caller.name,
         protectedFiles: writes.map(show),
         privateFiles: reads.map(show),
+        outsideFiles: outside.map(realPath),
       };
       try {
-        tracked.decision = await this.policy.authorize(proposal, signal, onAsk);
+        const grounds = await this.policy.authorize(proposal, signal, onAsk);
+        tracked.decision = when === 'late' && grounds === 'not-needed' ? earlier : grounds;
       } catch (error) {
         // A tool may go on without the files.
         if (when === 'late' && error instanceof Refusal) {
@@ -162,7 +171,7 @@ export class Pipeline {
       signal.throwIfAborted();
       this.activity.setState(tracked, 'running');
       for (const file of writes) approved.writes.add(file);
-      for (const file of reads) approved.reads.add(file);
+      for (const file of unseen) approved.reads.add(file);
       tracked.hasReadPrivate ||= reads.length > 0;
     };
   }

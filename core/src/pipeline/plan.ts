@@ -12,6 +12,7 @@ export interface Plan {
   /** The call's arguments, where nothing else says what it does. */
   readonly input?: Arguments;
   readonly target?: string;
+  readonly scope?: string;
   readonly reads: readonly string[];
   readonly writes: readonly string[];
   preview?(): Promise<readonly FileEdit[]>;
@@ -32,6 +33,7 @@ export function planOf(prepared: Preparation, { tool }: RegisteredTool, input: A
     summary,
     input: isDescribed ? undefined : input,
     target: textOf(prepared.target),
+    scope: textOf(prepared.scope),
     reads: listOf(prepared.reads).filter(textOf),
     writes: listOf(prepared.writes).filter(textOf),
     preview: typeof prepared.preview === 'function' ? async () => prepared.preview!() : undefined,

@@ -1,4 +1,5 @@
 import { Emitter, messageOf } from '@vscode-mcp/kit';
+import { homedir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { inject, injectable } from 'tsyringe';
@@ -12,14 +13,16 @@ import {
   type Workspace,
 } from '../ports';
 import type { RecordedDecision } from '../record/entry';
-import { parseRules, type CommandRule } from '../rules/rule-matching';
+import { parseRules, type CommandRule } from '../rules/rule';
 import { PAUSED } from '../service';
 import type { Allowance } from '../state/allowances';
 import { Decisions } from '../state/decisions';
 import { Pause } from '../state/pause';
 import { decide, type Decision, type Proposal } from './decide';
 import { PrivateFiles } from './private-files';
+import { ProtectedFiles } from './protected-files';
 import { requestFor } from './request';
+import { isInGitFolder, isInWorkspace } from './workspace-bounds';
 import { displayPath } from './workspace-paths';
 
 /** The person, or their settings, said no. */
@@ -53,6 +56,7 @@ export class Policy {
     @inject(Decisions) private readonly decisions: Decisions,
     @inject(Pause) private readonly pause: Pause,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
+    @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
   ) {}
 
   get trustedAgents(): readonly string[] {
@@ -139,9 +143,14 @@ export class Policy {
     const decision = decide(proposal, {
       approvalMode: this.settings.value.approvalMode,
       settings: this.rules,
-      folders,
       stored: () => this.decisions.read(),
-      namesPrivate: (word, cwd) => this.privateFiles.isNamedBy(word, cwd ?? folders[0] ?? '.'),
+      bounds: {
+        defaultDirectory: folders[0] ?? homedir(),
+        isInside: (file) => isInWorkspace(file, folders),
+        isPrivate: this.privateFiles.has,
+        hasPrivateName: this.privateFiles.hasName,
+        isProtected: (file) => isInGitFolder(file) || this.protectedFiles.among([file]).length > 0,
+      },
     });
     if (decision.kind === 'refuse') throw new Refusal(decision.grounds, decision.why);
     return decision;
@@ -151,8 +160,20 @@ export class Policy {
     const settings = this.settings.value;
     if (this.cache?.settings !== settings) {
       const disabled = settings.disabledTools.filter(Boolean).map((glob) => picomatch(glob));
+      const earlier = this.cache?.rules ?? [];
       this.cache = { settings, disabled, rules: parseRules(settings.commandRules) };
+      this.warnOfUnusable(this.cache.rules, earlier);
     }
     return this.cache;
+  }
+
+  private warnOfUnusable(rules: readonly CommandRule[], earlier: readonly CommandRule[]): void {
+    const keys = new Set(rules.flatMap(({ unusable }) => unusable ?? []));
+    for (const { unusable } of earlier) keys.delete(unusable!);
+    if (keys.size === 0) return;
+    const named = [...keys].map((key) => `"${key}"`).join(', ');
+    this.person.warn(
+      `vscode-mcp.commandRules cannot use ${named}. Write a command's leading words, such as "git push". Until then such a rule allows nothing, and a program that it would restrict asks.`,
+    );
   }
 }

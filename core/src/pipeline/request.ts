@@ -42,6 +42,7 @@ export function requestFor(
       ...describeAllowance(allowance),
       // A button has little room, and this is the only effect that such a tool is asked about.
       ...(allowance.kind === 'tool' &&
+        allowance.scope === undefined &&
         tool.tool.effect === 'write' &&
         allowance.effect === 'write' && { name: allowance.tool }),
     })),

@@ -3,6 +3,7 @@ import { DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Clients } from '../clients/clients';
 import { Notifications } from '../clients/notifications';
+import { PrivateFiles } from '../pipeline/private-files';
 import { ProtectedFiles } from '../pipeline/protected-files';
 import { LOG, type Log } from '../ports';
 import { SideEndpoints } from '../window/side-endpoints';
@@ -25,6 +26,7 @@ export class ProviderApi {
     @inject(Clients) private readonly clients: Clients,
     @inject(Consents) private readonly consents: Consents,
     @inject(Notifications) private readonly notifications: Notifications,
+    @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
     @inject(SideEndpoints) private readonly sideEndpoints: SideEndpoints,
     @inject(LOG) private readonly log: Log,
@@ -60,6 +62,7 @@ export class ProviderApi {
       hasConsent: (key, part) => this.consents.hasPart(consentScope, key, part),
       forgetRefusals: () => this.consents.forgetRefusals(consentScope),
       protect: (globs) => store.add(this.protectedFiles.add(globs)),
+      isPrivate: this.privateFiles.has,
       onDidEndClient: (listener) => store.add(this.clients.onDidEnd(listener)),
       onDidDisconnectClient: (listener) => store.add(this.clients.onDidDisconnect(listener)),
       isConnected: ({ id }) => this.clients.connected.some((client) => client.id === id),

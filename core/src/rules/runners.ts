@@ -4,6 +4,8 @@ import { hasShortFlag, isFlag, programOf, setOf, type Word } from './words';
 export interface Nested {
   /** Commands among its own words, each with the place of its first. */
   readonly commands?: readonly { readonly at: number; readonly words: readonly Word[] }[];
+  /** Where its own words end, and the command that it runs starts. */
+  readonly innerAt?: number;
   /** Words that it reads as a line of shell. */
   readonly script?: readonly Word[];
   /** It is a shell that takes its commands from its input. */
@@ -22,6 +24,7 @@ interface Runner {
   readonly operands?: number;
 }
 
+/** By program, or by program and subcommand. */
 const RUNNERS = new Map<string, Runner>(
   Object.entries({
     builtin: {},
@@ -50,11 +53,17 @@ const RUNNERS = new Map<string, Runner>(
       operands: 1,
     },
     uvx: {},
+    ...{ 'bundle exec': {}, 'pipenv run': {}, 'pdm run': {}, 'poetry run': {} },
+    ...{ 'npm exec': {}, 'pnpm exec': {}, 'pnpm dlx': {}, 'yarn exec': {}, 'yarn dlx': {} },
+    'uv run': {
+      plain: /^(-q|--(quiet|frozen|locked|no-sync|all-extras|(with|extra|group|python)=.*))$/,
+      valued: /^--(with|extra|group|python)$/,
+    },
     xargs: { plain: /^(-[0rt]+|-[dILnP].+|--null|--no-run-if-empty)$/, valued: /^-[dILnP]$/ },
   }),
 );
 
-export const SHELLS = setOf('sh bash dash ash zsh ksh mksh yash fish csh tcsh pwsh powershell cmd');
+const SHELLS = setOf('sh bash dash ash zsh ksh mksh yash fish csh tcsh pwsh powershell cmd');
 const FIND_ACTIONS = setOf('-exec -execdir -ok -okdir');
 const MAX_FIND_ACTIONS = 20;
 const FROM_INPUT: Word = { value: '…', kind: 'unknown' };
@@ -69,13 +78,22 @@ export function nestedIn(words: readonly Word[]): Nested {
   if (program === 'watch') return { script: withoutLeading(rest, /^(-.*|[\d.]+)$/) };
   if (program === 'find') return inFind(words);
   if (program === 'command' && /^-[vV]$/.test(rest[0]?.value ?? '')) return {};
+  if (/^python[\d.]*$/.test(program)) return inPython(words);
   const runner = RUNNERS.get(program);
-  return runner ? inRunner(program, runner, words) : {};
+  if (runner) return inRunner(program, runner, words, 1);
+  const subcommand = RUNNERS.get(`${program} ${rest[0]?.value}`);
+  return subcommand ? inRunner(program, subcommand, words, 2) : {};
 }
 
-function inRunner(program: string, runner: Runner, words: readonly Word[]): Nested {
-  let at = 1;
-  while (words[at] && isFlag(words[at]!)) {
+/** `python -m pip` is `pip`. */
+function inPython(words: readonly Word[]): Nested {
+  const at = words.findIndex(({ value }, index) => index > 0 && !/^-[uB]$/.test(value)) + 1;
+  const isModule = words[at - 1]?.value === '-m' && at < words.length;
+  return isModule ? { commands: [{ at, words: words.slice(at) }], innerAt: at } : {};
+}
+
+function inRunner(program: string, runner: Runner, words: readonly Word[], at: number): Nested {
+  while (words[at]?.value.startsWith('-')) {
     const { value } = words[at++]!;
     if (value === '--') break;
     if (runner.valued?.test(value)) at++;
@@ -87,7 +105,8 @@ function inRunner(program: string, runner: Runner, words: readonly Word[]): Nest
   const isLost = words.slice(1, at).some(({ kind }) => kind !== 'literal');
   if (at >= words.length) return { isLost, setsVariable };
   const inner = program === 'xargs' ? withInput(words, at) : words.slice(at);
-  return { commands: [{ at, words: inner }], isLost: isLost || isFlag(inner[0]!), setsVariable };
+  const commands = [{ at, words: inner }];
+  return { commands, innerAt: at, isLost: isLost || isFlag(inner[0]!), setsVariable };
 }
 
 /** xargs adds its input to the command, or puts it in place of the mark that `-I` names. */

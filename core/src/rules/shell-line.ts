@@ -1,13 +1,21 @@
 // Reads a line of shell for all that it would run. Syntax that is not named here as harmless is an obstacle.
-import { forEachChild, parse, type Command, type Redirect, type SyntaxNode } from 'unbash';
+import { forEachChild, parse } from 'unbash';
+import type { Command, Redirect, Redirection, Statement, SyntaxNode } from 'unbash';
 import { nestedIn } from './runners';
-import { programOf, setOf, wordOf, type Word } from './words';
+import { quotedMessage, wordOf } from './shell-words';
+import { setOf, type Word } from './words';
 
 export interface ShellCommand {
   /** At least one. */
   readonly words: readonly Word[];
   /** The command that runs this one, and the place of this one among its words. */
   readonly outer?: { readonly command: ShellCommand; readonly at: number };
+  /** Where its own words end, if the rest are a command that it runs. */
+  readonly innerAt?: number;
+  /** It is given input: straight from a pipe, or in some other way. */
+  readonly input?: 'pipe' | 'other';
+  /** What follows it in the line runs only if it succeeds. */
+  readonly gatesTheRest?: boolean;
 }
 
 export interface ShellLine {
@@ -18,9 +26,8 @@ export interface ShellLine {
   obstacle?: string;
   /** It may run commands that are not among `commands`. */
   isOpaque: boolean;
+  hasLoop?: boolean;
 }
-
-export type Dialect = 'bash' | 'sh' | 'other';
 
 const MAX_LENGTH = 100_000;
 const MAX_NESTING = 8;
@@ -31,10 +38,12 @@ const MAX_WORDS = 200_000;
 const UNREADABLE = 'could not be read as a shell command';
 const NOT_SH = 'uses syntax that only bash has';
 const SETS_VARIABLE = 'sets a variable';
+/** Any other may hold a secret. */
+const OPEN_VARIABLES = setOf('? $ PWD OLDPWD HOME USER SHELL PATH OSTYPE VIRTUAL_ENV');
 
 /** Nodes that do nothing but what their children do. */
-const HARMLESS = setOf(`Statement CompoundList Pipeline AndOr Negation If Elif While Case CaseItem
-  Subshell BraceGroup Redirected SingleQuoted DoubleQuoted SimpleExpansion Glob FileDescriptor Literal
+const HARMLESS = setOf(`Statement CompoundList Pipeline AndOr Negation If Elif Case CaseItem
+  Subshell BraceGroup Redirected SingleQuoted DoubleQuoted Glob FileDescriptor Literal
   HereDocDelimiter HereDocBody Default Remove TestLogical TestNot TestGroup ArithmeticGroup
   ArithmeticBinary ArithmeticUnary ArithmeticTernary ArithmeticExpansion`);
 /** Harmless in bash. A plain `sh` reads the same text as something else. */
@@ -43,13 +52,8 @@ const HARMLESS_IN_BASH = setOf(`AnsiCQuoted BraceExpansion ProcessSubstitution H
 
 const ONLY_BASH = new Set([...HARMLESS_IN_BASH, 'ArithmeticCommand']);
 
-export function dialectOf(shell = 'sh'): Dialect {
-  const program = programOf(shell);
-  return program === 'bash' ? 'bash' : /^(sh|dash|ash)$/.test(program) ? 'sh' : 'other';
-}
-
 /** @param input What the line gets on its standard input. */
-export function readLine(source: string, dialect: Dialect, input?: string): ShellLine {
+export function readLine(source: string, dialect: 'bash' | 'sh', input?: string): ShellLine {
   const reader = new LineReader(dialect === 'bash', input);
   reader.read(source);
   return reader.line;
@@ -59,6 +63,11 @@ class LineReader {
   readonly line: ShellLine = { commands: [], inputs: [], isOpaque: false };
   private depth = 0;
   private wordCount = 0;
+  private readonly piped = new Set<SyntaxNode>();
+  private readonly gates = new Set<SyntaxNode>();
+  /** How many of the nodes around the present one give it input. */
+  private feeders = 0;
+  private source = '';
 
   constructor(
     private readonly isBash: boolean,
@@ -70,19 +79,36 @@ class LineReader {
       return this.lose();
     // A terminal acts on control characters, and a joined line can split any token.
     if (/(?![\n\t])\p{Cc}|\S\\\n/u.test(source)) this.lose();
+    const outerSource = this.source;
+    this.source = source;
     this.depth++;
     try {
-      this.visit(parse(source));
+      const script = parse(source);
+      if (this.depth === 1) this.noteGates(script.commands);
+      this.visit(script);
     } catch {
       this.lose();
     }
+    this.source = outerSource;
     this.depth--;
   }
 
   private readonly visit = (node: SyntaxNode): void => {
+    // It is text, so its `cat` needs no rule.
+    if (node.type === 'Word' && quotedMessage(node, this.source) !== undefined) return;
+    const isFed = this.piped.has(node) || ('redirects' in node && node.redirects.some(isInput));
+    if (node.type === 'Pipeline') for (const each of node.commands.slice(1)) this.piped.add(each);
+    this.feeders += Number(isFed);
     this.check(node);
     forEachChild(node, this.visit);
+    this.feeders -= Number(isFed);
   };
+
+  private noteGates([statement, ...more]: readonly Statement[]): void {
+    const chain = statement?.command;
+    if (more.length > 0 || chain?.type !== 'AndOr' || chain.operators.includes('||')) return;
+    for (const each of chain.commands) this.gates.add(each);
+  }
 
   private check(node: SyntaxNode): void {
     switch (node.type) {
@@ -99,6 +125,10 @@ class LineReader {
       case 'CommandExpansion':
         // Shells differ on the escapes within backticks, and on `${ command; }`.
         return !node.script || /^(`.*\\|\$\{)/s.test(node.text) ? this.lose() : undefined;
+      case 'While':
+        return void (this.line.hasLoop = true);
+      case 'SimpleExpansion':
+        return this.checkVariable(node.text.slice(1));
       case 'ParameterExpansion':
         return this.checkParameter(node);
       case 'ArithmeticWord':
@@ -127,29 +157,39 @@ class LineReader {
     }
   }
 
-  private checkCommand({ name, args, redirects }: Command): void {
+  private checkCommand(node: Command): void {
+    const { name, args, redirects } = node;
     if (!name) return;
     const words = [name, ...args].map((word): Word =>
-      word.type === 'Word' ? wordOf(word) : { value: word.text, kind: 'unknown' },
+      word.type === 'Word' ? wordOf(word, this.source) : { value: word.text, kind: 'unknown' },
     );
     const documents = redirects.flatMap((redirect) => {
       if (redirect.type === 'HereDoc') return redirect.body.text;
       return (redirect.type === 'HereString' && redirect.target?.value) || [];
     });
-    this.add({ words }, documents);
+    const input = this.piped.has(node) && !redirects.some(isInput) ? 'pipe' : 'other';
+    const gatesTheRest = this.gates.has(node) && redirects.length === 0;
+    this.add(
+      { words, ...(this.feeders > 0 && { input }), ...(gatesTheRest && { gatesTheRest }) },
+      documents,
+    );
   }
 
-  private add(command: ShellCommand, documents: readonly string[]): void {
-    this.wordCount += command.words.length;
-    if (this.wordCount > MAX_WORDS || runnersAround(command) > MAX_NESTING) return this.lose();
+  private add(found: ShellCommand, documents: readonly string[]): void {
+    this.wordCount += found.words.length;
+    if (this.wordCount > MAX_WORDS || runnersAround(found) > MAX_NESTING) return this.lose();
+    const { innerAt, commands = [], ...nested } = nestedIn(found.words);
+    const command = innerAt ? { ...found, innerAt } : found;
     this.line.commands.push(command);
     if (command.words[0]!.kind !== 'literal') {
       return this.lose('works out the name of a program as it runs');
     }
-    const { commands = [], script, readsInput, isLost, setsVariable } = nestedIn(command.words);
+    const { script, readsInput, isLost, setsVariable } = nested;
     if (setsVariable) this.block(SETS_VARIABLE);
     if (isLost) this.lose('runs a command that could not be picked out');
-    for (const { at, words } of commands) this.add({ words, outer: { command, at } }, documents);
+    const input = command.input && 'other';
+    for (const { at, words } of commands)
+      this.add({ words, outer: { command, at }, input }, documents);
     if (script) {
       if (script.every(({ kind }) => kind === 'literal')) this.block('runs text as a command');
       else this.lose('runs text as a command');
@@ -164,7 +204,7 @@ class LineReader {
   }
 
   private checkRedirect({ operator, target }: Redirect): void {
-    const word = target && wordOf(target);
+    const word = target && wordOf(target, this.source);
     const place = word?.kind === 'literal' ? word.value : undefined;
     if (operator.startsWith('&') && !this.isBash) this.lose(NOT_SH);
     if (operator.endsWith('&') && /^(\d|-)$/.test(place ?? '')) return;
@@ -185,12 +225,17 @@ class LineReader {
   }
 
   private checkParameter(node: Extract<SyntaxNode, { type: 'ParameterExpansion' }>): void {
-    const { operation, prefix, index, text } = node;
+    const { operation, parameter, prefix, index, text } = node;
     if (operation?.type === 'Default' && operation.operator.endsWith('='))
       this.block(SETS_VARIABLE);
     if (prefix === '!' || index) this.block('calculates with a variable');
     // What a quote means in there depends on the shell, the operator and the quotes around it.
     if (/['"\\]/.test(text)) this.lose();
+    this.checkVariable(parameter);
+  }
+
+  private checkVariable(name: string): void {
+    if (!OPEN_VARIABLES.has(name)) this.block(`reads the variable ${name}, which may be a secret`);
   }
 
   private block(obstacle: string): void {
@@ -201,6 +246,10 @@ class LineReader {
     if (!this.line.isOpaque) this.line.obstacle = obstacle;
     this.line.isOpaque = true;
   }
+}
+
+function isInput({ operator, descriptor }: Redirection): boolean {
+  return operator.startsWith('<') || (descriptor?.type === 'FileDescriptor' && !descriptor.value);
 }
 
 function runnersAround({ outer }: ShellCommand): number {

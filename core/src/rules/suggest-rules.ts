@@ -1,54 +1,65 @@
 // What Always Allow would store for a call's commands.
 import type { PlannedCommand } from '@vscode-mcp/api';
-import { coveredWords, lineOf, whyNotAllowed, type Rules } from './judge-command';
-import { INERT, riskOf } from './risky-arguments';
-import type { CommandRule } from './rule-matching';
-import { nestedIn } from './runners';
-import { dialectOf } from './shell-line';
-import { isFlag, programOf, setOf, type Word } from './words';
+import { reasonsByCommand, whyNoneAllowed, whyNotAllowed, type Rules } from './allowing';
+import { parseCommand } from './arguments';
+import { lineOf } from './line-of';
+import type { CommandRule } from './rule';
+import type { ShellCommand } from './shell-line';
 
 /** More would not fit on a button. */
 const MAX_RULES = 3;
 
-const READERS = setOf('cat head tail grep rg find sort uniq cut tr diff file tree jq date printf');
-/** One more argument would be one more file changed, or one more place reached. */
-const ONLY_AS_GIVEN = setOf(`rm rmdir mv cp ln dd tee touch mkdir chmod chown truncate shred install
-  kill pkill killall curl wget ssh scp rsync tar unzip sed cd`);
-/** After these, the next word says what runs. */
-const LEADS_ON = setOf('run run-script exec x dlx compose -m');
-
 /** The fewest rules that would let these commands run unasked. None, if no rule can. */
 export function suggestRules(planned: readonly PlannedCommand[], rules: Rules): CommandRule[] {
+  if (planned.some(whyNoneAllowed)) return [];
   const added: CommandRule[] = [];
+  const withMore = (more: readonly CommandRule[] = []): Rules => ({
+    ...rules,
+    stored: [...rules.stored, ...added, ...more],
+  });
   for (const each of planned) {
-    const isForeign = dialectOf(each.shell) === 'other';
     const { commands } = lineOf(each);
-    for (const command of commands) {
-      const known = [...(isForeign ? [] : rules.settings), ...rules.stored, ...added].filter(
-        ({ verdict, isExact }) => verdict === 'allow' && (isExact || !isForeign),
-      );
-      if (coveredWords(command, known) > 0) continue;
-      const { words } = command;
-      const length = isForeign ? undefined : leadingWords(words);
-      // A flag that runs or writes is not to be allowed for good by one click.
-      if (riskOf(words, words[1]?.value === '-m' && length ? length : 1)) return [];
-      const spelt = words.slice(0, length).map(({ value }) => value);
-      added.push({ words: spelt, verdict: 'allow', ...(!length && { isExact: true }) });
-      if (added.length > MAX_RULES) return [];
+    for (const command of commands.filter(({ outer }) => !outer)) {
+      const chain = commands.filter((other) => outermost(other) === command);
+      const suffices = (more: readonly CommandRule[]): boolean => {
+        const reasons = reasonsByCommand(each, withMore(more));
+        return !chain.some((link) => reasons.has(link));
+      };
+      const enough = choicesFor(chain).find(suffices);
+      if (!enough || added.push(...enough) > MAX_RULES) return [];
     }
-    if (commands.some(({ words, outer }) => outer && riskOf(words, 1))) return [];
   }
-  const after = { ...rules, stored: [...rules.stored, ...added] };
-  return planned.some((each) => whyNotAllowed(each, after)) ? [] : added;
+  return planned.some((each) => whyNotAllowed(each, withMore())) ? [] : added;
 }
 
-/** How many words name the job. Nothing, where only the whole command does. */
-function leadingWords(words: readonly Word[]): number | undefined {
-  const program = programOf(words[0]!.value);
-  if (INERT.has(program) || READERS.has(program)) return 1;
-  if (ONLY_AS_GIVEN.has(program) || (program !== 'npx' && nestedIn(words).commands))
-    return undefined;
-  const length = LEADS_ON.has(words[1]?.value ?? '') ? 3 : 2;
-  const last = words[length - 1];
-  return last?.kind === 'literal' && !isFlag(last) ? length : undefined;
+/** @param chain A command, and those that it runs. */
+function choicesFor(chain: readonly ShellCommand[]): CommandRule[][] {
+  const rule = (words: readonly string[]): CommandRule => ({
+    words,
+    verdict: 'allow',
+    isStored: true,
+  });
+  const valuesOf = (words: ShellCommand['words']): string[] => words.map(({ value }) => value);
+  const whole = [{ ...rule(valuesOf(chain[0]!.words)), isExact: true }];
+
+  const runners = chain.slice(0, -1).map(({ words, innerAt }) => words.slice(0, innerAt));
+  const { known, name, kind, flags } = parseCommand(chain.at(-1)!.words);
+  const isOneJob =
+    known?.subcommands.size === 0 &&
+    known.job.does !== 'acts' &&
+    kind !== 'choice' &&
+    kind !== 'changed' &&
+    runners.map(parseCommand).every((runner) => runner.known && !runner.hasUnknownFlag);
+  if (!isOneJob) return [[], whole];
+
+  const job = [...runners.flatMap(valuesOf), ...name];
+  const unknown = [...new Set(flags.flatMap(({ safe, word }) => (safe ? [] : word.value)))];
+  if (unknown.length === 0) return [[], [rule(job)], whole];
+  if (known.job.hasActions) return [[], whole];
+  const withFlags = rule([...job, ...unknown]);
+  return [[], [withFlags], [rule(job), withFlags], whole];
+}
+
+function outermost(command: ShellCommand): ShellCommand {
+  return command.outer ? outermost(command.outer.command) : command;
 }

@@ -1,5 +1,3 @@
-import type { Word as SyntaxWord, WordPart } from 'unbash';
-
 /** One word of a command, without its quotes. */
 export interface Word {
   readonly value: string;
@@ -7,18 +5,8 @@ export interface Word {
   readonly kind: 'literal' | 'pattern' | 'unknown';
 }
 
-export function wordOf({ value, parts = [] }: SyntaxWord): Word {
-  if (parts.every(isLiteral)) return { value, kind: 'literal' };
-  const isPattern = parts.every((part) =>
-    part.type === 'Glob' ? (part.parts ?? []).every(isLiteral) : isLiteral(part),
-  );
-  return { value, kind: isPattern ? 'pattern' : 'unknown' };
-}
-
-function isLiteral(part: WordPart): boolean {
-  if (part.type === 'DoubleQuoted' || part.type === 'LocaleString')
-    return part.parts.every(isLiteral);
-  return part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted';
+export function literal(value: string): Word {
+  return { value, kind: 'literal' };
 }
 
 /** `/bin/RM` and `rm.exe` are both `rm`. */
@@ -30,7 +18,8 @@ export function programOf(name: string): string {
 }
 
 export function isFlag({ value }: Word): boolean {
-  return value.startsWith('-');
+  // A lone dash is a file: the standard input.
+  return value.startsWith('-') && value !== '-';
 }
 
 /** Whether `word` is a run of short flags, such as `-xvf`, that holds this one. */

@@ -1,7 +1,7 @@
 import { Turns } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
-import { isAllowance, type Allowance } from './allowances';
+import { fromVersion1, isAllowance, type Allowance } from './allowances';
 import { sha256 } from './sha256';
 import { StateFolder } from './state-folder';
 
@@ -19,7 +19,7 @@ export interface StoredConsent {
   readonly fingerprint: string;
 }
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** What the person has decided for this workspace. Read afresh, since windows can share one. */
 @injectable()
@@ -44,17 +44,24 @@ export class Decisions {
     if (!name) return this.unstored;
     const stored = this.state.readJson(name);
     const { trustedAgents, allowed, consents, consentedParts } =
-      stored?.version === VERSION ? stored : ({} as Record<string, unknown>);
+      stored?.version === 1 || stored?.version === VERSION
+        ? stored
+        : ({} as Record<string, unknown>);
+    const allowances = Array.isArray(allowed) ? allowed.filter(isAllowance) : [];
     return {
       trustedAgents: Array.isArray(trustedAgents) ? trustedAgents.map(String) : [],
-      allowed: Array.isArray(allowed) ? allowed.filter(isAllowance) : [],
+      allowed: stored?.version === 1 ? allowances.flatMap(fromVersion1) : allowances,
       consentedParts: { ...(consentedParts as StoredDecisions['consentedParts']) },
       consents: { ...(consents as StoredDecisions['consents']) },
     };
   }
 
   update(change: (current: StoredDecisions) => Partial<StoredDecisions>): Promise<void> {
-    return this.writes.take(() => this.write(change(this.read())));
+    return this.writes.take(() => {
+      const current = this.read();
+      // With `allowed`, which may have been read from an earlier version.
+      return this.write({ allowed: current.allowed, ...change(current) });
+    });
   }
 
   private async write(changed: Partial<StoredDecisions>): Promise<void> {

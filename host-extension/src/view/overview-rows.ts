@@ -54,7 +54,8 @@ export function overviewRows(sources: Sources): Row[] {
   ];
 }
 
-function needsRows({ runtime, approvals }: Sources): Row[] {
+function needsRows({ runtime, approvals, openSetting }: Sources): Row[] {
+  const unusable = new Set(runtime.policy.rules.flatMap((rule) => rule.unusable ?? []));
   const paused: Row = {
     label: 'Agents are paused',
     description: 'click to resume',
@@ -67,6 +68,13 @@ function needsRows({ runtime, approvals }: Sources): Row[] {
     ...runtime.registry.providers.flatMap(({ status }) =>
       status.filter(needsPerson).map(statusRow),
     ),
+    ...[...unusable].map((key): Row => ({
+      label: key,
+      description: 'unusable rule',
+      tooltip: `The rule "${key}" cannot be used. Write a command's leading words, such as "git push".`,
+      icon: ['warning', COLORS.waiting],
+      onClick: () => openSetting('commandRules'),
+    })),
   ];
 }
 
@@ -155,12 +163,13 @@ function modeRows({ settings, openSetting }: Sources): Row[] {
 }
 
 function allowedRows({ runtime: { policy }, openSetting }: Sources): Row[] {
+  const usable = policy.rules.filter(({ unusable }) => unusable === undefined);
   const rules: Row = {
     key: 'rules',
-    label: `${counted(policy.rules.length, 'rule')} in your settings`,
+    label: `${counted(usable.length, 'rule')} in your settings`,
     icon: ['gear'],
     children: () =>
-      policy.rules.map(({ words, verdict }) => ({
+      usable.map(({ words, verdict }) => ({
         label: words.join(' ') || 'Every other command',
         description: verdict,
         icon: VERDICT_ICONS[verdict],
@@ -185,6 +194,6 @@ function allowedRows({ runtime: { policy }, openSetting }: Sources): Row[] {
         subject: { kind: 'allowance', allowance },
       };
     }),
-    ...(policy.rules.length > 0 ? [rules] : []),
+    ...(usable.length > 0 ? [rules] : []),
   ];
 }

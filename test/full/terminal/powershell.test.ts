@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
-import { condaPackage } from '../../../scripts/lib/programs';
+import { powershell } from '../../../scripts/lib/programs';
 import { describeShell } from '../../editor/terminal/cases';
 import { changedHistories } from '../../editor/terminal/shells';
 import { useEditor } from '../../editor/terminal/start';
@@ -9,14 +8,7 @@ describe('terminals, in PowerShell', () => {
   let program, env;
   before(function () {
     this.timeout(900_000);
-    const prefix = condaPackage('powershell', '7.6.6', 'pwsh');
-    program = path.join(prefix, 'bin/pwsh');
-    env = {
-      DOTNET_ROOT: path.join(prefix, 'lib/dotnet'),
-      DOTNET_CLI_TELEMETRY_OPTOUT: '1',
-      POWERSHELL_TELEMETRY_OPTOUT: '1',
-      POWERSHELL_UPDATECHECK: 'Off',
-    };
+    ({ program, env } = powershell());
   });
   const context = useEditor();
 

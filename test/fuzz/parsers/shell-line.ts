@@ -2,10 +2,12 @@
 import { shellQuote } from '@vscode-mcp/kit';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { lineOf, restrictionOn, whyNotAllowed } from '../../../core/src/rules/judge-command';
-import { parseRules } from '../../../core/src/rules/rule-matching';
+import { whyNotAllowed } from '../../../core/src/rules/allowing';
+import { lineOf } from '../../../core/src/rules/line-of';
+import { restrictionOn } from '../../../core/src/rules/restricting';
 import { readLine } from '../../../core/src/rules/shell-line';
 import { suggestRules } from '../../../core/src/rules/suggest-rules';
+import { rulesIn } from '../../rig/rules';
 import { anyText, floods, soup } from '../inputs';
 
 const TOKENS = [
@@ -13,12 +15,8 @@ const TOKENS = [
   ...['$(', '${', '$((', '<<E\n', '\nE\n', 'if ', 'then ', 'fi', '[[ ', ' ]]', '-c ', '-f ', 'a['],
   ...['ok ', 'git ', 'push ', 'sh ', 'eval ', 'env ', 'sudo ', 'xargs ', 'find ', '-exec ', 'sed '],
 ];
-const shells = fc.constantFrom('bash', 'sh', 'pwsh');
-const allowing = (settings) => ({
-  settings: parseRules(settings),
-  stored: [],
-  namesPrivate: () => false,
-});
+const shells = fc.constantFrom('bash', 'sh', 'zsh', 'pwsh', 'cmd');
+const allowing = (setting) => rulesIn(__dirname, setting);
 
 export default {
   'allows no line that it could not read whole': fc.property(
@@ -27,7 +25,7 @@ export default {
     (command, shell) => {
       const rules = allowing({ ok: 'allow', git: 'allow', sed: 'allow', env: 'allow' });
       const planned = { command, shell };
-      restrictionOn(planned, parseRules({ 'git push -f': 'deny' }));
+      restrictionOn(planned, allowing({ 'git push -f': 'deny' }));
       if (whyNotAllowed(planned, rules)) return;
       const { commands, isOpaque } = lineOf(planned);
       assert.ok(!isOpaque && commands.length > 0);
@@ -46,8 +44,7 @@ export default {
     soup(...TOKENS),
     shells,
     (rest, shell) =>
-      restrictionOn({ command: `bad x\n${rest}`, shell }, parseRules({ bad: 'deny' })) !==
-      undefined,
+      restrictionOn({ command: `bad x\n${rest}`, shell }, allowing({ bad: 'deny' })) !== undefined,
   ),
 
   'suggests only rules that allow the line and no other program': fc.property(

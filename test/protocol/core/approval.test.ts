@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { executeTool } from '../../../providers/execute/src/execute-tool';
+import { sha256 } from '../../../core/src/state/sha256';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';
-import { isWindows, posixOnly } from '../../rig/platform';
+import { posixOnly } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
-import { scratch, until } from '../../rig/support';
+import { scratch, until, writeFiles } from '../../rig/support';
 
 describe('what the person is asked', () => {
   const site = siteForEachTest();
@@ -91,7 +93,7 @@ describe('what the person is asked', () => {
   it('stores Always Allow for one command in one workspace, until it is removed', async () => {
     const first = await serve();
     const { request } = await first.call('planned', { command: 'npm test -- a' }, 'always');
-    assert.deepEqual(request.always, [{ name: 'npm test', scope: 'with more arguments too' }]);
+    assert.deepEqual(request.always, [{ name: 'npm test', scope: 'with harmless arguments too' }]);
     first.window.dispose();
 
     const { window, asks } = await serve({}, { folders: [first.window.folder] });
@@ -121,6 +123,122 @@ describe('what the person is asked', () => {
     await call('planned', { effect: 'execute' }, 'always');
     for (const input of [{ command: 'ls' }, { stdin: 'ls' }, { env: { A: 'b' } }])
       assert.ok(await asks('planned', input));
+  });
+
+  it("keeps Always Allow for a tool to its scope, and to the workspace's own files", async () => {
+    const late = tool('late', async ({ file }, call) => (await call.confirmWrites([file]), 'ran'), {
+      effect: 'write',
+    });
+    const { window, call, asks } = await serve({}, { tools: [late] });
+    const { request } = await call('planned', { scope: 'a' }, 'always');
+    assert.equal(request.always[0].name, 'planned for a');
+    const [inside, outside] = [window.folder, scratch()].map((folder) => path.join(folder, 'b'));
+    const hook = path.join(window.folder, '.git/hooks/pre-commit');
+    assert.ok(!(await asks('planned', { scope: 'a', writes: [inside], cwd: window.folder })));
+    for (const input of [{ scope: 'b' }, {}]) assert.ok(await asks('planned', input));
+    for (const more of [{ writes: [inside, outside] }, { writes: [hook] }, { cwd: scratch() }]) {
+      const { request } = await call('planned', { scope: 'a', ...more });
+      assert.deepEqual(request.choices, ['allow', 'deny', 'trust']);
+    }
+
+    await call('late', { file: inside }, 'always');
+    assert.deepEqual(
+      [await asks('late', { file: inside }), await asks('late', { file: outside })],
+      [false, true],
+    );
+  });
+
+  it('opens the answers that version 1 stored, and narrows those that reached too far', async () => {
+    const folder = scratch();
+    const name = `workspaces/${sha256(folder).slice(0, 32)}.json`;
+    const prefix = (line) => ({ kind: 'command', words: line.split(' '), isExact: false });
+    const ofTool = (provider, name, effect) => ({ kind: 'tool', provider, tool: name, effect });
+    const rest = {
+      workspace: folder,
+      trustedAgents: ['friend'],
+      consents: { 'a/b/c': { answer: 'granted', fingerprint: 'f' } },
+      consentedParts: { 'a/b/c': ['p'] },
+    };
+    const allowed = [
+      ...['npm test', 'git stash', 'git push', 'gh pr', 'cat', 'make test', 'npx tsc'].map(prefix),
+      ...['docker compose up', 'npx prisma'].map(prefix),
+      { ...prefix('rm -rf build'), isExact: true },
+      ofTool('p1', 'planned', 'write'),
+      ofTool('terminal', 'terminal_create', 'execute'),
+      ofTool('ide', 'run_command', 'execute'),
+    ];
+    writeFiles(site().home, { [name]: JSON.stringify({ version: 1, ...rest, allowed }) });
+
+    const { window, asks } = await serve({}, { folders: [folder] });
+    async function check() {
+      for (const command of [
+        ...['npm test -- --watch', 'git stash list', 'git push origin main', 'gh pr view 1'],
+        ...['cat a', 'make test -j4', 'npx tsc --noEmit', 'docker compose up', 'rm -rf build'],
+      ])
+        assert.ok(!(await asks('planned', { command })), command);
+      for (const command of [
+        ...['git stash clear', 'git push --force', 'gh pr merge 1', 'cat ~/a', 'make test deploy'],
+        ...['docker compose up db', 'npx prisma db push'],
+      ])
+        assert.ok(await asks('planned', { command }), command);
+      assert.ok(!(await asks('planned', { effect: 'write' })));
+    }
+    await check();
+    await window.runtime.policy.setTrust('other', false);
+    await check();
+    const { allowed: now, ...kept } = JSON.parse(
+      fs.readFileSync(path.join(site().home, name), 'utf8'),
+    );
+    assert.deepEqual(kept, { version: 2, ...rest });
+    assert.deepEqual(now.slice(-2), [
+      allowed.at(-3),
+      { ...allowed.at(-2), scope: 'the default shell' },
+    ]);
+  });
+
+  it('reports an unusable rule once, and has its program ask meanwhile', async () => {
+    const commandRules = { 'git * --force': 'deny' };
+    const { window, call, asks } = await serve({ approvalMode: 'auto', commandRules });
+    const { request } = await call('planned', { command: 'git push' });
+    assert.match(request.reason, /"git \* --force" cannot be used/);
+    window.settings.set({ maxOutputBytes: 2000 });
+    assert.ok(!(await asks('planned', { command: 'ls' })));
+    assert.equal(window.warnings.length, 1);
+    assert.match(window.warnings[0], /cannot use "git \* --force"/);
+  });
+
+  it('asks before it reads outside the folders and their worktrees, but in auto mode', async () => {
+    const { window, call, asks } = await serve();
+    const [outside, worktree] = [path.join(scratch(), 'a.txt'), path.join(scratch(), 'copy')];
+    const git = (...args) => execFileSync('git', args, { cwd: window.folder, stdio: 'ignore' });
+    git('init');
+    git(
+      '-c',
+      'user.name=t',
+      '-c',
+      'user.email=t@example.com',
+      'commit',
+      '--allow-empty',
+      '-m',
+      'a',
+    );
+    git('worktree', 'add', worktree);
+    fs.symlinkSync(path.dirname(outside), path.join(window.folder, 'link'), 'junction');
+    const reading = (file) => ({ effect: 'read', reads: [file] });
+    await window.runtime.policy.setTrust('test-agent', true);
+
+    for (const approvalMode of ['ask', 'read-only', 'auto']) {
+      window.settings.set({ approvalMode });
+      for (const folder of [window.folder, worktree])
+        assert.ok(!(await asks('planned', reading(path.join(folder, 'a.txt')))));
+      for (const file of [outside, path.join(window.folder, 'link/a.txt')]) {
+        const { request } = await call('planned', reading(file));
+        const reason = `It reads ${outside}, which is outside the workspace`;
+        assert.equal(request?.reason, approvalMode === 'auto' ? undefined : reason);
+      }
+      const { request } = await call('planned', reading(path.join(site().home, 'hub-token')));
+      assert.match(request.reason, /private file .*hub-token$/);
+    }
   });
 
   it('puts arguments in words, previews an edit only on demand, and hands run the plan', async () => {
@@ -159,8 +277,7 @@ describe('what the person is asked', () => {
     );
     for (const argument of ['.env', 'link.txt', '.e*', 'k*/*', '< .env', '--from=.env'])
       assert.ok(await asks('execute', { command: `cat ${argument}` }), argument);
-    // No rule allows a line of cmd.exe.
-    assert.equal(await asks('execute', { command: 'cat a.*' }), isWindows);
+    assert.ok(!(await asks('execute', { command: 'cat a.*' })));
     for (const approvalMode of ['ask', 'auto', 'read-only']) {
       window.settings.set({ approvalMode });
       for (const name of ['early', 'late']) {

@@ -137,7 +137,7 @@ describe('the state folder', () => {
 
   it("never overwrites a later version's decisions", async () => {
     const folder = scratch();
-    const later = '{"version":2,"trustedAgents":["test-agent"]}';
+    const later = '{"version":3,"trustedAgents":["test-agent"]}';
     writeFiles(site().home, { [decisionsName(folder)]: later });
     const window = await site().window({
       folders: [folder],

@@ -5,9 +5,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { restrictionOn, whyNotAllowed } from '../../../core/src/rules/judge-command';
-import { parseRules } from '../../../core/src/rules/rule-matching';
+import { whyNotAllowed } from '../../../core/src/rules/allowing';
+import { restrictionOn } from '../../../core/src/rules/restricting';
 import { isWindows } from '../../rig/platform';
+import { rulesIn } from '../../rig/rules';
 import { scratch } from '../../rig/support';
 
 const RUNS = Number(process.env.VSMCP_RULE_RUNS ?? 1500);
@@ -31,8 +32,15 @@ const { line: lines } = fc.letrec((tie) => ({
         tie('line'),
         ...['A; B', 'A && B', 'A || B', 'A | B', 'A\nB', 'A & B', '(A)', '{ A; }', '! A', 'A # B'],
         ...['echo $(A)', 'echo "$(A)"', 'echo `A`', 'echo "`A`"', "echo 'A'", 'echo "A"', 'ok a#B'],
-        ...['echo <(A)', 'echo ${v:-$(A)}', `echo "\${v:-'$(A)'}"`, 'echo ${v#`A`}', 'echo \\$(A)'],
+        ...[
+          'echo <(A)',
+          'echo ${USER:-$(A)}',
+          `echo "\${USER:-'$(A)'}"`,
+          'echo ${USER#`A`}',
+          'echo \\$(A)',
+        ],
         ...['ok <<E\n$(A)\nE\nB', "ok <<'E'\nA\nE\nB", 'ok <<-E\n\t`A`\n\tE', 'ok <<< $(A)'],
+        ...[`ok "$(cat <<'E'\nA\nE\n)"`, `ok "$(cat <<'E'\nA\nE\nB\nE\n)"`],
         ...['if A; then B; fi', 'case a in a) A;; esac', 'time A', '!(A)'],
         ...["eval 'A'", 'command A', 'exec A', 'v=$(A)', 'echo $(($(A)))', '((A))', 'echo $((A) )'],
         ...["test -v 'v[$(A)]'", "[[ 'v[$(A)]' -eq 1 ]]", '[[ a || A ]]', "echo $'\\'; A #'"],
@@ -70,7 +78,7 @@ for (const shell of isWindows ? [] : ['/bin/bash', '/bin/sh']) {
     const bin = scratch();
     const cwd = scratch();
     before(() => {
-      for (const name of ['ok', 'bad', 'tool', 'echo']) {
+      for (const name of ['ok', 'bad', 'tool', 'echo', 'cat']) {
         fs.writeFileSync(path.join(bin, name), `#!/bin/sh\necho "${name} $1" >&9\n`, {
           mode: 0o755,
         });
@@ -101,13 +109,13 @@ for (const shell of isWindows ? [] : ['/bin/bash', '/bin/sh']) {
     ];
 
     it('nothing runs unasked that no rule allows', async () => {
-      const rules = { settings: parseRules(ALLOWED), stored: [], namesPrivate: () => false };
+      const rules = rulesIn(cwd, ALLOWED);
       const unasked = sample(RUNS).filter((command) => !whyNotAllowed({ command, shell }, rules));
       assert.ok(unasked.length > RUNS / 25, `only ${unasked.length} lines were allowed`);
       for (const command of unasked) {
         const { ran, files, missing } = await run(command);
         const others = [
-          ...ran.filter((each) => /^(bad |tool (?!safe$))/.test(each)),
+          ...ran.filter((each) => /^(bad |cat .|tool (?!safe$))/.test(each)),
           ...files,
           ...missing,
         ];
@@ -116,7 +124,7 @@ for (const shell of isWindows ? [] : ['/bin/bash', '/bin/sh']) {
     });
 
     it('what is denied never runs unasked in auto mode', async () => {
-      const rules = parseRules({ bad: 'deny' });
+      const rules = rulesIn(cwd, { bad: 'deny' });
       const suspects = sample(RUNS * 2).filter((command) => /b\W*a\W*d/.test(command));
       const unasked = suspects.filter((command) => !restrictionOn({ command, shell }, rules));
       assert.ok(unasked.length > 10 && unasked.length < suspects.length / 2);
