@@ -1,6 +1,7 @@
 import type { CallContext, Preparation } from '@vscode-mcp/api';
 import { Describe } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { wasPointedAt } from './workspace/pointed-files';
 
 export class FileInput {
   @IsString()
@@ -32,5 +33,6 @@ export function readsFile<Input extends FileInput>(
   { file }: Input,
   context: CallContext,
 ): Preparation {
-  return { reads: [context.resolvePath(file)] };
+  const path = context.resolvePath(file);
+  return { reads: wasPointedAt(path) && !context.isPrivate(path) ? [] : [path] };
 }

@@ -10,7 +10,9 @@ import { DebugSessions } from './state/debug-sessions';
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   const views = new DiffViews();
-  const selection = new SelectionTracker(views);
+  const selection: SelectionTracker = new SelectionTracker(views, (file) =>
+    registration.isPrivate(file),
+  );
   const sessions = new DebugSessions();
   const services = { selection, reviews: new Reviews(views) };
   const registration = api.registerProvider(context.extension, {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 
 /** The editor does not enforce a setting's type: what is not a list counts as the default. */
-export function listSetting(name: 'selection.exclude' | 'companions'): string[] {
+export function listSetting(name: 'companions'): string[] {
   const settings = vscode.workspace.getConfiguration('vscode-mcp');
   const value = settings.get<unknown>(name);
   if (Array.isArray(value)) return value.filter((item) => typeof item === 'string');

@@ -31,6 +31,7 @@ const create = ({ pool, launcher }: Services): Tool =>
       return {
         summary: `Open a terminal with ${shell.path}`,
         shell: shell.path,
+        scope: input.shell === undefined ? 'the default shell' : shell.path,
         cwd: request.cwd,
         ...(input.env && { env: input.env }),
         target: `a new terminal "${input.name_prefix}"`,

@@ -5,6 +5,7 @@ import { scratch } from '../../rig/support';
 import hooks from './hooks';
 import jobs, { PROJECT } from './jobs';
 import reference from './reference';
+import safety from './safety';
 import setUp from './set-up';
 import view from './view';
 
@@ -20,6 +21,7 @@ describe('the whole product, in the editor', function () {
 
   describe('the reference', () => reference(rig));
   describe('setting up', () => setUp(rig));
+  describe('what runs and is read unasked', () => safety(rig));
   slow(() => {
     describe('three jobs, by the command line alone', () => jobs(rig));
     describe("an agent's hooks", () => hooks(rig));

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import manifest from '../../../host-extension/package.json';
 import {
   describeSelection,
   formatSelection,
   MAX_LISTED_RANGES,
   MAX_SELECTION_LENGTH,
 } from '../../../providers/selection-diff/src/selection/describe';
-import { matchesAny } from '../../../providers/selection-diff/src/selection/exclusion';
 
 function select(text, offsets, read = (from, to) => text.slice(from, to)) {
   const point = (offset) => {
@@ -76,40 +74,5 @@ describe('describing a selection', () => {
     assert.equal(read, 2 * MAX_SELECTION_LENGTH);
     assert.doesNotMatch(text, /\p{Cs}/u);
     assert.match(text, new RegExp(` ${huge.length - MAX_SELECTION_LENGTH + 2} characters`));
-  });
-});
-
-describe('selection.exclude', () => {
-  const defaults =
-    manifest.contributes.configuration.properties['vscode-mcp.selection.exclude'].default;
-
-  it('covers environment, key and certificate files by default', () => {
-    const secret = [
-      '.env',
-      '/p/.env.local',
-      '/p/.hid/prod.env',
-      '/h/.ssh/id_rsa',
-      'C:\\p\\TLS.PEM',
-    ];
-    assert.deepEqual(
-      secret.filter((path) => !matchesAny(defaults, [path])),
-      [],
-    );
-    const plain = ['/p/env.ts', '/p/key.ts', '/h/.envs/p/a.py'];
-    assert.deepEqual(
-      plain.filter((path) => matchesAny(defaults, [path])),
-      [],
-    );
-  });
-
-  it('takes a glob in any of the usual forms', () => {
-    for (const glob of ['secrets/**', 'secrets/', './secrets/*', '**/secrets/*', '/p/secrets/*']) {
-      assert.ok(matchesAny([glob], ['/p/secrets/a.txt']), glob);
-      assert.ok(!matchesAny([glob], ['/p/src/a.txt']), glob);
-    }
-  });
-
-  it('matches nothing with no globs', () => {
-    assert.ok(!matchesAny([], ['.env']) && !matchesAny([''], ['.env']));
   });
 });

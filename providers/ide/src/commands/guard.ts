@@ -1,4 +1,5 @@
 const HARMLESS = ['vscode-mcp.showLogs', 'vscode-mcp.showServers'];
+const TYPES_IN_TERMINAL = 'workbench.action.terminal.sendSequence';
 
 /** Commands that give, or take away, an answer that is the person's to give. */
 const ANSWERING = [
@@ -34,6 +35,19 @@ export function refusedCommand(command: string, args: unknown): string | undefin
     }
   }
   return undefined;
+}
+
+/** What the call would type into a terminal, itself or through a command such as `runCommands`. */
+export function typedText(command: string, args: unknown): string | undefined {
+  const texts = leavesOf([command, args]).filter((value) => typeof value === 'string');
+  if (!texts.includes(TYPES_IN_TERMINAL)) return undefined;
+  return texts.filter((text) => text !== command && text !== TYPES_IN_TERMINAL).join('\n');
+}
+
+/** The values within nested lists and objects. */
+export function leavesOf(value: unknown, isLeaf = (_: object): boolean => false): unknown[] {
+  if (typeof value !== 'object' || value === null || isLeaf(value)) return [value];
+  return Object.values(value).flatMap((member) => leavesOf(member, isLeaf));
 }
 
 /** The editor decodes a link's query up to twice. */

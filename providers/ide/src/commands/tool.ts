@@ -2,7 +2,7 @@ import { defineTool, Describe, marker, messageOf, TIMED_OUT, within } from '@vsc
 import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { fromJson, toJson } from './editor-values';
-import { refusedCommand } from './guard';
+import { leavesOf, refusedCommand, typedText } from './guard';
 import { nearNames } from './near-names';
 import { serialise } from './serialise';
 
@@ -39,8 +39,18 @@ export const runCommandTool = defineTool({
       );
     }
     // Bad arguments fail here, before the person is asked.
-    fromJson(args, context);
-    return { summary: args.length > 0 ? `${command} ${JSON.stringify(args)}` : command };
+    const values = leavesOf(fromJson(args, context), (value) => value instanceof vscode.Uri);
+    const summary = args.length > 0 ? `${command} ${JSON.stringify(args)}` : command;
+    const uris = values.filter((value) => value instanceof vscode.Uri);
+    const texts = values.filter((value) => typeof value === 'string');
+    const files = uris.filter(({ scheme }) => scheme === 'file');
+    return {
+      summary,
+      // Text could name another command, a task or a program, so it is part of the job.
+      scope: texts.length > 0 || files.length < uris.length ? summary : command,
+      reads: files.map(({ fsPath }) => fsPath),
+      stdin: typedText(command, args),
+    };
   },
   async run({ command, args = [], timeout_ms: timeoutMs }, call) {
     let result: unknown;

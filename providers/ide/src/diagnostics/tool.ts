@@ -18,6 +18,7 @@ import type { Languages } from '../languages/languages';
 import { isTypeScriptLanguage } from '../internals/tsserver';
 import { named } from '../text/listing';
 import { existingFile } from '../workspace/documents';
+import { wasPointedAt } from '../workspace/pointed-files';
 import { stampOf } from '../workspace/stamp';
 import type { Checker } from './checker';
 import { SEVERITIES } from './listing';
@@ -73,6 +74,13 @@ export function diagnosticsTool(languages: Languages, checker: Checker): Tool {
     effect: 'read',
     alwaysLoad: true,
     input: DiagnosticsInput,
+    // A message can quote the file. Those about a private one are withheld.
+    prepare: ({ file, files = [] }, { resolvePath, isPrivate }) => ({
+      reads: [file ?? [], files]
+        .flat()
+        .map(resolvePath)
+        .filter((each) => !isPrivate(each) && !wasPointedAt(each)),
+    }),
     run: (input, call) => new Check(languages, checker, input, call).run(),
   });
 }

@@ -3,7 +3,8 @@ import { defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import { Answer } from '../answer';
 import type { Checker } from '../diagnostics/checker';
-import { Overtaken } from '../files/steps';
+import { moved } from '../files/change-set';
+import { filesUnder, Overtaken } from '../files/steps';
 import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
 import type { UseFinder } from '../uses/uses';
@@ -132,11 +133,15 @@ export function editTools(
         'Use it instead of mv. Moves or renames a file or a folder, has the language servers update the imports, saves, and lists the files. dry_run only lists.',
       effect: 'write',
       input: MoveInput,
-      prepare(input, context) {
+      async prepare(input, context) {
         const move = { from: context.resolvePath(input.from), to: context.resolvePath(input.to) };
         if (input.dry_run) return { effect: 'read', plan: move };
         const summary = `Move ${context.displayPath(move.from)} to ${context.displayPath(move.to)}, and update its imports`;
-        const plan = { summary, writes: [move.from, move.to], plan: move };
+        // Under another name, a private file could be read unasked.
+        const reads = (await filesUnder(move.from)).filter(
+          (file) => context.isPrivate(file) && !context.isPrivate(moved(file, move.from, move.to)),
+        );
+        const plan = { summary, reads, writes: [move.from, move.to], plan: move };
         return withPreview(plan, context, (answer) => planMove(answer, languages, move));
       },
       async run({ dry_run: isDryRun }, call, move) {

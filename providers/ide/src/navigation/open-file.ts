@@ -3,7 +3,7 @@ import { defineTool } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { Answer } from '../answer';
-import { LineInput } from '../inputs';
+import { LineInput, readsFile } from '../inputs';
 import { lineAt } from '../text/positions';
 import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
 import { tabsOf, type Tabs } from '../workspace/tabs';
@@ -22,6 +22,8 @@ export function openFileTool(tabs: Tabs): Tool {
       'Shows a file to the person, beside their own, at line or with line to end_line selected. Returns no content; other tools do not need it.',
     effect: 'show',
     input: OpenInput,
+    // What it selects, getSelection gives.
+    prepare: readsFile,
     async run({ file, line, end_line: endLine }, call) {
       const answer = new Answer(call);
       const uri = existingFile(answer, file);

@@ -4,6 +4,7 @@ import { inBatches } from '../batches';
 import { compareText, excerpt } from '../text/listing';
 import { comparePositions, occurrences, printPosition, type Position } from '../text/positions';
 import { readLines } from '../workspace/documents';
+import { notePointedAt } from '../workspace/pointed-files';
 
 export interface Place {
   readonly uri: vscode.Uri;
@@ -63,6 +64,7 @@ export async function listPlaces(
 ): Promise<string | undefined> {
   const wanted = places.slice(0, MAX_PLACES);
   const uris = [...new Map(wanted.map(({ uri }) => [uri.toString(), uri]))];
+  for (const [, uri] of uris) if (uri.scheme === 'file') notePointedAt(uri.fsPath);
   const files = new Map(
     await inBatches(uris, FILES_READ_AT_ONCE, async ([key, uri]) => {
       return [

@@ -97,6 +97,7 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
   const { call } = answer;
   const query = queryArguments(input.query, input.is_regex ?? false, input.case_sensitive ?? false);
   const matches = new Map<string, Match>();
+  const files = new Set<string>();
   const search = async (
     folder: string,
     isWanted: (file: string) => boolean,
@@ -106,6 +107,7 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
       for (const match of parseMatches(record)) {
         const absolute = path.resolve(folder, match.file);
         if (!isWanted(absolute)) continue;
+        files.add(absolute);
         const file = call.displayPath(absolute);
         // One workspace folder can lie inside another.
         matches.set(`${file}:${match.line}`, { ...match, file });
@@ -124,6 +126,8 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
     if (ignored.length > 0)
       await search(folder, fileFilter(answer, folder, { exclude: input.exclude }), ignored);
   }
+  // A link can lead the search out of the workspace.
+  await call.confirmReads([...files]);
   return [...matches.values()];
 }
 

@@ -33,7 +33,8 @@ export function diagnosticsTool(): Tool {
     prepare: () => ({ maxOutputBytes: Number.MAX_SAFE_INTEGER }),
     async run({ uri: given }, call) {
       const asked = given ? vscode.Uri.file(call.resolvePath(pathIn(given))) : undefined;
-      if (asked) await call.confirmReads([asked.fsPath]);
+      // A file outside the workspace needs no question: a language server itself reported on it.
+      if (asked && call.isPrivate(asked.fsPath)) await call.confirmReads([asked.fsPath]);
       const found = asked
         ? [[asked, vscode.languages.getDiagnostics(asked)] as const]
         : vscode.languages

@@ -1,11 +1,9 @@
-import { Coalesced, DisposableStore, Emitter, inert, realPath } from '@vscode-mcp/kit';
+import { Coalesced, DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { DIFF_SCHEME } from '../diff/memory-files';
 import type { DiffViews } from '../diff/views';
-import { listSetting } from '../settings';
 import { hasTab, onDidChangeLayout } from '../tabs';
 import { describeSelection, type Selection, type Source, type Span } from './describe';
-import { matchesAny } from './exclusion';
 
 const COALESCE_MS = 50;
 const NOTEBOOK_CELL = 'vscode-notebook-cell';
@@ -22,7 +20,10 @@ export class SelectionTracker implements vscode.Disposable {
   /** Fires once after a burst of anything that may have changed the selection or the tabs. */
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly views: Pick<DiffViews, 'sideOf'>) {
+  constructor(
+    private readonly views: Pick<DiffViews, 'sideOf'>,
+    private readonly isPrivate: (file: string) => boolean,
+  ) {
     const { window, workspace } = vscode;
     const selecting = window.visibleTextEditors.filter((editor) => !editor.selection.isEmpty);
     this.last = [window.activeTextEditor, ...selecting].find(isPersonsEditor);
@@ -62,10 +63,7 @@ export class SelectionTracker implements vscode.Disposable {
   }
 
   isExcluded(uri: vscode.Uri): boolean {
-    const proposal = this.views.sideOf(uri)?.proposal;
-    const file = proposal ? vscode.Uri.file(proposal.file) : uri;
-    const paths = [file.fsPath, realPath(file.fsPath), vscode.workspace.asRelativePath(file, true)];
-    return matchesAny(listSetting('selection.exclude'), paths);
+    return this.isPrivate(this.views.sideOf(uri)?.proposal.file ?? uri.fsPath);
   }
 
   dispose(): void {
