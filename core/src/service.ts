@@ -76,7 +76,7 @@ export interface CallRequest extends Work {
 }
 
 export interface LibraryRequest extends Work {
-  readonly method: LibraryMethod;
+  readonly method: LibraryMethod | typeof CHECK_WATCHES;
   readonly params: Arguments;
 }
 
@@ -89,6 +89,9 @@ export const LIBRARY_METHODS = [
   'completion/complete',
 ] as const;
 export type LibraryMethod = (typeof LIBRARY_METHODS)[number];
+
+/** Ours, and no client's. It fails if a watch of one of `uris` is over the window's limit. */
+export const CHECK_WATCHES = 'watches/check';
 
 export function isLibraryMethod(method: string): method is LibraryMethod {
   return (LIBRARY_METHODS as readonly string[]).includes(method);
@@ -157,7 +160,9 @@ export function mayHaveRun(cause: string): string {
 }
 
 export const MAX_CLIENT_NAME = 100;
+/** Different URIs in one window, whoever watches them. */
 export const MAX_WATCHED = 1000;
+export const TOO_MANY_WATCHED = `A window watches at most ${MAX_WATCHED} resources, for all of its clients together. Watch fewer, or unsubscribe from some.`;
 /** How long a client may take over a question. */
 export const QUESTION_MS = 10 * 60_000;
 

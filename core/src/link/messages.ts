@@ -23,19 +23,20 @@ import {
   validateSync,
 } from 'class-validator';
 import {
+  CHECK_WATCHES,
   LIBRARY_METHODS,
   type AbortReason,
   type Caller,
   type CatalogEntry,
   type Failure,
-  type LibraryMethod,
+  type LibraryRequest,
   type ToolListing,
 } from '../service';
 
 export const LINK_VERSION = 1;
 
-/** `library`: the messages `request`, `reply` and `watch`. */
-export const FEATURES = ['library'];
+/** `library`: the messages `request`, `reply` and `watch`. The other is a method of `request`. */
+export const FEATURES = ['library', CHECK_WATCHES];
 
 /** A window offers its tools; a client calls them. Each role has its own token. */
 export type Role = 'window' | 'client';
@@ -119,7 +120,7 @@ class Call extends Work {
 }
 
 class Request extends Work {
-  @IsIn(LIBRARY_METHODS) method!: LibraryMethod;
+  @IsIn([...LIBRARY_METHODS, CHECK_WATCHES]) method!: LibraryRequest['method'];
   @IsObject() params!: Arguments;
 }
 

@@ -2,6 +2,7 @@ import type { Disposable, ToolResult } from '@vscode-mcp/api';
 import { Emitter, errorResult } from '@vscode-mcp/kit';
 import type * as Shapes from '../mcp/shapes';
 import {
+  CHECK_WATCHES,
   failure,
   INTERNAL_ERROR,
   mayHaveRun,
@@ -133,6 +134,7 @@ export class RemoteService implements ToolService {
 
   private async request(request: LibraryRequest): Promise<Reply> {
     const { method, params } = request;
+    if (method === CHECK_WATCHES && !this.channel.features?.includes(method)) return { result: {} };
     const head = { ...this.headOf(request), type: 'request' } as const;
     const answer = this.hasLibrary
       ? await this.exchange({ ...head, method, params }, request)

@@ -19,9 +19,11 @@ import {
   isLibraryMethod,
   MAX_WATCHED,
   QUESTION_MS,
+  TOO_MANY_WATCHED,
   type AbortReason,
   type Asker,
   type Caller,
+  type Library,
   type Notification,
   type Reply,
   type ToolService,
@@ -29,6 +31,7 @@ import {
 import { answer, capabilitiesOf, LOG_LEVELS, modesOf } from './methods';
 import { progressSender } from './progress';
 import { ClientRoots } from './roots';
+import { watchRefusal } from './watch-limit';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -134,7 +137,7 @@ export class McpServer {
     const { service, heartbeatMs } = this.options;
     if (this.offeredRoots) await this.offeredRoots.refresh(extra);
     if (service.library && /^resources\/(un)?subscribe$/.test(method))
-      return this.changeWatch(params.uri, method === 'resources/subscribe');
+      return this.changeWatch(service.library, params.uri, method === 'resources/subscribe');
     if (isLibraryMethod(method)) this.watch(undefined);
 
     const controller = new AbortController();
@@ -187,16 +190,22 @@ export class McpServer {
     };
   }
 
-  private changeWatch(uri: unknown, isWanted: boolean): Reply {
+  private async changeWatch(library: Library, uri: unknown, isWanted: boolean): Promise<Reply> {
     if (typeof uri !== 'string') return failure(ErrorCode.InvalidParams, 'Give a "uri".');
-    if (!isWanted) {
+    let refusal: Reply | undefined;
+    if (isWanted) {
+      this.watch(uri);
+      // Its own count holds while no window is there to keep one.
+      refusal =
+        this.watches.size - Number(this.watches.has(undefined)) > MAX_WATCHED
+          ? failure(ErrorCode.InvalidParams, TOO_MANY_WATCHED)
+          : await watchRefusal(library, this.caller, [uri]);
+    }
+    if (!isWanted || refusal) {
       this.watches.get(uri)?.dispose();
       this.watches.delete(uri);
-    } else if (this.watches.size > MAX_WATCHED) {
-      const advice = `A client may watch ${MAX_WATCHED} resources. Unsubscribe from some.`;
-      return failure(ErrorCode.InvalidParams, advice);
-    } else this.watch(uri);
-    return { result: {} };
+    }
+    return refusal ?? { result: {} };
   }
 
   private watch(uri: string | undefined): void {

@@ -1,8 +1,10 @@
 import type { Arguments, Disposable } from '@vscode-mcp/api';
-import { messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import {
+  CHECK_WATCHES,
   failure,
   INTERNAL_ERROR,
+  INVALID_PARAMS,
   LISTS,
   PAUSED,
   withoutRepeats,
@@ -41,6 +43,7 @@ export class RoutedLibrary implements Library {
     this.routing.refresh?.();
     const { method, caller } = request;
     const members = this.meantBy(caller);
+    if (method === CHECK_WATCHES) return checkWatches(members, request);
     const list = LISTS[method];
     if (list) {
       const lists = await Promise.all(members.map((member) => itemsOf(member, method, request)));
@@ -100,6 +103,18 @@ export class RoutedLibrary implements Library {
     const windows = 'window' in chosen ? [chosen.window] : (chosen.candidates ?? []);
     return windows.flatMap(({ id }) => this.roster.get(id) ?? []);
   }
+}
+
+/** The first refusal, with no wait for a window that is slow. */
+function checkWatches(members: Member[], request: LibraryRequest): Promise<Reply> {
+  const { promise, resolve, reject } = deferred<Reply>();
+  const checks = members.map(async (member) => {
+    const caller = callerFor(member, request.caller);
+    const reply = await member.service.library?.request({ ...request, caller });
+    if (reply && 'error' in reply && reply.error.code === INVALID_PARAMS) resolve(reply);
+  });
+  Promise.all(checks).then(() => resolve({ result: {} }), reject);
+  return promise;
 }
 
 async function itemsOf(

@@ -1,6 +1,6 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments, Call, Disposable, Provider } from '@vscode-mcp/api';
-import { DisposableStore, inert, messageOf, textResult } from '@vscode-mcp/kit';
+import { inert, messageOf, textResult } from '@vscode-mcp/kit';
 import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { inject, injectable } from 'tsyringe';
@@ -13,9 +13,11 @@ import { listOf } from '../registry/library-lists';
 import { checkTool } from '../registry/registered-tool';
 import { Registry } from '../registry/registry';
 import {
+  CHECK_WATCHES,
   failure,
   LISTS,
   RESOURCE_NOT_FOUND,
+  TOO_MANY_WATCHED,
   type Caller,
   type Library,
   type LibraryRequest,
@@ -23,6 +25,7 @@ import {
   type Reply,
 } from '../service';
 import { WindowIdentity } from '../window/identity';
+import { WatchedResources } from './watched-resources';
 
 const OWNER = { id: 'core', lifetime: new AbortController().signal, warn: (): void => undefined };
 // Each running request listens.
@@ -31,16 +34,24 @@ setMaxListeners(0, OWNER.lifetime);
 /** The resources and prompts of this window's providers. The first that has one answers for it. */
 @injectable()
 export class WindowLibrary implements Library {
+  private readonly watched: WatchedResources;
+
   constructor(
     @inject(Registry) private readonly registry: Registry,
     @inject(Pipeline) private readonly pipeline: Pipeline,
     @inject(Policy) private readonly policy: Policy,
     @inject(Clients) private readonly clients: Clients,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
-  ) {}
+  ) {
+    this.watched = new WatchedResources(registry);
+  }
 
   async request(request: LibraryRequest): Promise<Reply> {
     const { method, params, caller } = request;
+    if (method === CHECK_WATCHES) {
+      const isOver = [params.uris].flat().some((uri) => this.watched.isOverLimit(String(uri)));
+      return isOver ? failure(ErrorCode.InvalidParams, TOO_MANY_WATCHED) : { result: {} };
+    }
     const problem = libraryParamsProblem(method, params);
     if (problem) return failure(ErrorCode.InvalidParams, `In the params of ${method}, ${problem}.`);
     try {
@@ -69,35 +80,10 @@ export class WindowLibrary implements Library {
           listener({ method: `notifications/${list}/list_changed` });
       });
     }
-    const updated = (part: unknown): void =>
-      listener({
-        method: 'notifications/resources/updated',
-        params: { uri: typeof part === 'string' ? part : uri },
-      });
-    const watches = new Map<Provider, Disposable | undefined>();
-    const follow = (): void => {
-      const entries = this.registry.included(caller.without);
-      for (const [provider, watch] of watches) {
-        if (entries.some((entry) => entry.provider === provider)) continue;
-        watches.delete(provider);
-        watch?.dispose();
-      }
-      for (const entry of entries) {
-        const { provider } = entry;
-        if (watches.has(provider)) continue;
-        watches.set(provider, undefined);
-        try {
-          watches.set(provider, provider.resources?.watch?.(uri, updated));
-        } catch (error) {
-          entry.warn(`resources.watch failed: ${messageOf(error)}`);
-        }
-      }
-    };
-    follow();
-    const store = new DisposableStore();
-    store.defer(() => watches.forEach((watch) => watch?.dispose()));
-    store.add(this.registry.onDidChangeLibrary(follow));
-    return store;
+    return this.watched.watch(uri, {
+      without: caller.without,
+      onUpdate: (uri) => listener({ method: 'notifications/resources/updated', params: { uri } }),
+    });
   }
 
   /** As a tool that reads, so that a pause, private files and the record cover it too. */

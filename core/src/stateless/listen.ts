@@ -2,9 +2,11 @@ import { ErrorCode, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments } from '@vscode-mcp/api';
 import { DisposableStore, isObject } from '@vscode-mcp/kit';
 import { once } from 'node:events';
+import { watchRefusal } from '../mcp/watch-limit';
 import {
   failure,
   MAX_WATCHED,
+  TOO_MANY_WATCHED,
   type Caller,
   type Notification,
   type Reply,
@@ -30,17 +32,18 @@ export async function listen(
   { id, caller, signal, isBehind, notify }: Listener,
 ): Promise<Reply> {
   const uris: unknown = isObject(filter) && (filter.resourceSubscriptions ?? []);
-  const isValid =
-    Array.isArray(uris) &&
-    uris.length <= MAX_WATCHED &&
-    uris.every((uri) => typeof uri === 'string');
-  if (!isObject(filter) || !isValid) {
-    const advice = `Give "notifications", with at most ${MAX_WATCHED} URIs as resourceSubscriptions.`;
+  if (!isObject(filter) || !Array.isArray(uris) || !uris.every((uri) => typeof uri === 'string')) {
+    const advice = 'Give "notifications", with a list of URIs as resourceSubscriptions, if any.';
     return failure(ErrorCode.InvalidParams, advice);
   }
+  if (uris.length > MAX_WATCHED) return failure(ErrorCode.InvalidParams, TOO_MANY_WATCHED);
   const _meta = { [`${META}subscriptionId`]: id };
-  const send = ({ method, params }: Notification): void =>
-    notify({ method, params: { ...params, _meta } });
+  // Nothing may come before the acknowledgement.
+  let held: Notification[] | undefined = [];
+  const send = ({ method, params }: Notification): void => {
+    if (held) held.push({ method, params });
+    else notify({ method, params: { ...params, _meta } });
+  };
   const { library } = service;
   const lists = ['tools', ...(library ? ['resources', 'prompts'] : [])].filter(
     (list) => filter[`${list}ListChanged`] === true,
@@ -53,7 +56,6 @@ export async function listen(
     ...Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true])),
     ...(library && uris.length > 0 && { resourceSubscriptions: uris }),
   };
-  send({ method: 'notifications/subscriptions/acknowledged', params: { notifications } });
 
   const store = new DisposableStore();
   // This shows the client as connected. The revision has no place for providers' notifications.
@@ -63,8 +65,17 @@ export async function listen(
     store.add(library.watch(caller, undefined, sendIfWanted));
     for (const uri of new Set(uris)) store.add(library.watch(caller, uri, send));
   }
+  const refusal = library && uris.length > 0 && (await watchRefusal(library, caller, uris));
+  if (refusal) {
+    store.dispose();
+    return refusal;
+  }
+  const early = held;
+  held = undefined;
+  send({ method: 'notifications/subscriptions/acknowledged', params: { notifications } });
+  early.forEach(send);
   if (isBehind) sendIfWanted(TOOLS_CHANGED);
-  await once(signal, 'abort');
+  if (!signal.aborted) await once(signal, 'abort');
   store.dispose();
   return { result: { _meta } };
 }

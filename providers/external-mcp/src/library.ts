@@ -29,6 +29,7 @@ interface Owner extends UriOwner {
 interface Watch {
   readonly uri: string;
   found?: Found<Owner>;
+  subscription?: Disposable;
   onUpdate(uri: string): void;
 }
 
@@ -145,8 +146,7 @@ export class Library {
       if (now.length !== before.length || now.some((items, at) => items !== before[at]))
         this.changed[list].fire();
     }
-    for (const watch of this.watches) watch.found = findOwner(this.owners, watch.uri);
-    this.subscribe();
+    for (const watch of this.watches) this.subscribe(watch);
   }
 
   updated(server: Server, uri: string): void {
@@ -210,18 +210,17 @@ export class Library {
 
   private watch(watch: Watch): Disposable {
     void this.started();
-    watch.found = findOwner(this.owners, watch.uri);
     this.watches.add(watch);
-    this.subscribe();
-    return { dispose: () => void (this.watches.delete(watch) && this.subscribe()) };
+    this.subscribe(watch);
+    return { dispose: () => void (this.watches.delete(watch) && watch.subscription?.dispose()) };
   }
 
-  private subscribe(): void {
-    const found = [...this.watches].flatMap((watch) => watch.found ?? []);
-    for (const { server } of this.owners) {
-      const uris = found.filter(({ owner }) => owner.server === server).map(({ uri }) => uri);
-      server.watchResources(new Set(uris));
-    }
+  private subscribe(watch: Watch): void {
+    const { found: before, subscription } = watch;
+    const found = (watch.found = findOwner(this.owners, watch.uri));
+    if (found?.owner.server === before?.owner.server && found?.uri === before?.uri) return;
+    watch.subscription = found?.owner.server.watchResource(found.uri);
+    subscription?.dispose();
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Arguments, LogLevel } from '@vscode-mcp/api';
+import type { Arguments, Disposable, LogLevel } from '@vscode-mcp/api';
 import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -59,7 +59,8 @@ export class Server {
   /** What it waits for from the person. A running server may want a wider sign-in. */
   need?: Need;
   readonly needs: Needs;
-  private watched: ReadonlySet<string> = new Set();
+  /** How many watch each URI. */
+  private readonly watched = new Map<string, number>();
   private offered?: Need;
   /** Only the plan that was run knows the values of its inputs. */
   private redact = (text: string): string => text;
@@ -139,10 +140,16 @@ export class Server {
     return this.connection?.has(capability) ?? false;
   }
 
-  /** These outlast a restart. */
-  watchResources(uris: ReadonlySet<string>): void {
-    this.watched = uris;
-    this.connection?.watchResources(uris);
+  /** It outlasts a restart. */
+  watchResource(uri: string): Disposable {
+    const count = (change: number): void => {
+      const watchers = (this.watched.get(uri) ?? 0) + change;
+      if (watchers > 0) this.watched.set(uri, watchers);
+      else this.watched.delete(uri);
+      this.connection?.setWatched(uri, watchers > 0);
+    };
+    count(1);
+    return { dispose: () => count(-1) };
   }
 
   async refreshResources(): Promise<void> {
@@ -229,7 +236,7 @@ export class Server {
 
     this.log(`Running, with ${this.offers.tools?.length ?? 0} tools.`);
     this.need = this.offered = undefined;
-    connection.watchResources(this.watched);
+    for (const uri of this.watched.keys()) connection.setWatched(uri, true);
     this.setState({ kind: 'running' });
     this.endAttempt();
 

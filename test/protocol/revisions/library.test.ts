@@ -99,6 +99,51 @@ describe("providers' resources, prompts and questions", () => {
     });
   }
 
+  for (const { title, open } of WAYS) {
+    it(`are watched up to one limit for all clients ${title}`, async () => {
+      const { window, connect } = await open(site());
+      const { watchers } = notes(window);
+      const uris = Array.from({ length: 999 }, (_, at) => `day://${at}`);
+      const stop = await (await window.connect({ isStateless: true })).listen(uris);
+      const [agent, other] = [await connect(), await connect({ name: 'other' })];
+      await agent.listen(['day://0', 'note://a']);
+      assert.equal(watchers.size, 1000);
+      await assert.rejects(agent.listen(['note://b']), /at most 1000 resources/);
+      await assert.rejects(other.listen(['note://b']), /at most 1000 resources/);
+      await other.listen(['note://a']);
+      assert.equal(watchers.size, 1000);
+
+      await stop();
+      await until('the rest to end', () => watchers.size === 2);
+      await other.listen(['note://b']);
+      for (const listener of watchers) listener();
+      const updated = (each) =>
+        each
+          .received('notifications/resources/updated')
+          .map(({ params }) => params.uri)
+          .sort();
+      await until('the updates', () => updated(agent).length + updated(other).length === 4);
+      assert.deepEqual(updated(agent), ['day://0', 'note://a']);
+      assert.deepEqual(updated(other), ['note://a', 'note://b']);
+    });
+  }
+
+  it('tells no client of an update by a provider that it does without', async () => {
+    const window = await site().window();
+    const { watchers } = notes(window);
+    const [agent, other] = [
+      await window.connect(),
+      await window.connect({ query: '?without=notes' }),
+    ];
+    await other.listen(['note://a']);
+    assert.equal(watchers.size, 0);
+    await agent.listen(['note://a']);
+    for (const listener of watchers) listener();
+    await until('the update', () => agent.received('notifications/resources/updated').length);
+    await other.client.ping();
+    assert.deepEqual(other.received('notifications/resources/updated'), []);
+  });
+
   it('withdraws a question through a link, when its call is cancelled', async () => {
     const answers = [];
     const asking = tool('ask', async (_input, call) =>

@@ -116,8 +116,8 @@ export class Connection {
     return this.client?.getServerCapabilities()?.[capability] !== undefined;
   }
 
-  watchResources(uris: ReadonlySet<string>): void {
-    this.subscriptions?.watchResources(uris, this.options.onUpdate);
+  setWatched(uri: string, isWanted: boolean): void {
+    this.subscriptions?.setWatched(uri, isWanted, this.options.onUpdate);
   }
 
   async refreshResources(): Promise<void> {

@@ -31,24 +31,22 @@ export class Subscriptions {
     if (lists.length > 0) void this.listen(filter, this.ending, onGap);
   }
 
-  /** Makes these the resources whose updates are sent. */
-  watchResources(uris: ReadonlySet<string>, onGap: (uri: string) => void): void {
+  /** Starts or ends the updates of one resource. */
+  setWatched(uri: string, isWanted: boolean, onGap: (uri: string) => void): void {
     if (!this.client.getServerCapabilities()?.resources?.subscribe || this.ending.aborted) return;
+    if (isWanted === this.watched.has(uri)) return;
     const isStateless = this.client.getProtocolEra() === 'modern';
-    for (const [uri, watch] of this.watched) {
-      if (uris.has(uri)) continue;
+    if (!isWanted) {
+      this.watched.get(uri)!.abort();
       this.watched.delete(uri);
-      watch.abort();
       if (!isStateless) this.send('resources/unsubscribe', uri);
+      return;
     }
-    for (const uri of uris) {
-      if (this.watched.has(uri)) continue;
-      const watch = new AbortController();
-      this.watched.set(uri, watch);
-      if (isStateless)
-        void this.listen({ resourceSubscriptions: [uri] }, watch.signal, () => onGap(uri));
-      else this.send('resources/subscribe', uri);
-    }
+    const watch = new AbortController();
+    this.watched.set(uri, watch);
+    if (isStateless)
+      void this.listen({ resourceSubscriptions: [uri] }, watch.signal, () => onGap(uri));
+    else this.send('resources/subscribe', uri);
   }
 
   private send(method: string, uri: string): void {
