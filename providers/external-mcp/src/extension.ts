@@ -24,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   let loading: Promise<Manager> | undefined;
   const load = (): Promise<Manager> =>
     (loading ??= import('./editor/create-manager').then(({ createManager }) => {
-      const manager = (loaded = createManager(registration, context.secrets));
+      const manager = (loaded = createManager(registration, context));
       context.subscriptions.push(
         manager,
         manager.onDidChangeTools(() => toolsChanged.fire()),

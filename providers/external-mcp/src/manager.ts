@@ -58,6 +58,10 @@ export class Manager {
       onChange,
       vault: new Vault(window.secrets),
       questions: new Questions(window, timings.questionMs, onChange),
+      isSoleEntryAt: async (url, server) => {
+        const others = [...this.servers.values()].filter((other) => other !== server);
+        return !(await Promise.all(others.map(({ needs }) => needs.signInUrl()))).includes(url);
+      },
       onUpdate: (server, uri) => this.library.updated(server, uri),
     };
     this.shared.vault.onDidChange((key) => void this.followVault(key));

@@ -1,6 +1,7 @@
 import type { Arguments, Disposable, LogLevel } from '@vscode-mcp/api';
 import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
+import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Needs, type Need } from './access/needs';
 import type { Vault } from './access/vault';
@@ -39,6 +40,8 @@ export interface Shared {
   readonly timings: Timings;
   readonly vault: Vault;
   readonly questions: Questions;
+  /** Whether only this server would sign in at the URL. */
+  isSoleEntryAt(url: string, server: Server): Promise<boolean>;
   onChange(): void;
   onUpdate(server: Server, uri: string): void;
 }
@@ -212,10 +215,13 @@ export class Server {
     if (!values) return this.wait('input', 'It needs the user to give its inputs, in the editor.');
     this.redact = plan.redact;
     const target = known ?? plan.resolve(values);
-    const { name, source } = this.definition;
+    const { id, name, source } = this.definition;
     const connection = (this.connection = connect(target, {
       ...timings,
       vault,
+      entryId: [window.remoteMachine, id],
+      handoverFolder: path.join(window.storageFolder, 'sign-ins'),
+      isSoleEntryAt: (url) => this.shared.isSoleEntryAt(url, this),
       serverName: name,
       folder: source.folder?.path ?? homedir(),
       folders: () => window.settings().folders,

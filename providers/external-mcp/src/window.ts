@@ -41,6 +41,10 @@ export interface Window
   askInput(serverName: string, input: Input): Promise<string | undefined>;
   readonly browser: Browser;
   readonly secrets: SecretStorage;
+  /** Ours alone, and shared by the editor's windows on this machine. */
+  readonly storageFolder: string;
+  /** Set in a remote window, which shares secret storage with windows on other machines. */
+  readonly remoteMachine?: string;
   settings(): Settings;
   readonly onDidChangeSettings: Event<void>;
 }

@@ -5,6 +5,7 @@ import { faultTests } from './faults';
 import { forwardingTests } from './forwarding';
 import { ownFileTests } from './own-files';
 import { personTests } from './person';
+import { signInTests } from './sign-in';
 
 describe('external servers in the editor', () => {
   const desk = new Desk();
@@ -15,6 +16,7 @@ describe('external servers in the editor', () => {
   consentTests(desk);
   forwardingTests(desk);
   slow(() => personTests(desk));
+  slow(() => signInTests(desk));
   // Last, because it ends by closing the window.
   faultTests(desk);
 });

@@ -12,9 +12,19 @@ export function closeAfterEach() {
 }
 
 export class MemorySecrets {
-  readonly values = new Map();
   private readonly changed = new Emitter<{ key: string }>();
   readonly onDidChange = this.changed.event;
+
+  /** @param storageFolder The editor's, which all windows share that have these secrets. */
+  constructor(
+    readonly values = new Map(),
+    readonly storageFolder = scratch(),
+  ) {}
+
+  /** For a window that hears of no change, as in a browser. */
+  copy() {
+    return new MemorySecrets(new Map(this.values), this.storageFolder);
+  }
 
   async get(key) {
     return this.values.get(key);
@@ -57,6 +67,7 @@ export class Harness {
     const folders = [{ name: 'project', path: this.folder }];
     const editor = { name: 'Visual Studio Code', version: '1.114.0' };
     this.settings = { folders, editor, mcpServers, maxListedTools: 40, hubPort: 1, ...settings };
+    const { secrets = new MemorySecrets() } = host as { secrets? };
     this.manager = new Manager(
       {
         log: (message, _level, source = 'external-mcp') => this.logs.push(`[${source}] ${message}`),
@@ -78,7 +89,8 @@ export class Harness {
         askInput: async () => undefined,
         // A person who is signed in already, so the page sends them straight back.
         browser: { reach: async (url) => url, open: async (url) => (await fetch(url)).ok },
-        secrets: new MemorySecrets(),
+        secrets,
+        storageFolder: secrets.storageFolder,
         loadConnector: async () => connect,
         settings: () => this.settings,
         onDidChangeSettings: this.settingsChanged.event,

@@ -3,13 +3,11 @@ import type { HttpTarget } from '../config/entry';
 import { ServerFailure } from '../upstream/link';
 import { runHeadersHelper, type HelperOptions } from './headers-helper';
 import { SignIn } from './sign-in';
-import type { Vault } from './vault';
+import { StoredGrant, type GrantOptions } from './stored-grant';
 
 const HOW = 'Click the server in the VS Code MCP view, or run "Show External Servers".';
 
-export interface CredentialOptions extends HelperOptions {
-  readonly vault: Vault;
-}
+export type CredentialOptions = HelperOptions & GrantOptions;
 
 /** Shows a server who we are: by its entry's headers, those of its helper, or the person's sign-in. */
 export class Credentials {
@@ -20,15 +18,16 @@ export class Credentials {
     private readonly target: HttpTarget,
     private readonly options: CredentialOptions,
   ) {
-    this.signIn = new SignIn(target, options.vault);
+    this.signIn = new SignIn(target, new StoredGrant(target.url, options));
   }
 
   /**
-   * A request that is refused has not run, so it is sent once more, with renewed credentials.
+   * A request that is refused has not run, so it is sent again, with renewed credentials.
    * @throws {ServerFailure} If those are refused too. Otherwise as `fetch`.
    */
   async fetch(address: string | URL, init: RequestInit): Promise<Response> {
     const { headersHelper, url } = this.target;
+    let renewalsLeft = 2;
     for (let isRetry = false; ; isRetry = true) {
       const helped =
         headersHelper && (this.helped ??= runHeadersHelper(headersHelper, url, this.options));
@@ -60,8 +59,10 @@ export class Credentials {
         const message = `It needs the user to sign in again, for more permissions (${challenge.scope}). ${HOW}`;
         throw new ServerFailure(message, 'sign-in', { isLocal: true });
       }
-      if (isRetry || !(await this.signIn.renew(token)))
-        throw new ServerFailure(`It needs the user to sign in. ${HOW}`, 'sign-in');
+      const renewal = renewalsLeft > 0 && (await this.signIn.renew(token));
+      if (!renewal) throw new ServerFailure(`It needs the user to sign in. ${HOW}`, 'sign-in');
+      // Another window's token may have run out too.
+      renewalsLeft = renewal === 'found' ? renewalsLeft - 1 : 0;
     }
   }
 }

@@ -1,6 +1,7 @@
 // What only the person can give a server: the values of its inputs, and a sign-in.
 import { messageOf } from '@vscode-mcp/kit';
 import type { Definition } from '../config/definitions';
+import type { HttpTarget } from '../config/entry';
 import type { Input } from '../config/inputs';
 import type { Window } from '../window';
 import type { SignIn } from './sign-in';
@@ -29,6 +30,20 @@ export class Needs {
       values.set(input.id, value);
     }
     return values;
+  }
+
+  /** Where it would sign in, as far as that can be told without running it. */
+  async signInUrl(): Promise<string | undefined> {
+    const { plan } = this.definition();
+    const values = await this.values();
+    if (plan.kind !== 'run' || plan.written.kind !== 'http') return undefined;
+    if (Object.keys(plan.written.headers).some((name) => /^authorization$/i.test(name)))
+      return undefined;
+    try {
+      return (plan.resolve(values ?? new Map()) as HttpTarget).url;
+    } catch {
+      return plan.written.url;
+    }
   }
 
   /** Whether what is stored under this key is something that the server starts with. */

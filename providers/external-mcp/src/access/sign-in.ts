@@ -1,18 +1,19 @@
 import {
   auth,
   computeScopeUnion,
+  validateAuthorizationResponseIssuer,
+  type AuthorizationServerMetadata,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
-  type StoredOAuthClientInformation,
-  type StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
 import { within, TIMED_OUT } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import type { HttpTarget } from '../config/entry';
 import { listenForRedirect } from './redirect';
-import type { Vault } from './vault';
+import type { Grant, StoredGrant } from './stored-grant';
 
-const REQUEST_MS = 30_000;
+/** For all the requests of one step. Other windows wait for a renewal, so it is within the lock's lease. */
+const STEP_MS = 30_000;
 const BROWSER_MS = 10 * 60_000;
 
 export interface Browser {
@@ -22,34 +23,26 @@ export interface Browser {
   open(url: string): Promise<boolean>;
 }
 
-/** What secret storage holds for a server's URL. */
-interface Grant {
-  client?: StoredOAuthClientInformation;
-  tokens?: StoredOAuthTokens;
-  scope?: string;
-  redirectUrl: string;
-}
-
 interface Challenge {
   readonly resourceMetadataUrl?: URL;
   readonly scope?: string;
 }
 
-/** The person's OAuth sign-in at one URL, which every agent and every window shares. */
+/** The person's OAuth sign-in for one entry, which every agent and every window shares. */
 export class SignIn {
   readonly key: string;
   private challenge: Challenge = {};
-  private renewing?: Promise<void>;
+  private renewing?: Promise<boolean>;
 
   constructor(
     private readonly target: HttpTarget,
-    private readonly vault: Vault,
+    private readonly stored: StoredGrant,
   ) {
-    this.key = `oauth ${target.url}`;
+    this.key = stored.key;
   }
 
   async token(options?: { isFresh: boolean }): Promise<string | undefined> {
-    return (await this.vault.read<Grant>(this.key, options))?.tokens?.access_token;
+    return (await this.stored.read(options))?.tokens?.access_token;
   }
 
   noteChallenge({ resourceMetadataUrl, scope }: Challenge): void {
@@ -59,18 +52,20 @@ export class SignIn {
     };
   }
 
-  /** Whether there is now another token than the one that was refused. It asks nobody. */
-  async renew(refused: string | undefined): Promise<boolean> {
-    // A refresh token may be good for one use only.
-    await (this.renewing ??= this.refresh(refused).finally(() => (this.renewing = undefined)));
+  /** How there came to be another token than the one that was refused, if so. It asks nobody. */
+  async renew(refused: string | undefined): Promise<'refreshed' | 'found' | undefined> {
+    const hasRefreshed = await (this.renewing ??= this.stored
+      .renew(refused, (grant) => this.refresh(grant))
+      .finally(() => (this.renewing = undefined)));
     const token = await this.token({ isFresh: true });
-    return token !== undefined && token !== refused;
+    if (token === undefined || token === refused) return undefined;
+    return hasRefreshed ? 'refreshed' : 'found';
   }
 
   /** @throws If the person does not sign in. What was stored then stays. */
   async run(browser: Browser, signal: AbortSignal): Promise<void> {
     const { clientId, clientSecret, callbackPort, scopes } = this.target.oauth ?? {};
-    const earlier = await this.vault.read<Grant>(this.key);
+    const earlier = await this.stored.read();
     const state = randomUUID();
     const redirect = await listenForRedirect(
       state,
@@ -86,9 +81,16 @@ export class SignIn {
           (this.challenge.scope && computeScopeUnion(earlier?.scope, this.challenge.scope)),
         redirectUrl: await browser.reach(redirect.url),
       };
+      let discovered: OAuthDiscoveryState | undefined;
       const provider: OAuthClientProvider = {
         ...this.providerFor(grant),
         state: () => state,
+        discoveryState: () => discovered,
+        // This comes before the client is registered.
+        saveDiscoveryState: (value) => {
+          assertPkce(value.authorizationServerMetadata);
+          discovered = value;
+        },
         saveClientInformation: (client) => void (grant.client = client),
         redirectToAuthorization: async ({ href, protocol }) => {
           if (!/^https?:$/.test(protocol)) throw new Error('Its sign-in page is no web address.');
@@ -98,38 +100,35 @@ export class SignIn {
       await this.authorize(provider, { scope: grant.scope });
       const query = await within(redirect.query, BROWSER_MS, signal);
       if (query === TIMED_OUT) throw new Error('The browser did not come back in 10 minutes.');
+      assertIssuer(query, discovered!.authorizationServerMetadata!);
       const code = query.get('code');
       if (!code) throw new Error(`The answer was "${query.get('error')}".`);
       await this.authorize(provider, {
         authorizationCode: code,
         iss: query.get('iss') ?? undefined,
       });
-      await this.vault.write(this.key, { ...grant, scope: grant.tokens?.scope ?? grant.scope });
+      await this.stored.replace({ ...grant, scope: grant.tokens?.scope ?? grant.scope });
     } finally {
       redirect.dispose();
     }
   }
 
   signOut(): Promise<void> {
-    return this.vault.write(this.key, undefined);
+    return this.stored.forget();
   }
 
-  private async refresh(refused: string | undefined): Promise<void> {
-    const stored = await this.vault.read<Grant>(this.key, { isFresh: true });
-    // Another window may have done it.
-    if (!stored?.tokens?.refresh_token || stored.tokens.access_token !== refused) return;
+  private async refresh(stored: Grant): Promise<Grant | undefined> {
     const grant = { ...stored };
     const outcome = await this.authorize(this.providerFor(grant), {}).catch(() => undefined);
-    // Nothing is removed at a failure, which may pass, and nothing comes back after a sign-out.
-    if (outcome === 'AUTHORIZED' && (await this.token({ isFresh: true })))
-      await this.vault.write(this.key, grant);
+    return outcome === 'AUTHORIZED' ? grant : undefined;
   }
 
   private authorize(provider: OAuthClientProvider, more: object): Promise<string> {
+    const signal = AbortSignal.timeout(STEP_MS);
     return auth(provider, {
       serverUrl: this.target.url,
       resourceMetadataUrl: this.challenge.resourceMetadataUrl,
-      fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) }),
+      fetchFn: (url, init) => fetch(url, { ...init, signal }),
       ...more,
     });
   }
@@ -137,7 +136,6 @@ export class SignIn {
   /** It can neither register nor open a page. */
   private providerFor(grant: Grant): OAuthClientProvider {
     let verifier = '';
-    let discovered: OAuthDiscoveryState | undefined;
     return {
       redirectUrl: grant.redirectUrl,
       clientMetadataUrl: this.target.oauth?.clientMetadataUrl,
@@ -156,9 +154,30 @@ export class SignIn {
       invalidateCredentials: () => void (grant.tokens = undefined),
       codeVerifier: () => verifier,
       saveCodeVerifier: (value) => void (verifier = value),
-      discoveryState: () => discovered,
-      saveDiscoveryState: (value) => void (discovered = value),
       redirectToAuthorization: () => undefined,
     };
+  }
+}
+
+/** The SDK goes on where an issuer says nothing of PKCE. The specification does not allow that. */
+function assertPkce(metadata: AuthorizationServerMetadata | undefined): void {
+  if (metadata?.code_challenge_methods_supported?.includes('S256')) return;
+  throw new Error(
+    'Its sign-in service does not advertise PKCE, so the sign-in could be stolen. Ask its operator to list S256 in "code_challenge_methods_supported", or give the entry an "Authorization" header.',
+  );
+}
+
+/** Nothing of another issuer's answer is used or shown, not even its error. */
+function assertIssuer(query: URLSearchParams, metadata: AuthorizationServerMetadata): void {
+  try {
+    validateAuthorizationResponseIssuer({
+      iss: query.get('iss') ?? undefined,
+      expectedIssuer: metadata.issuer,
+      issParameterSupported: metadata.authorization_response_iss_parameter_supported === true,
+    });
+  } catch {
+    throw new Error(
+      `The answer does not name ${metadata.issuer} as its issuer, so it was not used. Try again, or tell the server's operator.`,
+    );
   }
 }

@@ -1,7 +1,8 @@
 import type { Disposable, Event } from '@vscode-mcp/api';
 import { Emitter, isObject } from '@vscode-mcp/kit';
 
-const VERSION = 1;
+/** A key's first word tells its format. `oauth` is a sign-in by URL, which `sign-in` replaces. */
+const versionOf = (key: string): number => (key.startsWith('sign-in ') ? 2 : 1);
 
 /** The editor's secret storage, which all of its windows share. */
 export interface SecretStorage {
@@ -40,7 +41,7 @@ export class Vault implements Disposable {
   /** With no value, it is forgotten. */
   async write(key: string, value: unknown): Promise<void> {
     if (value === undefined) await this.storage.delete(key);
-    else await this.storage.store(key, JSON.stringify({ version: VERSION, value }));
+    else await this.storage.store(key, JSON.stringify({ version: versionOf(key), value }));
     this.known.delete(key);
   }
 
@@ -50,6 +51,6 @@ export class Vault implements Disposable {
 
   private async load(key: string): Promise<unknown> {
     const stored: unknown = JSON.parse((await this.storage.get(key)) ?? 'null');
-    return isObject(stored) && stored.version === VERSION ? stored.value : undefined;
+    return isObject(stored) && stored.version === versionOf(key) ? stored.value : undefined;
   }
 }

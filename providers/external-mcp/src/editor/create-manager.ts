@@ -1,5 +1,6 @@
 import type { Registration } from '@vscode-mcp/api';
 import { inert, realPath } from '@vscode-mcp/kit';
+import { hostname } from 'node:os';
 import * as vscode from 'vscode';
 import { Manager } from '../manager';
 import type { Settings } from '../window';
@@ -11,7 +12,10 @@ const ALERT_ACTIONS = {
   'Show Logs': 'vscode-mcp.showLogs',
 };
 
-export function createManager(registration: Registration, secrets: vscode.SecretStorage): Manager {
+export function createManager(
+  registration: Registration,
+  { secrets, globalStorageUri }: vscode.ExtensionContext,
+): Manager {
   return new Manager({
     log: (...entry) => registration.log(...entry),
     setStatus: (items) => registration.setStatus(items),
@@ -28,6 +32,8 @@ export function createManager(registration: Registration, secrets: vscode.Secret
     askInput,
     browser,
     secrets,
+    storageFolder: globalStorageUri.fsPath,
+    remoteMachine: vscode.env.remoteName && hostname(),
     // It brings in the SDK, which a window with no servers never loads.
     loadConnector: async () => (await import('../upstream/connect')).connect,
     settings,
