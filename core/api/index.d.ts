@@ -405,7 +405,7 @@ export type ConsentAnswer = 'granted' | 'later' | 'never';
 export interface SideEndpointOptions {
   /** They pass the same pipeline as listed tools, `disabledTools` and approvals included. */
   readonly tools: readonly Tool[];
-  /** With `none`, any process can call the tools, and `resolvePath` stays within the workspace. */
+  /** With `none`, this user's programs can call the tools, and `resolvePath` stays within the workspace. */
   readonly auth: 'token' | 'none';
   /** Taken if it is free, so that terminals restored after a reload stay right. */
   readonly preferredPort?: number;

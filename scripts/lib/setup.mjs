@@ -48,6 +48,7 @@ export function installTestPrograms({ full = false } = {}) {
     dash: onPath('dash'),
     zsh: onPath('zsh'),
     fish: onPath('fish'),
+    lsof: onPath('lsof'),
     ...(full && {
       'clangd-19': onPath('clangd-19'),
       'python3-debugpy': () => existsSync('/usr/lib/python3/dist-packages/debugpy'),

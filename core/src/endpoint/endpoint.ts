@@ -1,6 +1,5 @@
 import { ErrorCode, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '@vscode-mcp/kit';
-import { once } from 'node:events';
 import { Server, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
@@ -9,6 +8,8 @@ import type { ToolService } from '../service';
 import { isStateless, REVISION } from '../stateless/envelope';
 import { assertNotFromBrowser, assertToken } from './guards';
 import { HttpError, sendJson } from './http-error';
+import { listenUnforwarded } from './listen';
+import { OwnUserGuard } from './peer-user';
 import { readBody } from './request-body';
 import { newSessionId, queryOf, type Session, type SessionOptions } from './session';
 import { SessionTable } from './session-table';
@@ -20,7 +21,7 @@ const KEEP_ALIVE_MS = 10 * 60_000;
 
 export interface EndpointOptions extends Pick<SessionOptions, 'directoryOf'> {
   readonly service: ToolService;
-  /** `null` lets in every local process. */
+  /** `null` lets in the programs of this user, and no other's. */
   readonly token: string | null;
   readonly instructions?: string;
   /** Takes WebSocket upgrades that have passed the Host and Origin guards. */
@@ -34,6 +35,7 @@ export interface EndpointOptions extends Pick<SessionOptions, 'directoryOf'> {
 /** MCP over Streamable HTTP at `/mcp`, on loopback. */
 export class Endpoint {
   private readonly server = new Server({ keepAliveTimeout: KEEP_ALIVE_MS });
+  private readonly ownUser = new OwnUserGuard();
   private readonly sessions: SessionTable;
   private readonly stateless?: StatelessPosts;
 
@@ -47,7 +49,7 @@ export class Endpoint {
         (error instanceof HttpError ? error : new HttpError(500, messageOf(error))).send(response);
       });
     });
-    this.server.on('upgrade', (request, socket, head) => this.upgrade(request, socket, head));
+    this.server.on('upgrade', (request, socket, head) => void this.upgrade(request, socket, head));
   }
 
   get port(): number {
@@ -59,7 +61,7 @@ export class Endpoint {
   }
 
   async listen(port: number, host = '127.0.0.1'): Promise<void> {
-    await once(this.server.listen(port, host), 'listening');
+    await listenUnforwarded(this.server, port, host);
   }
 
   /** Takes any port if the preferred one is in use. */
@@ -77,7 +79,8 @@ export class Endpoint {
 
   private async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     assertNotFromBrowser(request.headers);
-    if (this.options.token !== null) assertToken(request.headers, this.options.token);
+    if (this.options.token === null) await this.assertOwnUser(request);
+    else assertToken(request.headers, this.options.token);
     if (!/^\/mcp\/?(\?|$)/.test(request.url ?? ''))
       throw new HttpError(404, 'MCP is served at /mcp.');
 
@@ -99,6 +102,13 @@ export class Endpoint {
           headers: { Allow: 'POST, GET, DELETE' },
         });
     }
+  }
+
+  private async assertOwnUser({ socket }: IncomingMessage): Promise<void> {
+    await this.ownUser.assert(socket);
+    // Nothing would ever end what began after the end.
+    if (socket.destroyed || !this.server.listening)
+      throw new HttpError(503, 'This port is closing.');
   }
 
   private async post(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -140,11 +150,12 @@ export class Endpoint {
     return session;
   }
 
-  private upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+  private async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     socket.on('error', () => socket.destroy());
     try {
       assertNotFromBrowser(request.headers);
       if (!this.options.onUpgrade) throw new HttpError(404, 'No upgrades here.');
+      if (this.options.token === null) await this.assertOwnUser(request);
       this.options.onUpgrade(request, socket, head);
     } catch (error) {
       const status = error instanceof HttpError ? error.status : 500;

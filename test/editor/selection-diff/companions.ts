@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { Agent } from '../../rig/agent';
+import { initializeAs, OTHER_UID, withOtherUser } from '../../rig/other-user';
 import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 import { claudeLocks } from './claude';
@@ -88,6 +89,16 @@ export function companionTests(desk) {
     assert.equal(await statusOf(port, { Origin: 'http://127.0.0.1' }), 403);
     assert.equal(await statusOf(port, { Host: 'example.test' }), 403);
     assert.equal(await statusOf(desk.window.record.port), 401);
+  });
+
+  withOtherUser(() => {
+    it('oxio: refuses another user of the machine', async () => {
+      const [{ port }] = oxioFiles();
+      assert.equal((await initializeAs(process.geteuid(), port)).status, 200);
+      const { status, body } = await initializeAs(OTHER_UID, port);
+      assert.equal(status, 403);
+      assert.match(body, /only the user who runs the editor/);
+    });
   });
 
   slow(() => {

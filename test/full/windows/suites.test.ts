@@ -24,6 +24,7 @@ const LACKING = {
   ],
   git: ['an agent in a git worktree', 'even where the repository starts above it'],
   'a rename that changes only case': ['is taken back whole by the inverse of its steps'],
+  "the user of a socket's process": ['get side endpoints that serve', 'serves its own user'],
   'a thousand sockets in good time': ['takes 1,000 links'],
 };
 

@@ -97,7 +97,7 @@ export class Companions implements vscode.Disposable {
         const { port, token } = store.add(opened);
         if (store.isDisposed) throw new Error('Turned off while it started.');
         void workspaceState.update(portKey, port);
-        const description = `port ${port}${token ? '' : ', open to any local process'}`;
+        const description = `port ${port}${token ? '' : ', open to your own programs'}`;
         this.showStatus(protocol, { state: 'ok', description });
         return opened;
       },
