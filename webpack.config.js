@@ -38,6 +38,11 @@ function bundle(name, entry, output, plugins = []) {
       rules: [
         // Neither says so itself, so their unused modules would be bundled and run.
         { test: /node_modules[\\/](@modelcontextprotocol|zod-to-json-schema)/, sideEffects: false },
+        // Its comments hold sample tokens, and vsce refuses to package what looks like a secret.
+        {
+          test: /node_modules[\\/]@secretlint/,
+          loader: path.join(__dirname, 'scripts/lib/without-comments.js'),
+        },
         {
           test: /\.ts$/,
           loader: 'ts-loader',

@@ -4,6 +4,7 @@ export { watchWindows } from './mesh/known-windows';
 export type * from './ports';
 export { DEFAULT_HUB_PORT, DEFAULT_SILENCE_MS } from './product';
 export { describeOutcome, formatDuration, type RecordEntry } from './record/entry';
+export { hideSecrets } from './record/secrets';
 export { COMMANDS as RELAY_COMMANDS } from './relay/frames';
 export { RelayedWindow } from './relay/relayed-window';
 export type { Runtime } from './runtime';

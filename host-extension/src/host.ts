@@ -2,12 +2,13 @@
 import type { API, HostExtension } from '@vscode-mcp/api';
 import {
   createRuntime,
+  hideSecrets,
   installLauncher,
   StateFolder,
   type Log,
   type Runtime,
 } from '@vscode-mcp/core';
-import { DisposableStore, inert, messageOf, within } from '@vscode-mcp/kit';
+import { cutMiddle, DisposableStore, inert, messageOf, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Approvals } from './approvals/approvals';
 import { registerCommands } from './commands';
@@ -22,6 +23,7 @@ import { openCall, openSetting } from './view/open';
 import { SideBar } from './view/side-bar';
 
 const PROVIDER_ACTIVATION_MS = 5000;
+const MAX_LOG_LINE_BYTES = 64_000;
 
 export function startHost(context: vscode.ExtensionContext): HostExtension {
   const store = new DisposableStore();
@@ -29,7 +31,9 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
 
   const channel = store.add(vscode.window.createOutputChannel('VS Code MCP', { log: true }));
   const log: Log = (level, line) => {
-    if (!store.isDisposed) (channel[level === 'warning' ? 'warn' : level] ?? channel.info)(line);
+    if (store.isDisposed) return;
+    const write = channel[level === 'warning' ? 'warn' : level] ?? channel.info;
+    write(hideSecrets(cutMiddle(line, MAX_LOG_LINE_BYTES)));
   };
   const warn = (message: string): void => {
     log('warning', message);

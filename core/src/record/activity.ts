@@ -1,5 +1,5 @@
 import type { FileEdit, ToolResult } from '@vscode-mcp/api';
-import { Emitter, errorResult, inert, messageOf, RecentMap } from '@vscode-mcp/kit';
+import { Emitter, errorResult, inert, messageOf, RecentMap, Turns } from '@vscode-mcp/kit';
 import { randomBytes } from 'node:crypto';
 import { inject, injectable } from 'tsyringe';
 import { PrivateFiles } from '../pipeline/private-files';
@@ -9,8 +9,8 @@ import type { CallRequest } from '../service';
 import { StateFolder } from '../state/state-folder';
 import { WindowIdentity } from '../window/identity';
 import type { Outcome, RecordEntry } from './entry';
-import { RecordFolder } from './record-folder';
-import { Secrets } from './secrets';
+import { isDiffTooLarge, RecordFolder } from './record-folder';
+import { hideSecretsInEdits, Secrets } from './secrets';
 import { TrackedCall, type Surroundings } from './tracked-call';
 import { Undos } from './undos';
 
@@ -23,6 +23,8 @@ export class Activity {
   private readonly secrets = new Secrets();
   private readonly idSuffix = randomBytes(4).toString('hex');
   private readonly unwritten = new Set<TrackedCall>();
+  /** A call's later diff must replace its earlier one. */
+  private readonly diffWrites = new Turns();
   private recent = new RecentMap<string, RecordEntry>(RECENT_CALLS);
   private opened?: { workspace: Workspace; folder: RecordFolder };
   private writing?: NodeJS.Immediate;
@@ -92,7 +94,7 @@ export class Activity {
     return [...all.values()].sort((a, b) => (a.id < b.id ? 1 : -1));
   }
 
-  /** Nothing, if it was too large, or has made way for later ones. Private files are left out. */
+  /** Nothing, if it was too large, or has made way for later ones. Private files and secrets are left out. */
   diffOf(id: string): readonly FileEdit[] | undefined {
     return this.folder().readDiff(id);
   }
@@ -141,8 +143,10 @@ export class Activity {
     const secret = edits.filter(({ path }) => this.privateFiles.has(path));
     const texts = new Set(secret.flatMap(({ before }) => before ?? []));
     const shareable = edits.filter((edit) => !secret.includes(edit) && !texts.has(edit.after!));
-    this.folder()
-      .writeDiff(id, shareable)
+    if (isDiffTooLarge(shareable)) return;
+    const folder = this.folder();
+    this.diffWrites
+      .take(async () => folder.writeDiff(id, await hideSecretsInEdits(shareable)))
       .catch((error: unknown) => this.warn(error));
   }
 

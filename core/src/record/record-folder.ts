@@ -93,7 +93,6 @@ export class RecordFolder {
 
   async writeDiff(id: string, edits: readonly FileEdit[]): Promise<void> {
     const text = JSON.stringify({ version: RECORD_VERSION, edits });
-    if (Buffer.byteLength(text) > MAX_DIFF_BYTES) return;
     await this.state.write(`${this.name}/diffs/${id}.json`, text);
     // An id starts with its time.
     const names = this.state.list(`${this.name}/diffs`).sort();
@@ -120,6 +119,10 @@ export class RecordFolder {
     );
     return fs.openSync(this.calls, 'a', 0o600);
   }
+}
+
+export function isDiffTooLarge(edits: readonly FileEdit[]): boolean {
+  return Buffer.byteLength(JSON.stringify(edits)) > MAX_DIFF_BYTES;
 }
 
 function parseEntry(line: string): RecordEntry[] {

@@ -3,9 +3,11 @@ import { counted, cutMiddle, firstChars, lastChars } from '@vscode-mcp/kit';
 import type { Plan } from '../pipeline/plan';
 import { inWords, summaryOf } from '../pipeline/request';
 import { RECORD_VERSION, type Outcome, type RecordedDecision, type RecordEntry } from './entry';
-import { HIDDEN, isSecretName, type Secrets } from './secrets';
+import { isSecretName, secretsInCommand, type Secrets } from './secrets';
+import { HIDDEN } from './span';
 
 const MAX_SUMMARY_BYTES = 8000;
+const MAX_SEARCHED_BYTES = 8 * MAX_SUMMARY_BYTES;
 const MAX_OUTPUT = 2000;
 const MAX_ARGUMENT = 200;
 const MAX_FILES = 200;
@@ -51,9 +53,12 @@ export class TrackedCall {
     const { plan, edits } = this;
     const own = this.secretValues();
     around.secrets.remember(own);
+    const spelt = (plan?.commands ?? []).flatMap(({ command }) =>
+      secretsInCommand(cutMiddle(command, MAX_SEARCHED_BYTES)),
+    );
     const safe = (text: string, isCommand = false): string =>
       cutMiddle(
-        around.secrets.inSummary(cutMiddle(text, 8 * MAX_SUMMARY_BYTES), own, isCommand),
+        around.secrets.inSummary(cutMiddle(text, MAX_SEARCHED_BYTES), own, isCommand),
         MAX_SUMMARY_BYTES,
       );
     const isCommand = Boolean(plan?.commands.length);
@@ -73,7 +78,7 @@ export class TrackedCall {
       directory: plan?.commands.at(-1)?.cwd ?? plan?.given.cwd,
       target: plan?.target && safe(plan.target),
       exitCode: this.exitCode,
-      output: this.output(own, around),
+      output: this.output([...own, ...spelt], around),
       hasCommand: isCommand || undefined,
       hasEdits: edits.length > 0 || undefined,
       pid: this.durationMs === undefined ? process.pid : undefined,
@@ -89,9 +94,9 @@ export class TrackedCall {
     if (isUnsafe && this.outcome !== 'refused') return '[not kept, since it may repeat the input]';
     if (this.hasReadPrivate || commands.some(({ command }) => around.mentionsPrivate(command)))
       return '[not kept, since it may hold a private file]';
-    const safe = around.secrets.inOutput(lastChars(this.text, MAX_OUTPUT + CUT_MARGIN), own);
-    const isWhole = this.text.length <= MAX_OUTPUT;
-    return isWhole ? safe : `[earlier output not kept]\n${lastChars(safe, MAX_OUTPUT)}`;
+    const end = lastChars(this.text, MAX_OUTPUT + CUT_MARGIN);
+    const safe = around.secrets.inOutput(end, own, MAX_OUTPUT);
+    return this.text.length <= MAX_OUTPUT ? safe : `[earlier output not kept]\n${safe}`;
   }
 
   /** From the arguments too: a provider built for an earlier host declares none. */

@@ -16,6 +16,31 @@ export function stubbornTree() {
 export default function (rig) {
   const run = (command, more = {}) => rig.agent.text('execute', { command, ...more });
 
+  it('keeps printed secrets out of the record and the log', async () => {
+    const token = `gsk_${'aB3d'.repeat(13)}`;
+    const command = `DB_PASS=hunter-01; echo $DB_PASS; echo ${token}; echo password: hunter-02`;
+    assert.match(await run(command), /hunter-01\ngsk_/);
+    const { stdout } = await rig.editor.doors.cli(['log', '--json'], { cwd: rig.folder });
+    const { summary, output } = JSON.parse(stdout.trim().split('\n').at(-1));
+    assert.deepEqual(
+      [summary, output],
+      [
+        'DB_PASS=[hidden]; echo $DB_PASS; echo [hidden]; echo password: [hidden]',
+        '[hidden]\n[hidden]\npassword: [hidden]\n[exit code: 0]',
+      ],
+    );
+
+    await rig.window.run((vscode, line, { context }) => {
+      const api = vscode.extensions.getExtension('vscode-mcp.host').exports.getAPI(1);
+      const provider = { id: 'talker', label: 'Talker', provideTools: () => [] };
+      const registration = api.registerProvider(context.extension, provider);
+      registration.log(line);
+      registration.dispose();
+    }, `got ${token} with DB_PASS=hunter-03`);
+    const logged = async () => /\[talker\] (got .*)/.exec(await rig.window.log())?.[1];
+    assert.equal(await until('the line', logged), 'got [hidden] with DB_PASS=[hidden]');
+  });
+
   const CASES = [
     [
       'gives output and the exit code',

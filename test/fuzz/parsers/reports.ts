@@ -14,6 +14,10 @@ const around = floods(
   'cookie:',
   'sk-',
   'token":',
+  'password: ',
+  'PASS=',
+  '\\',
+  '-----BEGIN PRIVATE KEY-----',
 );
 
 export default {

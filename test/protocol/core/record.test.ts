@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { MAX_CALLS_BYTES, MAX_DIFFS } from '../../../core/src/record/record-folder';
@@ -139,6 +140,32 @@ describe('the record of calls', () => {
       /json/.test(file) ? fs.readFileSync(file, 'utf8') : [],
     );
     assert.doesNotMatch([...stored, ...window.lines].join('\n'), new RegExp(`hunt|${token}`));
+  });
+
+  it('stores no printed key or named secret, in a command, its output or a diff', async () => {
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 3072 });
+    const key = String(privateKey.export({ type: 'pkcs8', format: 'pem' }));
+    const files = { 'k.txt': key, 'app.yml': 'user: ann\npassword: hunter-01\n' };
+    const { window, agent, activity } = await serve({ folders: [scratch(files)] });
+    const print = isWindows ? 'type' : 'cat';
+    assert.ok((await agent.text('execute', { command: `${print} k.txt` })).includes(key.trim()));
+    await agent.call('execute', { command: `${print} app.yml` });
+    await agent.call('execute', {
+      command: `node -p "process.argv[1].slice(8)" DB_PASS=hunter-02`,
+    });
+    await agent.call('edit', { file: 'app.yml', text: `user: bob\npassword: hunter-03\n${key}` });
+
+    const [cut, named] = await log(window.folder);
+    assert.match(cut.output, /^\[earlier output not kept\]\n\[hidden\]\s+\[exit code: 0\]$/);
+    assert.match(named.output, /^user: ann\npassword: \[hidden\]\n/);
+    const [{ before, after }] = await until('the diff', () =>
+      activity.diffOf(activity.list()[0].id),
+    );
+    assert.deepEqual(
+      [before, after],
+      ['user: ann\npassword: [hidden]\n', 'user: bob\npassword: [hidden]\n[hidden]\n'],
+    );
+    assert.doesNotMatch(fs.readFileSync(callsFile(), 'utf8'), /hunter/);
   });
 
   it('tells a call that waits from one that runs, and keeps one that its window did not outlive', async () => {
