@@ -1,17 +1,14 @@
 // Whether `allow` rules cover a line. A rule covers its own words, and then only what we know to be harmless.
 import type { PlannedCommand } from '@vscode-mcp/api';
-import { realPath } from '@vscode-mcp/kit';
-import { statSync } from 'node:fs';
-import path from 'node:path';
 import { parseCommand, type ParsedCommand } from './arguments';
 import { NO_RULE, whyNotCovered } from './covering';
 import type { Bounds, Cover } from './cover';
 import { UNKNOWN_DIRECTORY } from './covering-files';
 import { lineOf } from './line-of';
-import { entriesIn, filesNamedBy } from './named-files';
+import { directoryNamedBy, entriesIn, filesNamedBy } from './named-files';
 import type { CommandRule } from './rule';
 import type { ShellCommand } from './shell-line';
-import { literal, programOf, spell } from './words';
+import { programOf, spell } from './words';
 
 export interface Rules {
   /** From `commandRules`. */
@@ -22,6 +19,7 @@ export interface Rules {
 }
 
 const CHANGES_DIRECTORY = /^(cd|chdir|pushd|popd|sl|(set|push|pop)-location)$/;
+const MAX_COMMANDS = 50;
 const MAX_DIRECTORIES = 16;
 /** cmd.exe looks for a program in the current directory first. */
 const CMD_PROGRAM = /\.(com|exe|bat|cmd|vbs|vbe|js|jse|wsf|wsh|msc)$/i;
@@ -37,6 +35,7 @@ export function whyNoneAllowed(planned: PlannedCommand): string | undefined {
   if (planned.stdin) return 'It is given input';
   const { obstacle, commands } = lineOf(planned);
   if (obstacle) return `It ${obstacle}`;
+  if (commands.length > MAX_COMMANDS) return 'It has too many commands to check';
   return commands.length === 0 ? NO_RULE : undefined;
 }
 
@@ -121,28 +120,11 @@ export function startsWith(
   );
 }
 
-/** Where `cd` leads from each directory. A name that is not there may be looked up in `CDPATH`. */
+/** Where `cd` leads from each directory. */
 function targetsOf({ words }: ShellCommand, directories: readonly string[]): string[] | undefined {
-  const [, target, more] = words;
-  if (!target || more || target.kind !== 'literal' || /^[-+]/.test(target.value)) return undefined;
-  const found = directories.map((directory) => {
-    const [logical] = filesNamedBy(literal(target.value), directory) ?? [];
-    if (!logical || !isDirectory(logical)) return undefined;
-    // Shells differ on `..` after a link.
-    const physical = target.value.includes('..') && realPath(`${directory}/${target.value}`);
-    const isClear = !physical || path.isAbsolute(target.value) || physical === realPath(logical);
-    return isClear ? logical : undefined;
-  });
-  const isKnown = found.every((each) => each !== undefined) && found.length <= MAX_DIRECTORIES;
-  return isKnown ? (found as string[]) : undefined;
-}
-
-function isDirectory(file: string): boolean {
-  try {
-    return statSync(file).isDirectory();
-  } catch {
-    return false;
-  }
+  if (words.length !== 2 || directories.length > MAX_DIRECTORIES) return undefined;
+  const found = directories.flatMap((from) => directoryNamedBy(words[1]!, from) ?? []);
+  return found.length === directories.length ? found : undefined;
 }
 
 function whyShadowed(program: string, directories: readonly string[]): string | undefined {

@@ -55,7 +55,7 @@ export function parseCommand(words: readonly Word[]): ParsedCommand {
 
   const operands: Argument[] = [];
   const { bundles = false, flags: list } = known?.job ?? {};
-  let takesFlags = true;
+  let takesFlags = !known?.job.hasNoFlags;
   while (at < words.length) {
     const word = words[at]!;
     if (takesFlags && word.value === '--' && word.kind === 'literal') {

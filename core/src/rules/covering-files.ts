@@ -2,10 +2,13 @@
 import path from 'node:path';
 import { hasFlag, type Argument, type ParsedCommand } from './arguments';
 import { isSpeltOut, type Cover, type Subject } from './cover';
-import { filesNamedBy } from './named-files';
+import { directoryNamedBy, filesNamedBy } from './named-files';
 import { searchedFiles } from './searched-files';
 
 export const UNKNOWN_DIRECTORY = 'It changes to a directory that cannot be told beforehand';
+
+/** One decision asks several times, and a folder is slow to go through. */
+const searches = new WeakMap<Subject['command'], Map<string, string | undefined>>();
 
 export function whyNotTheFiles(subject: Subject, cover: Cover): string | undefined {
   const { parsed, directories, bounds } = subject;
@@ -15,15 +18,16 @@ export function whyNotTheFiles(subject: Subject, cover: Cover): string | undefin
   for (const start of directories) {
     // `npm test` in another project is another program.
     if (parsed.kind !== 'text' && !bounds.isInside(start)) return 'It runs outside this workspace';
-    const directory = move ? path.resolve(start, move.word.value) : start;
-    if (move && (move.word.kind !== 'literal' || /^~|\.\./.test(move.word.value)))
-      return UNKNOWN_DIRECTORY;
+    const directory = move ? directoryNamedBy(move.word, start) : start;
+    if (directory === undefined) return UNKNOWN_DIRECTORY;
     for (const argument of pathArguments(parsed)) {
       const reason = whyNotThePath(subject, cover, argument, argument === move ? start : directory);
       if (reason) return reason;
     }
-    const reason = whyNotTheFolders(subject, directory);
-    if (reason) return reason;
+    const known = searches.get(subject.command) ?? new Map<string, string | undefined>();
+    searches.set(subject.command, known);
+    if (!known.has(directory)) known.set(directory, whyNotTheFolders(subject, directory));
+    if (known.get(directory)) return known.get(directory);
   }
   return undefined;
 }

@@ -7,7 +7,7 @@ import { spell } from './words';
 export const NO_RULE = 'No rule allows it';
 
 /** With these, an interpreter reads no code from its input. */
-const WITHOUT_SCRIPT = /^(--version|-V|--help|--test|-m)$/;
+const WITHOUT_SCRIPT = /^(--version|-V|--help|--test)$/;
 const MAX_ARGUMENTS = 1000;
 
 /** Nothing, if any of these covers it. Else the reason of the one that spells out the most. */
@@ -27,10 +27,18 @@ export function whyNotCovered(subject: Subject, covers: readonly Cover[]): strin
 
 function whyNotTheJob({ command, parsed }: Subject, { rule }: Cover): string | undefined {
   const { known, name, flags, operands, kind } = parsed;
-  const { does = 'looks', isInterpreter } = known?.job ?? {};
+  const { does = 'looks', isInterpreter, fetches } = known?.job ?? {};
   const isReached = does === 'looks' || (does === 'builds' && !rule.isStored);
   if (rule.words.length < name.length && !isReached) return `No rule allows ${spell(name)}`;
-  if (isInterpreter && !operands[0] && !flags.some(({ word }) => WITHOUT_SCRIPT.test(word.value)))
+  const inner = command.words[command.innerAt ?? -1];
+  if (fetches && inner && rule.words.length <= command.innerAt!)
+    return `No rule allows ${spell([...name, inner.value])}`;
+  if (
+    isInterpreter &&
+    !inner &&
+    !operands[0] &&
+    !flags.some(({ word }) => WITHOUT_SCRIPT.test(word.value))
+  )
     return `It gives ${name[0]} its code as input`;
   const mayActOnInput = rule.isExact || kind === 'choice' || kind === 'changed';
   if (rule.isStored && command.input && mayActOnInput)

@@ -1,6 +1,6 @@
 // The files that a command's argument leads to.
 import { realPath } from '@vscode-mcp/kit';
-import { readdirSync, type Dirent } from 'node:fs';
+import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import picomatch from 'picomatch';
@@ -28,6 +28,20 @@ export function filesNamedBy({ value, kind }: Word, directory: string): string[]
     if (full.includes('..')) found.push(realPath(joined(directory, full)));
   }
   return found;
+}
+
+/** Where `cd` or `-C` leads. Nothing for a name that is not there, which `CDPATH` may supply. */
+export function directoryNamedBy(word: Word, from: string): string | undefined {
+  if (word.kind !== 'literal' || /^([-+]|~[^/\\])/.test(word.value)) return undefined;
+  const name = word.value.replace(/^~/, homedir);
+  const directory = path.resolve(from, name);
+  // Shells differ on `..` after a link.
+  if (name.includes('..') && realPath(joined(from, name)) !== realPath(directory)) return undefined;
+  try {
+    return statSync(directory).isDirectory() ? directory : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The files under a folder, but for those in `NOT_WALKED`. Nothing, if they are too many. */

@@ -49,8 +49,10 @@ export function restrictionOn(planned: PlannedCommand, rules: Rules): Restrictio
 
   // A longer `allow` is an exception only for what it really covers.
   if (excepted.length === 0) return undefined;
+  const obstacle = whyNoneAllowed(planned);
+  if (obstacle) return ask(obstacle);
   const reasons = reasonsByCommand(planned, { ...rules, stored: [] });
-  const reason = whyNoneAllowed(planned) ?? excepted.map((it) => reasons.get(it)).find(Boolean);
+  const reason = excepted.map((command) => reasons.get(command)).find(Boolean);
   return reason ? ask(reason) : undefined;
 }
 
@@ -65,6 +67,8 @@ function isOutreached(
   { plainWords }: ParsedCommand,
   { settings }: Rules,
 ): boolean {
+  // A `cd` inside the workspace needs no rule.
+  if (reach === 0 && words[0]!.value === 'cd') return true;
   const skipped = words.length - plainWords.length;
   return settings.some(
     (rule) =>

@@ -19,7 +19,7 @@ export function suggestRules(planned: readonly PlannedCommand[], rules: Rules): 
   });
   for (const each of planned) {
     const { commands } = lineOf(each);
-    for (const command of commands.filter(({ outer }) => !outer)) {
+    for (const command of new Set([...reasonsByCommand(each, withMore()).keys()].map(outermost))) {
       const chain = commands.filter((other) => outermost(other) === command);
       const suffices = (more: readonly CommandRule[]): boolean => {
         const reasons = reasonsByCommand(each, withMore(more));

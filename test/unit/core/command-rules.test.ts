@@ -41,6 +41,7 @@ describe('command rules', () => {
   it('allow a line all of whose commands are allowed', () =>
     each(everyday, 'allow', [
       'git status',
+      'echo ---; echo "-- a --"',
       ' git   "status" -s # a comment; rm x',
       'git status && npm test || echo failed; ls\nls &',
       'git log --oneline | grep -v x | sort -u',
@@ -165,6 +166,12 @@ describe('command rules', () => {
       ...['npm install', 'npm run deploy', 'npm exec x', 'git push origin +main'],
       ...['git push origin :main', 'git push -f', 'git push example.com:a/b'],
     ]);
+  });
+
+  it('allow no program that npx may download, but by name', () => {
+    const setting = allowing('npm', 'npx', 'npx tsc', 'cat', 'echo');
+    each(setting, 'allow', ['npx tsc --noEmit']);
+    each(setting, 'open', ['npx cat a', 'npm exec cat a', 'echo a | npx', 'echo a | npm exec']);
   });
 
   it('allow the forms that agents write', () => {
@@ -425,7 +432,7 @@ describe('command rules', () => {
       ['ask', 'allow', 'deny', 'ask'],
     );
     each({ '*': 'deny', ls: 'allow' }, 'deny', ['pwd', 'ls; pwd']);
-    each({ '*': 'deny', ls: 'allow' }, 'allow', ['ls']);
+    each({ '*': 'deny', ls: 'allow' }, 'allow', ['ls', 'cd src && ls']);
     each({ '*': 'allow' }, 'open', ['ls']);
   });
 

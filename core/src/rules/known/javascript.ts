@@ -4,6 +4,7 @@ import { alike, type Jobs } from './job';
 const TEST = `--run --watch --coverage --bail --verbose --silent --ci --runInBand --passWithNoTests
   --no-coverage --watch=false --watchAll=false --no-color -t|--testNamePattern: --grep: --timeout=
   --reporter=verbose --reporter=dot --reporter=spec --reporter=list --reporter=line`;
+const EXEC = { operands: 'none', fetches: true, isInterpreter: true } as const;
 const PACKAGE = '-s|--silent --if-present';
 
 function packageManager(name: string, places: string): Jobs {
@@ -13,7 +14,7 @@ function packageManager(name: string, places: string): Jobs {
     [name]: { leadingFlags, flags: leadingFlags },
     [`${name} test|t`]: { does: 'builds', flags },
     [`${name} run|run-script`]: { operands: 'choice', does: 'acts', flags },
-    [`${name} exec`]: { operands: 'none', does: 'builds' },
+    [`${name} exec`]: EXEC,
     ...alike('ls|list why|explain outdated', { flags: '--depth? --json --all' }, name),
     // A package's own scripts run as it is installed.
     ...alike(
@@ -30,7 +31,7 @@ export const JAVASCRIPT: Jobs = {
   ...packageManager('yarn', '--cwd/'),
   'bun test': { does: 'builds', flags: TEST },
   'bun run': { operands: 'choice', does: 'acts' },
-  ...alike('npx bunx', { operands: 'none', flags: '--no|--no-install' }),
+  ...alike('npx bunx', { ...EXEC, flags: '--no|--no-install' }),
   node: {
     operands: 'choice',
     isInterpreter: true,

@@ -29,6 +29,10 @@ export interface Job {
   readonly descends?: 'all' | '-r' | 'dotless';
   /** Some flags act on all that its arguments find, so Always Allow remembers none by itself. */
   readonly hasActions?: boolean;
+  /** It may download the program that it runs, so the rule must name that too. */
+  readonly fetches?: boolean;
+  /** All its words are plain arguments, also those with a dash. */
+  readonly hasNoFlags?: boolean;
   /** With no script, it runs its input as code. */
   readonly isInterpreter?: boolean;
 }

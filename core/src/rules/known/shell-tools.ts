@@ -22,7 +22,7 @@ const WRAPPER = { operands: 'text' } as const;
 export const SHELL_TOOLS: Jobs = {
   ...alike(': true false pwd sleep whoami nproc yes', { operands: 'text' }),
   ...alike('basename dirname seq', { operands: 'text', flags: '-s: -w' }),
-  echo: { operands: 'text', bundles: true, flags: '-n -e -E' },
+  echo: { operands: 'text', hasNoFlags: true },
   printf: { operands: 'text', first: PRINTF_FORMAT },
   date: { operands: 'text', each: /^\+/, flags: '-u|--utc -I|--iso-8601? -R' },
   uname: { operands: 'none', bundles: true, flags: '-a -s -r -m -n' },
