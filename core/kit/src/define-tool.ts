@@ -6,7 +6,7 @@ import type {
   Tool,
   ToolResult,
 } from '@vscode-mcp/api';
-import { schemaOf } from './input-schema';
+import { readerOf, type InputShape } from './input-reader';
 
 const NO_INPUT: ObjectSchema = { type: 'object', properties: {} };
 
@@ -19,8 +19,8 @@ export interface ToolDefinition<Input, Plan = undefined> extends Omit<
   Tool<Input>,
   'inputSchema' | 'prepare' | 'run'
 > {
-  /** A JSON Schema, or a class whose class-validator decorators give one. None for no arguments. */
-  readonly input?: ObjectSchema | (new () => Input);
+  /** A JSON Schema, a Standard Schema, or a class with class-validator's rules. None for no arguments. */
+  readonly input?: InputShape<Input>;
   prepare?(input: Input, context: CallContext): PlannedCall<Plan> | PromiseLike<PlannedCall<Plan>>;
   /** A string stands for a text result. */
   run(input: Input, call: Call, plan: Plan): string | ToolResult | PromiseLike<string | ToolResult>;
@@ -31,40 +31,30 @@ export function defineTool<Input extends object, Plan = undefined>(
   definition: ToolDefinition<Input, Plan>,
 ): Tool {
   const { input: shape = NO_INPUT, prepare, run, ...description } = definition;
-  const withDefaults = (input: object): Input =>
-    (typeof shape === 'function'
-      ? Object.assign(new shape(), input)
-      : { ...defaultsOf(shape), ...input }) as Input;
-  // A call has the same signal in both steps.
-  const plans = new WeakMap<AbortSignal, Plan>();
-  const keepPlan = ({ signal }: CallContext, prepared: PlannedCall<Plan>): Preparation => {
-    if (prepared?.plan !== undefined) plans.set(signal, prepared.plan);
-    return prepared;
-  };
+  const reader = readerOf(shape);
+  /** A default may differ each time, and what runs must be what was approved. */
+  const inputs = new WeakMap<object, Input>();
+  /** For a test that gives one call to both steps. */
+  const plans = new WeakMap<AbortSignal, Plan | undefined>();
   return {
     ...description,
-    inputSchema: typeof shape === 'function' ? schemaOf(shape) : shape,
-    ...(prepare && {
-      prepare(input, context) {
-        const prepared = prepare(withDefaults(input), context);
-        return prepared && 'then' in prepared
-          ? prepared.then((settled) => keepPlan(context, settled))
-          : keepPlan(context, prepared);
+    inputSchema: reader.schema,
+    ...((prepare || reader.canRefuse) && {
+      async prepare(given, context) {
+        const input = (await reader.read(given)) as Input;
+        inputs.set(given, input);
+        const prepared = (await prepare?.(input, context)) ?? {};
+        plans.set(context.signal, prepared.plan);
+        return prepared;
       },
     }),
-    async run(input, call) {
-      const result = await run(withDefaults(input), call, plans.get(call.signal) as Plan);
+    async run(given, call) {
+      const input = inputs.get(given) ?? ((await reader.read(given)) as Input);
+      const plan = (call.plan as PlannedCall<Plan>)?.plan ?? plans.get(call.signal);
+      const result = await run(input, call, plan as Plan);
       return typeof result === 'string' ? textResult(result) : result;
     },
   };
-}
-
-function defaultsOf({ properties = {} }: ObjectSchema): object {
-  const defaults = Object.entries(properties).flatMap(
-    ([name, { default: value }]: [string, { default?: unknown }]) =>
-      value === undefined ? [] : [[name, structuredClone(value)]],
-  );
-  return Object.fromEntries(defaults) as object;
 }
 
 export function textResult(text: string): ToolResult {

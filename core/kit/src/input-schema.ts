@@ -1,21 +1,36 @@
+// The JSON Schema of a class with class-validator's decorators.
 import type { ObjectSchema } from '@vscode-mcp/api';
-import { getMetadataStorage, ValidateBy } from 'class-validator';
+import { plainToInstance } from 'class-transformer';
+import { getMetadataStorage, ValidateBy, ValidationTypes } from 'class-validator';
 
+export type InputClass<Input = object> = new () => Input;
 type Schema = Record<string, unknown>;
+type Rule = ReturnType<ReturnType<typeof getMetadataStorage>['getTargetValidationMetadatas']>[0];
 
-const KEYWORDS: Record<string, (constraints: unknown[]) => Schema> = {
+const KEYWORDS: Record<string, (constraints: unknown[]) => Schema | undefined> = {
   describe: ([description, extra]) => ({ description, ...(extra as Schema) }),
+  isOptional: () => ({}),
   isString: () => ({ type: 'string' }),
   isBoolean: () => ({ type: 'boolean' }),
   isInt: () => ({ type: 'integer' }),
   isNumber: () => ({ type: 'number' }),
   isObject: () => ({ type: 'object' }),
   isArray: () => ({ type: 'array' }),
-  isIn: ([values]) => ({ type: typeof (values as unknown[])[0], enum: values }),
+  isIn: ([values]) => choiceOf(values as unknown[]),
+  isEnum: ([, values]) => choiceOf(values as unknown[]),
+  equals: ([value]) => choiceOf([value]),
   isNotEmpty: () => ({ minLength: 1 }),
+  minLength: ([minLength]) => ({ minLength }),
   maxLength: ([maxLength]) => ({ maxLength }),
+  isLength: ([minLength, maxLength]) => ({ minLength, ...(maxLength != null && { maxLength }) }),
+  matches: ([pattern, flags]) => patternOf(new RegExp(pattern as string, flags as string)),
   min: ([minimum]) => ({ minimum }),
   max: ([maximum]) => ({ maximum }),
+  isPositive: () => ({ exclusiveMinimum: 0 }),
+  isNegative: () => ({ exclusiveMaximum: 0 }),
+  arrayNotEmpty: () => ({ type: 'array', minItems: 1 }),
+  arrayMinSize: ([minItems]) => ({ type: 'array', minItems }),
+  arrayMaxSize: ([maxItems]) => ({ type: 'array', maxItems }),
 };
 
 /** Describes a field to the agent. `extra` adds JSON Schema keywords that no decorator gives. */
@@ -27,36 +42,68 @@ export function Describe(description: string, extra?: Schema): PropertyDecorator
   });
 }
 
-/** A flat JSON Schema for a decorated class. `@IsOptional()` or an initialiser makes a field optional. */
-export function schemaOf(InputClass: new () => object): ObjectSchema {
-  const defaults = new InputClass() as Schema;
-  const rules = getMetadataStorage().getTargetValidationMetadatas(InputClass, '', true, false);
+/** `@IsOptional()` or an initialiser makes a field optional. A rule that has no keyword is left out. */
+export function schemaOf(Input: InputClass, around: readonly InputClass[] = []): ObjectSchema {
+  if (around.includes(Input))
+    throw new Error(`${Input.name} holds itself. Give a JSON Schema for such an input.`);
+  const defaults = new Input() as Schema;
   const properties: Record<string, Schema> = {};
-  const optional = new Set<string>();
-
-  // Own rules come before inherited ones; an agent reads the base class's fields first.
-  const inheritedFirst = [...rules].sort(
-    (a, b) => Number(a.target === InputClass) - Number(b.target === InputClass),
-  );
-  for (const { propertyName, name = '', constraints, each } of inheritedFirst) {
-    const property = (properties[propertyName] ??= {});
-    if (name === 'isOptional') {
-      optional.add(propertyName);
-      continue;
-    }
-    const keywords = KEYWORDS[name];
-    if (!keywords) {
-      throw new Error(`${InputClass.name}.${propertyName}: no JSON Schema for the rule "${name}".`);
-    }
-    Object.assign(each ? (property.items ??= {}) : property, keywords(constraints ?? []));
+  const rules = rulesOf(Input);
+  for (const rule of rules) {
+    const own = rules.filter(({ propertyName }) => propertyName === rule.propertyName);
+    const property = (properties[rule.propertyName] ??= {});
+    const isNested = rule.type === ValidationTypes.NESTED_VALIDATION;
+    const keywords = isNested
+      ? { ...schemaOf(nestedClass(Input, rule), [...around, Input]), additionalProperties: false }
+      : keywordsOf(rule);
+    const isEach = rule.each || (isNested && own.some(({ name }) => name === 'isArray'));
+    if (isEach) property.type ??= 'array';
+    Object.assign(isEach ? (property.items ??= {}) : property, keywords);
   }
 
+  const optional = rules.filter(({ type }) => type === ValidationTypes.CONDITIONAL_VALIDATION);
+  const required: string[] = [];
   for (const [name, property] of Object.entries(properties)) {
-    if (defaults[name] !== undefined) {
-      property.default = defaults[name];
-      optional.add(name);
-    }
+    if (defaults[name] !== undefined) property.default = structuredClone(defaults[name]);
+    else if (!optional.some(({ propertyName }) => propertyName === name)) required.push(name);
   }
-  const required = Object.keys(properties).filter((name) => !optional.has(name));
   return { type: 'object', properties, ...(required.length > 0 && { required }) };
+}
+
+/** Whether the schema says all that the rules do, so that the host's check is enough. */
+export function isWhollyInSchema(Input: InputClass): boolean {
+  return rulesOf(Input).every(keywordsOf);
+}
+
+/** An agent reads the base class's fields first. */
+function rulesOf(Input: InputClass): Rule[] {
+  return getMetadataStorage()
+    .getTargetValidationMetadatas(Input, '', true, false)
+    .sort((a, b) => Number(a.target === Input) - Number(b.target === Input));
+}
+
+function keywordsOf({ name = '', constraints = [] }: Rule): Schema | undefined {
+  return KEYWORDS[name]?.(constraints);
+}
+
+function nestedClass(Input: InputClass, { propertyName }: Rule): InputClass {
+  const sample = (plainToInstance(Input, { [propertyName]: {} }) as Schema)[propertyName];
+  if (sample?.constructor && sample.constructor !== Object) return sample.constructor as InputClass;
+  throw new Error(
+    `${Input.name}.${propertyName}: name its class with @Type(() => …) from class-transformer.`,
+  );
+}
+
+function choiceOf(values: readonly unknown[]): Schema {
+  const [type, other] = new Set(values.map((value) => typeof value));
+  return { ...(!other && { type }), enum: values };
+}
+
+/** A schema's pattern has the flag `u`, and no other. */
+function patternOf({ source, flags }: RegExp): Schema | undefined {
+  try {
+    return /^u?$/.test(flags) ? { pattern: new RegExp(source, 'u').source } : undefined;
+  } catch {
+    return undefined;
+  }
 }

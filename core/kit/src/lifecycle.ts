@@ -37,10 +37,14 @@ export class DisposableStore implements Disposable {
 
   dispose(): void {
     this.disposed = true;
-    try {
-      this.items.pop()?.dispose();
-    } finally {
-      if (this.items.length > 0) this.dispose();
+    const errors: unknown[] = [];
+    while (this.items.length > 0) {
+      try {
+        this.items.pop()!.dispose();
+      } catch (error) {
+        errors.push(error);
+      }
     }
+    if (errors.length > 0) throw errors[0];
   }
 }

@@ -1,8 +1,9 @@
 import type { Call } from '@vscode-mcp/api';
 import path from 'node:path';
+import type { PlannedCall } from './define-tool';
 
 /** A `Call` for unit-testing a tool with no editor. Paths are relative to its first folder. */
-export function testCall(overrides: Partial<Call> = {}): Call {
+export function testCall(overrides: Partial<Call & { plan: PlannedCall<unknown> }> = {}): Call {
   const [folder = process.cwd()] = overrides.folders ?? [];
   return {
     signal: new AbortController().signal,

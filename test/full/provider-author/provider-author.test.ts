@@ -31,6 +31,7 @@ describe('an extension built outside the repository from docs/providers.md', fun
     assert.equal(await agent.text('greet', { who: 'Ada' }), 'Hello, Ada');
     assert.equal(await agent.text('first_lines', { file: 'a.txt', count: 2 }), 'one\ntwo');
     assert.equal(await agent.text('first_lines', { file: 'a.txt' }), 'one\ntwo\nthree\n');
+    assert.equal(await agent.text('repeat', { text: ' a ' }), 'aa');
     assert.match(await agent.error('first_lines', { file: 'a.txt', count: 0 }), /count/);
   });
 });

@@ -1,6 +1,17 @@
-import { defineTool, Describe, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
-import { IsArray, IsEmail, IsIn, IsInt, IsOptional, IsString, Min } from 'class-validator';
+import 'reflect-metadata/lite';
+import {
+  defineTool,
+  Describe,
+  DisposableStore,
+  testCall,
+  TIMED_OUT,
+  within,
+} from '@vscode-mcp/kit';
+import { Type } from 'class-transformer';
+import { IsArray, IsEmail, IsEnum, IsIn, IsInt, IsOptional, IsString } from 'class-validator';
+import { Matches, Min, MinLength, ValidateNested } from 'class-validator';
 import assert from 'node:assert/strict';
+import { z } from 'zod';
 
 describe('kit: defineTool', () => {
   class Base {
@@ -50,14 +61,93 @@ describe('kit: defineTool', () => {
     assert.equal((await plain.run({ file: 'x' }, {})).content[0].text, '{"tags":[1],"file":"x"}');
   });
 
-  it('refuses a rule that the host would not enforce', () => {
-    class Odd {
-      @IsEmail() to;
+  const echoing = (input) => defineTool({ ...made, input, run: (it) => JSON.stringify(it) });
+  const textOf = async (tool, input) => (await tool.run(input, testCall())).content[0].text;
+
+  it('puts enums, lengths, patterns and nested classes in the schema', async () => {
+    enum Level {
+      Low,
+      High,
     }
-    assert.throws(
-      () => defineTool({ input: Odd }),
-      /Odd.to: no JSON Schema for the rule "isEmail"/,
+    class Point {
+      @IsInt() x = 0;
+      @IsString() @MinLength(2) @Matches(/^[a-z]+$/) name;
+    }
+    class Shape {
+      @IsEnum(Level) level;
+      @ValidateNested() @Type(() => Point) centre;
+      @IsOptional() @ValidateNested({ each: true }) @Type(() => Point) corners;
+    }
+    const point = {
+      type: 'object',
+      properties: {
+        x: { type: 'integer', default: 0 },
+        name: { type: 'string', minLength: 2, pattern: '^[a-z]+$' },
+      },
+      required: ['name'],
+      additionalProperties: false,
+    };
+    const tool = echoing(Shape);
+    assert.deepEqual(tool.inputSchema, {
+      type: 'object',
+      properties: {
+        level: { type: 'number', enum: [0, 1] },
+        centre: point,
+        corners: { type: 'array', items: point },
+      },
+      required: ['level', 'centre'],
+    });
+    assert.deepEqual(JSON.parse(await textOf(tool, { level: 1, centre: { name: 'ab' } })), {
+      level: 1,
+      centre: { x: 0, name: 'ab' },
+    });
+  });
+
+  it('says what a nested class lacks', () => {
+    class Odd {
+      @ValidateNested() inner;
+    }
+    assert.throws(() => echoing(Odd), /Odd.inner: name its class with @Type/);
+  });
+
+  it('checks a rule that has no schema before the person is asked', async () => {
+    class Mail {
+      @IsEmail() to;
+      @Matches(/^hi/i) subject;
+    }
+    const tool = echoing(Mail);
+    await tool.prepare({ to: 'a@example.com', subject: 'Hi' }, testCall());
+    await assert.rejects(
+      tool.prepare({ to: 'a', subject: 'Ho' }, testCall()),
+      /Invalid arguments: "to": .*email; "subject": /,
     );
+  });
+
+  it('takes a Standard Schema, and runs with the very input that was prepared', async () => {
+    let count = 0;
+    const tool = echoing(
+      z.object({
+        id: z.int().default(() => ++count),
+        list: z.array(z.string().refine((text) => text !== 'no', 'Not that')),
+      }),
+    );
+    assert.deepEqual(tool.inputSchema.required, ['list']);
+    await assert.rejects(tool.prepare({ list: ['no'] }, testCall()), /"list.0": Not that/);
+    const given = { list: [] };
+    await tool.prepare(given, testCall());
+    const expected = JSON.stringify({ id: count, list: [] });
+    assert.equal(await textOf(tool, given), expected);
+    assert.throws(() => echoing(z.string()), /schema of an object/);
+  });
+
+  it('hands run the plan that a test gives', async () => {
+    const tool = defineTool({
+      ...made,
+      prepare: () => ({ plan: 'a' }),
+      run: (_, __, plan) => plan,
+    });
+    const plan = await tool.prepare({}, testCall());
+    assert.equal((await tool.run({}, testCall({ plan }))).content[0].text, 'a');
   });
 });
 
@@ -84,5 +174,13 @@ describe('kit: waiting and disposal', () => {
     assert.throws(() => store.dispose(), /boom/);
     store.defer(() => order.push(4));
     assert.deepEqual(order, [3, 1, 4]);
+  });
+
+  it('disposes of any number of items', () => {
+    let count = 0;
+    const store = new DisposableStore();
+    for (let added = 0; added < 100_000; added++) store.defer(() => count++);
+    store.dispose();
+    assert.equal(count, 100_000);
   });
 });
