@@ -5,6 +5,7 @@ import { DisposableStore } from '@vscode-mcp/kit';
 import { container, Lifecycle, type InjectionToken } from 'tsyringe';
 import { Clients } from './clients/clients';
 import { Notifications } from './clients/notifications';
+import { OWN_WINDOW } from './mesh/hub';
 import { Mesh } from './mesh/mesh';
 import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
@@ -35,6 +36,7 @@ import { Pause } from './state/pause';
 import { StateFolder } from './state/state-folder';
 import { WindowIdentity } from './window/identity';
 import { SideEndpoints } from './window/side-endpoints';
+import { ThisWindow } from './window/this-window';
 import { WindowEndpoint } from './window/window-endpoint';
 
 export interface Ports {
@@ -63,6 +65,7 @@ const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
   Registry,
   Runtime,
   SideEndpoints,
+  ThisWindow,
   WindowEndpoint,
   WindowIdentity,
   WindowLibrary,
@@ -77,6 +80,7 @@ export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
   scope.registerInstance(SETTINGS, ports.settings);
   scope.registerInstance(WORKSPACE, ports.workspace);
   scope.registerInstance(StateFolder, ports.state);
+  scope.register(OWN_WINDOW, { useToken: ThisWindow });
 
   // tsyringe would dispose a dependency before its dependent, so we keep the order ourselves.
   const store = new DisposableStore();

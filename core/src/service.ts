@@ -11,6 +11,7 @@ import type {
   Progress,
   ToolResult,
 } from '@vscode-mcp/api';
+import { errorResult, messageOf } from '@vscode-mcp/kit';
 
 /**
  * What every endpoint and link serves. A window implements it over its pipeline, the hub over
@@ -155,8 +156,12 @@ export interface Notification {
   readonly params?: Arguments;
 }
 
-export function mayHaveRun(cause: string): string {
-  return `${cause} The call may have run, and was not repeated. Check its effect before you call again.`;
+export function mayHaveRun(cause: string): CallError {
+  const advice = 'Check its effect before you call again.';
+  return new CallError(
+    'may-have-run',
+    `${cause} The call may have run, and was not repeated. ${advice}`,
+  );
 }
 
 export const MAX_CLIENT_NAME = 100;
@@ -174,8 +179,39 @@ export const LIST_SESSIONS = 'terminal_list_sessions';
 
 export const PAUSED = 'The user has paused all agents. Ask them to resume.';
 
-export const UNKNOWN_TOOL = 'Unknown tool';
+/** Why the core failed a call. Our code reads this, and never the sentence beside it. */
+export type CallErrorCode =
+  | 'unknown-tool'
+  | 'paused'
+  | 'disabled'
+  /** By the person, a rule or the mode. */
+  | 'refused'
+  /** None is open, or the call could mean none or several. */
+  | 'no-window'
+  | 'other-version'
+  /** The window could not be reached, and nothing ran. */
+  | 'not-sent'
+  | 'may-have-run'
+  /** It ran, but what it gave is too large or malformed. */
+  | 'bad-result';
 
-export function isUnknownTool({ isError, content: [first] = [] }: ToolResult): boolean {
-  return isError === true && first?.type === 'text' && first.text.startsWith(`${UNKNOWN_TOOL} "`);
+const ERROR_KEY = 'vscode-mcp/error';
+
+export class CallError extends Error {
+  constructor(
+    readonly code: CallErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The `isError` result for what was thrown, with a `CallError`'s code in its `_meta`. */
+export function resultOfError(error: unknown, text = messageOf(error)): ToolResult {
+  const meta = error instanceof CallError && { _meta: { [ERROR_KEY]: { code: error.code } } };
+  return { ...errorResult(text), ...meta };
+}
+
+export function errorCodeOf({ isError, _meta }: ToolResult): CallErrorCode | undefined {
+  return isError ? (_meta?.[ERROR_KEY] as { code?: CallErrorCode } | undefined)?.code : undefined;
 }

@@ -3,7 +3,7 @@ import { expandVariables } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
 import { toml } from '../../core/src/connect/toml-format';
 import { callerOf, newSessionId } from '../../core/src/endpoint/session';
-import { requestIdIn } from '../../core/src/mcp/stdio';
+import { requestIdIn } from '../../core/src/endpoint/stdio';
 import { readLine } from '../../core/src/rules/shell-line';
 import { parseLaunchFile } from '../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';

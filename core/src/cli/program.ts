@@ -63,7 +63,11 @@ program
   .command('bridge')
   .description("serve MCP over stdio: what an agent's configuration runs")
   .option('--session <id>', 'use only the window with this id, name or folder')
-  .option('--without <provider>', "leave out a provider's tools, such as external-mcp", collect)
+  .option(
+    '--without <providers>',
+    "leave out these providers' tools, such as execute,terminal",
+    collect,
+  )
   .action(async (options) => (await import('./commands/bridge')).bridge(options));
 
 program

@@ -5,11 +5,13 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { PRODUCT } from '../product';
 import type { StateFolder } from '../state/state-folder';
 
 const SCRIPT = 'bin/vscode-mcp.cjs';
 const OLDEST_NODE = '20.19';
 const NODE_ANSWER_MS = 3000;
+const VERSION_LINE = /^(?:#|rem) vscode-mcp (\S+)/m;
 
 export interface CommandLine {
   readonly command: string;
@@ -41,8 +43,10 @@ export function hasLauncher(state: StateFolder): boolean {
   return [launcherName(), SCRIPT].every((name) => existsSync(state.pathOf(name)));
 }
 
-/** Copies the command line into the state folder, with a script that runs it. */
+/** Copies the command line into the state folder, with a script that runs it, unless a newer one is there. */
 export async function installLauncher(state: StateFolder, bundleFile: string): Promise<void> {
+  const [, installed = '0'] = VERSION_LINE.exec(state.readText(launcherName()) ?? '') ?? [];
+  if (hasLauncher(state) && compareVersions(installed, PRODUCT.version) > 0) return;
   const isEditor = process.platform === 'win32' && 'electron' in process.versions;
   const node = (isEditor && (await separateNode())) || process.execPath;
   const files = [
@@ -67,10 +71,14 @@ export async function separateNode(found = findOnPath('node')): Promise<string |
   try {
     const { stdout } = await promisify(execFile)(found, ['-p', question], options);
     const [, version = '', file] = /^(\d\S*) (.+)/.exec(stdout) ?? [];
-    return version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0 ? file : undefined;
+    return compareVersions(version, OLDEST_NODE) >= 0 ? file : undefined;
   } catch {
     return undefined;
   }
+}
+
+function compareVersions(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true });
 }
 
 /** The editor's program, if the launcher for Windows has no other Node. */
@@ -89,6 +97,7 @@ export function launcherScript(
     const literal = (text: string): string => text.replaceAll('%', '%%');
     return [
       '@echo off',
+      `rem vscode-mcp ${PRODUCT.version}`,
       'setlocal DisableDelayedExpansion',
       // Node's path below is UTF-8. chcp would swallow the client's first message. No program is
       // named without its folder, since one in the working directory would be taken first.
@@ -102,6 +111,7 @@ export function launcherScript(
     ].join('\r\n');
   }
   return `#!/bin/sh
+# vscode-mcp ${PRODUCT.version}
 node=${shellQuote(node)}
 [ -x "$node" ] || node=node
 export VSMCP_HOME=${shellQuote(home)} ELECTRON_RUN_AS_NODE=1

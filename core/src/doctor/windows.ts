@@ -1,12 +1,11 @@
 import { errorCode, inert, messageOf } from '@vscode-mcp/kit';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { withClient } from '../cli/client';
-import { textOf } from '../cli/client';
-import { dial } from '../link/dial';
+import { textOf, withClient } from '../cli/client';
+import { dial, DialError } from '../link/dial';
 import { standInPort } from '../mesh/stand-in';
 import { DEFAULT_HUB_PORT, PRODUCT } from '../product';
-import { isUnknownTool } from '../service';
+import { errorCodeOf } from '../service';
 import type { StateFolder } from '../state/state-folder';
 import type { WindowRecord } from '../state/window-records';
 import { listSlots } from '../state/window-slot';
@@ -18,7 +17,8 @@ export async function checkWindow(record: WindowRecord): Promise<Finding[]> {
   try {
     version = await greet(record.port, record.token);
   } catch (error) {
-    return [fault(`${name} does not answer: ${messageOf(error)}.`, 'Reload that window.')];
+    const silent = fault(`${name} does not answer: ${messageOf(error)}.`, 'Reload that window.');
+    return [otherVersion(name, error) ?? silent];
   }
   return [
     version === PRODUCT.version
@@ -69,11 +69,20 @@ async function checkHubPort(
     await greet(port, state.readToken('link-token') ?? '', 'window');
     return ok(`The hub answers on port ${port}.`);
   } catch (error) {
-    return fault(
-      `Port ${port} is held by another program, or by another user's hub: ${messageOf(error)}.`,
-      'Set vscode-mcp.port to a free port.',
+    return (
+      otherVersion(`The hub on port ${port}`, error) ??
+      fault(
+        `Port ${port} is held by another program, or by another user's hub: ${messageOf(error)}.`,
+        'Set vscode-mcp.port to a free port.',
+      )
     );
   }
+}
+
+function otherVersion(name: string, error: unknown): Finding | undefined {
+  return error instanceof DialError && error.remedy
+    ? fault(`${name} ${error.message}.`, error.remedy)
+    : undefined;
 }
 
 /** Gives the listener's version. */
@@ -102,7 +111,8 @@ async function checkPty(session: string): Promise<Finding> {
     client.callTool('terminal_check_pty', {}),
   );
   const text = inert(textOf(result), 1000);
-  if (isUnknownTool(result) || /has no tool|paused|disabledTools/.test(text)) {
+  const code = errorCodeOf(result);
+  if (code === 'unknown-tool' || code === 'paused' || code === 'disabled') {
     return note(
       `The pty engine of ${session} was not checked: its terminal tools are absent or switched off.`,
       'Run: vscode-mcp install',

@@ -2,8 +2,14 @@ import { errorCode, messageOf } from '@vscode-mcp/kit';
 import { WebSocket } from 'ws';
 import { newSecret, sameSecret } from '../endpoint/guards';
 import { Channel, MAX_FRAME_BYTES } from './channel';
-import { FEATURES, type Role } from './messages';
-import { describeMismatch, HANDSHAKE_MS, OUR_VERSION, proofOf } from './proof';
+import {
+  describeMismatch,
+  HANDSHAKE_MS,
+  OUR_VERSION,
+  proofOf,
+  remedyFor,
+  type Role,
+} from './handshake';
 
 export interface DialOptions {
   readonly host?: string;
@@ -24,6 +30,8 @@ export class DialError extends Error {
   constructor(
     readonly failure: DialFailure,
     message: string,
+    /** For `version`: what to restart. The message then goes on from the listener's name. */
+    readonly remedy?: string,
   ) {
     super(message);
   }
@@ -48,9 +56,9 @@ export function dial<T>(
   });
 
   return new Promise((resolve, reject) => {
-    const fail = (failure: DialFailure, why: string): void => {
+    const fail = (failure: DialFailure, why: string, remedy?: string): void => {
       clearTimeout(timer);
-      reject(new DialError(failure, why));
+      reject(new DialError(failure, why, remedy));
       socket.terminate();
     };
     const timer = setTimeout(fail, HANDSHAKE_MS, 'silent', 'it does not answer');
@@ -62,15 +70,8 @@ export function dial<T>(
       const closing = channel.onDidClose((why) => fail('silent', why));
       const dialerNonce = newSecret();
       channel.expect({
-        mismatch: (theirs) => fail('version', describeMismatch(theirs)),
-        challenge: ({
-          nonce: listenerNonce,
-          identity,
-          port: boundPort,
-          proof,
-          product,
-          features,
-        }) => {
+        mismatch: (theirs) => fail('version', describeMismatch(theirs), remedyFor(theirs, role)),
+        challenge: ({ nonce: listenerNonce, identity, port: boundPort, proof, product }) => {
           const transcript = { role, dialerNonce, listenerNonce, identity, port: boundPort };
           if (!sameSecret(proof, proofOf(token, 'listener', transcript))) {
             return fail('token', 'it does not hold our token');
@@ -85,9 +86,8 @@ export function dial<T>(
           clearTimeout(timer);
           closing.dispose();
           socket.off('error', onError);
-          channel.expect({});
-          channel.features = features;
-          channel.send({
+          channel.endHandshake();
+          channel.sendStep({
             type: 'proof',
             proof: proofOf(token, 'dialer', transcript),
             localProof: localToken && proofOf(localToken, 'local', transcript),
@@ -95,7 +95,7 @@ export function dial<T>(
           resolve(onOpen(channel, { identity, product }));
         },
       });
-      channel.send({ type: 'hello', ...OUR_VERSION, features: FEATURES, role, nonce: dialerNonce });
+      channel.sendStep({ type: 'hello', ...OUR_VERSION, role, nonce: dialerNonce });
     });
   });
 }

@@ -1,16 +1,5 @@
-import type { Disposable, ToolResult } from '@vscode-mcp/api';
-import { DisposableStore, Emitter, errorResult, messageOf } from '@vscode-mcp/kit';
 import { DEFAULT_SILENCE_MS } from '../product';
-import {
-  failure,
-  INTERNAL_ERROR,
-  type Caller,
-  type CallRequest,
-  type CatalogEntry,
-  type Library,
-  type Notification,
-  type ToolService,
-} from '../service';
+import { CallError } from '../service';
 import type { Channel } from './channel';
 import { dial, type DialError } from './dial';
 import { RemoteService } from './remote-service';
@@ -18,87 +7,41 @@ import { RemoteService } from './remote-service';
 const REDIAL_MS = 1000;
 
 /** A window or a hub on this machine, dialled at first use and again after its link drops. */
-export class DialledService implements ToolService {
-  private readonly changed = new Emitter();
-  private readonly subscriptions = new Set<(remote: RemoteService) => void>();
-  private connecting?: Promise<RemoteService>;
-  private link?: { channel: Channel; remote: RemoteService };
+export class DialledService extends RemoteService {
+  private connecting?: Promise<Channel>;
   private isDisposed = false;
-
-  readonly onDidChangeTools = this.changed.event;
-  readonly library: Library = {
-    request: (request) =>
-      this.connect().then(
-        (remote) => remote.library.request(request),
-        (error: unknown) => failure(INTERNAL_ERROR, this.unreachable(error)),
-      ),
-    watch: (caller, uri, listener) =>
-      this.keepUp((remote) => remote.library.watch(caller, uri, listener)),
-  };
 
   /** @param onLost `isGone` where nothing listens on the port any more. */
   constructor(
     private readonly address: { readonly port: number; readonly token: string },
     private readonly onLost: (isGone: boolean) => void,
-  ) {}
-
-  get isFrozen(): boolean {
-    return this.link?.remote.isFrozen ?? false;
-  }
-
-  listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
-    return this.connect().then(
-      (remote) => remote.listTools(caller),
-      () => [],
-    );
-  }
-
-  callTool(request: CallRequest): Promise<ToolResult> {
-    return this.connect().then(
-      (remote) => remote.callTool(request),
-      (error: unknown) => errorResult(this.unreachable(error)),
-    );
-  }
-
-  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
-    return this.keepUp((remote) => remote.subscribe(caller, listener));
-  }
-
-  endClient(clientId: string): void {
-    this.link?.remote.endClient(clientId);
+  ) {
+    super(() => DEFAULT_SILENCE_MS);
   }
 
   dispose(): void {
     this.isDisposed = true;
-    this.link?.channel.close('the client has ended');
+    this.channel?.close('the client has ended');
   }
 
-  private unreachable(error: unknown): string {
-    return `The window on port ${this.address.port} cannot be reached (${messageOf(error)}). Nothing ran. Call again, or run "vscode-mcp doctor".`;
-  }
-
-  /** Makes a subscription anew on each link. */
-  private keepUp(subscribe: (remote: RemoteService) => Disposable): Disposable {
-    let current: Disposable | undefined;
-    const start = (remote: RemoteService): void => void (current = subscribe(remote));
-    this.subscriptions.add(start);
-    if (this.link) start(this.link.remote);
-    else this.connect().catch(() => undefined);
-    const store = new DisposableStore();
-    store.defer(() => this.subscriptions.delete(start));
-    store.defer(() => current?.dispose());
-    return store;
-  }
-
-  private connect(): Promise<RemoteService> {
+  protected override connect(): Promise<Channel> {
     const { port, token } = this.address;
     return (this.connecting ??= dial({ port, token, role: 'client' }, (channel) =>
       this.adopt(channel),
-    ).catch((error: DialError) => {
+    ).catch(({ failure, message, remedy }: DialError) => {
       this.connecting = undefined;
-      if (error.failure === 'absent') this.onLost(true);
-      if (error.failure === 'silent') this.redialForListeners();
-      throw error;
+      if (failure === 'absent') this.onLost(true);
+      if (failure === 'silent') this.redialForListeners();
+      const window = `The window on port ${port}`;
+      throw failure === 'version'
+        ? new CallError(
+            'other-version',
+            `${window} ${message}. Nothing ran. Tell the user: ${remedy}`,
+          )
+        : new CallError(
+            'not-sent',
+            `${window} cannot be reached (${message}). Nothing ran. Call again, or run "vscode-mcp doctor".`,
+          );
     }));
   }
 
@@ -109,17 +52,14 @@ export class DialledService implements ToolService {
     }, REDIAL_MS).unref();
   }
 
-  private adopt(channel: Channel): RemoteService {
-    const remote = new RemoteService(channel, () => DEFAULT_SILENCE_MS);
-    this.link = { channel, remote };
-    remote.onDidChangeTools(() => this.changed.fire());
+  private adopt(channel: Channel): Channel {
+    this.attach(channel);
     channel.onDidClose(() => {
-      this.link = this.connecting = undefined;
+      this.connecting = undefined;
       if (!this.isDisposed) this.onLost(false);
       this.redialForListeners();
     });
-    for (const start of this.subscriptions) start(remote);
     if (this.isDisposed) this.dispose();
-    return remote;
+    return channel;
   }
 }

@@ -4,12 +4,22 @@ import { WebSocketServer } from 'ws';
 import { newSecret, sameSecret } from '../endpoint/guards';
 import { HttpError } from '../endpoint/http-error';
 import { Channel, MAX_FRAME_BYTES } from './channel';
-import { FEATURES, type Message, type Role } from './messages';
-import { describeMismatch, HANDSHAKE_MS, OUR_VERSION, proofOf } from './proof';
+import {
+  describeMismatch,
+  HANDSHAKE_MS,
+  LINK_VERSION,
+  OUR_VERSION,
+  proofOf,
+  type Role,
+  type Step,
+} from './handshake';
 
 export const MAX_LINKS = 1000;
 /** A stranger must not make us buffer a whole frame. */
 const MAX_HANDSHAKE_BYTES = 4096;
+
+const OLDER_CLIENT =
+  'An agent runs an older VS Code MCP, and cannot reach this window. Restart that agent. If that does not help, update the npm package vscode-mcp and the extensions in your other editors, and reload this window.';
 
 export interface LinkListenerOptions {
   readonly identity: string;
@@ -17,6 +27,8 @@ export interface LinkListenerOptions {
   tokenFor(role: Role): string | undefined;
   /** `isLocal`: the dialer holds the clients' token too, so it runs as this user on this machine. */
   onLink(channel: Channel, peer: { role: Role; isLocal: boolean }): void;
+  /** Tells the person, and says each thing only once. */
+  warnOnce(message: string): void;
 }
 
 /** Accepts links at `/link`, from dialers that prove that they hold their role's token. */
@@ -59,8 +71,11 @@ export class LinkListener {
 
     channel.expect({
       mismatch: (theirs) => {
-        channel.send({ type: 'mismatch', ...OUR_VERSION });
-        channel.close(describeMismatch(theirs));
+        channel.sendStep({ type: 'mismatch', ...OUR_VERSION });
+        channel.close(`the dialer ${describeMismatch(theirs)}`);
+        // A client has only the model to tell, and an older one may not know what to restart.
+        if ('role' in theirs && theirs.role === 'client' && theirs.version < LINK_VERSION)
+          this.options.warnOnce(OLDER_CLIENT);
       },
       hello: (hello) =>
         this.challenge(channel, hello, port, () => {
@@ -72,7 +87,7 @@ export class LinkListener {
 
   private challenge(
     channel: Channel,
-    { role, nonce, features }: Message<'hello'>,
+    { role, nonce }: Step<'hello'>,
     port: number,
     onProven: () => void,
   ): void {
@@ -86,8 +101,7 @@ export class LinkListener {
         if (!sameSecret(proof, proofOf(token, 'dialer', transcript)))
           return channel.close('wrong token');
         onProven();
-        channel.expect({});
-        channel.features = features;
+        channel.endHandshake();
         const isLocal = sameSecret(
           localProof ?? '',
           proofOf(tokenFor('client')!, 'local', transcript),
@@ -96,10 +110,9 @@ export class LinkListener {
       },
     });
     const proof = proofOf(token, 'listener', transcript);
-    channel.send({
+    channel.sendStep({
       type: 'challenge',
       ...OUR_VERSION,
-      features: FEATURES,
       nonce: transcript.listenerNonce,
       identity,
       port,

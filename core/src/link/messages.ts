@@ -1,5 +1,4 @@
-// What crosses a link. A new field is optional, and a new message is sent only to a peer that has
-// named its feature. Any change that an older peer would misread needs a new LINK_VERSION.
+// What crosses a link after its handshake: JSON-RPC. Any change here needs a new LINK_VERSION.
 import type {
   Arguments,
   Elicitation,
@@ -17,10 +16,7 @@ import {
   IsObject,
   IsOptional,
   IsString,
-  Matches,
   MaxLength,
-  ValidateBy,
-  validateSync,
 } from 'class-validator';
 import {
   CHECK_WATCHES,
@@ -32,29 +28,14 @@ import {
   type LibraryRequest,
   type ToolListing,
 } from '../service';
-
-export const LINK_VERSION = 1;
-
-/** `library`: the messages `request`, `reply` and `watch`. The other is a method of `request`. */
-export const FEATURES = ['library', CHECK_WATCHES];
-
-/** A window offers its tools; a client calls them. Each role has its own token. */
-export type Role = 'window' | 'client';
-
-type Shape<T extends object = object> = new () => T;
-
-const Hex = (): PropertyDecorator => Matches(/^[\da-f]{64}$/);
-const Fits = (shape: Shape, each = false): PropertyDecorator =>
-  ValidateBy(
-    { name: 'fits', validator: { validate: (value) => !problemWith(shape, value) } },
-    { each },
-  );
+import { assertFits, Fits, Hex, parseObject, WindowId } from './validate';
 
 class CallerShape implements Caller {
   @IsString() id!: string;
   @IsString() name!: string;
   @IsOptional() @IsString() directory?: string;
   @IsOptional() @IsString() pin?: string;
+  @IsOptional() @IsString() terminal?: string;
   @IsOptional() @IsArray() @IsString({ each: true }) without?: readonly string[];
 }
 
@@ -64,100 +45,59 @@ class EntryShape implements CatalogEntry {
   @IsBoolean() ownsSessionId!: boolean;
 }
 
-/** The one part that every version keeps, so that two can tell each other apart. */
-class Versioned {
-  @IsInt() version!: number;
-  @Matches(/^[\w.+-]{1,40}$/) product!: string;
-}
-
-class Greeting extends Versioned {
-  @IsOptional() @IsArray() @IsString({ each: true }) features?: readonly string[];
-}
-
-class Hello extends Greeting {
-  @IsIn(['window', 'client']) role!: Role;
-  @Hex() nonce!: string;
-}
-
-class Challenge extends Greeting {
-  @Hex() nonce!: string;
-  @Matches(/^[\w-]{1,64}$/) identity!: string;
-  @IsInt() port!: number;
-  @Hex() proof!: string;
-}
-
-class Proof {
-  @Hex() proof!: string;
-  @IsOptional() @Hex() localProof?: string;
-}
-
-class Register {
-  @Matches(/^[\w-]{1,64}$/) id!: string;
-  @IsString() @MaxLength(1000) label!: string;
-  @IsArray() @IsString({ each: true }) folders!: readonly string[];
-  @IsArray() @IsString({ each: true }) realFolders!: readonly string[];
-  /** Only the window's own machine can make it. Earlier versions send none. */
-  @IsOptional() @Hex() key?: string;
-}
-
-class Numbered {
-  @IsInt() id!: number;
-}
-
-class ForCaller extends Numbered {
-  @Fits(CallerShape) caller!: Caller;
-}
-
-class Work extends ForCaller {
-  /** The kinds of question that the client takes. With none, no `question` comes back. */
-  @IsOptional() @IsArray() @IsString({ each: true }) modes?: readonly ElicitationMode[];
-}
-
-class Call extends Work {
-  @IsString() name!: string;
-  @IsObject() arguments!: Arguments;
-  @IsOptional() @IsObject() resend?: { callId?: string };
-}
-
-class Request extends Work {
-  @IsIn([...LIBRARY_METHODS, CHECK_WATCHES]) method!: LibraryRequest['method'];
-  @IsObject() params!: Arguments;
-}
-
-class Watch extends ForCaller {
-  @IsOptional() @IsString() uri?: string;
-}
-
 class ErrorShape {
   @IsInt() code!: number;
   @IsString() message!: string;
 }
 
-class Reply extends Numbered {
-  @IsOptional() @IsObject() result?: Arguments;
-  @IsOptional() @Fits(ErrorShape) error?: Failure['error'];
+class Register {
+  @WindowId() id!: string;
+  @IsString() @MaxLength(1000) label!: string;
+  @IsArray() @IsString({ each: true }) folders!: readonly string[];
+  @IsArray() @IsString({ each: true }) realFolders!: readonly string[];
+  /** Only the window's own machine can make it. */
+  @Hex() key!: string;
 }
 
-/** `id` is the question's own. */
-class Question extends Numbered {
-  @IsInt() callId!: number;
+class ListTools {
+  @Fits(CallerShape) caller!: Caller;
+}
+
+/** The side that calls numbers each call and subscription, and later messages name it by that. */
+class Numbered {
+  @IsInt() id!: number;
+}
+
+class Subscribe extends Numbered {
+  @Fits(CallerShape) caller!: Caller;
+}
+
+class Watch extends Subscribe {
+  @IsOptional() @IsString() uri?: string;
+}
+
+class Work extends Subscribe {
+  /** The kinds of question that the client takes. With none, it is asked nothing. */
+  @IsOptional() @IsArray() @IsString({ each: true }) modes?: readonly ElicitationMode[];
+}
+
+class CallTool extends Work {
+  @IsString() name!: string;
+  @IsObject() arguments!: Arguments;
+  @IsOptional() @IsObject() resend?: { callId?: string };
+}
+
+class ResourceOrPrompt extends Work {
+  @IsIn([...LIBRARY_METHODS, CHECK_WATCHES]) method!: LibraryRequest['method'];
+  @IsObject() params!: Arguments;
+}
+
+class AskClient extends Numbered {
   @IsObject() question!: Elicitation;
-}
-
-class Answer extends Numbered {
-  @IsOptional() @IsObject() answer?: ElicitationAnswer;
 }
 
 class Cancel extends Numbered {
   @IsIn(['cancelled', 'disconnected']) reason!: AbortReason;
-}
-
-class Tools extends Numbered {
-  @IsArray() @Fits(EntryShape, true) entries!: readonly CatalogEntry[];
-}
-
-class Result extends Numbered {
-  @IsObject() result!: ToolResult;
 }
 
 class Progress extends Numbered {
@@ -180,70 +120,71 @@ class EndClient {
   @IsString() clientId!: string;
 }
 
-/** class-validator refuses a class with no rules. */
-class Bare {
-  @IsString() type!: string;
+class ToolList {
+  @IsArray() @Fits(EntryShape, true) entries!: readonly CatalogEntry[];
 }
 
-const SHAPES = {
-  hello: Hello,
-  challenge: Challenge,
-  mismatch: Versioned,
-  proof: Proof,
-  register: Register,
+class CallResult {
+  @IsObject() result!: ToolResult;
+}
+
+class Response {
+  @IsOptional() @IsObject() result?: Arguments;
+  @IsOptional() @Fits(ErrorShape) error?: Failure['error'];
+}
+
+class ClientAnswer {
+  @IsOptional() @IsObject() answer?: ElicitationAnswer;
+}
+
+const PARAMS = {
   // From the side that calls.
-  list: ForCaller,
-  call: Call,
-  request: Request,
-  answer: Answer,
-  watch: Watch,
+  listTools: ListTools,
+  callTool: CallTool,
+  resourceOrPrompt: ResourceOrPrompt,
   cancel: Cancel,
-  subscribe: ForCaller,
+  subscribe: Subscribe,
+  watch: Watch,
   unsubscribe: Numbered,
   endClient: EndClient,
   // From the side that serves.
-  tools: Tools,
-  result: Result,
-  reply: Reply,
-  question: Question,
-  withdraw: Numbered,
+  register: Register,
+  askClient: AskClient,
   progress: Progress,
   log: Log,
   notify: Notify,
-  toolsChanged: Bare,
+  toolsChanged: undefined,
+  // The library's own, which withdraws a question.
+  '$/cancelRequest': Numbered,
 };
 
-type Shapes = typeof SHAPES;
-export type MessageType = keyof Shapes;
-export type Message<T extends MessageType = MessageType> = {
-  [K in T]: { type: K } & InstanceType<Shapes[K]>;
-}[T];
+/** These methods are requests, and the others notifications. */
+export const RESULTS = {
+  listTools: ToolList,
+  callTool: CallResult,
+  resourceOrPrompt: Response,
+  askClient: ClientAnswer,
+};
 
-/**
- * Gives nothing for a type of message that only a later version knows.
- * @throws If the text is not a valid message. The error quotes none of it.
- */
-export function parseMessage(text: string): Message | undefined {
-  let value: { type?: unknown; version?: unknown } | null;
-  try {
-    value = JSON.parse(text) as typeof value;
-  } catch {
-    throw new Error('a message is not JSON');
+export type Method = keyof typeof PARAMS;
+export type RequestMethod = keyof typeof RESULTS;
+export type ParamsOf<M extends Method> = (typeof PARAMS)[M] extends new () => infer T ? T : object;
+export type ResultOf<M extends RequestMethod> = InstanceType<(typeof RESULTS)[M]>;
+
+/** @throws If the text is not a valid message. What a response holds is for its request to check. */
+export function parseMessage(text: string): { jsonrpc: string; method?: Method } {
+  const message = parseObject(text);
+  const { method, id, params } = message;
+  if (method === undefined) {
+    assertFits(Numbered, message, 'response');
+    assertFits(message.error ? Response : CallResult, message, 'response');
+  } else {
+    if (typeof method !== 'string' || !Object.hasOwn(PARAMS, method))
+      throw new Error('a message has no known method');
+    if (method in RESULTS ? !Number.isInteger(id) : id !== undefined)
+      throw new Error(`a "${method}" message has a bad id`);
+    const shape = PARAMS[method as Method];
+    if (shape) assertFits(shape, params, method);
   }
-  const type = value?.type;
-  if (typeof type !== 'string') throw new Error('a message has no known type');
-  if (!Object.hasOwn(SHAPES, type)) return undefined;
-  // Another version's greeting may have other fields.
-  const isForeign = (type === 'hello' || type === 'challenge') && value?.version !== LINK_VERSION;
-  const message = isForeign ? { ...value, type: 'mismatch' } : value;
-  const problem = problemWith(SHAPES[isForeign ? 'mismatch' : (type as MessageType)], message);
-  if (problem) throw new Error(`a "${type}" message has a bad ${problem}`);
-  return message as Message;
-}
-
-function problemWith(shape: Shape, value: unknown): string | undefined {
-  if (typeof value !== 'object' || value === null) return 'shape';
-  // Either would change which rules apply.
-  if (Object.hasOwn(value, '__proto__') || Object.hasOwn(value, 'constructor')) return 'shape';
-  return validateSync(Object.assign(new shape(), value))[0]?.property;
+  return message as ReturnType<typeof parseMessage>;
 }

@@ -1,11 +1,13 @@
-import type { Disposable, ToolResult } from '@vscode-mcp/api';
-import { Emitter, errorResult } from '@vscode-mcp/kit';
-import type * as Shapes from '../mcp/shapes';
+import type { Disposable, ElicitationAnswer, ToolResult } from '@vscode-mcp/api';
+import { deferred, Emitter, messageOf } from '@vscode-mcp/kit';
+import { ErrorCodes, ResponseError, type CancellationToken } from 'vscode-jsonrpc';
+import type * as McpShapes from '../mcp/shapes';
 import {
-  CHECK_WATCHES,
+  CallError,
   failure,
   INTERNAL_ERROR,
   mayHaveRun,
+  resultOfError,
   type AbortReason,
   type Caller,
   type CallRequest,
@@ -17,40 +19,40 @@ import {
   type ToolService,
   type Work,
 } from '../service';
-import type { Channel } from './channel';
+import { RESULT_TOO_LARGE, type Channel } from './channel';
 import { FROZEN_MS, Heartbeat } from './heartbeat';
-import type { Message } from './messages';
+import type { ParamsOf, ResultOf } from './messages';
 
 const MAX_CATALOGS = 16;
 const MAX_QUESTIONS = 1000;
-const MALFORMED = 'The window sent a malformed result.';
 
 interface OpenCall {
-  readonly request: Work;
-  /** A string says why no answer will come. */
-  end(answer: Answer | string): void;
+  readonly work: Work;
+  abandon(reason: AbortReason, cause: string): void;
 }
 
-type Answer = Message<'result' | 'reply'>;
+interface Subscription {
+  readonly method: 'subscribe' | 'watch';
+  readonly params: ParamsOf<'watch'>;
+  readonly listener: (notification: Notification) => void;
+}
 
 /** The `ToolService` at the other end of a link. A call is sent once, and never again. */
 export class RemoteService implements ToolService {
   private readonly calls = new Map<number, OpenCall>();
-  private readonly lists = new Map<number, (entries: readonly CatalogEntry[]) => void>();
-  private readonly listeners = new Map<number, (notification: Notification) => void>();
-  private readonly questions = new Map<number, AbortController>();
+  private readonly questions = new Set<AbortController>();
   private readonly catalogs = new Map<string, Promise<readonly CatalogEntry[]>>();
   private readonly changed = new Emitter();
-  private readonly heartbeat: Heartbeat;
+  private heartbeat?: Heartbeat;
   private lastId = 0;
+  protected readonly subscriptions = new Map<number, Subscription>();
+  /** While it is open. */
+  protected channel?: Channel;
 
   readonly onDidChangeTools = this.changed.event;
   readonly library: Library = {
-    request: (request) => this.request(request),
-    watch: (caller, uri, listener) =>
-      this.hasLibrary
-        ? this.listen({ type: 'watch', id: ++this.lastId, caller, uri }, listener)
-        : { dispose: () => undefined },
+    request: (request) => this.resourceOrPrompt(request),
+    watch: (caller, uri, listener) => this.listen('watch', { caller, uri }, listener),
   };
 
   /**
@@ -58,53 +60,52 @@ export class RemoteService implements ToolService {
    * @param shapes Checks what the peer sends. A window or hub that we dial has done so itself.
    */
   constructor(
-    private readonly channel: Channel,
-    timeoutMs: () => number,
-    private readonly shapes?: typeof Shapes,
-  ) {
+    private readonly timeoutMs: () => number,
+    private readonly shapes?: typeof McpShapes,
+  ) {}
+
+  get isFrozen(): boolean {
+    return (this.heartbeat?.silentMs ?? 0) >= FROZEN_MS;
+  }
+
+  /** Uses this link from now on. Subscriptions that were made earlier go on over it. */
+  attach(channel: Channel): void {
+    this.channel = channel;
     channel.handle({
-      tools: ({ id, entries }) => {
-        this.lists.get(id)?.(entries.filter(({ listing }) => !shapes?.listingProblem(listing)));
-        this.lists.delete(id);
-      },
-      result: (message) => this.calls.get(message.id)?.end(message),
-      reply: (message) => this.calls.get(message.id)?.end(message),
-      question: (message) => void this.ask(message),
-      withdraw: ({ id }) => this.questions.get(id)?.abort(),
+      askClient: async (params, token) => ({ answer: await this.ask(params, token) }),
       progress: ({ id, message, done, total }) =>
-        this.calls.get(id)?.request.progress({ message, done, total }),
-      log: ({ id, message, level }) => this.calls.get(id)?.request.log(message, level),
-      notify: ({ id, method, params }) => this.listeners.get(id)?.({ method, params }),
+        this.calls.get(id)?.work.progress({ message, done, total }),
+      log: ({ id, message, level }) => this.calls.get(id)?.work.log(message, level),
+      notify: ({ id, method, params }) => this.subscriptions.get(id)?.listener({ method, params }),
       toolsChanged: () => {
         this.catalogs.clear();
         this.changed.fire();
       },
     });
     channel.onDidClose(() => {
-      this.abandonCalls('The window closed, reloaded or lost its link during the call.');
-      for (const answer of this.lists.values()) answer([]);
-      for (const question of this.questions.values()) question.abort();
+      this.channel = this.heartbeat = undefined;
+      this.catalogs.clear();
+      for (const question of this.questions) question.abort();
     });
-    this.heartbeat = new Heartbeat(channel, timeoutMs, (silentMs) => {
-      if (silentMs < timeoutMs()) return;
-      this.abandonCalls(
-        `The window has been silent for ${timeoutMs()} ms (vscode-mcp.satelliteTimeoutMs).`,
-      );
+    this.heartbeat = new Heartbeat(channel, this.timeoutMs, (silentMs) => {
+      if (silentMs < this.timeoutMs()) return;
+      const cause = `The window has been silent for ${this.timeoutMs()} ms (vscode-mcp.satelliteTimeoutMs).`;
+      for (const call of this.calls.values()) call.abandon('disconnected', cause);
       if (silentMs >= 30 * FROZEN_MS) channel.close('the other side has been silent for minutes');
     });
+    for (const { method, params } of this.subscriptions.values()) channel.notify(method, params);
   }
 
-  get isFrozen(): boolean {
-    return this.heartbeat.silentMs >= FROZEN_MS;
-  }
-
-  listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
+  async listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
+    const channel = this.channel ?? (await this.connect().catch(() => undefined));
+    if (!channel?.isOpen) return [];
     const key = JSON.stringify([caller.pin, caller.without, caller.name]);
     let catalog = this.catalogs.get(key);
     if (!catalog) {
-      const id = ++this.lastId;
-      const isSent = this.channel.send({ type: 'list', id, caller });
-      catalog = new Promise((resolve) => (isSent ? this.lists.set(id, resolve) : resolve([])));
+      catalog = channel.request('listTools', { caller }).then(
+        ({ entries }) => entries.filter(({ listing }) => !this.shapes?.listingProblem(listing)),
+        () => [],
+      );
       if (this.catalogs.size >= MAX_CATALOGS) this.catalogs.clear();
       this.catalogs.set(key, catalog);
     }
@@ -113,103 +114,125 @@ export class RemoteService implements ToolService {
 
   async callTool(request: CallRequest): Promise<ToolResult> {
     const { name, arguments: input, resend } = request;
-    const head = { ...this.headOf(request), type: 'call' } as const;
-    const answer = await this.exchange({ ...head, name, arguments: input, resend }, request);
-    if (typeof answer === 'string') return errorResult(answer);
-    const isWell = answer.type === 'result' && !this.shapes?.resultProblem(answer.result);
-    return isWell ? answer.result : errorResult(MALFORMED);
+    try {
+      const { result } = await this.send('callTool', { name, arguments: input, resend }, request);
+      if (this.shapes?.resultProblem(result)) throw malformed();
+      return result;
+    } catch (error) {
+      return resultOfError(error);
+    }
   }
 
-  subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
-    return this.listen({ type: 'subscribe', id: ++this.lastId, caller }, listener);
+  subscribe(caller: Caller, listener: Subscription['listener']): Disposable {
+    return this.listen('subscribe', { caller }, listener);
   }
 
   endClient(clientId: string): void {
-    this.channel.send({ type: 'endClient', clientId });
+    this.channel?.notify('endClient', { clientId });
   }
 
-  private get hasLibrary(): boolean {
-    return this.channel.features?.includes('library') ?? false;
+  /**
+   * Called while there is no link. Only a side that dials can make one.
+   * @throws {CallError}
+   */
+  protected connect(): Promise<Channel | undefined> {
+    return Promise.resolve(undefined);
   }
 
-  private async request(request: LibraryRequest): Promise<Reply> {
+  private async resourceOrPrompt(request: LibraryRequest): Promise<Reply> {
     const { method, params } = request;
-    if (method === CHECK_WATCHES && !this.channel.features?.includes(method)) return { result: {} };
-    const head = { ...this.headOf(request), type: 'request' } as const;
-    const answer = this.hasLibrary
-      ? await this.exchange({ ...head, method, params }, request)
-      : 'That window runs an earlier VS Code MCP, which has only tools. Update it and reload.';
-    if (typeof answer === 'string') return failure(INTERNAL_ERROR, answer);
-    if (answer.type === 'reply' && answer.error) return { error: answer.error };
-    const isWell =
-      answer.type === 'reply' && !this.shapes?.libraryResultProblem(method, answer.result);
-    return isWell ? { result: answer.result! } : failure(INTERNAL_ERROR, MALFORMED);
-  }
-
-  private headOf({ caller, asker }: Work): Pick<Message<'call'>, 'id' | 'caller' | 'modes'> {
-    return { id: ++this.lastId, caller, modes: asker?.modes };
-  }
-
-  private async exchange(
-    message: Message<'call' | 'request'>,
-    request: Work,
-  ): Promise<Answer | string> {
-    const { id } = message;
-    const { signal } = request;
-    if (signal.aborted) return 'The call was cancelled. Nothing ran.';
-    if (this.isFrozen)
-      return 'The window is not responding. Nothing ran. Ask the user to look at it.';
-    if (!this.channel.send(message)) {
-      return this.channel.socket.readyState === this.channel.socket.OPEN
-        ? 'The call is over the limit of 64 MiB. Nothing ran. Put large content in a file.'
-        : 'The window has just closed. Nothing ran.';
+    try {
+      const { result, error } = await this.send('resourceOrPrompt', { method, params }, request);
+      if (error) return { error };
+      if (!result || this.shapes?.libraryResultProblem(method, result)) throw malformed();
+      return { result };
+    } catch (error) {
+      return failure(INTERNAL_ERROR, messageOf(error));
     }
-    return new Promise((resolve) => {
-      const cancel = (): void =>
-        this.abandon(id, signal.reason as AbortReason, 'The call was cancelled.');
-      signal.addEventListener('abort', cancel);
-      const end: OpenCall['end'] = (answer) => {
-        signal.removeEventListener('abort', cancel);
-        this.calls.delete(id);
-        resolve(answer);
-      };
-      this.calls.set(id, { request, end });
+  }
+
+  /** @throws {CallError} */
+  private async send<M extends 'callTool' | 'resourceOrPrompt'>(
+    method: M,
+    params: Omit<ParamsOf<M>, 'id' | 'caller'>,
+    work: Work,
+  ): Promise<ResultOf<M>> {
+    const channel = this.channel ?? (await this.connect());
+    const { caller, signal, asker } = work;
+    if (signal.aborted) throw notSent('The call was cancelled.');
+    if (this.isFrozen)
+      throw notSent('The window is not responding.', ' Ask the user to look at it.');
+    if (!channel?.isOpen) throw notSent('The window has just closed.');
+
+    const id = ++this.lastId;
+    const { promise, resolve, reject } = deferred<ResultOf<M>>();
+    // A frozen window that wakes reads the cancel right behind the call.
+    const abandon: OpenCall['abandon'] = (reason, cause) => {
+      channel.notify('cancel', { id, reason });
+      reject(mayHaveRun(cause));
+    };
+    const cancel = (): void => abandon(signal.reason as AbortReason, 'The call was cancelled.');
+    signal.addEventListener('abort', cancel);
+    this.calls.set(id, { work, abandon });
+    channel
+      .request(method, { ...params, id, caller, modes: asker?.modes } as ParamsOf<M>)
+      .then(resolve, (error: unknown) => reject(callErrorOf(error)));
+    return promise.finally(() => {
+      signal.removeEventListener('abort', cancel);
+      this.calls.delete(id);
     });
   }
 
-  private async ask({ id, callId, question }: Message<'question'>): Promise<void> {
-    const asker = this.calls.get(callId)?.request.asker;
+  private async ask(
+    { id, question }: ParamsOf<'askClient'>,
+    withdrawal: CancellationToken,
+  ): Promise<ElicitationAnswer | undefined> {
+    const asker = this.calls.get(id)?.work.asker;
+    if (!asker || this.questions.size >= MAX_QUESTIONS) return undefined;
     const open = new AbortController();
-    let answer;
-    if (asker && this.questions.size < MAX_QUESTIONS) {
-      this.questions.set(id, open);
-      answer = await asker.ask(question, open.signal);
-      this.questions.delete(id);
-    }
-    this.channel.send({ type: 'answer', id, answer });
+    withdrawal.onCancellationRequested(() => open.abort());
+    this.questions.add(open);
+    return asker.ask(question, open.signal).finally(() => this.questions.delete(open));
   }
 
   private listen(
-    message: Message<'subscribe' | 'watch'>,
-    listener: (notification: Notification) => void,
+    method: Subscription['method'],
+    what: Omit<Subscription['params'], 'id'>,
+    listener: Subscription['listener'],
   ): Disposable {
-    const { id } = message;
-    this.listeners.set(id, listener);
-    this.channel.send(message);
+    const id = ++this.lastId;
+    const params = { id, ...what };
+    this.subscriptions.set(id, { method, params, listener });
+    if (this.channel) this.channel.notify(method, params);
+    else this.connect().catch(() => undefined);
     return {
       dispose: () => {
-        if (this.listeners.delete(id)) this.channel.send({ type: 'unsubscribe', id });
+        if (this.subscriptions.delete(id)) this.channel?.notify('unsubscribe', { id });
       },
     };
   }
+}
 
-  private abandonCalls(cause: string): void {
-    for (const id of this.calls.keys()) this.abandon(id, 'disconnected', cause);
+function callErrorOf(error: unknown): CallError {
+  switch (error instanceof ResponseError && error.code) {
+    case ErrorCodes.MessageWriteError:
+      return notSent(
+        `The call cannot be sent: ${messageOf(error)}.`,
+        ' Put large content in a file.',
+      );
+    case ErrorCodes.PendingResponseRejected:
+      return mayHaveRun('The window closed, reloaded or lost its link during the call.');
+    case RESULT_TOO_LARGE:
+      return new CallError('bad-result', 'The call ran, but its result is too large.');
+    default:
+      return malformed();
   }
+}
 
-  /** A frozen window that wakes reads the cancel right behind the call. */
-  private abandon(id: number, reason: AbortReason, cause: string): void {
-    this.channel.send({ type: 'cancel', id, reason });
-    this.calls.get(id)?.end(mayHaveRun(cause));
-  }
+function notSent(cause: string, advice = ''): CallError {
+  return new CallError('not-sent', `${cause} Nothing ran.${advice}`);
+}
+
+function malformed(): CallError {
+  return new CallError('bad-result', 'The window sent a malformed result.');
 }

@@ -1,108 +1,76 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable, ElicitationAnswer } from '@vscode-mcp/api';
-import { errorResult } from '@vscode-mcp/kit';
-import {
-  failure,
-  type AbortReason,
-  type Asker,
-  type CatalogEntry,
-  type Notification,
-  type ToolService,
-  type Work,
-} from '../service';
+import { CancellationTokenSource } from 'vscode-jsonrpc';
+import type { AbortReason, Asker, Notification, ToolService, Work } from '../service';
 import type { Channel } from './channel';
-import type { Message } from './messages';
+import type { ParamsOf } from './messages';
 
 /** Serves a `ToolService` to the other end of a link. Its calls are aborted when the link closes. */
-export function serve(channel: Channel, service: ToolService): { readonly isBusy: boolean } {
+export function serve(channel: Channel, service: ToolService): { isBusy(): boolean } {
   const calls = new Map<number, AbortController>();
   const subscriptions = new Map<number, Disposable>();
-  const questions = new Map<number, (answer?: ElicitationAnswer) => void>();
-  let lastQuestion = 0;
-  const toolChanges = service.onDidChangeTools(() => channel.send({ type: 'toolsChanged' }));
-
-  const list = async ({ id, caller }: Message<'list'>): Promise<void> => {
-    const entries = (await service.listTools(caller)).map(
-      ({ listing, listed, ownsSessionId }): CatalogEntry => ({ listing, listed, ownsSessionId }),
-    );
-    if (!channel.send({ type: 'tools', id, entries }))
-      channel.send({ type: 'tools', id, entries: [] });
-  };
+  const toolChanges = service.onDidChangeTools(() => channel.notify('toolsChanged', {}));
 
   const askerFor =
-    (callId: number): Asker['ask'] =>
+    (id: number): Asker['ask'] =>
     (question, signal) =>
-      new Promise((resolve) => {
-        const id = ++lastQuestion;
-        const end = (answer?: ElicitationAnswer): void => {
-          questions.delete(id);
-          resolve(answer);
-        };
-        questions.set(id, end);
+      new Promise<ElicitationAnswer | undefined>((resolve) => {
+        const withdrawal = new CancellationTokenSource();
         signal.addEventListener('abort', () => {
-          if (questions.has(id)) channel.send({ type: 'withdraw', id });
-          end({ action: 'cancel' });
+          withdrawal.cancel();
+          resolve({ action: 'cancel' });
         });
-        if (!channel.send({ type: 'question', id, callId, question })) end();
+        channel.request('askClient', { id, question }, withdrawal.token).then(
+          ({ answer }) => resolve(answer),
+          () => resolve(undefined),
+        );
       });
 
-  const begin = ({ id, caller, modes }: Message<'call' | 'request'>): Work => {
+  function run<T>(
+    { id, caller, modes }: Pick<ParamsOf<'callTool'>, 'id' | 'caller' | 'modes'>,
+    start: (work: Work) => Promise<T>,
+  ): Promise<T> {
     const controller = new AbortController();
     calls.set(id, controller);
-    return {
+    return start({
       caller,
       signal: controller.signal,
-      progress: (progress) => channel.send({ type: 'progress', id, ...progress }),
-      log: (message, level) => channel.send({ type: 'log', id, message, level }),
+      progress: (progress) => channel.notify('progress', { id, ...progress }),
+      log: (message, level) => channel.notify('log', { id, message, level }),
       asker: modes ? { modes, ask: askerFor(id) } : undefined,
-    };
-  };
+    }).finally(() => calls.delete(id));
+  }
 
-  const request = async (message: Message<'request'>): Promise<void> => {
-    const { id, method, params } = message;
-    const reply = await service.library!.request({ ...begin(message), method, params });
-    calls.delete(id);
-    const tooLarge = failure(ErrorCode.InternalError, `The answer to ${method} is too large.`);
-    if (!channel.send({ type: 'reply', id, ...reply }))
-      channel.send({ type: 'reply', id, ...tooLarge });
-  };
-
-  const call = async (message: Message<'call'>): Promise<void> => {
-    const { id, name, arguments: input, resend } = message;
-    const result = await service.callTool({ ...begin(message), name, arguments: input, resend });
-    calls.delete(id);
-    if (!channel.send({ type: 'result', id, result })) {
-      channel.send({
-        type: 'result',
-        id,
-        result: errorResult(`${name} ran, but its result is too large.`),
-      });
-    }
-  };
-
-  const unsubscribe = ({ id }: { id: number }): void => {
+  function listen(id: number, start: (listener: (n: Notification) => void) => Disposable): void {
     subscriptions.get(id)?.dispose();
-    subscriptions.delete(id);
-  };
-
-  const notifier = (id: number) => (message: Notification) =>
-    channel.send({ type: 'notify', id, ...message });
+    subscriptions.set(
+      id,
+      start((message) => channel.notify('notify', { id, ...message })),
+    );
+  }
 
   channel.handle({
-    list: (message) => void list(message),
-    call: (message) => void call(message),
+    listTools: async ({ caller }) => ({
+      entries: (await service.listTools(caller)).map(({ listing, listed, ownsSessionId }) => ({
+        listing,
+        listed,
+        ownsSessionId,
+      })),
+    }),
+    callTool: async ({ name, arguments: input, resend, ...call }) => ({
+      result: await run(call, (work) =>
+        service.callTool({ ...work, name, arguments: input, resend }),
+      ),
+    }),
+    resourceOrPrompt: ({ method, params, ...call }) =>
+      run(call, (work) => service.library!.request({ ...work, method, params })),
     cancel: ({ id, reason }) => calls.get(id)?.abort(reason),
-    request: (message) => void request(message),
-    answer: ({ id, answer }) => questions.get(id)?.(answer),
-    subscribe: ({ id, caller }) => {
-      unsubscribe({ id });
-      subscriptions.set(id, service.subscribe(caller, notifier(id)));
+    subscribe: ({ id, caller }) => listen(id, (listener) => service.subscribe(caller, listener)),
+    watch: ({ id, caller, uri }) =>
+      listen(id, (listener) => service.library!.watch(caller, uri ?? undefined, listener)),
+    unsubscribe: ({ id }) => {
+      subscriptions.get(id)?.dispose();
+      subscriptions.delete(id);
     },
-    watch: ({ id, caller, uri }) => {
-      unsubscribe({ id });
-      subscriptions.set(id, service.library!.watch(caller, uri ?? undefined, notifier(id)));
-    },
-    unsubscribe,
     endClient: ({ clientId }) => service.endClient(clientId),
   });
   channel.onDidClose(() => {
@@ -110,9 +78,5 @@ export function serve(channel: Channel, service: ToolService): { readonly isBusy
     for (const subscription of subscriptions.values()) subscription.dispose();
     for (const controller of calls.values()) controller.abort('disconnected' satisfies AbortReason);
   });
-  return {
-    get isBusy() {
-      return calls.size > 0;
-    },
-  };
+  return { isBusy: () => calls.size > 0 };
 }

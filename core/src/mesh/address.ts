@@ -1,6 +1,7 @@
 // The hub's address in the settings, and what to tell the person when it fails.
+import { messageOf } from '@vscode-mcp/kit';
 import { isLoopback } from '../endpoint/guards';
-import type { DialFailure } from '../link/dial';
+import { DialError } from '../link/dial';
 import type { Settings } from '../ports';
 
 export function mayBeHub({ mode, host }: Settings): boolean {
@@ -12,13 +13,13 @@ export function hostOf({ host }: Settings): string {
   return host.toLowerCase() === 'localhost' ? '127.0.0.1' : host.replace(/^\[(.*)\]$/, '$1');
 }
 
-export function explain(failure: DialFailure | undefined, why: string, settings: Settings): string {
+export function explain(error: unknown, settings: Settings): string {
   const { port } = settings;
-  switch (failure) {
-    case undefined:
-      return `The hub could not start on port ${port}: ${why}.`;
+  const why = messageOf(error);
+  if (!(error instanceof DialError)) return `The hub could not start on port ${port}: ${why}.`;
+  switch (error.failure) {
     case 'version':
-      return `The hub on port ${port} is of another version: ${why}. Update the older one and reload its window.`;
+      return `The hub on port ${port} ${why}. ${error.remedy}`;
     case 'token':
       return `Not joining the program on port ${port}: ${why}. If it is your hub on another machine, run "vscode-mcp pair" there; if not, set vscode-mcp.port to a free port.`;
     default:

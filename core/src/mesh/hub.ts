@@ -21,6 +21,8 @@ import { REJOIN_MS, Roster } from './roster';
 import { Router } from './router';
 import { directoryAmong, type WindowInfo } from './routing';
 
+export const OWN_WINDOW = Symbol('OwnWindow');
+
 /** This window, as the hub or a satellite offers it. */
 export interface OwnWindow extends HubOwner {
   readonly service: ToolService;
@@ -34,6 +36,7 @@ interface HubOwner {
   info(): WindowInfo;
   timeoutMs(): number;
   isPaused(): boolean;
+  warnOnce(message: string): void;
 }
 
 export interface HubPlace {
@@ -78,6 +81,7 @@ export class Hub {
         // A window is never served: the link token gives no right to call.
         onLink: (channel, { role, isLocal }) =>
           role === 'client' ? serve(channel, router) : this.admit(channel, isLocal),
+        warnOnce: own.warnOnce,
       }),
     );
     this.endpointOptions = {
@@ -145,15 +149,16 @@ export class Hub {
   }
 
   private admit(channel: Channel, isLocal: boolean): void {
-    const service = new RemoteService(channel, this.own.timeoutMs, shapes);
+    const service = new RemoteService(this.own.timeoutMs, shapes);
+    service.attach(channel);
     let ownId: string | undefined;
     channel.handle({
       register: ({ id, label, folders, realFolders, key }) => {
-        const owner = key && sha256(key);
+        const owner = sha256(key);
         const isTaken = id === this.own.info().id || (!isLocal && this.isHeld(id, owner));
         if (ownId === undefined ? isTaken : id !== ownId)
           return channel.close('that window id is taken');
-        if (owner && !isLocal) this.owners.set(id, owner);
+        if (!isLocal) this.owners.set(id, owner);
         if (ownId === undefined) this.own.log('info', `Window ${id} (${inert(label)}) joined.`);
         ownId = id;
         // After a tunnel drops, the window's old link may still look open.
@@ -172,13 +177,11 @@ export class Hub {
   }
 
   /** Whether the id belongs to another machine than the paired one that asks for it. */
-  private isHeld(id: string, owner: string | undefined): boolean {
-    const member = this.roster.get(id);
+  private isHeld(id: string, owner: string): boolean {
     // A slot keeps a local window's id while it reloads, and long after it has closed.
-    if (member?.isLocal || listSlots(this.own.state).some((slot) => slot.id === id)) return true;
-    if (this.owners.has(id)) return this.owners.get(id) !== owner;
-    // Its holder has shown no key, so it keeps the id for as long as it answers.
-    return member !== undefined && !member.service.isFrozen;
+    const isLocal =
+      this.roster.get(id)?.isLocal || listSlots(this.own.state).some((slot) => slot.id === id);
+    return isLocal || (this.owners.get(id) ?? owner) !== owner;
   }
 
   private async record(): Promise<void> {

@@ -3,7 +3,7 @@ import { DialledService } from '../link/dialled-service';
 import type { StateFolder } from '../state/state-folder';
 import { expectLocalWindows, knownWindows, watchWindows, type KnownWindow } from './known-windows';
 import { Roster } from './roster';
-import { Router } from './router';
+import { Router, type RouterOptions } from './router';
 
 /**
  * Every window, for a client on this machine. Each local window is dialled directly, so that
@@ -17,9 +17,13 @@ export class LocalMesh {
   private readonly described = new Map<string, string>();
 
   readonly roster = this.store.add(new Roster());
-  readonly router = new Router(this.roster, { refresh: () => this.refresh() });
+  readonly router: Router;
 
-  constructor(private readonly state: StateFolder) {
+  constructor(
+    private readonly state: StateFolder,
+    offlineTools?: RouterOptions['offlineTools'],
+  ) {
+    this.router = new Router(this.roster, { refresh: () => this.refresh(), offlineTools });
     this.store.defer(() => this.services.forEach((service) => service.dispose()));
     this.refresh();
     expectLocalWindows(this.roster, state);

@@ -1,24 +1,10 @@
-import { deferred, DisposableStore, Emitter, errorCode, messageOf, within } from '@vscode-mcp/kit';
+import { deferred, DisposableStore, Emitter, errorCode, within } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { dial, DialError } from '../link/dial';
-import {
-  LOG,
-  PERSON,
-  SETTINGS,
-  WORKSPACE,
-  type Log,
-  type Person,
-  type Settings,
-  type Watched,
-  type Workspace,
-} from '../ports';
-import { WindowService } from '../serving/window-service';
+import { PERSON, SETTINGS, type Person, type Settings, type Watched } from '../ports';
 import { hubRecordName, readHubRecord } from '../state/hub-records';
-import { Pause } from '../state/pause';
-import { StateFolder } from '../state/state-folder';
-import { WindowIdentity } from '../window/identity';
 import { explain, explainStandIn, hostOf, mayBeHub } from './address';
-import { Hub, type OwnWindow } from './hub';
+import { Hub, OWN_WINDOW, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';
 import type { WindowInfo } from './routing';
 import { joinHub } from './satellite';
@@ -47,28 +33,13 @@ export class Mesh {
   private current: MeshStatus = { role: 'alone', reason: 'Starting.' };
   private lastWarning?: string;
 
-  readonly own: OwnWindow;
   readonly onDidChange = this.changed.event;
 
   constructor(
-    @inject(WindowService) window: WindowService,
-    @inject(WindowIdentity) identity: WindowIdentity,
-    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(OWN_WINDOW) readonly own: OwnWindow,
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
-    @inject(WORKSPACE) workspace: Watched<Workspace>,
     @inject(PERSON) private readonly person: Person,
-    @inject(Pause) pause: Pause,
-    @inject(LOG) private readonly log: Log,
   ) {
-    this.own = {
-      service: window.service,
-      state,
-      log,
-      onDidChange: workspace.onDidChange,
-      isPaused: () => pause.isOn,
-      info: () => identity.info,
-      timeoutMs: () => settings.value.satelliteTimeoutMs,
-    };
     this.store.defer(() => this.term.dispose());
   }
 
@@ -78,7 +49,7 @@ export class Mesh {
 
   /** A paired machine is told nothing of the hub's other windows, so it lists its own. */
   windows(): readonly WindowInfo[] {
-    if (this.current.role !== 'hub') return knownWindows(this.state);
+    if (this.current.role !== 'hub') return knownWindows(this.own.state);
     return this.current.hub.roster.members.map(({ service, ...window }) =>
       service.isFrozen ? { ...window, label: `${window.label} (not responding)` } : window,
     );
@@ -128,7 +99,7 @@ export class Mesh {
           (await this.becomeHub(term, settings, port, lostHubId)) ??
           this.serveHub({ ...settings, port }, ending.signal);
         const outcome = await (mayBeHub(settings)
-          ? atOwnPort(this.state, settings.port, attempt)
+          ? atOwnPort(this.own.state, settings.port, attempt)
           : attempt(settings.port));
         if (typeof outcome === 'string') lostHubId = outcome;
         else if (outcome.isDisposed && !term.isDisposed)
@@ -156,11 +127,11 @@ export class Mesh {
   ): Promise<Hub | undefined> {
     if (!mayBeHub(settings)) return undefined;
     const [token] = await Promise.all([
-      this.state.ensureToken('hub-token'),
-      this.state.ensureToken('link-token'),
+      this.own.state.ensureToken('hub-token'),
+      this.own.state.ensureToken('link-token'),
     ]);
     const place = { host: hostOf(settings), port, wanted: settings.port };
-    const isFirstHere = !readHubRecord(this.state, hubRecordName(this.state, port));
+    const isFirstHere = !readHubRecord(this.own.state, hubRecordName(this.own.state, port));
     const hub = new Hub(this.own);
     try {
       await hub.start(place, token, lostHubId);
@@ -172,25 +143,25 @@ export class Mesh {
     term.add(hub);
     if (term.isDisposed) return hub;
     term.add(hub.roster.onDidChange(() => this.changed.fire()));
-    this.log('info', `This window is the hub, at http://127.0.0.1:${port}/mcp`);
+    this.own.log('info', `This window is the hub, at http://127.0.0.1:${port}/mcp`);
     this.setStatus({ role: 'hub', hub });
     if (port === settings.port) return hub;
     // Beside WSL this is every day's state, so it is said once and not by each window.
     if (isFirstHere) this.person.warn(explainStandIn(settings.port, port));
-    await awaitPort(hub, this.state, place.host, settings.port);
+    await awaitPort(hub, this.own.state, place.host, settings.port);
     return hub;
   }
 
   /** Ends when the link does, with the id of the hub that it led to. */
   private async serveHub(settings: Settings, ending: AbortSignal): Promise<string> {
-    const token = await this.state.ensureToken('link-token');
-    const machineKey = await this.state.ensureToken('machine-key');
+    const token = await this.own.state.ensureToken('link-token');
+    const machineKey = await this.own.state.ensureToken('machine-key');
     const options = {
       role: 'window',
       host: hostOf(settings),
       port: settings.port,
       token,
-      localToken: this.state.readToken('hub-token'),
+      localToken: this.own.state.readToken('hub-token'),
       isForwarded: !mayBeHub(settings),
     } as const;
     return dial(options, (channel, { identity: hubId }) => {
@@ -205,7 +176,7 @@ export class Mesh {
       if (ending.aborted) leave();
       else {
         joinHub(channel, this.own, machineKey);
-        this.log('info', `Joined the hub ${hubId}.`);
+        this.own.log('info', `Joined the hub ${hubId}.`);
         this.lastWarning = undefined;
         this.setStatus({ role: 'satellite', hubId });
       }
@@ -215,7 +186,7 @@ export class Mesh {
 
   private report(error: unknown, settings: Settings, failingMs: number): void {
     const failure = error instanceof DialError ? error.failure : undefined;
-    const reason = explain(failure, messageOf(error), settings);
+    const reason = explain(error, settings);
     if (this.current.role !== 'alone' || this.current.reason !== reason)
       this.setStatus({ role: 'alone', reason });
 
@@ -228,7 +199,7 @@ export class Mesh {
   }
 
   private setStatus(status: MeshStatus): void {
-    if (status.role === 'alone') this.log('info', status.reason);
+    if (status.role === 'alone') this.own.log('info', status.reason);
     this.current = status;
     this.changed.fire();
   }

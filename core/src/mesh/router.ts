@@ -1,17 +1,11 @@
 import type { Disposable, Event, ToolResult } from '@vscode-mcp/api';
+import { Deadline, deferred, inert, TIMED_OUT, within } from '@vscode-mcp/kit';
 import {
-  Deadline,
-  deferred,
-  errorResult,
-  inert,
-  messageOf,
-  TIMED_OUT,
-  within,
-} from '@vscode-mcp/kit';
-import {
-  isUnknownTool,
+  CallError,
+  errorCodeOf,
   LIST_SESSIONS,
   PAUSED,
+  resultOfError,
   type Caller,
   type CallRequest,
   type CatalogEntry,
@@ -30,11 +24,13 @@ import {
   type WindowInfo,
 } from './routing';
 
-interface Hooks {
+export interface RouterOptions {
   /** Brings the roster up to date, where nothing pushes its changes. */
   refresh?(): void;
   /** This machine's pause, which a window on another cannot see. */
   isPaused?(): boolean;
+  /** What to list while no window lists anything. */
+  offlineTools?(caller: Caller): Promise<readonly CatalogEntry[]>;
 }
 
 /** A `ToolService` over many windows. It only forwards: every other check is made in the window. */
@@ -43,10 +39,10 @@ export class Router implements ToolService {
 
   constructor(
     private readonly roster: Roster,
-    private readonly hooks: Hooks,
+    private readonly options: RouterOptions,
   ) {
     this.library = new RoutedLibrary(roster, {
-      ...hooks,
+      ...options,
       choose: (request) => this.choose({ ...request, name: request.method }, undefined),
     });
   }
@@ -54,35 +50,33 @@ export class Router implements ToolService {
   readonly onDidChangeTools: Event<void> = (listener) => this.roster.onDidChangeTools(listener);
 
   async listTools(caller: Caller): Promise<readonly CatalogEntry[]> {
-    this.hooks.refresh?.();
+    this.options.refresh?.();
     const target = this.targetOf(caller);
-    if (target) return this.catalogOf(target, caller);
-
-    const catalogs = await Promise.all(
-      this.roster.members.map((member) => this.catalogOf(member, caller)),
-    );
+    const members = target ? [target] : this.roster.members;
+    const catalogs = await Promise.all(members.map((member) => this.catalogOf(member, caller)));
     const union = new Map<string, CatalogEntry>();
     for (const entry of catalogs.flat()) {
       if (!union.get(entry.listing.name)?.listed) union.set(entry.listing.name, entry);
     }
-    return [...union.values()];
+    return union.size > 0 ? [...union.values()] : (this.options.offlineTools?.(caller) ?? []);
   }
 
   async callTool(request: CallRequest): Promise<ToolResult> {
     try {
-      this.hooks.refresh?.();
+      this.options.refresh?.();
       const { session_id: sessionId, ...rest } = request.arguments;
       const isToolsOwn = sessionId != null && (await this.ownsSessionId(request, sessionId));
       const member = await this.choose(request, isToolsOwn ? undefined : sessionId);
-      if (!member.isLocal && this.hooks.isPaused?.()) return errorResult(PAUSED);
+      if (!member.isLocal && this.options.isPaused?.()) throw new CallError('paused', PAUSED);
       const result = await member.service.callTool({
         ...request,
         arguments: isToolsOwn || sessionId === null ? request.arguments : rest,
         caller: callerFor(member, request.caller),
       });
-      return isUnknownTool(result) ? await this.sayWhoHas(request, member, result) : result;
+      const isUnknown = errorCodeOf(result) === 'unknown-tool';
+      return isUnknown ? await this.sayWhoHas(request, member, result) : result;
     } catch (error) {
-      return errorResult(messageOf(error));
+      return resultOfError(error);
     }
   }
 
@@ -98,7 +92,7 @@ export class Router implements ToolService {
         subscription: target.service.subscribe(callerFor(target, caller), listener),
       };
     };
-    this.hooks.refresh?.();
+    this.options.refresh?.();
     follow();
     const changes = this.roster.onDidChange(follow);
     return {
@@ -154,7 +148,7 @@ export class Router implements ToolService {
       if ('problem' in amongPresent) {
         const isExpected = 'window' in route(this.everyWindow(), wanted);
         waitMs = patience.left;
-        if (!isExpected || waitMs <= 0) throw new Error(amongPresent.problem);
+        if (!isExpected || waitMs <= 0) throw new CallError('no-window', amongPresent.problem);
       }
       const change = deferred();
       const listening = this.roster.onDidChange(change.resolve);
@@ -182,7 +176,8 @@ export class Router implements ToolService {
     const others = this.roster.members.filter(({ id }) => id !== chosen.id);
     const holders = (await this.holdersOf(name, others, caller)).map(({ member }) => member);
     if (holders.length === 0) return result;
-    return errorResult(
+    throw new CallError(
+      'unknown-tool',
       `The window ${chosen.id} has no tool "${inert(name)}". These have it; pass one as session_id:\n${describeWindows(holders)}`,
     );
   }

@@ -10,7 +10,7 @@ export function joinHub(channel: Channel, own: OwnWindow, machineKey: string): v
   const register = (): void => {
     const { id, label, folders, realFolders } = own.info();
     const key = sha256(`${machineKey} ${id}`);
-    channel.send({ type: 'register', id, label: label.slice(0, 1000), folders, realFolders, key });
+    channel.notify('register', { id, label: label.slice(0, 1000), folders, realFolders, key });
   };
   register();
   const changes = own.onDidChange(register);
@@ -18,7 +18,7 @@ export function joinHub(channel: Channel, own: OwnWindow, machineKey: string): v
 
   // A dead tunnel can look open for ever. Running calls are worth more patience.
   new Heartbeat(channel, own.timeoutMs, (silentMs) => {
-    const limitMs = Math.max(FROZEN_MS, served.isBusy ? own.timeoutMs() : 0);
+    const limitMs = Math.max(FROZEN_MS, served.isBusy() ? own.timeoutMs() : 0);
     if (silentMs >= limitMs) channel.close('the hub has gone silent');
   });
 }

@@ -21,9 +21,18 @@ export interface Greeting {
   readonly version: number;
 }
 
-/** A `refusal` is for good. What may pass is thrown. */
+/** Any other failure is thrown. Every version keeps `Greeting.version` and `refusal`. */
 export type Opened =
-  { readonly hubId: string; readonly features?: readonly string[] } | { readonly refusal: string };
+  | { readonly hubId: string }
+  /** The window is on the relay's own machine. */
+  | { readonly isNeedless: true }
+  /** The hub is of another version, until its window reloads. */
+  | { readonly hubProblem: string }
+  /** The relay is of another version. */
+  | { readonly refusal: string };
+
+export const OTHER_VERSION =
+  'The relay is of another version. Update the extensions on both machines, and reload this window.';
 
 /** What a WebSocket carries, so that each end can tell a frozen peer as it would without the relay. */
 export type Frame = readonly [kind: 'message' | 'ping' | 'pong' | 'close', text?: string];

@@ -5,7 +5,7 @@ import { randomBytes } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { MAX_FRAME_BYTES } from '../link/channel';
 import { dial, DialError } from '../link/dial';
-import { LINK_VERSION } from '../link/messages';
+import { LINK_VERSION } from '../link/handshake';
 import { Hub, type HubPlace } from '../mesh/hub';
 import { localWindow } from '../mesh/known-windows';
 import { atOwnPort, awaitPort } from '../mesh/stand-in';
@@ -15,7 +15,15 @@ import { hubRecords } from '../state/hub-records';
 import { isPaused } from '../state/pause-file';
 import { StateFolder } from '../state/state-folder';
 import { listSlots } from '../state/window-slot';
-import { COMMANDS, Outbox, type Execute, type Frame, type Greeting, type Opened } from './frames';
+import {
+  COMMANDS,
+  OTHER_VERSION,
+  Outbox,
+  type Execute,
+  type Frame,
+  type Greeting,
+  type Opened,
+} from './frames';
 
 const MAX_BACKLOG = 4 * MAX_FRAME_BYTES;
 
@@ -37,14 +45,16 @@ export class Relay {
   open({ linkId, windowId, version }: Greeting): Promise<Opened> {
     return this.openings.take(async () => {
       this.link?.socket.terminate();
-      if (version !== LINK_VERSION)
-        return { refusal: 'It is of another version. Update the extensions on both machines.' };
+      if (version !== LINK_VERSION) return { refusal: OTHER_VERSION };
       if (listSlots(this.state).some(({ id, isHeld }) => isHeld && id === windowId))
-        return { refusal: 'It is not needed, since this window is on its machine.' };
+        return { isNeedless: true };
       const wanted = this.hubPort();
       return atOwnPort(this.state, wanted, (port) =>
         this.join(linkId, port).catch(async (error: unknown) => {
-          if (!(error instanceof DialError && error.failure === 'absent')) throw error;
+          if (!(error instanceof DialError)) throw error;
+          if (error.failure === 'version')
+            return { hubProblem: `${error.message}. ${error.remedy}` };
+          if (error.failure !== 'absent') throw error;
           await this.becomeHub({ host: '127.0.0.1', port, wanted });
           return this.join(linkId, port);
         }),
@@ -72,27 +82,24 @@ export class Relay {
 
   private async join(linkId: string, port: number): Promise<Opened> {
     const token = await this.state.ensureToken('link-token');
-    return dial(
-      { role: 'window', port, token, autoPong: false },
-      ({ socket, features }, { identity }) => {
-        const outbox = new Outbox(
-          (frames) => this.execute(COMMANDS.toWindow, linkId, frames),
-          () => socket.terminate(),
-        );
-        socket
-          .removeAllListeners('message')
-          .on('message', (data) => {
-            if (outbox.size > MAX_BACKLOG) socket.terminate();
-            else outbox.send(['message', (data as Buffer).toString()]);
-          })
-          .on('ping', () => outbox.send(['ping']))
-          .on('pong', () => outbox.send(['pong']))
-          .on('close', () => outbox.send(['close']));
-        this.link = { id: linkId, socket };
-        if (this.store.isDisposed) socket.terminate();
-        return { hubId: identity, features };
-      },
-    );
+    return dial({ role: 'window', port, token, autoPong: false }, ({ socket }, { identity }) => {
+      const outbox = new Outbox(
+        (frames) => this.execute(COMMANDS.toWindow, linkId, frames),
+        () => socket.terminate(),
+      );
+      socket
+        .removeAllListeners('message')
+        .on('message', (data) => {
+          if (outbox.size > MAX_BACKLOG) socket.terminate();
+          else outbox.send(['message', (data as Buffer).toString()]);
+        })
+        .on('ping', () => outbox.send(['ping']))
+        .on('pong', () => outbox.send(['pong']))
+        .on('close', () => outbox.send(['close']));
+      this.link = { id: linkId, socket };
+      if (this.store.isDisposed) socket.terminate();
+      return { hubId: identity };
+    });
   }
 
   /** Not from the settings: in a remote window, those of machine scope are the other machine's. */
@@ -118,6 +125,7 @@ export class Relay {
       info: () => info,
       timeoutMs: () => DEFAULT_SILENCE_MS,
       isPaused: () => isPaused(state),
+      warnOnce: (message) => log('warning', message),
     });
     try {
       await hub.start(place, await state.ensureToken('hub-token'));

@@ -3,10 +3,18 @@ import { deferred, DisposableStore, messageOf, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { Channel } from '../link/channel';
-import { LINK_VERSION } from '../link/messages';
+import { LINK_VERSION } from '../link/handshake';
 import type { Mesh } from '../mesh/mesh';
 import { joinHub } from '../mesh/satellite';
-import { COMMANDS, Outbox, type Execute, type Frame, type Greeting, type Opened } from './frames';
+import {
+  COMMANDS,
+  OTHER_VERSION,
+  Outbox,
+  type Execute,
+  type Frame,
+  type Greeting,
+  type Opened,
+} from './frames';
 import { RelayedSocket } from './relayed-socket';
 
 const FIRST_RETRY_MS = 50;
@@ -82,8 +90,13 @@ export class RelayedWindow {
     const opening = this.execute(COMMANDS.open, greeting) as PromiseLike<Opened>;
     const opened = await Promise.race([opening, closed]);
     if (!opened) return true;
-    if ('refusal' in opened) {
-      this.say(`Not using the relay. ${opened.refusal}`);
+    if ('hubProblem' in opened) {
+      own.warnOnce(`The hub on your own machine ${opened.hubProblem}`);
+      return true;
+    }
+    if (!('hubId' in opened)) {
+      if ('refusal' in opened) own.warnOnce(OTHER_VERSION);
+      else this.say('Not using the relay. It is not needed, since this window is on its machine.');
       return false;
     }
     // Two links of one window would push each other out.
@@ -94,9 +107,7 @@ export class RelayedWindow {
       return false;
     }
     if (socket.readyState !== socket.OPEN) return true;
-    const channel = new Channel(socket as unknown as WebSocket);
-    channel.features = opened.features;
-    joinHub(channel, own, machineKey);
+    joinHub(new Channel(socket as unknown as WebSocket), own, machineKey);
     this.say(`Joined the hub ${opened.hubId} through the relay.`);
     await closed;
     return true;

@@ -7,7 +7,7 @@ import { Pipeline, type Resolved } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
 import { SETTINGS, type Settings, type Watched } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
-import { UNKNOWN_TOOL, type Caller, type CallRequest, type ToolService } from '../service';
+import { CallError, type Caller, type CallRequest, type ToolService } from '../service';
 import { WindowIdentity } from '../window/identity';
 
 export interface ToolSource {
@@ -84,8 +84,9 @@ export class LocalServices {
 
     const names = (await this.enabled(tools, caller)).map(({ listing }) => listing.name);
     const more = names.length > NAMES_IN_ERROR ? ', and more that find_tools can search' : '';
-    throw new Error(
-      `${UNKNOWN_TOOL} "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
+    throw new CallError(
+      'unknown-tool',
+      `Unknown tool "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
     );
   }
 

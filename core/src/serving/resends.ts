@@ -1,7 +1,7 @@
 import type { ToolResult } from '@vscode-mcp/api';
 import { errorResult, RecentMap } from '@vscode-mcp/kit';
 import { isSmallText } from '../pipeline/results';
-import { mayHaveRun, type CallRequest } from '../service';
+import { mayHaveRun, resultOfError, type CallRequest } from '../service';
 import { sha256 } from '../state/sha256';
 
 const MAX_REMEMBERED = 500;
@@ -41,7 +41,7 @@ export class Resends {
     if (outcome) {
       this.attempts.delete(key);
       const cause = 'The same call was cut off a moment ago, so this may be it, sent again.';
-      return errorResult(mayHaveRun(cause));
+      return resultOfError(mayHaveRun(cause));
     }
 
     let hasActed = false;
@@ -66,7 +66,8 @@ function isRepeatedBy({ callerId, signal, endedAt }: Attempt, again: CallRequest
 }
 
 function secondResult(first: ToolResult, signal: AbortSignal): ToolResult {
-  if (signal.aborted) return errorResult(mayHaveRun('This call was sent before, and was cut off.'));
+  if (signal.aborted)
+    return resultOfError(mayHaveRun('This call was sent before, and was cut off.'));
   if (!isSmallText({ content: first.content }, MAX_KEPT_BYTES)) {
     return errorResult(
       'This call was sent before and ran, so it was not repeated. Its result was too large to keep.',

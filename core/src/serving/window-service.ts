@@ -1,11 +1,10 @@
-import { errorResult, messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Clients } from '../clients/clients';
 import { Notifications } from '../clients/notifications';
 import { checkArguments } from '../pipeline/arguments';
 import { Policy } from '../pipeline/policy';
 import { Registry } from '../registry/registry';
-import type { CallRequest, ToolListing, ToolService } from '../service';
+import { resultOfError, type CallRequest, type ToolListing, type ToolService } from '../service';
 import { CALL_TOOL, type CallToolInput } from '../tools/core-tools';
 import { WindowIdentity } from '../window/identity';
 import { LastTools } from './last-tools';
@@ -41,7 +40,7 @@ export class WindowService {
             direct.callTool,
           );
         } catch (error) {
-          return errorResult(messageOf(error));
+          return resultOfError(error);
         }
       },
     };

@@ -87,7 +87,7 @@ export class StatelessServer {
     const job = this.jobFor(method, params, caller, envelope);
     if (!job) {
       const cause = `That requestState is not this call's, has been used, or is over ${QUESTION_MS / 60_000} minutes old.`;
-      return failure(ErrorCode.InvalidParams, mayHaveRun(cause));
+      return failure(ErrorCode.InvalidParams, mayHaveRun(cause).message);
     }
     const outcome = await job.advance({ ...line, envelope, answers });
     if (!('inputRequests' in outcome)) return outcome;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { WebSocketServer } from 'ws';
-import { LINK_VERSION } from '../../../core/src/link/messages';
+import { LINK_VERSION } from '../../../core/src/link/handshake';
 import { COMMANDS } from '../../../core/src/relay/frames';
 import { Relay } from '../../../core/src/relay/relay';
 import { StateFolder } from '../../../core/src/state/state-folder';

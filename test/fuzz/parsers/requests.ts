@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Readable } from 'node:stream';
 import { callerOf, newSessionId } from '../../../core/src/endpoint/session';
 import { isTooDeep, MAX_NESTING } from '../../../core/src/mcp/nesting';
-import { requestIdIn, wholeLines } from '../../../core/src/mcp/stdio';
+import { requestIdIn, wholeLines } from '../../../core/src/endpoint/stdio';
 import { MAX_CLIENT_NAME } from '../../../core/src/service';
 import { META, readEnvelope, REVISION } from '../../../core/src/stateless/envelope';
 import { anyText, chunked, chunkings, floods, soup } from '../inputs';

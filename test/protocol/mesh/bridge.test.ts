@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { MAX_STDIO_RESULT_BYTES } from '../../../core/src/mcp/stdio-results';
+import { MAX_STDIO_RESULT_BYTES } from '../../../core/src/endpoint/stdio-results';
 import { MAX_REQUEST_BYTES } from '../../../core/src/service';
 import { aborted, tool } from '../../rig/bare-window';
 import { cliPath } from '../../rig/cli';
@@ -85,6 +85,47 @@ describe('vscode-mcp bridge', () => {
     assert.equal(asked, 0);
   });
 
+  it('leaves out several providers, however they are listed', async () => {
+    const window = await site().window();
+    for (const id of ['execute', 'terminal', 'ide'])
+      window.provide([tool(`of_${id}`, () => '')], { id });
+    for (const agent of [
+      await site().bridge({ args: ['--without', 'execute,terminal'] }),
+      await site().bridge({ args: ['--without', 'execute', '--without=terminal'] }),
+      await site().hubAgent({ query: '?without=execute,terminal' }),
+    ]) {
+      assert.deepEqual(
+        (await agent.toolNames()).filter((name) => name.startsWith('of_')),
+        ['of_ide'],
+      );
+      assert.match(await agent.error('of_terminal'), /Unknown tool/);
+    }
+  });
+
+  it('gives the reason for an error as a code, and takes no wording for one', async () => {
+    const lookalike = { isError: true, content: [{ type: 'text', text: 'Unknown tool "odd".' }] };
+    const first = await site().window({
+      tools: [
+        tool('odd', () => lookalike),
+        tool('off', () => ''),
+        tool('act', () => '', { effect: 'write' }),
+      ],
+      settings: { disabledTools: ['off'], approvalMode: 'read-only' },
+    });
+    await site().window({ tools: [tool('odd', () => ''), tool('theirs', () => '')] });
+    const { client } = await site().bridge({ cwd: first.folder });
+    const codeOf = async (name, input = {}) =>
+      (await client.callTool({ name, arguments: input }))._meta['vscode-mcp/error'].code;
+    assert.deepEqual(await client.callTool({ name: 'odd' }), lookalike);
+    assert.equal(await codeOf('none'), 'unknown-tool');
+    assert.equal(await codeOf('theirs'), 'unknown-tool');
+    assert.equal(await codeOf('off'), 'disabled');
+    assert.equal(await codeOf('act'), 'refused');
+    assert.equal(await codeOf('odd', { session_id: 'gone' }), 'no-window');
+    await first.runtime.pause.set(true);
+    assert.equal(await codeOf('odd'), 'paused');
+  });
+
   it('ignores proxy settings', async () => {
     await named('a');
     let proxied = 0;
@@ -124,7 +165,7 @@ describe('vscode-mcp bridge', () => {
       );
       assert.match(
         await bridge.error('data', { size: MAX_STDIO_RESULT_BYTES }),
-        /data ran, but .* 10 MiB/,
+        /tool ran, but .* 10 MiB/,
       );
       const cut = await bridge.text('text', { size: 2_000_000 });
       assert.ok(cut.includes('The bridge carries at most 10 MiB') && cut.endsWith('end'));

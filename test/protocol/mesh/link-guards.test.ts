@@ -5,10 +5,12 @@ import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
 import { WebSocket, WebSocketServer } from 'ws';
-import { MAX_FRAME_BYTES } from '../../../core/src/link/channel';
+import { MAX_FRAME_BYTES, RESULT_TOO_LARGE } from '../../../core/src/link/channel';
 import { dial } from '../../../core/src/link/dial';
-import { proofOf } from '../../../core/src/link/proof';
+import { LINK_VERSION, proofOf } from '../../../core/src/link/handshake';
+import { version } from '../../../package.json';
 import { tool } from '../../rig/bare-window';
+import { homeAt } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { slow } from '../../rig/slow';
 import { freePort, scratch, until } from '../../rig/support';
@@ -17,15 +19,27 @@ describe('who gets a link', () => {
   const site = siteForEachTest();
   const hello = {
     type: 'hello',
-    version: 1,
+    version: LINK_VERSION,
     product: '1.0.0',
     role: 'window',
     nonce: 'a'.repeat(64),
   };
-  const register = { type: 'register', id: 'guest', label: 'guest', folders: [], realFolders: [] };
+  const register = (fields = {}) => ({
+    method: 'register',
+    params: {
+      id: 'guest',
+      label: 'guest',
+      folders: [],
+      realFolders: [],
+      key: 'c'.repeat(64),
+      ...fields,
+    },
+  });
+  const caller = { id: 'x', name: 'x' };
+  const call = { id: 1, method: 'callTool', params: { id: 1, name: 'run', arguments: {}, caller } };
 
-  async function rawLink(options = {}) {
-    const socket = new WebSocket(`ws://127.0.0.1:${site().port}/link`, options);
+  async function rawLink(options = {}, port = site().port) {
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/link`, options);
     await once(socket, 'open');
     socket.on('error', () => {});
     const closed = new Promise((resolve) =>
@@ -60,7 +74,7 @@ describe('who gets a link', () => {
   it('refuses a wrong token, a replayed handshake and a reflected proof', async () => {
     await site().window();
     const genuine = await provenLink();
-    genuine.send(register);
+    genuine.send(register());
     await until('the guest', async () => (await sessions()).includes('guest'));
 
     const forgeries = [
@@ -71,7 +85,7 @@ describe('who gets a link', () => {
     for (const forge of forgeries) {
       const link = await rawLink();
       link.send(forge(await link.ask(hello)));
-      link.send({ ...register, id: 'intruder' });
+      link.send(register({ id: 'intruder' }));
       assert.equal(await link.closed, 'wrong token');
     }
     assert.ok(!(await sessions()).includes('intruder'));
@@ -85,7 +99,7 @@ describe('who gets a link', () => {
         'null',
         '[]',
         '{"type":"toString"}',
-        JSON.stringify(register),
+        JSON.stringify(register()),
         JSON.stringify({ ...hello, nonce: 1 }),
       ]) {
         const link = await rawLink();
@@ -97,9 +111,9 @@ describe('who gets a link', () => {
       assert.equal(await stranger.closed, '');
 
       const member = await provenLink();
-      member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES));
+      member.socket.send(JSON.stringify(register()).padEnd(MAX_FRAME_BYTES));
       await until('a frame at the limit', async () => (await sessions()).includes('guest'));
-      member.socket.send(JSON.stringify(register).padEnd(MAX_FRAME_BYTES + 1));
+      member.socket.send(JSON.stringify(register()).padEnd(MAX_FRAME_BYTES + 1));
       await member.closed;
       await until('the guest to go', async () => (await sessions()).split('\n').length === 1);
       assert.ok((await sessions()).includes(window.id));
@@ -123,11 +137,7 @@ describe('who gets a link', () => {
       { failure: 'token' },
     );
 
-    const caller = { id: 'x', name: 'x' };
-    for (const message of [
-      { type: 'call', id: 1, name: 'run', arguments: {}, caller },
-      { type: 'list', id: 1, caller },
-    ]) {
+    for (const message of [call, { id: 1, method: 'listTools', params: { caller } }]) {
       const link = await provenLink();
       link.send(message);
       assert.match(await link.closed, /not allowed here/);
@@ -135,7 +145,7 @@ describe('who gets a link', () => {
     await until('the local window', async () => (await sessions()).includes(local.id));
     for (const id of [hub.id, local.id]) {
       const link = await provenLink();
-      link.send({ ...register, id });
+      link.send(register({ id }));
       assert.equal(await link.closed, 'that window id is taken');
     }
     assert.equal(runs, 0);
@@ -148,7 +158,7 @@ describe('who gets a link', () => {
     local.dispose();
     await until('it to leave', async () => !(await sessions()).includes(local.id));
     const link = await provenLink();
-    link.send({ ...register, id: local.id });
+    link.send(register({ id: local.id }));
     assert.equal(await link.closed, 'that window id is taken');
     const back = await site().window({ folders: [local.folder] });
     assert.equal(back.id, local.id);
@@ -163,11 +173,9 @@ describe('who gets a link', () => {
     let remote = await open();
     const isListed = async () => (await sessions()).includes(remote.id);
     async function othersAreRefused() {
-      for (const key of [undefined, 'b'.repeat(64)]) {
-        const link = await provenLink();
-        link.send({ ...register, id: remote.id, key });
-        assert.equal(await link.closed, 'that window id is taken');
-      }
+      const link = await provenLink();
+      link.send(register({ id: remote.id }));
+      assert.equal(await link.closed, 'that window id is taken');
     }
     await until('the remote window', isListed);
     await othersAreRefused();
@@ -187,21 +195,55 @@ describe('who gets a link', () => {
     await until('it to rejoin', isListed);
   });
 
-  it('lets a window link again over its own stale link, and one with no key keep its id', async () => {
+  it('lets a window link again over its own stale link, and refuses one with no key', async () => {
     await site().window();
-    for (const [id, key] of [
-      ['new', 'c'.repeat(64)],
-      ['released', undefined],
+    const [first, second, keyless] = [await provenLink(), await provenLink(), await provenLink()];
+    first.send(register());
+    await until('the first', async () => (await sessions()).includes('guest'));
+    second.send(register());
+    assert.equal(await first.closed, 'the window has linked again');
+    keyless.send(register({ id: 'other', key: undefined }));
+    assert.match(await keyless.closed, /bad key/);
+  });
+
+  it('runs no call whose cancel came with it, and reads the last message before a close', async () => {
+    let runs = 0;
+    const window = await site().window({ tools: [tool('run', () => `${++runs}`)] });
+    const channel = await dial({ ...window.record, role: 'client' }, (opened) => opened);
+    const ask = (id) => channel.request('callTool', { ...call.params, id });
+    await ask(1);
+    const cancelled = ask(2);
+    channel.notify('cancel', { id: 2, reason: 'cancelled' });
+    assert.equal((await cancelled).result.isError, true);
+    assert.equal(runs, 1);
+
+    for (let id = 3; id < 200; id++) channel.notify('unsubscribe', { id });
+    channel.notify('endClient', { clientId: caller.id });
+    channel.close('done');
+    await until('the client to end', () => !window.runtime.clients.get(caller.id));
+  });
+
+  it('ends a call whose answer is malformed or an error, and says that it ran', async () => {
+    await site().window();
+    const link = await provenLink();
+    link.send(register());
+    await until('the guest', async () => (await sessions()).includes('guest'));
+    const agent = await site().hubAgent({ query: '?session_id=guest' });
+    let response;
+    link.socket.on('message', (data) => {
+      const { id, method } = JSON.parse(data);
+      if (method === 'callTool') link.send({ id, ...response });
+    });
+    for (response of [
+      { result: {} },
+      { result: { result: { content: 1 } } },
+      { error: { code: RESULT_TOO_LARGE, message: '' } },
     ]) {
-      const [first, second] = [await provenLink(), await provenLink()];
-      first.send({ ...register, id, key });
-      await until('the first', async () => (await sessions()).includes(`${id} | guest`));
-      second.send({ ...register, id, key });
-      assert.equal(
-        await (key ? first : second).closed,
-        key ? 'the window has linked again' : 'that window id is taken',
-      );
+      const { _meta } = await agent.client.callTool({ name: 'run' });
+      assert.deepEqual(_meta, { 'vscode-mcp/error': { code: 'bad-result' } });
     }
+    response = {};
+    assert.match(await agent.error('run'), /may have run/);
   });
 
   it('joins a window with another home through a forwarded port, and tells it nothing', async () => {
@@ -239,28 +281,54 @@ describe('who gets a link', () => {
     assert.ok(!(await (await remote.connect()).text('terminal_list_sessions')).includes(hub.id));
   });
 
-  it('names both versions to a peer of another, on either side', async () => {
+  it('tells a dialer of another version its own, and the person once about an older agent', async () => {
     const hub = await site().window();
-    const link = await rawLink();
-    assert.deepEqual(await link.ask({ type: 'hello', version: 2, product: '9.9.9' }), {
-      type: 'mismatch',
-      version: 1,
-      product: require('../../../package.json').version,
-    });
-    assert.match(await link.closed, /link version 2 \(vscode-mcp 9\.9\.9\).*link version 1/);
-    hub.dispose();
-
-    const server = http.createServer();
-    new WebSocketServer({ server }).on('connection', (socket) =>
-      socket.send('{"type":"mismatch","version":2,"product":"9.9.9"}'),
-    );
-    await listen(server);
-    const window = await site().window();
-    assert.match(
-      await until('a warning', () => window.warnings[0]),
-      /link version 2 \(vscode-mcp 9\.9\.9\).*link version 1.*Update/,
-    );
+    const greet = async (fields, port = site().port) => {
+      const link = await rawLink({}, port);
+      assert.deepEqual(await link.ask({ ...hello, ...fields }), {
+        type: 'mismatch',
+        version: LINK_VERSION,
+        product: version,
+      });
+      assert.match(await link.closed, /another version/);
+    };
+    await greet({ version: 99, role: 'client', nonce: undefined });
+    await greet({ version: 1, role: 'window' });
+    assert.deepEqual(hub.warnings, []);
+    for (const port of [hub.record.port, site().port, hub.record.port])
+      await greet({ version: 1, role: 'client', features: ['library'] }, port);
+    assert.equal(hub.warnings.length, 1);
+    assert.match(hub.warnings[0], /older VS Code MCP.*Restart that agent/);
   });
+
+  for (const [theirs, forWindow, forAgent] of [
+    [1, /in that window, and reload it/, /in that window, and reload it/],
+    [99, /here, and reload this window/, /Restart the agent/],
+  ] as const) {
+    it(`says what to restart where the listener has link version ${theirs}`, async () => {
+      const server = http.createServer();
+      new WebSocketServer({ server }).on('connection', (socket) =>
+        socket
+          .on('error', () => {})
+          .send(JSON.stringify({ type: 'mismatch', version: theirs, product: '9.9.9' })),
+      );
+      await listen(server);
+      const { record, warnings } = await site().window();
+      assert.match(await until('a warning', () => warnings[0]), forWindow);
+
+      const other = JSON.stringify({ ...record, sessionId: 'other', port: site().port });
+      fs.writeFileSync(path.join(site().home, `windows/${site().port}.json`), other);
+      const { client } = await site().bridge({ args: ['--session', 'other'] });
+      const result = await client.callTool({ name: 'find_tools' });
+      assert.deepEqual(result._meta, { 'vscode-mcp/error': { code: 'other-version' } });
+      assert.match(result.content[0].text, /is of another version \(9\.9\.9, and this side is /);
+      assert.match(result.content[0].text, forAgent);
+      const env = { ...homeAt(scratch()), PATH: '/nowhere' };
+      const { stdout } = await site().cli(['doctor'], { env });
+      assert.match(/^fault Window .* another version.*/m.exec(stdout)[0], forAgent);
+      assert.match(/^fault The hub .* another version.*/m.exec(stdout)[0], forWindow);
+    });
+  }
 
   it('gives a squatter no secret and no obedience, warns once, and is the hub on another port', async () => {
     let heard = '';
@@ -279,15 +347,7 @@ describe('who gets a link', () => {
           proof: 'b'.repeat(64),
         };
         socket.send(JSON.stringify(forged));
-        socket.send(
-          JSON.stringify({
-            type: 'call',
-            id: 1,
-            name: 'run',
-            arguments: {},
-            caller: { id: 'x', name: 'x' },
-          }),
-        );
+        socket.send(JSON.stringify(call));
       });
     });
     await listen(server);

@@ -126,6 +126,23 @@ describe('the relay', () => {
     await reached(agent, window);
   });
 
+  it('tells the person once what to update where the relay is of another version', async () => {
+    const window = await laptop().window();
+    const relay = new Relay(assert.fail, () => {}, new StateFolder(laptop().home));
+    let opens = 0;
+    const relayed = new RelayedWindow(
+      window.runtime.mesh,
+      async (command, greeting: object) =>
+        command === COMMANDS.open && (opens++, relay.open({ ...greeting, version: 99 })),
+    );
+    laptop().defer(() => [relayed, relay].forEach((end) => end.dispose()));
+    relayed.start();
+    await until('a warning', () => window.warnings[0]);
+    await until('more tries', () => (relayed.onReady(), opens > 2));
+    assert.equal(window.warnings.length, 1);
+    assert.match(window.warnings[0], /another version.*both machines, and reload this window/);
+  });
+
   it('leaves a window that is paired with the same hub to its own link', async () => {
     const local = await laptop().window();
     const { window, ends, startRelay } = await remote({

@@ -3,10 +3,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findEditors } from '../../../core/src/cli/editors';
 import { CLIENTS } from '../../../core/src/connect';
-import { launcherCommand, launcherScript, separateNode } from '../../../core/src/connect/launcher';
+import {
+  installLauncher,
+  launcherCommand,
+  launcherPath,
+  launcherScript,
+  separateNode,
+} from '../../../core/src/connect/launcher';
 import { checkLauncher } from '../../../core/src/doctor/files';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { programThatPrints } from '../../rig/platform';
+import { version } from '../../../package.json';
 import { scratch } from '../../rig/support';
 
 describe("where a client's file is", () => {
@@ -38,6 +45,30 @@ describe("where a client's file is", () => {
       path.basename(CLIENTS.opencode.file({ home, env: {}, platform: 'linux' })),
       'opencode.jsonc',
     );
+  });
+});
+
+describe('a launcher that is already there', () => {
+  const bundle = path.join(scratch({ 'cli.cjs': 'ours' }), 'cli.cjs');
+  async function afterInstalling(
+    versionLine,
+    present: object = { 'bin/vscode-mcp.cjs': 'theirs' },
+  ) {
+    const state = new StateFolder(scratch({ 'bin/other': '', ...present }));
+    const script = launcherScript('node', state.root).replace(`vscode-mcp ${version}`, versionLine);
+    fs.writeFileSync(launcherPath(state, process.platform), script);
+    await installLauncher(state, bundle);
+    return state.readText('bin/vscode-mcp.cjs');
+  }
+
+  it('stays if it is newer and whole', async () => {
+    assert.equal(await afterInstalling('vscode-mcp 99.0.0'), 'theirs');
+    assert.equal(await afterInstalling('vscode-mcp 99.0.0', {}), 'ours');
+  });
+
+  it('is replaced if it is as old, older or names no version', async () => {
+    for (const line of [`vscode-mcp ${version}`, 'vscode-mcp 0.0.9', ''])
+      assert.equal(await afterInstalling(line), 'ours');
   });
 });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { requestIdIn } from '../../../core/src/mcp/stdio';
+import { requestIdIn } from '../../../core/src/endpoint/stdio';
 import { rankTools } from '../../../core/src/tools/tool-search';
 
 describe("the bridge's input", () => {

@@ -1,15 +1,13 @@
 import { DisposableStore, firstChars, processHasEnded } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
+import { serveStdio } from '../../endpoint/stdio';
 import { INSTRUCTIONS } from '../../mcp/instructions';
 import { McpServer } from '../../mcp/mcp-server';
-import { stdioTransport } from '../../mcp/stdio';
-import { fitForStdio, fitReplyForStdio } from '../../mcp/stdio-results';
 import { LocalMesh } from '../../mesh/local-mesh';
 import { directoryAmong } from '../../mesh/routing';
-import { MAX_CLIENT_NAME, type Caller, type CatalogEntry, type ToolService } from '../../service';
+import { MAX_CLIENT_NAME, type Caller, type CatalogEntry } from '../../service';
 import { readLastTools } from '../../state/last-tools';
 import { StateFolder } from '../../state/state-folder';
-import { serveBeside } from '../../stateless/beside';
 import { StatelessServer } from '../../stateless/stateless-server';
 import { placeOf } from '../client';
 
@@ -26,23 +24,9 @@ export async function bridge({
 }): Promise<void> {
   const state = new StateFolder();
   const store = new DisposableStore();
-  const mesh = store.add(new LocalMesh(state));
+  const mesh = store.add(new LocalMesh(state, (caller) => offlineTools(state, caller)));
   mesh.watch();
-  const { router } = mesh;
-  const service: ToolService = {
-    listTools: async (caller) => {
-      const entries = await router.listTools(caller);
-      return entries.length > 0 ? entries : offlineTools(state, caller);
-    },
-    callTool: async (request) => fitForStdio(request.name, await router.callTool(request)),
-    subscribe: (caller, listener) => router.subscribe(caller, listener),
-    endClient: (id) => router.endClient(id),
-    onDidChangeTools: router.onDidChangeTools,
-    library: {
-      request: async (request) => fitReplyForStdio(await router.library.request(request)),
-      watch: (caller, uri, listener) => router.library.watch(caller, uri, listener),
-    },
-  };
+  const service = mesh.router;
 
   const id = randomUUID();
   const place = placeOf(session);
@@ -60,7 +44,7 @@ export async function bridge({
     asksForRoots: 'if offered',
   });
   const stateless = store.add(new StatelessServer({ service, instructions: INSTRUCTIONS }));
-  store.defer(() => router.endClient(id));
+  store.defer(() => service.endClient(id));
   store.defer(() => void server.close());
 
   const exit = (): void => {
@@ -71,7 +55,7 @@ export async function bridge({
   process.stdin.on('end', exit).on('error', exit);
   process.on('SIGINT', exit).on('SIGTERM', exit);
   onParentExit(exit);
-  await server.connect(serveBeside(stdioTransport(), stateless, caller), () => {
+  await server.connect(serveStdio(stateless, caller), () => {
     store.add(service.onDidChangeTools(() => server.notifyToolsChanged()));
     store.add(server.subscribe());
   });
