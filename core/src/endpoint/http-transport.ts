@@ -1,8 +1,8 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { errorResult, RecentMap } from '@vscode-mcp/kit';
+import { RecentMap } from '@vscode-mcp/kit';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { mayHaveRun } from '../service';
+import { mayHaveRun, resultOfError } from '../service';
 import { EventStream } from './event-stream';
 import { Exchange, requestOf, type OpenRequest } from './exchange';
 import { HttpError } from './http-error';
@@ -116,6 +116,6 @@ export class HttpTransport implements Transport {
 
 function interrupted({ id, isCall }: OpenRequest, cause: string): JSONRPCMessage {
   return isCall
-    ? { jsonrpc: '2.0', id, result: { ...errorResult(mayHaveRun(cause)) } }
+    ? { jsonrpc: '2.0', id, result: { ...resultOfError(mayHaveRun(cause)) } }
     : { jsonrpc: '2.0', id, error: { code: ErrorCode.ConnectionClosed, message: cause } };
 }

@@ -3,9 +3,15 @@ import {
   type JSONRPCMessage,
   type JSONRPCRequest,
 } from '@modelcontextprotocol/sdk/types.js';
-import { errorResult } from '@vscode-mcp/kit';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { failure, mayHaveRun, type AbortReason, type Caller, type Failure } from '../service';
+import {
+  failure,
+  mayHaveRun,
+  resultOfError,
+  type AbortReason,
+  type Caller,
+  type Failure,
+} from '../service';
 import { sha256 } from '../state/sha256';
 import { readEnvelope, revisionOf, type Envelope } from '../stateless/envelope';
 import { stamp, StatelessServer } from '../stateless/stateless-server';
@@ -56,7 +62,7 @@ export class StatelessPosts {
     // A stream that ends with no answer makes its client try again, which suits all but a call.
     const close = (): void => {
       const cause = 'The editor window that served this connection has closed.';
-      const result = stamp(method, { ...errorResult(mayHaveRun(cause)) });
+      const result = stamp(method, { ...resultOfError(mayHaveRun(cause)) });
       end(method === 'tools/call' ? { result } : undefined, 'disconnected');
     };
     this.lastWords.add(close);

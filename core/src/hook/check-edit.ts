@@ -5,7 +5,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { textOf, withClient } from '../cli/client';
 import { resolvePath } from '../pipeline/workspace-paths';
-import { isUnknownTool, PAUSED } from '../service';
+import { errorCodeOf } from '../service';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
 import { readDiagnostics, type Diagnostics } from './diagnostics-text';
@@ -89,8 +89,8 @@ async function surveyOf(holding: Holding, { client, deadline }: Options): Promis
 function isNothingToCheck(result: ToolResult): boolean {
   const text = textOf(result);
   return (
-    isUnknownTool(result) ||
-    text === PAUSED ||
+    errorCodeOf(result) === 'unknown-tool' ||
+    errorCodeOf(result) === 'paused' ||
     / (does not exist|is disabled by|is unknown)/.test(text)
   );
 }

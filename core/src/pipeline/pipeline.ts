@@ -1,11 +1,11 @@
 import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
-import { cutMiddle, errorResult, messageOf, realPath } from '@vscode-mcp/kit';
+import { cutMiddle, messageOf, realPath } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
 import { Activity } from '../record/activity';
 import type { TrackedCall } from '../record/tracked-call';
 import type { RegisteredTool } from '../registry/registered-tool';
-import { mayHaveRun, type AbortReason, type CallRequest } from '../service';
+import { mayHaveRun, resultOfError, type AbortReason, type CallRequest } from '../service';
 import { StateFolder } from '../state/state-folder';
 import { liveRecords } from '../state/window-records';
 import { checkArguments } from './arguments';
@@ -55,7 +55,10 @@ export class Pipeline {
       if (error instanceof Refusal) tracked.decision = error.decision;
       const { aborted, reason } = request.signal;
       const failure = error instanceof Refusal ? 'refused' : 'error';
-      const result = errorResult(cutMiddle(messageOf(error), this.settings.value.maxOutputBytes));
+      const result = resultOfError(
+        error,
+        cutMiddle(messageOf(error), this.settings.value.maxOutputBytes),
+      );
       if (aborted) this.activity.end(tracked, reason as AbortReason, { content: [] });
       else this.activity.end(tracked, failure, result);
       return result;
@@ -78,7 +81,7 @@ export class Pipeline {
       const abort = (): void => {
         stopListening();
         const { aborted, reason } = request.signal;
-        reject(aborted ? reason : new Error(mayHaveRun(`The provider "${owner.id}" has stopped.`)));
+        reject(aborted ? reason : mayHaveRun(`The provider "${owner.id}" has stopped.`));
         controller.abort(aborted ? reason : 'disconnected');
       };
       request.signal.addEventListener('abort', abort);

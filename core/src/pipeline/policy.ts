@@ -14,7 +14,7 @@ import {
 } from '../ports';
 import type { RecordedDecision } from '../record/entry';
 import { parseRules, type CommandRule } from '../rules/rule';
-import { PAUSED } from '../service';
+import { CallError, PAUSED } from '../service';
 import type { Allowance } from '../state/allowances';
 import { Decisions } from '../state/decisions';
 import { Pause } from '../state/pause';
@@ -26,12 +26,12 @@ import { isInGitFolder, isInWorkspace } from './workspace-bounds';
 import { displayPath } from './workspace-paths';
 
 /** The person, or their settings, said no. */
-export class Refusal extends Error {
+export class Refusal extends CallError {
   constructor(
     readonly decision: RecordedDecision,
     message: string,
   ) {
-    super(message);
+    super(decision === 'paused' || decision === 'disabled' ? decision : 'refused', message);
   }
 }
 

@@ -14,11 +14,11 @@ import {
   type Watched,
   type Workspace,
 } from '../ports';
-import { WindowService } from '../serving/window-service';
 import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { STAMP } from '../state/writers';
 import { WindowIdentity } from './identity';
+import { ThisWindow } from './this-window';
 
 /** The window's own endpoint, and the record that says how to reach it. */
 @injectable()
@@ -27,7 +27,7 @@ export class WindowEndpoint {
   private readonly writes = new Turns();
 
   constructor(
-    @inject(WindowService) private readonly window: WindowService,
+    @inject(ThisWindow) private readonly window: ThisWindow,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
     @inject(StateFolder) private readonly state: StateFolder,
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
@@ -39,13 +39,14 @@ export class WindowEndpoint {
   async start(onListening?: (port: number) => void): Promise<void> {
     // New each time: whoever held the port in between may have been sent the old one.
     const token = newSecret();
-    const { service } = this.window;
+    const { service, warnOnce } = this.window;
     const { slot } = this.identity;
     const links = this.store.add(
       new LinkListener({
         identity: slot.id,
         tokenFor: (role) => (role === 'client' ? token : undefined),
         onLink: (channel) => serve(channel, service),
+        warnOnce,
       }),
     );
     const endpoint = new Endpoint({
