@@ -1,11 +1,10 @@
-import type { Content, ToolResult } from '@vscode-mcp/api';
-import { cutMiddle, messageOf } from '@vscode-mcp/kit';
+import type { ToolResult } from '@vscode-mcp/api';
+import { messageOf } from '@vscode-mcp/kit';
+import { capText, STATUS_ALLOWANCE_BYTES } from '../mcp/cap-text';
 import { resultProblem } from '../mcp/shapes';
 import type { ToolListing } from '../service';
 import { capResources, capStructured } from './cap-data';
 
-/** Lets a tool that has cut its own output to the cap add status lines. */
-const STATUS_ALLOWANCE_BYTES = 1024;
 /** What cannot be cut, such as images, must still fit in one message between windows. */
 export const MAX_RESULT_BYTES = 60 * 1024 * 1024;
 
@@ -54,26 +53,4 @@ export function isSmallText(
     Object.keys(block).length === 2 &&
     6 * block.text.length < maxBytes - STATUS_ALLOWANCE_BYTES
   );
-}
-
-/** Keeps the first and the last half of the budget, across however many text blocks. */
-export function capText(
-  content: readonly Content[],
-  maxBytes: number,
-  advice: string,
-): readonly Content[] {
-  const texts = content.filter((block) => block.type === 'text');
-  const size = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  if (size <= maxBytes + STATUS_ALLOWANCE_BYTES) return content;
-
-  const text = cutMiddle(
-    texts.map((block) => block.text).join('\n'),
-    maxBytes,
-    (cutBytes) =>
-      `[output truncated at ${maxBytes} bytes: ${cutBytes} bytes cut from the middle. ${advice}]`,
-  );
-  return content.flatMap((block): Content[] => {
-    if (block.type !== 'text') return [block];
-    return block === texts[0] ? [{ ...block, text }] : [];
-  });
 }
