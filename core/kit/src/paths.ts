@@ -42,9 +42,7 @@ export function workingDirectory(call: CallContext, cwd?: string): string {
   throw new Error(`The cwd ${directory} ${problem}. Give an existing directory${choices}.`);
 }
 
-function defaultDirectory({ client, ...call }: CallContext): string {
-  // An earlier host gives only `folders`.
-  const folders = call.projectFolders ?? call.folders;
+function defaultDirectory({ client, projectFolders: folders }: CallContext): string {
   if (folders.length > 1 && client.directory !== undefined) {
     const agentDirectory = realPath(client.directory);
     const [deepest] = folders

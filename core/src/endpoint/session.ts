@@ -14,22 +14,19 @@ export interface SessionOptions {
   readonly directoryOf?: (roots: readonly string[]) => string | undefined;
 }
 
-/** In place of a UUID's version, where a released hub also takes it. */
-const ROOTS_MARK = { at: 14, digit: '8' };
+const HAS_ROOTS = '.roots';
 
 /** The id carries the client's name and whether it has roots, so that any hub can take the session up. */
 export function newSessionId(clientName: string, hasRoots = false): string {
   const name = Buffer.from(firstChars(clientName, MAX_CLIENT_NAME) || 'unnamed').toString(
     'base64url',
   );
-  const id = [...randomUUID()];
-  if (hasRoots) id[ROOTS_MARK.at] = ROOTS_MARK.digit;
-  return `${id.join('')}.${name}`;
+  return `${randomUUID()}.${name}${hasRoots ? HAS_ROOTS : ''}`;
 }
 
 /** Who is calling, from a session id of ours and the query of the client's URL. */
 export function callerOf(sessionId: string, query: URLSearchParams): Caller | undefined {
-  const [, id, name] = /^([\da-f-]{36})\.([\w-]{1,400})$/.exec(sessionId) ?? [];
+  const [, id, name] = /^([\da-f-]{36})\.([\w-]{1,400})(\.roots)?$/.exec(sessionId) ?? [];
   if (!id || !name) return undefined;
   return { id, name: Buffer.from(name, 'base64url').toString(), ...placeIn(query) };
 }
@@ -42,7 +39,7 @@ export function placeIn(query: URLSearchParams): Pick<Caller, 'pin' | 'directory
   return {
     pin: query.get('session_id') || undefined,
     directory: query.get('cwd') || undefined,
-    without: query.getAll('without'),
+    without: query.getAll('without').flatMap((each) => each.split(',')),
   };
 }
 
@@ -70,7 +67,7 @@ export class Session {
       service,
       instructions,
       heartbeatMs,
-      asksForRoots: !isPlaced && id[ROOTS_MARK.at] === ROOTS_MARK.digit ? 'always' : undefined,
+      asksForRoots: !isPlaced && id.endsWith(HAS_ROOTS) ? 'always' : undefined,
       caller: (_name, roots) => (roots ? { ...caller, directory: directoryOf?.(roots) } : caller),
     });
     // The handlers are in place when this returns.

@@ -18,7 +18,7 @@ export interface Plan {
   preview?(): Promise<readonly FileEdit[]>;
 }
 
-/** A provider built for an earlier host may have members of its own under these names. */
+/** A provider may be plain JavaScript, so no member's type is taken on trust. */
 export function planOf(prepared: Preparation, { tool }: RegisteredTool, input: Arguments): Plan {
   const commands = [...listOf(prepared.commands), prepared].flatMap((each) =>
     typeof each?.command === 'string' ? [{ command: each.command, ...surroundingsOf(each) }] : [],

@@ -99,7 +99,7 @@ export class TrackedCall {
     return this.text.length <= MAX_OUTPUT ? safe : `[earlier output not kept]\n${safe}`;
   }
 
-  /** From the arguments too: a provider built for an earlier host declares none. */
+  /** From the arguments too: a provider need not declare them in its plan. */
   private secretValues(): string[] {
     const values = [...(this.plan?.commands ?? []), this.plan?.given ?? {}].flatMap(
       ({ env = {}, stdin = '' }) => [...Object.values(env).map(String), stdin],
