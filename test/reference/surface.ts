@@ -1,9 +1,7 @@
-// All that programs rely on, as flat facts: `<thing>[/<part>][ <aspect>]` and a value.
-import { once } from 'node:events';
+// What the user docs promise to programs, as flat facts: `<thing>[/<part>][ <aspect>]` and a value.
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
-import { WebSocket } from 'ws';
 import { runCli } from '../rig/cli';
 import { root } from '../rig/support';
 import { manifests, settingsOf } from './product';
@@ -22,7 +20,7 @@ export async function currentSurface(groups, window) {
       ...tools.flatMap(toolFacts),
       ...manifests().flatMap(manifestFacts),
       ...(await commandLineFacts()),
-      ...(await unlistedFacts(window)),
+      ...(await routeFacts(window)),
     ].sort(),
   );
 }
@@ -97,9 +95,8 @@ function apiFacts() {
   });
 }
 
-/** What no list names is tried: the routes of a window and of the hub, and the doctor's own tool. */
-async function unlistedFacts(window) {
-  const { record, editor } = window;
+/** No list names the routes of a window and of the hub, so they are tried. */
+async function routeFacts({ record, editor }) {
   const facts = [];
   for (const [door, port, token] of [
     ['window', record.port, record.token],
@@ -111,13 +108,8 @@ async function unlistedFacts(window) {
       await body?.cancel();
       facts.push([`route ${door} ${method} /mcp`, status !== 404 && status !== 405]);
     }
-    const socket = new WebSocket(`ws://127.0.0.1:${port}/link`);
-    await once(socket, 'open');
-    socket.close();
-    facts.push([`route ${door} /link`, true]);
   }
-  const { isError } = await (await window.connect()).call('terminal_check_pty');
-  return [...facts, ['tool terminal_check_pty', !isError]];
+  return facts;
 }
 
 async function commandLineFacts() {
