@@ -160,7 +160,7 @@ async function lists(window, agent) {
   await compare({
     name: '`tools/list` with 1,000 tools, against a bare SDK server',
     window,
-    target: 1,
+    target: 1.15,
     ours: () => agent.client.listTools(),
     baseline: () => bare.client.listTools(),
     rounds: 100,

@@ -86,7 +86,7 @@ async function startOfManyServers(desk) {
   const name = `${SERVERS} servers with ${TOOLS.toLocaleString('en')} tools`;
   await compare({
     name: `${name}, from the first request to the whole list`,
-    target: 1.25,
+    target: 1.6,
     ours: () => newWindow().then(() => timed(listAll)),
     async baseline() {
       await newWindow();

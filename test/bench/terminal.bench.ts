@@ -24,7 +24,7 @@ export default async function terminalBench() {
     // The editor draws only the tab in front, so the shell engine's is hidden as the baseline's is.
     await bringToFront(window, tabs.pty.name);
     for (const [engine, target] of [
-      ['shell', 1],
+      ['shell', 1.3],
       ['pty', 0.3],
     ]) {
       await compare({

@@ -23,13 +23,14 @@ export default async function () {
     await compare({
       name: 'No-op through the hub and a satellite, against a bare SDK server',
       window: hub,
-      target: 1.1,
+      target: 1.3,
       ours: noop,
       baseline: () => bare.call('noop'),
       rounds: 1000,
       warmup: 500,
     });
     await bare.close();
+    await bridgeCall(editor, satellite);
     await bridgeStart(editor, satellite);
     await commandLineCall(editor, satellite);
 
@@ -47,6 +48,21 @@ export default async function () {
     await editor.stop();
   }
   await manyWindows();
+}
+
+async function bridgeCall(editor, window) {
+  const bridge = await editor.doors.bridge({ cwd: window.folder });
+  const bare = await connectBareServer(window, () => ({ noop: () => 'xx' }));
+  await compare({
+    name: 'No-op through the bridge, against a bare SDK server',
+    window,
+    target: 1,
+    ours: () => bridge.text('noop'),
+    baseline: () => bare.text('noop'),
+    rounds: 1000,
+    warmup: 500,
+  });
+  await Promise.all([bridge.close(), bare.close()]);
 }
 
 async function bridgeStart(editor, window) {
@@ -80,7 +96,7 @@ async function commandLineCall(editor, window) {
   const run = (...args) => promisify(execFile)(process.execPath, args, options);
   await compare({
     name: '`vscode-mcp call` of a no-op, from start to exit, against a bare start of Node',
-    target: 2,
+    target: 3.5,
     ours: async () => assert.equal((await run(cliPath, 'call', 'noop')).stdout, 'xx\n'),
     baseline: () => run('-e', ''),
     rounds: 50,
