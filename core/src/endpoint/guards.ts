@@ -1,17 +1,7 @@
 // Loopback is shared by every user of the machine, and any web page can send to it.
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { sameSecret } from '../state/secrets';
 import { HttpError } from './http-error';
-
-export function newSecret(): string {
-  return randomBytes(32).toString('hex');
-}
-
-/** The length of our secrets is no secret. */
-export function sameSecret(given: string, expected: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
-  return a.length === b.length && timingSafeEqual(a, b);
-}
 
 export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);

@@ -8,7 +8,7 @@ import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { McpServer } from '../mcp/mcp-server';
 import { MAX_CLIENT_NAME, MAX_REQUEST_BYTES, type ToolService } from '../service';
-import { sameSecret } from './guards';
+import { sameSecret } from '../state/secrets';
 import { HttpError } from './http-error';
 
 export const MAX_SOCKETS = 100;

@@ -1,6 +1,6 @@
 import { errorCode, messageOf } from '@vscode-mcp/kit';
 import { WebSocket } from 'ws';
-import { newSecret, sameSecret } from '../endpoint/guards';
+import { newSecret, sameSecret } from '../state/secrets';
 import { Channel, MAX_FRAME_BYTES } from './channel';
 import {
   describeMismatch,

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import { newSecret, sameSecret } from '../endpoint/guards';
 import { HttpError } from '../endpoint/http-error';
+import { newSecret, sameSecret } from '../state/secrets';
 import { Channel, MAX_FRAME_BYTES } from './channel';
 import {
   describeMismatch,

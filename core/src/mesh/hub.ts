@@ -14,12 +14,13 @@ import type { ToolService } from '../service';
 import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-records';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
+import type { WindowInfo } from '../state/window-records';
 import { listSlots } from '../state/window-slot';
 import { STAMP } from '../state/writers';
 import { expectLocalWindows } from './known-windows';
 import { REJOIN_MS, Roster } from './roster';
 import { Router } from './router';
-import { directoryAmong, type WindowInfo } from './routing';
+import { directoryAmong } from './routing';
 
 export const OWN_WINDOW = Symbol('OwnWindow');
 

@@ -3,10 +3,9 @@ import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, realPath } from '@vscode-mcp/kit';
 import { hubRecords } from '../state/hub-records';
 import type { StateFolder } from '../state/state-folder';
-import { isStringArray, liveRecords } from '../state/window-records';
+import { isStringArray, liveRecords, type WindowInfo } from '../state/window-records';
 import { listSlots } from '../state/window-slot';
 import { REJOIN_MS, RELOAD_MS, type Roster } from './roster';
-import type { WindowInfo } from './routing';
 
 export interface KnownWindow extends WindowInfo {
   /** Its own endpoint; for a remote window, its hub's. */

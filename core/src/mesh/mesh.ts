@@ -3,10 +3,10 @@ import { inject, injectable } from 'tsyringe';
 import { dial, DialError } from '../link/dial';
 import { PERSON, SETTINGS, type Person, type Settings, type Watched } from '../ports';
 import { hubRecordName, readHubRecord } from '../state/hub-records';
+import type { WindowInfo } from '../state/window-records';
 import { explain, explainStandIn, hostOf, mayBeHub } from './address';
 import { Hub, OWN_WINDOW, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';
-import type { WindowInfo } from './routing';
 import { joinHub } from './satellite';
 import { atOwnPort, awaitPort } from './stand-in';
 

@@ -1,7 +1,7 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { Emitter } from '@vscode-mcp/kit';
 import type { ToolService } from '../service';
-import type { WindowInfo } from './routing';
+import type { WindowInfo } from '../state/window-records';
 
 /** How long a window that has left may take to come back from a reload. */
 export const RELOAD_MS = 15_000;

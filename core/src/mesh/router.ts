@@ -13,16 +13,10 @@ import {
   type Notification,
   type ToolService,
 } from '../service';
+import type { WindowInfo } from '../state/window-records';
 import { REJOIN_MS, type Member, type Roster } from './roster';
 import { LIST_WAIT_MS, RoutedLibrary } from './routed-library';
-import {
-  callerFor,
-  describeWindows,
-  matchWindows,
-  route,
-  type Wanted,
-  type WindowInfo,
-} from './routing';
+import { callerFor, describeWindows, matchWindows, route, type Wanted } from './routing';
 
 export interface RouterOptions {
   /** Brings the roster up to date, where nothing pushes its changes. */

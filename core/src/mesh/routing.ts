@@ -3,17 +3,7 @@ import { inert, isInside, realPath } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Caller } from '../service';
-
-export interface WindowInfo {
-  readonly id: string;
-  readonly label: string;
-  readonly folders: readonly string[];
-  /** The same with symlinks resolved, on the window's own machine. */
-  readonly realFolders: readonly string[];
-  /** Whether it is on the machine that is routing. */
-  readonly isLocal: boolean;
-  readonly isHub?: boolean;
-}
+import type { WindowInfo } from '../state/window-records';
 
 export interface Wanted {
   /** The call's `session_id`, else the connection's pin. */

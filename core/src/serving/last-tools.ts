@@ -1,7 +1,7 @@
 import { inject, injectable } from 'tsyringe';
 import { Policy } from '../pipeline/policy';
 import { Registry } from '../registry/registry';
-import { writeLastTools } from '../state/last-tools';
+import { writeLastTools } from '../mcp/last-tools';
 import { StateFolder } from '../state/state-folder';
 
 /** Keeps the list that a bridge shows while no editor is open. */

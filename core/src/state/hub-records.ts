@@ -1,6 +1,5 @@
-import type { WindowInfo } from '../mesh/routing';
 import type { StateFolder } from './state-folder';
-import { isStringArray } from './window-records';
+import { isStringArray, type WindowInfo } from './window-records';
 import { STAMP, writerOf, type Stamp } from './writers';
 
 /** `hubs/<port>.json`: which window is the hub, and the windows that only it can reach. */

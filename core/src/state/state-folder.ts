@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, watch } from 
 import { chmod, link, mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { newSecret } from '../endpoint/guards';
+import { newSecret } from './secrets';
 
 export type TokenName = 'hub-token' | 'link-token' | 'machine-key';
 

@@ -2,6 +2,17 @@ import { linkSync, renameSync } from 'node:fs';
 import type { StateFolder } from './state-folder';
 import { writerOf, type Stamp } from './writers';
 
+export interface WindowInfo {
+  readonly id: string;
+  readonly label: string;
+  readonly folders: readonly string[];
+  /** The same with symlinks resolved, on the window's own machine. */
+  readonly realFolders: readonly string[];
+  /** Whether it is on the machine that is routing. */
+  readonly isLocal: boolean;
+  readonly isHub?: boolean;
+}
+
 /** `windows/<port>.json`: how to reach a window. */
 export interface WindowRecord extends Stamp {
   readonly version: 1;

@@ -1,8 +1,9 @@
 import type { Arguments, Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, errorResult } from '@vscode-mcp/kit';
 import { IsNotEmpty, IsObject, IsOptional, IsString } from 'class-validator';
-import { describeWindows, type WindowInfo } from '../mesh/routing';
+import { describeWindows } from '../mesh/routing';
 import { LIST_SESSIONS, type ToolListing } from '../service';
+import type { WindowInfo } from '../state/window-records';
 import { rankTools } from './tool-search';
 
 const MAX_FOUND = 10;

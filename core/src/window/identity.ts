@@ -1,9 +1,10 @@
 import { inert } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { localWindow } from '../mesh/known-windows';
-import { matchWindows, type WindowInfo } from '../mesh/routing';
+import { matchWindows } from '../mesh/routing';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
 import { StateFolder } from '../state/state-folder';
+import type { WindowInfo } from '../state/window-records';
 import { WindowSlot } from '../state/window-slot';
 
 /** Which window this is. */

@@ -4,10 +4,10 @@ import { inject, injectable } from 'tsyringe';
 import { Clients } from '../clients/clients';
 import { Notifications } from '../clients/notifications';
 import { Endpoint } from '../endpoint/endpoint';
-import { newSecret } from '../endpoint/guards';
 import { SocketClients } from '../endpoint/socket-clients';
 import { checkTool, type ToolOwner } from '../registry/registered-tool';
 import { LocalServices } from '../serving/local-service';
+import { newSecret } from '../state/secrets';
 
 /** Opens providers' own endpoints. Each knows its fixed tools, and has no way to the registry. */
 @injectable()

@@ -1,7 +1,6 @@
 import type { Event } from '@vscode-mcp/api';
 import { inject, injectable } from 'tsyringe';
 import type { OwnWindow } from '../mesh/hub';
-import type { WindowInfo } from '../mesh/routing';
 import {
   LOG,
   PERSON,
@@ -17,6 +16,7 @@ import type { ToolService } from '../service';
 import { WindowService } from '../serving/window-service';
 import { Pause } from '../state/pause';
 import { StateFolder } from '../state/state-folder';
+import type { WindowInfo } from '../state/window-records';
 import { WindowIdentity } from './identity';
 
 /** All that the mesh knows of the window that it runs in. */

@@ -1,7 +1,6 @@
 import { DisposableStore, messageOf, Turns } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Endpoint } from '../endpoint/endpoint';
-import { newSecret } from '../endpoint/guards';
 import { LinkListener } from '../link/link-listener';
 import { serve } from '../link/serve';
 import { INSTRUCTIONS } from '../mcp/instructions';
@@ -14,6 +13,7 @@ import {
   type Watched,
   type Workspace,
 } from '../ports';
+import { newSecret } from '../state/secrets';
 import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { STAMP } from '../state/writers';

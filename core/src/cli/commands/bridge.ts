@@ -6,7 +6,7 @@ import { McpServer } from '../../mcp/mcp-server';
 import { LocalMesh } from '../../mesh/local-mesh';
 import { directoryAmong } from '../../mesh/routing';
 import { MAX_CLIENT_NAME, type Caller, type CatalogEntry } from '../../service';
-import { readLastTools } from '../../state/last-tools';
+import { readLastTools } from '../../mcp/last-tools';
 import { StateFolder } from '../../state/state-folder';
 import { StatelessServer } from '../../stateless/stateless-server';
 import { placeOf } from '../client';

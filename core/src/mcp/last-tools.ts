@@ -1,6 +1,6 @@
-import { listingProblem } from '../mcp/shapes';
+import { listingProblem } from './shapes';
 import type { ToolListing } from '../service';
-import type { StateFolder } from './state-folder';
+import type { StateFolder } from '../state/state-folder';
 
 const FILE = 'last-tools.json';
 
