@@ -29,7 +29,7 @@ import { Registry } from './registry/registry';
 import { Runtime } from './runtime';
 import { LastTools } from './serving/last-tools';
 import { LocalServices } from './serving/local-service';
-import { WindowLibrary } from './serving/window-library';
+import { WindowResourcesAndPrompts } from './serving/window-resources';
 import { WindowService } from './serving/window-service';
 import { Decisions } from './state/decisions';
 import { Pause } from './state/pause';
@@ -68,7 +68,7 @@ const PARTS: readonly (new (...dependencies: never[]) => object)[] = [
   ThisWindow,
   WindowEndpoint,
   WindowIdentity,
-  WindowLibrary,
+  WindowResourcesAndPrompts,
   WindowService,
 ];
 

@@ -26,13 +26,13 @@ export interface ToolService {
   subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable;
   endClient(clientId: string): void;
   /** Missing where only tools are served. */
-  readonly library?: Library;
+  readonly resourcesAndPrompts?: ResourcesAndPrompts;
 }
 
 /** Resources, prompts and the completion of their arguments. */
-export interface Library {
+export interface ResourcesAndPrompts {
   /** Never rejects. */
-  request(request: LibraryRequest): Promise<Reply>;
+  request(request: ResourceOrPromptRequest): Promise<Reply>;
   /** Delivers the updates of one resource or, with no URI, the changes of the lists. */
   watch(
     caller: Caller,
@@ -76,12 +76,12 @@ export interface CallRequest extends Work {
   onAct?(): void;
 }
 
-export interface LibraryRequest extends Work {
-  readonly method: LibraryMethod | typeof CHECK_WATCHES;
+export interface ResourceOrPromptRequest extends Work {
+  readonly method: ResourceOrPromptMethod | typeof CHECK_WATCHES;
   readonly params: Arguments;
 }
 
-export const LIBRARY_METHODS = [
+export const RESOURCE_AND_PROMPT_METHODS = [
   'resources/list',
   'resources/templates/list',
   'resources/read',
@@ -89,13 +89,13 @@ export const LIBRARY_METHODS = [
   'prompts/get',
   'completion/complete',
 ] as const;
-export type LibraryMethod = (typeof LIBRARY_METHODS)[number];
+export type ResourceOrPromptMethod = (typeof RESOURCE_AND_PROMPT_METHODS)[number];
 
 /** Ours, and no client's. It fails if a watch of one of `uris` is over the window's limit. */
 export const CHECK_WATCHES = 'watches/check';
 
-export function isLibraryMethod(method: string): method is LibraryMethod {
-  return (LIBRARY_METHODS as readonly string[]).includes(method);
+export function isResourceOrPromptMethod(method: string): method is ResourceOrPromptMethod {
+  return (RESOURCE_AND_PROMPT_METHODS as readonly string[]).includes(method);
 }
 
 export interface List {
@@ -104,7 +104,7 @@ export interface List {
   readonly key: string;
 }
 
-export const LISTS: Partial<Record<LibraryMethod, List>> = {
+export const LISTS: Partial<Record<ResourceOrPromptMethod, List>> = {
   'resources/list': { field: 'resources', key: 'uri' },
   'resources/templates/list': { field: 'resourceTemplates', key: 'uriTemplate' },
   'prompts/list': { field: 'prompts', key: 'name' },

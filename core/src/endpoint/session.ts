@@ -92,7 +92,7 @@ export class Session {
     this.transport.listen(response);
     this.streams++;
     if (this.missedToolChange) this.toolsChanged();
-    if (this.isTakenUp) this.server.notifyLibraryChanged();
+    if (this.isTakenUp) this.server.notifyResourcesAndPromptsChanged();
     this.isTakenUp = false;
     const subscription = this.server.subscribe();
     response.once('close', () => {

@@ -20,12 +20,12 @@ import {
 } from 'class-validator';
 import {
   CHECK_WATCHES,
-  LIBRARY_METHODS,
+  RESOURCE_AND_PROMPT_METHODS,
   type AbortReason,
   type Caller,
   type CatalogEntry,
   type Failure,
-  type LibraryRequest,
+  type ResourceOrPromptRequest,
   type ToolListing,
 } from '../service';
 import { assertFits, Fits, Hex, parseObject, WindowId } from './validate';
@@ -88,7 +88,7 @@ class CallTool extends Work {
 }
 
 class ResourceOrPrompt extends Work {
-  @IsIn([...LIBRARY_METHODS, CHECK_WATCHES]) method!: LibraryRequest['method'];
+  @IsIn([...RESOURCE_AND_PROMPT_METHODS, CHECK_WATCHES]) method!: ResourceOrPromptRequest['method'];
   @IsObject() params!: Arguments;
 }
 

@@ -12,8 +12,8 @@ import {
   type Caller,
   type CallRequest,
   type CatalogEntry,
-  type Library,
-  type LibraryRequest,
+  type ResourcesAndPrompts,
+  type ResourceOrPromptRequest,
   type Notification,
   type Reply,
   type ToolService,
@@ -50,7 +50,7 @@ export class RemoteService implements ToolService {
   protected channel?: Channel;
 
   readonly onDidChangeTools = this.changed.event;
-  readonly library: Library = {
+  readonly resourcesAndPrompts: ResourcesAndPrompts = {
     request: (request) => this.resourceOrPrompt(request),
     watch: (caller, uri, listener) => this.listen('watch', { caller, uri }, listener),
   };
@@ -139,12 +139,12 @@ export class RemoteService implements ToolService {
     return Promise.resolve(undefined);
   }
 
-  private async resourceOrPrompt(request: LibraryRequest): Promise<Reply> {
+  private async resourceOrPrompt(request: ResourceOrPromptRequest): Promise<Reply> {
     const { method, params } = request;
     try {
       const { result, error } = await this.send('resourceOrPrompt', { method, params }, request);
       if (error) return { error };
-      if (!result || this.shapes?.libraryResultProblem(method, result)) throw malformed();
+      if (!result || this.shapes?.methodResultProblem(method, result)) throw malformed();
       return { result };
     } catch (error) {
       return failure(INTERNAL_ERROR, messageOf(error));

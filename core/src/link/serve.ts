@@ -62,11 +62,13 @@ export function serve(channel: Channel, service: ToolService): { isBusy(): boole
       ),
     }),
     resourceOrPrompt: ({ method, params, ...call }) =>
-      run(call, (work) => service.library!.request({ ...work, method, params })),
+      run(call, (work) => service.resourcesAndPrompts!.request({ ...work, method, params })),
     cancel: ({ id, reason }) => calls.get(id)?.abort(reason),
     subscribe: ({ id, caller }) => listen(id, (listener) => service.subscribe(caller, listener)),
     watch: ({ id, caller, uri }) =>
-      listen(id, (listener) => service.library!.watch(caller, uri ?? undefined, listener)),
+      listen(id, (listener) =>
+        service.resourcesAndPrompts!.watch(caller, uri ?? undefined, listener),
+      ),
     unsubscribe: ({ id }) => {
       subscriptions.get(id)?.dispose();
       subscriptions.delete(id);

@@ -16,14 +16,14 @@ import { randomUUID } from 'node:crypto';
 import { PRODUCT } from '../product';
 import {
   failure,
-  isLibraryMethod,
+  isResourceOrPromptMethod,
   MAX_WATCHED,
   QUESTION_MS,
   TOO_MANY_WATCHED,
   type AbortReason,
   type Asker,
   type Caller,
-  type Library,
+  type ResourcesAndPrompts,
   type Notification,
   type Reply,
   type ToolService,
@@ -112,8 +112,8 @@ export class McpServer {
   }
 
   /** For a client that began with another process, and may hold lists of resources and prompts. */
-  notifyLibraryChanged(): void {
-    if (!this.options.service.library) return;
+  notifyResourcesAndPromptsChanged(): void {
+    if (!this.options.service.resourcesAndPrompts) return;
     this.watch(undefined);
     this.notify({ method: 'notifications/resources/list_changed' });
     this.notify({ method: 'notifications/prompts/list_changed' });
@@ -136,9 +136,13 @@ export class McpServer {
   private async reply({ id, method, params = {} }: JSONRPCRequest, extra: Extra): Promise<Reply> {
     const { service, heartbeatMs } = this.options;
     if (this.offeredRoots) await this.offeredRoots.refresh(extra);
-    if (service.library && /^resources\/(un)?subscribe$/.test(method))
-      return this.changeWatch(service.library, params.uri, method === 'resources/subscribe');
-    if (isLibraryMethod(method)) this.watch(undefined);
+    if (service.resourcesAndPrompts && /^resources\/(un)?subscribe$/.test(method))
+      return this.changeWatch(
+        service.resourcesAndPrompts,
+        params.uri,
+        method === 'resources/subscribe',
+      );
+    if (isResourceOrPromptMethod(method)) this.watch(undefined);
 
     const controller = new AbortController();
     if (extra.signal.aborted) controller.abort('cancelled' satisfies AbortReason);
@@ -190,7 +194,11 @@ export class McpServer {
     };
   }
 
-  private async changeWatch(library: Library, uri: unknown, isWanted: boolean): Promise<Reply> {
+  private async changeWatch(
+    resourcesAndPrompts: ResourcesAndPrompts,
+    uri: unknown,
+    isWanted: boolean,
+  ): Promise<Reply> {
     if (typeof uri !== 'string') return failure(ErrorCode.InvalidParams, 'Give a "uri".');
     let refusal: Reply | undefined;
     if (isWanted) {
@@ -199,7 +207,7 @@ export class McpServer {
       refusal =
         this.watches.size - Number(this.watches.has(undefined)) > MAX_WATCHED
           ? failure(ErrorCode.InvalidParams, TOO_MANY_WATCHED)
-          : await watchRefusal(library, this.caller, [uri]);
+          : await watchRefusal(resourcesAndPrompts, this.caller, [uri]);
     }
     if (!isWanted || refusal) {
       this.watches.get(uri)?.dispose();
@@ -209,11 +217,11 @@ export class McpServer {
   }
 
   private watch(uri: string | undefined): void {
-    const { library } = this.options.service;
-    if (!library || this.watches.has(uri)) return;
+    const { resourcesAndPrompts } = this.options.service;
+    if (!resourcesAndPrompts || this.watches.has(uri)) return;
     this.watches.set(
       uri,
-      library.watch(this.caller, uri, (message) => this.notify(message)),
+      resourcesAndPrompts.watch(this.caller, uri, (message) => this.notify(message)),
     );
   }
 }

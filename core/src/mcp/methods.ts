@@ -4,7 +4,7 @@ import type { Arguments, ElicitationMode } from '@vscode-mcp/api';
 import { isObject } from '@vscode-mcp/kit';
 import {
   failure,
-  isLibraryMethod,
+  isResourceOrPromptMethod,
   type CallRequest,
   type Reply,
   type ToolService,
@@ -14,11 +14,11 @@ import {
 export const METHOD_NOT_FOUND = failure(ErrorCode.MethodNotFound, 'Method not found');
 export const LOG_LEVELS: readonly unknown[] = LoggingLevelSchema.options;
 
-export function capabilitiesOf({ library }: ToolService): Record<string, object> {
+export function capabilitiesOf({ resourcesAndPrompts }: ToolService): Record<string, object> {
   return {
     tools: { listChanged: true },
     logging: {},
-    ...(library && {
+    ...(resourcesAndPrompts && {
       resources: { listChanged: true, subscribe: true },
       prompts: { listChanged: true },
       completions: {},
@@ -46,9 +46,9 @@ export async function answer(
     }
     return { result: { ...(await service.callTool({ ...work, name, arguments: input })) } };
   }
-  if (!service.library || !isLibraryMethod(method)) return METHOD_NOT_FOUND;
+  if (!service.resourcesAndPrompts || !isResourceOrPromptMethod(method)) return METHOD_NOT_FOUND;
   const { _meta, requestState, inputResponses, ...own } = params;
-  return service.library.request({ ...work, method, params: own });
+  return service.resourcesAndPrompts.request({ ...work, method, params: own });
 }
 
 /** The kinds of question that a client has said it can put to its user. */

@@ -46,11 +46,11 @@ export function itemProblem(field: List['field'], item: unknown): string | undef
   return describe(ITEMS[field].safeParse(item));
 }
 
-export function libraryParamsProblem(method: string, params: unknown): string | undefined {
+export function methodParamsProblem(method: string, params: unknown): string | undefined {
   return describe(PARAMS[method]?.safeParse(params) ?? {});
 }
 
-export function libraryResultProblem(method: string, result: unknown): string | undefined {
+export function methodResultProblem(method: string, result: unknown): string | undefined {
   return describe(RESULTS[method]?.safeParse(result) ?? {});
 }
 

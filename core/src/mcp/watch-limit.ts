@@ -5,7 +5,7 @@ import {
   type AbortReason,
   type Caller,
   type Failure,
-  type Library,
+  type ResourcesAndPrompts,
 } from '../service';
 
 /** A window that is this slow still keeps to its limit, and starts the watches as it finds room. */
@@ -16,13 +16,13 @@ const CHECK_MS = 3000;
  * checked after, so that two processes cannot both be promised the last place.
  */
 export async function watchRefusal(
-  library: Library,
+  resourcesAndPrompts: ResourcesAndPrompts,
   caller: Caller,
   uris: readonly string[],
 ): Promise<Failure | undefined> {
   const asking = new AbortController();
   const reply = await within(
-    library.request({
+    resourcesAndPrompts.request({
       method: CHECK_WATCHES,
       params: { uris },
       caller,

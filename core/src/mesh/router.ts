@@ -9,13 +9,13 @@ import {
   type Caller,
   type CallRequest,
   type CatalogEntry,
-  type Library,
+  type ResourcesAndPrompts,
   type Notification,
   type ToolService,
 } from '../service';
 import type { WindowInfo } from '../state/window-records';
 import { REJOIN_MS, type Member, type Roster } from './roster';
-import { LIST_WAIT_MS, RoutedLibrary } from './routed-library';
+import { LIST_WAIT_MS, RoutedResourcesAndPrompts } from './routed-resources';
 import { callerFor, describeWindows, matchWindows, route, type Wanted } from './routing';
 
 export interface RouterOptions {
@@ -29,13 +29,13 @@ export interface RouterOptions {
 
 /** A `ToolService` over many windows. It only forwards: every other check is made in the window. */
 export class Router implements ToolService {
-  readonly library: Library;
+  readonly resourcesAndPrompts: ResourcesAndPrompts;
 
   constructor(
     private readonly roster: Roster,
     private readonly options: RouterOptions,
   ) {
-    this.library = new RoutedLibrary(roster, {
+    this.resourcesAndPrompts = new RoutedResourcesAndPrompts(roster, {
       ...options,
       choose: (request) => this.choose({ ...request, name: request.method }, undefined),
     });

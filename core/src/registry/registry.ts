@@ -11,11 +11,11 @@ export class Registry {
   private readonly entries = new Map<string, ProviderEntry>();
   private readonly reportedClashes = new WeakSet<RegisteredTool>();
   private readonly changed = new Emitter();
-  private readonly libraryChanged = new Emitter<{ providerId: string; list: string }>();
+  private readonly listChanged = new Emitter<{ providerId: string; list: string }>();
   private byName?: Map<string, RegisteredTool>;
 
   readonly onDidChangeTools = this.changed.event;
-  readonly onDidChangeLibrary = this.libraryChanged.event;
+  readonly onDidChangeList = this.listChanged.event;
 
   constructor(@inject(LOG) private readonly log: Log) {}
 
@@ -46,7 +46,7 @@ export class Registry {
     this.entries.set(id, entry);
     for (const list of ['resources', 'prompts'] as const) {
       if (!provider[list]) continue;
-      const announce = (): void => this.libraryChanged.fire({ providerId: id, list });
+      const announce = (): void => this.listChanged.fire({ providerId: id, list });
       const changes = provider[list].onDidChange?.(announce);
       store.defer(() => changes?.dispose());
       store.defer(announce);

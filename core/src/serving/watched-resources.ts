@@ -25,7 +25,7 @@ export class WatchedResources {
   private readonly waiting = new Map<string, Resource>();
 
   constructor(private readonly registry: Registry) {
-    registry.onDidChangeLibrary(() => this.watched.forEach((each) => this.follow(each)));
+    registry.onDidChangeList(() => this.watched.forEach((each) => this.follow(each)));
   }
 
   isOverLimit(uri: string): boolean {

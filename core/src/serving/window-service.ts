@@ -10,7 +10,7 @@ import { WindowIdentity } from '../window/identity';
 import { LastTools } from './last-tools';
 import { LocalServices } from './local-service';
 import { Resends } from './resends';
-import { WindowLibrary } from './window-library';
+import { WindowResourcesAndPrompts } from './window-resources';
 
 /** The window's main service, over the registry. */
 @injectable()
@@ -25,13 +25,13 @@ export class WindowService {
     @inject(LastTools) lastTools: LastTools,
     @inject(Policy) private readonly policy: Policy,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
-    @inject(WindowLibrary) library: WindowLibrary,
+    @inject(WindowResourcesAndPrompts) resourcesAndPrompts: WindowResourcesAndPrompts,
   ) {
     const direct = services.create({ tools: registry, clients, notifications });
     const resends = new Resends();
     this.service = {
       ...direct,
-      library,
+      resourcesAndPrompts,
       listTools: (caller) => direct.listTools(caller).finally(() => lastTools.save()),
       callTool: async (request) => {
         try {

@@ -44,8 +44,8 @@ export async function listen(
     if (held) held.push({ method, params });
     else notify({ method, params: { ...params, _meta } });
   };
-  const { library } = service;
-  const lists = ['tools', ...(library ? ['resources', 'prompts'] : [])].filter(
+  const { resourcesAndPrompts } = service;
+  const lists = ['tools', ...(resourcesAndPrompts ? ['resources', 'prompts'] : [])].filter(
     (list) => filter[`${list}ListChanged`] === true,
   );
   const sendIfWanted = (message: Notification): void => {
@@ -54,18 +54,21 @@ export async function listen(
   };
   const notifications = {
     ...Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true])),
-    ...(library && uris.length > 0 && { resourceSubscriptions: uris }),
+    ...(resourcesAndPrompts && uris.length > 0 && { resourceSubscriptions: uris }),
   };
 
   const store = new DisposableStore();
   // This shows the client as connected. The revision has no place for providers' notifications.
   store.add(service.subscribe(caller, () => undefined));
   store.add(service.onDidChangeTools(() => sendIfWanted(TOOLS_CHANGED)));
-  if (library) {
-    store.add(library.watch(caller, undefined, sendIfWanted));
-    for (const uri of new Set(uris)) store.add(library.watch(caller, uri, send));
+  if (resourcesAndPrompts) {
+    store.add(resourcesAndPrompts.watch(caller, undefined, sendIfWanted));
+    for (const uri of new Set(uris)) store.add(resourcesAndPrompts.watch(caller, uri, send));
   }
-  const refusal = library && uris.length > 0 && (await watchRefusal(library, caller, uris));
+  const refusal =
+    resourcesAndPrompts &&
+    uris.length > 0 &&
+    (await watchRefusal(resourcesAndPrompts, caller, uris));
   if (refusal) {
     store.dispose();
     return refusal;

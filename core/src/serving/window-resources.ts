@@ -5,11 +5,11 @@ import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { inject, injectable } from 'tsyringe';
 import { Clients } from '../clients/clients';
-import { libraryParamsProblem, libraryResultProblem } from '../mcp/shapes';
+import { methodParamsProblem, methodResultProblem } from '../mcp/shapes';
 import { Pipeline } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
 import { MAX_RESULT_BYTES } from '../pipeline/results';
-import { listOf } from '../registry/library-lists';
+import { listOf } from '../registry/resource-lists';
 import { checkTool } from '../registry/registered-tool';
 import { Registry } from '../registry/registry';
 import {
@@ -19,8 +19,8 @@ import {
   RESOURCE_NOT_FOUND,
   TOO_MANY_WATCHED,
   type Caller,
-  type Library,
-  type LibraryRequest,
+  type ResourcesAndPrompts,
+  type ResourceOrPromptRequest,
   type Notification,
   type Reply,
 } from '../service';
@@ -33,7 +33,7 @@ setMaxListeners(0, OWNER.lifetime);
 
 /** The resources and prompts of this window's providers. The first that has one answers for it. */
 @injectable()
-export class WindowLibrary implements Library {
+export class WindowResourcesAndPrompts implements ResourcesAndPrompts {
   private readonly watched: WatchedResources;
 
   constructor(
@@ -46,13 +46,13 @@ export class WindowLibrary implements Library {
     this.watched = new WatchedResources(registry);
   }
 
-  async request(request: LibraryRequest): Promise<Reply> {
+  async request(request: ResourceOrPromptRequest): Promise<Reply> {
     const { method, params, caller } = request;
     if (method === CHECK_WATCHES) {
       const isOver = [params.uris].flat().some((uri) => this.watched.isOverLimit(String(uri)));
       return isOver ? failure(ErrorCode.InvalidParams, TOO_MANY_WATCHED) : { result: {} };
     }
-    const problem = libraryParamsProblem(method, params);
+    const problem = methodParamsProblem(method, params);
     if (problem) return failure(ErrorCode.InvalidParams, `In the params of ${method}, ${problem}.`);
     try {
       this.identity.assertMeant(caller.pin);
@@ -75,7 +75,7 @@ export class WindowLibrary implements Library {
 
   watch(caller: Caller, uri: string | undefined, listener: (n: Notification) => void): Disposable {
     if (uri === undefined) {
-      return this.registry.onDidChangeLibrary(({ providerId, list }) => {
+      return this.registry.onDidChangeList(({ providerId, list }) => {
         if (!caller.without?.includes(providerId))
           listener({ method: `notifications/${list}/list_changed` });
       });
@@ -87,7 +87,7 @@ export class WindowLibrary implements Library {
   }
 
   /** As a tool that reads, so that a pause, private files and the record cover it too. */
-  private async throughPipeline(request: LibraryRequest): Promise<Arguments | undefined> {
+  private async throughPipeline(request: ResourceOrPromptRequest): Promise<Arguments | undefined> {
     const { method, params, caller } = request;
     const subject = String(params.uri ?? params.name);
     const name = method === 'resources/read' ? 'read_resource' : 'get_prompt';
@@ -121,7 +121,7 @@ export class WindowLibrary implements Library {
   }
 
   /** It comes with each key that the user types, so it stays out of the record. */
-  private async complete({ params, caller, signal }: LibraryRequest): Promise<Arguments> {
+  private async complete({ params, caller, signal }: ResourceOrPromptRequest): Promise<Arguments> {
     this.policy.assertCallable('complete');
     const { ref, argument, context } = params as unknown as CompleteParams;
     const asked = { ...argument, given: context?.arguments ?? {}, signal };
@@ -161,7 +161,7 @@ function filesOf(uri: string): string[] {
 }
 
 function checked(method: string, result: Arguments): Reply {
-  const problem = libraryResultProblem(method, result);
+  const problem = methodResultProblem(method, result);
   if (problem) throw new Error(`The answer to ${method} is malformed (${problem}).`);
   const text = JSON.stringify(result);
   if (Buffer.byteLength(text) > MAX_RESULT_BYTES)

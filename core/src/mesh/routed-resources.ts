@@ -9,9 +9,9 @@ import {
   PAUSED,
   withoutRepeats,
   type Caller,
-  type Library,
-  type LibraryMethod,
-  type LibraryRequest,
+  type ResourcesAndPrompts,
+  type ResourceOrPromptMethod,
+  type ResourceOrPromptRequest,
   type Notification,
   type Reply,
   type ToolService,
@@ -26,20 +26,20 @@ export interface Routing {
   refresh?(): void;
   isPaused?(): boolean;
   /** As for a call: it waits for a window that is expected back, and throws if none is meant. */
-  choose(request: LibraryRequest): Promise<Member>;
+  choose(request: ResourceOrPromptRequest): Promise<Member>;
 }
 
 /**
  * Resources and prompts over many windows. These requests have no `session_id`, so a client that
  * could mean several windows gets the lists of all, and whatever just one of them offers.
  */
-export class RoutedLibrary implements Library {
+export class RoutedResourcesAndPrompts implements ResourcesAndPrompts {
   constructor(
     private readonly roster: Roster,
     private readonly routing: Routing,
   ) {}
 
-  async request(request: LibraryRequest): Promise<Reply> {
+  async request(request: ResourceOrPromptRequest): Promise<Reply> {
     this.routing.refresh?.();
     const { method, caller } = request;
     const members = this.meantBy(caller);
@@ -54,7 +54,7 @@ export class RoutedLibrary implements Library {
         ? soleHolder(members, request)
         : this.routing.choose(request));
       if (!member.isLocal && this.routing.isPaused?.()) throw new Error(PAUSED);
-      return await member.service.library!.request({
+      return await member.service.resourcesAndPrompts!.request({
         ...request,
         caller: callerFor(member, caller),
       });
@@ -77,7 +77,7 @@ export class RoutedLibrary implements Library {
       const added = members.filter(({ id }) => !watches.has(id));
       for (const member of added) {
         const { id, service } = member;
-        const watch = service.library?.watch(callerFor(member, caller), uri, listener);
+        const watch = service.resourcesAndPrompts?.watch(callerFor(member, caller), uri, listener);
         watches.set(id, { service, watch });
       }
       return gone.length + added.length > 0;
@@ -106,11 +106,11 @@ export class RoutedLibrary implements Library {
 }
 
 /** The first refusal, with no wait for a window that is slow. */
-function checkWatches(members: Member[], request: LibraryRequest): Promise<Reply> {
+function checkWatches(members: Member[], request: ResourceOrPromptRequest): Promise<Reply> {
   const { promise, resolve, reject } = deferred<Reply>();
   const checks = members.map(async (member) => {
     const caller = callerFor(member, request.caller);
-    const reply = await member.service.library?.request({ ...request, caller });
+    const reply = await member.service.resourcesAndPrompts?.request({ ...request, caller });
     if (reply && 'error' in reply && reply.error.code === INVALID_PARAMS) resolve(reply);
   });
   Promise.all(checks).then(() => resolve({ result: {} }), reject);
@@ -119,18 +119,18 @@ function checkWatches(members: Member[], request: LibraryRequest): Promise<Reply
 
 async function itemsOf(
   member: Member,
-  method: LibraryMethod,
-  request: LibraryRequest,
+  method: ResourceOrPromptMethod,
+  request: ResourceOrPromptRequest,
 ): Promise<Arguments[]> {
-  const { library, isFrozen } = member.service;
+  const { resourcesAndPrompts, isFrozen } = member.service;
   const caller = callerFor(member, request.caller);
-  const asked = library?.request({ ...request, method, params: {}, caller });
+  const asked = resourcesAndPrompts?.request({ ...request, method, params: {}, caller });
   const reply = await within(asked, isFrozen ? 0 : LIST_WAIT_MS);
   if (!reply || reply === TIMED_OUT || 'error' in reply) return [];
   return reply.result[LISTS[method]!.field] as Arguments[];
 }
 
-async function soleHolder(members: Member[], request: LibraryRequest): Promise<Member> {
+async function soleHolder(members: Member[], request: ResourceOrPromptRequest): Promise<Member> {
   const { uri, name } = (request.params.ref ?? request.params) as Arguments;
   const holds = async (member: Member): Promise<boolean> => {
     if (typeof uri !== 'string')
