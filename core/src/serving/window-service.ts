@@ -1,17 +1,16 @@
-import { errorResult, messageOf } from '@vscode-mcp/kit';
 import { inject, injectable } from 'tsyringe';
 import { Clients } from '../clients/clients';
 import { Notifications } from '../clients/notifications';
 import { checkArguments } from '../pipeline/arguments';
 import { Policy } from '../pipeline/policy';
 import { Registry } from '../registry/registry';
-import type { CallRequest, ToolListing, ToolService } from '../service';
+import { resultOfError, type CallRequest, type ToolListing, type ToolService } from '../service';
 import { CALL_TOOL, type CallToolInput } from '../tools/core-tools';
 import { WindowIdentity } from '../window/identity';
 import { LastTools } from './last-tools';
 import { LocalServices } from './local-service';
 import { Resends } from './resends';
-import { WindowLibrary } from './window-library';
+import { WindowResourcesAndPrompts } from './window-resources';
 
 /** The window's main service, over the registry. */
 @injectable()
@@ -26,13 +25,13 @@ export class WindowService {
     @inject(LastTools) lastTools: LastTools,
     @inject(Policy) private readonly policy: Policy,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
-    @inject(WindowLibrary) library: WindowLibrary,
+    @inject(WindowResourcesAndPrompts) resourcesAndPrompts: WindowResourcesAndPrompts,
   ) {
     const direct = services.create({ tools: registry, clients, notifications });
     const resends = new Resends();
     this.service = {
       ...direct,
-      library,
+      resourcesAndPrompts,
       listTools: (caller) => direct.listTools(caller).finally(() => lastTools.save()),
       callTool: async (request) => {
         try {
@@ -41,7 +40,7 @@ export class WindowService {
             direct.callTool,
           );
         } catch (error) {
-          return errorResult(messageOf(error));
+          return resultOfError(error);
         }
       },
     };
