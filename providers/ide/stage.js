@@ -8,7 +8,7 @@ module.exports = (staged) => {
   const manifest = JSON.parse(fs.readFileSync(manifestFile, 'utf8'));
   const { version } = manifest;
   const [{ name }] = manifest.contributes.typescriptServerPlugins;
-  const source = fs.readFileSync(path.join(__dirname, 'src/tsserver-plugin.ts'), 'utf8');
+  const source = fs.readFileSync(path.join(__dirname, 'src/internals/tsserver-plugin.ts'), 'utf8');
   const code = ts.transpile(source, { module: 'commonjs', target: 'es2022' });
 
   const folder = path.join(staged, 'node_modules', name);

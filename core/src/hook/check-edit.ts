@@ -8,10 +8,10 @@ import { resolvePath } from '../pipeline/workspace-paths';
 import { isUnknownTool, PAUSED } from '../service';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
-import { readDiagnostics, type Diagnostics } from './diagnostics-text';
+import { readDiagnostics, type Diagnostics } from './diagnostics-facts';
 import type { Edit } from './edit';
-import type { Holding } from './holders';
-import { newsOf, type PlacedProblem, type Survey } from './news';
+import type { WindowFiles } from './by-window';
+import { describeNewProblems, type PlacedProblem, type CheckResult } from './new-problems';
 
 const VERSION = 1;
 /** An edit that the person refuses leaves its first check behind. */
@@ -19,8 +19,8 @@ const KEEP_BASELINE_MS = 24 * 3600_000;
 /** For the window's answer to arrive once its own time is up. */
 const ANSWER_MS = 300;
 const LIMITS = ['none', 'edited files', 'errors'] as const;
-const UNCHECKED: Survey = { problems: [], limit: 'none', dependents: 0 };
-const CLEAN: Survey = { problems: [], dependents: 0 };
+const UNCHECKED: CheckResult = { problems: [], limit: 'none', dependents: 0 };
+const CLEAN: CheckResult = { problems: [], dependents: 0 };
 
 interface Options {
   readonly state: StateFolder;
@@ -32,21 +32,21 @@ interface Options {
 /** What to tell the model, if anything. */
 export async function checkEdit(
   edit: Edit,
-  holdings: readonly Holding[],
+  groups: readonly WindowFiles[],
   options: Options,
 ): Promise<string | undefined> {
   const { state } = options;
   const name = `edits/${sha256(edit.id).slice(0, 32)}.json`;
   const stored = state.readJson(name);
   state.remove(name);
-  const survey = merged(
-    await Promise.all(holdings.flatMap(split).map((each) => surveyOf(each, options))),
+  const check = merged(
+    await Promise.all(groups.flatMap(split).map((each) => checkInWindow(each, options))),
   );
   if (edit.isDone) {
-    const before = stored?.version === VERSION ? (stored.survey as Survey) : undefined;
-    return newsOf(withRealPaths(edit), before, survey);
+    const before = stored?.version === VERSION ? (stored.survey as CheckResult) : undefined;
+    return describeNewProblems(withRealPaths(edit), before, check);
   }
-  await state.writeJson(name, { version: VERSION, survey });
+  await state.writeJson(name, { version: VERSION, check });
   for (const other of state.list('edits')) {
     const about = statSync(state.pathOf(other), { throwIfNoEntry: false });
     if (about && Date.now() - about.mtimeMs > KEEP_BASELINE_MS) state.remove(other);
@@ -55,7 +55,7 @@ export async function checkEdit(
 }
 
 /** A file that is missing, and that nothing imports, fails the call that names it. */
-function split({ window, files }: Holding): Holding[] {
+function split({ window, files }: WindowFiles): WindowFiles[] {
   const missing = files.filter((file) => !existsSync(file));
   const groups = [
     files.filter((file) => !missing.includes(file)),
@@ -64,8 +64,11 @@ function split({ window, files }: Holding): Holding[] {
   return groups.flatMap((group) => (group.length > 0 ? { window, files: group } : []));
 }
 
-async function surveyOf(holding: Holding, { client, deadline }: Options): Promise<Survey> {
-  const { window, files } = holding;
+async function checkInWindow(
+  group: WindowFiles,
+  { client, deadline }: Options,
+): Promise<CheckResult> {
+  const { window, files } = group;
   const leftMs = Math.max(Math.round(deadline - performance.now()), 1);
   const timeout = Math.max(leftMs - ANSWER_MS, 1);
   const input = { files, affected: true, severity: 'warning', timeout_ms: timeout };
@@ -79,7 +82,7 @@ async function surveyOf(holding: Holding, { client, deadline }: Options): Promis
 
   const found = readDiagnostics(textOf(result));
   return {
-    problems: placed(found, holding),
+    problems: placed(found, group),
     limit: limitOf(found, files.filter(existsSync).length),
     dependents: found.checkedDependents,
   };
@@ -95,7 +98,10 @@ function isNothingToCheck(result: ToolResult): boolean {
   );
 }
 
-function limitOf({ doubts, problems, checkedFiles }: Diagnostics, edited: number): Survey['limit'] {
+function limitOf(
+  { doubts, problems, checkedFiles }: Diagnostics,
+  edited: number,
+): CheckResult['limit'] {
   if (doubts.length === 0) return undefined;
   const markers = doubts.map((line) => readMarker(line)!);
   const others = markers.filter(({ reason }) => !reason.startsWith('cut after'));
@@ -105,7 +111,7 @@ function limitOf({ doubts, problems, checkedFiles }: Diagnostics, edited: number
   return isOnlyGaps && checkedFiles >= edited ? 'edited files' : 'none';
 }
 
-function placed({ problems }: Diagnostics, { window, files }: Holding): PlacedProblem[] {
+function placed({ problems }: Diagnostics, { window, files }: WindowFiles): PlacedProblem[] {
   const folders = window.folders.map((folder) => ({ name: path.basename(folder), path: folder }));
   const texts = new Map(
     files
@@ -125,18 +131,18 @@ function placed({ problems }: Diagnostics, { window, files }: Holding): PlacedPr
 }
 
 /** A file that depends on two of the edited ones may be in two surveys. */
-function merged(surveys: readonly Survey[]): Survey {
-  const problems = surveys.flatMap((survey, at) => {
+function merged(checks: readonly CheckResult[]): CheckResult {
+  const problems = checks.flatMap((check, at) => {
     const seen = new Set(
-      surveys.slice(0, at).flatMap((each) => each.problems.map(({ file }) => file)),
+      checks.slice(0, at).flatMap((each) => each.problems.map(({ file }) => file)),
     );
-    return survey.problems.filter(({ file }) => !seen.has(file));
+    return check.problems.filter(({ file }) => !seen.has(file));
   });
-  const limits = LIMITS.filter((limit) => surveys.some((survey) => survey.limit === limit));
+  const limits = LIMITS.filter((limit) => checks.some((check) => check.limit === limit));
   return {
     problems,
     limit: limits.length > 1 ? 'none' : limits[0],
-    dependents: surveys.reduce((sum, { dependents }) => sum + dependents, 0),
+    dependents: checks.reduce((sum, { dependents }) => sum + dependents, 0),
   };
 }
 

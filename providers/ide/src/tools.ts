@@ -10,8 +10,8 @@ import { Languages } from './languages/languages';
 import { openFileTool } from './navigation/open-file';
 import { navigationTools } from './navigation/tools';
 import { searchTool } from './search/tool';
-import { UseFinder } from './uses/uses';
-import { Freshness } from './workspace/freshness';
+import { UseFinder } from './uses/use-finder';
+import { Freshness } from './languages/freshness';
 import type { History } from './workspace/history';
 import type { Typing } from './workspace/typing';
 

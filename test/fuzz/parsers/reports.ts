@@ -1,7 +1,7 @@
 // Text that we read back or pass on: the record of calls, and an answer of `get_diagnostics`.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { readDiagnostics } from '../../../core/src/hook/diagnostics-text';
+import { readDiagnostics } from '../../../core/src/hook/diagnostics-facts';
 import { Secrets } from '../../../core/src/record/secrets';
 import { anyText, floods, soup } from '../inputs';
 

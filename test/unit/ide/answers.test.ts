@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { changedFiles } from '../../../providers/ide/src/diagnostics/changed-files';
 import { printProblem } from '../../../providers/ide/src/diagnostics/listing';
-import { declarationsOf, flattenOutline } from '../../../providers/ide/src/navigation/outline';
+import { declarationsOf, flattenOutline } from '../../../providers/ide/src/symbols/outline';
 import { isWindows } from '../../rig/platform';
 import { scratch } from '../../rig/support';
 

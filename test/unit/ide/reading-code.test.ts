@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';
 import { syntaxOf } from '../../../providers/ide/src/languages/syntax';
-import { partsOf } from '../../../providers/ide/src/navigation/outline';
+import { partsOf } from '../../../providers/ide/src/symbols/outline';
 import { positionMap } from '../../../providers/ide/src/text/position-map';
-import { sourceOf } from '../../../providers/ide/src/uses/built-types';
+import { sourceOf } from '../../../providers/ide/src/languages/typescript/built-types';
 import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
 import { scratch } from '../../rig/support';
 

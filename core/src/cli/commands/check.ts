@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { readDiagnostics } from '../../hook/diagnostics-text';
-import { byWindow } from '../../hook/holders';
+import { readDiagnostics } from '../../hook/diagnostics-facts';
+import { byWindow } from '../../hook/by-window';
 import { StateFolder } from '../../state/state-folder';
 import { textOf, withClient, type ClientOptions } from '../client';
 import { EXIT, print } from '../output';

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { editOf } from '../../hook/edit';
-import { byWindow } from '../../hook/holders';
+import { byWindow } from '../../hook/by-window';
 import { StateFolder } from '../../state/state-folder';
 
 const DEFAULT_DEADLINE_MS = 7000;
@@ -26,11 +26,11 @@ async function respond(client: string, deadline: number): Promise<object | undef
   const edit = editOf(await json(process.stdin));
   if (!edit) return undefined;
   const state = new StateFolder();
-  const holdings = byWindow(state, edit.files);
-  if (holdings.length === 0) return undefined;
+  const groups = byWindow(state, edit.files);
+  if (groups.length === 0) return undefined;
 
   const { checkEdit } = await import('../../hook/check-edit');
-  const additionalContext = await checkEdit(edit, holdings, { state, client, deadline });
+  const additionalContext = await checkEdit(edit, groups, { state, client, deadline });
   if (!additionalContext) return undefined;
   return { hookSpecificOutput: { hookEventName: edit.event, additionalContext } };
 }

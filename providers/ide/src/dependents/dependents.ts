@@ -1,13 +1,13 @@
 import { isInside } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { outlineOf } from '../navigation/locate';
-import { partsOf } from '../navigation/outline';
+import { outlineOf } from '../symbols/locate';
+import { partsOf } from '../symbols/outline';
 import { filesMentioning, forEachMatch, listFiles } from '../search/workspace-search';
-import { isDeclarationFile } from '../uses/built-types';
+import { isDeclarationFile } from '../languages/typescript/built-types';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
@@ -19,7 +19,7 @@ const MAX_NAMES_AT_ONCE = 200;
 
 /** The files that a change to these can break, the nearest first. These need not exist. */
 export async function dependentsOf(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
 ): Promise<string[]> {
@@ -29,10 +29,10 @@ export async function dependentsOf(
   const lists = await Promise.all(
     [...groups].map(async ([family, own]) => {
       if (!family.syntax.prose) return [];
-      const folders = [...new Set(own.flatMap((file) => foldersAround(file, answer.call.folders)))];
+      const folders = [...new Set(own.flatMap((file) => foldersAround(file, result.call.folders)))];
       const find = family.syntax.imports ? byImports : byNames;
       const isForeign = inOtherCheckout(own[0]!);
-      return (await find({ answer, languages, family, folders }, own)).filter(
+      return (await find({ result, languages, family, folders }, own)).filter(
         (file) => !isForeign(file),
       );
     }),
@@ -42,31 +42,31 @@ export async function dependentsOf(
 }
 
 export async function importGraphOf(
-  answer: Answer,
+  result: ResultBuilder,
   family: Family,
   folders: readonly string[],
 ): Promise<ImportGraph> {
   const graph = new ImportGraph(family.name);
-  const reach = { folders, extensions: family.extensions };
-  await forEachMatch(answer, reach, family.syntax.imports!, (file, text) => graph.add(file, text));
+  const where = { folders, extensions: family.extensions };
+  await forEachMatch(result, where, family.syntax.imports!, (file, text) => graph.add(file, text));
   return graph;
 }
 
-interface Search {
-  readonly answer: Answer;
+interface DependentsSearch {
+  readonly result: ResultBuilder;
   readonly languages: Languages;
   readonly family: Family;
   readonly folders: readonly string[];
 }
 
 async function byImports(
-  { answer, family, folders }: Search,
+  { result, family, folders }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
-  const graph = await importGraphOf(answer, family, folders);
+  const graph = await importGraphOf(result, family, folders);
   const scopes = (await Promise.all(files.map((file) => scopeOf(family, file, folders)))).flat();
   const needsAll = graph.hasAliases || scopes.length > 0 || family.syntax.sharesFolder;
-  const all = needsAll ? await listFiles(answer, { folders, extensions: family.extensions }) : [];
+  const all = needsAll ? await listFiles(result, { folders, extensions: family.extensions }) : [];
   graph.bindAliases(all);
   const found = graph.dependentsOf(files);
   const packages = new Set(
@@ -94,7 +94,7 @@ async function scopeOf(
 
 /** Where imports name no files, a file is known by its own name and by those that it declares. */
 async function byNames(
-  { answer, languages, family, folders }: Search,
+  { result, languages, family, folders }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
   const nameOf = (file: string): string => {
@@ -103,18 +103,18 @@ async function byNames(
   };
   const names = new Set(files.map(nameOf));
   for (const file of files.filter(stampOf).slice(0, MAX_OUTLINED_FILES)) {
-    const document = await languages.open(answer, file);
-    for (const { name, parents, kind } of await outlineOf(answer, document)) {
+    const document = await languages.open(result, file);
+    for (const { name, parents, kind } of await outlineOf(result, document)) {
       const isOwn = parents.length === 0 && kind !== vscode.SymbolKind.Package;
       if (isOwn) names.add(partsOf(name).at(-1)!);
     }
   }
-  const reach = { folders, extensions: family.extensions, isWhole: true };
+  const where = { folders, extensions: family.extensions, isWhole: true };
   const found = new Set<string>();
   for (let done = 0; done < names.size;) {
     const batch = [...names].slice(done, done + MAX_NAMES_AT_ONCE);
     done += batch.length;
-    for (const file of await filesMentioning(answer, batch, reach)) {
+    for (const file of await filesMentioning(result, batch, where)) {
       found.add(file);
       names.add(nameOf(file));
     }

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { packageOf } from '../uses/built-types';
+import { packageOf } from '../languages/typescript/built-types';
 
 /** An import and a file meet where they have a key in common. */
 interface Keys {

@@ -1,13 +1,18 @@
 import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
 import { familyOf } from '../languages/families';
 import { awaitServers, type Languages } from '../languages/languages';
-import { check, isTypeScriptLanguage, isTypeScriptSource, type Check } from '../internals/tsserver';
+import {
+  check,
+  isTypeScriptLanguage,
+  isTypeScriptSource,
+  type CheckKind,
+} from '../internals/tsserver';
 import { reopen } from '../workspace/documents';
-import { GoFlush } from './flush';
-import { Sources, type Source } from './sources';
+import { GoFlush } from '../languages/go/flush';
+import { ReportSources, type ReportSource } from './sources';
 
 export interface Diagnosis {
   readonly found: readonly vscode.Diagnostic[];
@@ -32,39 +37,43 @@ const DROPPED = Symbol('dropped');
 
 /** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
-  private readonly sources: Sources;
+  private readonly sources: ReportSources;
   private readonly goFlush = new GoFlush();
 
   constructor(private readonly languages: Languages) {
-    this.sources = new Sources(languages.history);
+    this.sources = new ReportSources(languages.history);
   }
 
-  async diagnose(answer: Answer, document: vscode.TextDocument, depth: Depth): Promise<Diagnosis> {
+  async diagnose(
+    result: ResultBuilder,
+    document: vscode.TextDocument,
+    depth: Depth,
+  ): Promise<Diagnosis> {
     const { languageId, uri } = document;
     if (isTypeScriptLanguage(languageId)) {
-      let own = await check(answer, uri, checksFor(depth));
-      if (lacksModule(own) && (await this.languages.freshness.reloadForNewFiles(answer))) {
-        own = await check(answer, uri, checksFor(depth));
+      let own = await check(result, uri, checksFor(depth));
+      if (lacksModule(own) && (await this.languages.freshness.reloadForNewFiles(result))) {
+        own = await check(result, uri, checksFor(depth));
       }
       const gaps = own ? [] : ["TypeScript's server is not answering"];
       if (!depth.withLinters) return { found: own ?? [], gaps };
-      return this.withLinters(answer, document, async (silent) => {
+      return this.withLinters(result, document, async (silent) => {
         const lint = published(document).filter(({ source }) => !isTypeScriptSource(source));
         return { found: [...(own ?? []), ...lint], gaps: [...gaps, ...silent] };
       });
     }
     const setting = addedAnalysers(languageId).length === 0 && disablingSetting(document);
     if (setting) return { found: published(document), gaps: [`the setting ${setting} is off`] };
-    return this.withReports(answer, document, async (gaps) => ({
+    return this.withReports(result, document, async (gaps) => ({
       found: published(document),
       gaps,
     }));
   }
 
   /** Spares loading a file of a project that TypeScript has. `undefined` where that cannot be done. */
-  async compile(answer: Answer, file: string, depth: Depth): Promise<Diagnosis | undefined> {
-    if (this.languages.freshness.mayBeUnheard(file)) return undefined;
-    const found = await check(answer, file, checksFor(depth));
+  async compile(result: ResultBuilder, file: string, depth: Depth): Promise<Diagnosis | undefined> {
+    if (this.languages.freshness.mayBeUnnoticed(file)) return undefined;
+    const found = await check(result, file, checksFor(depth));
     return found && !lacksModule(found) ? { found, gaps: [] } : undefined;
   }
 
@@ -75,55 +84,55 @@ export class Checker {
 
   /** Runs `work` while the editor holds current diagnostics, from which fixes are derived. */
   async withDiagnostics<T>(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
     work: () => Promise<T>,
   ): Promise<T> {
     const { history, tabs } = this.languages;
     const proceed = (gaps: readonly string[]): Promise<T> => {
-      for (const gap of gaps) answer.note('incomplete', `fixes may be missing: ${gap}`);
+      for (const gap of gaps) result.caveat('incomplete', `fixes may be missing: ${gap}`);
       return work();
     };
     const expected =
       isTypeScriptLanguage(document.languageId) &&
-      (await check(answer, document.uri, ['syntactic', 'semantic', 'suggestion']));
+      (await check(result, document.uri, ['syntactic', 'semantic', 'suggestion']));
     if (!expected) {
       const isExpected =
         this.languages.isClaimed(document.languageId) && !disablingSetting(document);
-      return this.withReports(answer, document, (gaps) => proceed(isExpected ? gaps : []));
+      return this.withReports(result, document, (gaps) => proceed(isExpected ? gaps : []));
     }
 
     const isCurrent = (): boolean => arePublished(expected, published(document));
-    if (isCurrent()) return this.withLinters(answer, document, proceed);
+    if (isCurrent()) return this.withLinters(result, document, proceed);
     return tabs.lend(document.uri, async () => {
-      if (!(await until(history.onDidReport, isCurrent, PUBLISH_TIMEOUT_MS, answer.call.signal))) {
-        answer.note(
+      if (!(await until(history.onDidReport, isCurrent, PUBLISH_TIMEOUT_MS, result.call.signal))) {
+        result.caveat(
           'incomplete',
           'the editor has not yet published the problems that fixes start from',
         );
       }
-      return this.withLinters(answer, document, proceed);
+      return this.withLinters(result, document, proceed);
     });
   }
 
   private async withLinters<T>(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
     work: (gaps: string[]) => Promise<T>,
   ): Promise<T> {
     const linters = this.sources.others(document);
     if (!linters.some((linter) => this.sources.isWorthWaiting(linter, document))) {
-      return work(this.gapsIn(answer, document, linters));
+      return work(this.gapsIn(result, document, linters));
     }
     return this.languages.tabs.lend(document.uri, async () => {
-      await Promise.all(linters.map((it) => this.sources.awaitReport(answer, it, document)));
-      return work(this.gapsIn(answer, document, linters));
+      await Promise.all(linters.map((it) => this.sources.awaitReport(result, it, document)));
+      return work(this.gapsIn(result, document, linters));
     });
   }
 
   /** Runs `work` once every source has reported on the current text, or has had its time. */
   private async withReports<T>(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
     work: (gaps: string[]) => Promise<T>,
     isSecondTry = false,
@@ -133,35 +142,36 @@ export class Checker {
     const isBuiltIn = hasBuiltInServer(languageId) && addedAnalysers(languageId).length === 0;
     // Before it has a tab: that starts a request, and clients do not recover from its cancellation.
     if (isSecondTry || (!isBuiltIn && this.isOutdated(document)))
-      await this.reopen(answer, document);
-    const result = await languages.tabs.lend(uri, async () => {
-      const isHeard = (): boolean => sources.hasReported(sources.server(document, []), document);
-      const servers = isBuiltIn ? [] : await languages.serversOf(answer, document, isHeard);
-      if (!servers && !isHeard()) {
+      await this.reopen(result, document);
+    const worked = await languages.tabs.lend(uri, async () => {
+      const hasReported = (): boolean =>
+        sources.hasReported(sources.server(document, []), document);
+      const servers = isBuiltIn ? [] : await languages.serversOf(result, document, hasReported);
+      if (!servers && !hasReported()) {
         const gap = languages.isClaimed(languageId)
           ? `no ${languageId} language server answers. Its output channel in the editor may say why`
           : `no extension analyses ${languageId}`;
-        this.gapsIn(answer, document, [sources.server(document, [])]);
+        this.gapsIn(result, document, [sources.server(document, [])]);
         return work([gap]);
       }
       const canFlush = languageId === 'go';
-      if (canFlush) await answer.wait(this.goFlush.request(uri));
+      if (canFlush) await result.wait(this.goFlush.request(uri));
       const heardAt = performance.now();
 
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
-      const reports = Promise.all(all.map((it) => sources.awaitReport(answer, it, document)));
+      const reports = Promise.all(all.map((it) => sources.awaitReport(result, it, document)));
       const isLate = !isSecondTry && (await within(reports, LATE_MS)) === TIMED_OUT;
       if (isLate && sources.mayHaveDropped(server, document)) return DROPPED;
       await reports;
       const heard = all.filter((it) => sources.hasReported(it, document));
-      if (!canFlush) await this.awaitSecondReport(answer, document, heardAt);
-      await this.awaitQuiet(answer, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
+      if (!canFlush) await this.awaitSecondReport(result, document, heardAt);
+      await this.awaitQuiet(result, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
       // A client that asks again takes its report back meanwhile.
-      await Promise.all(heard.map((it) => sources.awaitReport(answer, it, document)));
-      return work(this.gapsIn(answer, document, all));
+      await Promise.all(heard.map((it) => sources.awaitReport(result, it, document)));
+      return work(this.gapsIn(result, document, all));
     });
-    return result === DROPPED ? this.withReports(answer, document, work, true) : result;
+    return worked === DROPPED ? this.withReports(result, document, work, true) : worked;
   }
 
   /** Some servers check a file again only when it is opened or edited itself. */
@@ -171,23 +181,23 @@ export class Checker {
     return freshness.lastChange(familyOf(fileName), fileName) > history.of(document).openedAt;
   }
 
-  private async reopen(answer: Answer, document: vscode.TextDocument): Promise<void> {
+  private async reopen(result: ResultBuilder, document: vscode.TextDocument): Promise<void> {
     if (document.uri.scheme !== 'file') return;
-    const servers = await this.languages.serversOf(answer, document, () => true);
-    if (servers) await reopen(document, () => awaitServers(answer, servers));
+    const servers = await this.languages.serversOf(result, document, () => true);
+    if (servers) await reopen(document, () => awaitServers(result, servers));
   }
 
   private gapsIn(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
-    sources: readonly Source[],
+    sources: readonly ReportSource[],
   ): string[] {
     if (document.isClosed) return ['the editor unloaded it meanwhile'];
     const silent = sources.filter((source) => !this.sources.hasReported(source, document));
     for (const { name } of silent.filter((source) => this.sources.isBehind(source, document))) {
-      answer.note(
+      result.caveat(
         'may be stale',
-        `${name} has not reported on ${answer.path(document.uri)} since it changed`,
+        `${name} has not reported on ${result.path(document.uri)} since it changed`,
       );
     }
     return silent.filter(({ isOwed }) => isOwed).map(({ name }) => `${name} has not reported`);
@@ -195,7 +205,7 @@ export class Checker {
 
   /** Where the first may predate the document's opening. A server need not send another. */
   private async awaitSecondReport(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
     heardAt: number,
   ): Promise<void> {
@@ -203,11 +213,11 @@ export class Checker {
     const acknowledgedAt = (history.of(document).acknowledgedAt ??= heardAt);
     const patience = acknowledgedAt + SECOND_REPORT_MS - performance.now();
     const isSure = (): boolean => !history.mayHaveCrossed(document);
-    await until(history.onDidReport, isSure, patience, answer.call.signal);
+    await until(history.onDidReport, isSure, patience, result.call.signal);
   }
 
   private async awaitQuiet(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
     quietMs: number,
     notBefore: number,
@@ -220,15 +230,15 @@ export class Checker {
       const last = reportedAt();
       const patience = Math.max(last, notBefore) + quietMs - performance.now();
       if (
-        !(await until(history.onDidReport, () => reportedAt() > last, patience, answer.call.signal))
+        !(await until(history.onDidReport, () => reportedAt() > last, patience, result.call.signal))
       )
         return;
     }
-    answer.note('incomplete', `reports on ${answer.path(document.uri)} are still arriving`);
+    result.caveat('incomplete', `reports on ${result.path(document.uri)} are still arriving`);
   }
 }
 
-function checksFor({ withHints }: Depth): Check[] {
+function checksFor({ withHints }: Depth): CheckKind[] {
   return withHints ? ['syntactic', 'semantic', 'suggestion'] : ['syntactic', 'semantic'];
 }
 

@@ -1,6 +1,6 @@
 import { cellsOnDisk, until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 
 const RELOAD_TIMEOUT_MS = 3000;
 
@@ -10,14 +10,14 @@ export function isNotebook(file: string): boolean {
 
 /** The notebook as on disk, unless the person has unsaved edits in it. */
 export async function loadNotebook(
-  answer: Answer,
+  result: ResultBuilder,
   uri: vscode.Uri,
 ): Promise<vscode.NotebookDocument> {
   const { workspace } = vscode;
-  const name = answer.path(uri);
-  const notebook = await answer.wait(workspace.openNotebookDocument(uri));
+  const name = result.path(uri);
+  const notebook = await result.wait(workspace.openNotebookDocument(uri));
   if (notebook.isDirty) {
-    answer.note(
+    result.caveat(
       'may be stale',
       `analysed the editor's unsaved text of ${name}, not the text on disk`,
     );
@@ -31,10 +31,10 @@ export async function loadNotebook(
       workspace.onDidChangeNotebookDocument,
       isCurrent,
       RELOAD_TIMEOUT_MS,
-      answer.call.signal,
+      result.call.signal,
     ))
   ) {
-    answer.doubt('may be stale', `the editor has not reloaded ${name}`);
+    result.blocker('may be stale', `the editor has not reloaded ${name}`);
   }
   return notebook;
 }

@@ -1,6 +1,6 @@
 // The sets of files that a call can ask to have checked.
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import {
   addedAnalysers,
   disablingSetting,
@@ -19,7 +19,7 @@ import { changedFiles } from './changed-files';
 import { isNotebook } from './notebooks';
 
 /** Modified, staged, untracked and deleted files. */
-export async function changedInGit({ call }: Answer): Promise<string[]> {
+export async function changedInGit({ call }: ResultBuilder): Promise<string[]> {
   const configured = [vscode.workspace.getConfiguration('git').get<string | string[]>('path')];
   const git = configured.flat().find((file) => file && stampOf(file)) ?? 'git';
   const lists = await Promise.all(
@@ -31,16 +31,16 @@ export async function changedInGit({ call }: Answer): Promise<string[]> {
 
 /** The files that a search sees and something analyses, code first, and the endings of the rest. */
 export async function wholeProject(
-  answer: Answer,
+  result: ResultBuilder,
   history: History,
 ): Promise<{ files: string[]; passedOver: string[] }> {
-  const folders = answer.call.projectFolders;
+  const folders = result.call.projectFolders;
   if (folders.length === 0)
     throw new Error('This window has no folder. Give file instead of project.');
   const lists = await Promise.all(
     folders.map(async (folder) => {
       const isForeign = inOtherCheckout(folder);
-      return (await listFiles(answer, { folders: [folder] })).filter((file) => !isForeign(file));
+      return (await listFiles(result, { folders: [folder] })).filter((file) => !isForeign(file));
     }),
   );
   const all = [...new Set(lists.flat())];

@@ -3,7 +3,7 @@ import { Deadline, until } from '@vscode-mcp/kit';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { Reporter } from '../internals/reports';
 import {
   addedAnalysers,
@@ -17,7 +17,7 @@ import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
 
 /** Someone whose report on a document is waited for. */
-export interface Source {
+export interface ReportSource {
   readonly name: string;
   /** It is known to cover the file, so its silence leaves the file unchecked. */
   readonly isOwed: boolean;
@@ -27,14 +27,14 @@ export interface Source {
 const PATIENCE_MS = { owed: 20_000, owedAgain: 2500, other: 2500 };
 const TOGETHER_MS = 1000;
 
-export class Sources {
+export class ReportSources {
   /** For each source and language, since when it has been waited for in vain. */
   private readonly silentSince = new Map<string, number>();
 
   constructor(private readonly history: History) {}
 
   /** The language's own server, which is any of these extensions. */
-  server({ languageId }: vscode.TextDocument, answering: readonly string[]): Source {
+  server({ languageId }: vscode.TextDocument, answering: readonly string[]): ReportSource {
     const linters = lintersOf(languageId).map(({ id }) => id);
     const claimants = addedAnalysers(languageId).map(({ id }) => id);
     const servers = [...answering, ...claimants].filter((id) => !linters.includes(id));
@@ -50,7 +50,7 @@ export class Sources {
   }
 
   /** Linters, and whoever else has reported on a file of the language. */
-  others({ languageId, fileName }: vscode.TextDocument, server?: Source): Source[] {
+  others({ languageId, fileName }: vscode.TextDocument, server?: ReportSource): ReportSource[] {
     const linters = lintersOf(languageId).filter(mayReport);
     const reporters = [...this.history.reportersOf(languageId)];
     const known = reporters
@@ -76,12 +76,12 @@ export class Sources {
     ];
   }
 
-  hasReported(source: Source, document: vscode.TextDocument): boolean {
+  hasReported(source: ReportSource, document: vscode.TextDocument): boolean {
     return this.history.currentReports(document).some(({ reporter }) => source.is(reporter));
   }
 
   /** Whether the source has problems on show that it found in an earlier text. */
-  isBehind(source: Source, document: vscode.TextDocument): boolean {
+  isBehind(source: ReportSource, document: vscode.TextDocument): boolean {
     const reports = [...this.history.of(document).reports.values()];
     return (
       !this.hasReported(source, document) &&
@@ -90,7 +90,7 @@ export class Sources {
   }
 
   /** jdtls, for one, can drop a check for good when the opening of another file interrupts it. */
-  mayHaveDropped(source: Source, document: vscode.TextDocument): boolean {
+  mayHaveDropped(source: ReportSource, document: vscode.TextDocument): boolean {
     const { history } = this;
     const { openedAt } = history.of(document);
     const wasOpenedWithIt = (other: vscode.TextDocument): boolean =>
@@ -102,25 +102,29 @@ export class Sources {
   }
 
   /** Whether a wait for it could bring anything. */
-  isWorthWaiting(source: Source, document: vscode.TextDocument): boolean {
+  isWorthWaiting(source: ReportSource, document: vscode.TextDocument): boolean {
     return !this.hasReported(source, document) && this.patience(source, document) > 0;
   }
 
-  async awaitReport(answer: Answer, source: Source, document: vscode.TextDocument): Promise<void> {
+  async awaitReport(
+    result: ResultBuilder,
+    source: ReportSource,
+    document: vscode.TextDocument,
+  ): Promise<void> {
     const key = keyOf(source, document);
     const deadline = new Deadline(this.patience(source, document));
     if (!this.silentSince.has(key)) this.silentSince.set(key, Date.now());
     const isOver = (): boolean => this.hasReported(source, document) || document.isClosed;
     // A report can be taken back in the turn that brought it.
     while (!isOver()) {
-      if (!(await until(this.history.onDidReport, isOver, deadline.left, answer.call.signal)))
+      if (!(await until(this.history.onDidReport, isOver, deadline.left, result.call.signal)))
         return;
     }
     this.silentSince.delete(key);
   }
 
   /** A source that has let its time pass gets little more, until it reports again. */
-  private patience(source: Source, document: vscode.TextDocument): number {
+  private patience(source: ReportSource, document: vscode.TextDocument): number {
     const waited = Date.now() - (this.silentSince.get(keyOf(source, document)) ?? Date.now());
     if (source.isOwed) return Math.max(PATIENCE_MS.owed - waited, PATIENCE_MS.owedAgain);
     const knowsFile = [...this.history.of(document).reports.keys()].some(source.is);
@@ -128,7 +132,7 @@ export class Sources {
   }
 }
 
-function keyOf({ name }: Source, { languageId }: vscode.TextDocument): string {
+function keyOf({ name }: ReportSource, { languageId }: vscode.TextDocument): string {
   return `${name} ${languageId}`;
 }
 

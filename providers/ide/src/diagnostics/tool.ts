@@ -23,7 +23,7 @@ import { stampOf } from '../workspace/stamp';
 import type { Checker } from './checker';
 import { SEVERITIES } from './listing';
 import { changedInGit, loadedAndAnalysed, wholeProject } from './scopes';
-import { Survey } from './survey';
+import { DiagnosticsRun } from './run';
 
 /** A linter takes one open tab at a time, where TypeScript needs none. */
 const MAX_LINTED_FILES = 200;
@@ -87,7 +87,7 @@ export function diagnosticsTool(languages: Languages, checker: Checker): Tool {
 
 /** One call: picks its files, and has them surveyed. */
 class Check {
-  private readonly survey: Survey;
+  private readonly survey: DiagnosticsRun;
   private dependents: readonly string[] = [];
 
   constructor(
@@ -96,7 +96,7 @@ class Check {
     private readonly input: DiagnosticsInput,
     private readonly call: Call,
   ) {
-    this.survey = new Survey(call, languages, checker, SEVERITIES.indexOf(input.severity));
+    this.survey = new DiagnosticsRun(call, languages, checker, SEVERITIES.indexOf(input.severity));
   }
 
   run(): Promise<string> {
@@ -118,22 +118,22 @@ class Check {
   }
 
   private async checkGiven(files: readonly string[]): Promise<void> {
-    const { answer } = this.survey;
+    const { result } = this.survey;
     // What imports a deleted file is what its deletion broke.
     for (const file of files) {
       const isMissed =
         this.input.affected &&
         !stampOf(file) &&
-        (await dependentsOf(answer, this.languages, [file])).length > 0;
-      if (isMissed) answer.remark(`${this.call.displayPath(file)} does not exist`);
-      else existingFile(answer, file);
+        (await dependentsOf(result, this.languages, [file])).length > 0;
+      if (isMissed) result.remark(`${this.call.displayPath(file)} does not exist`);
+      else existingFile(result, file);
     }
     await this.checkWithDependents(files, this.input.affected ?? false);
   }
 
   private async checkChanged(): Promise<void> {
-    const files = await changedInGit(this.survey.answer);
-    this.survey.answer.remark(`git sees ${counted(files.length, 'changed file')}`);
+    const files = await changedInGit(this.survey.result);
+    this.survey.result.remark(`git sees ${counted(files.length, 'changed file')}`);
     await this.checkWithDependents(files, this.input.affected ?? true);
   }
 
@@ -141,25 +141,25 @@ class Check {
     const { survey } = this;
     const [, dependents] = await Promise.all([
       survey.checkEach(files.filter(stampOf), () => true),
-      isWanted ? dependentsOf(survey.answer, this.languages, files) : [],
+      isWanted ? dependentsOf(survey.result, this.languages, files) : [],
     ]);
     this.dependents = dependents;
     await survey.checkEach(dependents, () => false);
   }
 
   private async checkProject(): Promise<void> {
-    const { answer } = this.survey;
-    const { files, passedOver } = await wholeProject(answer, this.languages.history);
+    const { result } = this.survey;
+    const { files, passedOver } = await wholeProject(result, this.languages.history);
     if (passedOver.length > 0)
-      answer.remark(`no extension analyses ${named(passedOver.sort())} files`);
+      result.remark(`no extension analyses ${named(passedOver.sort())} files`);
     const scripts = isTypeScriptLanguage('typescript') ? files.filter(TYPESCRIPT.isSource) : [];
     const linters = scripts[0]
-      ? this.checker.lintersOf(await this.languages.load(answer, scripts[0]))
+      ? this.checker.lintersOf(await this.languages.load(result, scripts[0]))
       : [];
     const isLinted = linters.length > 0 && scripts.length <= MAX_LINTED_FILES;
     if (linters.length > 0 && !isLinted) {
       const reason = `${named(linters)} is not run on over ${MAX_LINTED_FILES} files. Run it from a shell`;
-      answer.doubt('not analysed', reason);
+      result.blocker('not analysed', reason);
     }
     await this.survey.checkEach(files, () => isLinted);
   }
@@ -171,7 +171,7 @@ class Check {
       .getDiagnostics()
       .filter(([uri, found]) => found.length > 0 && !checked.includes(uri.fsPath));
     for (const [uri, found] of rest) await survey.add(uri, found);
-    survey.answer.note(
+    survey.result.caveat(
       'incomplete',
       `covers only the ${counted(checked.length + rest.length, 'file')} that the editor has open or has reports on, not the whole workspace. Pass file, changed or project to check others`,
     );
@@ -179,11 +179,11 @@ class Check {
   }
 
   private sayWhatWasChecked(): void {
-    const { analysed, answer } = this.survey;
+    const { analysed, result } = this.survey;
     const dependents = this.dependents.filter((file) => analysed.has(file)).length;
     const own = counted(analysed.size - dependents, 'file');
     const hasLooked = !this.input.project && this.input.affected !== false;
-    answer.remark(
+    result.remark(
       hasLooked ? `checked ${own} and ${counted(dependents, 'dependent')}` : `checked ${own}`,
     );
   }

@@ -1,6 +1,6 @@
 import { marker, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { ChangeSet } from '../files/change-set';
 import { read } from '../files/steps';
 import { entriesOf } from '../internals/edit-entries';
@@ -12,7 +12,7 @@ import { planEdit, requireNoUnsavedEdits, type Saver } from './saving';
 export type Action = vscode.CodeAction | vscode.Command;
 
 /** How often a document changed while a command ran, and how many keys the person pressed in it. */
-interface Activity {
+interface EditCounts {
   changes: number;
   keys: number;
 }
@@ -24,21 +24,21 @@ const NEEDLESS_SEQUELS = /^(_typescript\.|editor\.action\.|workbench\.)/;
 
 /** Resolves to the list of saved files, which is empty if the action changed none. */
 export async function applyAction(
-  answer: Answer,
+  result: ResultBuilder,
   saver: Saver,
   document: vscode.TextDocument,
   action: Action,
 ): Promise<string> {
-  const { changes, command } = await planAction(answer, action);
+  const { changes, command } = await planAction(result, action);
   const reports = [
-    changes && (await saver.save(answer, changes, document.fileName)),
-    command && (await runAndSave(answer, saver, document, command)),
+    changes && (await saver.save(result, changes, document.fileName)),
+    command && (await runAndSave(result, saver, document, command)),
   ];
   return reports.filter(Boolean).join('\n');
 }
 
 export async function planAction(
-  answer: Answer,
+  result: ResultBuilder,
   action: Action,
 ): Promise<{ changes?: ChangeSet; command?: vscode.Command }> {
   if (isBareCommand(action)) return { command: action };
@@ -46,7 +46,7 @@ export async function planAction(
   const entries = edit ? entriesOf(edit) : [];
   if (entries.length === 0) return { command };
   const isNeeded = command && !NEEDLESS_SEQUELS.test(command.command);
-  return { changes: await planEdit(answer, entries), command: isNeeded ? command : undefined };
+  return { changes: await planEdit(result, entries), command: isNeeded ? command : undefined };
 }
 
 function isBareCommand(action: Action): action is vscode.Command {
@@ -55,22 +55,22 @@ function isBareCommand(action: Action): action is vscode.Command {
 
 /** A command makes its edits in the editor, so they are known only afterwards. */
 async function runAndSave(
-  answer: Answer,
+  result: ResultBuilder,
   saver: Saver,
   subject: vscode.TextDocument,
   command: vscode.Command,
 ): Promise<string> {
-  answer.requireCertainty();
-  requireNoUnsavedEdits(answer, [subject.fileName]);
-  await saver.awaitPause(answer, [subject.fileName]);
+  result.requireCertainty();
+  requireNoUnsavedEdits(result, [subject.fileName]);
+  await saver.awaitPause(result, [subject.fileName]);
   const wereDirty = new Set(loadedDocuments().filter(({ isDirty }) => isDirty));
-  const activity = await runWatched(answer, command);
+  const activity = await runWatched(result, command);
   const touched = [...activity].flatMap(([document, it]) => (it.changes > it.keys ? document : []));
   const names = (documents: vscode.TextDocument[]): string =>
-    named(documents.map(({ uri }) => answer.path(uri)));
+    named(documents.map(({ uri }) => result.path(uri)));
 
   const versions = touched.map(({ version }) => version);
-  await answer.call.confirmWrites(touched.map(({ fileName }) => fileName));
+  await result.call.confirmWrites(touched.map(({ fileName }) => fileName));
   // A paste looks like a command's edit, so the file in front is saved only if it is the subject.
   const isPersons = (document: vscode.TextDocument, index: number): boolean =>
     wereDirty.has(document) ||
@@ -79,27 +79,27 @@ async function runAndSave(
     (document !== subject && document === vscode.window.activeTextEditor?.document);
   const theirs = touched.filter(isPersons);
   if (theirs.length > 0) {
-    answer.note(
+    result.caveat(
       'incomplete',
       `the person is working in ${names(theirs)}, so whatever the action changed there is in the editor and not saved`,
     );
   }
   const ours = touched.filter((document) => !theirs.includes(document));
   for (const document of ours) {
-    if (await saveInEditor(answer, saver, document)) continue;
+    if (await saveInEditor(result, saver, document)) continue;
     throw new Error(
       `The action changed ${names(ours)} in the editor, but ${names([document])} could not be saved.`,
     );
   }
-  return ours.map(({ uri }) => `${answer.path(uri)}: edited`).join('\n');
+  return ours.map(({ uri }) => `${result.path(uri)}: edited`).join('\n');
 }
 
 async function runWatched(
-  answer: Answer,
+  result: ResultBuilder,
   { command, arguments: args = [] }: vscode.Command,
-): Promise<Map<vscode.TextDocument, Activity>> {
-  const activity = new Map<vscode.TextDocument, Activity>();
-  const count = (document: vscode.TextDocument, what: keyof Activity): void => {
+): Promise<Map<vscode.TextDocument, EditCounts>> {
+  const activity = new Map<vscode.TextDocument, EditCounts>();
+  const count = (document: vscode.TextDocument, what: keyof EditCounts): void => {
     if (document.uri.scheme !== 'file') return;
     const counts = activity.get(document) ?? { changes: 0, keys: 0 };
     activity.set(document, { ...counts, [what]: counts[what] + 1 });
@@ -115,7 +115,7 @@ async function runWatched(
   );
   try {
     const running = vscode.commands.executeCommand(command, ...args);
-    if ((await within(running, COMMAND_TIMEOUT_MS, answer.call.signal)) === TIMED_OUT) {
+    if ((await within(running, COMMAND_TIMEOUT_MS, result.call.signal)) === TIMED_OUT) {
       throw new Error(
         marker(
           'incomplete',
@@ -124,7 +124,7 @@ async function runWatched(
       );
     }
     // After a round trip, each key's move of the cursor has followed its change of the text.
-    await answer.ask('noop');
+    await result.ask('noop');
     return activity;
   } finally {
     subscriptions.dispose();
@@ -132,19 +132,19 @@ async function runWatched(
 }
 
 async function saveInEditor(
-  answer: Answer,
+  result: ResultBuilder,
   saver: Saver,
   document: vscode.TextDocument,
 ): Promise<boolean> {
   const { uri, fileName: path } = document;
   const before = await read(path);
-  if (document.isDirty && !(await answer.wait(document.save()))) return false;
+  if (document.isDirty && !(await result.wait(document.save()))) return false;
   const after = await read(path);
   const [old, now] = await Promise.all(
     [before, after].map(async (bytes) => bytes && (await decode(uri, bytes)).text),
   );
   saver.record(
-    answer,
+    result,
     [{ kind: 'write', path, before, after }],
     [{ path, before: old, after: now }],
   );

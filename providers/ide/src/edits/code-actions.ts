@@ -1,12 +1,12 @@
 import { Describe } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { Checker } from '../diagnostics/checker';
 import type { ChangeSet } from '../files/change-set';
 import { PositionInput } from '../inputs';
 import type { Languages } from '../languages/languages';
-import { locate } from '../navigation/locate';
+import { locate } from '../symbols/locate';
 import { lineAt } from '../text/positions';
 import { linesOf } from '../workspace/documents';
 import { applyAction, planAction, type Action } from './apply-action';
@@ -43,90 +43,99 @@ export class CodeActions {
   ) {}
 
   /** Applies the source actions of a kind, each worked out from the text that the last one left. */
-  async applySource(answer: Answer, file: string, kind: string, job: string): Promise<string> {
+  async applySource(
+    result: ResultBuilder,
+    file: string,
+    kind: string,
+    job: string,
+  ): Promise<string> {
     const applied = new Set<string>();
     const saved: string[] = [];
     for (;;) {
-      const document = await this.languages.open(answer, file);
-      if (applied.size === 0) requireNoUnsavedEdits(answer, [document.fileName]);
+      const document = await this.languages.open(result, file);
+      if (applied.size === 0) requireNoUnsavedEdits(result, [document.fileName]);
       const step = async (): Promise<number> => {
-        const actions = await findActions(answer, document, wholeOf(document), kind, MAX_RESOLVED);
+        const actions = await findActions(result, document, wholeOf(document), kind, MAX_RESOLVED);
         const [action, ...rest] = actions.filter(({ title }) => !applied.has(title));
         if (!action) return 0;
         applied.add(action.title);
-        saved.push(await applyAction(answer, this.saver, document, action));
+        saved.push(await applyAction(result, this.saver, document, action));
         return rest.length;
       };
       const isFixing = kind === 'source.fixAll';
-      const left = await (isFixing ? this.checker.withDiagnostics(answer, document, step) : step());
+      const left = await (isFixing ? this.checker.withDiagnostics(result, document, step) : step());
       // Two ways of organising would undo each other.
       if (isFixing && left > 0 && applied.size < MAX_RESOLVED) continue;
 
-      if (saved.some(Boolean)) return answer.text(`Saved:\n${saved.filter(Boolean).join('\n')}`);
-      const name = answer.path(document.uri);
-      if (applied.size > 0) return answer.text(`Nothing to change in ${name}.`);
+      if (saved.some(Boolean)) return result.text(`Saved:\n${saved.filter(Boolean).join('\n')}`);
+      const name = result.path(document.uri);
+      if (applied.size > 0) return result.text(`Nothing to change in ${name}.`);
       const reason = `no ${document.languageId} extension offers to ${job} in ${name}`;
       // Many servers offer the action only when it would change something.
-      if (await this.languages.ready(answer, document))
-        return answer.text(`Nothing was changed: ${reason}.`);
+      if (await this.languages.ready(result, document))
+        return result.text(`Nothing was changed: ${reason}.`);
       if (this.languages.isClaimed(document.languageId)) throw this.languages.noServer(document);
       throw new Error(`Nothing was changed: ${reason}. Install one that does.`);
     }
   }
 
-  async previewSource(answer: Answer, file: string, kind: string): Promise<ChangeSet | undefined> {
-    const document = await this.languages.open(answer, file);
-    const [action] = await findActions(answer, document, wholeOf(document), kind, MAX_RESOLVED);
-    return action && previewOf(answer, action);
+  async previewSource(
+    result: ResultBuilder,
+    file: string,
+    kind: string,
+  ): Promise<ChangeSet | undefined> {
+    const document = await this.languages.open(result, file);
+    const [action] = await findActions(result, document, wholeOf(document), kind, MAX_RESOLVED);
+    return action && previewOf(result, action);
   }
 
-  list(answer: Answer, input: ActionsInput): Promise<string> {
-    return this.withOffer(answer, input, async ({ document, actions }) =>
+  list(result: ResultBuilder, input: ActionsInput): Promise<string> {
+    return this.withOffer(result, input, async ({ document, actions }) =>
       actions.length > 0
-        ? answer.list([...new Set(actions.map(printAction))], 'action')
-        : this.languages.nothingFound(answer, document, 'No code actions here'),
+        ? result.list([...new Set(actions.map(printAction))], 'action')
+        : this.languages.nothingFound(result, document, 'No code actions here'),
     );
   }
 
-  applyAt(answer: Answer, input: ActionsInput): Promise<string> {
-    return this.withOffer(answer, input, async (offer) => {
-      const action = await pick(answer, offer, input.apply!);
-      const saved = await applyAction(answer, this.saver, offer.document, action);
-      return answer.text(
+  applyAt(result: ResultBuilder, input: ActionsInput): Promise<string> {
+    return this.withOffer(result, input, async (offer) => {
+      const action = await pick(result, offer, input.apply!);
+      const saved = await applyAction(result, this.saver, offer.document, action);
+      return result.text(
         `Applied "${action.title}", ${saved ? `and saved:\n${saved}` : 'and saved no file.'}`,
       );
     });
   }
 
-  previewAt(answer: Answer, input: ActionsInput): Promise<ChangeSet | undefined> {
-    return this.withOffer(answer, input, async (offer) =>
-      previewOf(answer, await pick(answer, offer, input.apply!)),
+  previewAt(result: ResultBuilder, input: ActionsInput): Promise<ChangeSet | undefined> {
+    return this.withOffer(result, input, async (offer) =>
+      previewOf(result, await pick(result, offer, input.apply!)),
     );
   }
 
   private async withOffer<T>(
-    answer: Answer,
+    result: ResultBuilder,
     input: ActionsInput,
     work: (offer: Offer) => Promise<T>,
   ): Promise<T> {
-    const document = await this.languages.open(answer, input.file);
-    const range = await rangeOf(answer, this.languages, document, input);
-    return this.checker.withDiagnostics(answer, document, async () =>
-      work({ document, range, actions: await findActions(answer, document, range) }),
+    const document = await this.languages.open(result, input.file);
+    const range = await rangeOf(result, this.languages, document, input);
+    return this.checker.withDiagnostics(result, document, async () =>
+      work({ document, range, actions: await findActions(result, document, range) }),
     );
   }
 }
 
 /** The action with this title, with its edit worked out. */
 async function pick(
-  answer: Answer,
+  result: ResultBuilder,
   { document, range, actions }: Offer,
   title: string,
 ): Promise<Action> {
   const isWanted = (action: Action): boolean => [action.title, printAction(action)].includes(title);
   const index = actions.findIndex(isWanted);
   const action =
-    index >= 0 && (await findActions(answer, document, range, undefined, index + 1)).find(isWanted);
+    index >= 0 && (await findActions(result, document, range, undefined, index + 1)).find(isWanted);
   if (action) return action;
   const offer = actions.length > 0 ? 'These are:' : 'None is offered there.';
   throw new Error(
@@ -134,8 +143,8 @@ async function pick(
   );
 }
 
-async function previewOf(answer: Answer, action: Action): Promise<ChangeSet | undefined> {
-  const { changes, command } = await planAction(answer, action);
+async function previewOf(result: ResultBuilder, action: Action): Promise<ChangeSet | undefined> {
+  const { changes, command } = await planAction(result, action);
   if (!command) return changes;
   throw new Error(`"${action.title}" runs a command, whose edits are known only afterwards.`);
 }
@@ -146,7 +155,7 @@ function wholeOf(document: vscode.TextDocument): vscode.Range {
 
 /** With `resolved`, that many of the first actions come with their edits worked out. */
 async function findActions(
-  answer: Answer,
+  result: ResultBuilder,
   { uri }: vscode.TextDocument,
   range: vscode.Range,
   kind?: string,
@@ -154,7 +163,7 @@ async function findActions(
 ): Promise<Action[]> {
   const selection = new vscode.Selection(range.start, range.end);
   const command = 'vscode.executeCodeActionProvider';
-  return (await answer.ask<Action[]>(command, uri, selection, kind, resolved)) ?? [];
+  return (await result.ask<Action[]>(command, uri, selection, kind, resolved)) ?? [];
 }
 
 function kindOf(action: Action): string | undefined {
@@ -170,7 +179,7 @@ function printAction(action: Action): string {
 }
 
 async function rangeOf(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   document: vscode.TextDocument,
   input: ActionsInput,
@@ -180,7 +189,7 @@ async function rangeOf(
   const isWholeLine = line !== undefined && column === undefined && symbol === undefined;
   const start = isWholeLine
     ? new vscode.Position(line - 1, Math.max(lineAt(lines, line).search(/\S/), 0))
-    : await locate(answer, languages, document, input);
+    : await locate(result, languages, document, input);
   const last = endLine ?? (isWholeLine ? line : undefined);
   if (last === undefined) return new vscode.Range(start, start);
   if (last <= start.line) throw new Error(`end_line is before line ${start.line + 1}.`);

@@ -1,9 +1,9 @@
 import { Deadline, messageOf } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { ChangeSet } from '../files/change-set';
-import { withProviders, type Asking } from '../internals/providers';
+import { withProviders, type ProviderReply } from '../internals/providers';
 import { hasBuiltInServer } from '../languages/extensions';
 import type { Languages } from '../languages/languages';
 import { indentationOf } from './indentation';
@@ -15,35 +15,35 @@ const START = { timeoutMs: 3000, probeMs: 100 };
 
 /** Works the formatting out, and writes nothing. */
 export async function planFormat(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   file: string,
 ): Promise<ChangeSet> {
-  const document = await languages.open(answer, file);
+  const document = await languages.open(result, file);
   const { uri, languageId, fileName } = document;
-  const name = answer.path(uri);
-  requireNoUnsavedEdits(answer, [fileName]);
-  const only = await defaultFormatter(answer, document);
+  const name = result.path(uri);
+  requireNoUnsavedEdits(result, [fileName]);
+  const only = await defaultFormatter(result, document);
 
-  const ask = (): Promise<Asking<vscode.TextEdit[] | undefined>> =>
+  const ask = (): Promise<ProviderReply<vscode.TextEdit[] | undefined>> =>
     withProviders({ uri, methods: METHODS, only }, () =>
-      answer.ask('vscode.executeFormatDocumentProvider', uri, optionsFor(document)),
+      result.ask('vscode.executeFormatDocumentProvider', uri, optionsFor(document)),
     );
   const deadline = new Deadline(only || hasBuiltInServer(languageId) ? START.timeoutMs : 0);
-  let asking = await ask();
-  while (asking.asked?.size === 0 && !deadline.isOver) {
-    await elapse(START.probeMs, undefined, { signal: answer.call.signal });
-    asking = await ask();
+  let reply = await ask();
+  while (reply.asked?.size === 0 && !deadline.isOver) {
+    await elapse(START.probeMs, undefined, { signal: result.call.signal });
+    reply = await ask();
   }
 
-  const { result: edits = [], asked, failures } = asking;
+  const { result: edits = [], asked, failures } = reply;
   if (!asked && (only || edits.length === 0)) {
-    answer.doubt(
+    result.blocker(
       'not analysed',
       'this version of the editor does not show which formatter answers',
     );
   } else if (asked?.size === 0) {
-    const isDown = languages.isClaimed(languageId) && !(await languages.ready(answer, document));
+    const isDown = languages.isClaimed(languageId) && !(await languages.ready(result, document));
     if (isDown) throw languages.noServer(document);
     const advice = only
       ? `editor.defaultFormatter names ${only}, which does not format ${name}`
@@ -55,13 +55,13 @@ export async function planFormat(
     );
   }
   return planEdit(
-    answer,
+    result,
     edits.map((edit) => ({ uri, edit })),
   );
 }
 
 async function defaultFormatter(
-  answer: Answer,
+  result: ResultBuilder,
   document: vscode.TextDocument,
 ): Promise<string | undefined> {
   const id = vscode.workspace.getConfiguration('editor', document).get<string>('defaultFormatter');
@@ -72,7 +72,7 @@ async function defaultFormatter(
       `No formatter for this language (${document.languageId}): editor.defaultFormatter names ${id}, which is not installed or not enabled.`,
     );
   }
-  await answer.wait(extension.activate());
+  await result.wait(extension.activate());
   return extension.id;
 }
 

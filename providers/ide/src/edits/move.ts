@@ -1,7 +1,7 @@
 import { isInside } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { inBatches } from '../batches';
 import { importGraphOf } from '../dependents/dependents';
 import { isUnder, moved, type ChangeSet } from '../files/change-set';
@@ -26,18 +26,18 @@ const FILES_AT_ONCE = 20;
 
 /** Works out a move, with the edits that each language's server makes for it, and writes nothing. */
 export async function planMove(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   move: Move,
 ): Promise<ChangeSet> {
   const { from, to } = move;
   const operation = { from: vscode.Uri.file(from), to: vscode.Uri.file(to) };
   if (from === to) throw new Error('Nothing was changed: from and to are the same path.');
-  if (answer.call.folders.some((folder) => isInside(folder, from))) {
+  if (result.call.folders.some((folder) => isInside(folder, from))) {
     throw new Error('Nothing was changed: a workspace folder cannot be moved while it is open.');
   }
   // A move that cannot be made is refused before any server is troubled.
-  await planEdit(answer, [operation]);
+  await planEdit(result, [operation]);
 
   const files = await filesUnder(from);
   const sources = byFamily(
@@ -49,32 +49,32 @@ export async function planMove(
   let importers: string[] = [];
   for (const [family, own] of sources) {
     if (!family.syntax.prose) continue;
-    await languages.catchUp(answer, family);
-    const found = await importersOf(answer, family, own, move);
+    await languages.catchUp(result, family);
+    const found = await importersOf(result, family, own, move);
     importers = importers.concat(found);
     const concerned = [...own, ...found].filter(family.isSource);
     if (concerned.length === 0) continue;
     await languages.ready(
-      answer,
-      await languages.loadCurrent(answer, vscode.Uri.file(concerned[0]!)),
+      result,
+      await languages.loadCurrent(result, vscode.Uri.file(concerned[0]!)),
     );
     if (family === TYPESCRIPT && isTypeScriptLanguage('typescript')) {
-      entries = entries.concat(await typeScriptEdits(answer, languages, concerned, move));
+      entries = entries.concat(await typeScriptEdits(result, languages, concerned, move));
     }
   }
-  const edits = await answer.wait(editsBeforeRename(operation.from, operation.to));
+  const edits = await result.wait(editsBeforeRename(operation.from, operation.to));
   // An extension may make the same edits as TypeScript, for a language that embeds it.
   const done = new Set(entries.map(({ uri }) => `${uri}`));
   const others = edits
     .flatMap(entriesOf)
     .filter((it) => !isTextEntry(it) || !done.has(`${it.uri}`));
 
-  const changes = await planEdit(answer, [...entries, ...others, operation]);
+  const changes = await planEdit(result, [...entries, ...others, operation]);
   const edited = new Set(changes.changes.map(({ origin }) => origin));
   const left = importers.filter((file) => !edited.has(file));
   if (left.length > 0) {
-    const names = named(left.map((file) => answer.call.displayPath(moved(file, from, to))));
-    answer.note(
+    const names = named(left.map((file) => result.call.displayPath(moved(file, from, to))));
+    result.caveat(
       'incomplete',
       `no language server updated ${names}, which may import what moved. Look there`,
     );
@@ -84,7 +84,7 @@ export async function planMove(
 
 /** By the text alone: the files outside what moves whose imports name something in it. */
 async function importersOf(
-  answer: Answer,
+  result: ResultBuilder,
   family: Family,
   files: readonly string[],
   { from, to }: Move,
@@ -94,11 +94,11 @@ async function importersOf(
     (file) => path.dirname(moved(file, from, to)) === path.dirname(file),
   );
   if (sharesFolder && isStaying) return [];
-  const folders = foldersAround(from, answer.call.folders);
+  const folders = foldersAround(from, result.call.folders);
   const found = imports
-    ? (await importGraphOf(answer, family, folders)).importersOf(files)
+    ? (await importGraphOf(result, family, folders)).importersOf(files)
     : await filesMentioning(
-        answer,
+        result,
         files.map((file) => path.parse(file).name),
         {
           folders,
@@ -112,7 +112,7 @@ async function importersOf(
 
 /** TypeScript edits only the projects that it has loaded, and loading a file brings its project. */
 async function typeScriptEdits(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
   { from, to }: Move,
@@ -123,12 +123,12 @@ async function typeScriptEdits(
     const isRead = await inBatches(
       rest,
       50,
-      async (file) => !languages.freshness.mayBeUnheard(file) && isInLoadedProject(answer, file),
+      async (file) => !languages.freshness.mayBeUnnoticed(file) && isInLoadedProject(result, file),
     );
     rest = rest.filter((_, index) => !isRead[index]);
-    await languages.introduce(answer, rest.slice(0, FILES_AT_ONCE));
+    await languages.introduce(result, rest.slice(0, FILES_AT_ONCE));
     rest = rest.slice(FILES_AT_ONCE);
-    for (const edits of await editsForMove(answer, from, to)) {
+    for (const edits of await editsForMove(result, from, to)) {
       if (edits[0]) byFile.set(`${edits[0].uri}`, edits);
     }
   } while (rest.length > 0);

@@ -1,7 +1,7 @@
 import type { Call, CallContext, FileEdit, Preparation } from '@vscode-mcp/api';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import { inBatches } from '../batches';
 import type { ChangeSet } from '../files/change-set';
 import { compareText } from '../text/listing';
@@ -13,15 +13,15 @@ const FILES_AT_ONCE = 16;
 const shown = new WeakMap<Preparation, readonly FileEdit[]>();
 
 /** Adds to a plan the means to show its edit before it is approved. */
-export function withPreview<Plan extends Preparation>(
-  plan: Plan,
+export function withPreview<Prepared extends Preparation>(
+  plan: Prepared,
   context: CallContext,
-  work: (answer: Answer) => Promise<ChangeSet | undefined>,
-): Plan {
+  work: (result: ResultBuilder) => Promise<ChangeSet | undefined>,
+): Prepared {
   const preview = async (): Promise<FileEdit[]> => {
     // Working an edit out needs no more of a call than this.
     const call = { ...context, progress: () => undefined } as unknown as Call;
-    const changes = await work(new Answer(call));
+    const changes = await work(new ResultBuilder(call));
     const edits = changes ? await textsOf(changes) : [];
     shown.set(plan, edits);
     return edits;

@@ -1,17 +1,17 @@
 import { counted, isInside, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { ChangeSet } from '../files/change-set';
-import { Overtaken } from '../files/steps';
+import { ConcurrentWrite } from '../files/steps';
 import type { PositionInput } from '../inputs';
 import { entriesOf, isTextEntry, type EditEntry, type TextEntry } from '../internals/edit-entries';
 import { TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { locate } from '../navigation/locate';
-import { findPlaces, toEditor, type Place } from '../navigation/places';
+import { locate } from '../symbols/locate';
+import { findPlaces, toEditor, type FilePosition } from '../symbols/places';
 import { printPosition, wordAt } from '../text/positions';
-import { definitionsAt, holds } from '../uses/subject';
-import type { UseFinder } from '../uses/uses';
+import { definitionsAt, holds } from '../uses/definitions';
+import type { UseFinder } from '../uses/use-finder';
 import { linesOf, readLines } from '../workspace/documents';
 import { planEdit } from './saving';
 
@@ -21,7 +21,7 @@ export interface RenameRequest extends PositionInput {
 }
 
 /** Without an entry, it is a use that the server knows and leaves as it is. */
-interface Finding extends Place {
+interface Finding extends FilePosition {
   readonly entry?: TextEntry;
 }
 
@@ -29,33 +29,33 @@ const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
 /** Works a rename out, and writes nothing. `what` describes it. */
 export async function planRename(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   uses: UseFinder,
   input: RenameRequest,
 ): Promise<{ changes: ChangeSet; what: string }> {
   const { new_name: newName } = input;
-  let document = await languages.open(answer, input.file);
-  let position = await locate(answer, languages, document, input);
+  let document = await languages.open(result, input.file);
+  let position = await locate(result, languages, document, input);
   const line = linesOf(document)[position.line]!;
-  const place = `${answer.path(document.uri)}:${printPosition(linesOf(document), position)}`;
+  const place = `${result.path(document.uri)}:${printPosition(linesOf(document), position)}`;
   const oldName = wordAt(linesOf(document), position) ?? '';
 
   let latest: readonly EditEntry[] = [];
-  const compute = async (origin: Place): Promise<Finding[]> => {
+  const compute = async (origin: FilePosition): Promise<Finding[]> => {
     const at = toEditor(origin.position);
     try {
-      await answer.ask('vscode.prepareRename', origin.uri, at);
+      await result.ask('vscode.prepareRename', origin.uri, at);
       const command = 'vscode.executeDocumentRenameProvider';
-      const edit = await answer.ask<vscode.WorkspaceEdit>(command, origin.uri, at, newName);
+      const edit = await result.ask<vscode.WorkspaceEdit>(command, origin.uri, at, newName);
       latest = edit ? entriesOf(edit) : [];
       if (latest.length === 0)
         throw new Error(`No ${document.languageId} extension offers a rename there.`);
     } catch (error) {
-      answer.call.signal.throwIfAborted();
-      const isServed = await languages.ready(answer, document);
+      result.call.signal.throwIfAborted();
+      const isServed = await languages.ready(result, document);
       const reason = messageOf(isServed ? error : languages.noServer(document));
-      throw new Error(answer.text(`Cannot rename at ${place}: ${reason}`), { cause: error });
+      throw new Error(result.text(`Cannot rename at ${place}: ${reason}`), { cause: error });
     }
     const edits = latest.filter(isTextEntry).map((entry) => {
       const { start, end } = entry.edit.range;
@@ -65,7 +65,7 @@ export async function planRename(
     if (!edits.some(({ entry }) => isAlias(entry, oldName, newName))) return edits;
     return [
       ...edits,
-      ...(await findPlaces(answer, 'vscode.executeReferenceProvider', origin.uri, at)),
+      ...(await findPlaces(result, 'vscode.executeReferenceProvider', origin.uri, at)),
     ];
   };
 
@@ -73,31 +73,40 @@ export async function planRename(
   let first: Finding[] | undefined = await compute({ uri: document.uri, position }).catch(() =>
     compute({ uri: document.uri, position }),
   );
-  const home = await aliasedHome(answer, { uri: document.uri, position }, first, oldName, newName);
+  const definition = await aliasedDefinition(
+    result,
+    { uri: document.uri, position },
+    first,
+    oldName,
+    newName,
+  );
   const isOurs =
-    home &&
-    isOwnSource(answer, home.uri) &&
-    wordAt((await readLines(home.uri)) ?? [], home.position) === oldName;
+    definition &&
+    isOwnSource(result, definition.uri) &&
+    wordAt((await readLines(definition.uri)) ?? [], definition.position) === oldName;
   if (isOurs) {
-    [document, position] = [await languages.open(answer, home.uri.fsPath), toEditor(home.position)];
+    [document, position] = [
+      await languages.open(result, definition.uri.fsPath),
+      toEditor(definition.position),
+    ];
     first = undefined;
   }
-  const question = async (origin: Place): Promise<Finding[]> => {
+  const query = async (origin: FilePosition): Promise<Finding[]> => {
     const findings = first ?? (await compute(origin));
     first = undefined;
     return findings;
   };
   const { findings, added, gaps, built } =
-    home && !isOurs
+    definition && !isOurs
       ? { findings: first!, added: [], gaps: [], built: [] }
-      : await uses.find(answer, document, position, question, true);
+      : await uses.find(result, document, position, query, true);
 
   for (const gap of gaps) {
-    if (input.allow_incomplete) answer.note('incomplete', gap);
-    else answer.doubt('incomplete', `${gap}. With allow_incomplete, the rest is renamed`);
+    if (input.allow_incomplete) result.caveat('incomplete', gap);
+    else result.blocker('incomplete', `${gap}. With allow_incomplete, the rest is renamed`);
   }
   for (const { uri } of built)
-    answer.remark(`other packages use ${answer.path(uri)}: build it again`);
+    result.remark(`other packages use ${result.path(uri)}: build it again`);
   const untouchable = new Set(built.flatMap(({ uri, isIgnored }) => (isIgnored ? `${uri}` : [])));
   const texts = distinct([
     ...findings.flatMap(({ entry }) => entry ?? []),
@@ -107,7 +116,7 @@ export async function planRename(
     }),
   ]).filter(({ uri }) => !untouchable.has(`${uri}`));
 
-  const changes = await planEdit(answer, [
+  const changes = await planEdit(result, [
     ...latest.filter((entry) => !isTextEntry(entry)),
     ...texts,
   ]);
@@ -127,23 +136,23 @@ function isAlias({ edit: { newText } }: TextEntry, oldName: string, newName: str
 }
 
 /** The definition, if the server would leave it and only give the import another name. */
-async function aliasedHome(
-  answer: Answer,
-  origin: Place,
+async function aliasedDefinition(
+  result: ResultBuilder,
+  origin: FilePosition,
   findings: readonly Finding[],
   oldName: string,
   newName: string,
-): Promise<Place | undefined> {
+): Promise<FilePosition | undefined> {
   const edits = findings.flatMap(({ entry }) => entry ?? []);
   if (!edits.some(({ edit }) => edit.newText === `${oldName} as ${newName}`)) return undefined;
-  const [home] = await definitionsAt(answer, origin);
+  const [definition] = await definitionsAt(result, origin);
   const isEdited = edits.some(
-    ({ uri, edit }) => `${uri}` === `${home?.uri}` && holds(edit.range, home!.position),
+    ({ uri, edit }) => `${uri}` === `${definition?.uri}` && holds(edit.range, definition!.position),
   );
-  return isEdited ? undefined : home;
+  return isEdited ? undefined : definition;
 }
 
-function isOwnSource({ call }: Answer, { fsPath, path }: vscode.Uri): boolean {
+function isOwnSource({ call }: ResultBuilder, { fsPath, path }: vscode.Uri): boolean {
   return (
     !path.includes('/node_modules/') && call.folders.some((folder) => isInside(fsPath, folder))
   );
@@ -163,7 +172,7 @@ function requireSoundRename({ changes }: ChangeSet, newName: string, line: strin
   );
   const [oldName = ''] = oldTexts;
   if (oldTexts.size > 1) {
-    throw new Overtaken("Nothing was changed: TypeScript's copy of a file is out of date.");
+    throw new ConcurrentWrite("Nothing was changed: TypeScript's copy of a file is out of date.");
   }
   // String literals and JSX names can be renamed too.
   const isQuoted = [`'`, '"', '`'].some((quote) => line.includes(quote + oldName + quote));

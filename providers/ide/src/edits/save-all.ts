@@ -1,7 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
 import { counted, defineTool, errorResult } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 
@@ -28,18 +28,18 @@ export function saveAllTool(history: History): Tool {
       };
     },
     async run(_input, call) {
-      const answer = new Answer(call);
+      const result = new ResultBuilder(call);
       const documents = unsavedFiles();
       await call.confirmWrites(documents.map(({ uri }) => uri.fsPath));
       const saved: string[] = [];
       const failures: string[] = [];
       for (const document of documents.filter(({ isDirty }) => isDirty)) {
-        const name = answer.path(document.uri);
+        const name = result.path(document.uri);
         if (isOvertaken(document)) {
           failures.push(
             `Not saved: ${name} changed on disk after the unsaved edits began. The person must choose.`,
           );
-        } else if (await answer.wait(save(document))) {
+        } else if (await result.wait(save(document))) {
           saved.push(name);
         } else {
           failures.push(`Not saved: the editor could not write ${name}.`);

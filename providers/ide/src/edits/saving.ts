@@ -2,10 +2,10 @@ import type { FileEdit } from '@vscode-mcp/api';
 import { counted, realPath } from '@vscode-mcp/kit';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { inBatches } from '../batches';
 import { ChangeSet, isUnder, moved, type FileChange } from '../files/change-set';
-import { filesUnder, inverse, Overtaken, pathsOf, type Step } from '../files/steps';
+import { filesUnder, inverse, ConcurrentWrite, pathsOf, type Step } from '../files/steps';
 import type { Writer } from '../files/writer';
 import { isTextEntry, type EditEntry } from '../internals/edit-entries';
 import { isShownAs } from '../text/file-text';
@@ -13,7 +13,7 @@ import { named } from '../text/listing';
 import type { TextEdit } from '../text/text-edits';
 import { inOtherCheckout } from '../workspace/checkouts';
 import { decode, loadedDocument, loadedDocuments } from '../workspace/documents';
-import { keepingPlace } from '../workspace/keep-place';
+import { keepingView } from './keep-view';
 import type { Typing } from '../workspace/typing';
 import { requireAsShown, textsOf } from './preview';
 
@@ -22,15 +22,18 @@ const FILES_AT_ONCE = 16;
 const PAUSE_TIMEOUT_MS = 10_000;
 
 /** Works out what an edit does to the files, and writes nothing. */
-export async function planEdit(answer: Answer, entries: readonly EditEntry[]): Promise<ChangeSet> {
+export async function planEdit(
+  result: ResultBuilder,
+  entries: readonly EditEntry[],
+): Promise<ChangeSet> {
   const changes = new ChangeSet({
     decode: (file, bytes) => decode(vscode.Uri.file(file), bytes),
-    displayPath: answer.call.displayPath,
+    displayPath: result.call.displayPath,
   });
   // Text edits refer to the text as it was after the last file operation.
   const batches = new Map<string, TextEdit[]>();
   const applyBatches = async (): Promise<void> => {
-    requireNoUnsavedEdits(answer, [...batches.keys()]);
+    requireNoUnsavedEdits(result, [...batches.keys()]);
     for (const [file, edits] of batches) await changes.edit(file, edits);
     batches.clear();
   };
@@ -55,7 +58,7 @@ export async function planEdit(answer: Answer, entries: readonly EditEntry[]): P
 /** Brings edits to the disk, to the person's editors and to the record. */
 export class Saver {
   /** What each call has written so far, for some make several edits. */
-  private readonly written = new WeakMap<Answer, { steps: Step[]; edits: FileEdit[] }>();
+  private readonly written = new WeakMap<ResultBuilder, { steps: Step[]; edits: FileEdit[] }>();
 
   constructor(
     private readonly writer: Writer,
@@ -67,52 +70,52 @@ export class Saver {
    * line ends and open tabs. Resolves to the list of them.
    * @param subject The file that the call is about.
    */
-  async save(answer: Answer, changes: ChangeSet, subject: string): Promise<string> {
-    answer.requireCertainty();
+  async save(result: ResultBuilder, changes: ChangeSet, subject: string): Promise<string> {
+    result.requireCertainty();
     const files = changes.steps.flatMap(pathsOf);
-    requireOneCheckout(answer, subject, files);
-    await answer.call.confirmWrites([...files, ...(await contentsOfMoves(changes))]);
-    await this.awaitPause(answer, files);
-    await inBatches(changes.changes, FILES_AT_ONCE, (change) => requireSameText(answer, change));
+    requireOneCheckout(result, subject, files);
+    await result.call.confirmWrites([...files, ...(await contentsOfMoves(changes))]);
+    await this.awaitPause(result, files);
+    await inBatches(changes.changes, FILES_AT_ONCE, (change) => requireSameText(result, change));
     const edits = await textsOf(changes);
-    requireAsShown(answer.call, edits);
-    answer.call.signal.throwIfAborted();
-    await this.commit(answer, changes.steps);
-    this.record(answer, changes.steps, edits);
-    return describeChanges(answer, changes);
+    requireAsShown(result.call, edits);
+    result.call.signal.throwIfAborted();
+    await this.commit(result, changes.steps);
+    this.record(result, changes.steps, edits);
+    return describeChanges(result, changes);
   }
 
   /** Tells the record of steps that are done, and how to take them back. */
-  record(answer: Answer, steps: readonly Step[], edits: readonly FileEdit[]): void {
+  record(result: ResultBuilder, steps: readonly Step[], edits: readonly FileEdit[]): void {
     if (steps.length === 0) return;
-    const written = this.written.get(answer) ?? { steps: [], edits: [] };
-    this.written.set(answer, written);
+    const written = this.written.get(result) ?? { steps: [], edits: [] };
+    this.written.set(result, written);
     written.steps = written.steps.concat(steps);
     const earlier = new Map(written.edits.map((edit) => [edit.path, edit]));
     for (const edit of edits)
       earlier.set(edit.path, { ...edit, before: (earlier.get(edit.path) ?? edit).before });
     written.edits = [...earlier.values()];
-    answer.call.reportEdits(written.edits, () =>
-      this.commit(answer.afterwards(), written.steps.map(inverse).reverse()),
+    result.call.reportEdits(written.edits, () =>
+      this.commit(result.afterwards(), written.steps.map(inverse).reverse()),
     );
   }
 
-  private async commit(answer: Answer, steps: readonly Step[]): Promise<void> {
-    requireNoUnsavedEdits(answer, steps.flatMap(pathsOf));
-    await keepingPlace(answer, steps, () => this.writer.commit(steps, answer.call.displayPath));
+  private async commit(result: ResultBuilder, steps: readonly Step[]): Promise<void> {
+    requireNoUnsavedEdits(result, steps.flatMap(pathsOf));
+    await keepingView(result, steps, () => this.writer.commit(steps, result.call.displayPath));
   }
 
   /** With automatic saving, a file that the person is typing in is often without unsaved edits. */
-  async awaitPause(answer: Answer, files: readonly string[]): Promise<void> {
+  async awaitPause(result: ResultBuilder, files: readonly string[]): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
     if (!document || !files.some((file) => isUnder(document.fileName, file))) return;
-    if (await this.typing.pause(PAUSE_TIMEOUT_MS, answer.call.signal, document)) return;
-    const name = answer.path(document.uri);
+    if (await this.typing.pause(PAUSE_TIMEOUT_MS, result.call.signal, document)) return;
+    const name = result.path(document.uri);
     throw new Error(`Nothing was changed: the person is typing in ${name}. Try again later.`);
   }
 }
 
-export function describeChanges({ call }: Answer, { changes, moves }: ChangeSet): string {
+export function describeChanges({ call }: ResultBuilder, { changes, moves }: ChangeSet): string {
   const describe = ({ before, after, replacements }: FileChange): string => {
     if (!after) return 'deleted';
     if (!before) return 'created';
@@ -132,7 +135,7 @@ export function describeChanges({ call }: Answer, { changes, moves }: ChangeSet)
 }
 
 /** @throws If the person has unsaved edits in one of the files or folders, by whatever path. */
-export function requireNoUnsavedEdits(answer: Answer, files: readonly string[]): void {
+export function requireNoUnsavedEdits(result: ResultBuilder, files: readonly string[]): void {
   const { notebookDocuments } = vscode.workspace;
   const dirty = [...loadedDocuments(), ...notebookDocuments].filter(({ isDirty }) => isDirty);
   if (dirty.length === 0) return;
@@ -142,14 +145,18 @@ export function requireNoUnsavedEdits(answer: Answer, files: readonly string[]):
       const own = realPath(uri.fsPath);
       return real.some((file) => isUnder(own, file));
     })
-    .map(({ uri }) => answer.path(uri));
+    .map(({ uri }) => result.path(uri));
   if (names.length === 0) return;
   throw new Error(
     `Nothing was changed: the person has unsaved edits in ${named(names)}. Ask them to save or revert first.`,
   );
 }
 
-function requireOneCheckout({ call }: Answer, subject: string, files: readonly string[]): void {
+function requireOneCheckout(
+  { call }: ResultBuilder,
+  subject: string,
+  files: readonly string[],
+): void {
   const foreign = files.filter(inOtherCheckout(subject));
   if (foreign.length === 0) return;
   throw new Error(
@@ -168,21 +175,24 @@ async function contentsOfMoves({ moves }: ChangeSet): Promise<string[]> {
 }
 
 /** The edit fits only the text from which it was computed. */
-async function requireSameText(answer: Answer, { origin, before }: FileChange): Promise<void> {
+async function requireSameText(
+  result: ResultBuilder,
+  { origin, before }: FileChange,
+): Promise<void> {
   if (!before) return;
-  const refusal = `Nothing was changed: ${answer.call.displayPath(origin)}`;
+  const refusal = `Nothing was changed: ${result.call.displayPath(origin)}`;
   // A file that is renamed into place has an older mtime. A time in the future comes from a file
   // server's clock, and tells nothing.
   const writtenAt = Math.floor((await stat(origin)).ctimeMs);
-  if (writtenAt > answer.caughtUpAt && writtenAt <= Date.now()) {
-    throw new Overtaken(`${refusal} changed on disk meanwhile.`);
+  if (writtenAt > result.caughtUpAt && writtenAt <= Date.now()) {
+    throw new ConcurrentWrite(`${refusal} changed on disk meanwhile.`);
   }
 
   const document = loadedDocument(vscode.Uri.file(origin));
   if (!document || document.isDirty) return;
   const content = await decode(document.uri, before);
   if (!isShownAs(content, document.getText())) {
-    throw new Overtaken(`${refusal} is newer on disk than in the editor.`);
+    throw new ConcurrentWrite(`${refusal} is newer on disk than in the editor.`);
   }
   if (!isShownAs({ ...content, hasStrayBytes: false }, document.getText())) {
     throw new Error(

@@ -1,13 +1,13 @@
 import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
 import { defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';
-import { filesUnder, Overtaken } from '../files/steps';
+import { filesUnder, ConcurrentWrite } from '../files/steps';
 import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
-import type { UseFinder } from '../uses/uses';
+import type { UseFinder } from '../uses/use-finder';
 import { stampOf } from '../workspace/stamp';
 import { ActionsInput, CodeActions } from './code-actions';
 import { planFormat } from './format';
@@ -65,13 +65,13 @@ export function editTools(
    */
   async function inTurn(
     call: Call,
-    work: (answer: Answer, subject: string) => Promise<string>,
+    work: (result: ResultBuilder, subject: string) => Promise<string>,
     mayRepeat = (): boolean => true,
   ): Promise<string> {
     const subject = call.plan.writes![0]!;
     const attempt = (count: number): Promise<string> =>
-      work(new Answer(call), subject).catch((error: unknown) => {
-        if (!(error instanceof Overtaken)) throw error;
+      work(new ResultBuilder(call), subject).catch((error: unknown) => {
+        if (!(error instanceof ConcurrentWrite)) throw error;
         if (count < MAX_ATTEMPTS && mayRepeat()) return attempt(count + 1);
         throw new Error(`${error.message} Try again.`, { cause: error });
       });
@@ -99,26 +99,26 @@ export function editTools(
         return withPreview(
           plan,
           context,
-          async (answer) => (await planRename(answer, languages, uses, input)).changes,
+          async (result) => (await planRename(result, languages, uses, input)).changes,
         );
       },
       async run(input, call) {
         if (input.dry_run) {
-          const answer = new Answer(call);
-          const { changes, what } = await planRename(answer, languages, uses, input);
-          return answer.text(`Would rename ${what}:\n${describeChanges(answer, changes)}`);
+          const result = new ResultBuilder(call);
+          const { changes, what } = await planRename(result, languages, uses, input);
+          return result.text(`Would rename ${what}:\n${describeChanges(result, changes)}`);
         }
         // In a file that has changed, the same line may hold another symbol.
         const stamp = stampOf(call.plan.writes![0]!);
         const isInPlace = (): boolean =>
           input.line === undefined || stampOf(call.plan.writes![0]!) === stamp;
-        const rename = async (answer: Answer, subject: string): Promise<string> => {
-          const { changes, what } = await planRename(answer, languages, uses, {
+        const rename = async (result: ResultBuilder, subject: string): Promise<string> => {
+          const { changes, what } = await planRename(result, languages, uses, {
             ...input,
             file: subject,
           });
-          const saved = await saver.save(answer, changes, subject);
-          return answer.text(
+          const saved = await saver.save(result, changes, subject);
+          return result.text(
             saved
               ? `Renamed ${what}, and saved:\n${saved}`
               : 'Nothing to change: that is its name.',
@@ -142,17 +142,17 @@ export function editTools(
           (file) => context.isPrivate(file) && !context.isPrivate(moved(file, move.from, move.to)),
         );
         const plan = { summary, reads, writes: [move.from, move.to], plan: move };
-        return withPreview(plan, context, (answer) => planMove(answer, languages, move));
+        return withPreview(plan, context, (result) => planMove(result, languages, move));
       },
       async run({ dry_run: isDryRun }, call, move) {
         if (isDryRun) {
-          const answer = new Answer(call);
-          const changes = await planMove(answer, languages, move);
-          return answer.text(`Would change:\n${describeChanges(answer, changes)}`);
+          const result = new ResultBuilder(call);
+          const changes = await planMove(result, languages, move);
+          return result.text(`Would change:\n${describeChanges(result, changes)}`);
         }
-        return inTurn(call, async (answer) => {
-          const changes = await planMove(answer, languages, move);
-          return answer.text(`Moved, and saved:\n${await saver.save(answer, changes, move.from)}`);
+        return inTurn(call, async (result) => {
+          const changes = await planMove(result, languages, move);
+          return result.text(`Moved, and saved:\n${await saver.save(result, changes, move.from)}`);
         });
       },
     }),
@@ -165,13 +165,13 @@ export function editTools(
       prepare(input, context) {
         if (input.apply === undefined) return { ...readsFile(input, context), effect: 'read' };
         const plan = writesFile(input, context, `Apply "${input.apply}"`);
-        return withPreview(plan, context, (answer) => actions.previewAt(answer, input));
+        return withPreview(plan, context, (result) => actions.previewAt(result, input));
       },
       run(input, call) {
-        if (input.apply === undefined) return actions.list(new Answer(call), input);
+        if (input.apply === undefined) return actions.list(new ResultBuilder(call), input);
         return inTurn(
           call,
-          (answer, file) => actions.applyAt(answer, { ...input, file }),
+          (result, file) => actions.applyAt(result, { ...input, file }),
           () => false,
         );
       },
@@ -182,14 +182,14 @@ export function editTools(
       effect: 'write',
       input: FileInput,
       prepare: (input, context) =>
-        withPreview(writesFile(input, context, 'Format'), context, (answer) =>
-          planFormat(answer, languages, input.file),
+        withPreview(writesFile(input, context, 'Format'), context, (result) =>
+          planFormat(result, languages, input.file),
         ),
       run: (_input, call) =>
-        inTurn(call, async (answer, file) => {
-          const saved = await saver.save(answer, await planFormat(answer, languages, file), file);
+        inTurn(call, async (result, file) => {
+          const saved = await saver.save(result, await planFormat(result, languages, file), file);
           const unchanged = `Nothing to change: ${call.displayPath(file)} is formatted already.`;
-          return answer.text(saved ? `Formatted, and saved:\n${saved}` : unchanged);
+          return result.text(saved ? `Formatted, and saved:\n${saved}` : unchanged);
         }),
     }),
     defineTool({
@@ -198,12 +198,12 @@ export function editTools(
       effect: 'write',
       input: FileInput,
       prepare: (input, context) =>
-        withPreview(writesFile(input, context, 'Organize the imports'), context, (answer) =>
-          actions.previewSource(answer, input.file, ORGANIZE),
+        withPreview(writesFile(input, context, 'Organize the imports'), context, (result) =>
+          actions.previewSource(result, input.file, ORGANIZE),
         ),
       run: (_input, call) =>
-        inTurn(call, (answer, file) =>
-          actions.applySource(answer, file, ORGANIZE, 'organize imports'),
+        inTurn(call, (result, file) =>
+          actions.applySource(result, file, ORGANIZE, 'organize imports'),
         ),
     }),
     defineTool({
@@ -216,7 +216,7 @@ export function editTools(
       run: (_input, call) =>
         inTurn(
           call,
-          (answer, file) => actions.applySource(answer, file, 'source.fixAll', 'fix anything'),
+          (result, file) => actions.applySource(result, file, 'source.fixAll', 'fix anything'),
           () => false,
         ),
     }),

@@ -66,8 +66,8 @@ export class ChangeSet {
       if (replacements.length === 0) return;
       const after = await content.encode(text);
       const real = realPath(file);
-      const twin = this.edited.get(real);
-      if (twin && twin.file !== file && isSame(twin.after, after)) return;
+      const earlier = this.edited.get(real);
+      if (earlier && earlier.file !== file && isSame(earlier.after, after)) return;
       this.edited.set(real, { file, after });
       await this.write(change, after);
       for (const replacement of replacements) change.replacements.push(replacement);

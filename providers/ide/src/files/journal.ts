@@ -5,7 +5,7 @@ import path from 'node:path';
 import { pathsOf, type Step } from './steps';
 
 /** An edit under way. It is at once the lock on its files, and the means to take it back. */
-export interface Entry {
+export interface JournalEntry {
   readonly file: string;
   /** The workspace folders of its window. */
   readonly folders: readonly string[];
@@ -27,7 +27,7 @@ const own = new Set<string>();
 export class Journal {
   constructor(private readonly folder: string) {}
 
-  async add(steps: readonly Step[], folders: readonly string[]): Promise<Entry> {
+  async add(steps: readonly Step[], folders: readonly string[]): Promise<JournalEntry> {
     const entry = { folders, claims: [...new Set(steps.flatMap(pathsOf))].map(realPath), steps };
     const text = JSON.stringify({ version: VERSION, ...entry, steps: steps.map(withBase64) });
     const file = this.newFile();
@@ -36,7 +36,7 @@ export class Journal {
     return { ...entry, file, isAbandoned: false };
   }
 
-  async others(than?: Entry): Promise<Entry[]> {
+  async others(than?: JournalEntry): Promise<JournalEntry[]> {
     const names = await fs.readdir(this.folder).catch(() => []);
     const files = names
       .filter((name) => NAME.test(name))
@@ -46,7 +46,7 @@ export class Journal {
   }
 
   /** Resolves to `undefined` if another window has adopted it first. */
-  async adopt(entry: Entry): Promise<Entry | undefined> {
+  async adopt(entry: JournalEntry): Promise<JournalEntry | undefined> {
     const adopted = { ...entry, file: this.newFile() };
     await this.touch(entry);
     return fs.rename(entry.file, adopted.file).then(
@@ -55,16 +55,16 @@ export class Journal {
     );
   }
 
-  async touch({ file }: Entry): Promise<void> {
+  async touch({ file }: JournalEntry): Promise<void> {
     await fs.utimes(file, new Date(), new Date()).catch(() => undefined);
   }
 
   /** Leaves it to be taken back later. */
-  abandon({ file }: Entry): void {
+  abandon({ file }: JournalEntry): void {
     own.delete(file);
   }
 
-  async remove({ file }: Entry): Promise<void> {
+  async remove({ file }: JournalEntry): Promise<void> {
     await fs.rm(file, { force: true });
     own.delete(file);
   }
@@ -77,12 +77,12 @@ export class Journal {
 }
 
 /** `undefined` if it has just been removed, or is of a later version. */
-async function readEntry(file: string): Promise<Entry | undefined> {
+async function readEntry(file: string): Promise<JournalEntry | undefined> {
   try {
     const { mtimeMs } = await fs.stat(file);
     const stored = JSON.parse(await fs.readFile(file, 'utf8'), (key, value: unknown) =>
       key === 'before' || key === 'after' ? Buffer.from(value as string, 'base64') : value,
-    ) as Entry & { version: number };
+    ) as JournalEntry & { version: number };
     const pid = Number(NAME.exec(path.basename(file))![1]);
     const isAbandoned =
       pid === process.pid

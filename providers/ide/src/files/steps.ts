@@ -29,7 +29,7 @@ export interface FolderStep {
 }
 
 /** Somebody else wrote first. Working the edit out again may succeed. */
-export class Overtaken extends Error {}
+export class ConcurrentWrite extends Error {}
 
 export function inverse(step: Step): Step {
   if (step.kind === 'write') return { ...step, before: step.after, after: step.before };
@@ -52,7 +52,7 @@ export async function isDue(step: Step): Promise<boolean> {
 
 export async function requireDue(step: Step): Promise<void> {
   if (await isDue(step)) return;
-  throw new Overtaken('it changed on disk meanwhile, and the newer text would be lost');
+  throw new ConcurrentWrite('it changed on disk meanwhile, and the newer text would be lost');
 }
 
 /** Renaming a new file into place would get past a file's own protection. */

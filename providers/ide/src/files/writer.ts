@@ -2,8 +2,16 @@ import { counted, Deadline, errorCode, messageOf, RecentMap } from '@vscode-mcp/
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import { named } from '../text/listing';
-import { Journal, LEASE_MS, type Entry } from './journal';
-import { inverse, isDue, Overtaken, perform, removeDrafts, requireDue, type Step } from './steps';
+import { Journal, LEASE_MS, type JournalEntry } from './journal';
+import {
+  inverse,
+  isDue,
+  ConcurrentWrite,
+  perform,
+  removeDrafts,
+  requireDue,
+  type Step,
+} from './steps';
 
 export interface WriterOptions {
   /** Shared by all windows. */
@@ -23,7 +31,7 @@ const MAX_TOLD_CLIENTS = 1000;
 export class Writer {
   private readonly journal: Journal;
   private readonly running = new Set<Promise<unknown>>();
-  private readonly news: string[] = [];
+  private readonly notices: string[] = [];
   /** For each client, how much of the news it has had. */
   private readonly told = new RecentMap<string, number>(MAX_TOLD_CLIENTS);
 
@@ -52,7 +60,8 @@ export class Writer {
           failed.length === 0
             ? 'Nothing was changed.'
             : `These could not be restored yet, and will be at the next edit or start: ${named(failed.map(displayPath))}.`;
-        const Failure = error instanceof Overtaken && failed.length === 0 ? Overtaken : Error;
+        const Failure =
+          error instanceof ConcurrentWrite && failed.length === 0 ? ConcurrentWrite : Error;
         throw new Failure(`${outcome} ${reason}`, { cause: error });
       }
       await this.journal.remove(entry);
@@ -75,14 +84,14 @@ export class Writer {
   }
 
   /** What this client has not yet been told of interrupted edits. */
-  newsFor(client: string): string[] {
-    const untold = this.news.slice(this.told.get(client));
-    if (untold.length > 0) this.told.set(client, this.news.length);
+  noticesFor(client: string): string[] {
+    const untold = this.notices.slice(this.told.get(client));
+    if (untold.length > 0) this.told.set(client, this.notices.length);
     return untold;
   }
 
   /** Each announces its files and then looks for rivals, so of two that overlap one sees the other. */
-  private async lock(steps: readonly Step[]): Promise<Entry> {
+  private async lock(steps: readonly Step[]): Promise<JournalEntry> {
     const deadline = new Deadline(LOCK_TIMEOUT_MS);
     for (;;) {
       const entry = await this.journal.add(steps, this.options.folders()).catch((error) => {
@@ -101,7 +110,7 @@ export class Writer {
     }
   }
 
-  private async mend(abandoned: Entry): Promise<void> {
+  private async mend(abandoned: JournalEntry): Promise<void> {
     const entry = await this.journal.adopt(abandoned);
     if (!entry) return;
     const { restored, newer, failed } = await this.takeBack(entry, entry.steps);
@@ -116,14 +125,14 @@ export class Writer {
     ]
       .filter(Boolean)
       .join('. ');
-    if (this.news.includes(message) && failed.length > 0) return;
-    this.news.push(message);
+    if (this.notices.includes(message) && failed.length > 0) return;
+    this.notices.push(message);
     this.options.tell(`${message}.`);
   }
 
   /** Last first, which needs no more room on the disk than the writing did. Newer text is left. */
   private async takeBack(
-    entry: Entry,
+    entry: JournalEntry,
     steps: readonly Step[],
   ): Promise<Record<'restored' | 'newer' | 'failed', string[]>> {
     const outcome = { restored: [] as string[], newer: [] as string[], failed: [] as string[] };
@@ -147,7 +156,7 @@ export class Writer {
     return outcome;
   }
 
-  private async renewing(entry: Entry, work: () => Promise<void>): Promise<void> {
+  private async renewing(entry: JournalEntry, work: () => Promise<void>): Promise<void> {
     const timer = setInterval(() => void this.journal.touch(entry), LEASE_MS / 4);
     await work().finally(() => clearInterval(timer));
   }
@@ -159,8 +168,8 @@ export class Writer {
   }
 }
 
-function overlap(a: Entry, b: Entry): boolean {
-  const reaches = (inner: Entry, outer: Entry): boolean => {
+function overlap(a: JournalEntry, b: JournalEntry): boolean {
+  const reaches = (inner: JournalEntry, outer: JournalEntry): boolean => {
     const claimed = new Set(outer.claims);
     const isClaimed = (file: string): boolean =>
       claimed.has(file) || (path.dirname(file) !== file && isClaimed(path.dirname(file)));

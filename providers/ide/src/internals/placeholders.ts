@@ -25,7 +25,7 @@ export class Placeholders implements Disposable {
   }
 
   /** For an empty report that was just made: calls `takeBack` in this turn if it is a placeholder. */
-  suspect(takeBack: () => void): void {
+  watchFor(takeBack: () => void): void {
     this.takeBack = takeBack;
     queueMicrotask(() => (this.takeBack = undefined));
   }

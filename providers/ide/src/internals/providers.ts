@@ -2,7 +2,7 @@
 // told which one to use. The extension host's table of providers serves both.
 import * as vscode from 'vscode';
 
-export interface Asking<T> {
+export interface ProviderReply<T> {
   readonly result: T;
   /** The extensions whose providers took the question. `undefined` where the table is out of reach. */
   readonly asked: ReadonlySet<string> | undefined;
@@ -30,8 +30,8 @@ let found: { table?: Map<unknown, unknown> } | undefined;
 /** Runs `question`, and notes which providers of these methods it reaches for the file or query. */
 export async function withProviders<T>(
   { uri, methods, only }: { uri: vscode.Uri | string; methods: readonly string[]; only?: string },
-  question: () => Promise<T>,
-): Promise<Asking<T>> {
+  ask: () => Promise<T>,
+): Promise<ProviderReply<T>> {
   const { table } = (found ??= { table: findTable() });
   for (const entry of table?.values() ?? []) {
     for (const method of methods) wrap(entry, method);
@@ -39,7 +39,7 @@ export async function withProviders<T>(
   const watch: Watch = { uri: uri.toString(), methods, only, asked: new Set(), failures: [] };
   watches.add(watch);
   try {
-    return { result: await question(), asked: table && watch.asked, failures: watch.failures };
+    return { result: await ask(), asked: table && watch.asked, failures: watch.failures };
   } finally {
     watches.delete(watch);
   }

@@ -66,7 +66,7 @@ export function watchReports(listener: ReportListener): Disposable {
       const entries = Array.isArray(first) ? (first as [vscode.Uri][]) : found ? [[first]] : [];
       for (const [uri] of entries) hear(collection, uri as vscode.Uri);
       if (Array.isArray(found) && found.length === 0) {
-        placeholders.suspect(() => withdraw(collection, first));
+        placeholders.watchFor(() => withdraw(collection, first));
       }
     }),
     after(methods, 'delete', withdraw),

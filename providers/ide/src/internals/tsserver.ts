@@ -2,7 +2,7 @@
 // does not document. Where that fails they give nothing, as for a server that is not running.
 import { withSlashes } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { TextEntry } from './edit-entries';
 import type { Position } from '../text/positions';
 
@@ -37,7 +37,7 @@ export interface QuickInfo {
   readonly isPartial: boolean;
 }
 
-export type Check = 'syntactic' | 'semantic' | 'suggestion';
+export type CheckKind = 'syntactic' | 'semantic' | 'suggestion';
 
 export const TYPESCRIPT_EXTENSION = 'vscode.typescript-language-features';
 
@@ -77,41 +77,41 @@ export function isTypeScriptSource(source: string | undefined): boolean {
  * @param file A loaded document's URI, or the path of any file in a loaded project.
  */
 export async function check(
-  answer: Answer,
+  result: ResultBuilder,
   file: vscode.Uri | string,
-  checks: readonly Check[],
+  checks: readonly CheckKind[],
 ): Promise<vscode.Diagnostic[] | undefined> {
   const responses = await Promise.all(
-    checks.map((kind) => request<ServerDiagnostic[]>(answer, `${kind}DiagnosticsSync`, { file })),
+    checks.map((kind) => request<ServerDiagnostic[]>(result, `${kind}DiagnosticsSync`, { file })),
   );
   if (!responses.every((response) => response?.body)) return undefined;
   return responses.flatMap((response) => response!.body!.map(toDiagnostic));
 }
 
 export async function quickInfo(
-  answer: Answer,
+  result: ResultBuilder,
   { uri }: vscode.TextDocument,
   { line, character }: Position,
 ): Promise<QuickInfo | undefined> {
   const place = { file: uri, line: line + 1, offset: character + 1 };
-  const response = await request<object>(answer, 'quickinfo', place);
+  const response = await request<object>(result, 'quickinfo', place);
   return response?.body && { isPartial: response._serverType === 'syntax' };
 }
 
 /** Whether any project that the server has loaded holds this file. */
-export async function isInLoadedProject(answer: Answer, file: string): Promise<boolean> {
+export async function isInLoadedProject(result: ResultBuilder, file: string): Promise<boolean> {
   // A path, unlike a URI, is passed on though the editor has not loaded the file.
-  return (await request(answer, 'syntacticDiagnosticsSync', { file }))?.body !== undefined;
+  return (await request(result, 'syntacticDiagnosticsSync', { file }))?.body !== undefined;
 }
 
 /** What the loaded projects would change for a move, file by file. Our plugin relays it. */
 export async function editsForMove(
-  answer: Answer,
+  result: ResultBuilder,
   from: string,
   to: string,
 ): Promise<TextEntry[][]> {
   const paths = { oldFilePath: withSlashes(from), newFilePath: withSlashes(to) };
-  const response = await request<FileEdits[]>(answer, '_vscodeMcp.editsForMove', paths);
+  const response = await request<FileEdits[]>(result, '_vscodeMcp.editsForMove', paths);
   return (response?.body ?? []).map(({ fileName, textChanges }) =>
     textChanges.map(({ start, end, newText }) => ({
       uri: vscode.Uri.file(fileName),
@@ -121,12 +121,12 @@ export async function editsForMove(
 }
 
 function request<Body>(
-  answer: Answer,
+  result: ResultBuilder,
   command: string,
   args: object,
 ): Promise<Response<Body> | undefined> {
   const response = vscode.commands.executeCommand<Response<Body>>(REQUEST, command, args);
-  return answer.wait(response.then(undefined, () => undefined));
+  return result.wait(response.then(undefined, () => undefined));
 }
 
 function toPosition({ line, offset }: ServerPosition): vscode.Position {

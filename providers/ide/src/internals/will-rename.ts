@@ -6,7 +6,7 @@ interface WillRenameEmitter {
   fireAsync(
     event: Pick<vscode.FileWillRenameEvent, 'files'>,
     token: vscode.CancellationToken,
-    join: (answer: PromiseLike<unknown>) => Promise<void>,
+    join: (pending: PromiseLike<unknown>) => Promise<void>,
   ): Promise<void>;
 }
 
@@ -17,8 +17,8 @@ export async function editsBeforeRename(
 ): Promise<vscode.WorkspaceEdit[]> {
   const edits: vscode.WorkspaceEdit[] = [];
   const source = new vscode.CancellationTokenSource();
-  await findEmitter()?.fireAsync({ files: [{ oldUri, newUri }] }, source.token, async (answer) => {
-    const edit = await answer;
+  await findEmitter()?.fireAsync({ files: [{ oldUri, newUri }] }, source.token, async (pending) => {
+    const edit = await pending;
     if (edit instanceof vscode.WorkspaceEdit) edits.push(edit);
   });
   source.dispose();

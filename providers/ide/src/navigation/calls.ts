@@ -1,9 +1,16 @@
 import type * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { oneLine } from '../text/listing';
-import type { UseFinder } from '../uses/uses';
+import type { UseFinder } from '../uses/use-finder';
 import { readLines } from '../workspace/documents';
-import { findPlaces, inFileOrder, kindName, listPlaces, toEditor, type Place } from './places';
+import {
+  findPlaces,
+  inFileOrder,
+  kindName,
+  listPlaces,
+  toEditor,
+  type FilePosition,
+} from '../symbols/places';
 
 type Link = vscode.CallHierarchyIncomingCall | vscode.CallHierarchyOutgoingCall;
 
@@ -12,19 +19,19 @@ const SIGNATURE = /^[^(]*\([^()]*\)\s*[:{]/;
 
 /** A caller is listed at each of its calls, and a callee where it is declared. */
 export async function listCalls(
-  answer: Answer,
+  result: ResultBuilder,
   uses: UseFinder,
   document: vscode.TextDocument,
   at: vscode.Position,
   direction: 'incoming' | 'outgoing',
 ): Promise<string | undefined> {
-  const itemsAt = async ({ uri, position }: Place): Promise<vscode.CallHierarchyItem[]> =>
-    (await answer.ask('vscode.prepareCallHierarchy', uri, toEditor(position))) ?? [];
-  const callsAt = async (origin: Place): Promise<Place[]> => {
+  const itemsAt = async ({ uri, position }: FilePosition): Promise<vscode.CallHierarchyItem[]> =>
+    (await result.ask('vscode.prepareCallHierarchy', uri, toEditor(position))) ?? [];
+  const callsAt = async (origin: FilePosition): Promise<FilePosition[]> => {
     const command = `vscode.provide${direction === 'incoming' ? 'Incoming' : 'Outgoing'}Calls`;
-    let places: Place[] = [];
+    let places: FilePosition[] = [];
     for (const item of await itemsAt(origin)) {
-      const links = (await answer.ask<Link[]>(command, item)) ?? [];
+      const links = (await result.ask<Link[]>(command, item)) ?? [];
       places = places.concat(
         links.flatMap((link) => ('from' in link ? callSites(link) : callee(link))),
       );
@@ -35,18 +42,18 @@ export async function listCalls(
   const origin = { uri: document.uri, position: at };
   const items = await itemsAt(origin);
   if (items.length === 0) return undefined;
-  let places: Place[];
+  let places: FilePosition[];
   if (direction === 'outgoing') {
     places = await callsAt(origin);
   } else {
-    const { findings, added, gaps } = await uses.find(answer, document, at, async (place) => [
-      ...(await findPlaces(answer, 'vscode.executeReferenceProvider', place.uri, place.position)),
+    const { findings, added, gaps } = await uses.find(result, document, at, async (place) => [
+      ...(await findPlaces(result, 'vscode.executeReferenceProvider', place.uri, place.position)),
       ...(await callsAt(place)),
     ]);
-    for (const gap of gaps) answer.doubt('incomplete', gap);
+    for (const gap of gaps) result.blocker('incomplete', gap);
     const calls = findings.filter(({ label }) => label);
     const declarations = await findPlaces(
-      answer,
+      result,
       'vscode.executeDeclarationProvider',
       document.uri,
       at,
@@ -55,13 +62,13 @@ export async function listCalls(
     const elsewhere = findings.filter(({ uri }) => !searched.has(`${uri}`));
     places = [...calls, ...(await thoseThatCall([...elsewhere, ...added]))];
   }
-  const list = await listPlaces(answer, inFileOrder(places), 'call');
-  return list ?? answer.text(`No ${direction} calls for ${items[0]!.name}`);
+  const list = await listPlaces(result, inFileOrder(places), 'call');
+  return list ?? result.text(`No ${direction} calls for ${items[0]!.name}`);
 }
 
 /** Some servers look for callers in fewer files than for references. */
-async function thoseThatCall(references: readonly Place[]): Promise<Place[]> {
-  const calls: Place[] = [];
+async function thoseThatCall(references: readonly FilePosition[]): Promise<FilePosition[]> {
+  const calls: FilePosition[] = [];
   for (const place of references) {
     const { line, character } = place.position;
     const text = (await readLines(place.uri))?.[line]?.slice(character) ?? '';
@@ -70,13 +77,13 @@ async function thoseThatCall(references: readonly Place[]): Promise<Place[]> {
   return calls;
 }
 
-function callSites({ from, fromRanges }: vscode.CallHierarchyIncomingCall): Place[] {
+function callSites({ from, fromRanges }: vscode.CallHierarchyIncomingCall): FilePosition[] {
   const label = `in ${kindName(from.kind)} ${oneLine(from.name)}`;
   const ranges = fromRanges.length > 0 ? fromRanges : [from.selectionRange];
   return ranges.map(({ start }) => ({ uri: from.uri, position: start, label }));
 }
 
-function callee({ to, fromRanges }: vscode.CallHierarchyOutgoingCall): Place {
+function callee({ to, fromRanges }: vscode.CallHierarchyOutgoingCall): FilePosition {
   const lines = [...new Set(fromRanges.map(({ start }) => start.line + 1))].join(', ');
   const label = `${kindName(to.kind)} ${oneLine(to.name)}${lines && `, called on line ${lines}`}`;
   return { uri: to.uri, position: to.selectionRange.start, label };

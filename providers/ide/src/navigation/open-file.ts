@@ -2,7 +2,7 @@ import type { Tool } from '@vscode-mcp/api';
 import { defineTool } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import { LineInput, readsFile } from '../inputs';
 import { lineAt } from '../text/positions';
 import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
@@ -25,15 +25,15 @@ export function openFileTool(tabs: Tabs): Tool {
     // What it selects, getSelection gives.
     prepare: readsFile,
     async run({ file, line, end_line: endLine }, call) {
-      const answer = new Answer(call);
-      const uri = existingFile(answer, file);
+      const result = new ResultBuilder(call);
+      const uri = existingFile(result, file);
       if (endLine !== undefined && (line === undefined || endLine < line)) {
         throw new Error('end_line needs a line that is not after it.');
       }
       let selection: vscode.Range | undefined;
       if (line !== undefined) {
-        const document = await loadDocument(answer, uri);
-        await refresh(answer, document);
+        const document = await loadDocument(result, uri);
+        await refresh(result, document);
         lineAt(linesOf(document), line);
         const width = endLine === undefined ? 0 : lineAt(linesOf(document), endLine).length;
         selection = new vscode.Range(line - 1, 0, (endLine ?? line) - 1, width);
@@ -44,9 +44,9 @@ export function openFileTool(tabs: Tabs): Tool {
       const isShown = activeTab !== undefined && tabsOf(uri).includes(activeTab) && !selection;
       const viewColumn = activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
       const options = { selection, viewColumn, preserveFocus: true, preview: false };
-      if (!isShown) await answer.ask('vscode.open', uri, options);
+      if (!isShown) await result.ask('vscode.open', uri, options);
       const lines = [line, endLine].filter(Boolean).join('-');
-      return answer.text(`Opened ${answer.path(uri)}${lines && `:${lines}`}`);
+      return result.text(`Opened ${result.path(uri)}${lines && `:${lines}`}`);
     },
   });
 }

@@ -1,6 +1,6 @@
 import { counted, Deadline } from '@vscode-mcp/kit';
 import type * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { inBatches } from '../batches';
 import { hasBuiltInServer } from '../languages/extensions';
 import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
@@ -9,8 +9,8 @@ import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
 import { filesMentioning, listFiles } from '../search/workspace-search';
 import { compareText, named, oneLine } from '../text/listing';
 import { inOtherCheckout } from '../workspace/checkouts';
-import { partsOf } from './outline';
-import { kindName, listPlaces } from './places';
+import { partsOf } from '../symbols/outline';
+import { kindName, listPlaces } from '../symbols/places';
 
 /** The numbers of results at which TypeScript, and clangd and gopls, stop. */
 const PROVIDER_LIMITS = [256, 100];
@@ -19,11 +19,11 @@ const FILES_AT_ONCE = 20;
 const TIMEOUT_MS = 25_000;
 
 export async function searchSymbols(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   query: string,
 ): Promise<string> {
-  const folders = answer.call.projectFolders;
+  const folders = result.call.projectFolders;
   const isForeign = inOtherCheckout(folders[0] ?? '');
   const name = partsOf(query).at(-1)!;
   const isIndexed = (file: string): boolean => {
@@ -38,16 +38,16 @@ export async function searchSymbols(
     );
     return files.filter((file) => wanted.has(endingOf(file)) && !isForeign(file));
   };
-  const mentions = ofIndexed(await filesMentioning(answer, [name], { folders, isWhole: false }));
+  const mentions = ofIndexed(await filesMentioning(result, [name], { folders, isWhole: false }));
   // Servers match loosely, so a query that occurs nowhere can still have results.
-  const files = mentions.length > 0 ? mentions : ofIndexed(await listFiles(answer, { folders }));
-  const isServed = await startServers(answer, languages, files);
+  const files = mentions.length > 0 ? mentions : ofIndexed(await listFiles(result, { folders }));
+  const isServed = await startServers(result, languages, files);
 
   const symbols = new Map<string, vscode.SymbolInformation>();
   let isCut = false;
   const ask = async (): Promise<void> => {
     const command = 'vscode.executeWorkspaceSymbolProvider';
-    const found = (await answer.ask<vscode.SymbolInformation[]>(command, query)) ?? [];
+    const found = (await result.ask<vscode.SymbolInformation[]>(command, query)) ?? [];
     isCut ||= found.length >= PROVIDER_LIMITS[0]! || PROVIDER_LIMITS.includes(found.length);
     for (const symbol of found) {
       const { uri, range } = symbol.location;
@@ -62,17 +62,17 @@ export async function searchSymbols(
     [...symbols.values()].some((it) =>
       partsOf(it.name).at(-1)!.toLowerCase().includes(name.toLowerCase()),
     );
-  let unread = await notKnownToBeRead(answer, mentions, isFound());
+  let unread = await notKnownToBeRead(result, mentions, isFound());
   while (unread.length > 0 && !isCut && !deadline.isOver) {
-    await languages.introduce(answer, unread.slice(0, FILES_AT_ONCE));
+    await languages.introduce(result, unread.slice(0, FILES_AT_ONCE));
     await ask();
-    unread = await notKnownToBeRead(answer, unread.slice(FILES_AT_ONCE), isFound());
+    unread = await notKnownToBeRead(result, unread.slice(FILES_AT_ONCE), isFound());
   }
   if (isCut) {
-    answer.note('incomplete', 'a language server may have stopped early. Give a longer query');
+    result.caveat('incomplete', 'a language server may have stopped early. Give a longer query');
   } else if (unread.length > 0) {
-    const names = named(unread.map(answer.call.displayPath));
-    answer.note(
+    const names = named(unread.map(result.call.displayPath));
+    result.caveat(
       'incomplete',
       `there was no time for ${counted(unread.length, 'file')}: ${names}. Try find_in_files`,
     );
@@ -97,16 +97,16 @@ export async function searchSymbols(
       name: partsOf(name).at(-1),
       label: `${kindName(kind)} ${oneLine(name)}${containerName ? ` in ${oneLine(containerName)}` : ''}`,
     }));
-  const list = await listPlaces(answer, places, 'symbol');
+  const list = await listPlaces(result, places, 'symbol');
   if (list) return list;
-  if (isServed) return answer.text(`No symbols match "${query}"`);
-  answer.doubt('not analysed', 'no extension is known to index the files. Try find_in_files');
-  return answer.text('');
+  if (isServed) return result.text(`No symbols match "${query}"`);
+  result.blocker('not analysed', 'no extension is known to index the files. Try find_in_files');
+  return result.text('');
 }
 
 /** Opens one file of each language. Resolves to whether any server answers. */
 async function startServers(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
 ): Promise<boolean> {
@@ -114,9 +114,9 @@ async function startServers(
   const samples = new Map([...byEnding.values()].map((file) => [indexedLanguage(file), file]));
   const answers = await Promise.all(
     [...samples].map(async ([languageId, file]) => {
-      const isReady = await languages.ready(answer, await languages.load(answer, file));
+      const isReady = await languages.ready(result, await languages.load(result, file));
       if (!isReady)
-        answer.note('incomplete', `no ${languageId} language server answers. Try find_in_files`);
+        result.caveat('incomplete', `no ${languageId} language server answers. Try find_in_files`);
       return isReady;
     }),
   );
@@ -125,13 +125,13 @@ async function startServers(
 
 /** TypeScript can be asked. Another server's index is trusted once it has the name. */
 async function notKnownToBeRead(
-  answer: Answer,
+  result: ResultBuilder,
   files: readonly string[],
   isFound: boolean,
 ): Promise<string[]> {
   const canAsk = isTypeScriptLanguage('typescript');
   const isRead = await inBatches(files, 50, async (file) =>
-    canAsk && TYPESCRIPT.isSource(file) ? isInLoadedProject(answer, file) : isFound,
+    canAsk && TYPESCRIPT.isSource(file) ? isInLoadedProject(result, file) : isFound,
   );
   return files.filter((_, index) => !isRead[index]);
 }

@@ -2,16 +2,16 @@ import type { Call, Tool } from '@vscode-mcp/api';
 import { defineTool } from '@vscode-mcp/kit';
 import { IsIn, IsNotEmpty, IsString } from 'class-validator';
 import type * as vscode from 'vscode';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
 import { oneLine } from '../text/listing';
 import { printPosition } from '../text/positions';
-import type { UseFinder } from '../uses/uses';
+import type { UseFinder } from '../uses/use-finder';
 import { linesOf } from '../workspace/documents';
 import { listCalls } from './calls';
-import { locate, outlineOf } from './locate';
-import { findPlaces, inFileOrder, kindName, listPlaces } from './places';
+import { locate, outlineOf } from '../symbols/locate';
+import { findPlaces, inFileOrder, kindName, listPlaces } from '../symbols/places';
 import { searchSymbols } from './search-symbols';
 
 const REFERENCES = 'vscode.executeReferenceProvider';
@@ -37,8 +37,8 @@ class QueryInput {
   query!: string;
 }
 
-type Question = (
-  answer: Answer,
+type PositionQuery = (
+  result: ResultBuilder,
   document: vscode.TextDocument,
   at: vscode.Position,
 ) => Promise<string | undefined>;
@@ -49,38 +49,38 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
     input: PositionInput,
     call: Call,
     what: string,
-    question: Question,
+    query: PositionQuery,
   ): Promise<string> {
-    const answer = new Answer(call);
-    const document = await languages.open(answer, input.file);
-    const position = await locate(answer, languages, document, input);
-    let found = await question(answer, document, position);
+    const result = new ResultBuilder(call);
+    const document = await languages.open(result, input.file);
+    const position = await locate(result, languages, document, input);
+    let found = await query(result, document, position);
     // A server that ends while it is asked gives an empty answer too.
-    if (!found && (await languages.ready(answer, document))) {
-      found = await question(answer, document, position);
+    if (!found && (await languages.ready(result, document))) {
+      found = await query(result, document, position);
     }
     if (found) return found;
-    const place = `${answer.path(document.uri)}:${printPosition(linesOf(document), position)}`;
-    return languages.nothingFound(answer, document, `No ${what} at ${place}`);
+    const place = `${result.path(document.uri)}:${printPosition(linesOf(document), position)}`;
+    return languages.nothingFound(result, document, `No ${what} at ${place}`);
   }
 
-  const references: Question = async (answer, document, at) => {
-    const { findings, added, gaps } = await uses.find(answer, document, at, ({ uri, position }) =>
-      findPlaces(answer, REFERENCES, uri, position),
+  const references: PositionQuery = async (result, document, at) => {
+    const { findings, added, gaps } = await uses.find(result, document, at, ({ uri, position }) =>
+      findPlaces(result, REFERENCES, uri, position),
     );
-    for (const gap of gaps) answer.doubt('incomplete', gap);
-    return listPlaces(answer, inFileOrder([...findings, ...added]), 'reference');
+    for (const gap of gaps) result.blocker('incomplete', gap);
+    return listPlaces(result, inFileOrder([...findings, ...added]), 'reference');
   };
 
   /** The references show whether the server has read every file that could hold one. */
-  const implementations: Question = async (answer, document, at) => {
-    const { findings, gaps } = await uses.find(answer, document, at, async ({ uri, position }) => {
-      const found = await findPlaces(answer, DEFINITION_COMMANDS.implementation, uri, position);
+  const implementations: PositionQuery = async (result, document, at) => {
+    const { findings, gaps } = await uses.find(result, document, at, async ({ uri, position }) => {
+      const found = await findPlaces(result, DEFINITION_COMMANDS.implementation, uri, position);
       const wanted = found.map((place) => ({ ...place, end: undefined }));
-      return [...wanted, ...(await findPlaces(answer, REFERENCES, uri, position))];
+      return [...wanted, ...(await findPlaces(result, REFERENCES, uri, position))];
     });
-    for (const gap of gaps) answer.doubt('incomplete', gap);
-    return listPlaces(answer, inFileOrder(findings.filter(({ end }) => !end)), 'implementation');
+    for (const gap of gaps) result.blocker('incomplete', gap);
+    return listPlaces(result, inFileOrder(findings.filter(({ end }) => !end)), 'implementation');
   };
 
   return [
@@ -91,17 +91,17 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       input: FileInput,
       prepare: readsFile,
       async run({ file }, call) {
-        const answer = new Answer(call);
-        const document = await languages.open(answer, file);
-        const lines = (await outlineOf(answer, document)).map(
+        const result = new ResultBuilder(call);
+        const document = await languages.open(result, file);
+        const lines = (await outlineOf(result, document)).map(
           ({ name, kind, parents, range: { start, end } }) =>
             `${'  '.repeat(parents.length)}${kindName(kind)} ${oneLine(name)} ${start.line + 1}-${end.line + 1}`,
         );
-        if (lines.length > 0) return answer.list(lines, 'symbol');
+        if (lines.length > 0) return result.list(lines, 'symbol');
         return languages.nothingFound(
-          answer,
+          result,
           document,
-          `No symbols in ${answer.path(document.uri)}`,
+          `No symbols in ${result.path(document.uri)}`,
         );
       },
     }),
@@ -111,7 +111,7 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
         'Finds declarations across the workspace by name or part of it, best match first.',
       effect: 'read',
       input: QueryInput,
-      run: ({ query }, call) => searchSymbols(new Answer(call), languages, query),
+      run: ({ query }, call) => searchSymbols(new ResultBuilder(call), languages, query),
     }),
     defineTool({
       name: 'get_hover_info',
@@ -131,9 +131,9 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       prepare: readsFile,
       run({ kind, ...input }, call) {
         const what = kind === 'type' ? 'type definition' : kind;
-        const question =
+        const query =
           kind === 'implementation' ? implementations : locations(DEFINITION_COMMANDS[kind], what);
-        return ask(input, call, what, question);
+        return ask(input, call, what, query);
       },
     }),
     defineTool({
@@ -154,24 +154,24 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       input: CallsInput,
       prepare: readsFile,
       run({ direction, ...input }, call) {
-        return ask(input, call, 'function', (answer, document, at) =>
-          listCalls(answer, uses, document, at, direction),
+        return ask(input, call, 'function', (result, document, at) =>
+          listCalls(result, uses, document, at, direction),
         );
       },
     }),
   ];
 }
 
-const hover: Question = async (answer, { uri }, at) => {
-  const hovers = (await answer.ask<vscode.Hover[]>('vscode.executeHoverProvider', uri, at)) ?? [];
+const hover: PositionQuery = async (result, { uri }, at) => {
+  const hovers = (await result.ask<vscode.Hover[]>('vscode.executeHoverProvider', uri, at)) ?? [];
   const parts = hovers
     .flatMap(({ contents }) => contents)
     .map((content) => (typeof content === 'string' ? content : content.value).trim())
     .filter(Boolean);
-  return parts.length > 0 ? answer.text(parts.join('\n\n')) : undefined;
+  return parts.length > 0 ? result.text(parts.join('\n\n')) : undefined;
 };
 
-function locations(command: string, noun: string): Question {
-  return async (answer, { uri }, at) =>
-    listPlaces(answer, inFileOrder(await findPlaces(answer, command, uri, at)), noun);
+function locations(command: string, noun: string): PositionQuery {
+  return async (result, { uri }, at) =>
+    listPlaces(result, inFileOrder(await findPlaces(result, command, uri, at)), noun);
 }

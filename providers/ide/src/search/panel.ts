@@ -1,9 +1,9 @@
 import { inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { Typing } from '../workspace/typing';
 
-interface Search {
+interface PanelQuery {
   readonly query: string;
   readonly replace?: string;
   readonly is_regex?: boolean;
@@ -15,7 +15,11 @@ interface Search {
 const MAX_QUOTED = 80;
 
 /** The panel always takes the keyboard, so a person who is at work gets a button for it. */
-export async function showPanel(answer: Answer, typing: Typing, search: Search): Promise<void> {
+export async function showPanel(
+  result: ResultBuilder,
+  typing: Typing,
+  search: PanelQuery,
+): Promise<void> {
   const open = (): Thenable<unknown> =>
     vscode.commands.executeCommand('workbench.action.findInFiles', {
       query: search.query,
@@ -30,10 +34,10 @@ export async function showPanel(answer: Answer, typing: Typing, search: Search):
       onlyOpenEditors: false,
       triggerSearch: true,
     });
-  if (!typing.isLikely) return void (await answer.wait(open()));
-  const offer = `${inert(answer.call.client.name, MAX_QUOTED)} searched for "${inert(search.query, MAX_QUOTED)}".`;
+  if (!typing.isLikely) return void (await result.wait(open()));
+  const offer = `${inert(result.call.client.name, MAX_QUOTED)} searched for "${inert(search.query, MAX_QUOTED)}".`;
   void vscode.window
     .showInformationMessage(offer, 'Show in Search')
     .then((choice) => choice && open());
-  answer.remark('the person is at work, so they were offered a button that opens the search panel');
+  result.remark('the person is at work, so they were offered a button that opens the search panel');
 }

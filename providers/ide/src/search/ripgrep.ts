@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 
-export interface Run {
+export interface RipgrepRun {
   readonly program: string;
   readonly args: readonly string[];
   readonly folder: string;
@@ -31,7 +31,7 @@ export function findRipgrep(appRoot: string): string {
  * Resolves to the reasons, if any, why some matches may be missing.
  * @throws If ripgrep rejects the pattern, or cannot run.
  */
-export function runRipgrep(run: Run, limits = LIMITS): Promise<string[]> {
+export function runRipgrep(run: RipgrepRun, limits = LIMITS): Promise<string[]> {
   const { program, args, folder, separator, signal } = run;
   // With --no-messages it is silent about unreadable files, so what it does say is fatal.
   const child = spawn(programPath(program), ['--no-messages', '--no-ignore-messages', ...args], {

@@ -2,7 +2,7 @@ import type { Tool } from '@vscode-mcp/api';
 import { defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import path from 'node:path';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import { compareText, named } from '../text/listing';
 import { loadedDocuments } from '../workspace/documents';
 import type { Typing } from '../workspace/typing';
@@ -62,12 +62,12 @@ export const searchTool = (typing: Typing): Tool =>
     }),
     async run(input, call) {
       if (call.folders.length === 0) throw new Error('This window has no folder to search.');
-      const answer = new Answer(call);
-      const matches = await findMatches(answer, input);
-      if (showsPanel(input)) await showPanel(answer, typing, input);
+      const result = new ResultBuilder(call);
+      const matches = await findMatches(result, input);
+      if (showsPanel(input)) await showPanel(result, typing, input);
 
       if (matches.length > MAX_MATCHES) {
-        answer.note(
+        result.caveat(
           'incomplete',
           `stopped after ${MAX_MATCHES} lines. Narrow the query, or give include`,
         );
@@ -76,9 +76,9 @@ export const searchTool = (typing: Typing): Tool =>
         .filter(
           ({ isDirty, fileName }) => isDirty && call.folders.some((top) => isInside(fileName, top)),
         )
-        .map(({ uri }) => answer.path(uri));
+        .map(({ uri }) => result.path(uri));
       if (unsaved.length > 0) {
-        answer.note(
+        result.caveat(
           'may be stale',
           `searched ${named(unsaved)} as on disk, without the unsaved edits`,
         );
@@ -87,14 +87,14 @@ export const searchTool = (typing: Typing): Tool =>
         .slice(0, MAX_MATCHES)
         .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
         .map(({ file, line, column, text }) => `${file}:${line}:${column} ${text}`);
-      if (lines.length > 0) return answer.list(lines, 'line');
-      answer.remark(await whatWasLeftOut(answer, input));
-      return answer.text('No matches');
+      if (lines.length > 0) return result.list(lines, 'line');
+      result.remark(await whatWasLeftOut(result, input));
+      return result.text('No matches');
     },
   });
 
-async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
-  const { call } = answer;
+async function findMatches(result: ResultBuilder, input: FindInput): Promise<Match[]> {
+  const { call } = result;
   const query = queryArguments(input.query, input.is_regex ?? false, input.case_sensitive ?? false);
   const matches = new Map<string, Match>();
   const files = new Set<string>();
@@ -115,16 +115,16 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
       return matches.size <= MAX_MATCHES;
     };
     const run = { args: ['--json', ...query], separator: '\n', onRecord } as const;
-    await searchFolder(answer, folder, run, paths && { paths, ignores: false }).catch(
+    await searchFolder(result, folder, run, paths && { paths, ignores: false }).catch(
       explainBadPattern,
     );
   };
 
   for (const folder of call.projectFolders) {
-    await search(folder, fileFilter(answer, folder, input));
-    const ignored = await namedButIgnored(answer, folder, input);
+    await search(folder, fileFilter(result, folder, input));
+    const ignored = await namedButIgnored(result, folder, input);
     if (ignored.length > 0)
-      await search(folder, fileFilter(answer, folder, { exclude: input.exclude }), ignored);
+      await search(folder, fileFilter(result, folder, { exclude: input.exclude }), ignored);
   }
   // A link can lead the search out of the workspace.
   await call.confirmReads([...files]);
@@ -133,22 +133,22 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
 
 /** The paths that `include` spells out, and that a search of the folder does not reach. */
 async function namedButIgnored(
-  answer: Answer,
+  result: ResultBuilder,
   folder: string,
   { include }: FindInput,
 ): Promise<string[]> {
   const paths = pathsNamedIn(include ?? '', folder);
   if (paths.length === 0) return [];
-  const seen = await listFiles(answer, { folders: [folder] });
+  const seen = await listFiles(result, { folders: [folder] });
   return paths.filter((top) => !seen.some((file) => isInside(file, top)));
 }
 
-async function whatWasLeftOut(answer: Answer, input: FindInput): Promise<string> {
+async function whatWasLeftOut(result: ResultBuilder, input: FindInput): Promise<string> {
   const counts = await Promise.all(
-    answer.call.projectFolders.map(async (folder) => {
-      const files = await listFiles(answer, { folders: [folder] });
-      const extra = await namedButIgnored(answer, folder, input);
-      return files.some(fileFilter(answer, folder, input)) || extra.length > 0;
+    result.call.projectFolders.map(async (folder) => {
+      const files = await listFiles(result, { folders: [folder] });
+      const extra = await namedButIgnored(result, folder, input);
+      return files.some(fileFilter(result, folder, input)) || extra.length > 0;
     }),
   );
   const unseen =
@@ -160,7 +160,7 @@ async function whatWasLeftOut(answer: Answer, input: FindInput): Promise<string>
 
 /** The globs are applied here because, given to ripgrep, `include` would overrule the ignore files. */
 function fileFilter(
-  { call }: Answer,
+  { call }: ResultBuilder,
   folder: string,
   { include, exclude }: Pick<FindInput, 'include' | 'exclude'>,
 ): (file: string) => boolean {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { stampOf } from '../workspace/stamp';
 import { scopeArguments } from './patterns';
-import { findRipgrep, runRipgrep, type Run } from './ripgrep';
+import { findRipgrep, runRipgrep, type RipgrepRun } from './ripgrep';
 
 type Excludes = Record<string, boolean | { when?: string }>;
 
@@ -11,9 +11,9 @@ const MAX_RECORDS = 500_000;
 
 /** Runs ripgrep in one folder: by default, over the files that the editor's own search sees. */
 export async function searchFolder(
-  answer: Answer,
+  result: ResultBuilder,
   folder: string,
-  { args, separator, onRecord }: Pick<Run, 'args' | 'separator' | 'onRecord'>,
+  { args, separator, onRecord }: Pick<RipgrepRun, 'args' | 'separator' | 'onRecord'>,
   { paths = ['.'], ignores = true }: { paths?: readonly string[]; ignores?: boolean } = {},
 ): Promise<void> {
   const settings = vscode.workspace.getConfiguration(undefined, vscode.Uri.file(folder));
@@ -30,12 +30,12 @@ export async function searchFolder(
   const gaps = await runRipgrep({
     program: findRipgrep(vscode.env.appRoot),
     args: [...scope, ...args, '--', ...paths],
-    signal: answer.call.signal,
+    signal: result.call.signal,
     folder,
     separator,
     onRecord,
   });
-  for (const gap of gaps) answer.doubt('incomplete', gap);
+  for (const gap of gaps) result.blocker('incomplete', gap);
 }
 
 /** The rules that exclude a file only beside a sibling, as `a.js` beside `a.ts`. */
@@ -60,7 +60,7 @@ export function siblingRules(
   });
 }
 
-export interface Reach {
+export interface SearchScope {
   readonly folders: readonly string[];
   /** All files, by default. */
   readonly extensions?: readonly string[];
@@ -68,50 +68,50 @@ export interface Reach {
 
 /** The files that hold one of these whole words, or one of these texts in any case. */
 export function filesMentioning(
-  answer: Answer,
+  result: ResultBuilder,
   texts: readonly string[],
-  reach: Reach & { readonly isWhole: boolean },
+  scope: SearchScope & { readonly isWhole: boolean },
 ): Promise<string[]> {
   if (texts.length === 0) return Promise.resolve([]);
-  return listFiles(answer, reach, [
+  return listFiles(result, scope, [
     ...[
       '--files-with-matches',
       '--fixed-strings',
-      reach.isWhole ? '--word-regexp' : '--ignore-case',
+      scope.isWhole ? '--word-regexp' : '--ignore-case',
     ],
     ...texts.map((text) => `--regexp=${text.replace(/[\r\n\0].*/s, '')}`),
   ]);
 }
 
 export async function listFiles(
-  answer: Answer,
-  reach: Reach,
+  result: ResultBuilder,
+  scope: SearchScope,
   query = ['--files'],
 ): Promise<string[]> {
   const files = new Set<string>();
-  await searchSources(answer, reach, query, '\0', (file) => void files.add(file));
+  await searchSources(result, scope, query, '\0', (file) => void files.add(file));
   return [...files].sort();
 }
 
 /** Each match of a pattern, with its file. */
 export function forEachMatch(
-  answer: Answer,
-  reach: Reach,
+  result: ResultBuilder,
+  scope: SearchScope,
   pattern: string,
   visit: (file: string, match: string) => void,
 ): Promise<void> {
   const query = ['--only-matching', '--with-filename', '--no-line-number', `--regexp=${pattern}`];
-  return searchSources(answer, reach, query, '\n', (record) => {
+  return searchSources(result, scope, query, '\n', (record) => {
     const [file, match = ''] = record.split('\0');
     visit(file!, match);
   });
 }
 
 async function searchSources(
-  answer: Answer,
-  { folders, extensions = [] }: Reach,
+  result: ResultBuilder,
+  { folders, extensions = [] }: SearchScope,
   query: readonly string[],
-  separator: Run['separator'],
+  separator: RipgrepRun['separator'],
   visit: (absoluteRecord: string) => void,
 ): Promise<void> {
   const types = extensions.map((extension) => `--type-add=wanted:*${extension}`);
@@ -130,10 +130,10 @@ async function searchSources(
       visit(top + record.slice(2)),
       ++count < MAX_RECORDS
     );
-    await searchFolder(answer, folder, { args, separator, onRecord });
+    await searchFolder(result, folder, { args, separator, onRecord });
   }
   if (count >= MAX_RECORDS)
-    answer.doubt('incomplete', `the search stopped after ${MAX_RECORDS} finds`);
+    result.blocker('incomplete', `the search stopped after ${MAX_RECORDS} finds`);
 }
 
 function excludesOf(folder: string): Excludes {

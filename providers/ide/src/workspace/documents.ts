@@ -2,7 +2,7 @@ import { Deadline, errorCode, messageOf, until, within } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { codecOf, forceReload } from '../internals/encodings';
 import { decodeFile, isShownAs, type FileText } from '../text/file-text';
 import { LINE_BREAK } from '../text/positions';
@@ -16,7 +16,7 @@ const reopenings = new WeakMap<vscode.TextDocument, Promise<void>>();
 const splitTexts = new WeakMap<vscode.TextDocument, { version: number; lines: string[] }>();
 
 /** @throws Unless the argument names an existing file. */
-export function existingFile({ call }: Answer, file: string): vscode.Uri {
+export function existingFile({ call }: ResultBuilder, file: string): vscode.Uri {
   const absolute = call.resolvePath(file);
   let problem: string | undefined;
   try {
@@ -50,39 +50,42 @@ export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined
 }
 
 /** Loads the file into the editor, without a tab, and so makes it known to language servers. */
-export async function loadDocument(answer: Answer, uri: vscode.Uri): Promise<vscode.TextDocument> {
+export async function loadDocument(
+  result: ResultBuilder,
+  uri: vscode.Uri,
+): Promise<vscode.TextDocument> {
   try {
     const loaded = loadedDocument(uri);
     if (loaded) await reopenings.get(loaded);
-    return loaded ?? (await answer.wait(vscode.workspace.openTextDocument(uri)));
+    return loaded ?? (await result.wait(vscode.workspace.openTextDocument(uri)));
   } catch (error) {
     const reason = messageOf(error).replace(/^.*Detail: /s, '');
-    throw new Error(`The editor cannot load ${answer.path(uri)}: ${reason}`, { cause: error });
+    throw new Error(`The editor cannot load ${result.path(uri)}: ${reason}`, { cause: error });
   }
 }
 
 /** Brings a document without unsaved edits up to date with its file, or doubts the answer. */
-export async function refresh(answer: Answer, document: vscode.TextDocument): Promise<void> {
+export async function refresh(result: ResultBuilder, document: vscode.TextDocument): Promise<void> {
   const deadline = new Deadline(RELOAD_TIMEOUT_MS);
-  const doubt = (): void =>
-    answer.doubt('may be stale', `the editor has not reloaded ${answer.path(document.uri)}`);
+  const markStale = (): void =>
+    result.blocker('may be stale', `the editor has not reloaded ${result.path(document.uri)}`);
   while (!document.isDirty && !document.isClosed) {
     const { version, fileName, uri } = document;
     const state = `${version} ${stampOf(fileName)}`;
     const last = comparisons.get(document);
-    if (last?.state === state) return last.isSame ? undefined : doubt();
+    if (last?.state === state) return last.isSame ? undefined : markStale();
 
     const bytes = await readFile(fileName).catch(() => undefined);
     if (!bytes) return;
     const isSame = isShownAs(await decode(uri, bytes), document.getText());
     if (isSame || deadline.isOver) {
       comparisons.set(document, { state, isSame });
-      return isSame ? undefined : doubt();
+      return isSame ? undefined : markStale();
     }
-    await answer.wait(forceReload(document, bytes));
+    await result.wait(forceReload(document, bytes));
     const hasMoved = (): boolean => document.version !== version || document.isClosed;
     const { onDidChangeTextDocument } = vscode.workspace;
-    await until(onDidChangeTextDocument, hasMoved, deadline.left, answer.call.signal);
+    await until(onDidChangeTextDocument, hasMoved, deadline.left, result.call.signal);
   }
 }
 

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { inBatches } from '../batches';
 import { compareText, excerpt } from '../text/listing';
 import { comparePositions, occurrences, printPosition, type Position } from '../text/positions';
 import { readLines } from '../workspace/documents';
 import { notePointedAt } from '../workspace/pointed-files';
 
-export interface Place {
+export interface FilePosition {
   readonly uri: vscode.Uri;
   readonly position: Position;
   readonly end?: Position;
@@ -21,12 +21,12 @@ const MAX_PLACES = 5000;
 const FILES_READ_AT_ONCE = 16;
 
 export async function findPlaces(
-  answer: Answer,
+  result: ResultBuilder,
   command: string,
   uri: vscode.Uri,
   at: Position,
-): Promise<Place[]> {
-  const found = await answer.ask<(vscode.Location | vscode.LocationLink)[]>(
+): Promise<FilePosition[]> {
+  const found = await result.ask<(vscode.Location | vscode.LocationLink)[]>(
     command,
     uri,
     toEditor(at),
@@ -38,7 +38,7 @@ export function toEditor({ line, character }: Position): vscode.Position {
   return new vscode.Position(line, character);
 }
 
-function placeOf(target: vscode.Location | vscode.LocationLink): Place {
+function placeOf(target: vscode.Location | vscode.LocationLink): FilePosition {
   const [uri, { start, end }] =
     'targetUri' in target
       ? [target.targetUri, target.targetSelectionRange ?? target.targetRange]
@@ -50,7 +50,7 @@ export function kindName(kind: vscode.SymbolKind): string {
   return (vscode.SymbolKind[kind] ?? 'symbol').replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }
 
-export function inFileOrder(places: readonly Place[]): Place[] {
+export function inFileOrder(places: readonly FilePosition[]): FilePosition[] {
   return [...places].sort(
     (a, b) => compareText(a.uri.path, b.uri.path) || comparePositions(a.position, b.position),
   );
@@ -58,8 +58,8 @@ export function inFileOrder(places: readonly Place[]): Place[] {
 
 /** One line for each distinct place, `<path>:<line>:<column>` and its source line or label. */
 export async function listPlaces(
-  answer: Answer,
-  places: readonly Place[],
+  result: ResultBuilder,
+  places: readonly FilePosition[],
   noun: string,
 ): Promise<string | undefined> {
   const wanted = places.slice(0, MAX_PLACES);
@@ -69,7 +69,7 @@ export async function listPlaces(
     await inBatches(uris, FILES_READ_AT_ONCE, async ([key, uri]) => {
       return [
         key,
-        { path: answer.path(uri), lines: await readLines(uri), isPrivate: answer.isPrivate(uri) },
+        { path: result.path(uri), lines: await readLines(uri), isPrivate: result.isPrivate(uri) },
       ] as const;
     }),
   );
@@ -86,5 +86,5 @@ export async function listPlaces(
     }),
   );
   if (printed.size === 0) return undefined;
-  return answer.list([...printed], noun, printed.size + places.length - wanted.length);
+  return result.list([...printed], noun, printed.size + places.length - wanted.length);
 }

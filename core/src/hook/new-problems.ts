@@ -1,7 +1,7 @@
 // What an edit has broken: the difference between two checks, in the words that the model reads.
 import { counted, firstChars, isInside, marker, withSlashes } from '@vscode-mcp/kit';
 import path from 'node:path';
-import type { Problem } from './diagnostics-text';
+import type { Problem } from './diagnostics-facts';
 import type { Edit } from './edit';
 
 export interface PlacedProblem extends Problem {
@@ -9,7 +9,7 @@ export interface PlacedProblem extends Problem {
   readonly source?: string;
 }
 
-export interface Survey {
+export interface CheckResult {
   /** Their paths are absolute. */
   readonly problems: readonly PlacedProblem[];
   /** Which problems it is sure to hold, where that is not all. */
@@ -22,36 +22,41 @@ const MAX_MESSAGE = 400;
 const ADVICE = 'Call get_diagnostics with affected: true.';
 
 /** Nothing, if nothing is new. */
-export function newsOf(edit: Edit, before: Survey | undefined, after: Survey): string | undefined {
+export function describeNewProblems(
+  edit: Edit,
+  before: CheckResult | undefined,
+  after: CheckResult,
+): string | undefined {
   const unmatched = unmatchedIn(after.problems, before?.problems ?? [], edit.moves);
-  const fresh = unmatched
+  const newProblems = unmatched
     .filter((problem) => before && wouldHold(before, problem, edit))
     .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
   const isSettled =
     (!after.limit || after.limit === 'errors') &&
-    (fresh.length === unmatched.length || before?.limit === 'errors');
-  const doubt = marker(
+    (newProblems.length === unmatched.length || before?.limit === 'errors');
+  const caveat = marker(
     'incomplete',
     `VS Code could not check all that this edit affects in time. ${ADVICE}`,
   );
-  if (fresh.length === 0) return isSettled ? undefined : doubt;
+  if (newProblems.length === 0) return isSettled ? undefined : caveat;
 
   const mayBeOlder =
-    after.dependents > before!.dependents && fresh.some(({ file }) => !edit.files.includes(file));
+    after.dependents > before!.dependents &&
+    newProblems.some(({ file }) => !edit.files.includes(file));
   return [
-    `VS Code found ${counted(fresh.length, 'new problem')} after this edit:`,
-    ...fresh.slice(0, MAX_LISTED).map((problem) => print(problem, edit.directory)),
-    fresh.length > MAX_LISTED &&
-      marker('incomplete', `${fresh.length - MAX_LISTED} more. ${ADVICE}`),
+    `VS Code found ${counted(newProblems.length, 'new problem')} after this edit:`,
+    ...newProblems.slice(0, MAX_LISTED).map((problem) => print(problem, edit.directory)),
+    newProblems.length > MAX_LISTED &&
+      marker('incomplete', `${newProblems.length - MAX_LISTED} more. ${ADVICE}`),
     isSettled
       ? mayBeOlder && '[The edit reaches more files now, whose problems may be older.]'
-      : doubt,
+      : caveat,
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function wouldHold({ limit }: Survey, { severity, file }: Problem, { files }: Edit): boolean {
+function wouldHold({ limit }: CheckResult, { severity, file }: Problem, { files }: Edit): boolean {
   if (limit === 'errors') return severity === 'error';
   return limit === 'edited files' ? files.includes(file) : limit !== 'none';
 }

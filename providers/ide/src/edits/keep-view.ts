@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { destinationOf, isUnder } from '../files/change-set';
 import { pathsOf, type Step } from '../files/steps';
 import { positionMap } from '../text/position-map';
-import { linesOf, loadedDocuments, refresh } from './documents';
-import { moveTabs } from './tabs';
+import { linesOf, loadedDocuments, refresh } from '../workspace/documents';
+import { moveTabs } from '../workspace/tabs';
 
 const { debug, window, workspace } = vscode;
 
@@ -12,31 +12,31 @@ const { debug, window, workspace } = vscode;
  * Runs `write`, and has the editor follow. It reloads a file as one replacement from the first
  * change to the last, which sweeps along every cursor and breakpoint between: these are put back.
  */
-export async function keepingPlace(
-  answer: Answer,
+export async function keepingView(
+  result: ResultBuilder,
   steps: readonly Step[],
   write: () => Promise<void>,
 ): Promise<void> {
   const files = new Set(steps.flatMap(pathsOf));
   const moves = steps.filter((step) => step.kind === 'move');
   const documents = loadedDocuments().filter(({ fileName }) => files.has(fileName));
-  const places = new Map(documents.map((document) => [`${document.uri}`, new Place(document)]));
+  const views = new Map(documents.map((document) => [`${document.uri}`, new ViewState(document)]));
   const breakpoints = debug.breakpoints
     .filter((breakpoint) => breakpoint instanceof vscode.SourceBreakpoint)
     .map((breakpoint) => ({ breakpoint, location: breakpoint.location }))
     .filter(
       ({ location: { uri } }) =>
-        places.has(`${uri}`) || moves.some(({ from }) => isUnder(uri.fsPath, from)),
+        views.has(`${uri}`) || moves.some(({ from }) => isUnder(uri.fsPath, from)),
     );
 
   // At once, and also when the editor's own watcher is the one to reload.
   const subscription = workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-    if (contentChanges.length > 0 && !document.isDirty) places.get(`${document.uri}`)?.restore();
+    if (contentChanges.length > 0 && !document.isDirty) views.get(`${document.uri}`)?.restore();
   });
   try {
     await write();
   } finally {
-    await Promise.all(documents.map((document) => refresh(answer, document))).finally(() =>
+    await Promise.all(documents.map((document) => refresh(result, document))).finally(() =>
       subscription.dispose(),
     );
   }
@@ -47,21 +47,21 @@ export async function keepingPlace(
   await vscode.commands.executeCommand('noop');
   for (const { breakpoint, location } of breakpoints) {
     const { uri, range } = location;
-    const line = places.get(`${uri}`)?.lineOf(range.start.line) ?? range.start.line;
+    const line = views.get(`${uri}`)?.lineOf(range.start.line) ?? range.start.line;
     const file = destinationOf(uri.fsPath, moves);
     const isRight = file === uri.fsPath && line === breakpoint.location.range.start.line;
     if (isRight || !debug.breakpoints.includes(breakpoint)) continue;
     debug.removeBreakpoints([breakpoint]);
     // The same object, because others know their breakpoints by identity.
-    const home = new vscode.Location(vscode.Uri.file(file), range.start.with({ line }));
-    debug.addBreakpoints([Object.assign(breakpoint, { location: home })]);
+    const destination = new vscode.Location(vscode.Uri.file(file), range.start.with({ line }));
+    debug.addBreakpoints([Object.assign(breakpoint, { location: destination })]);
   }
 }
 
 /** Where the person is in a document, before it is reloaded. */
-class Place {
+class ViewState {
   private readonly lines: readonly string[];
-  private readonly views: {
+  private readonly editors: {
     editor: vscode.TextEditor;
     selections: readonly vscode.Selection[];
     top: number;
@@ -69,7 +69,7 @@ class Place {
 
   constructor(private readonly document: vscode.TextDocument) {
     this.lines = linesOf(document);
-    this.views = window.visibleTextEditors
+    this.editors = window.visibleTextEditors
       .filter((editor) => editor.document === document)
       .map((editor) => ({ editor, selections: editor.selections, top: topOf(editor) }));
   }
@@ -80,13 +80,13 @@ class Place {
   }
 
   restore(): void {
-    if (this.views.length === 0) return;
+    if (this.editors.length === 0) return;
     const map = positionMap(this.lines, linesOf(this.document));
     const at = (old: vscode.Position): vscode.Position => {
       const { line, character } = map(old);
       return new vscode.Position(line, character);
     };
-    for (const { editor, selections, top } of this.views) {
+    for (const { editor, selections, top } of this.editors) {
       editor.selections = selections.map(
         (it) => new vscode.Selection(at(it.anchor), at(it.active)),
       );

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import type { PositionInput } from '../inputs';
 import type { Languages } from '../languages/languages';
 import { excerpt } from '../text/listing';
@@ -23,16 +23,16 @@ class Unclear extends Error {}
 const located = new WeakMap<vscode.TextDocument, { key: string; position: Position }>();
 
 export async function outlineOf(
-  answer: Answer,
+  result: ResultBuilder,
   { uri }: { readonly uri: vscode.Uri },
 ): Promise<OutlineEntry[]> {
-  const symbols = await answer.ask<ProvidedSymbol[]>('vscode.executeDocumentSymbolProvider', uri);
+  const symbols = await result.ask<ProvidedSymbol[]>('vscode.executeDocumentSymbolProvider', uri);
   return flattenOutline(symbols ?? []);
 }
 
 /** @throws If the arguments name no place in the document, or several. */
 export async function locate(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   document: vscode.TextDocument,
   { line, column, symbol }: PositionInput,
@@ -49,11 +49,11 @@ export async function locate(
   }
   const key = `${document.version} ${line} ${symbol}`;
   if (located.get(document)?.key !== key) {
-    const find = (): Promise<Position> => findSymbol(answer, document, symbol, line);
+    const find = (): Promise<Position> => findSymbol(result, document, symbol, line);
     // Without a server, no two occurrences can be told to be the same.
     const position = await find().catch(async (error: unknown) => {
       if (!(error instanceof Unclear)) throw error;
-      if (await languages.ready(answer, document)) return find();
+      if (await languages.ready(result, document)) return find();
       throw languages.noServer(document);
     });
     located.set(document, { key, position });
@@ -63,14 +63,14 @@ export async function locate(
 }
 
 async function findSymbol(
-  answer: Answer,
+  result: ResultBuilder,
   document: vscode.TextDocument,
   symbol: string,
   line: number | undefined,
 ): Promise<Position> {
   const lines = linesOf(document);
   if (line !== undefined) lineAt(lines, line);
-  const declared = declarationsOf(symbol, await outlineOf(answer, document), lines);
+  const declared = declarationsOf(symbol, await outlineOf(result, document), lines);
   const isOnLine = (position: Position): boolean =>
     line === undefined || position.line === line - 1;
   // In `shape.area`, it is `area` that is meant.
@@ -89,7 +89,7 @@ async function findSymbol(
     around.map(({ position }) => position),
   ].find((positions) => positions.length > 0);
 
-  const path = answer.path(document.uri);
+  const path = result.path(document.uri);
   if (!candidates) {
     const elsewhere = [...new Set(written.map((position) => position.line + 1))].slice(0, 20);
     const Failure = lastName > 0 && elsewhere.length === 0 ? Unclear : Error;
@@ -99,7 +99,7 @@ async function findSymbol(
         : `"${symbol}" does not occur in ${path}. get_document_symbols lists its names, and search_symbols looks in other files.`,
     );
   }
-  const distinct = await oneForEachMeaning(answer, document, candidates.slice(0, MAX_CANDIDATES));
+  const distinct = await oneForEachMeaning(result, document, candidates.slice(0, MAX_CANDIDATES));
   if (distinct.length === 1) return distinct[0]!;
   const choices = distinct.map(
     (each) => `${path}:${printPosition(lines, each)} ${excerpt(lines[each.line]!, each.character)}`,
@@ -111,7 +111,7 @@ async function findSymbol(
 
 /** Overloads and repeated uses lead to one definition; a mention in a comment leads to none. */
 async function oneForEachMeaning(
-  answer: Answer,
+  result: ResultBuilder,
   { uri }: vscode.TextDocument,
   candidates: Position[],
 ): Promise<Position[]> {
@@ -119,7 +119,7 @@ async function oneForEachMeaning(
   const definitions = await Promise.all(
     candidates.map(async (position) => {
       const command = 'vscode.executeDefinitionProvider';
-      const places = await findPlaces(answer, command, uri, position);
+      const places = await findPlaces(result, command, uri, position);
       return places.map(
         (place) => `${place.uri} ${place.position.line} ${place.position.character}`,
       );

@@ -4,15 +4,21 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
-import { TYPESCRIPT, type Family } from '../languages/families';
+import type { ResultBuilder } from '../result-builder';
+import { TYPESCRIPT, type Family } from './families';
 import { isTypeScriptLanguage } from '../internals/tsserver';
 import { named } from '../text/listing';
-import { DiskWatcher, type DiskChange } from './disk-watcher';
-import { hideFromServers, loadDocument, loadedDocuments, refresh, setLanguage } from './documents';
-import type { History } from './history';
-import { stampOf } from './stamp';
-import { tabsOf } from './tabs';
+import { DiskWatcher, type DiskChange } from '../workspace/disk-watcher';
+import {
+  hideFromServers,
+  loadDocument,
+  loadedDocuments,
+  refresh,
+  setLanguage,
+} from '../workspace/documents';
+import type { History } from '../workspace/history';
+import { stampOf } from '../workspace/stamp';
+import { tabsOf } from '../workspace/tabs';
 
 interface PendingChange extends DiskChange {
   /** When the editor's watcher announced it. */
@@ -40,19 +46,19 @@ export class Freshness implements Disposable {
   constructor(private readonly history: History) {}
 
   /** Resolves once the family's server has all that is on disk, or the answer says otherwise. */
-  async catchUp(answer: Answer, family: Family): Promise<void> {
-    answer.caughtUpAt = Date.now();
+  async catchUp(result: ResultBuilder, family: Family): Promise<void> {
+    result.caughtUpAt = Date.now();
     this.watch(vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? []);
     await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
-    await this.deliverChanges(answer, family);
+    await this.deliverChanges(result, family);
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
-    await Promise.all(documents.map((document) => this.update(answer, document)));
+    await Promise.all(documents.map((document) => this.update(result, document)));
 
-    if (family === TYPESCRIPT && this.created.folders) await this.reloadForNewFiles(answer);
+    if (family === TYPESCRIPT && this.created.folders) await this.reloadForNewFiles(result);
 
-    const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => answer.path(uri));
+    const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => result.path(uri));
     if (unsaved.length > 0) {
-      answer.note(
+      result.caveat(
         'may be stale',
         `analysed the editor's unsaved text of ${named(unsaved)}, not the text on disk`,
       );
@@ -74,7 +80,7 @@ export class Freshness implements Disposable {
   }
 
   /** Whether the file was written so lately, and so out of sight, that its server may not know. */
-  mayBeUnheard(file: string): boolean {
+  mayBeUnnoticed(file: string): boolean {
     if (this.seesAllOf(file)) return false;
     const writtenAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
     return writtenAt + NOTICE_TIMEOUT_MS > Date.now();
@@ -84,10 +90,10 @@ export class Freshness implements Disposable {
    * TypeScript can miss the news of a file, above all in a new folder, and then leaves imports of
    * it unresolved for good. Resolves to false if there is no such file, so nothing was reloaded.
    */
-  async reloadForNewFiles(answer: Answer): Promise<boolean> {
+  async reloadForNewFiles(result: ResultBuilder): Promise<boolean> {
     if (!this.created.files || !isTypeScriptLanguage('typescript')) return false;
     this.created.files = this.created.folders = false;
-    await answer.ask('typescript.reloadProjects');
+    await result.ask('typescript.reloadProjects');
     return true;
   }
 
@@ -97,7 +103,7 @@ export class Freshness implements Disposable {
   }
 
   /** Loading a file hands its text to the server at once. All else goes by the editor's watcher. */
-  private async deliverChanges(answer: Answer, family: Family): Promise<void> {
+  private async deliverChanges(result: ResultBuilder, family: Family): Promise<void> {
     const changes = [...this.pending.values()].filter(
       ({ file, isFolder, noticedAt = Infinity }) =>
         noticedAt + family.relayMs > Date.now() &&
@@ -110,8 +116,8 @@ export class Freshness implements Disposable {
       (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
     );
     // TypeScript ignores the news of a file that is loaded already, and its imports stay unresolved.
-    if (toAwait.length > 0) await this.awaitNotice(answer, toAwait, family.relayMs);
-    await Promise.allSettled(toLoad.map(({ file }) => loadDocument(answer, vscode.Uri.file(file))));
+    if (toAwait.length > 0) await this.awaitNotice(result, toAwait, family.relayMs);
+    await Promise.allSettled(toLoad.map(({ file }) => loadDocument(result, vscode.Uri.file(file))));
     for (const change of this.pending.values()) {
       const isDone = change.noticedAt !== undefined || changes.includes(change);
       if (isDone && isOverdue(change)) this.pending.delete(change.file);
@@ -119,19 +125,22 @@ export class Freshness implements Disposable {
   }
 
   private async awaitNotice(
-    answer: Answer,
+    result: ResultBuilder,
     changes: readonly PendingChange[],
     relayMs: number,
   ): Promise<void> {
-    const { signal } = answer.call;
+    const { signal } = result.call;
     const current = (): PendingChange[] =>
       changes.flatMap(({ file }) => this.pending.get(file) ?? []);
     const unnoticed = (): PendingChange[] => current().filter(({ noticedAt }) => !noticedAt);
     const deadline = Math.max(...changes.map(({ at }) => at)) + NOTICE_TIMEOUT_MS;
     await until(this.noticed.event, () => unnoticed().length === 0, deadline - Date.now(), signal);
     if (unnoticed().length > 0) {
-      const files = unnoticed().map(({ file }) => answer.call.displayPath(file));
-      answer.doubt('may be stale', `the editor has not yet noticed the change to ${named(files)}`);
+      const files = unnoticed().map(({ file }) => result.call.displayPath(file));
+      result.blocker(
+        'may be stale',
+        `the editor has not yet noticed the change to ${named(files)}`,
+      );
     }
     // Language clients relay such news on a timer of their own, and give no sign when it has run.
     const relayedAt = Math.max(...current().map(({ noticedAt = 0 }) => noticedAt)) + relayMs;
@@ -139,15 +148,15 @@ export class Freshness implements Disposable {
   }
 
   /** A document outlives its file by minutes, and to a server the file would exist for as long. */
-  private async update(answer: Answer, document: vscode.TextDocument): Promise<void> {
+  private async update(result: ResultBuilder, document: vscode.TextDocument): Promise<void> {
     const { uri, languageId } = document;
     if (stampOf(document.fileName)) {
       await this.unhide(document);
-      await refresh(answer, document);
+      await refresh(result, document);
     } else if (tabsOf(uri).length > 0) {
-      answer.note(
+      result.caveat(
         'may be stale',
-        `${answer.path(uri)} is deleted, but counts while its tab is open`,
+        `${result.path(uri)} is deleted, but counts while its tab is open`,
       );
     } else if (!this.hidden.has(document)) {
       this.hidden.set(document, languageId);

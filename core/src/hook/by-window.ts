@@ -2,7 +2,7 @@ import { isInside, realPath } from '@vscode-mcp/kit';
 import type { StateFolder } from '../state/state-folder';
 import { liveRecords, type WindowRecord } from '../state/window-records';
 
-export interface Holding {
+export interface WindowFiles {
   readonly window: WindowRecord;
   readonly files: string[];
 }
@@ -11,13 +11,13 @@ export interface Holding {
  * Gives each file to a window that holds it: the one whose folder is deepest, and of two this terminal's.
  * Failing that either will do, since it only reads. Files in no window are left out.
  */
-export function byWindow(state: StateFolder, files: readonly string[]): Holding[] {
-  const holdings = liveRecords(state).map((window): Holding => ({ window, files: [] }));
+export function byWindow(state: StateFolder, files: readonly string[]): WindowFiles[] {
+  const groups = liveRecords(state).map((window): WindowFiles => ({ window, files: [] }));
   for (const file of files) {
-    const ranks = holdings.map(({ window }) => rankFor(file, window));
-    holdings[ranks.indexOf(Math.max(1, ...ranks))]?.files.push(file);
+    const ranks = groups.map(({ window }) => rankFor(file, window));
+    groups[ranks.indexOf(Math.max(1, ...ranks))]?.files.push(file);
   }
-  return holdings.filter((holding) => holding.files.length > 0);
+  return groups.filter((group) => group.files.length > 0);
 }
 
 function rankFor(file: string, { folders, sessionId }: WindowRecord): number {

@@ -1,28 +1,28 @@
 import { counted, RecentMap } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import type { Place } from '../navigation/places';
+import type { FilePosition } from '../symbols/places';
 import { named } from '../text/listing';
 import { printPosition, wordRangeAt, type Position } from '../text/positions';
 import { foldersAround } from '../workspace/checkouts';
 import { linesOf, readLines } from '../workspace/documents';
-import { isDeclarationFile } from './built-types';
-import { Dossier } from './dossier';
-import { Inquiry, type Question } from './inquiry';
+import { isDeclarationFile } from '../languages/typescript/built-types';
+import { SymbolMentions } from './symbol-mentions';
+import { ReferenceVerifier, type ServerQuery } from './reference-verifier';
 
 export interface Uses<T> {
   readonly findings: T[];
   /** Uses that the server leaves out, though their definition is this symbol. */
-  readonly added: Place[];
+  readonly added: FilePosition[];
   /** Why there may be more in this language, each with what to do about it. */
   readonly gaps: string[];
   /** Files of built types that declare the symbol for other packages. */
   readonly built: { uri: vscode.Uri; isIgnored: boolean }[];
 }
 
-const MAX_DOSSIERS = 8;
+const MAX_SYMBOLS = 8;
 const MAX_NAMED_PLACES = 20;
 
 /**
@@ -30,73 +30,80 @@ const MAX_NAMED_PLACES = 20;
  * the right answer from above. This finds a symbol's uses with both.
  */
 export class UseFinder {
-  private readonly dossiers = new RecentMap<string, { changedAt: number; dossier: Dossier }>(
-    MAX_DOSSIERS,
+  private readonly symbols = new RecentMap<string, { changedAt: number; symbol: SymbolMentions }>(
+    MAX_SYMBOLS,
   );
 
   constructor(private readonly languages: Languages) {}
 
   /** @param isForEdit Nothing is then taken from an earlier search. */
-  async find<T extends Place>(
-    answer: Answer,
+  async find<T extends FilePosition>(
+    result: ResultBuilder,
     document: vscode.TextDocument,
     at: Position,
-    question: Question<T>,
+    query: ServerQuery<T>,
     isForEdit = false,
   ): Promise<Uses<T>> {
     const { freshness } = this.languages;
     const { uri, fileName } = document;
     const found = wordRangeAt(linesOf(document), at);
     const askedAt = performance.now();
-    const first = await question({ uri, position: at });
+    const first = await query({ uri, position: at });
     if (!found || first.length === 0) return { findings: first, added: [], gaps: [], built: [] };
 
     const origin = { uri, position: found.start };
     const family = familyOf(fileName);
     const key = `${uri} ${found.start.line} ${found.start.character}`;
     const changedAt = freshness.lastChange(family);
-    const known = this.dossiers.get(key);
-    const isKnown = known?.changedAt === changedAt && known.dossier.word === found.word;
-    const dossier = isKnown
-      ? known.dossier
-      : await Dossier.open(answer, origin, found.word, family);
-    if (dossier.homes.length > 0) this.dossiers.set(key, { changedAt, dossier });
+    const known = this.symbols.get(key);
+    const isKnown = known?.changedAt === changedAt && known.symbol.word === found.word;
+    const symbol = isKnown
+      ? known.symbol
+      : await SymbolMentions.open(result, origin, found.word, family);
+    if (symbol.definitions.length > 0) this.symbols.set(key, { changedAt, symbol });
 
-    const folders = foldersAround(fileName, answer.call.folders);
+    const folders = foldersAround(fileName, result.call.folders);
     const isWatched = folders.every((folder) => freshness.seesAllOf(folder));
-    if (isForEdit || !isWatched || !dossier.isSearched) await dossier.search(answer, folders);
-    const inquiry = new Inquiry(answer, this.languages, dossier, question);
-    const { findings, added, unsettled, unreached } = await inquiry.run(first, askedAt);
+    if (isForEdit || !isWatched || !symbol.isSearched) await symbol.search(result, folders);
+    const verifier = new ReferenceVerifier(result, this.languages, symbol, query);
+    const { findings, added, unsettled, unreached } = await verifier.run(first, askedAt);
 
-    const files = (paths: readonly string[]): string => named(paths.map(answer.call.displayPath));
+    const files = (paths: readonly string[]): string => named(paths.map(result.call.displayPath));
     const reached = new Set(findings.map((finding) => finding.uri.fsPath));
-    const neighbours = dossier.neighbours.filter((file) => !reached.has(file));
+    const neighbours = symbol.neighbours.filter((file) => !reached.has(file));
     if (neighbours.length > 0) {
-      answer.note(
+      result.caveat(
         'incomplete',
         `"${found.word}" also occurs in ${files(neighbours)}, of another language. Look there`,
       );
     }
     const gaps = [
       unsettled.length > 0 &&
-        `the language server cannot tell what "${found.word}" means at ${await printPlaces(answer, unsettled)}. Look there`,
+        `the language server cannot tell what "${found.word}" means at ${await printPlaces(result, unsettled)}. Look there`,
       unreached.length > 0 &&
         `there was no time to check ${counted(unreached.length, 'file')} with "${found.word}" in it: ${files(unreached)}. Another call goes on from there`,
     ].filter((gap) => gap !== false);
-    const built = (dossier.twins.length > 0 ? [...dossier.homes, ...dossier.twins] : [])
+    const built = (
+      symbol.builtDeclarations.length > 0
+        ? [...symbol.definitions, ...symbol.builtDeclarations]
+        : []
+    )
       .filter((place) => isDeclarationFile(place.uri.path))
       .map((place) => ({
         uri: place.uri,
-        isIgnored: !dossier.witnesses.has(dossier.realPathOf(place.uri)),
+        isIgnored: !symbol.byFile.has(symbol.realPathOf(place.uri)),
       }));
     return { findings, added, gaps, built };
   }
 }
 
-async function printPlaces(answer: Answer, places: readonly Place[]): Promise<string> {
+async function printPlaces(
+  result: ResultBuilder,
+  places: readonly FilePosition[],
+): Promise<string> {
   const printed = await Promise.all(
     places.slice(0, MAX_NAMED_PLACES).map(async ({ uri, position }) => {
-      return `${answer.path(uri)}:${printPosition((await readLines(uri)) ?? [], position)}`;
+      return `${result.path(uri)}:${printPosition((await readLines(uri)) ?? [], position)}`;
     }),
   );
   const rest = places.length - printed.length;

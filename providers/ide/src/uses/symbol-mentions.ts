@@ -1,35 +1,35 @@
 import { realPath } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
+import type { ResultBuilder } from '../result-builder';
 import { inBatches } from '../batches';
 import type { Family } from '../languages/families';
-import type { Place } from '../navigation/places';
+import type { FilePosition } from '../symbols/places';
 import { filesMentioning } from '../search/workspace-search';
 import { inOtherCheckout } from '../workspace/checkouts';
 import { loadedDocuments, readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
 import { mentionsIn, type Mention } from './mentions';
-import { holds, homesOf, isSamePlace, scopeOf, type Scope } from './subject';
+import { holds, allDefinitionsOf, isSamePlace, scopeOf, type LocalScope } from './definitions';
 
 /** A file that holds the name, and what has been found out about each mention. */
-export interface Witness {
+export interface FileMentions {
   /** As the workspace spells it. */
   readonly file: string;
   readonly stamp: string | undefined;
   readonly mentions: readonly Mention[];
   /** The mentions that are known not to be uses. */
-  readonly cleared: Set<Mention>;
+  readonly ruledOut: Set<Mention>;
   /** It has been loaded for the server, so what the server says of it refers to this text. */
-  isHeard?: boolean;
+  wasLoaded?: boolean;
 }
 
 const FILES_READ_AT_ONCE = 16;
 
 /** What the text says about one symbol. It holds until one of the language's files changes. */
-export class Dossier {
+export class SymbolMentions {
   /** By real path. */
-  witnesses = new Map<string, Witness>();
+  byFile = new Map<string, FileMentions>();
   /** Files of other languages that hold the name. */
   neighbours: string[] = [];
   /** Whether the last search ran to its end. */
@@ -37,27 +37,33 @@ export class Dossier {
   /** Other symbols of this name whose uses are cleared. */
   readonly namesakes = new Set<string>();
   /** The same symbol as other packages know it, and the reverse. */
-  readonly twins: Place[] = [];
+  readonly builtDeclarations: FilePosition[] = [];
   private readonly realPaths = new Map<string, string>();
 
   private constructor(
-    readonly origin: Place,
+    readonly origin: FilePosition,
     readonly word: string,
     readonly family: Family,
-    readonly homes: Place[],
-    private readonly scope: Scope | undefined,
+    readonly definitions: FilePosition[],
+    private readonly scope: LocalScope | undefined,
   ) {}
 
-  static async open(answer: Answer, origin: Place, word: string, family: Family): Promise<Dossier> {
-    const homes = await homesOf(answer, origin);
-    const scope = homes.length === 1 ? await scopeOf(answer, homes[0]!) : undefined;
-    return new Dossier(origin, word, family, homes, scope);
+  static async open(
+    result: ResultBuilder,
+    origin: FilePosition,
+    word: string,
+    family: Family,
+  ): Promise<SymbolMentions> {
+    const definitions = await allDefinitionsOf(result, origin);
+    const scope = definitions.length === 1 ? await scopeOf(result, definitions[0]!) : undefined;
+    return new SymbolMentions(origin, word, family, definitions, scope);
   }
 
   /** Adds the declarations and definitions that the server has learnt of since. */
-  async findHomes(answer: Answer): Promise<void> {
-    for (const home of await homesOf(answer, this.origin)) {
-      if (!this.homes.some((known) => isSamePlace(known, home))) this.homes.push(home);
+  async updateDefinitions(result: ResultBuilder): Promise<void> {
+    for (const definition of await allDefinitionsOf(result, this.origin)) {
+      if (!this.definitions.some((known) => isSamePlace(known, definition)))
+        this.definitions.push(definition);
     }
   }
 
@@ -66,17 +72,17 @@ export class Dossier {
     return this.realPaths.get(fsPath)!;
   }
 
-  async search(answer: Answer, folders: readonly string[]): Promise<void> {
+  async search(result: ResultBuilder, folders: readonly string[]): Promise<void> {
     const { family, scope, word } = this;
     const own = this.origin.uri.fsPath;
     const extensions = [...family.extensions, ...(scope ? [] : family.neighbours)];
     const where = { folders, extensions, isWhole: true };
-    const gaps = answer.doubtCount;
+    const gaps = result.blockerCount;
     const [found, callers] = await Promise.all([
-      filesMentioning(answer, [word], where),
-      scope && filesMentioning(answer, scope.names, where).then((files) => new Set(files)),
+      filesMentioning(result, [word], where),
+      scope && filesMentioning(result, scope.names, where).then((files) => new Set(files)),
     ]);
-    this.isSearched = answer.doubtCount === gaps;
+    this.isSearched = result.blockerCount === gaps;
     const unsaved = loadedDocuments().flatMap(({ isDirty, fileName }) => (isDirty ? fileName : []));
     const isForeign = inOtherCheckout(own);
     const files = [...found, ...unsaved].filter(
@@ -91,9 +97,9 @@ export class Dossier {
         spellings.set(real, path.normalize(file));
       }
     }
-    this.witnesses = new Map(
+    this.byFile = new Map(
       await inBatches([...spellings], FILES_READ_AT_ONCE, async ([real, file]) => {
-        const known = this.witnesses.get(real);
+        const known = this.byFile.get(real);
         const stamp = stampOf(file);
         return [
           real,
@@ -103,13 +109,13 @@ export class Dossier {
     );
   }
 
-  private async read(real: string, file: string, stamp: string | undefined): Promise<Witness> {
+  private async read(real: string, file: string, stamp: string | undefined): Promise<FileMentions> {
     const { scope } = this;
     const lines = (await readLines(vscode.Uri.file(file))) ?? [];
     const mentions = mentionsIn(lines, this.word, this.family.syntax);
     const isInReach = (mention: Mention): boolean =>
       !scope || mention.isMemberLike || (scope.file === real && holds(scope.range, mention));
-    const cleared = mentions.filter((each) => each.setting === 'prose' || !isInReach(each));
-    return { file, stamp, mentions, cleared: new Set(cleared) };
+    const ruledOut = mentions.filter((each) => each.setting === 'prose' || !isInReach(each));
+    return { file, stamp, mentions, ruledOut: new Set(ruledOut) };
   }
 }

@@ -8,7 +8,7 @@ import { cellOf } from './workspace/documents';
 const PROVIDER_TIMEOUT_MS = 45_000;
 
 /** One call's answer in the making: it gathers every reason why the answer may be wrong. */
-export class Answer {
+export class ResultBuilder {
   readonly startedAt = Date.now();
   /** A file written after this may differ from what the language server saw. */
   caughtUpAt = Date.now();
@@ -20,17 +20,17 @@ export class Answer {
   constructor(readonly call: Call) {}
 
   /** For work that outlives the call, such as taking its edit back. */
-  afterwards(): Answer {
-    return new Answer({ ...this.call, signal: new AbortController().signal });
+  afterwards(): ResultBuilder {
+    return new ResultBuilder({ ...this.call, signal: new AbortController().signal });
   }
 
   /** A reason not to act on the answer. */
-  doubt(kind: Doubt, reason: string): void {
+  blocker(kind: Doubt, reason: string): void {
     this.doubts.add(marker(kind, reason));
   }
 
   /** Marked as a doubt is, but no obstacle to an edit. */
-  note(kind: Doubt, reason: string): void {
+  caveat(kind: Doubt, reason: string): void {
     this.notes.add(marker(kind, reason));
   }
 
@@ -39,7 +39,7 @@ export class Answer {
     this.remarks.add(`[${text}]`);
   }
 
-  get doubtCount(): number {
+  get blockerCount(): number {
     return this.doubts.size;
   }
 
@@ -66,8 +66,8 @@ export class Answer {
 
   /** Bounds a wait on the editor or a language server. */
   async wait<T>(work: PromiseLike<T>): Promise<T> {
-    const result = await within(work, PROVIDER_TIMEOUT_MS, this.call.signal);
-    if (result !== TIMED_OUT) return result;
+    const settled = await within(work, PROVIDER_TIMEOUT_MS, this.call.signal);
+    if (settled !== TIMED_OUT) return settled;
     throw new Error(
       `The language server gave no answer in ${PROVIDER_TIMEOUT_MS / 1000} s. It may still be loading the project: try again.`,
     );
@@ -85,7 +85,7 @@ export class Answer {
   /** The lines that fit, and a marker that counts the rest. */
   list(lines: readonly string[], noun: string, total = lines.length): string {
     const shown = this.roomFor(lines);
-    if (shown < total) this.note('incomplete', `cut after ${shown} of ${counted(total, noun)}`);
+    if (shown < total) this.caveat('incomplete', `cut after ${shown} of ${counted(total, noun)}`);
     return this.text(lines.slice(0, shown).join('\n'));
   }
 

@@ -1,11 +1,11 @@
 import { Deadline } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import type * as vscode from 'vscode';
-import type { Answer } from '../answer';
-import type { Position } from '../text/positions';
-import { linesOf } from '../workspace/documents';
-import type { Tabs } from '../workspace/tabs';
-import { check, quickInfo, type QuickInfo } from '../internals/tsserver';
+import type { ResultBuilder } from '../../result-builder';
+import type { Position } from '../../text/positions';
+import { linesOf } from '../../workspace/documents';
+import type { Tabs } from '../../workspace/tabs';
+import { check, quickInfo, type QuickInfo } from '../../internals/tsserver';
 
 const MAX_PROBES = 24;
 const MAX_PROBED_WIDTH = 300;
@@ -21,24 +21,27 @@ export class TypeScriptProjects {
   constructor(private readonly tabs: Tabs) {}
 
   /** Resolves to false if the server is not running. */
-  async load(answer: Answer, document: vscode.TextDocument): Promise<boolean> {
+  async load(result: ResultBuilder, document: vscode.TextDocument): Promise<boolean> {
     const known = this.probes.get(document);
-    if (known && (await quickInfo(answer, document, known))?.isPartial === false) return true;
+    if (known && (await quickInfo(result, document, known))?.isPartial === false) return true;
 
     // Only the full server takes this request, and it loads the project first.
-    if (!(await check(answer, document.uri, ['syntactic']))) return false;
-    if (!(await this.probe(answer, document))?.isPartial) return true;
+    if (!(await check(result, document.uri, ['syntactic']))) return false;
+    if (!(await this.probe(result, document))?.isPartial) return true;
 
     // With no tsconfig.json, the editor turns to the full server only after checking a tab's
     // file. No event tells of that when the file is clean.
     await this.tabs.lend(document.uri, async () => {
       const deadline = new Deadline(HANDOVER_TIMEOUT_MS);
-      while ((await this.probe(answer, document))?.isPartial) {
+      while ((await this.probe(result, document))?.isPartial) {
         if (deadline.isOver) {
-          answer.doubt('incomplete', 'TypeScript is answering from single files, not the project');
+          result.blocker(
+            'incomplete',
+            'TypeScript is answering from single files, not the project',
+          );
           return;
         }
-        await elapse(HANDOVER_PROBE_MS, undefined, { signal: answer.call.signal });
+        await elapse(HANDOVER_PROBE_MS, undefined, { signal: result.call.signal });
       }
     });
     return true;
@@ -46,11 +49,11 @@ export class TypeScriptProjects {
 
   /** Only an answer with content tells which server gave it, so this tries names until one does. */
   private async probe(
-    answer: Answer,
+    result: ResultBuilder,
     document: vscode.TextDocument,
   ): Promise<QuickInfo | undefined> {
     for (const position of probePositions(linesOf(document))) {
-      const info = await quickInfo(answer, document, position);
+      const info = await quickInfo(result, document, position);
       if (!info) continue;
       this.probes.set(document, position);
       return info;
