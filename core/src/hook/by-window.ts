@@ -1,4 +1,4 @@
-import { isInside, realPath } from '@vscode-mcp/kit';
+import { deepestHolders, isInside, realPath } from '@vscode-mcp/kit';
 import type { StateFolder } from '../state/state-folder';
 import { liveRecords, type WindowRecord } from '../state/window-records';
 
@@ -13,18 +13,13 @@ export interface WindowFiles {
  */
 export function byWindow(state: StateFolder, files: readonly string[]): WindowFiles[] {
   const groups = liveRecords(state).map((window): WindowFiles => ({ window, files: [] }));
+  const folders = groups.flatMap((group) => group.window.folders.map((path) => ({ group, path })));
   for (const file of files) {
-    const ranks = groups.map(({ window }) => rankFor(file, window));
-    groups[ranks.indexOf(Math.max(1, ...ranks))]?.files.push(file);
+    const holders = deepestHolders(folders, ({ path }) =>
+      isInside(file, path) || isInside(realPath(file), realPath(path)) ? realPath(path) : undefined,
+    ).map(({ group }) => group);
+    const own = holders.find(({ window }) => window.sessionId === process.env.VSMCP_SESSION_ID);
+    (own ?? holders[0])?.files.push(file);
   }
   return groups.filter((group) => group.files.length > 0);
-}
-
-function rankFor(file: string, { folders, sessionId }: WindowRecord): number {
-  const real = realPath(file);
-  const depths = folders.map((folder) =>
-    isInside(file, folder) || isInside(real, realPath(folder)) ? realPath(folder).length : 0,
-  );
-  const depth = Math.max(0, ...depths);
-  return depth > 0 && sessionId === process.env.VSMCP_SESSION_ID ? depth + 0.5 : depth;
 }

@@ -1,17 +1,14 @@
 // Checks the edited files and their dependents before an edit and after it.
-import type { ToolResult } from '@vscode-mcp/api';
-import { readMarker, realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { textOf, withClient } from '../cli/client';
-import { resolvePath } from '../pipeline/workspace-paths';
-import { isUnknownTool, PAUSED } from '../service';
+import { withClient } from '../cli/client';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
-import { readDiagnostics, type Diagnostics } from './diagnostics-facts';
-import type { Edit } from './edit';
 import type { WindowFiles } from './by-window';
-import { describeNewProblems, type PlacedProblem, type CheckResult } from './new-problems';
+import { factsOf, type DiagnosticsFacts, type Problem } from './diagnostics-facts';
+import type { Edit } from './edit';
+import { describeNewProblems, type CheckResult, type PlacedProblem } from './new-problems';
 
 const VERSION = 1;
 /** An edit that the person refuses leaves its first check behind. */
@@ -19,6 +16,8 @@ const KEEP_BASELINE_MS = 24 * 3600_000;
 /** For the window's answer to arrive once its own time is up. */
 const ANSWER_MS = 300;
 const LIMITS = ['none', 'edited files', 'errors'] as const;
+/** The codes of errors that mean that the file is not there, or that the tool is missing or off. */
+const NOTHING_TO_CHECK: unknown[] = ['no-such-file', 'unknown-tool', 'disabled', 'paused'];
 const UNCHECKED: CheckResult = { problems: [], limit: 'none', dependents: 0 };
 const CLEAN: CheckResult = { problems: [], dependents: 0 };
 
@@ -46,7 +45,7 @@ export async function checkEdit(
     const before = stored?.version === VERSION ? (stored.survey as CheckResult) : undefined;
     return describeNewProblems(withRealPaths(edit), before, check);
   }
-  await state.writeJson(name, { version: VERSION, check });
+  await state.writeJson(name, { version: VERSION, survey: check });
   for (const other of state.list('edits')) {
     const about = statSync(state.pathOf(other), { throwIfNoEntry: false });
     if (about && Date.now() - about.mtimeMs > KEEP_BASELINE_MS) state.remove(other);
@@ -78,59 +77,38 @@ async function checkInWindow(
     leftMs,
   );
   if (result === TIMED_OUT) return UNCHECKED;
-  if (result.isError) return isNothingToCheck(result) ? CLEAN : UNCHECKED;
-
-  const found = readDiagnostics(textOf(result));
+  const facts = factsOf(result);
+  if (!facts) {
+    const error = result._meta?.['vscode-mcp/error'] as { code?: string } | undefined;
+    return NOTHING_TO_CHECK.includes(error?.code) ? CLEAN : UNCHECKED;
+  }
+  const edited = files.filter(existsSync);
   return {
-    problems: placed(found, group),
-    limit: limitOf(found, files.filter(existsSync).length),
-    dependents: found.checkedDependents,
+    problems: withSources(facts.problems, edited),
+    limit: limitOf(facts, edited.length),
+    dependents: facts.checked.dependents,
   };
 }
 
-/** The file is not there, or the tool is missing, switched off or from before hooks. */
-function isNothingToCheck(result: ToolResult): boolean {
-  const text = textOf(result);
-  return (
-    isUnknownTool(result) ||
-    text === PAUSED ||
-    / (does not exist|is disabled by|is unknown)/.test(text)
-  );
-}
-
-function limitOf(
-  { doubts, problems, checkedFiles }: Diagnostics,
-  edited: number,
-): CheckResult['limit'] {
-  if (doubts.length === 0) return undefined;
-  const markers = doubts.map((line) => readMarker(line)!);
-  const others = markers.filter(({ reason }) => !reason.startsWith('cut after'));
+function limitOf(facts: DiagnosticsFacts, edited: number): CheckResult['limit'] {
+  const codes = facts.caveats.map(({ code }) => code).filter((code) => code !== 'no-analyser');
+  if (codes.length === 0) return undefined;
+  const isOnly = (wanted: (typeof codes)[number]): boolean => codes.every((it) => it === wanted);
   // Errors come first, so a cut among the warnings has lost none.
-  if (others.length === 0) return problems.at(-1)?.severity === 'warning' ? 'errors' : 'none';
-  const isOnlyGaps = markers.every(({ doubt }) => doubt === 'not analysed');
-  return isOnlyGaps && checkedFiles >= edited ? 'edited files' : 'none';
+  if (isOnly('cut') && facts.problems.at(-1)?.severity === 'warning') return 'errors';
+  return isOnly('not-analysed') && facts.checked.files >= edited ? 'edited files' : 'none';
 }
 
-function placed({ problems }: Diagnostics, { window, files }: WindowFiles): PlacedProblem[] {
-  const folders = window.folders.map((folder) => ({ name: path.basename(folder), path: folder }));
-  const texts = new Map(
-    files
-      .filter(existsSync)
-      .map((file) => [realPath(file), readFileSync(file, 'utf8').split('\n')]),
-  );
+function withSources(problems: readonly Problem[], edited: readonly string[]): PlacedProblem[] {
+  const texts = new Map(edited.map((it) => [realPath(it), readFileSync(it, 'utf8').split('\n')]));
   return problems.map((problem) => {
-    try {
-      const file = realPath(resolvePath(problem.file, folders));
-      const source = problem.cell ? undefined : texts.get(file)?.[problem.line - 1];
-      return { ...problem, file, source: source && sha256(source.trim()) };
-    } catch {
-      // It starts with a name that the workspace gives to one of its folders.
-      return problem;
-    }
+    const file = path.isAbsolute(problem.file) ? realPath(problem.file) : problem.file;
+    const source = problem.cell ? undefined : texts.get(file)?.[problem.line - 1];
+    return { ...problem, file, source: source && sha256(source.trim()) };
   });
 }
 
-/** A file that depends on two of the edited ones may be in two surveys. */
+/** A file that depends on two of the edited ones may be in two checks. */
 function merged(checks: readonly CheckResult[]): CheckResult {
   const problems = checks.flatMap((check, at) => {
     const seen = new Set(

@@ -101,5 +101,5 @@ function print(problem: Problem, directory: string): string {
   const isNear = path.isAbsolute(file) && isInside(file, directory);
   const shown = isNear ? withSlashes(path.relative(directory, file)) : file;
   const text = message.length > MAX_MESSAGE ? `${firstChars(message, MAX_MESSAGE)}…` : message;
-  return `${shown}${cell}:${line}:${column} ${severity} ${text}`;
+  return `${shown}${cell ? ` cell ${cell}` : ''}:${line}:${column} ${severity} ${text}`;
 }

@@ -1,3 +1,6 @@
+/** Files being read, and questions on their way to a server. */
+export const AT_ONCE = { reads: 16, questions: 20, cheapQuestions: 50 };
+
 /** Maps the items, at most `width` at a time. */
 export async function inBatches<T, R>(
   items: readonly T[],

@@ -1,9 +1,9 @@
 import type { HostExtension } from '@vscode-mcp/api';
+import { Typing } from '@vscode-mcp/editor-kit';
 import { DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { Writer } from './files/writer';
 import { History } from './workspace/history';
-import { Typing } from './workspace/typing';
 
 const MAX_NOTIFICATION = 900;
 

@@ -1,63 +1,71 @@
-import type { Call } from '@vscode-mcp/api';
-import { counted, marker, readMarker, TIMED_OUT, within, type Doubt } from '@vscode-mcp/kit';
+import type { Call, Event } from '@vscode-mcp/api';
+import { Deadline, marker, TIMED_OUT, until, within } from '@vscode-mcp/kit';
+import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { countThatFits } from './text/listing';
-import { cellOf } from './workspace/documents';
+import { DELAY_MS } from './delays';
+import { cellOf } from './notebook-cells';
+import { countThatFits, named } from './text/listing';
 
-/** Under the 60 s after which the least patient clients give up. */
-const PROVIDER_TIMEOUT_MS = 45_000;
+type CaveatKind = Parameters<typeof marker>[0];
 
-/** One call's answer in the making: it gathers every reason why the answer may be wrong. */
+/** A reason why a result may be wrong. */
+export interface Caveat {
+  readonly kind: CaveatKind;
+  /** The language, where the reason is that nothing in the editor analyses it. */
+  readonly uncovered?: string;
+}
+
+/** One call's result in the making: it bounds the call's waits, and gathers its caveats. */
 export class ResultBuilder {
   readonly startedAt = Date.now();
   /** A file written after this may differ from what the language server saw. */
   caughtUpAt = Date.now();
 
-  private readonly doubts = new Set<string>();
-  private readonly notes = new Set<string>();
+  /** Both by the marker that they print as. */
+  private readonly blockers = new Map<string, Caveat>();
+  private readonly others = new Map<string, Caveat>();
   private readonly remarks = new Set<string>();
 
   constructor(readonly call: Call) {}
 
-  /** For work that outlives the call, such as taking its edit back. */
-  afterwards(): ResultBuilder {
-    return new ResultBuilder({ ...this.call, signal: new AbortController().signal });
+  caveat(kind: CaveatKind, reason: string): void {
+    this.others.set(marker(kind, reason), { kind });
   }
 
-  /** A reason not to act on the answer. */
-  blocker(kind: Doubt, reason: string): void {
-    this.doubts.add(marker(kind, reason));
+  /** A caveat that also stops an edit. */
+  blocker(kind: CaveatKind, reason: string, uncovered?: string): void {
+    this.blockers.set(marker(kind, reason), { kind, uncovered });
   }
 
-  /** Marked as a doubt is, but no obstacle to an edit. */
-  caveat(kind: Doubt, reason: string): void {
-    this.notes.add(marker(kind, reason));
-  }
-
-  /** A line for the agent that casts no doubt on the answer. */
+  /** A line for the agent that is no caveat. */
   remark(text: string): void {
     this.remarks.add(`[${text}]`);
   }
 
+  get caveats(): Caveat[] {
+    return [...this.blockers.values(), ...this.others.values()];
+  }
+
   get blockerCount(): number {
-    return this.doubts.size;
+    return this.blockers.size;
   }
 
-  has(kind: Doubt): boolean {
-    return this.markers.some((line) => readMarker(line)?.doubt === kind);
-  }
-
-  /** @throws If there is a doubt. */
-  requireCertainty(): void {
-    if (this.doubts.size === 0) return;
+  requireNoBlocker(): void {
+    if (this.blockers.size === 0) return;
     const refusal = 'Nothing was changed, because the edit could be partial or misplaced.';
-    throw new Error([refusal, ...this.doubts].join('\n'));
+    throw new Error([refusal, ...this.blockers.keys()].join('\n'));
   }
 
-  path(uri: vscode.Uri): string {
-    const cell = cellOf(uri);
+  path(file: vscode.Uri | string): string {
+    if (typeof file === 'string') return this.call.displayPath(file);
+    const cell = cellOf(file);
     if (cell) return `${this.path(cell.notebook.uri)} cell ${cell.index + 1}`;
-    return uri.scheme === 'file' ? this.call.displayPath(uri.fsPath) : uri.toString(true);
+    return file.scheme === 'file' ? this.path(file.fsPath) : file.toString(true);
+  }
+
+  /** The first few of these files or documents, and how many more there are. */
+  names(files: Iterable<string | { readonly uri: vscode.Uri }>): string {
+    return named([...files].map((file) => this.path(typeof file === 'string' ? file : file.uri)));
   }
 
   isPrivate(uri: vscode.Uri): boolean {
@@ -65,11 +73,11 @@ export class ResultBuilder {
   }
 
   /** Bounds a wait on the editor or a language server. */
-  async wait<T>(work: PromiseLike<T>): Promise<T> {
-    const settled = await within(work, PROVIDER_TIMEOUT_MS, this.call.signal);
+  async wait<T>(work: T | PromiseLike<T>): Promise<T> {
+    const settled = await within(work, DELAY_MS.request, this.call.signal);
     if (settled !== TIMED_OUT) return settled;
     throw new Error(
-      `The language server gave no answer in ${PROVIDER_TIMEOUT_MS / 1000} s. It may still be loading the project: try again.`,
+      `The language server gave no answer in ${DELAY_MS.request / 1000} s. It may still be loading the project: try again.`,
     );
   }
 
@@ -77,23 +85,30 @@ export class ResultBuilder {
     return this.wait(vscode.commands.executeCommand<T | undefined>(command, ...args));
   }
 
-  /** How many of the lines a result has room for, beside its markers. */
-  roomFor(lines: readonly string[]): number {
-    return countThatFits(lines, this.call.maxOutputBytes - Buffer.byteLength(this.text('')));
+  /** Resolves to whether the condition was met in time. */
+  until(event: Event<unknown>, isMet: () => boolean, ms: number): Promise<boolean> {
+    return until(event, isMet, ms, this.call.signal);
   }
 
-  /** The lines that fit, and a marker that counts the rest. */
-  list(lines: readonly string[], noun: string, total = lines.length): string {
-    const shown = this.roomFor(lines);
-    if (shown < total) this.caveat('incomplete', `cut after ${shown} of ${counted(total, noun)}`);
+  /** For what no event tells of: gives the first value that is final, or else the last. */
+  async poll<T>(get: () => Promise<T>, isFinal: (value: T) => unknown, ms: number): Promise<T> {
+    const deadline = new Deadline(ms);
+    for (;;) {
+      const value = await get();
+      if (isFinal(value) || deadline.isOver) return value;
+      await elapse(DELAY_MS.poll, undefined, { signal: this.call.signal });
+    }
+  }
+
+  /** The lines that fit, and a marker if they are not `all`, such as `9 symbols`. */
+  list(lines: readonly string[], all: string, total = lines.length): string {
+    const shown = countThatFits(lines, this.call.maxOutputBytes - Buffer.byteLength(this.text('')));
+    if (shown < total) this.caveat('incomplete', `cut after ${shown} of ${all}`);
     return this.text(lines.slice(0, shown).join('\n'));
   }
 
   text(body: string): string {
-    return [body, ...this.markers].filter(Boolean).join('\n');
-  }
-
-  private get markers(): string[] {
-    return [...this.remarks, ...this.doubts, ...this.notes];
+    const markers = [...this.remarks, ...this.blockers.keys(), ...this.others.keys()];
+    return [body, ...markers].filter(Boolean).join('\n');
   }
 }

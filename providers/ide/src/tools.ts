@@ -1,4 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
+import type { Typing } from '@vscode-mcp/editor-kit';
 import type { DisposableStore } from '@vscode-mcp/kit';
 import { runCommandTool } from './commands/tool';
 import { Checker } from './diagnostics/checker';
@@ -6,14 +7,13 @@ import { diagnosticsTool } from './diagnostics/tool';
 import { Saver } from './edits/saving';
 import { editTools } from './edits/tools';
 import type { Writer } from './files/writer';
+import { Freshness } from './languages/freshness';
 import { Languages } from './languages/languages';
 import { openFileTool } from './navigation/open-file';
 import { navigationTools } from './navigation/tools';
 import { searchTool } from './search/tool';
 import { UseFinder } from './uses/use-finder';
-import { Freshness } from './languages/freshness';
 import type { History } from './workspace/history';
-import type { Typing } from './workspace/typing';
 
 /** What exists before the first client asks. */
 export interface Basics {
@@ -32,7 +32,7 @@ export function createTools({ history, typing, writer, store }: Basics): Tool[] 
     ...navigationTools(languages, uses),
     ...editTools(languages, checker, uses, new Saver(writer, typing)),
     searchTool(typing),
-    openFileTool(languages.tabs),
+    openFileTool(languages),
     runCommandTool,
   ];
 }

@@ -70,6 +70,37 @@ export function diagnosticsTests(project) {
     assert.match(await project.error('get_diagnostics', { file: 'src/gone.ts' }), /does not exist/);
   });
 
+  it('gives programs its facts whole where the text is cut, and its errors a code', async () => {
+    const metaOf = async (input) =>
+      (await project.agent.client.callTool({ name: 'get_diagnostics', arguments: input }))._meta;
+    project.write({ 'facts.css': 'a {}\n'.repeat(80) + 'b { color: ; }\n' });
+    await project.withSettings({ 'vscode-mcp.maxOutputBytes': 2000 }, async () => {
+      const { problems, ...rest } = (await metaOf({ files: ['facts.css', 'notes.txt'] }))[
+        'vscode-mcp/diagnostics'
+      ];
+      const { message, ...first } = problems[0];
+      assert.deepEqual(first, {
+        file: project.path('facts.css'),
+        line: 81,
+        column: 12,
+        severity: 'error',
+      });
+      assert.match(message, /^property value expected \(css /);
+      assert.equal(problems.length, 81);
+      assert.deepEqual(rest, {
+        caveats: [{ code: 'no-analyser', language: 'plaintext' }],
+        checked: { files: 1, dependents: 0 },
+      });
+    });
+    fs.rmSync(project.path('facts.css'));
+    for (const [input, code] of [
+      [{ file: 'src/gone.ts' }, 'no-such-file'],
+      [{ file: 'src' }, 'unreadable'],
+      [{ affected: true }, 'bad-arguments'],
+    ])
+      assert.deepEqual(await metaOf(input), { 'vscode-mcp/error': { code } });
+  });
+
   it('says that it analysed unsaved text', async () => {
     await project.type('src/main.ts', 'oops;\n');
     assert.deepEqual(await project.lines('get_diagnostics', { file: 'src/main.ts' }), [

@@ -48,5 +48,7 @@ export default function (rig) {
     assert.equal((await cli('check', 'src/tax/rate.ts')).code, 0);
     for (const name of ['notes.txt', 'README.md', '.env'])
       assert.equal(await write(`src/tax/${name}`, 'a=b\n'), '');
+    assert.equal((await cli('check', 'src/tax/rate.ts', 'src/tax/README.md')).code, 0);
+    assert.equal((await cli('check', 'src/tax/README.md')).code, 2);
   });
 }

@@ -1,9 +1,8 @@
-// Text that we read back or pass on: the record of calls, and an answer of `get_diagnostics`.
+// Text that we pass on to the record of calls.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { readDiagnostics } from '../../../core/src/hook/diagnostics-facts';
 import { Secrets } from '../../../core/src/record/secrets';
-import { anyText, floods, soup } from '../inputs';
+import { anyText, floods } from '../inputs';
 
 const around = floods(
   ...'a1="\' :/@-\n',
@@ -37,19 +36,5 @@ export default {
       'https://me:ZZZZ@host',
     ),
     (before, line) => !new Secrets().inOutput(`${before}\n${line}`, []).includes('ZZZZ'),
-  ),
-
-  'reads a problem back as it was printed': fc.property(
-    soup(...'a/. :[]1').filter((name) => !/\n|:\d+$/.test(name)),
-    fc.constantFrom('', ' cell 2'),
-    floods(...'a1: []', ' error ', ':1:2', ' cell 1'),
-    (name, cell, text) => {
-      const [file, message] = [`${name}.ts`, text.replaceAll('\n', '')];
-      assert.deepEqual(
-        readDiagnostics(`${file}${cell}:3:4 error ${message}\n${message.replaceAll(':', '')}`)
-          .problems,
-        [{ file, cell, line: 3, column: 4, severity: 'error', message }],
-      );
-    },
   ),
 };

@@ -5,10 +5,15 @@ import path from 'node:path';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
 import { slow } from '../../rig/slow';
-import { scratch, writeFiles } from '../../rig/support';
+import { scratch, until, writeFiles } from '../../rig/support';
 
-const CHECKED = '[checked 1 file and 1 dependent]';
-const LATE = `${CHECKED}\n[not analysed: c.ts: there was no time. Call again]`;
+const LATE = [{ code: 'not-analysed' }];
+const uncovered = (language) => [{ code: 'no-analyser', language }];
+const failure = (code) => ({
+  content: [{ type: 'text', text: 'It failed.' }],
+  isError: true,
+  _meta: { 'vscode-mcp/error': { code } },
+});
 
 describe('hooks and check', () => {
   const site = siteForEachTest();
@@ -20,6 +25,22 @@ describe('hooks and check', () => {
     const folders = [scratch({ 'a.ts': 'old\n', 'b.ts': '', 'src/c.ts': '' })];
     window = await site().window({ tools: [diagnostics], folders });
   });
+
+  /** An answer whose text tells nothing, with problems written as `file line severity message`. */
+  function found(lines = [], caveats = [], text = 'For the model') {
+    const problems = lines.map((each) => {
+      const [file, line, severity, ...words] = each.split(' ');
+      return {
+        file: path.join(window.folder, file),
+        line: +line,
+        column: 1,
+        severity,
+        message: words.join(' '),
+      };
+    });
+    const facts = { problems, caveats, checked: { files: 1, dependents: 1 } };
+    return { content: [{ type: 'text', text }], _meta: { 'vscode-mcp/diagnostics': facts } };
+  }
 
   async function hook(event, toolInput = { file_path: 'a.ts' } as object, env = {}) {
     const given = { hook_event_name: event, session_id: 's', cwd: window.folder };
@@ -41,9 +62,14 @@ describe('hooks and check', () => {
   }
 
   it('tells only what is new, errors first, though old problems have moved', async () => {
-    const before = 'a.ts:1:1 error Twice\nb.ts:2:1 warning Shadows a.ts:1:1';
-    const after =
-      'a.ts:1:1 error Twice\na.ts:2:1 error Twice\nb.ts:9:1 error Broken\nb.ts:1:1 warning Unused\nb.ts:2:1 warning Shadows a.ts:2:1';
+    const before = found(['a.ts 1 error Twice', 'b.ts 2 warning Shadows a.ts:1:1']);
+    const after = found([
+      'a.ts 1 error Twice',
+      'a.ts 2 error Twice',
+      'b.ts 9 error Broken',
+      'b.ts 1 warning Unused',
+      'b.ts 2 warning Shadows a.ts:2:1',
+    ]);
     const change = () => writeFiles(window.folder, { 'a.ts': 'new\nold\n' });
     assert.equal(
       await edit(before, after, { change }),
@@ -52,8 +78,8 @@ describe('hooks and check', () => {
     assert.equal(await edit(after, before), undefined);
     assert.deepEqual(fs.readdirSync(path.join(site().home, 'edits')), []);
 
-    const many = Array.from({ length: 25 }, (_, n) => `b.ts:${n + 1}:1 error Broken`).join('\n');
-    const lines = (await edit('No diagnostics', many)).split('\n');
+    const many = Array.from({ length: 25 }, (_, n) => `b.ts ${n + 1} error Broken`);
+    const lines = (await edit(found(), found(many))).split('\n');
     assert.deepEqual([lines.length, /^\[incomplete: 5 more/.test(lines.at(-1))], [22, true]);
   });
 
@@ -63,23 +89,45 @@ describe('hooks and check', () => {
     const file = (name) => path.join(window.folder, name);
     const exists = (name) => inputs.at(-1).files.includes(file(name)) && fs.existsSync(file(name));
     answer = () => {
-      if (exists('a.ts')) return 'a.ts:1:1 error Old';
-      if (exists('src/a.ts')) return 'b.ts:1:1 error Lost\nsrc/a.ts:1:1 error Old';
-      if (inputs.length > 2) return 'b.ts:1:1 error Lost';
-      throw new Error('src/a.ts does not exist.');
+      if (exists('a.ts')) return found(['a.ts 1 error Old']);
+      if (exists('src/a.ts')) return found(['b.ts 1 error Lost', 'src/a.ts 1 error Old']);
+      if (inputs.length > 2) return found(['b.ts 1 error Lost']);
+      return failure('no-such-file');
     };
     await hook('PreToolUse', { command });
     fs.renameSync(file('a.ts'), file('src/a.ts'));
     assert.match(await hook('PostToolUse', { command }), /1 new problem.*\nb.ts:1:1 error Lost$/);
   });
 
+  it('has the facts though the text is cut, and trusts a cut list as far as it goes', async () => {
+    const long = found(['b.ts 1 error Broken'], [], 'x'.repeat(200_000));
+    assert.match(await edit(found(), long), /1 new problem.*\nb.ts:1:1 error Broken$/);
+    const cut = (...lines) => found(lines, [{ code: 'cut' }]);
+    assert.equal(await edit(cut('a.ts 1 warning A'), cut('a.ts 2 warning B')), undefined);
+    assert.match(await edit(cut('a.ts 1 error A'), cut('a.ts 1 error A')), /^\[incomplete/);
+  });
+
+  it('gets the facts from another window through the hub', async () => {
+    const far = found(['b.ts 1 error Broken'], LATE, 'x'.repeat(200_000));
+    const other = await site().window({ tools: [tool('get_diagnostics', () => far)] });
+    const agent = await site().hubAgent();
+    await until('the link', async () =>
+      (await agent.text('terminal_list_sessions')).includes(other.id),
+    );
+    const call = { name: 'get_diagnostics', arguments: { session_id: other.id } };
+    assert.deepEqual((await agent.client.callTool(call))._meta, far._meta);
+  });
+
   slow(() => {
     it('calls nothing new that it did not see absent, and says in one line what it could not check', async () => {
       const doubt = /^\[incomplete: VS Code could not check[^\n]*$/;
-      const both = `a.ts:1:1 error Own\nsrc/c.ts:1:1 error Unknown\n${CHECKED}`;
-      assert.match(await edit(LATE, both), /1 new problem.*\na.ts:1:1 error Own\n\[incomplete/);
-      assert.equal(await edit(LATE, 'No diagnostics'), undefined);
-      assert.match(await edit('No diagnostics', LATE), doubt);
+      const both = found(['a.ts 1 error Own', 'src/c.ts 1 error Unknown']);
+      const late = found([], LATE);
+      assert.match(await edit(late, both), /1 new problem.*\na.ts:1:1 error Own\n\[incomplete/);
+      assert.equal(await edit(late, found()), undefined);
+      assert.match(await edit(found(), late), doubt);
+      assert.match(await edit(found(), failure('failed')), doubt);
+      assert.match(await edit(found(), 'No diagnostics'), doubt);
       answer = () => both;
       assert.match(await hook('AfterTool'), doubt);
       answer = () => new Promise(() => {});
@@ -88,9 +136,9 @@ describe('hooks and check', () => {
   });
 
   it('is silent where there is nothing to check, or nobody to ask', async () => {
-    answer = () => '[not analysed: a.ts: no extension analyses plaintext]';
+    answer = () => found([], uncovered('plaintext'));
     assert.equal(await hook('PostToolUse'), undefined);
-    answer = () => 'a.ts:1:1 error Broken';
+    answer = () => found(['a.ts 1 error Broken']);
     assert.equal(await hook(undefined), undefined);
     assert.equal(await hook('PostToolUse', { file_path: '../outside.ts' }), undefined);
     await window.runtime.pause.set(true);
@@ -102,18 +150,20 @@ describe('hooks and check', () => {
 
   it('check exits with 0 if clean, 1 on errors and 2 if it could not check', async () => {
     const cwd = path.join(window.folder, 'src');
-    const uncovered = (language) => `[not analysed: x: no extension analyses ${language}]`;
-    for (const [args, text, code] of [
-      [[], `a.ts:1:1 warning An error\n${CHECKED}\n${uncovered('markdown')}`, 0],
-      [[], `${CHECKED}\n${uncovered('python')}`, 2],
-      [['c.ts'], LATE, 2],
-      [['c.ts'], `a.ts:1:1 error Broken\n${LATE}`, 1],
+    for (const [args, given, code] of [
+      [[], found(['a.ts 1 warning An error'], uncovered('markdown')), 0],
+      [[], found([], uncovered('python')), 2],
+      [['c.ts'], found([], LATE), 2],
+      [['c.ts'], found(['a.ts 1 error Broken'], LATE), 1],
+      [['c.ts'], found(['a.ts 1 warning Many'], [{ code: 'cut' }]), 0],
     ] as const) {
-      answer = () => text;
+      answer = () => given;
       const result = await site().cli(['check', ...args], { cwd });
-      assert.deepEqual(result, { code, stdout: `${text}\n`, stderr: '' });
+      assert.deepEqual(result, { code, stdout: 'For the model\n', stderr: '' });
     }
     assert.deepEqual([inputs[0].changed, inputs[2].files], [true, [path.join(cwd, 'c.ts')]]);
+    answer = () => 'No diagnostics';
+    assert.equal((await site().cli(['check'], { cwd })).code, 2);
     window.dispose();
     assert.equal((await site().cli(['check'], { cwd })).code, 2);
   });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { changedFiles } from '../../../providers/ide/src/diagnostics/changed-files';
-import { printProblem } from '../../../providers/ide/src/diagnostics/listing';
+import { factsOf, printProblem } from '../../../providers/ide/src/diagnostics/problems';
 import { declarationsOf, flattenOutline } from '../../../providers/ide/src/symbols/outline';
 import { isWindows } from '../../rig/platform';
 import { scratch } from '../../rig/support';
@@ -47,6 +47,14 @@ describe('a problem', () => {
     const problem = { path: 'a', line: 1, column: 2, severity: 1, message: 'One\r\n  two' };
     assert.equal(printProblem(problem), 'a:1:2 warning One two');
     assert.equal(printProblem({ ...problem, source: 'x', code: 0 }), 'a:1:2 warning One two (x 0)');
+  });
+
+  it('is one of a bounded list of facts, which says when it is cut', () => {
+    const problem = { file: '/a', line: 1, column: 2, severity: 0, message: 'x'.repeat(5000) };
+    const stale = { kind: 'may be stale' };
+    const json = JSON.stringify(factsOf(Array(5000).fill(problem), Array(5000).fill(stale)));
+    assert.ok(json.length > 490_000 && json.length < 501_000);
+    assert.deepEqual(JSON.parse(json).caveats, [{ code: 'may-be-stale' }, { code: 'cut' }]);
   });
 });
 

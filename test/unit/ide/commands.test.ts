@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { refusedCommand } from '../../../providers/ide/src/commands/guard';
+import { refusedCommand } from '../../../providers/ide/src/internals/command-guard';
 import { nearNames } from '../../../providers/ide/src/commands/near-names';
 import { serialise } from '../../../providers/ide/src/commands/serialise';
 

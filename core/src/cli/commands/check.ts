@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { readDiagnostics } from '../../hook/diagnostics-facts';
 import { byWindow } from '../../hook/by-window';
+import { factsOf, type DiagnosticsFacts } from '../../hook/diagnostics-facts';
 import { StateFolder } from '../../state/state-folder';
 import { textOf, withClient, type ClientOptions } from '../client';
 import { EXIT, print } from '../output';
 
 /** That nothing checks these is no reason to hold up a commit. */
 const NOT_CODE =
-  / analyses (plaintext|markdown|restructuredtext|ignore|properties|dotenv|ini|yaml|xml|log|diff)\]$/;
+  /^(plaintext|markdown|restructuredtext|ignore|properties|dotenv|ini|yaml|xml|log|diff)$/;
 
 export async function check(
   paths: string[],
@@ -27,13 +27,17 @@ export async function check(
   );
   if (result.isError) throw new Error(textOf(result));
   print(textOf(result));
-  process.exitCode = exitCodeOf(textOf(result), files.length > 0);
+  const facts = factsOf(result);
+  if (!facts) throw new Error('Update the Language Tools extension, and reload the window.');
+  process.exitCode = exitCodeOf(facts, files.length > 0);
 }
 
-export function exitCodeOf(text: string, hasPaths: boolean): number {
-  const { problems, doubts, uncovered, checkedFiles } = readDiagnostics(text);
+function exitCodeOf({ problems, caveats, checked }: DiagnosticsFacts, hasPaths: boolean): number {
   if (problems.some(({ severity }) => severity === 'error')) return EXIT.failed;
-  const isAllUncovered = hasPaths && checkedFiles === 0;
-  const gaps = uncovered.filter((marker) => isAllUncovered || !NOT_CODE.test(marker));
-  return doubts.length + gaps.length > 0 ? EXIT.error : EXIT.done;
+  const isNothingChecked = hasPaths && checked.files === 0;
+  // Errors come first, so a cut has lost none.
+  const gaps = caveats.filter(
+    ({ code, language = '' }) => code !== 'cut' && (isNothingChecked || !NOT_CODE.test(language)),
+  );
+  return gaps.length > 0 ? EXIT.error : EXIT.done;
 }

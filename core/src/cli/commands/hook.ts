@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
-import { editOf } from '../../hook/edit';
 import { byWindow } from '../../hook/by-window';
+import { editOf } from '../../hook/edit';
 import { StateFolder } from '../../state/state-folder';
 
 const DEFAULT_DEADLINE_MS = 7000;

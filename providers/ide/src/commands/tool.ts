@@ -1,8 +1,9 @@
 import { defineTool, Describe, marker, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
+import { leavesOf, refusedCommand, typedText } from '../internals/command-guard';
+import { isUnknownCommand } from '../internals/undocumented';
 import { fromJson, toJson } from './editor-values';
-import { leavesOf, refusedCommand, typedText } from './guard';
 import { nearNames } from './near-names';
 import { serialise } from './serialise';
 
@@ -61,7 +62,7 @@ export const runCommandTool = defineTool({
       );
       result = await within(running, timeoutMs, call.signal);
     } catch (error) {
-      const isUnknown = messageOf(error) === `command '${command}' not found`;
+      const isUnknown = isUnknownCommand(error, command);
       throw new Error(
         isUnknown ? await unknownCommand(command) : `${command} failed: ${messageOf(error)}`,
         { cause: error },

@@ -1,13 +1,13 @@
 import { isInside } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
 import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
+import { isDeclarationFile } from '../languages/typescript/built-types';
+import type { ResultBuilder } from '../result-builder';
+import { filesMentioning, forEachMatch, listFiles } from '../search/workspace-search';
 import { outlineOf } from '../symbols/locate';
 import { partsOf } from '../symbols/outline';
-import { filesMentioning, forEachMatch, listFiles } from '../search/workspace-search';
-import { isDeclarationFile } from '../languages/typescript/built-types';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';

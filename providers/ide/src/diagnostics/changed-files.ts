@@ -3,8 +3,9 @@ import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { DELAY_MS } from '../delays';
+import { ToolError } from '../tool-error';
 
-const GIT_TIMEOUT_MS = 30_000;
 const MAX_GIT_OUTPUT = 32 * 1024 * 1024;
 
 /**
@@ -20,7 +21,7 @@ export async function changedFiles(
     const options = {
       cwd: folder,
       env: { ...childEnvironment(), LC_ALL: 'C' },
-      timeout: GIT_TIMEOUT_MS,
+      timeout: DELAY_MS.program,
       maxBuffer: MAX_GIT_OUTPUT,
       signal,
     };
@@ -39,6 +40,6 @@ export async function changedFiles(
   } catch (error) {
     if (/not a git repository/.test(String(error))) return undefined;
     if (errorCode(error) !== 'ENOENT') throw error;
-    throw new Error('git was not found. Install it, or set git.path.', { cause: error });
+    throw new ToolError('no-git', 'git was not found. Install it, or set git.path.');
   }
 }

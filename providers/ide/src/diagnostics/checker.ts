@@ -1,23 +1,26 @@
-import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/kit';
+import { Deadline, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
-import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
-import { familyOf } from '../languages/families';
-import { awaitServers, type Languages } from '../languages/languages';
+import { DELAY_MS } from '../delays';
 import {
   check,
   isTypeScriptLanguage,
   isTypeScriptSource,
   type CheckKind,
 } from '../internals/tsserver';
-import { reopen } from '../workspace/documents';
+import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
+import { familyOf } from '../languages/families';
 import { GoFlush } from '../languages/go/flush';
+import { awaitServers, type Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
+import { reopen } from '../workspace/documents';
 import { ReportSources, type ReportSource } from './sources';
 
 export interface Diagnosis {
   readonly found: readonly vscode.Diagnostic[];
   /** Why there may be more: each a reason that holds for many files alike. */
   readonly gaps: readonly string[];
+  /** The file's language, if the gap is that nothing analyses it. */
+  readonly uncovered?: string;
 }
 
 export interface Depth {
@@ -27,12 +30,6 @@ export interface Depth {
 }
 
 const CANNOT_FIND_MODULE = 2307;
-const PUBLISH_TIMEOUT_MS = 10_000;
-/** Servers often report in stages. */
-const QUIET_MS = { builtIn: 60, added: 300, atMost: 3000 };
-const SECOND_REPORT_MS = 2500;
-/** Longer than servers put a check off. */
-const LATE_MS = 5000;
 const DROPPED = Symbol('dropped');
 
 /** Gets a file's diagnostics for the text that it has now. */
@@ -63,11 +60,13 @@ export class Checker {
       });
     }
     const setting = addedAnalysers(languageId).length === 0 && disablingSetting(document);
-    if (setting) return { found: published(document), gaps: [`the setting ${setting} is off`] };
-    return this.withReports(result, document, async (gaps) => ({
+    const finish = async (gaps: string[], uncovered?: string): Promise<Diagnosis> => ({
       found: published(document),
       gaps,
-    }));
+      uncovered,
+    });
+    if (setting) return finish([`the setting ${setting} is off`], languageId);
+    return this.withReports(result, document, finish);
   }
 
   /** Spares loading a file of a project that TypeScript has. `undefined` where that cannot be done. */
@@ -105,7 +104,7 @@ export class Checker {
     const isCurrent = (): boolean => arePublished(expected, published(document));
     if (isCurrent()) return this.withLinters(result, document, proceed);
     return tabs.lend(document.uri, async () => {
-      if (!(await until(history.onDidReport, isCurrent, PUBLISH_TIMEOUT_MS, result.call.signal))) {
+      if (!(await result.until(history.onDidReport, isCurrent, DELAY_MS.typeScriptPublish))) {
         result.caveat(
           'incomplete',
           'the editor has not yet published the problems that fixes start from',
@@ -134,7 +133,7 @@ export class Checker {
   private async withReports<T>(
     result: ResultBuilder,
     document: vscode.TextDocument,
-    work: (gaps: string[]) => Promise<T>,
+    work: (gaps: string[], uncovered?: string) => Promise<T>,
     isSecondTry = false,
   ): Promise<T> {
     const { languages, sources } = this;
@@ -148,11 +147,11 @@ export class Checker {
         sources.hasReported(sources.server(document, []), document);
       const servers = isBuiltIn ? [] : await languages.serversOf(result, document, hasReported);
       if (!servers && !hasReported()) {
-        const gap = languages.isClaimed(languageId)
-          ? `no ${languageId} language server answers. Its output channel in the editor may say why`
-          : `no extension analyses ${languageId}`;
         this.gapsIn(result, document, [sources.server(document, [])]);
-        return work([gap]);
+        if (!languages.isClaimed(languageId))
+          return work([`no extension analyses ${languageId}`], languageId);
+        const advice = 'Its output channel in the editor may say why';
+        return work([`no ${languageId} language server answers. ${advice}`]);
       }
       const canFlush = languageId === 'go';
       if (canFlush) await result.wait(this.goFlush.request(uri));
@@ -161,12 +160,13 @@ export class Checker {
       const server = sources.server(document, servers ?? []);
       const all = [server, ...sources.others(document, server)];
       const reports = Promise.all(all.map((it) => sources.awaitReport(result, it, document)));
-      const isLate = !isSecondTry && (await within(reports, LATE_MS)) === TIMED_OUT;
+      const isLate = !isSecondTry && (await within(reports, DELAY_MS.lateReport)) === TIMED_OUT;
       if (isLate && sources.mayHaveDropped(server, document)) return DROPPED;
       await reports;
       const heard = all.filter((it) => sources.hasReported(it, document));
       if (!canFlush) await this.awaitSecondReport(result, document, heardAt);
-      await this.awaitQuiet(result, document, QUIET_MS[isBuiltIn ? 'builtIn' : 'added'], heardAt);
+      const quietMs = DELAY_MS.quiet[isBuiltIn ? 'builtIn' : 'added'];
+      await this.awaitQuiet(result, document, quietMs, heardAt);
       // A client that asks again takes its report back meanwhile.
       await Promise.all(heard.map((it) => sources.awaitReport(result, it, document)));
       return work(this.gapsIn(result, document, all));
@@ -211,9 +211,9 @@ export class Checker {
   ): Promise<void> {
     const { history } = this.languages;
     const acknowledgedAt = (history.of(document).acknowledgedAt ??= heardAt);
-    const patience = acknowledgedAt + SECOND_REPORT_MS - performance.now();
+    const patience = acknowledgedAt + DELAY_MS.possibleReport - performance.now();
     const isSure = (): boolean => !history.mayHaveCrossed(document);
-    await until(history.onDidReport, isSure, patience, result.call.signal);
+    await result.until(history.onDidReport, isSure, patience);
   }
 
   private async awaitQuiet(
@@ -225,14 +225,11 @@ export class Checker {
     const { history } = this.languages;
     const reportedAt = (): number =>
       Math.max(0, ...history.currentReports(document).map(({ at }) => at));
-    const deadline = new Deadline(QUIET_MS.atMost);
+    const deadline = new Deadline(DELAY_MS.quiet.atMost);
     while (!deadline.isOver) {
       const last = reportedAt();
       const patience = Math.max(last, notBefore) + quietMs - performance.now();
-      if (
-        !(await until(history.onDidReport, () => reportedAt() > last, patience, result.call.signal))
-      )
-        return;
+      if (!(await result.until(history.onDidReport, () => reportedAt() > last, patience))) return;
     }
     result.caveat('incomplete', `reports on ${result.path(document.uri)} are still arriving`);
   }

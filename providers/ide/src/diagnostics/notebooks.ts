@@ -1,8 +1,8 @@
-import { cellsOnDisk, until } from '@vscode-mcp/kit';
+import { cellsOnDisk } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { DELAY_MS } from '../delays';
 import type { ResultBuilder } from '../result-builder';
-
-const RELOAD_TIMEOUT_MS = 3000;
+import { markUnsaved } from '../workspace/documents';
 
 export function isNotebook(file: string): boolean {
   return file.toLowerCase().endsWith('.ipynb');
@@ -17,23 +17,13 @@ export async function loadNotebook(
   const name = result.path(uri);
   const notebook = await result.wait(workspace.openNotebookDocument(uri));
   if (notebook.isDirty) {
-    result.caveat(
-      'may be stale',
-      `analysed the editor's unsaved text of ${name}, not the text on disk`,
-    );
+    markUnsaved(result, [notebook]);
     return notebook;
   }
   const areOnDisk = await cellsOnDisk(uri.fsPath, name);
   const isCurrent = (): boolean =>
     areOnDisk(notebook.getCells().map(({ document }) => document.getText()));
-  if (
-    !(await until(
-      workspace.onDidChangeNotebookDocument,
-      isCurrent,
-      RELOAD_TIMEOUT_MS,
-      result.call.signal,
-    ))
-  ) {
+  if (!(await result.until(workspace.onDidChangeNotebookDocument, isCurrent, DELAY_MS.reload))) {
     result.blocker('may be stale', `the editor has not reloaded ${name}`);
   }
   return notebook;

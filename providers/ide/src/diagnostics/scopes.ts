@@ -1,6 +1,6 @@
 // The sets of files that a call can ask to have checked.
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
+import { isTypeScriptLanguage } from '../internals/tsserver';
 import {
   addedAnalysers,
   disablingSetting,
@@ -8,8 +8,9 @@ import {
   mayReport,
 } from '../languages/extensions';
 import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
-import { isTypeScriptLanguage } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { listFiles } from '../search/workspace-search';
+import { ToolError } from '../tool-error';
 import { inOtherCheckout } from '../workspace/checkouts';
 import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
@@ -26,7 +27,8 @@ export async function changedInGit({ call }: ResultBuilder): Promise<string[]> {
     call.projectFolders.map((folder) => changedFiles(git, folder, call.signal)),
   );
   if (lists.some(Boolean)) return [...new Set(lists.flatMap((list) => list ?? []))];
-  throw new Error('No workspace folder is in a git repository. Give file instead of changed.');
+  const problem = 'No workspace folder is in a git repository. Give file instead of changed.';
+  throw new ToolError('no-git', problem);
 }
 
 /** The files that a search sees and something analyses, code first, and the endings of the rest. */
@@ -36,7 +38,7 @@ export async function wholeProject(
 ): Promise<{ files: string[]; passedOver: string[] }> {
   const folders = result.call.projectFolders;
   if (folders.length === 0)
-    throw new Error('This window has no folder. Give file instead of project.');
+    throw new ToolError('no-folder', 'This window has no folder. Give file instead of project.');
   const lists = await Promise.all(
     folders.map(async (folder) => {
       const isForeign = inOtherCheckout(folder);

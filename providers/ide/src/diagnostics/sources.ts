@@ -1,10 +1,11 @@
 // "No diagnostics" needs a report on this very text from every source that covers the file.
-import { Deadline, until } from '@vscode-mcp/kit';
+import { Deadline } from '@vscode-mcp/kit';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
+import { DELAY_MS } from '../delays';
 import type { Reporter } from '../internals/reports';
+import { TYPESCRIPT_EXTENSION } from '../internals/tsserver';
 import {
   addedAnalysers,
   hasBuiltInServer,
@@ -12,7 +13,7 @@ import {
   mayReport,
   nameOf,
 } from '../languages/extensions';
-import { TYPESCRIPT_EXTENSION } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
 
@@ -23,9 +24,6 @@ export interface ReportSource {
   readonly isOwed: boolean;
   is(reporter: Reporter): boolean;
 }
-
-const PATIENCE_MS = { owed: 20_000, owedAgain: 2500, other: 2500 };
-const TOGETHER_MS = 1000;
 
 export class ReportSources {
   /** For each source and language, since when it has been waited for in vain. */
@@ -52,12 +50,9 @@ export class ReportSources {
   /** Linters, and whoever else has reported on a file of the language. */
   others({ languageId, fileName }: vscode.TextDocument, server?: ReportSource): ReportSource[] {
     const linters = lintersOf(languageId).filter(mayReport);
-    const reporters = [...this.history.reportersOf(languageId)];
-    const known = reporters
-      .map(([reporter]) => reporter)
-      .filter(
-        ({ owner }) => owner !== TYPESCRIPT_EXTENSION && !linters.some(({ id }) => id === owner),
-      );
+    const known = [...this.history.reportersOf(languageId)].filter(
+      ({ owner }) => owner !== TYPESCRIPT_EXTENSION && !linters.some(({ id }) => id === owner),
+    );
     return [
       ...linters.map((linter) => ({
         name: nameOf(linter.id),
@@ -96,8 +91,8 @@ export class ReportSources {
     const wasOpenedWithIt = (other: vscode.TextDocument): boolean =>
       other !== document &&
       other.languageId === document.languageId &&
-      Math.abs(history.of(other).openedAt - openedAt) < TOGETHER_MS;
-    const isUp = [...history.reportersOf(document.languageId).keys()].some(source.is);
+      Math.abs(history.of(other).openedAt - openedAt) < DELAY_MS.openedTogether;
+    const isUp = [...history.reportersOf(document.languageId)].some(source.is);
     return isUp && !this.hasReported(source, document) && loadedDocuments().some(wasOpenedWithIt);
   }
 
@@ -117,8 +112,7 @@ export class ReportSources {
     const isOver = (): boolean => this.hasReported(source, document) || document.isClosed;
     // A report can be taken back in the turn that brought it.
     while (!isOver()) {
-      if (!(await until(this.history.onDidReport, isOver, deadline.left, result.call.signal)))
-        return;
+      if (!(await result.until(this.history.onDidReport, isOver, deadline.left))) return;
     }
     this.silentSince.delete(key);
   }
@@ -126,9 +120,9 @@ export class ReportSources {
   /** A source that has let its time pass gets little more, until it reports again. */
   private patience(source: ReportSource, document: vscode.TextDocument): number {
     const waited = Date.now() - (this.silentSince.get(keyOf(source, document)) ?? Date.now());
-    if (source.isOwed) return Math.max(PATIENCE_MS.owed - waited, PATIENCE_MS.owedAgain);
+    if (source.isOwed) return Math.max(DELAY_MS.owedReport - waited, DELAY_MS.possibleReport);
     const knowsFile = [...this.history.of(document).reports.keys()].some(source.is);
-    return knowsFile ? PATIENCE_MS.other : PATIENCE_MS.other - waited;
+    return knowsFile ? DELAY_MS.possibleReport : DELAY_MS.possibleReport - waited;
   }
 }
 

@@ -1,11 +1,13 @@
+import { onDidPressKey, roundTrip, unsavedFiles } from '@vscode-mcp/editor-kit';
 import { marker, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
+import { DELAY_MS } from '../delays';
 import type { ChangeSet } from '../files/change-set';
 import { read } from '../files/steps';
 import { entriesOf } from '../internals/edit-entries';
-import { named } from '../text/listing';
-import { decode, loadedDocuments } from '../workspace/documents';
+import { NEEDLESS_SEQUELS } from '../internals/undocumented';
+import type { ResultBuilder } from '../result-builder';
+import { textIn } from '../workspace/documents';
 import { planEdit, requireNoUnsavedEdits, type Saver } from './saving';
 
 /** Some providers give a bare command in place of an action. */
@@ -16,11 +18,6 @@ interface EditCounts {
   changes: number;
   keys: number;
 }
-
-const COMMAND_TIMEOUT_MS = 15_000;
-
-/** Sequels to an edit that only count its use, or that hand over to a person, as by a rename box. */
-const NEEDLESS_SEQUELS = /^(_typescript\.|editor\.action\.|workbench\.)/;
 
 /** Resolves to the list of saved files, which is empty if the action changed none. */
 export async function applyAction(
@@ -60,14 +57,12 @@ async function runAndSave(
   subject: vscode.TextDocument,
   command: vscode.Command,
 ): Promise<string> {
-  result.requireCertainty();
+  result.requireNoBlocker();
   requireNoUnsavedEdits(result, [subject.fileName]);
   await saver.awaitPause(result, [subject.fileName]);
-  const wereDirty = new Set(loadedDocuments().filter(({ isDirty }) => isDirty));
+  const wereDirty = new Set(unsavedFiles());
   const activity = await runWatched(result, command);
   const touched = [...activity].flatMap(([document, it]) => (it.changes > it.keys ? document : []));
-  const names = (documents: vscode.TextDocument[]): string =>
-    named(documents.map(({ uri }) => result.path(uri)));
 
   const versions = touched.map(({ version }) => version);
   await result.call.confirmWrites(touched.map(({ fileName }) => fileName));
@@ -81,14 +76,14 @@ async function runAndSave(
   if (theirs.length > 0) {
     result.caveat(
       'incomplete',
-      `the person is working in ${names(theirs)}, so whatever the action changed there is in the editor and not saved`,
+      `the person is working in ${result.names(theirs)}, so whatever the action changed there is in the editor and not saved`,
     );
   }
   const ours = touched.filter((document) => !theirs.includes(document));
   for (const document of ours) {
     if (await saveInEditor(result, saver, document)) continue;
     throw new Error(
-      `The action changed ${names(ours)} in the editor, but ${names([document])} could not be saved.`,
+      `The action changed ${result.names(ours)} in the editor, but ${result.names([document])} could not be saved.`,
     );
   }
   return ours.map(({ uri }) => `${result.path(uri)}: edited`).join('\n');
@@ -108,23 +103,20 @@ async function runWatched(
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0) count(document, 'changes');
     }),
-    vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
-      if (kind === vscode.TextEditorSelectionChangeKind.Keyboard)
-        count(textEditor.document, 'keys');
-    }),
+    onDidPressKey(({ document }) => count(document, 'keys')),
   );
+  const unsaved = (why: string): Error =>
+    new Error(marker('incomplete', `${why}. Whatever it changes is not saved`));
   try {
     const running = vscode.commands.executeCommand(command, ...args);
-    if ((await within(running, COMMAND_TIMEOUT_MS, result.call.signal)) === TIMED_OUT) {
-      throw new Error(
-        marker(
-          'incomplete',
-          `the action's command, ${command}, has not ended and may be waiting for the person. Whatever it changes is not saved`,
-        ),
+    if ((await within(running, DELAY_MS.actionCommand, result.call.signal)) === TIMED_OUT) {
+      throw unsaved(
+        `the action's command, ${command}, has not ended and may be waiting for the person`,
       );
     }
     // After a round trip, each key's move of the cursor has followed its change of the text.
-    await result.ask('noop');
+    const hasAnswered = await result.poll(roundTrip, Boolean, DELAY_MS.request);
+    if (!hasAnswered) throw unsaved('the action ran, but the window does not respond');
     return activity;
   } finally {
     subscriptions.dispose();
@@ -140,13 +132,7 @@ async function saveInEditor(
   const before = await read(path);
   if (document.isDirty && !(await result.wait(document.save()))) return false;
   const after = await read(path);
-  const [old, now] = await Promise.all(
-    [before, after].map(async (bytes) => bytes && (await decode(uri, bytes)).text),
-  );
-  saver.record(
-    result,
-    [{ kind: 'write', path, before, after }],
-    [{ path, before: old, after: now }],
-  );
+  const texts = { path, before: await textIn(uri, before), after: await textIn(uri, after) };
+  saver.record(result, [{ kind: 'write', path, before, after }], [texts]);
   return true;
 }

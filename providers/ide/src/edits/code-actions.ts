@@ -1,11 +1,11 @@
-import { Describe } from '@vscode-mcp/kit';
+import { counted, Describe } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
 import type { Checker } from '../diagnostics/checker';
 import type { ChangeSet } from '../files/change-set';
 import { PositionInput } from '../inputs';
 import type { Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
 import { locate } from '../symbols/locate';
 import { lineAt } from '../text/positions';
 import { linesOf } from '../workspace/documents';
@@ -90,11 +90,11 @@ export class CodeActions {
   }
 
   list(result: ResultBuilder, input: ActionsInput): Promise<string> {
-    return this.withOffer(result, input, async ({ document, actions }) =>
-      actions.length > 0
-        ? result.list([...new Set(actions.map(printAction))], 'action')
-        : this.languages.nothingFound(result, document, 'No code actions here'),
-    );
+    return this.withOffer(result, input, async ({ document, actions }) => {
+      const lines = [...new Set(actions.map(printAction))];
+      if (lines.length > 0) return result.list(lines, counted(lines.length, 'action'));
+      return this.languages.nothingFound(result, document, 'No code actions here');
+    });
   }
 
   applyAt(result: ResultBuilder, input: ActionsInput): Promise<string> {

@@ -1,17 +1,15 @@
-import { Deadline, messageOf } from '@vscode-mcp/kit';
-import { setTimeout as elapse } from 'node:timers/promises';
+import { messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
+import { DELAY_MS } from '../delays';
 import type { ChangeSet } from '../files/change-set';
 import { withProviders, type ProviderReply } from '../internals/providers';
 import { hasBuiltInServer } from '../languages/extensions';
 import type { Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
 import { indentationOf } from './indentation';
 import { planEdit, requireNoUnsavedEdits } from './saving';
 
 const METHODS = ['provideDocumentFormattingEdits', 'provideDocumentRangeFormattingEdits'];
-/** No event tells that an extension has registered its formatter. */
-const START = { timeoutMs: 3000, probeMs: 100 };
 
 /** Works the formatting out, and writes nothing. */
 export async function planFormat(
@@ -29,12 +27,8 @@ export async function planFormat(
     withProviders({ uri, methods: METHODS, only }, () =>
       result.ask('vscode.executeFormatDocumentProvider', uri, optionsFor(document)),
     );
-  const deadline = new Deadline(only || hasBuiltInServer(languageId) ? START.timeoutMs : 0);
-  let reply = await ask();
-  while (reply.asked?.size === 0 && !deadline.isOver) {
-    await elapse(START.probeMs, undefined, { signal: result.call.signal });
-    reply = await ask();
-  }
+  const patience = only || hasBuiltInServer(languageId) ? DELAY_MS.formatterStart : 0;
+  const reply = await result.poll(ask, ({ asked }) => asked?.size !== 0, patience);
 
   const { result: edits = [], asked, failures } = reply;
   if (!asked && (only || edits.length === 0)) {

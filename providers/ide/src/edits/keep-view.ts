@@ -1,7 +1,9 @@
+import { roundTrip } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
 import { destinationOf, isUnder } from '../files/change-set';
 import { pathsOf, type Step } from '../files/steps';
+import { moveBreakpoint } from '../internals/undocumented';
+import type { ResultBuilder } from '../result-builder';
 import { positionMap } from '../text/position-map';
 import { linesOf, loadedDocuments, refresh } from '../workspace/documents';
 import { moveTabs } from '../workspace/tabs';
@@ -44,17 +46,15 @@ export async function keepingView(
   if (breakpoints.length === 0) return;
 
   // After a round trip, the editor has told where it moved them.
-  await vscode.commands.executeCommand('noop');
+  await roundTrip();
   for (const { breakpoint, location } of breakpoints) {
     const { uri, range } = location;
     const line = views.get(`${uri}`)?.lineOf(range.start.line) ?? range.start.line;
     const file = destinationOf(uri.fsPath, moves);
     const isRight = file === uri.fsPath && line === breakpoint.location.range.start.line;
     if (isRight || !debug.breakpoints.includes(breakpoint)) continue;
-    debug.removeBreakpoints([breakpoint]);
-    // The same object, because others know their breakpoints by identity.
     const destination = new vscode.Location(vscode.Uri.file(file), range.start.with({ line }));
-    debug.addBreakpoints([Object.assign(breakpoint, { location: destination })]);
+    moveBreakpoint(breakpoint, destination);
   }
 }
 
@@ -98,7 +98,7 @@ class ViewState {
 async function scrollTo(editor: vscode.TextEditor, line: number): Promise<void> {
   // The editor leaves a margin above what it reveals, so a second try allows for that.
   for (let aim = line, tries = 0; tries < 2; tries++) {
-    await vscode.commands.executeCommand('noop');
+    await roundTrip();
     if (topOf(editor) === line) return;
     if (tries > 0) aim += line - topOf(editor);
     editor.revealRange(

@@ -1,18 +1,18 @@
 import { isInside } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
 import { importGraphOf } from '../dependents/dependents';
 import { isUnder, moved, type ChangeSet } from '../files/change-set';
 import { filesUnder } from '../files/steps';
 import { entriesOf, isTextEntry, type EditEntry } from '../internals/edit-entries';
+import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { editsBeforeRename } from '../internals/will-rename';
 import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { filesMentioning } from '../search/workspace-search';
-import { named } from '../text/listing';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { planEdit } from './saving';
 
@@ -20,9 +20,6 @@ export interface Move {
   readonly from: string;
   readonly to: string;
 }
-
-/** The editor keeps 50 documents loaded for extensions. */
-const FILES_AT_ONCE = 20;
 
 /** Works out a move, with the edits that each language's server makes for it, and writes nothing. */
 export async function planMove(
@@ -54,10 +51,8 @@ export async function planMove(
     importers = importers.concat(found);
     const concerned = [...own, ...found].filter(family.isSource);
     if (concerned.length === 0) continue;
-    await languages.ready(
-      result,
-      await languages.loadCurrent(result, vscode.Uri.file(concerned[0]!)),
-    );
+    const sample = await languages.loadCurrent(result, vscode.Uri.file(concerned[0]!));
+    await languages.ready(result, sample);
     if (family === TYPESCRIPT && isTypeScriptLanguage('typescript')) {
       entries = entries.concat(await typeScriptEdits(result, languages, concerned, move));
     }
@@ -73,7 +68,7 @@ export async function planMove(
   const edited = new Set(changes.changes.map(({ origin }) => origin));
   const left = importers.filter((file) => !edited.has(file));
   if (left.length > 0) {
-    const names = named(left.map((file) => result.call.displayPath(moved(file, from, to))));
+    const names = result.names(left.map((file) => moved(file, from, to)));
     result.caveat(
       'incomplete',
       `no language server updated ${names}, which may import what moved. Look there`,
@@ -95,17 +90,14 @@ async function importersOf(
   );
   if (sharesFolder && isStaying) return [];
   const folders = foldersAround(from, result.call.folders);
+  const names = files.map((file) => path.parse(file).name);
   const found = imports
     ? (await importGraphOf(result, family, folders)).importersOf(files)
-    : await filesMentioning(
-        result,
-        files.map((file) => path.parse(file).name),
-        {
-          folders,
-          extensions: family.extensions,
-          isWhole: true,
-        },
-      );
+    : await filesMentioning(result, names, {
+        folders,
+        extensions: family.extensions,
+        isWhole: true,
+      });
   const isForeign = inOtherCheckout(from);
   return found.filter((file) => !isUnder(file, from) && !isForeign(file));
 }
@@ -122,12 +114,12 @@ async function typeScriptEdits(
   do {
     const isRead = await inBatches(
       rest,
-      50,
+      AT_ONCE.cheapQuestions,
       async (file) => !languages.freshness.mayBeUnnoticed(file) && isInLoadedProject(result, file),
     );
     rest = rest.filter((_, index) => !isRead[index]);
-    await languages.introduce(result, rest.slice(0, FILES_AT_ONCE));
-    rest = rest.slice(FILES_AT_ONCE);
+    await languages.introduce(result, rest.slice(0, LOADS_AT_ONCE));
+    rest = rest.slice(LOADS_AT_ONCE);
     for (const edits of await editsForMove(result, from, to)) {
       if (edits[0]) byFile.set(`${edits[0].uri}`, edits);
     }

@@ -1,13 +1,11 @@
 import type { Call, CallContext, FileEdit, Preparation } from '@vscode-mcp/api';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
 import type { ChangeSet } from '../files/change-set';
+import { ResultBuilder } from '../result-builder';
 import { compareText } from '../text/listing';
-import { decode } from '../workspace/documents';
-
-const FILES_AT_ONCE = 16;
+import { textIn } from '../workspace/documents';
 
 /** For each plan, the diff that the person was last shown. */
 const shown = new WeakMap<Preparation, readonly FileEdit[]>();
@@ -39,11 +37,9 @@ export function requireAsShown({ plan }: Call, edits: readonly FileEdit[]): void
 
 /** The change as texts, for a diff. A moved file is gone from one path and new at another. */
 export async function textsOf({ changes, moves }: ChangeSet): Promise<FileEdit[]> {
-  const edits = await inBatches(changes, FILES_AT_ONCE, async ({ file, origin, before, after }) => {
+  const edits = await inBatches(changes, AT_ONCE.reads, async ({ file, origin, before, after }) => {
     const uri = vscode.Uri.file(origin);
-    const [old, now] = await Promise.all(
-      [before, after].map(async (bytes) => bytes && (await decode(uri, bytes)).text),
-    );
+    const [old, now] = [await textIn(uri, before), await textIn(uri, after)];
     if (file === origin || !before) return [{ path: file, before: old, after: now }];
     return [
       { path: origin, before: old },

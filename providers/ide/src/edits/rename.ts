@@ -1,16 +1,16 @@
 import { counted, isInside, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
 import type { ChangeSet } from '../files/change-set';
 import { ConcurrentWrite } from '../files/steps';
 import type { PositionInput } from '../inputs';
 import { entriesOf, isTextEntry, type EditEntry, type TextEntry } from '../internals/edit-entries';
 import { TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
 import { locate } from '../symbols/locate';
 import { findPlaces, toEditor, type FilePosition } from '../symbols/places';
 import { printPosition, wordAt } from '../text/positions';
-import { definitionsAt, holds } from '../uses/definitions';
+import { holds } from '../uses/definitions';
 import type { UseFinder } from '../uses/use-finder';
 import { linesOf, readLines } from '../workspace/documents';
 import { planEdit } from './saving';
@@ -63,32 +63,20 @@ export async function planRename(
     });
     // Behind an alias such as `export { b as a }`, uses rightly keep the old name.
     if (!edits.some(({ entry }) => isAlias(entry, oldName, newName))) return edits;
-    return [
-      ...edits,
-      ...(await findPlaces(result, 'vscode.executeReferenceProvider', origin.uri, at)),
-    ];
+    return [...edits, ...(await findPlaces(result, 'Reference', origin))];
   };
 
   // A server that has just been restarted takes the question at the second try.
-  let first: Finding[] | undefined = await compute({ uri: document.uri, position }).catch(() =>
-    compute({ uri: document.uri, position }),
-  );
-  const definition = await aliasedDefinition(
-    result,
-    { uri: document.uri, position },
-    first,
-    oldName,
-    newName,
-  );
+  const start = { uri: document.uri, position };
+  let first: Finding[] | undefined = await compute(start).catch(() => compute(start));
+  const definition = await aliasedDefinition(result, start, first, oldName, newName);
   const isOurs =
     definition &&
     isOwnSource(result, definition.uri) &&
     wordAt((await readLines(definition.uri)) ?? [], definition.position) === oldName;
   if (isOurs) {
-    [document, position] = [
-      await languages.open(result, definition.uri.fsPath),
-      toEditor(definition.position),
-    ];
+    document = await languages.open(result, definition.uri.fsPath);
+    position = toEditor(definition.position);
     first = undefined;
   }
   const query = async (origin: FilePosition): Promise<Finding[]> => {
@@ -145,7 +133,7 @@ async function aliasedDefinition(
 ): Promise<FilePosition | undefined> {
   const edits = findings.flatMap(({ entry }) => entry ?? []);
   if (!edits.some(({ edit }) => edit.newText === `${oldName} as ${newName}`)) return undefined;
-  const [definition] = await definitionsAt(result, origin);
+  const [definition] = await findPlaces(result, 'Definition', origin);
   const isEdited = edits.some(
     ({ uri, edit }) => `${uri}` === `${definition?.uri}` && holds(edit.range, definition!.position),
   );

@@ -1,15 +1,14 @@
 import type { Tool } from '@vscode-mcp/api';
+import { unsavedDocuments, unsavedFiles, type SavableDocument } from '@vscode-mcp/editor-kit';
 import { counted, defineTool, errorResult } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 
-type Savable = vscode.TextDocument | vscode.NotebookDocument;
-
 export function saveAllTool(history: History): Tool {
   /** The editor itself misses a change on disk that keeps the file's size. */
-  function isOvertaken(document: Savable): boolean {
+  function isOvertaken(document: SavableDocument): boolean {
     const editedFrom = 'fileName' in document && history.of(document).editedFrom;
     const stamp = stampOf(document.uri.fsPath);
     return Boolean(editedFrom && stamp && stamp !== editedFrom);
@@ -45,7 +44,7 @@ export function saveAllTool(history: History): Tool {
           failures.push(`Not saved: the editor could not write ${name}.`);
         }
       }
-      const untitled = unsaved().filter(({ isUntitled }) => isUntitled);
+      const untitled = unsavedDocuments().filter(({ isUntitled }) => isUntitled);
       const text = [
         ...(saved.length > 0 ? [`Saved ${counted(saved.length, 'file')}:`, ...saved] : []),
         ...(saved.length + failures.length === 0 ? ['Nothing to save'] : []),
@@ -57,19 +56,10 @@ export function saveAllTool(history: History): Tool {
   });
 }
 
-function unsaved(): Savable[] {
-  const { textDocuments, notebookDocuments } = vscode.workspace;
-  return [...textDocuments, ...notebookDocuments].filter(({ isDirty }) => isDirty);
-}
-
-function unsavedFiles(): Savable[] {
-  return unsaved().filter(({ uri }) => uri.scheme === 'file');
-}
-
 /** The editor's own answer is no where the person has typed again since the write. */
-async function save(document: Savable): Promise<boolean> {
+async function save(document: SavableDocument): Promise<boolean> {
   let wasWritten = false;
-  const note = (saved: Savable): unknown => (wasWritten ||= saved === document);
+  const note = (saved: SavableDocument): unknown => (wasWritten ||= saved === document);
   const { onDidSaveTextDocument, onDidSaveNotebookDocument } = vscode.workspace;
   const listeners = vscode.Disposable.from(
     onDidSaveTextDocument(note),

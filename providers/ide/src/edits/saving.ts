@@ -1,25 +1,23 @@
 import type { FileEdit } from '@vscode-mcp/api';
-import { counted, realPath } from '@vscode-mcp/kit';
+import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
+import { counted } from '@vscode-mcp/kit';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
+import { DELAY_MS } from '../delays';
 import { ChangeSet, isUnder, moved, type FileChange } from '../files/change-set';
-import { filesUnder, inverse, ConcurrentWrite, pathsOf, type Step } from '../files/steps';
+import { ConcurrentWrite, filesUnder, inverse, pathsOf, type Step } from '../files/steps';
 import type { Writer } from '../files/writer';
 import { isTextEntry, type EditEntry } from '../internals/edit-entries';
+import { ResultBuilder } from '../result-builder';
 import { isShownAs } from '../text/file-text';
-import { named } from '../text/listing';
 import type { TextEdit } from '../text/text-edits';
 import { inOtherCheckout } from '../workspace/checkouts';
-import { decode, loadedDocument, loadedDocuments } from '../workspace/documents';
+import { decode, loadedDocument } from '../workspace/documents';
 import { keepingView } from './keep-view';
-import type { Typing } from '../workspace/typing';
 import { requireAsShown, textsOf } from './preview';
 
 const MAX_LISTED_LINES = 10;
-const FILES_AT_ONCE = 16;
-const PAUSE_TIMEOUT_MS = 10_000;
 
 /** Works out what an edit does to the files, and writes nothing. */
 export async function planEdit(
@@ -71,12 +69,12 @@ export class Saver {
    * @param subject The file that the call is about.
    */
   async save(result: ResultBuilder, changes: ChangeSet, subject: string): Promise<string> {
-    result.requireCertainty();
+    result.requireNoBlocker();
     const files = changes.steps.flatMap(pathsOf);
     requireOneCheckout(result, subject, files);
     await result.call.confirmWrites([...files, ...(await contentsOfMoves(changes))]);
     await this.awaitPause(result, files);
-    await inBatches(changes.changes, FILES_AT_ONCE, (change) => requireSameText(result, change));
+    await inBatches(changes.changes, AT_ONCE.reads, (change) => requireSameText(result, change));
     const edits = await textsOf(changes);
     requireAsShown(result.call, edits);
     result.call.signal.throwIfAborted();
@@ -95,8 +93,10 @@ export class Saver {
     for (const edit of edits)
       earlier.set(edit.path, { ...edit, before: (earlier.get(edit.path) ?? edit).before });
     written.edits = [...earlier.values()];
+    // The undoing outlives the call.
+    const later = new ResultBuilder({ ...result.call, signal: new AbortController().signal });
     result.call.reportEdits(written.edits, () =>
-      this.commit(result.afterwards(), written.steps.map(inverse).reverse()),
+      this.commit(later, written.steps.map(inverse).reverse()),
     );
   }
 
@@ -109,7 +109,7 @@ export class Saver {
   async awaitPause(result: ResultBuilder, files: readonly string[]): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
     if (!document || !files.some((file) => isUnder(document.fileName, file))) return;
-    if (await this.typing.pause(PAUSE_TIMEOUT_MS, result.call.signal, document)) return;
+    if (await this.typing.pause(DELAY_MS.typingPause, result.call.signal, document)) return;
     const name = result.path(document.uri);
     throw new Error(`Nothing was changed: the person is typing in ${name}. Try again later.`);
   }
@@ -136,31 +136,22 @@ export function describeChanges({ call }: ResultBuilder, { changes, moves }: Cha
 
 /** @throws If the person has unsaved edits in one of the files or folders, by whatever path. */
 export function requireNoUnsavedEdits(result: ResultBuilder, files: readonly string[]): void {
-  const { notebookDocuments } = vscode.workspace;
-  const dirty = [...loadedDocuments(), ...notebookDocuments].filter(({ isDirty }) => isDirty);
-  if (dirty.length === 0) return;
-  const real = files.map(realPath);
-  const names = dirty
-    .filter(({ uri }) => {
-      const own = realPath(uri.fsPath);
-      return real.some((file) => isUnder(own, file));
-    })
-    .map(({ uri }) => result.path(uri));
-  if (names.length === 0) return;
+  const unsaved = unsavedFiles(files);
+  if (unsaved.length === 0) return;
   throw new Error(
-    `Nothing was changed: the person has unsaved edits in ${named(names)}. Ask them to save or revert first.`,
+    `Nothing was changed: the person has unsaved edits in ${result.names(unsaved)}. Ask them to save or revert first.`,
   );
 }
 
 function requireOneCheckout(
-  { call }: ResultBuilder,
+  result: ResultBuilder,
   subject: string,
   files: readonly string[],
 ): void {
   const foreign = files.filter(inOtherCheckout(subject));
   if (foreign.length === 0) return;
   throw new Error(
-    `Nothing was changed: the edit reaches another git worktree than that of ${call.displayPath(subject)}, in ${named(foreign.map(call.displayPath))}. The project's configuration or links join the two.`,
+    `Nothing was changed: the edit reaches another git worktree than that of ${result.path(subject)}, in ${result.names(foreign)}. The project's configuration or links join the two.`,
   );
 }
 
@@ -180,7 +171,7 @@ async function requireSameText(
   { origin, before }: FileChange,
 ): Promise<void> {
   if (!before) return;
-  const refusal = `Nothing was changed: ${result.call.displayPath(origin)}`;
+  const refusal = `Nothing was changed: ${result.path(origin)}`;
   // A file that is renamed into place has an older mtime. A time in the future comes from a file
   // server's clock, and tells nothing.
   const writtenAt = Math.floor((await stat(origin)).ctimeMs);

@@ -1,12 +1,12 @@
 import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
 import { defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
-import { ResultBuilder } from '../result-builder';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';
-import { filesUnder, ConcurrentWrite } from '../files/steps';
+import { ConcurrentWrite, filesUnder } from '../files/steps';
 import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
+import { ResultBuilder } from '../result-builder';
 import type { UseFinder } from '../uses/use-finder';
 import { stampOf } from '../workspace/stamp';
 import { ActionsInput, CodeActions } from './code-actions';

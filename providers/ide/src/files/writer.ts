@@ -1,12 +1,13 @@
 import { counted, Deadline, errorCode, messageOf, RecentMap } from '@vscode-mcp/kit';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
+import { DELAY_MS } from '../delays';
 import { named } from '../text/listing';
 import { Journal, LEASE_MS, type JournalEntry } from './journal';
 import {
+  ConcurrentWrite,
   inverse,
   isDue,
-  ConcurrentWrite,
   perform,
   removeDrafts,
   requireDue,
@@ -23,8 +24,6 @@ export interface WriterOptions {
 
 type DisplayPath = (file: string) => string;
 
-const LOCK_TIMEOUT_MS = 20_000;
-const LOCK_RETRY_MS = 50;
 const MAX_TOLD_CLIENTS = 1000;
 
 /** The one place where files are written: all of an edit or none, whatever fails and whoever else writes. */
@@ -32,7 +31,7 @@ export class Writer {
   private readonly journal: Journal;
   private readonly running = new Set<Promise<unknown>>();
   private readonly notices: string[] = [];
-  /** For each client, how much of the news it has had. */
+  /** For each client, how many of the notices it has had. */
   private readonly told = new RecentMap<string, number>(MAX_TOLD_CLIENTS);
 
   constructor(private readonly options: WriterOptions) {
@@ -92,7 +91,7 @@ export class Writer {
 
   /** Each announces its files and then looks for rivals, so of two that overlap one sees the other. */
   private async lock(steps: readonly Step[]): Promise<JournalEntry> {
-    const deadline = new Deadline(LOCK_TIMEOUT_MS);
+    const deadline = new Deadline(DELAY_MS.lock.timeout);
     for (;;) {
       const entry = await this.journal.add(steps, this.options.folders()).catch((error) => {
         const problem = `The old texts cannot be kept in ${this.options.journalFolder}`;
@@ -106,7 +105,7 @@ export class Writer {
         throw new Error('Nothing was changed: another edit is writing the same files. Try again.');
       }
       // No event crosses windows. At random, so that two who saw each other do not meet again.
-      await elapse(Math.random() * LOCK_RETRY_MS);
+      await elapse(Math.random() * DELAY_MS.lock.retry);
     }
   }
 

@@ -3,8 +3,8 @@
 import { withSlashes } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
-import type { TextEntry } from './edit-entries';
 import type { Position } from '../text/positions';
+import type { TextEntry } from './edit-entries';
 
 interface Response<Body> {
   readonly type: 'response' | 'noContent' | 'cancelled' | 'noServer';
@@ -30,11 +30,6 @@ interface ServerDiagnostic {
   readonly code?: number;
   readonly source?: string;
   readonly reportsUnnecessary?: boolean;
-}
-
-export interface QuickInfo {
-  /** While a project loads, a second server answers from the one file alone. */
-  readonly isPartial: boolean;
 }
 
 export type CheckKind = 'syntactic' | 'semantic' | 'suggestion';
@@ -88,20 +83,25 @@ export async function check(
   return responses.flatMap((response) => response!.body!.map(toDiagnostic));
 }
 
-export async function quickInfo(
+/** While a project loads, a second server answers from the one file. `undefined` if neither does. */
+export async function answersPartly(
   result: ResultBuilder,
   { uri }: vscode.TextDocument,
   { line, character }: Position,
-): Promise<QuickInfo | undefined> {
+): Promise<boolean | undefined> {
   const place = { file: uri, line: line + 1, offset: character + 1 };
   const response = await request<object>(result, 'quickinfo', place);
-  return response?.body && { isPartial: response._serverType === 'syntax' };
+  return response?.body && response._serverType === 'syntax';
 }
 
 /** Whether any project that the server has loaded holds this file. */
 export async function isInLoadedProject(result: ResultBuilder, file: string): Promise<boolean> {
   // A path, unlike a URI, is passed on though the editor has not loaded the file.
   return (await request(result, 'syntacticDiagnosticsSync', { file }))?.body !== undefined;
+}
+
+export function reloadProjects(result: ResultBuilder): Promise<unknown> {
+  return result.ask('typescript.reloadProjects');
 }
 
 /** What the loaded projects would change for a move, file by file. Our plugin relays it. */

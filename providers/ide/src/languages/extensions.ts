@@ -1,12 +1,12 @@
 // What the installed extensions say that they do for a language.
 import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { isEditorsOwn } from '../internals/undocumented';
 
 type Extension = vscode.Extension<unknown>;
 
 interface Manifest {
   readonly displayName?: string;
-  readonly isBuiltin?: boolean;
   readonly main?: string;
   readonly categories?: readonly string[];
   readonly activationEvents?: readonly string[];
@@ -87,10 +87,7 @@ export function contributedLanguages(): Language[] {
 }
 
 function addedExtensions(): Extension[] {
-  return vscode.extensions.all.filter((extension) => {
-    const { isBuiltin, main } = manifestOf(extension);
-    return main && !(isBuiltin && /^(ms-)?vscode\./.test(extension.id));
-  });
+  return vscode.extensions.all.filter((each) => manifestOf(each).main && !isEditorsOwn(each));
 }
 
 function wakesFor(extension: Extension, languageId: string): boolean {

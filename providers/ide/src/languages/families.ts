@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { DELAY_MS } from '../delays';
 import { contributedLanguages } from './extensions';
 import { syntaxOf, type Syntax } from './syntax';
 
@@ -9,7 +10,7 @@ export interface Family {
   /** Those of files in other languages that can use its names. */
   readonly neighbours: readonly string[];
   readonly syntax: Syntax;
-  /** How long its client holds news of a file back, with a margin. */
+  /** How long its client holds back that a file has changed. */
   readonly relayMs: number;
   isSource(file: string): boolean;
   isConfiguration(file: string): boolean;
@@ -27,7 +28,6 @@ const NEIGHBOURS: Record<string, string[]> = {
 export const TYPESCRIPT = family(
   'typescript',
   ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  150,
   /\.json$/,
 );
 
@@ -39,7 +39,7 @@ export function familyOf(file: string): Family {
     .filter(({ id }) => (isC ? C_LANGUAGES.includes(id) : id === languageId))
     .flatMap(({ extensions = [] }) => extensions);
   const all = [...new Set([endingOf(file), ...extensions])];
-  return family(isC ? 'c' : languageId, all, 350, CONFIGURATION);
+  return family(isC ? 'c' : languageId, all, CONFIGURATION);
 }
 
 export function byFamily(files: readonly string[]): Map<Family, string[]> {
@@ -50,10 +50,8 @@ export function byFamily(files: readonly string[]): Map<Family, string[]> {
     const family =
       byEnding.get(ending) ?? [...groups.keys()].find((it) => it.isSource(file)) ?? familyOf(file);
     byEnding.set(ending, family);
-    groups
-      .set(family, groups.get(family) ?? [])
-      .get(family)!
-      .push(file);
+    if (!groups.has(family)) groups.set(family, []);
+    groups.get(family)!.push(file);
   }
   return groups;
 }
@@ -68,18 +66,13 @@ export function endingOf(file: string): string {
   return path.extname(file).toLowerCase();
 }
 
-function family(
-  name: string,
-  extensions: readonly string[],
-  relayMs: number,
-  configuration: RegExp,
-): Family {
+function family(name: string, extensions: readonly string[], configuration: RegExp): Family {
   return {
     name,
     extensions,
     neighbours: NEIGHBOURS[name] ?? [],
     syntax: syntaxOf(name),
-    relayMs,
+    relayMs: DELAY_MS.relay[name === 'typescript' ? name : 'other'],
     isSource: (file) => extensions.includes(endingOf(file)),
     isConfiguration: (file) => configuration.test(file),
   };

@@ -1,24 +1,26 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, Emitter, isInside, RecentMap, until } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, isInside, RecentMap } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { DELAY_MS } from '../delays';
+import { isTypeScriptLanguage, reloadProjects } from '../internals/tsserver';
+import { LOADS_AT_ONCE } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
-import { TYPESCRIPT, type Family } from './families';
-import { isTypeScriptLanguage } from '../internals/tsserver';
-import { named } from '../text/listing';
 import { DiskWatcher, type DiskChange } from '../workspace/disk-watcher';
 import {
   hideFromServers,
   loadDocument,
   loadedDocuments,
+  markUnsaved,
   refresh,
   setLanguage,
 } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
+import { TYPESCRIPT, type Family } from './families';
 
 interface PendingChange extends DiskChange {
   /** When the editor's watcher announced it. */
@@ -26,10 +28,6 @@ interface PendingChange extends DiskChange {
 }
 
 const MAX_PENDING = 1000;
-const MAX_LOADED_PER_CALL = 20;
-const NOTICE_TIMEOUT_MS = 3000;
-/** Stands in for the announcement of a change from before we listened. */
-const USUAL_NOTICE_MS = 500;
 
 /** Closes the gap between a write on disk and a language server's knowing of it. */
 export class Freshness implements Disposable {
@@ -45,7 +43,7 @@ export class Freshness implements Disposable {
 
   constructor(private readonly history: History) {}
 
-  /** Resolves once the family's server has all that is on disk, or the answer says otherwise. */
+  /** Resolves once the family's server has all that is on disk, or the result says otherwise. */
   async catchUp(result: ResultBuilder, family: Family): Promise<void> {
     result.caughtUpAt = Date.now();
     this.watch(vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? []);
@@ -56,13 +54,8 @@ export class Freshness implements Disposable {
 
     if (family === TYPESCRIPT && this.created.folders) await this.reloadForNewFiles(result);
 
-    const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => result.path(uri));
-    if (unsaved.length > 0) {
-      result.caveat(
-        'may be stale',
-        `analysed the editor's unsaved text of ${named(unsaved)}, not the text on disk`,
-      );
-    }
+    const unsaved = documents.filter(({ isDirty }) => isDirty);
+    markUnsaved(result, unsaved);
   }
 
   /** When one of the family's files, other than this one, last changed. */
@@ -83,17 +76,17 @@ export class Freshness implements Disposable {
   mayBeUnnoticed(file: string): boolean {
     if (this.seesAllOf(file)) return false;
     const writtenAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
-    return writtenAt + NOTICE_TIMEOUT_MS > Date.now();
+    return writtenAt + DELAY_MS.notice > Date.now();
   }
 
   /**
-   * TypeScript can miss the news of a file, above all in a new folder, and then leaves imports of
+   * TypeScript can miss a new file, above all in a new folder, and then leaves imports of
    * it unresolved for good. Resolves to false if there is no such file, so nothing was reloaded.
    */
   async reloadForNewFiles(result: ResultBuilder): Promise<boolean> {
     if (!this.created.files || !isTypeScriptLanguage('typescript')) return false;
     this.created.files = this.created.folders = false;
-    await result.ask('typescript.reloadProjects');
+    await reloadProjects(result);
     return true;
   }
 
@@ -111,11 +104,11 @@ export class Freshness implements Disposable {
         (isFolder ? !stampOf(file) : family.isSource(file) || family.isConfiguration(file)),
     );
     const sources = changes.filter(({ file, kind }) => kind !== 'deleted' && family.isSource(file));
-    const toLoad = sources.length <= MAX_LOADED_PER_CALL ? sources : [];
+    const toLoad = sources.length <= LOADS_AT_ONCE ? sources : [];
     const toAwait = changes.filter(
       (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
     );
-    // TypeScript ignores the news of a file that is loaded already, and its imports stay unresolved.
+    // TypeScript ignores the announcement of a file that is loaded already, and its imports stay unresolved.
     if (toAwait.length > 0) await this.awaitNotice(result, toAwait, family.relayMs);
     await Promise.allSettled(toLoad.map(({ file }) => loadDocument(result, vscode.Uri.file(file))));
     for (const change of this.pending.values()) {
@@ -133,16 +126,13 @@ export class Freshness implements Disposable {
     const current = (): PendingChange[] =>
       changes.flatMap(({ file }) => this.pending.get(file) ?? []);
     const unnoticed = (): PendingChange[] => current().filter(({ noticedAt }) => !noticedAt);
-    const deadline = Math.max(...changes.map(({ at }) => at)) + NOTICE_TIMEOUT_MS;
-    await until(this.noticed.event, () => unnoticed().length === 0, deadline - Date.now(), signal);
+    const deadline = Math.max(...changes.map(({ at }) => at)) + DELAY_MS.notice;
+    await result.until(this.noticed.event, () => unnoticed().length === 0, deadline - Date.now());
     if (unnoticed().length > 0) {
-      const files = unnoticed().map(({ file }) => result.call.displayPath(file));
-      result.blocker(
-        'may be stale',
-        `the editor has not yet noticed the change to ${named(files)}`,
-      );
+      const files = result.names(unnoticed().map(({ file }) => file));
+      result.blocker('may be stale', `the editor has not yet noticed the change to ${files}`);
     }
-    // Language clients relay such news on a timer of their own, and give no sign when it has run.
+    // Language clients relay announcements on a timer of their own, and give no sign when it has run.
     const relayedAt = Math.max(...current().map(({ noticedAt = 0 }) => noticedAt)) + relayMs;
     if (relayedAt > Date.now()) await elapse(relayedAt - Date.now(), undefined, { signal });
   }
@@ -214,9 +204,9 @@ export class Freshness implements Disposable {
       return;
     }
     const isBeingRelayed =
-      earlier?.kind === 'created' && at < (earlier.noticedAt ?? at) + USUAL_NOTICE_MS;
+      earlier?.kind === 'created' && at < (earlier.noticedAt ?? at) + DELAY_MS.usualNotice;
     const kind = change.kind === 'modified' && isBeingRelayed ? 'created' : change.kind;
-    const noticedAt = isEarlier ? at + USUAL_NOTICE_MS : undefined;
+    const noticedAt = isEarlier ? at + DELAY_MS.usualNotice : undefined;
     this.pending.set(file, { ...change, kind, noticedAt });
   }
 
@@ -237,5 +227,5 @@ export class Freshness implements Disposable {
 
 /** If the editor has not announced it by now, it is not watching that place. */
 function isOverdue({ at }: DiskChange): boolean {
-  return at + NOTICE_TIMEOUT_MS <= Date.now();
+  return at + DELAY_MS.notice <= Date.now();
 }

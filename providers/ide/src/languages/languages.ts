@@ -1,23 +1,18 @@
-import { Deadline, until } from '@vscode-mcp/kit';
-import { setTimeout as elapse } from 'node:timers/promises';
+import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
+import { DELAY_MS } from '../delays';
 import type { Writer } from '../files/writer';
 import { withProviders } from '../internals/providers';
+import { isTypeScriptLanguage } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { existingFile, loadDocument, refresh } from '../workspace/documents';
-import type { Freshness } from './freshness';
 import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import { addedAnalysers, hasBuiltInServer } from './extensions';
 import { familyOf, type Family } from './families';
-import { isTypeScriptLanguage } from '../internals/tsserver';
+import type { Freshness } from './freshness';
 import { TypeScriptProjects } from './typescript/projects';
 
-const START_TIMEOUT_MS = 25_000;
-/** For a language that no extension names: one that is always active may serve it all the same. */
-const UNCLAIMED_TIMEOUT_MS = 1500;
-/** No event tells that a server has registered its providers. */
-const START_PROBE_MS = 100;
 const NO_SYMBOL = 'zqxjzqxj';
 
 /** The way to a language server that has started, and knows what is on disk. */
@@ -84,13 +79,12 @@ export class Languages {
     // A server that has reported on a file has read that file's project.
     const hasReported = (): boolean => this.history.reportersOf(languageId).size > 0;
     if (!hasReported() && !this.firstReports.has(languageId)) {
-      const patience = this.isClaimed(languageId) ? START_TIMEOUT_MS : UNCLAIMED_TIMEOUT_MS;
       const report = this.tabs.lend(uri, () =>
-        until(this.history.onDidReport, hasReported, patience),
+        until(this.history.onDidReport, hasReported, this.startTime(languageId)),
       );
       this.firstReports.set(languageId, Promise.allSettled([report]));
     }
-    await result.wait(Promise.resolve(this.firstReports.get(languageId)));
+    await result.wait(this.firstReports.get(languageId));
     return true;
   }
 
@@ -105,16 +99,21 @@ export class Languages {
     isNeedless = (): boolean => false,
   ): Promise<string[] | undefined> {
     const { languageId } = document;
-    const patience = this.isClaimed(languageId) ? START_TIMEOUT_MS : UNCLAIMED_TIMEOUT_MS;
-    const deadline = new Deadline(patience);
-    for (let round = 0; ; round++) {
-      const servers = await answering(result, document);
-      if (servers) this.absent.delete(languageId);
-      else if (deadline.isOver) this.absent.add(languageId);
-      if (servers || this.absent.has(languageId) || isNeedless()) return servers;
-      if (round === 0) result.call.progress({ message: `Waiting for the ${languageId} server` });
-      await elapse(START_PROBE_MS, undefined, { signal: result.call.signal });
+    const ask = (): Promise<string[] | undefined> => answering(result, document);
+    const isFinal = (found?: string[]): unknown =>
+      found || this.absent.has(languageId) || isNeedless();
+    let servers = await ask();
+    if (!isFinal(servers)) {
+      result.call.progress({ message: `Waiting for the ${languageId} server` });
+      servers = await result.poll(ask, isFinal, this.startTime(languageId));
     }
+    if (servers) this.absent.delete(languageId);
+    else if (!isNeedless()) this.absent.add(languageId);
+    return servers;
+  }
+
+  private startTime(languageId: string): number {
+    return this.isClaimed(languageId) ? DELAY_MS.serverStart : DELAY_MS.unclaimedServerStart;
   }
 
   /** Whether the editor, or an extension, says that it serves the language. */

@@ -1,8 +1,5 @@
 import type * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
-import { oneLine } from '../text/listing';
-import type { UseFinder } from '../uses/use-finder';
-import { readLines } from '../workspace/documents';
 import {
   findPlaces,
   inFileOrder,
@@ -11,6 +8,9 @@ import {
   toEditor,
   type FilePosition,
 } from '../symbols/places';
+import { oneLine } from '../text/listing';
+import type { UseFinder } from '../uses/use-finder';
+import { readLines } from '../workspace/documents';
 
 type Link = vscode.CallHierarchyIncomingCall | vscode.CallHierarchyOutgoingCall;
 
@@ -29,14 +29,9 @@ export async function listCalls(
     (await result.ask('vscode.prepareCallHierarchy', uri, toEditor(position))) ?? [];
   const callsAt = async (origin: FilePosition): Promise<FilePosition[]> => {
     const command = `vscode.provide${direction === 'incoming' ? 'Incoming' : 'Outgoing'}Calls`;
-    let places: FilePosition[] = [];
-    for (const item of await itemsAt(origin)) {
-      const links = (await result.ask<Link[]>(command, item)) ?? [];
-      places = places.concat(
-        links.flatMap((link) => ('from' in link ? callSites(link) : callee(link))),
-      );
-    }
-    return places;
+    const links: Link[][] = [];
+    for (const item of await itemsAt(origin)) links.push((await result.ask(command, item)) ?? []);
+    return links.flat().flatMap((link) => ('from' in link ? callSites(link) : callee(link)));
   };
 
   const origin = { uri: document.uri, position: at };
@@ -47,17 +42,12 @@ export async function listCalls(
     places = await callsAt(origin);
   } else {
     const { findings, added, gaps } = await uses.find(result, document, at, async (place) => [
-      ...(await findPlaces(result, 'vscode.executeReferenceProvider', place.uri, place.position)),
+      ...(await findPlaces(result, 'Reference', place)),
       ...(await callsAt(place)),
     ]);
     for (const gap of gaps) result.blocker('incomplete', gap);
     const calls = findings.filter(({ label }) => label);
-    const declarations = await findPlaces(
-      result,
-      'vscode.executeDeclarationProvider',
-      document.uri,
-      at,
-    );
+    const declarations = await findPlaces(result, 'Declaration', origin);
     const searched = new Set([...items, ...declarations, ...calls].map(({ uri }) => `${uri}`));
     const elsewhere = findings.filter(({ uri }) => !searched.has(`${uri}`));
     places = [...calls, ...(await thoseThatCall([...elsewhere, ...added]))];

@@ -2,11 +2,12 @@ import type { Tool } from '@vscode-mcp/api';
 import { defineTool } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import { ResultBuilder } from '../result-builder';
 import { LineInput, readsFile } from '../inputs';
+import type { Languages } from '../languages/languages';
+import { ResultBuilder } from '../result-builder';
 import { lineAt } from '../text/positions';
-import { existingFile, linesOf, loadDocument, refresh } from '../workspace/documents';
-import { tabsOf, type Tabs } from '../workspace/tabs';
+import { existingFile, linesOf } from '../workspace/documents';
+import { tabsOf } from '../workspace/tabs';
 
 class OpenInput extends LineInput {
   @IsOptional()
@@ -15,7 +16,7 @@ class OpenInput extends LineInput {
   end_line?: number;
 }
 
-export function openFileTool(tabs: Tabs): Tool {
+export function openFileTool(languages: Languages): Tool {
   return defineTool({
     name: 'open_file',
     description:
@@ -32,13 +33,12 @@ export function openFileTool(tabs: Tabs): Tool {
       }
       let selection: vscode.Range | undefined;
       if (line !== undefined) {
-        const document = await loadDocument(result, uri);
-        await refresh(result, document);
+        const document = await languages.loadCurrent(result, uri);
         lineAt(linesOf(document), line);
         const width = endLine === undefined ? 0 : lineAt(linesOf(document), endLine).length;
         selection = new vscode.Range(line - 1, 0, (endLine ?? line) - 1, width);
       }
-      tabs.keep(uri);
+      languages.tabs.keep(uri);
       // Even with preserveFocus, an editor in the person's own group takes their typing away.
       const { activeTab } = vscode.window.tabGroups.activeTabGroup;
       const isShown = activeTab !== undefined && tabsOf(uri).includes(activeTab) && !selection;

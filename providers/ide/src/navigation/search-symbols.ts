@@ -1,22 +1,21 @@
 import { counted, Deadline } from '@vscode-mcp/kit';
 import type * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
+import { DELAY_MS } from '../delays';
+import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { hasBuiltInServer } from '../languages/extensions';
 import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { filesMentioning, listFiles } from '../search/workspace-search';
-import { compareText, named, oneLine } from '../text/listing';
-import { inOtherCheckout } from '../workspace/checkouts';
 import { partsOf } from '../symbols/outline';
 import { kindName, listPlaces } from '../symbols/places';
+import { compareText, oneLine } from '../text/listing';
+import { inOtherCheckout } from '../workspace/checkouts';
 
 /** The numbers of results at which TypeScript, and clangd and gopls, stop. */
 const PROVIDER_LIMITS = [256, 100];
-/** The editor keeps 50 documents loaded for extensions. */
-const FILES_AT_ONCE = 20;
-const TIMEOUT_MS = 25_000;
 
 export async function searchSymbols(
   result: ResultBuilder,
@@ -57,37 +56,29 @@ export async function searchSymbols(
   await ask();
 
   // A server that is still indexing, or has not loaded a project, knows the files that are loaded.
-  const deadline = new Deadline(TIMEOUT_MS);
+  const deadline = new Deadline(DELAY_MS.symbolSearch);
   const isFound = (): boolean =>
     [...symbols.values()].some((it) =>
       partsOf(it.name).at(-1)!.toLowerCase().includes(name.toLowerCase()),
     );
   let unread = await notKnownToBeRead(result, mentions, isFound());
   while (unread.length > 0 && !isCut && !deadline.isOver) {
-    await languages.introduce(result, unread.slice(0, FILES_AT_ONCE));
+    await languages.introduce(result, unread.slice(0, LOADS_AT_ONCE));
     await ask();
-    unread = await notKnownToBeRead(result, unread.slice(FILES_AT_ONCE), isFound());
+    unread = await notKnownToBeRead(result, unread.slice(LOADS_AT_ONCE), isFound());
   }
   if (isCut) {
     result.caveat('incomplete', 'a language server may have stopped early. Give a longer query');
   } else if (unread.length > 0) {
-    const names = named(unread.map(result.call.displayPath));
-    result.caveat(
-      'incomplete',
-      `there was no time for ${counted(unread.length, 'file')}: ${names}. Try find_in_files`,
-    );
+    const files = `${counted(unread.length, 'file')}: ${result.names(unread)}`;
+    result.caveat('incomplete', `there was no time for ${files}. Try find_in_files`);
   }
 
   const rank = (symbol: vscode.SymbolInformation): number => {
     const [bare, wanted] = [partsOf(symbol.name).at(-1)!, name.toLowerCase()];
     const lower = bare.toLowerCase();
-    return [
-      symbol.name === query,
-      bare === name,
-      lower === wanted,
-      lower.includes(wanted),
-      true,
-    ].indexOf(true);
+    const fits = [symbol.name === query, bare === name, lower === wanted, lower.includes(wanted)];
+    return [...fits, true].indexOf(true);
   };
   const places = [...symbols.values()]
     .sort((a, b) => rank(a) - rank(b) || compareText(a.location.uri.path, b.location.uri.path))
@@ -130,7 +121,7 @@ async function notKnownToBeRead(
   isFound: boolean,
 ): Promise<string[]> {
   const canAsk = isTypeScriptLanguage('typescript');
-  const isRead = await inBatches(files, 50, async (file) =>
+  const isRead = await inBatches(files, AT_ONCE.cheapQuestions, async (file) =>
     canAsk && TYPESCRIPT.isSource(file) ? isInLoadedProject(result, file) : isFound,
   );
   return files.filter((_, index) => !isRead[index]);

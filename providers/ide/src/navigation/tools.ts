@@ -1,29 +1,22 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool } from '@vscode-mcp/kit';
+import { counted, defineTool } from '@vscode-mcp/kit';
 import { IsIn, IsNotEmpty, IsString } from 'class-validator';
 import type * as vscode from 'vscode';
-import { ResultBuilder } from '../result-builder';
 import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
+import { ResultBuilder } from '../result-builder';
+import { locate, outlineOf } from '../symbols/locate';
+import { findPlaces, inFileOrder, kindName, listPlaces } from '../symbols/places';
 import { oneLine } from '../text/listing';
 import { printPosition } from '../text/positions';
 import type { UseFinder } from '../uses/use-finder';
 import { linesOf } from '../workspace/documents';
 import { listCalls } from './calls';
-import { locate, outlineOf } from '../symbols/locate';
-import { findPlaces, inFileOrder, kindName, listPlaces } from '../symbols/places';
 import { searchSymbols } from './search-symbols';
 
-const REFERENCES = 'vscode.executeReferenceProvider';
-const DEFINITION_COMMANDS = {
-  definition: 'vscode.executeDefinitionProvider',
-  type: 'vscode.executeTypeDefinitionProvider',
-  implementation: 'vscode.executeImplementationProvider',
-};
-
 class DefinitionInput extends PositionInput {
-  @IsIn(Object.keys(DEFINITION_COMMANDS))
-  kind: keyof typeof DEFINITION_COMMANDS = 'definition';
+  @IsIn(['definition', 'type', 'implementation'])
+  kind: 'definition' | 'type' | 'implementation' = 'definition';
 }
 
 class CallsInput extends PositionInput {
@@ -65,8 +58,8 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
   }
 
   const references: PositionQuery = async (result, document, at) => {
-    const { findings, added, gaps } = await uses.find(result, document, at, ({ uri, position }) =>
-      findPlaces(result, REFERENCES, uri, position),
+    const { findings, added, gaps } = await uses.find(result, document, at, (place) =>
+      findPlaces(result, 'Reference', place),
     );
     for (const gap of gaps) result.blocker('incomplete', gap);
     return listPlaces(result, inFileOrder([...findings, ...added]), 'reference');
@@ -74,10 +67,10 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
 
   /** The references show whether the server has read every file that could hold one. */
   const implementations: PositionQuery = async (result, document, at) => {
-    const { findings, gaps } = await uses.find(result, document, at, async ({ uri, position }) => {
-      const found = await findPlaces(result, DEFINITION_COMMANDS.implementation, uri, position);
+    const { findings, gaps } = await uses.find(result, document, at, async (origin) => {
+      const found = await findPlaces(result, 'Implementation', origin);
       const wanted = found.map((place) => ({ ...place, end: undefined }));
-      return [...wanted, ...(await findPlaces(result, REFERENCES, uri, position))];
+      return [...wanted, ...(await findPlaces(result, 'Reference', origin))];
     });
     for (const gap of gaps) result.blocker('incomplete', gap);
     return listPlaces(result, inFileOrder(findings.filter(({ end }) => !end)), 'implementation');
@@ -97,12 +90,9 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
           ({ name, kind, parents, range: { start, end } }) =>
             `${'  '.repeat(parents.length)}${kindName(kind)} ${oneLine(name)} ${start.line + 1}-${end.line + 1}`,
         );
-        if (lines.length > 0) return result.list(lines, 'symbol');
-        return languages.nothingFound(
-          result,
-          document,
-          `No symbols in ${result.path(document.uri)}`,
-        );
+        if (lines.length > 0) return result.list(lines, counted(lines.length, 'symbol'));
+        const nothing = `No symbols in ${result.path(document.uri)}`;
+        return languages.nothingFound(result, document, nothing);
       },
     }),
     defineTool({
@@ -130,10 +120,16 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       input: DefinitionInput,
       prepare: readsFile,
       run({ kind, ...input }, call) {
+        if (kind === 'implementation') return ask(input, call, kind, implementations);
         const what = kind === 'type' ? 'type definition' : kind;
-        const query =
-          kind === 'implementation' ? implementations : locations(DEFINITION_COMMANDS[kind], what);
-        return ask(input, call, what, query);
+        const provider = kind === 'type' ? 'TypeDefinition' : 'Definition';
+        return ask(input, call, what, async (result, { uri }, position) =>
+          listPlaces(
+            result,
+            inFileOrder(await findPlaces(result, provider, { uri, position })),
+            what,
+          ),
+        );
       },
     }),
     defineTool({
@@ -170,8 +166,3 @@ const hover: PositionQuery = async (result, { uri }, at) => {
     .filter(Boolean);
   return parts.length > 0 ? result.text(parts.join('\n\n')) : undefined;
 };
-
-function locations(command: string, noun: string): PositionQuery {
-  return async (result, { uri }, at) =>
-    listPlaces(result, inFileOrder(await findPlaces(result, command, uri, at)), noun);
-}

@@ -1,7 +1,7 @@
+import type { Typing } from '@vscode-mcp/editor-kit';
 import { inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
-import type { Typing } from '../workspace/typing';
 
 interface PanelQuery {
   readonly query: string;
@@ -34,7 +34,7 @@ export async function showPanel(
       onlyOpenEditors: false,
       triggerSearch: true,
     });
-  if (!typing.isLikely) return void (await result.wait(open()));
+  if (!typing.isAtWork) return void (await result.wait(open()));
   const offer = `${inert(result.call.client.name, MAX_QUOTED)} searched for "${inert(search.query, MAX_QUOTED)}".`;
   void vscode.window
     .showInformationMessage(offer, 'Show in Search')

@@ -1,7 +1,6 @@
 import { childEnvironment, errorCode, programPath } from '@vscode-mcp/kit';
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { DELAY_MS } from '../delays';
 
 export interface RipgrepRun {
   readonly program: string;
@@ -13,19 +12,9 @@ export interface RipgrepRun {
   onRecord(record: string): boolean;
 }
 
-export const LIMITS = { timeoutMs: 30_000, recordLength: 4_000_000 };
+export const LIMITS = { timeoutMs: DELAY_MS.program, recordLength: 4_000_000 };
 
 const MAX_STDERR = 4000;
-
-/** The editor's own copy, wherever its version keeps it; failing that, the one on the PATH. */
-export function findRipgrep(appRoot: string): string {
-  const name = process.platform === 'win32' ? 'rg.exe' : 'rg';
-  const folders = ['ripgrep/bin', `ripgrep-universal/bin/${process.platform}-${process.arch}`];
-  const candidates = ['node_modules', 'node_modules.asar.unpacked'].flatMap((modules) =>
-    folders.map((folder) => path.join(appRoot, modules, '@vscode', folder, name)),
-  );
-  return candidates.find(existsSync) ?? name;
-}
 
 /**
  * Resolves to the reasons, if any, why some matches may be missing.

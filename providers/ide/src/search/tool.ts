@@ -1,11 +1,10 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
+import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
+import { counted, defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import path from 'node:path';
 import { ResultBuilder } from '../result-builder';
-import { compareText, named } from '../text/listing';
-import { loadedDocuments } from '../workspace/documents';
-import type { Typing } from '../workspace/typing';
+import { compareText } from '../text/listing';
 import { parseMatches, type Match } from './matches';
 import { showPanel } from './panel';
 import { pathFilter, pathsNamedIn, queryArguments } from './patterns';
@@ -72,22 +71,16 @@ export const searchTool = (typing: Typing): Tool =>
           `stopped after ${MAX_MATCHES} lines. Narrow the query, or give include`,
         );
       }
-      const unsaved = loadedDocuments()
-        .filter(
-          ({ isDirty, fileName }) => isDirty && call.folders.some((top) => isInside(fileName, top)),
-        )
-        .map(({ uri }) => result.path(uri));
+      const unsaved = unsavedFiles(call.folders);
       if (unsaved.length > 0) {
-        result.caveat(
-          'may be stale',
-          `searched ${named(unsaved)} as on disk, without the unsaved edits`,
-        );
+        const names = result.names(unsaved);
+        result.caveat('may be stale', `searched ${names} as on disk, without the unsaved edits`);
       }
       const lines = matches
         .slice(0, MAX_MATCHES)
         .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
         .map(({ file, line, column, text }) => `${file}:${line}:${column} ${text}`);
-      if (lines.length > 0) return result.list(lines, 'line');
+      if (lines.length > 0) return result.list(lines, counted(lines.length, 'line'));
       result.remark(await whatWasLeftOut(result, input));
       return result.text('No matches');
     },
@@ -177,7 +170,7 @@ function fileFilter(
     const isWanted =
       names.some(isIncluded) &&
       !names.some(isExcluded) &&
-      // Even the news of a match would give a secret away, letter by letter.
+      // Even the fact of a match would give a secret away, letter by letter.
       (!call.isPrivate(file) || call.plan.reads!.includes(file)) &&
       !rules.some((rule) => rule.matches(names[0]!) && rule.hasSibling(file));
     last = { file, isWanted };

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { findRipgrep } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
 import { stampOf } from '../workspace/stamp';
 import { scopeArguments } from './patterns';
-import { findRipgrep, runRipgrep, type RipgrepRun } from './ripgrep';
+import { runRipgrep, type RipgrepRun } from './ripgrep';
 
 type Excludes = Record<string, boolean | { when?: string }>;
 
@@ -28,7 +29,7 @@ export async function searchFolder(
     encoding: settings.get('files.encoding', 'utf8'),
   });
   const gaps = await runRipgrep({
-    program: findRipgrep(vscode.env.appRoot),
+    program: findRipgrep(),
     args: [...scope, ...args, '--', ...paths],
     signal: result.call.signal,
     folder,
@@ -47,14 +48,8 @@ export function siblingRules(
     if (!when) return [];
     const hasSibling = (file: string): boolean => {
       const { dir, name } = path.parse(file);
-      return (
-        stampOf(
-          path.join(
-            dir,
-            when.replace('$(basename)', () => name),
-          ),
-        ) !== undefined
-      );
+      const sibling = when.replace('$(basename)', () => name);
+      return stampOf(path.join(dir, sibling)) !== undefined;
     };
     return { glob, hasSibling };
   });
@@ -74,11 +69,9 @@ export function filesMentioning(
 ): Promise<string[]> {
   if (texts.length === 0) return Promise.resolve([]);
   return listFiles(result, scope, [
-    ...[
-      '--files-with-matches',
-      '--fixed-strings',
-      scope.isWhole ? '--word-regexp' : '--ignore-case',
-    ],
+    '--files-with-matches',
+    '--fixed-strings',
+    scope.isWhole ? '--word-regexp' : '--ignore-case',
     ...texts.map((text) => `--regexp=${text.replace(/[\r\n\0].*/s, '')}`),
   ]);
 }

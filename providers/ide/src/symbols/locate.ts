@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
 import type { PositionInput } from '../inputs';
 import type { Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
 import { excerpt } from '../text/listing';
 import { lineAt, occurrences, positionAt, printPosition, type Position } from '../text/positions';
 import { linesOf } from '../workspace/documents';
@@ -12,7 +12,7 @@ import {
   type OutlineEntry,
   type ProvidedSymbol,
 } from './outline';
-import { findPlaces, toEditor } from './places';
+import { findPlaces, keyOf, toEditor } from './places';
 
 const MAX_CANDIDATES = 50;
 
@@ -57,7 +57,6 @@ export async function locate(
       throw languages.noServer(document);
     });
     located.set(document, { key, position });
-    return toEditor(position);
   }
   return toEditor(located.get(document)!.position);
 }
@@ -117,17 +116,11 @@ async function oneForEachMeaning(
 ): Promise<Position[]> {
   if (candidates.length === 1) return candidates;
   const definitions = await Promise.all(
-    candidates.map(async (position) => {
-      const command = 'vscode.executeDefinitionProvider';
-      const places = await findPlaces(result, command, uri, position);
-      return places.map(
-        (place) => `${place.uri} ${place.position.line} ${place.position.character}`,
-      );
-    }),
+    candidates.map((position) => findPlaces(result, 'Definition', { uri, position })),
   );
   const seen = new Set<string>();
   const distinct = candidates.filter((_, index) => {
-    const keys = definitions[index]!;
+    const keys = definitions[index]!.map(keyOf);
     const isNew = keys.length > 0 && !keys.some((key) => seen.has(key));
     for (const key of keys) seen.add(key);
     return isNew;

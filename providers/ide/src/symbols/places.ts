@@ -1,6 +1,7 @@
+import { counted } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { AT_ONCE, inBatches } from '../batches';
 import type { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
 import { compareText, excerpt } from '../text/listing';
 import { comparePositions, occurrences, printPosition, type Position } from '../text/positions';
 import { readLines } from '../workspace/documents';
@@ -16,29 +17,29 @@ export interface FilePosition {
   readonly name?: string;
 }
 
+type Target = vscode.Location | vscode.LocationLink;
+
 /** More than a result of the default size has room for. */
 const MAX_PLACES = 5000;
-const FILES_READ_AT_ONCE = 16;
 
 export async function findPlaces(
   result: ResultBuilder,
-  command: string,
-  uri: vscode.Uri,
-  at: Position,
+  kind: 'Definition' | 'Declaration' | 'TypeDefinition' | 'Implementation' | 'Reference',
+  { uri, position }: FilePosition,
 ): Promise<FilePosition[]> {
-  const found = await result.ask<(vscode.Location | vscode.LocationLink)[]>(
-    command,
-    uri,
-    toEditor(at),
-  );
-  return (found ?? []).map(placeOf);
+  const command = `vscode.execute${kind}Provider`;
+  return ((await result.ask<Target[]>(command, uri, toEditor(position))) ?? []).map(placeOf);
+}
+
+export function keyOf({ uri, position: { line, character } }: FilePosition): string {
+  return `${uri} ${line} ${character}`;
 }
 
 export function toEditor({ line, character }: Position): vscode.Position {
   return new vscode.Position(line, character);
 }
 
-function placeOf(target: vscode.Location | vscode.LocationLink): FilePosition {
+function placeOf(target: Target): FilePosition {
   const [uri, { start, end }] =
     'targetUri' in target
       ? [target.targetUri, target.targetSelectionRange ?? target.targetRange]
@@ -63,14 +64,12 @@ export async function listPlaces(
   noun: string,
 ): Promise<string | undefined> {
   const wanted = places.slice(0, MAX_PLACES);
-  const uris = [...new Map(wanted.map(({ uri }) => [uri.toString(), uri]))];
-  for (const [, uri] of uris) if (uri.scheme === 'file') notePointedAt(uri.fsPath);
+  const uris = [...new Map(wanted.map(({ uri }) => [`${uri}`, uri])).values()];
+  for (const uri of uris) if (uri.scheme === 'file') notePointedAt(uri.fsPath);
   const files = new Map(
-    await inBatches(uris, FILES_READ_AT_ONCE, async ([key, uri]) => {
-      return [
-        key,
-        { path: result.path(uri), lines: await readLines(uri), isPrivate: result.isPrivate(uri) },
-      ] as const;
+    await inBatches(uris, AT_ONCE.reads, async (uri) => {
+      const [path, isPrivate] = [result.path(uri), result.isPrivate(uri)];
+      return [`${uri}`, { path, isPrivate, lines: await readLines(uri) }] as const;
     }),
   );
   const printed = new Set(
@@ -86,5 +85,6 @@ export async function listPlaces(
     }),
   );
   if (printed.size === 0) return undefined;
-  return result.list([...printed], noun, printed.size + places.length - wanted.length);
+  const total = printed.size + places.length - wanted.length;
+  return result.list([...printed], counted(total, noun), total);
 }

@@ -20,28 +20,17 @@ export interface LocalScope {
   readonly names: readonly string[];
 }
 
-export function definitionsAt(
-  result: ResultBuilder,
-  { uri, position }: FilePosition,
-): Promise<FilePosition[]> {
-  return findPlaces(result, 'vscode.executeDefinitionProvider', uri, position);
-}
-
 /** Every place to which a use of the symbol may lead. */
 export async function allDefinitionsOf(
   result: ResultBuilder,
   origin: FilePosition,
 ): Promise<FilePosition[]> {
-  const definitions = (
-    await Promise.all([
-      definitionsAt(result, origin),
-      findPlaces(result, 'vscode.executeDeclarationProvider', origin.uri, origin.position),
-    ])
-  ).flat();
+  const kinds = ['Definition', 'Declaration'] as const;
+  const definitions = (await Promise.all(kinds.map((it) => findPlaces(result, it, origin)))).flat();
   if (definitions.length === 0 || definitions.some((definition) => isSamePlace(definition, origin)))
     return definitions;
   // Some servers lead from a definition to its declaration, and back.
-  const back = await definitionsAt(result, definitions[0]!);
+  const back = await findPlaces(result, 'Definition', definitions[0]!);
   return back.some((place) => isSamePlace(place, origin)) ? [...definitions, origin] : definitions;
 }
 

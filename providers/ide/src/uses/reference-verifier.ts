@@ -1,16 +1,18 @@
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
-import type { Languages } from '../languages/languages';
+import { AT_ONCE, inBatches } from '../batches';
+import { DELAY_MS } from '../delays';
 import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { TYPESCRIPT } from '../languages/families';
-import { findPlaces, type FilePosition } from '../symbols/places';
+import type { Languages } from '../languages/languages';
+import { isDeclarationFile, packageOf, sourceOf } from '../languages/typescript/built-types';
+import type { ResultBuilder } from '../result-builder';
+import { findPlaces, keyOf, type FilePosition } from '../symbols/places';
 import { loadedDocument } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
-import { isDeclarationFile, packageOf, sourceOf } from '../languages/typescript/built-types';
-import type { SymbolMentions, FileMentions } from './symbol-mentions';
+import { isSamePlace, qualifiedNameAt } from './definitions';
 import { covers, type Mention } from './mentions';
-import { definitionsAt, isSamePlace, qualifiedNameAt } from './definitions';
+import type { FileMentions, SymbolMentions } from './symbol-mentions';
 
 /** Puts the question to the server. A finding with an `end` is checked against the text. */
 export type ServerQuery<T extends FilePosition> = (origin: FilePosition) => Promise<T[]>;
@@ -27,14 +29,8 @@ export interface Verification<T> {
 
 type Verdict = 'use' | 'other' | 'unknown';
 
-/** The editor keeps 50 documents loaded for extensions, and drops the oldest. */
-const FILES_AT_ONCE = 20;
-const QUESTIONS_AT_ONCE = 20;
-/** From the call's start, so that it ends before the least patient clients give up. */
-const TIMEOUT_MS = 50_000;
-
 /**
- * Checks a server's answer against the text. Each mention that the answer lacks is a suspect: its
+ * Checks a server's answer against the text. For each mention that the answer lacks, its
  * file is loaded, the server is asked again, and if it is still lacking, its definition decides.
  */
 export class ReferenceVerifier<T extends FilePosition> {
@@ -53,7 +49,7 @@ export class ReferenceVerifier<T extends FilePosition> {
   ) {}
 
   async run(first: T[], askedAt: number): Promise<Verification<T>> {
-    const deadline = this.result.startedAt + TIMEOUT_MS;
+    const deadline = this.result.startedAt + DELAY_MS.call;
     this.merge(first, []);
     this.askedAt = askedAt;
     if (this.symbol.builtDeclarations.length > 0) await this.ask([]);
@@ -62,7 +58,7 @@ export class ReferenceVerifier<T extends FilePosition> {
       const done = this.visited.size;
       const message = `Checking the files that mention ${this.symbol.word}`;
       this.result.call.progress({ message, done, total: done + open.length });
-      await this.visit(open.slice(0, FILES_AT_ONCE), open.length > FILES_AT_ONCE);
+      await this.visit(open.slice(0, LOADS_AT_ONCE), open.length > LOADS_AT_ONCE);
       open = await this.disputedFiles();
     }
 
@@ -88,7 +84,9 @@ export class ReferenceVerifier<T extends FilePosition> {
         !this.visited.has(real) &&
         (this.unmatchedMentions(real).length > 0 || this.isOutOfSync(real)),
     );
-    const isSearched = await inBatches(files, 50, (real) => this.wasSearched(real));
+    const isSearched = await inBatches(files, AT_ONCE.cheapQuestions, (real) =>
+      this.wasSearched(real),
+    );
     const searchedFiles = files.filter((_, index) => isSearched[index]);
     // Another call may have loaded their project only after the question.
     if (searchedFiles.length > 0 && this.languages.history.openedAt > this.askedAt)
@@ -145,10 +143,8 @@ export class ReferenceVerifier<T extends FilePosition> {
   private async visit(files: readonly string[], areThereMore: boolean): Promise<void> {
     const { result, symbol } = this;
     for (const real of files) this.visited.add(real);
-    await this.languages.introduce(
-      result,
-      files.map((real) => this.spellingOf(real)),
-    );
+    const spellings = files.map((real) => this.spellingOf(real));
+    await this.languages.introduce(result, spellings);
     await this.ask(files);
 
     const { length: builtCount } = symbol.builtDeclarations;
@@ -158,9 +154,10 @@ export class ReferenceVerifier<T extends FilePosition> {
       if (inFile) inFile.wasLoaded = true;
       return this.unmatchedMentions(real).map((mention) => ({ inFile: inFile!, mention }));
     });
-    const leads = await inBatches(cases, QUESTIONS_AT_ONCE, async (each) => {
+    const leads = await inBatches(cases, AT_ONCE.questions, async (each) => {
       const place = placeOf(each.inFile, each.mention);
-      return { ...each, place, targets: await definitionsAt(result, place).catch(() => []) };
+      const targets = await findPlaces(result, 'Definition', place).catch(() => []);
+      return { ...each, place, targets };
     });
     // Those questions made the server read the files, and so perhaps a definition that it lacked.
     if (leads.length > 0 && !this.isTypeScriptAsked) {
@@ -168,14 +165,14 @@ export class ReferenceVerifier<T extends FilePosition> {
       await symbol.updateDefinitions(result);
     }
     const lacking = new Set(files.flatMap((real) => this.unmatchedMentions(real)));
-    await inBatches(leads, QUESTIONS_AT_ONCE, async ({ inFile, mention, place, targets }) => {
+    await inBatches(leads, AT_ONCE.questions, async ({ inFile, mention, place, targets }) => {
       if (!lacking.has(mention)) return;
       const verdict = await this.judge(inFile, mention, targets);
       this.verdicts.set(mention, verdict);
       if (verdict !== 'other') return;
       inFile.ruledOut.add(mention);
       const far = targets.find(({ uri }) => uri.path !== place.uri.path);
-      if (far) namesakes.set(`${far.uri} ${far.position.line} ${far.position.character}`, place);
+      if (far) namesakes.set(keyOf(far), place);
     });
     result.call.signal.throwIfAborted();
     if (symbol.builtDeclarations.length > builtCount) await this.ask(files);
@@ -218,27 +215,20 @@ export class ReferenceVerifier<T extends FilePosition> {
     );
     if (names[0] !== names[1]) return 'other';
     // A bundler's output does not show which source it came from.
-    if (!builtFrom)
-      return packageOf(symbol.realPathOf(place.uri)) === root && ours === source
-        ? 'other'
-        : 'unknown';
+    const isBesideSource = packageOf(symbol.realPathOf(place.uri)) === root && ours === source;
+    if (!builtFrom) return isBesideSource ? 'other' : 'unknown';
     if (!symbol.builtDeclarations.some((built) => isSamePlace(built, target)))
       symbol.builtDeclarations.push(target);
     return 'use';
   }
 
-  /** One question clears all the uses of another symbol, in files that then need no loading. */
+  /** One question rules out all the uses of another symbol, in files that then need no loading. */
   private async ruleOutUsesOf(namesakes: ReadonlyMap<string, FilePosition>): Promise<void> {
     const { result, symbol } = this;
-    for (const [key, { uri, position }] of namesakes) {
+    for (const [key, place] of namesakes) {
       if (symbol.namesakes.has(key)) continue;
       symbol.namesakes.add(key);
-      for (const use of await findPlaces(
-        result,
-        'vscode.executeReferenceProvider',
-        uri,
-        position,
-      )) {
+      for (const use of await findPlaces(result, 'Reference', place)) {
         const inFile = symbol.byFile.get(symbol.realPathOf(use.uri));
         const held = inFile?.mentions.filter((mention) => this.standsFor(use, mention));
         if (held?.length === 1 && !this.verdicts.has(held[0]!)) inFile!.ruledOut.add(held[0]!);
@@ -249,10 +239,8 @@ export class ReferenceVerifier<T extends FilePosition> {
   /** @param loaded The files for which this answer is the last word, also if it leaves them out. */
   private async ask(loaded: readonly string[]): Promise<void> {
     const origins = [this.symbol.origin, ...this.symbol.builtDeclarations];
-    await this.languages.introduce(
-      this.result,
-      origins.map(({ uri }) => uri.fsPath),
-    );
+    const files = origins.map(({ uri }) => uri.fsPath);
+    await this.languages.introduce(this.result, files);
     this.askedAt = performance.now();
     const findings: T[][] = [];
     for (const origin of origins) findings.push(await this.query(origin));
@@ -264,10 +252,8 @@ export class ReferenceVerifier<T extends FilePosition> {
     for (const finding of findings) {
       const real =
         finding.uri.scheme === 'file' ? this.symbol.realPathOf(finding.uri) : `${finding.uri}`;
-      byFile
-        .set(real, byFile.get(real) ?? [])
-        .get(real)!
-        .push(finding);
+      if (!byFile.has(real)) byFile.set(real, []);
+      byFile.get(real)!.push(finding);
     }
     for (const [real, own] of byFile) {
       // An index can outlive a file.

@@ -1,16 +1,17 @@
+import { unsavedFiles } from '@vscode-mcp/editor-kit';
 import { realPath } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
 import type { Family } from '../languages/families';
-import type { FilePosition } from '../symbols/places';
+import type { ResultBuilder } from '../result-builder';
 import { filesMentioning } from '../search/workspace-search';
+import type { FilePosition } from '../symbols/places';
 import { inOtherCheckout } from '../workspace/checkouts';
-import { loadedDocuments, readLines } from '../workspace/documents';
+import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
+import { allDefinitionsOf, holds, isSamePlace, scopeOf, type LocalScope } from './definitions';
 import { mentionsIn, type Mention } from './mentions';
-import { holds, allDefinitionsOf, isSamePlace, scopeOf, type LocalScope } from './definitions';
 
 /** A file that holds the name, and what has been found out about each mention. */
 export interface FileMentions {
@@ -24,8 +25,6 @@ export interface FileMentions {
   wasLoaded?: boolean;
 }
 
-const FILES_READ_AT_ONCE = 16;
-
 /** What the text says about one symbol. It holds until one of the language's files changes. */
 export class SymbolMentions {
   /** By real path. */
@@ -34,7 +33,7 @@ export class SymbolMentions {
   neighbours: string[] = [];
   /** Whether the last search ran to its end. */
   isSearched = false;
-  /** Other symbols of this name whose uses are cleared. */
+  /** Other symbols of this name whose uses are ruled out. */
   readonly namesakes = new Set<string>();
   /** The same symbol as other packages know it, and the reverse. */
   readonly builtDeclarations: FilePosition[] = [];
@@ -83,7 +82,7 @@ export class SymbolMentions {
       scope && filesMentioning(result, scope.names, where).then((files) => new Set(files)),
     ]);
     this.isSearched = result.blockerCount === gaps;
-    const unsaved = loadedDocuments().flatMap(({ isDirty, fileName }) => (isDirty ? fileName : []));
+    const unsaved = unsavedFiles().map(({ uri }) => uri.fsPath);
     const isForeign = inOtherCheckout(own);
     const files = [...found, ...unsaved].filter(
       (file) => !isForeign(file) && (callers?.has(file) ?? true),
@@ -98,13 +97,11 @@ export class SymbolMentions {
       }
     }
     this.byFile = new Map(
-      await inBatches([...spellings], FILES_READ_AT_ONCE, async ([real, file]) => {
+      await inBatches([...spellings], AT_ONCE.reads, async ([real, file]) => {
         const known = this.byFile.get(real);
         const stamp = stampOf(file);
-        return [
-          real,
-          known && known.stamp === stamp ? known : await this.read(real, file, stamp),
-        ] as const;
+        const isCurrent = known && known.stamp === stamp;
+        return [real, isCurrent ? known : await this.read(real, file, stamp)] as const;
       }),
     );
   }

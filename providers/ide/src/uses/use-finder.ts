@@ -1,21 +1,17 @@
 import { counted, RecentMap } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
 import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import type { FilePosition } from '../symbols/places';
-import { named } from '../text/listing';
+import { isDeclarationFile } from '../languages/typescript/built-types';
+import type { ResultBuilder } from '../result-builder';
+import { keyOf, type FilePosition } from '../symbols/places';
 import { printPosition, wordRangeAt, type Position } from '../text/positions';
 import { foldersAround } from '../workspace/checkouts';
 import { linesOf, readLines } from '../workspace/documents';
-import { isDeclarationFile } from '../languages/typescript/built-types';
+import { ReferenceVerifier, type ServerQuery, type Verification } from './reference-verifier';
 import { SymbolMentions } from './symbol-mentions';
-import { ReferenceVerifier, type ServerQuery } from './reference-verifier';
 
-export interface Uses<T> {
-  readonly findings: T[];
-  /** Uses that the server leaves out, though their definition is this symbol. */
-  readonly added: FilePosition[];
+export interface Uses<T> extends Pick<Verification<T>, 'findings' | 'added'> {
   /** Why there may be more in this language, each with what to do about it. */
   readonly gaps: string[];
   /** Files of built types that declare the symbol for other packages. */
@@ -53,7 +49,7 @@ export class UseFinder {
 
     const origin = { uri, position: found.start };
     const family = familyOf(fileName);
-    const key = `${uri} ${found.start.line} ${found.start.character}`;
+    const key = keyOf(origin);
     const changedAt = freshness.lastChange(family);
     const known = this.symbols.get(key);
     const isKnown = known?.changedAt === changedAt && known.symbol.word === found.word;
@@ -68,31 +64,24 @@ export class UseFinder {
     const verifier = new ReferenceVerifier(result, this.languages, symbol, query);
     const { findings, added, unsettled, unreached } = await verifier.run(first, askedAt);
 
-    const files = (paths: readonly string[]): string => named(paths.map(result.call.displayPath));
     const reached = new Set(findings.map((finding) => finding.uri.fsPath));
     const neighbours = symbol.neighbours.filter((file) => !reached.has(file));
     if (neighbours.length > 0) {
       result.caveat(
         'incomplete',
-        `"${found.word}" also occurs in ${files(neighbours)}, of another language. Look there`,
+        `"${found.word}" also occurs in ${result.names(neighbours)}, of another language. Look there`,
       );
     }
     const gaps = [
       unsettled.length > 0 &&
         `the language server cannot tell what "${found.word}" means at ${await printPlaces(result, unsettled)}. Look there`,
       unreached.length > 0 &&
-        `there was no time to check ${counted(unreached.length, 'file')} with "${found.word}" in it: ${files(unreached)}. Another call goes on from there`,
+        `there was no time to check ${counted(unreached.length, 'file')} with "${found.word}" in it: ${result.names(unreached)}. Another call goes on from there`,
     ].filter((gap) => gap !== false);
-    const built = (
-      symbol.builtDeclarations.length > 0
-        ? [...symbol.definitions, ...symbol.builtDeclarations]
-        : []
-    )
-      .filter((place) => isDeclarationFile(place.uri.path))
-      .map((place) => ({
-        uri: place.uri,
-        isIgnored: !symbol.byFile.has(symbol.realPathOf(place.uri)),
-      }));
+    const { definitions, builtDeclarations, byFile } = symbol;
+    const built = (builtDeclarations.length > 0 ? [...definitions, ...builtDeclarations] : [])
+      .filter(({ uri }) => isDeclarationFile(uri.path))
+      .map(({ uri }) => ({ uri, isIgnored: !byFile.has(symbol.realPathOf(uri)) }));
     return { findings, added, gaps, built };
   }
 }

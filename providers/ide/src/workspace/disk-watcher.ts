@@ -4,6 +4,7 @@ import { lstatSync, watch, type FSWatcher, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { DELAY_MS } from '../delays';
 
 export interface DiskChange {
   readonly file: string;
@@ -26,7 +27,6 @@ interface Folder {
 export const LIMITS = { folders: 4000, filesPerFolder: 2000 };
 
 const SKIPPED = /^(\.git|\.hg|\.svn|node_modules|__pycache__|site-packages)$/;
-const EARLIER_MS = 2000;
 
 /**
  * Learns of a write as it happens. The editor's own watcher, on which language servers rely,
@@ -50,7 +50,7 @@ export class DiskWatcher implements Disposable {
     private readonly limits = LIMITS,
     private readonly isRecursive = process.platform !== 'linux',
   ) {
-    const since = Date.now() - EARLIER_MS;
+    const since = Date.now() - DELAY_MS.earlierWrite;
     this.walking = this.walk(root, (file) => {
       const stats = statsOf(file);
       if (!stats || stats.ctimeMs < since) return;

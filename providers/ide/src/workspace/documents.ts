@@ -1,14 +1,16 @@
-import { Deadline, errorCode, messageOf, until, within } from '@vscode-mcp/kit';
+import type { SavableDocument } from '@vscode-mcp/editor-kit';
+import { Deadline, errorCode, within } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { ResultBuilder } from '../result-builder';
+import { DELAY_MS } from '../delays';
 import { codecOf, forceReload } from '../internals/encodings';
+import { reasonForFailedLoad } from '../internals/undocumented';
+import type { ResultBuilder } from '../result-builder';
 import { decodeFile, isShownAs, type FileText } from '../text/file-text';
 import { LINE_BREAK } from '../text/positions';
+import { ToolError } from '../tool-error';
 import { stampOf } from './stamp';
-
-const RELOAD_TIMEOUT_MS = 3000;
 
 /** For each document, the state of it and of its file when the two were last compared. */
 const comparisons = new WeakMap<vscode.TextDocument, { state: string; isSame: boolean }>();
@@ -19,29 +21,24 @@ const splitTexts = new WeakMap<vscode.TextDocument, { version: number; lines: st
 export function existingFile({ call }: ResultBuilder, file: string): vscode.Uri {
   const absolute = call.resolvePath(file);
   let problem: string | undefined;
+  let isMissing = false;
   try {
     const stats = statSync(absolute);
     if (stats.isDirectory()) problem = 'is a folder, not a file';
     else if (!stats.isFile()) problem = 'is not a regular file';
   } catch (error) {
-    const isMissing = ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '');
+    isMissing = ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '');
     problem = isMissing ? 'does not exist' : `cannot be read (${errorCode(error)})`;
   }
   if (!problem) return vscode.Uri.file(absolute);
-  throw new Error(
+  throw new ToolError(
+    isMissing ? 'no-such-file' : 'unreadable',
     `${call.displayPath(absolute)} ${problem}. Give a file's absolute or workspace-relative path.`,
   );
 }
 
 export function loadedDocuments(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
-}
-
-export function cellOf(uri: vscode.Uri): vscode.NotebookCell | undefined {
-  if (uri.scheme !== 'vscode-notebook-cell') return undefined;
-  return vscode.workspace.notebookDocuments
-    .flatMap((notebook) => notebook.getCells())
-    .find(({ document }) => `${document.uri}` === `${uri}`);
 }
 
 export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
@@ -59,14 +56,14 @@ export async function loadDocument(
     if (loaded) await reopenings.get(loaded);
     return loaded ?? (await result.wait(vscode.workspace.openTextDocument(uri)));
   } catch (error) {
-    const reason = messageOf(error).replace(/^.*Detail: /s, '');
+    const reason = reasonForFailedLoad(error);
     throw new Error(`The editor cannot load ${result.path(uri)}: ${reason}`, { cause: error });
   }
 }
 
-/** Brings a document without unsaved edits up to date with its file, or doubts the answer. */
+/** Brings a document without unsaved edits up to date with its file, or marks the result. */
 export async function refresh(result: ResultBuilder, document: vscode.TextDocument): Promise<void> {
-  const deadline = new Deadline(RELOAD_TIMEOUT_MS);
+  const deadline = new Deadline(DELAY_MS.reload);
   const markStale = (): void =>
     result.blocker('may be stale', `the editor has not reloaded ${result.path(document.uri)}`);
   while (!document.isDirty && !document.isClosed) {
@@ -84,9 +81,14 @@ export async function refresh(result: ResultBuilder, document: vscode.TextDocume
     }
     await result.wait(forceReload(document, bytes));
     const hasMoved = (): boolean => document.version !== version || document.isClosed;
-    const { onDidChangeTextDocument } = vscode.workspace;
-    await until(onDidChangeTextDocument, hasMoved, deadline.left, result.call.signal);
+    await result.until(vscode.workspace.onDidChangeTextDocument, hasMoved, deadline.left);
   }
+}
+
+export function markUnsaved(result: ResultBuilder, documents: readonly SavableDocument[]): void {
+  if (documents.length === 0) return;
+  const what = `the editor's unsaved text of ${result.names(documents)}`;
+  result.caveat('may be stale', `analysed ${what}, not the text on disk`);
 }
 
 /** Nothing unloads a document, but a change of language closes it for its server. */
@@ -103,7 +105,7 @@ export function reopen(document: vscode.TextDocument, settle: () => Promise<void
   const reopening =
     reopenings.get(document) ??
     hideFromServers(document)
-      .then(() => within(settle(), RELOAD_TIMEOUT_MS))
+      .then(() => within(settle(), DELAY_MS.reload))
       .catch(() => undefined)
       .then(() => setLanguage(document, languageId))
       .finally(() => reopenings.delete(document));
@@ -125,6 +127,10 @@ export async function setLanguage(
 /** Reads bytes as the editor reads this file. */
 export function decode(uri: vscode.Uri, bytes: Buffer): Promise<FileText> {
   return decodeFile(bytes, codecOf(uri, loadedDocument(uri)));
+}
+
+export async function textIn(uri: vscode.Uri, bytes?: Buffer): Promise<string | undefined> {
+  return bytes && (await decode(uri, bytes)).text;
 }
 
 export function linesOf(document: vscode.TextDocument): readonly string[] {

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { watchReports, type Reporter } from '../internals/reports';
 import { stampOf } from './stamp';
@@ -31,13 +31,13 @@ export class History implements Disposable {
   /** When any document was last opened. */
   openedAt = 0;
 
-  private readonly store = new DisposableStore();
+  private readonly listeners: Disposable;
   private readonly documents = new WeakMap<vscode.TextDocument, DocumentHistory>();
   private readonly changedFiles = new Map<string, number>();
   /** Changes before this are forgotten, so they may have been to any file. */
   private forgottenAt = 0;
-  /** For each language, who has reported on it, and whether also on a file with no problems. */
-  private readonly reporters = new Map<string, Map<Reporter, boolean>>();
+  /** For each language, who has reported on it. */
+  private readonly reporters = new Map<string, Set<Reporter>>();
   /** Those that also report on files which nobody has loaded, as after a build. */
   private readonly builders = new WeakSet<Reporter>();
   private readonly reported = new Emitter<vscode.Uri>();
@@ -46,7 +46,7 @@ export class History implements Disposable {
 
   constructor() {
     const { workspace } = vscode;
-    for (const subscription of [
+    this.listeners = vscode.Disposable.from(
       watchReports({
         reported: (reporter, uri, isEmpty) => this.noteReport(reporter, uri, isEmpty),
         withdrawn: (reporter, uri) => {
@@ -63,9 +63,7 @@ export class History implements Disposable {
       }),
       workspace.onDidChangeTextDocument((event) => this.changed(event)),
       workspace.onDidSaveTextDocument((document) => delete this.of(document).editedFrom),
-    ]) {
-      this.store.add(subscription);
-    }
+    );
   }
 
   of(document: vscode.TextDocument): DocumentHistory {
@@ -90,9 +88,8 @@ export class History implements Disposable {
     );
   }
 
-  /** Whoever has reported on a file of the language, and whether that was ever to say "all clear". */
-  reportersOf(languageId: string): ReadonlyMap<Reporter, boolean> {
-    return this.reporters.get(languageId) ?? new Map();
+  reportersOf(languageId: string): ReadonlySet<Reporter> {
+    return this.reporters.get(languageId) ?? new Set();
   }
 
   noteChange(file: string): void {
@@ -110,7 +107,7 @@ export class History implements Disposable {
   }
 
   dispose(): void {
-    this.store.dispose();
+    this.listeners.dispose();
   }
 
   private changed({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -129,8 +126,7 @@ export class History implements Disposable {
       const { version, languageId } = document;
       const report = { reporter, at: performance.now(), isEmpty, version, languageId };
       this.of(document).reports.set(reporter, report);
-      const known = this.reporters.get(languageId) ?? new Map<Reporter, boolean>();
-      this.reporters.set(languageId, known.set(reporter, isEmpty || known.get(reporter) === true));
+      this.reporters.set(languageId, new Set(this.reporters.get(languageId)).add(reporter));
     }
     this.reported.fire(uri);
   }

@@ -1,6 +1,8 @@
 import { until } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { cellOf } from './documents';
+import { DELAY_MS } from '../delays';
+import { IN_BACKGROUND } from '../internals/undocumented';
+import { cellOf } from '../notebook-cells';
 import { stampOf } from './stamp';
 
 interface Loan {
@@ -11,8 +13,6 @@ interface Loan {
   readonly startsInFront: boolean;
   readonly opened: Promise<void>;
 }
-
-const TAB_TIMEOUT_MS = 5000;
 
 export function tabsOf(uri: vscode.Uri): vscode.Tab[] {
   return vscode.window.tabGroups.all
@@ -99,17 +99,13 @@ async function closeTab(tab: vscode.Tab): Promise<void> {
 }
 
 async function openBehind(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
-  const options = { viewColumn, background: true, preserveFocus: true, preview: false };
+  const options = { viewColumn, ...IN_BACKGROUND, preserveFocus: true, preview: false };
   const notebook = vscode.workspace.notebookDocuments.find((it) => `${it.uri}` === `${uri}`);
+  const viewType = notebook?.notebookType ?? 'default';
   // It ends only once the editor is drawn, which for a notebook can take long.
-  const opening = vscode.commands.executeCommand(
-    'vscode.openWith',
-    uri,
-    notebook?.notebookType ?? 'default',
-    options,
-  );
+  const opening = vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);
   const { onDidChangeTabs } = vscode.window.tabGroups;
-  const shown = until(onDidChangeTabs, () => tabsOf(uri).length > 0, TAB_TIMEOUT_MS);
+  const shown = until(onDidChangeTabs, () => tabsOf(uri).length > 0, DELAY_MS.tab);
   await Promise.race([shown, Promise.all([opening, shown])]);
 }
 

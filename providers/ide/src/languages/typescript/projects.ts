@@ -1,17 +1,14 @@
-import { Deadline } from '@vscode-mcp/kit';
-import { setTimeout as elapse } from 'node:timers/promises';
 import type * as vscode from 'vscode';
+import { DELAY_MS } from '../../delays';
+import { answersPartly, check } from '../../internals/tsserver';
 import type { ResultBuilder } from '../../result-builder';
 import type { Position } from '../../text/positions';
 import { linesOf } from '../../workspace/documents';
 import type { Tabs } from '../../workspace/tabs';
-import { check, quickInfo, type QuickInfo } from '../../internals/tsserver';
 
 const MAX_PROBES = 24;
 const MAX_PROBED_WIDTH = 300;
 const NAME_IN_CODE = /[\p{ID_Continue}$]+(?=\s*[(={}.,:;<]|$)/gu;
-const HANDOVER_TIMEOUT_MS = 10_000;
-const HANDOVER_PROBE_MS = 100;
 
 /** Makes sure that TypeScript answers from whole projects. */
 export class TypeScriptProjects {
@@ -23,42 +20,32 @@ export class TypeScriptProjects {
   /** Resolves to false if the server is not running. */
   async load(result: ResultBuilder, document: vscode.TextDocument): Promise<boolean> {
     const known = this.probes.get(document);
-    if (known && (await quickInfo(result, document, known))?.isPartial === false) return true;
+    if (known && (await answersPartly(result, document, known)) === false) return true;
 
     // Only the full server takes this request, and it loads the project first.
     if (!(await check(result, document.uri, ['syntactic']))) return false;
-    if (!(await this.probe(result, document))?.isPartial) return true;
+    const probe = (): Promise<boolean> => this.isPartial(result, document);
+    if (!(await probe())) return true;
 
     // With no tsconfig.json, the editor turns to the full server only after checking a tab's
     // file. No event tells of that when the file is clean.
-    await this.tabs.lend(document.uri, async () => {
-      const deadline = new Deadline(HANDOVER_TIMEOUT_MS);
-      while ((await this.probe(result, document))?.isPartial) {
-        if (deadline.isOver) {
-          result.blocker(
-            'incomplete',
-            'TypeScript is answering from single files, not the project',
-          );
-          return;
-        }
-        await elapse(HANDOVER_PROBE_MS, undefined, { signal: result.call.signal });
-      }
-    });
+    const isPartial = await this.tabs.lend(document.uri, () =>
+      result.poll(probe, (isPartial) => !isPartial, DELAY_MS.typeScriptHandover),
+    );
+    if (isPartial)
+      result.blocker('incomplete', 'TypeScript is answering from single files, not the project');
     return true;
   }
 
   /** Only an answer with content tells which server gave it, so this tries names until one does. */
-  private async probe(
-    result: ResultBuilder,
-    document: vscode.TextDocument,
-  ): Promise<QuickInfo | undefined> {
+  private async isPartial(result: ResultBuilder, document: vscode.TextDocument): Promise<boolean> {
     for (const position of probePositions(linesOf(document))) {
-      const info = await quickInfo(result, document, position);
-      if (!info) continue;
+      const isPartial = await answersPartly(result, document, position);
+      if (isPartial === undefined) continue;
       this.probes.set(document, position);
-      return info;
+      return isPartial;
     }
-    return undefined;
+    return false;
   }
 }
 
