@@ -38,7 +38,7 @@ describe('hooks and check', () => {
         message: words.join(' '),
       };
     });
-    const facts = { problems, caveats, checked: { files: 1, dependents: 1 } };
+    const facts = { problems, caveats, checked: { files: 1, dependents: 0 } };
     return { content: [{ type: 'text', text }], _meta: { 'vscode-mcp/diagnostics': facts } };
   }
 
