@@ -1,17 +1,14 @@
 // Checks the edited files and their dependents before an edit and after it.
-import type { ToolResult } from '@vscode-mcp/api';
-import { readMarker, realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { realPath, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { textOf, withClient } from '../cli/client';
-import { resolvePath } from '../pipeline/workspace-paths';
-import { errorCodeOf } from '../service';
+import { withClient } from '../cli/client';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
-import { readDiagnostics, type Diagnostics } from './diagnostics-text';
+import type { WindowFiles } from './by-window';
+import { factsOf, type DiagnosticsFacts, type Problem } from './diagnostics-facts';
 import type { Edit } from './edit';
-import type { Holding } from './holders';
-import { newsOf, type PlacedProblem, type Survey } from './news';
+import { describeNewProblems, type CheckResult, type PlacedProblem } from './new-problems';
 
 const VERSION = 1;
 /** An edit that the person refuses leaves its first check behind. */
@@ -19,8 +16,10 @@ const KEEP_BASELINE_MS = 24 * 3600_000;
 /** For the window's answer to arrive once its own time is up. */
 const ANSWER_MS = 300;
 const LIMITS = ['none', 'edited files', 'errors'] as const;
-const UNCHECKED: Survey = { problems: [], limit: 'none', dependents: 0 };
-const CLEAN: Survey = { problems: [], dependents: 0 };
+/** The codes of errors that mean that the file is not there, or that the tool is missing or off. */
+const NOTHING_TO_CHECK: unknown[] = ['no-such-file', 'unknown-tool', 'disabled', 'paused'];
+const UNCHECKED: CheckResult = { problems: [], limit: 'none', dependents: 0 };
+const CLEAN: CheckResult = { problems: [], dependents: 0 };
 
 interface Options {
   readonly state: StateFolder;
@@ -32,21 +31,21 @@ interface Options {
 /** What to tell the model, if anything. */
 export async function checkEdit(
   edit: Edit,
-  holdings: readonly Holding[],
+  groups: readonly WindowFiles[],
   options: Options,
 ): Promise<string | undefined> {
   const { state } = options;
   const name = `edits/${sha256(edit.id).slice(0, 32)}.json`;
   const stored = state.readJson(name);
   state.remove(name);
-  const survey = merged(
-    await Promise.all(holdings.flatMap(split).map((each) => surveyOf(each, options))),
+  const check = merged(
+    await Promise.all(groups.flatMap(split).map((each) => checkInWindow(each, options))),
   );
   if (edit.isDone) {
-    const before = stored?.version === VERSION ? (stored.survey as Survey) : undefined;
-    return newsOf(withRealPaths(edit), before, survey);
+    const before = stored?.version === VERSION ? (stored.survey as CheckResult) : undefined;
+    return describeNewProblems(withRealPaths(edit), before, check);
   }
-  await state.writeJson(name, { version: VERSION, survey });
+  await state.writeJson(name, { version: VERSION, survey: check });
   for (const other of state.list('edits')) {
     const about = statSync(state.pathOf(other), { throwIfNoEntry: false });
     if (about && Date.now() - about.mtimeMs > KEEP_BASELINE_MS) state.remove(other);
@@ -55,7 +54,7 @@ export async function checkEdit(
 }
 
 /** A file that is missing, and that nothing imports, fails the call that names it. */
-function split({ window, files }: Holding): Holding[] {
+function split({ window, files }: WindowFiles): WindowFiles[] {
   const missing = files.filter((file) => !existsSync(file));
   const groups = [
     files.filter((file) => !missing.includes(file)),
@@ -64,8 +63,11 @@ function split({ window, files }: Holding): Holding[] {
   return groups.flatMap((group) => (group.length > 0 ? { window, files: group } : []));
 }
 
-async function surveyOf(holding: Holding, { client, deadline }: Options): Promise<Survey> {
-  const { window, files } = holding;
+async function checkInWindow(
+  group: WindowFiles,
+  { client, deadline }: Options,
+): Promise<CheckResult> {
+  const { window, files } = group;
   const leftMs = Math.max(Math.round(deadline - performance.now()), 1);
   const timeout = Math.max(leftMs - ANSWER_MS, 1);
   const input = { files, affected: true, severity: 'warning', timeout_ms: timeout };
@@ -75,68 +77,50 @@ async function surveyOf(holding: Holding, { client, deadline }: Options): Promis
     leftMs,
   );
   if (result === TIMED_OUT) return UNCHECKED;
-  if (result.isError) return isNothingToCheck(result) ? CLEAN : UNCHECKED;
-
-  const found = readDiagnostics(textOf(result));
+  const facts = factsOf(result);
+  if (!facts) {
+    const error = result._meta?.['vscode-mcp/error'] as { code?: string } | undefined;
+    return NOTHING_TO_CHECK.includes(error?.code) ? CLEAN : UNCHECKED;
+  }
+  const edited = files.filter(existsSync);
   return {
-    problems: placed(found, holding),
-    limit: limitOf(found, files.filter(existsSync).length),
-    dependents: found.checkedDependents,
+    problems: withSources(facts.problems, edited),
+    limit: limitOf(facts, edited.length),
+    dependents: facts.checked.dependents,
   };
 }
 
-/** The file is not there, or the tool is missing, switched off or from before hooks. */
-function isNothingToCheck(result: ToolResult): boolean {
-  const text = textOf(result);
-  return (
-    errorCodeOf(result) === 'unknown-tool' ||
-    errorCodeOf(result) === 'paused' ||
-    / (does not exist|is disabled by|is unknown)/.test(text)
-  );
-}
-
-function limitOf({ doubts, problems, checkedFiles }: Diagnostics, edited: number): Survey['limit'] {
-  if (doubts.length === 0) return undefined;
-  const markers = doubts.map((line) => readMarker(line)!);
-  const others = markers.filter(({ reason }) => !reason.startsWith('cut after'));
+function limitOf(facts: DiagnosticsFacts, edited: number): CheckResult['limit'] {
+  const codes = facts.caveats.map(({ code }) => code).filter((code) => code !== 'no-analyser');
+  if (codes.length === 0) return undefined;
+  const isOnly = (wanted: (typeof codes)[number]): boolean => codes.every((it) => it === wanted);
   // Errors come first, so a cut among the warnings has lost none.
-  if (others.length === 0) return problems.at(-1)?.severity === 'warning' ? 'errors' : 'none';
-  const isOnlyGaps = markers.every(({ doubt }) => doubt === 'not analysed');
-  return isOnlyGaps && checkedFiles >= edited ? 'edited files' : 'none';
+  if (isOnly('cut') && facts.problems.at(-1)?.severity === 'warning') return 'errors';
+  return isOnly('not-analysed') && facts.checked.files >= edited ? 'edited files' : 'none';
 }
 
-function placed({ problems }: Diagnostics, { window, files }: Holding): PlacedProblem[] {
-  const folders = window.folders.map((folder) => ({ name: path.basename(folder), path: folder }));
-  const texts = new Map(
-    files
-      .filter(existsSync)
-      .map((file) => [realPath(file), readFileSync(file, 'utf8').split('\n')]),
-  );
+function withSources(problems: readonly Problem[], edited: readonly string[]): PlacedProblem[] {
+  const texts = new Map(edited.map((it) => [realPath(it), readFileSync(it, 'utf8').split('\n')]));
   return problems.map((problem) => {
-    try {
-      const file = realPath(resolvePath(problem.file, folders));
-      const source = problem.cell ? undefined : texts.get(file)?.[problem.line - 1];
-      return { ...problem, file, source: source && sha256(source.trim()) };
-    } catch {
-      // It starts with a name that the workspace gives to one of its folders.
-      return problem;
-    }
+    const file = path.isAbsolute(problem.file) ? realPath(problem.file) : problem.file;
+    const source = problem.cell ? undefined : texts.get(file)?.[problem.line - 1];
+    return { ...problem, file, source: source && sha256(source.trim()) };
   });
 }
 
-/** A file that depends on two of the edited ones may be in two surveys. */
-function merged(surveys: readonly Survey[]): Survey {
-  const problems = surveys.flatMap((survey, at) => {
+/** A file that depends on two of the edited ones may be in two checks. */
+function merged(checks: readonly CheckResult[]): CheckResult {
+  const problems = checks.flatMap((check, at) => {
     const seen = new Set(
-      surveys.slice(0, at).flatMap((each) => each.problems.map(({ file }) => file)),
+      checks.slice(0, at).flatMap((each) => each.problems.map(({ file }) => file)),
     );
-    return survey.problems.filter(({ file }) => !seen.has(file));
+    return check.problems.filter(({ file }) => !seen.has(file));
   });
-  const limits = LIMITS.filter((limit) => surveys.some((survey) => survey.limit === limit));
+  const limits = LIMITS.filter((limit) => checks.some((check) => check.limit === limit));
   return {
     problems,
     limit: limits.length > 1 ? 'none' : limits[0],
-    dependents: surveys.reduce((sum, { dependents }) => sum + dependents, 0),
+    dependents: checks.reduce((sum, { dependents }) => sum + dependents, 0),
   };
 }
 

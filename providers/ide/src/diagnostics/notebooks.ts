@@ -1,8 +1,8 @@
-import { cellsOnDisk, until } from '@vscode-mcp/kit';
+import { cellsOnDisk } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
-
-const RELOAD_TIMEOUT_MS = 3000;
+import { DELAY_MS } from '../delays';
+import type { ResultBuilder } from '../result-builder';
+import { markUnsaved } from '../workspace/documents';
 
 export function isNotebook(file: string): boolean {
   return file.toLowerCase().endsWith('.ipynb');
@@ -10,31 +10,21 @@ export function isNotebook(file: string): boolean {
 
 /** The notebook as on disk, unless the person has unsaved edits in it. */
 export async function loadNotebook(
-  answer: Answer,
+  result: ResultBuilder,
   uri: vscode.Uri,
 ): Promise<vscode.NotebookDocument> {
   const { workspace } = vscode;
-  const name = answer.path(uri);
-  const notebook = await answer.wait(workspace.openNotebookDocument(uri));
+  const name = result.path(uri);
+  const notebook = await result.wait(workspace.openNotebookDocument(uri));
   if (notebook.isDirty) {
-    answer.note(
-      'may be stale',
-      `analysed the editor's unsaved text of ${name}, not the text on disk`,
-    );
+    markUnsaved(result, [notebook]);
     return notebook;
   }
   const areOnDisk = await cellsOnDisk(uri.fsPath, name);
   const isCurrent = (): boolean =>
     areOnDisk(notebook.getCells().map(({ document }) => document.getText()));
-  if (
-    !(await until(
-      workspace.onDidChangeNotebookDocument,
-      isCurrent,
-      RELOAD_TIMEOUT_MS,
-      answer.call.signal,
-    ))
-  ) {
-    answer.doubt('may be stale', `the editor has not reloaded ${name}`);
+  if (!(await result.until(workspace.onDidChangeNotebookDocument, isCurrent, DELAY_MS.reload))) {
+    result.blocker('may be stale', `the editor has not reloaded ${name}`);
   }
   return notebook;
 }

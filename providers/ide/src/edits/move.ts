@@ -1,18 +1,18 @@
 import { isInside } from '@vscode-mcp/kit';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
 import { importGraphOf } from '../dependents/dependents';
 import { isUnder, moved, type ChangeSet } from '../files/change-set';
 import { filesUnder } from '../files/steps';
 import { entriesOf, isTextEntry, type EditEntry } from '../internals/edit-entries';
+import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { editsBeforeRename } from '../internals/will-rename';
 import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { filesMentioning } from '../search/workspace-search';
-import { named } from '../text/listing';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { planEdit } from './saving';
 
@@ -21,23 +21,20 @@ export interface Move {
   readonly to: string;
 }
 
-/** The editor keeps 50 documents loaded for extensions. */
-const FILES_AT_ONCE = 20;
-
 /** Works out a move, with the edits that each language's server makes for it, and writes nothing. */
 export async function planMove(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   move: Move,
 ): Promise<ChangeSet> {
   const { from, to } = move;
   const operation = { from: vscode.Uri.file(from), to: vscode.Uri.file(to) };
   if (from === to) throw new Error('Nothing was changed: from and to are the same path.');
-  if (answer.call.folders.some((folder) => isInside(folder, from))) {
+  if (result.call.folders.some((folder) => isInside(folder, from))) {
     throw new Error('Nothing was changed: a workspace folder cannot be moved while it is open.');
   }
   // A move that cannot be made is refused before any server is troubled.
-  await planEdit(answer, [operation]);
+  await planEdit(result, [operation]);
 
   const files = await filesUnder(from);
   const sources = byFamily(
@@ -49,32 +46,30 @@ export async function planMove(
   let importers: string[] = [];
   for (const [family, own] of sources) {
     if (!family.syntax.prose) continue;
-    await languages.catchUp(answer, family);
-    const found = await importersOf(answer, family, own, move);
+    await languages.catchUp(result, family);
+    const found = await importersOf(result, family, own, move);
     importers = importers.concat(found);
     const concerned = [...own, ...found].filter(family.isSource);
     if (concerned.length === 0) continue;
-    await languages.ready(
-      answer,
-      await languages.loadCurrent(answer, vscode.Uri.file(concerned[0]!)),
-    );
+    const sample = await languages.loadCurrent(result, vscode.Uri.file(concerned[0]!));
+    await languages.ready(result, sample);
     if (family === TYPESCRIPT && isTypeScriptLanguage('typescript')) {
-      entries = entries.concat(await typeScriptEdits(answer, languages, concerned, move));
+      entries = entries.concat(await typeScriptEdits(result, languages, concerned, move));
     }
   }
-  const edits = await answer.wait(editsBeforeRename(operation.from, operation.to));
+  const edits = await result.wait(editsBeforeRename(operation.from, operation.to));
   // An extension may make the same edits as TypeScript, for a language that embeds it.
   const done = new Set(entries.map(({ uri }) => `${uri}`));
   const others = edits
     .flatMap(entriesOf)
     .filter((it) => !isTextEntry(it) || !done.has(`${it.uri}`));
 
-  const changes = await planEdit(answer, [...entries, ...others, operation]);
+  const changes = await planEdit(result, [...entries, ...others, operation]);
   const edited = new Set(changes.changes.map(({ origin }) => origin));
   const left = importers.filter((file) => !edited.has(file));
   if (left.length > 0) {
-    const names = named(left.map((file) => answer.call.displayPath(moved(file, from, to))));
-    answer.note(
+    const names = result.names(left.map((file) => moved(file, from, to)));
+    result.caveat(
       'incomplete',
       `no language server updated ${names}, which may import what moved. Look there`,
     );
@@ -84,7 +79,7 @@ export async function planMove(
 
 /** By the text alone: the files outside what moves whose imports name something in it. */
 async function importersOf(
-  answer: Answer,
+  result: ResultBuilder,
   family: Family,
   files: readonly string[],
   { from, to }: Move,
@@ -94,25 +89,22 @@ async function importersOf(
     (file) => path.dirname(moved(file, from, to)) === path.dirname(file),
   );
   if (sharesFolder && isStaying) return [];
-  const folders = foldersAround(from, answer.call.folders);
+  const folders = foldersAround(from, result.call.folders);
+  const names = files.map((file) => path.parse(file).name);
   const found = imports
-    ? (await importGraphOf(answer, family, folders)).importersOf(files)
-    : await filesMentioning(
-        answer,
-        files.map((file) => path.parse(file).name),
-        {
-          folders,
-          extensions: family.extensions,
-          isWhole: true,
-        },
-      );
+    ? (await importGraphOf(result, family, folders)).importersOf(files)
+    : await filesMentioning(result, names, {
+        folders,
+        extensions: family.extensions,
+        isWhole: true,
+      });
   const isForeign = inOtherCheckout(from);
   return found.filter((file) => !isUnder(file, from) && !isForeign(file));
 }
 
 /** TypeScript edits only the projects that it has loaded, and loading a file brings its project. */
 async function typeScriptEdits(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
   { from, to }: Move,
@@ -122,13 +114,13 @@ async function typeScriptEdits(
   do {
     const isRead = await inBatches(
       rest,
-      50,
-      async (file) => !languages.freshness.mayBeUnheard(file) && isInLoadedProject(answer, file),
+      AT_ONCE.cheapQuestions,
+      async (file) => !languages.freshness.mayBeUnnoticed(file) && isInLoadedProject(result, file),
     );
     rest = rest.filter((_, index) => !isRead[index]);
-    await languages.introduce(answer, rest.slice(0, FILES_AT_ONCE));
-    rest = rest.slice(FILES_AT_ONCE);
-    for (const edits of await editsForMove(answer, from, to)) {
+    await languages.introduce(result, rest.slice(0, LOADS_AT_ONCE));
+    rest = rest.slice(LOADS_AT_ONCE);
+    for (const edits of await editsForMove(result, from, to)) {
       if (edits[0]) byFile.set(`${edits[0].uri}`, edits);
     }
   } while (rest.length > 0);

@@ -1,27 +1,25 @@
 import type { Call, CallContext, FileEdit, Preparation } from '@vscode-mcp/api';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { Answer } from '../answer';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
 import type { ChangeSet } from '../files/change-set';
+import { ResultBuilder } from '../result-builder';
 import { compareText } from '../text/listing';
-import { decode } from '../workspace/documents';
-
-const FILES_AT_ONCE = 16;
+import { textIn } from '../workspace/documents';
 
 /** For each plan, the diff that the person was last shown. */
 const shown = new WeakMap<Preparation, readonly FileEdit[]>();
 
 /** Adds to a plan the means to show its edit before it is approved. */
-export function withPreview<Plan extends Preparation>(
-  plan: Plan,
+export function withPreview<Prepared extends Preparation>(
+  plan: Prepared,
   context: CallContext,
-  work: (answer: Answer) => Promise<ChangeSet | undefined>,
-): Plan {
+  work: (result: ResultBuilder) => Promise<ChangeSet | undefined>,
+): Prepared {
   const preview = async (): Promise<FileEdit[]> => {
     // Working an edit out needs no more of a call than this.
     const call = { ...context, progress: () => undefined } as unknown as Call;
-    const changes = await work(new Answer(call));
+    const changes = await work(new ResultBuilder(call));
     const edits = changes ? await textsOf(changes) : [];
     shown.set(plan, edits);
     return edits;
@@ -39,11 +37,9 @@ export function requireAsShown({ plan }: Call, edits: readonly FileEdit[]): void
 
 /** The change as texts, for a diff. A moved file is gone from one path and new at another. */
 export async function textsOf({ changes, moves }: ChangeSet): Promise<FileEdit[]> {
-  const edits = await inBatches(changes, FILES_AT_ONCE, async ({ file, origin, before, after }) => {
+  const edits = await inBatches(changes, AT_ONCE.reads, async ({ file, origin, before, after }) => {
     const uri = vscode.Uri.file(origin);
-    const [old, now] = await Promise.all(
-      [before, after].map(async (bytes) => bytes && (await decode(uri, bytes)).text),
-    );
+    const [old, now] = [await textIn(uri, before), await textIn(uri, after)];
     if (file === origin || !before) return [{ path: file, before: old, after: now }];
     return [
       { path: origin, before: old },

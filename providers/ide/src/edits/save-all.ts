@@ -1,15 +1,14 @@
 import type { Tool } from '@vscode-mcp/api';
+import { unsavedDocuments, unsavedFiles, type SavableDocument } from '@vscode-mcp/editor-kit';
 import { counted, defineTool, errorResult } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { Answer } from '../answer';
+import { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 
-type Savable = vscode.TextDocument | vscode.NotebookDocument;
-
 export function saveAllTool(history: History): Tool {
   /** The editor itself misses a change on disk that keeps the file's size. */
-  function isOvertaken(document: Savable): boolean {
+  function isOvertaken(document: SavableDocument): boolean {
     const editedFrom = 'fileName' in document && history.of(document).editedFrom;
     const stamp = stampOf(document.uri.fsPath);
     return Boolean(editedFrom && stamp && stamp !== editedFrom);
@@ -28,24 +27,24 @@ export function saveAllTool(history: History): Tool {
       };
     },
     async run(_input, call) {
-      const answer = new Answer(call);
+      const result = new ResultBuilder(call);
       const documents = unsavedFiles();
       await call.confirmWrites(documents.map(({ uri }) => uri.fsPath));
       const saved: string[] = [];
       const failures: string[] = [];
       for (const document of documents.filter(({ isDirty }) => isDirty)) {
-        const name = answer.path(document.uri);
+        const name = result.path(document.uri);
         if (isOvertaken(document)) {
           failures.push(
             `Not saved: ${name} changed on disk after the unsaved edits began. The person must choose.`,
           );
-        } else if (await answer.wait(save(document))) {
+        } else if (await result.wait(save(document))) {
           saved.push(name);
         } else {
           failures.push(`Not saved: the editor could not write ${name}.`);
         }
       }
-      const untitled = unsaved().filter(({ isUntitled }) => isUntitled);
+      const untitled = unsavedDocuments().filter(({ isUntitled }) => isUntitled);
       const text = [
         ...(saved.length > 0 ? [`Saved ${counted(saved.length, 'file')}:`, ...saved] : []),
         ...(saved.length + failures.length === 0 ? ['Nothing to save'] : []),
@@ -57,19 +56,10 @@ export function saveAllTool(history: History): Tool {
   });
 }
 
-function unsaved(): Savable[] {
-  const { textDocuments, notebookDocuments } = vscode.workspace;
-  return [...textDocuments, ...notebookDocuments].filter(({ isDirty }) => isDirty);
-}
-
-function unsavedFiles(): Savable[] {
-  return unsaved().filter(({ uri }) => uri.scheme === 'file');
-}
-
 /** The editor's own answer is no where the person has typed again since the write. */
-async function save(document: Savable): Promise<boolean> {
+async function save(document: SavableDocument): Promise<boolean> {
   let wasWritten = false;
-  const note = (saved: Savable): unknown => (wasWritten ||= saved === document);
+  const note = (saved: SavableDocument): unknown => (wasWritten ||= saved === document);
   const { onDidSaveTextDocument, onDidSaveNotebookDocument } = vscode.workspace;
   const listeners = vscode.Disposable.from(
     onDidSaveTextDocument(note),

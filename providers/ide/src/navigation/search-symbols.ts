@@ -1,29 +1,28 @@
 import { counted, Deadline } from '@vscode-mcp/kit';
 import type * as vscode from 'vscode';
-import type { Answer } from '../answer';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
+import { DELAY_MS } from '../delays';
+import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { hasBuiltInServer } from '../languages/extensions';
 import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
+import type { ResultBuilder } from '../result-builder';
 import { filesMentioning, listFiles } from '../search/workspace-search';
-import { compareText, named, oneLine } from '../text/listing';
+import { partsOf } from '../symbols/outline';
+import { kindName, listPlaces } from '../symbols/places';
+import { compareText, oneLine } from '../text/listing';
 import { inOtherCheckout } from '../workspace/checkouts';
-import { partsOf } from './outline';
-import { kindName, listPlaces } from './places';
 
 /** The numbers of results at which TypeScript, and clangd and gopls, stop. */
 const PROVIDER_LIMITS = [256, 100];
-/** The editor keeps 50 documents loaded for extensions. */
-const FILES_AT_ONCE = 20;
-const TIMEOUT_MS = 25_000;
 
 export async function searchSymbols(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   query: string,
 ): Promise<string> {
-  const folders = answer.call.projectFolders;
+  const folders = result.call.projectFolders;
   const isForeign = inOtherCheckout(folders[0] ?? '');
   const name = partsOf(query).at(-1)!;
   const isIndexed = (file: string): boolean => {
@@ -38,16 +37,16 @@ export async function searchSymbols(
     );
     return files.filter((file) => wanted.has(endingOf(file)) && !isForeign(file));
   };
-  const mentions = ofIndexed(await filesMentioning(answer, [name], { folders, isWhole: false }));
+  const mentions = ofIndexed(await filesMentioning(result, [name], { folders, isWhole: false }));
   // Servers match loosely, so a query that occurs nowhere can still have results.
-  const files = mentions.length > 0 ? mentions : ofIndexed(await listFiles(answer, { folders }));
-  const isServed = await startServers(answer, languages, files);
+  const files = mentions.length > 0 ? mentions : ofIndexed(await listFiles(result, { folders }));
+  const isServed = await startServers(result, languages, files);
 
   const symbols = new Map<string, vscode.SymbolInformation>();
   let isCut = false;
   const ask = async (): Promise<void> => {
     const command = 'vscode.executeWorkspaceSymbolProvider';
-    const found = (await answer.ask<vscode.SymbolInformation[]>(command, query)) ?? [];
+    const found = (await result.ask<vscode.SymbolInformation[]>(command, query)) ?? [];
     isCut ||= found.length >= PROVIDER_LIMITS[0]! || PROVIDER_LIMITS.includes(found.length);
     for (const symbol of found) {
       const { uri, range } = symbol.location;
@@ -57,37 +56,29 @@ export async function searchSymbols(
   await ask();
 
   // A server that is still indexing, or has not loaded a project, knows the files that are loaded.
-  const deadline = new Deadline(TIMEOUT_MS);
+  const deadline = new Deadline(DELAY_MS.symbolSearch);
   const isFound = (): boolean =>
     [...symbols.values()].some((it) =>
       partsOf(it.name).at(-1)!.toLowerCase().includes(name.toLowerCase()),
     );
-  let unread = await notKnownToBeRead(answer, mentions, isFound());
+  let unread = await notKnownToBeRead(result, mentions, isFound());
   while (unread.length > 0 && !isCut && !deadline.isOver) {
-    await languages.introduce(answer, unread.slice(0, FILES_AT_ONCE));
+    await languages.introduce(result, unread.slice(0, LOADS_AT_ONCE));
     await ask();
-    unread = await notKnownToBeRead(answer, unread.slice(FILES_AT_ONCE), isFound());
+    unread = await notKnownToBeRead(result, unread.slice(LOADS_AT_ONCE), isFound());
   }
   if (isCut) {
-    answer.note('incomplete', 'a language server may have stopped early. Give a longer query');
+    result.caveat('incomplete', 'a language server may have stopped early. Give a longer query');
   } else if (unread.length > 0) {
-    const names = named(unread.map(answer.call.displayPath));
-    answer.note(
-      'incomplete',
-      `there was no time for ${counted(unread.length, 'file')}: ${names}. Try find_in_files`,
-    );
+    const files = `${counted(unread.length, 'file')}: ${result.names(unread)}`;
+    result.caveat('incomplete', `there was no time for ${files}. Try find_in_files`);
   }
 
   const rank = (symbol: vscode.SymbolInformation): number => {
     const [bare, wanted] = [partsOf(symbol.name).at(-1)!, name.toLowerCase()];
     const lower = bare.toLowerCase();
-    return [
-      symbol.name === query,
-      bare === name,
-      lower === wanted,
-      lower.includes(wanted),
-      true,
-    ].indexOf(true);
+    const fits = [symbol.name === query, bare === name, lower === wanted, lower.includes(wanted)];
+    return [...fits, true].indexOf(true);
   };
   const places = [...symbols.values()]
     .sort((a, b) => rank(a) - rank(b) || compareText(a.location.uri.path, b.location.uri.path))
@@ -97,16 +88,16 @@ export async function searchSymbols(
       name: partsOf(name).at(-1),
       label: `${kindName(kind)} ${oneLine(name)}${containerName ? ` in ${oneLine(containerName)}` : ''}`,
     }));
-  const list = await listPlaces(answer, places, 'symbol');
+  const list = await listPlaces(result, places, 'symbol');
   if (list) return list;
-  if (isServed) return answer.text(`No symbols match "${query}"`);
-  answer.doubt('not analysed', 'no extension is known to index the files. Try find_in_files');
-  return answer.text('');
+  if (isServed) return result.text(`No symbols match "${query}"`);
+  result.blocker('not analysed', 'no extension is known to index the files. Try find_in_files');
+  return result.text('');
 }
 
 /** Opens one file of each language. Resolves to whether any server answers. */
 async function startServers(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
 ): Promise<boolean> {
@@ -114,9 +105,9 @@ async function startServers(
   const samples = new Map([...byEnding.values()].map((file) => [indexedLanguage(file), file]));
   const answers = await Promise.all(
     [...samples].map(async ([languageId, file]) => {
-      const isReady = await languages.ready(answer, await languages.load(answer, file));
+      const isReady = await languages.ready(result, await languages.load(result, file));
       if (!isReady)
-        answer.note('incomplete', `no ${languageId} language server answers. Try find_in_files`);
+        result.caveat('incomplete', `no ${languageId} language server answers. Try find_in_files`);
       return isReady;
     }),
   );
@@ -125,13 +116,13 @@ async function startServers(
 
 /** TypeScript can be asked. Another server's index is trusted once it has the name. */
 async function notKnownToBeRead(
-  answer: Answer,
+  result: ResultBuilder,
   files: readonly string[],
   isFound: boolean,
 ): Promise<string[]> {
   const canAsk = isTypeScriptLanguage('typescript');
-  const isRead = await inBatches(files, 50, async (file) =>
-    canAsk && TYPESCRIPT.isSource(file) ? isInLoadedProject(answer, file) : isFound,
+  const isRead = await inBatches(files, AT_ONCE.cheapQuestions, async (file) =>
+    canAsk && TYPESCRIPT.isSource(file) ? isInLoadedProject(result, file) : isFound,
   );
   return files.filter((_, index) => !isRead[index]);
 }

@@ -1,9 +1,8 @@
 import { childEnvironment, errorCode, programPath } from '@vscode-mcp/kit';
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { DELAY_MS } from '../delays';
 
-export interface Run {
+export interface RipgrepRun {
   readonly program: string;
   readonly args: readonly string[];
   readonly folder: string;
@@ -13,25 +12,15 @@ export interface Run {
   onRecord(record: string): boolean;
 }
 
-export const LIMITS = { timeoutMs: 30_000, recordLength: 4_000_000 };
+export const LIMITS = { timeoutMs: DELAY_MS.program, recordLength: 4_000_000 };
 
 const MAX_STDERR = 4000;
-
-/** The editor's own copy, wherever its version keeps it; failing that, the one on the PATH. */
-export function findRipgrep(appRoot: string): string {
-  const name = process.platform === 'win32' ? 'rg.exe' : 'rg';
-  const folders = ['ripgrep/bin', `ripgrep-universal/bin/${process.platform}-${process.arch}`];
-  const candidates = ['node_modules', 'node_modules.asar.unpacked'].flatMap((modules) =>
-    folders.map((folder) => path.join(appRoot, modules, '@vscode', folder, name)),
-  );
-  return candidates.find(existsSync) ?? name;
-}
 
 /**
  * Resolves to the reasons, if any, why some matches may be missing.
  * @throws If ripgrep rejects the pattern, or cannot run.
  */
-export function runRipgrep(run: Run, limits = LIMITS): Promise<string[]> {
+export function runRipgrep(run: RipgrepRun, limits = LIMITS): Promise<string[]> {
   const { program, args, folder, separator, signal } = run;
   // With --no-messages it is silent about unreadable files, so what it does say is fatal.
   const child = spawn(programPath(program), ['--no-messages', '--no-ignore-messages', ...args], {

@@ -1,11 +1,10 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
+import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
+import { counted, defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import path from 'node:path';
-import { Answer } from '../answer';
-import { compareText, named } from '../text/listing';
-import { loadedDocuments } from '../workspace/documents';
-import type { Typing } from '../workspace/typing';
+import { ResultBuilder } from '../result-builder';
+import { compareText } from '../text/listing';
 import { parseMatches, type Match } from './matches';
 import { showPanel } from './panel';
 import { pathFilter, pathsNamedIn, queryArguments } from './patterns';
@@ -62,39 +61,33 @@ export const searchTool = (typing: Typing): Tool =>
     }),
     async run(input, call) {
       if (call.folders.length === 0) throw new Error('This window has no folder to search.');
-      const answer = new Answer(call);
-      const matches = await findMatches(answer, input);
-      if (showsPanel(input)) await showPanel(answer, typing, input);
+      const result = new ResultBuilder(call);
+      const matches = await findMatches(result, input);
+      if (showsPanel(input)) await showPanel(result, typing, input);
 
       if (matches.length > MAX_MATCHES) {
-        answer.note(
+        result.caveat(
           'incomplete',
           `stopped after ${MAX_MATCHES} lines. Narrow the query, or give include`,
         );
       }
-      const unsaved = loadedDocuments()
-        .filter(
-          ({ isDirty, fileName }) => isDirty && call.folders.some((top) => isInside(fileName, top)),
-        )
-        .map(({ uri }) => answer.path(uri));
+      const unsaved = unsavedFiles(call.folders);
       if (unsaved.length > 0) {
-        answer.note(
-          'may be stale',
-          `searched ${named(unsaved)} as on disk, without the unsaved edits`,
-        );
+        const names = result.names(unsaved);
+        result.caveat('may be stale', `searched ${names} as on disk, without the unsaved edits`);
       }
       const lines = matches
         .slice(0, MAX_MATCHES)
         .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
         .map(({ file, line, column, text }) => `${file}:${line}:${column} ${text}`);
-      if (lines.length > 0) return answer.list(lines, 'line');
-      answer.remark(await whatWasLeftOut(answer, input));
-      return answer.text('No matches');
+      if (lines.length > 0) return result.list(lines, counted(lines.length, 'line'));
+      result.remark(await whatWasLeftOut(result, input));
+      return result.text('No matches');
     },
   });
 
-async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
-  const { call } = answer;
+async function findMatches(result: ResultBuilder, input: FindInput): Promise<Match[]> {
+  const { call } = result;
   const query = queryArguments(input.query, input.is_regex ?? false, input.case_sensitive ?? false);
   const matches = new Map<string, Match>();
   const files = new Set<string>();
@@ -115,16 +108,16 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
       return matches.size <= MAX_MATCHES;
     };
     const run = { args: ['--json', ...query], separator: '\n', onRecord } as const;
-    await searchFolder(answer, folder, run, paths && { paths, ignores: false }).catch(
+    await searchFolder(result, folder, run, paths && { paths, ignores: false }).catch(
       explainBadPattern,
     );
   };
 
   for (const folder of call.projectFolders) {
-    await search(folder, fileFilter(answer, folder, input));
-    const ignored = await namedButIgnored(answer, folder, input);
+    await search(folder, fileFilter(result, folder, input));
+    const ignored = await namedButIgnored(result, folder, input);
     if (ignored.length > 0)
-      await search(folder, fileFilter(answer, folder, { exclude: input.exclude }), ignored);
+      await search(folder, fileFilter(result, folder, { exclude: input.exclude }), ignored);
   }
   // A link can lead the search out of the workspace.
   await call.confirmReads([...files]);
@@ -133,22 +126,22 @@ async function findMatches(answer: Answer, input: FindInput): Promise<Match[]> {
 
 /** The paths that `include` spells out, and that a search of the folder does not reach. */
 async function namedButIgnored(
-  answer: Answer,
+  result: ResultBuilder,
   folder: string,
   { include }: FindInput,
 ): Promise<string[]> {
   const paths = pathsNamedIn(include ?? '', folder);
   if (paths.length === 0) return [];
-  const seen = await listFiles(answer, { folders: [folder] });
+  const seen = await listFiles(result, { folders: [folder] });
   return paths.filter((top) => !seen.some((file) => isInside(file, top)));
 }
 
-async function whatWasLeftOut(answer: Answer, input: FindInput): Promise<string> {
+async function whatWasLeftOut(result: ResultBuilder, input: FindInput): Promise<string> {
   const counts = await Promise.all(
-    answer.call.projectFolders.map(async (folder) => {
-      const files = await listFiles(answer, { folders: [folder] });
-      const extra = await namedButIgnored(answer, folder, input);
-      return files.some(fileFilter(answer, folder, input)) || extra.length > 0;
+    result.call.projectFolders.map(async (folder) => {
+      const files = await listFiles(result, { folders: [folder] });
+      const extra = await namedButIgnored(result, folder, input);
+      return files.some(fileFilter(result, folder, input)) || extra.length > 0;
     }),
   );
   const unseen =
@@ -160,7 +153,7 @@ async function whatWasLeftOut(answer: Answer, input: FindInput): Promise<string>
 
 /** The globs are applied here because, given to ripgrep, `include` would overrule the ignore files. */
 function fileFilter(
-  { call }: Answer,
+  { call }: ResultBuilder,
   folder: string,
   { include, exclude }: Pick<FindInput, 'include' | 'exclude'>,
 ): (file: string) => boolean {
@@ -177,7 +170,7 @@ function fileFilter(
     const isWanted =
       names.some(isIncluded) &&
       !names.some(isExcluded) &&
-      // Even the news of a match would give a secret away, letter by letter.
+      // Even the fact of a match would give a secret away, letter by letter.
       (!call.isPrivate(file) || call.plan.reads!.includes(file)) &&
       !rules.some((rule) => rule.matches(names[0]!) && rule.hasSibling(file));
     last = { file, isWanted };

@@ -1,12 +1,13 @@
+import { counted } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
-import { inBatches } from '../batches';
+import { AT_ONCE, inBatches } from '../batches';
+import type { ResultBuilder } from '../result-builder';
 import { compareText, excerpt } from '../text/listing';
 import { comparePositions, occurrences, printPosition, type Position } from '../text/positions';
 import { readLines } from '../workspace/documents';
 import { notePointedAt } from '../workspace/pointed-files';
 
-export interface Place {
+export interface FilePosition {
   readonly uri: vscode.Uri;
   readonly position: Position;
   readonly end?: Position;
@@ -16,29 +17,29 @@ export interface Place {
   readonly name?: string;
 }
 
+type Target = vscode.Location | vscode.LocationLink;
+
 /** More than a result of the default size has room for. */
 const MAX_PLACES = 5000;
-const FILES_READ_AT_ONCE = 16;
 
 export async function findPlaces(
-  answer: Answer,
-  command: string,
-  uri: vscode.Uri,
-  at: Position,
-): Promise<Place[]> {
-  const found = await answer.ask<(vscode.Location | vscode.LocationLink)[]>(
-    command,
-    uri,
-    toEditor(at),
-  );
-  return (found ?? []).map(placeOf);
+  result: ResultBuilder,
+  kind: 'Definition' | 'Declaration' | 'TypeDefinition' | 'Implementation' | 'Reference',
+  { uri, position }: FilePosition,
+): Promise<FilePosition[]> {
+  const command = `vscode.execute${kind}Provider`;
+  return ((await result.ask<Target[]>(command, uri, toEditor(position))) ?? []).map(placeOf);
+}
+
+export function keyOf({ uri, position: { line, character } }: FilePosition): string {
+  return `${uri} ${line} ${character}`;
 }
 
 export function toEditor({ line, character }: Position): vscode.Position {
   return new vscode.Position(line, character);
 }
 
-function placeOf(target: vscode.Location | vscode.LocationLink): Place {
+function placeOf(target: Target): FilePosition {
   const [uri, { start, end }] =
     'targetUri' in target
       ? [target.targetUri, target.targetSelectionRange ?? target.targetRange]
@@ -50,7 +51,7 @@ export function kindName(kind: vscode.SymbolKind): string {
   return (vscode.SymbolKind[kind] ?? 'symbol').replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }
 
-export function inFileOrder(places: readonly Place[]): Place[] {
+export function inFileOrder(places: readonly FilePosition[]): FilePosition[] {
   return [...places].sort(
     (a, b) => compareText(a.uri.path, b.uri.path) || comparePositions(a.position, b.position),
   );
@@ -58,19 +59,17 @@ export function inFileOrder(places: readonly Place[]): Place[] {
 
 /** One line for each distinct place, `<path>:<line>:<column>` and its source line or label. */
 export async function listPlaces(
-  answer: Answer,
-  places: readonly Place[],
+  result: ResultBuilder,
+  places: readonly FilePosition[],
   noun: string,
 ): Promise<string | undefined> {
   const wanted = places.slice(0, MAX_PLACES);
-  const uris = [...new Map(wanted.map(({ uri }) => [uri.toString(), uri]))];
-  for (const [, uri] of uris) if (uri.scheme === 'file') notePointedAt(uri.fsPath);
+  const uris = [...new Map(wanted.map(({ uri }) => [`${uri}`, uri])).values()];
+  for (const uri of uris) if (uri.scheme === 'file') notePointedAt(uri.fsPath);
   const files = new Map(
-    await inBatches(uris, FILES_READ_AT_ONCE, async ([key, uri]) => {
-      return [
-        key,
-        { path: answer.path(uri), lines: await readLines(uri), isPrivate: answer.isPrivate(uri) },
-      ] as const;
+    await inBatches(uris, AT_ONCE.reads, async (uri) => {
+      const [path, isPrivate] = [result.path(uri), result.isPrivate(uri)];
+      return [`${uri}`, { path, isPrivate, lines: await readLines(uri) }] as const;
     }),
   );
   const printed = new Set(
@@ -86,5 +85,6 @@ export async function listPlaces(
     }),
   );
   if (printed.size === 0) return undefined;
-  return answer.list([...printed], noun, printed.size + places.length - wanted.length);
+  const total = printed.size + places.length - wanted.length;
+  return result.list([...printed], counted(total, noun), total);
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Answer } from '../answer';
 import type { PositionInput } from '../inputs';
 import type { Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
 import { excerpt } from '../text/listing';
 import { lineAt, occurrences, positionAt, printPosition, type Position } from '../text/positions';
 import { linesOf } from '../workspace/documents';
@@ -12,7 +12,7 @@ import {
   type OutlineEntry,
   type ProvidedSymbol,
 } from './outline';
-import { findPlaces, toEditor } from './places';
+import { findPlaces, keyOf, toEditor } from './places';
 
 const MAX_CANDIDATES = 50;
 
@@ -23,16 +23,16 @@ class Unclear extends Error {}
 const located = new WeakMap<vscode.TextDocument, { key: string; position: Position }>();
 
 export async function outlineOf(
-  answer: Answer,
+  result: ResultBuilder,
   { uri }: { readonly uri: vscode.Uri },
 ): Promise<OutlineEntry[]> {
-  const symbols = await answer.ask<ProvidedSymbol[]>('vscode.executeDocumentSymbolProvider', uri);
+  const symbols = await result.ask<ProvidedSymbol[]>('vscode.executeDocumentSymbolProvider', uri);
   return flattenOutline(symbols ?? []);
 }
 
 /** @throws If the arguments name no place in the document, or several. */
 export async function locate(
-  answer: Answer,
+  result: ResultBuilder,
   languages: Languages,
   document: vscode.TextDocument,
   { line, column, symbol }: PositionInput,
@@ -49,28 +49,27 @@ export async function locate(
   }
   const key = `${document.version} ${line} ${symbol}`;
   if (located.get(document)?.key !== key) {
-    const find = (): Promise<Position> => findSymbol(answer, document, symbol, line);
+    const find = (): Promise<Position> => findSymbol(result, document, symbol, line);
     // Without a server, no two occurrences can be told to be the same.
     const position = await find().catch(async (error: unknown) => {
       if (!(error instanceof Unclear)) throw error;
-      if (await languages.ready(answer, document)) return find();
+      if (await languages.ready(result, document)) return find();
       throw languages.noServer(document);
     });
     located.set(document, { key, position });
-    return toEditor(position);
   }
   return toEditor(located.get(document)!.position);
 }
 
 async function findSymbol(
-  answer: Answer,
+  result: ResultBuilder,
   document: vscode.TextDocument,
   symbol: string,
   line: number | undefined,
 ): Promise<Position> {
   const lines = linesOf(document);
   if (line !== undefined) lineAt(lines, line);
-  const declared = declarationsOf(symbol, await outlineOf(answer, document), lines);
+  const declared = declarationsOf(symbol, await outlineOf(result, document), lines);
   const isOnLine = (position: Position): boolean =>
     line === undefined || position.line === line - 1;
   // In `shape.area`, it is `area` that is meant.
@@ -89,7 +88,7 @@ async function findSymbol(
     around.map(({ position }) => position),
   ].find((positions) => positions.length > 0);
 
-  const path = answer.path(document.uri);
+  const path = result.path(document.uri);
   if (!candidates) {
     const elsewhere = [...new Set(written.map((position) => position.line + 1))].slice(0, 20);
     const Failure = lastName > 0 && elsewhere.length === 0 ? Unclear : Error;
@@ -99,7 +98,7 @@ async function findSymbol(
         : `"${symbol}" does not occur in ${path}. get_document_symbols lists its names, and search_symbols looks in other files.`,
     );
   }
-  const distinct = await oneForEachMeaning(answer, document, candidates.slice(0, MAX_CANDIDATES));
+  const distinct = await oneForEachMeaning(result, document, candidates.slice(0, MAX_CANDIDATES));
   if (distinct.length === 1) return distinct[0]!;
   const choices = distinct.map(
     (each) => `${path}:${printPosition(lines, each)} ${excerpt(lines[each.line]!, each.character)}`,
@@ -111,23 +110,17 @@ async function findSymbol(
 
 /** Overloads and repeated uses lead to one definition; a mention in a comment leads to none. */
 async function oneForEachMeaning(
-  answer: Answer,
+  result: ResultBuilder,
   { uri }: vscode.TextDocument,
   candidates: Position[],
 ): Promise<Position[]> {
   if (candidates.length === 1) return candidates;
   const definitions = await Promise.all(
-    candidates.map(async (position) => {
-      const command = 'vscode.executeDefinitionProvider';
-      const places = await findPlaces(answer, command, uri, position);
-      return places.map(
-        (place) => `${place.uri} ${place.position.line} ${place.position.character}`,
-      );
-    }),
+    candidates.map((position) => findPlaces(result, 'Definition', { uri, position })),
   );
   const seen = new Set<string>();
   const distinct = candidates.filter((_, index) => {
-    const keys = definitions[index]!;
+    const keys = definitions[index]!.map(keyOf);
     const isNew = keys.length > 0 && !keys.some((key) => seen.has(key));
     for (const key of keys) seen.add(key);
     return isNew;
