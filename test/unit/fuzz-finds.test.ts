@@ -5,7 +5,7 @@ import { toml } from '../../core/src/connect/toml-format';
 import { callerOf, newSessionId } from '../../core/src/endpoint/session';
 import { requestIdIn } from '../../core/src/mcp/stdio';
 import { readLine } from '../../core/src/rules/shell-line';
-import { parseLaunchFile } from '../../providers/debug/src/launch/launch-file';
+import { parseSettingsFile } from '../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';
 import { Variables } from '../../providers/external-mcp/src/config/variables';
@@ -114,6 +114,6 @@ describe('found by fuzzing', () => {
   it('a file that is nested too deeply is called so', () => {
     const text = '{"a":'.repeat(50_000);
     assert.throws(() => parseConfigFile(Buffer.from(text)), /nested too deeply/);
-    assert.match(parseLaunchFile(text).problem, /nested too deeply/);
+    assert.match(parseSettingsFile(text).problem, /nested too deeply/);
   });
 });

@@ -2,22 +2,22 @@ import * as vscode from 'vscode';
 import { Breakpoints } from './breakpoints/breakpoints';
 import { keepQuiet } from './person/quiet-stops';
 import { StatusItems } from './person/status-items';
-import { UnsavedFiles } from './person/unsaved';
+import { SaveGuard } from './person/unsaved';
 import { followAssignments } from './person/variables-pane';
-import { Runs } from './session/runs';
+import { DebugRuns } from './session/runs';
 import { Tasks } from './tasks/tasks';
 
 /** What this window knows about debugging, whoever started it. */
 export class Debugging {
-  readonly runs = new Runs();
+  readonly runs = new DebugRuns();
   readonly breakpoints: Breakpoints;
-  readonly unsaved: UnsavedFiles;
+  readonly saveGuard: SaveGuard;
   readonly tasks: Tasks;
 
   constructor(context: vscode.ExtensionContext) {
     this.breakpoints = new Breakpoints(context.workspaceState, this.runs);
-    this.unsaved = new UnsavedFiles(context.globalState);
-    this.tasks = new Tasks(this.unsaved);
+    this.saveGuard = new SaveGuard(context.globalState);
+    this.tasks = new Tasks(this.saveGuard);
     context.subscriptions.push(
       this.runs,
       new StatusItems(this.runs, this.breakpoints),

@@ -7,10 +7,10 @@ import { otherSessions } from './report/state';
 import { isPlainExit, reportStop } from './report/stop';
 import { lines } from './report/text';
 import type { Stop } from './session/pauses';
-import type { Paused, Run } from './session/run';
+import type { RunStop, DebugRun } from './session/run';
 
-export interface Waiting {
-  readonly runs: readonly Run[];
+export interface StopWait {
+  readonly runs: readonly DebugRun[];
   /** Which stops end the wait. */
   readonly accepts: (stop: Stop) => boolean;
   readonly deadline: Deadline;
@@ -22,20 +22,21 @@ export interface Waiting {
  * Waits for a stop or for the end of all these sessions, and tells all that the agent needs next.
  * @throws If a debugger could not start.
  */
-export async function awaitOutcome(
+export async function awaitStopOrEnd(
   debugging: Debugging,
-  waiting: Waiting,
+  waiting: StopWait,
   call: Call,
 ): Promise<string> {
   const { runs, accepts, deadline } = waiting;
-  const nextStop = (): Paused | undefined =>
+  const nextStop = (): RunStop | undefined =>
     runs.flatMap((run) => run.paused).find(({ stop }) => accepts(stop));
-  const unstarted = (): Run | undefined => runs.find(({ root }) => root.failure && !root.started);
+  const unstarted = (): DebugRun | undefined =>
+    runs.find(({ root }) => root.failure && !root.started);
   const isOver = (): boolean => runs.every((run) => run.ended);
 
   for (;;) {
-    const hasNews = (): unknown => nextStop() ?? unstarted() ?? isOver();
-    await debugging.runs.until(hasNews, deadline.left, call.signal);
+    const hasChanged = (): unknown => nextStop() ?? unstarted() ?? isOver();
+    await debugging.runs.until(hasChanged, deadline.left, call.signal);
     const failed = unstarted();
     if (failed) throw startFailure(debugging, failed, call);
     const paused = nextStop();
@@ -69,15 +70,17 @@ export async function awaitOutcome(
       ? reportEnd(run, debugging.breakpoints.list(), call)
       : stillRunning(debugging, run, waiting, call),
   );
-  const verdicts = await Promise.all(runs.map(async (run) => run.ended && run.verdict?.(call)));
+  const testReports = await Promise.all(
+    runs.map(async (run) => run.ended && run.testReport?.(call)),
+  );
   return lines(
-    ...verdicts,
+    ...testReports,
     ...reports,
     runs.length === 1 && otherSessions(debugging.runs, call.client, runs[0]!, runs[0]!.root),
   );
 }
 
-export function startFailure({ runs }: Debugging, run: Run, call: Call): Error {
+export function startFailure({ runs }: Debugging, run: DebugRun, call: Call): Error {
   run.endReported = true;
   return new Error(
     lines(
@@ -88,7 +91,7 @@ export function startFailure({ runs }: Debugging, run: Run, call: Call): Error {
   );
 }
 
-function stillRunning(debugging: Debugging, run: Run, waiting: Waiting, call: Call): string {
+function stillRunning(debugging: Debugging, run: DebugRun, waiting: StopWait, call: Call): string {
   const advice = run.root.started
     ? (waiting.advice ?? 'Use debug_control to wait or pause, or debug_stop.')
     : 'The debugger is still starting it. Use debug_control to wait, or debug_stop.';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import {
-  lookUp,
-  parseLaunchFile,
+  findLaunch,
+  parseSettingsFile,
   sectionsOf,
 } from '../../../providers/debug/src/launch/launch-file';
 import { parseConfigFile } from '../../../providers/external-mcp/src/config/config-file';
@@ -57,9 +57,13 @@ export default {
   'meets any launch file with a result or an error of its own': fc.property(
     fc.oneof(damaged(fc.constant(LAUNCH)), brackets),
     (text) => {
-      const source = { label: 'f', folderName: 'f', ...sectionsOf(parseLaunchFile(text).content) };
+      const source = {
+        label: 'f',
+        folderName: 'f',
+        ...sectionsOf(parseSettingsFile(text).content),
+      };
       const found = unlessRefused(/^(No launch configuration|The compound)/, () =>
-        lookUp('x', [source]),
+        findLaunch('x', [source]),
       );
       assert.ok(!found || found.members.length > 0);
     },

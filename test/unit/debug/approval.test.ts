@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { requestFor } from '../../../providers/debug/src/launch/approval';
+import { approvalFor } from '../../../providers/debug/src/launch/approval';
 import { isWindows } from '../../rig/platform';
 
 const request = (configuration, more = {}) => {
   const given = { name: 'It', request: 'launch', ...configuration };
-  const surroundings = { folder: '/w', inputs: [] };
-  return requestFor({ targets: [{ configuration: given, surroundings, ...more }] });
+  const variables = { folder: '/w', inputs: [] };
+  return approvalFor({ targets: [{ configuration: given, variables, ...more }] });
 };
 const command = (configuration) => request(configuration).commands[0];
 

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { checkScript, checkVariables } from '../../../providers/debug/src/launch/checks';
 import {
   forPlatform,
-  lookUp,
-  parseLaunchFile,
+  findLaunch,
+  parseSettingsFile,
   sectionsOf,
 } from '../../../providers/debug/src/launch/launch-file';
 import { scratch } from '../../rig/support';
@@ -13,8 +13,8 @@ const source = (label, content) => ({ label, folderName: label, ...sectionsOf(co
 
 describe('debug launch configurations', () => {
   it('reads comments and a byte order mark, and names the line of an error', () => {
-    assert.deepEqual(parseLaunchFile('\uFEFF{ /* c */ "a": [1,], }'), { content: { a: [1] } });
-    assert.match(parseLaunchFile('{\n"a": 1\n"b": 2}').problem, /line 3/);
+    assert.deepEqual(parseSettingsFile('\uFEFF{ /* c */ "a": [1,], }'), { content: { a: [1] } });
+    assert.match(parseSettingsFile('{\n"a": 1\n"b": 2}').problem, /line 3/);
   });
 
   it("finds a compound's members at home, in another folder, or by folder", () => {
@@ -27,14 +27,14 @@ describe('debug launch configurations', () => {
       }),
     ];
     assert.deepEqual(
-      lookUp('all', sources).members.map((each) => each.source.label),
+      findLaunch('all', sources).members.map((each) => each.source.label),
       ['front', 'back', 'back'],
     );
     assert.throws(
-      () => lookUp('shared', sources),
+      () => findLaunch('shared', sources),
       /Several .*"shared \(back\)", "shared \(front\)"\.$/,
     );
-    assert.equal(lookUp('shared (front)', sources).source.label, 'front');
+    assert.equal(findLaunch('shared (front)', sources).source.label, 'front');
   });
 
   it('meets any launch file with a result or an error of its own', () => {
@@ -53,7 +53,9 @@ describe('debug launch configurations', () => {
     );
     const survives = (text) => {
       try {
-        assert.ok(lookUp('x', [source('a', parseLaunchFile(text).content)]).members.length > 0);
+        assert.ok(
+          findLaunch('x', [source('a', parseSettingsFile(text).content)]).members.length > 0,
+        );
       } catch (error) {
         assert.match(error.message, /^(No launch configuration|The compound)/);
       }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { assertSameCheckout } from '../../../providers/debug/src/launch/checkout';
 import { printedIn, readyPatterns } from '../../../providers/debug/src/tasks/matchers';
 import { reportTests } from '../../../providers/debug/src/tests/report';
-import { idOf } from '../../../providers/debug/src/tests/tree';
+import { testId } from '../../../providers/debug/src/tests/tree';
 
 function item(label, parent = undefined) {
   const uri = { fsPath: '/a.js', path: '/a.js' };
@@ -18,7 +18,10 @@ describe('the report of a test run', () => {
   const [one, two] = [item('one', suite), item('two', suite)];
   const report = (states, asked = [file]) => {
     const outcomes = new Map(
-      states.map(([item, state]) => [idOf(item), { item, state, messages: [{ message: 'why' }] }]),
+      states.map(([item, state]) => [
+        testId(item),
+        { item, state, messages: [{ message: 'why' }] },
+      ]),
     );
     return reportTests({ asked, outcomes, errors: [], output: '' }, { displayPath: String }).text;
   };

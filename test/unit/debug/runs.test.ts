@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { queryObjects } from 'node:v8';
 import { localPath } from '../../../providers/debug/src/session/bindings';
 import { Handles, MAX_HANDLES } from '../../../providers/debug/src/session/handles';
-import { Run } from '../../../providers/debug/src/session/run';
+import { DebugRun } from '../../../providers/debug/src/session/run';
 import { MAX_ENDED_RUNS } from '../../../providers/debug/src/session/runs';
 import { slow } from '../../rig/slow';
 import { conversations, me } from './sessions';
@@ -200,9 +200,9 @@ describe('debug sessions', () => {
 
   slow(() => {
     it('lets go of the sessions that it has forgotten', () => {
-      const before = queryObjects(Run, { format: 'count' });
+      const before = queryObjects(DebugRun, { format: 'count' });
       for (let count = 0; count < 5 * MAX_ENDED_RUNS; count++) open().adapter.end();
-      assert.ok(queryObjects(Run, { format: 'count' }) <= before + MAX_ENDED_RUNS + 1);
+      assert.ok(queryObjects(DebugRun, { format: 'count' }) <= before + MAX_ENDED_RUNS + 1);
     });
   });
 

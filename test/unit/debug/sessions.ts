@@ -1,10 +1,10 @@
-import { Runs } from '../../../providers/debug/src/session/runs';
+import { DebugRuns } from '../../../providers/debug/src/session/runs';
 
 export const me = { id: 'me', name: 'me' };
 
 /** Plays both ends of debug adapter connections, as a tracker would see them. */
 export function conversations() {
-  const runs = new Runs();
+  const runs = new DebugRuns();
   let count = 0;
   function open({
     answer = (_command, _args) => ({}),

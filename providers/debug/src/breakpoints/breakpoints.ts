@@ -2,28 +2,28 @@ import type { Client } from '@vscode-mcp/api';
 import { DisposableStore, Emitter, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Adapter } from '../session/adapter';
-import { samePlace, type Place } from '../session/bindings';
-import type { Runs } from '../session/runs';
+import { samePlace, type BreakpointPlace } from '../session/bindings';
+import type { DebugRuns } from '../session/runs';
 import { ExceptionFilters, type ExceptionMode } from './exception-filters';
 import { followLinks } from './links';
 
 const STORAGE_KEY = 'breakpoints';
 const ANSWER_TIMEOUT_MS = 3000;
 
-interface Stored {
+interface StoredBreakpoints {
   readonly version: 1;
   /** Of the breakpoints that agents set. The editor keeps ids across reloads. */
   readonly ids: string[];
 }
 
-export interface Rules {
+export interface BreakpointOptions {
   readonly condition?: string;
   readonly hitCondition?: string;
   readonly logMessage?: string;
 }
 
-export interface Entry extends Rules {
-  readonly place: Place;
+export interface BreakpointEntry extends BreakpointOptions {
+  readonly place: BreakpointPlace;
   readonly enabled: boolean;
   readonly byAgent: boolean;
   readonly breakpoint: vscode.Breakpoint;
@@ -41,9 +41,9 @@ export class Breakpoints {
 
   constructor(
     private readonly storage: vscode.Memento,
-    private readonly runs: Runs,
+    private readonly runs: DebugRuns,
   ) {
-    const stored = storage.get<Stored>(STORAGE_KEY);
+    const stored = storage.get<StoredBreakpoints>(STORAGE_KEY);
     this.agentIds = new Set(stored?.version === 1 ? stored.ids : []);
     runs.onDidAdd(({ run, adapter }) => {
       const mode = (): ExceptionMode | undefined =>
@@ -65,7 +65,7 @@ export class Breakpoints {
     );
   }
 
-  list(): Entry[] {
+  list(): BreakpointEntry[] {
     return vscode.debug.breakpoints.flatMap((breakpoint) => {
       const place = placeOf(breakpoint);
       if (!place) return [];
@@ -75,7 +75,7 @@ export class Breakpoints {
     });
   }
 
-  at(place: Place): Entry[] {
+  at(place: BreakpointPlace): BreakpointEntry[] {
     return this.list().filter((entry) => samePlace(entry.place, place));
   }
 
@@ -85,7 +85,7 @@ export class Breakpoints {
   }
 
   /** Whether another agent asked for it, and is debugging now. */
-  servesAnother({ breakpoint }: Entry, client: Client): boolean {
+  servesAnother({ breakpoint }: BreakpointEntry, client: Client): boolean {
     const askers = this.askers.get(breakpoint);
     return this.runs.live.some(
       ({ owner }) => owner && owner.id !== client.id && askers?.has(owner.id),
@@ -93,8 +93,13 @@ export class Breakpoints {
   }
 
   /** Sets a breakpoint as an agent's, in place of `replaced`. */
-  async add(place: Place, rules: Rules, replaced: readonly Entry[], client: Client): Promise<void> {
-    const settings = [true, rules.condition, rules.hitCondition, rules.logMessage] as const;
+  async add(
+    place: BreakpointPlace,
+    options: BreakpointOptions,
+    replaced: readonly BreakpointEntry[],
+    client: Client,
+  ): Promise<void> {
+    const settings = [true, options.condition, options.hitCondition, options.logMessage] as const;
     const breakpoint =
       'name' in place
         ? new vscode.FunctionBreakpoint(place.name, ...settings)
@@ -108,7 +113,7 @@ export class Breakpoints {
     });
   }
 
-  async remove(entries: readonly Entry[]): Promise<void> {
+  async remove(entries: readonly BreakpointEntry[]): Promise<void> {
     await this.change(
       entries.map((entry) => entry.place),
       () => vscode.debug.removeBreakpoints(entries.map((entry) => entry.breakpoint)),
@@ -116,7 +121,7 @@ export class Breakpoints {
   }
 
   /** Edits the list, and waits for running debuggers to take it in: else `continue` could overtake. */
-  private async change(places: readonly Place[], edit: () => void): Promise<void> {
+  private async change(places: readonly BreakpointPlace[], edit: () => void): Promise<void> {
     if (places.length === 0) return;
     const listeners = new DisposableStore();
     const requestsDue = new Map<Adapter, number>();
@@ -136,7 +141,7 @@ export class Breakpoints {
     edit();
     const ids = vscode.debug.breakpoints.map(({ id }) => id).filter((id) => this.agentIds.has(id));
     this.agentIds = new Set(ids);
-    void this.storage.update(STORAGE_KEY, { version: 1, ids } satisfies Stored);
+    void this.storage.update(STORAGE_KEY, { version: 1, ids } satisfies StoredBreakpoints);
 
     const allAnswered = (): boolean =>
       [...requestsDue].every(
@@ -153,7 +158,7 @@ export class Breakpoints {
   }
 }
 
-function placeOf(breakpoint: vscode.Breakpoint): Place | undefined {
+function placeOf(breakpoint: vscode.Breakpoint): BreakpointPlace | undefined {
   if (breakpoint instanceof vscode.FunctionBreakpoint) return { name: breakpoint.functionName };
   if (!(breakpoint instanceof vscode.SourceBreakpoint)) return undefined;
   const { uri, range } = breakpoint.location;

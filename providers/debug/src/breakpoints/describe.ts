@@ -1,40 +1,48 @@
 import type { CallContext } from '@vscode-mcp/api';
 import { isPlaceholderMessage } from '../internals/js-debug';
-import { fileKey, localPath, type Place } from '../session/bindings';
+import { fileKey, localPath, type BreakpointPlace } from '../session/bindings';
 import { isJsDebug } from '../internals/js-debug';
 import { isDelve, isLldb } from '../session/native';
-import type { Run } from '../session/run';
-import type { Entry, Rules } from './breakpoints';
+import type { DebugRun } from '../session/run';
+import type { BreakpointEntry, BreakpointOptions } from './breakpoints';
 import { linkIn, linkTarget } from './links';
 
 type Paths = Pick<CallContext, 'displayPath'>;
 
-export function describePlace(place: Place, paths: Paths): string {
+export function describePlace(place: BreakpointPlace, paths: Paths): string {
   return 'name' in place
     ? `function ${place.name}`
     : `${paths.displayPath(place.file)}:${place.line}`;
 }
 
-export function describeRules({ condition, hitCondition, logMessage }: Rules): string {
+export function describeOptions({
+  condition,
+  hitCondition,
+  logMessage,
+}: BreakpointOptions): string {
   return Object.entries({ condition, hit_condition: hitCondition, log_message: logMessage })
     .map(([name, value]) => (value ? `, ${name}: ${value}` : ''))
     .join('');
 }
 
 /** A breakpoint, with what each of these sessions made of it. */
-export function describeEntry(entry: Entry, runs: readonly Run[], paths: Paths): string {
+export function describeBreakpoint(
+  entry: BreakpointEntry,
+  runs: readonly DebugRun[],
+  paths: Paths,
+): string {
   const states = runs.map(
     (run) => `${runs.length > 1 ? `${run.id}: ` : ''}${stateIn(run, entry, paths)}`,
   );
   const state = entry.enabled ? states.join('; ') || 'set; no session is running' : 'disabled';
   const owner = entry.byAgent ? '' : " (the user's)";
-  return `${describePlace(entry.place, paths)}${describeRules(entry)}${owner} [${state}]`;
+  return `${describePlace(entry.place, paths)}${describeOptions(entry)}${owner} [${state}]`;
 }
 
 /** The line where a run bound a breakpoint, if it did. */
 export function boundIn(
-  run: Run,
-  place: Place,
+  run: DebugRun,
+  place: BreakpointPlace,
   when: 'ever' | 'now' = 'ever',
 ): { line?: number; file?: string } | undefined {
   const answer = run.adapters.map((a) => a.bindings.find(place, when)).findLast((a) => a?.verified);
@@ -42,13 +50,13 @@ export function boundIn(
   return answer && { line: answer.line, file: file && localPath(file) };
 }
 
-export function whyUnbound(run: Run, place: Place): string {
+export function whyUnbound(run: DebugRun, place: BreakpointPlace): string {
   const link = 'file' in place && linkTarget(place.file) && linkIn(place.file);
   const note = link ? `; ${link} is a symbolic link to ${linkTarget(link)}` : '';
   return debuggersReason(run, place) + note;
 }
 
-function debuggersReason(run: Run, place: Place): string {
+function debuggersReason(run: DebugRun, place: BreakpointPlace): string {
   const answer = run.adapters.map((a) => a.bindings.find(place, 'now')).findLast(Boolean);
   if (answer) {
     const isPlaceholder = !answer.message || isPlaceholderMessage(answer.message);
@@ -63,7 +71,10 @@ function debuggersReason(run: Run, place: Place): string {
 }
 
 /** The rules of a breakpoint that a debugger drops without a word. */
-function ignoredRules(run: Run, { condition, hitCondition, logMessage }: Rules): string[] {
+function ignoredOptions(
+  run: DebugRun,
+  { condition, hitCondition, logMessage }: BreakpointOptions,
+): string[] {
   const { capabilities, session } = run.root;
   // delve counts hits without saying that it can, and lldb takes a plain number alone.
   const countsHits = isLldb(session.type)
@@ -79,7 +90,7 @@ function ignoredRules(run: Run, { condition, hitCondition, logMessage }: Rules):
   return ignored.map(({ name }) => name);
 }
 
-function stateIn(run: Run, entry: Entry, paths: Paths): string {
+function stateIn(run: DebugRun, entry: BreakpointEntry, paths: Paths): string {
   const { place } = entry;
   const bound = boundIn(run, place, 'now');
   if (!bound) return `not bound: ${whyUnbound(run, place)}`;
@@ -89,6 +100,6 @@ function stateIn(run: Run, entry: Entry, paths: Paths): string {
   if (file && bound.line) {
     where = ` at ${inSameFile ? `line ${bound.line}` : describePlace({ file, line: bound.line }, paths)}`;
   }
-  const ignored = ignoredRules(run, entry).join(' and ');
+  const ignored = ignoredOptions(run, entry).join(' and ');
   return `bound${where}${ignored && `, but this debugger ignores its ${ignored}`}`;
 }

@@ -12,7 +12,7 @@ const UNREACHABLE =
   'This editor does not let us reach its test extension. Run the tests with their own command instead.';
 
 /** One test extension's tests, and its ways to run them. */
-export interface Runner {
+export interface TestRunner {
   readonly controller: vscode.TestController;
   profiles(): vscode.TestRunProfile[];
 }
@@ -20,7 +20,7 @@ export interface Runner {
 const profileTables = new WeakMap<vscode.TestController, Map<unknown, vscode.TestRunProfile>>();
 
 /** @throws If there are some, and they cannot be reached. */
-export async function testRunners(): Promise<Runner[]> {
+export async function testRunners(): Promise<TestRunner[]> {
   const [selected, withTests] = await Promise.all([
     command<{ controllerId: string }[]>('testing.getSelectedProfiles').catch(unreachable),
     // Older editors lack this one.
@@ -40,7 +40,7 @@ export async function testRunners(): Promise<Runner[]> {
  * Has the editor ask each extension for its tests, which it does once. It does so on the way to a
  * test that is to run, and there is none of this id.
  */
-export async function loadTopLevel(runners: readonly Runner[]): Promise<void> {
+export async function loadTopLevel(runners: readonly TestRunner[]): Promise<void> {
   const ids = runners.map(({ controller }) => `${controller.id}\0${randomUUID()}`);
   if (ids.length > 0) await command('vscode.runTestsById', RUN_GROUP, ...ids).catch(unreachable);
 }

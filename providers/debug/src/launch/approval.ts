@@ -6,9 +6,9 @@ import { lines } from '../report/text';
 import { isNodeDebugger } from '../internals/js-debug';
 import { isDelve, isLldb } from '../session/native';
 import type { PlannedTask } from '../tasks/plan';
-import { absolute, withKnownVariables } from './checks';
+import { absolutePath, withKnownVariables } from './checks';
 import type { Configuration } from './launch-file';
-import type { LaunchTarget, Plan } from './plan';
+import type { LaunchTarget, LaunchPlan } from './plan';
 
 /** For what a debugger runs that no command line tells in full. No rule allows it, but a `deny` sees it. */
 export const DEBUGGER = 'debugger';
@@ -26,11 +26,11 @@ const HARMLESS = new Set(
   ),
 );
 
-export function requestFor({
+export function approvalFor({
   targets,
   task,
   test,
-}: Plan): Pick<Preparation, 'commands' | 'summary'> {
+}: LaunchPlan): Pick<Preparation, 'commands' | 'summary'> {
   if (test) return { summary: `Debug ${test.description}` };
   const before = [...new Set([task, ...targets.map((each) => each.task)])];
   const after = targets.map((each) => each.taskAfter);
@@ -67,7 +67,7 @@ export function commandsOf(task: PlannedTask | undefined): PlannedCommand[] {
 }
 
 /** The command that does what a configuration does, but for the debugger. */
-function launchCommand({ configuration, surroundings }: LaunchTarget): PlannedCommand {
+function launchCommand({ configuration, variables }: LaunchTarget): PlannedCommand {
   const {
     type,
     request,
@@ -79,9 +79,9 @@ function launchCommand({ configuration, surroundings }: LaunchTarget): PlannedCo
   if (request === 'attach')
     return { command: commandLine([String(type), 'attach']), shell: DEBUGGER };
 
-  const directory = absolute(cwd, surroundings.folder, surroundings);
+  const directory = absolutePath(cwd, variables.folder, variables);
   const runtime = runtimeOf(configuration);
-  const file = absolute(program, directory, surroundings);
+  const file = absolutePath(program, directory, variables);
   const isNear = file && directory && isInside(file, directory);
   const near = isNear && withSlashes(path.relative(directory, file));
   // Without `./`, Go takes a folder for an import path, and a shell looks for a program on the PATH.
@@ -89,7 +89,7 @@ function launchCommand({ configuration, surroundings }: LaunchTarget): PlannedCo
   const shown = typeof near === 'string' ? (needsDot ? `./${near}` : near) : (file ?? program);
   const words = [runtime ?? [], runtimeArgs, shown ?? [], args]
     .flat()
-    .map((word) => withKnownVariables(String(word), surroundings));
+    .map((word) => withKnownVariables(String(word), variables));
 
   const isWhole =
     runtime !== undefined &&

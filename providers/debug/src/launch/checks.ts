@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Configuration } from './launch-file';
 
 /** What the editor's variables stand for. */
-export interface Surroundings {
+export interface KnownVariables {
   readonly folder?: string;
   readonly activeFile?: string;
   readonly inputs: readonly Configuration[];
@@ -18,7 +18,7 @@ const IMPLIED_ENDINGS = ['', '.js', '.json', '.node'];
 /** @throws If resolving the variables in `value` would ask the person, or fail. */
 export function checkVariables(
   value: unknown,
-  { activeFile, inputs }: Surroundings,
+  { activeFile, inputs }: KnownVariables,
   otherWay = 'Give debug_start a config with the value filled in.',
 ): void {
   for (const name of variablesIn(value)) {
@@ -38,16 +38,16 @@ export function checkVariables(
 }
 
 /** @throws If a script, or the folder that it is to run in, is certainly missing. */
-export function checkScript(configuration: Configuration, surroundings: Surroundings): void {
+export function checkScript(configuration: Configuration, variables: KnownVariables): void {
   const { request, program, cwd = '${workspaceFolder}', runtimeExecutable } = configuration;
   if (request !== 'launch' || configuration.remoteRoot || configuration.pathMappings) return;
-  const directory = absolute(cwd, surroundings.folder, surroundings);
+  const directory = absolutePath(cwd, variables.folder, variables);
   if (directory && !statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`The cwd ${directory} is not an existing directory. Mend the configuration.`);
   }
   // To another runtime, such as npm, `program` is just an argument.
   if (runtimeExecutable && !/(^|[\\/])node(\.exe)?$/.test(String(runtimeExecutable))) return;
-  const file = absolute(program, directory, surroundings);
+  const file = absolutePath(program, directory, variables);
   if (file && !IMPLIED_ENDINGS.some((ending) => existsSync(file + ending))) {
     throw new Error(`The program ${file} does not exist. Build it, or mend the configuration.`);
   }
@@ -63,13 +63,13 @@ export function withKnownVariables(text: string, scope: VariableScope): string {
 }
 
 /** Nothing where only the editor can tell. */
-export function absolute(
+export function absolutePath(
   value: unknown,
   base: string | undefined,
-  surroundings: Surroundings,
+  variables: KnownVariables,
 ): string | undefined {
   if (typeof value !== 'string' || value === '') return undefined;
-  const text = withKnownVariables(value, surroundings);
+  const text = withKnownVariables(value, variables);
   if (text.includes('${') || text.startsWith('~')) return undefined;
   return path.isAbsolute(text) ? path.normalize(text) : base && path.resolve(base, text);
 }

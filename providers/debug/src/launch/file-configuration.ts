@@ -17,7 +17,7 @@ const COMPILERS = new Map([
     .map((language) => [language, ''] as const),
 ]);
 
-export interface Installed {
+export interface InstalledSupport {
   readonly debuggers: readonly InstalledDebugger[];
   languageOf(file: string): Promise<string>;
 }
@@ -26,7 +26,7 @@ export interface Installed {
 export async function configurationFor(
   file: string,
   cwd: string,
-  { debuggers, languageOf }: Installed,
+  { debuggers, languageOf }: InstalledSupport,
 ): Promise<Configuration> {
   const name = path.basename(file);
   const common = { name, request: 'launch', program: file, cwd, console: 'internalConsole' };

@@ -23,7 +23,7 @@ export interface LaunchSource {
   readonly problem?: string;
 }
 
-export interface Found {
+export interface FoundConfiguration {
   readonly source: LaunchSource;
   readonly configuration: Configuration;
 }
@@ -34,7 +34,7 @@ const PLATFORM_KEYS: Partial<Record<NodeJS.Platform, string>> = {
   linux: 'linux',
 };
 
-export function parseLaunchFile(text: string): { content?: unknown; problem?: string } {
+export function parseSettingsFile(text: string): { content?: unknown; problem?: string } {
   const errors: ParseError[] = [];
   const json = text.replace(/^\uFEFF/, '');
   let content: unknown;
@@ -73,10 +73,10 @@ export function forPlatform(given: Configuration, platform = process.platform): 
  * What a name stands for. Where several sources have it, it is given as `name (folder)`.
  * @throws With the names that there are.
  */
-export function lookUp(
+export function findLaunch(
   name: string,
   sources: readonly LaunchSource[],
-): { members: Found[]; compound?: Compound; source: LaunchSource } {
+): { members: FoundConfiguration[]; compound?: Compound; source: LaunchSource } {
   const all = sources.flatMap((source) =>
     [...source.configurations, ...source.compounds].map((item) => ({
       source,
@@ -120,7 +120,7 @@ function memberOf(
   member: string | { name: string; folder: string },
   home: LaunchSource,
   sources: readonly LaunchSource[],
-): Found {
+): FoundConfiguration {
   const { name, folder } =
     typeof member === 'string' ? { name: member, folder: '' } : (member ?? {});
   const candidates = sources.flatMap((source) => {

@@ -11,16 +11,16 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Debugging } from '../debugging';
 import { lines } from '../report/text';
-import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
 import type { PlannedTask } from '../tasks/plan';
-import { reportJob } from '../tasks/report';
+import { reportTaskRun } from '../tasks/report';
 import { debugTest } from '../tests/debug-test';
 import { commandsOf } from './approval';
 import { checkScript, checkVariables } from './checks';
 import type { InstalledDebugger } from './debuggers';
-import { MARK } from './mark';
-import type { LaunchTarget, Plan } from './plan';
+import { LAUNCH_MARK } from './mark';
+import type { LaunchTarget, LaunchPlan } from './plan';
 
 /** The editor tells extensions nothing while it shows a dialog, so silence is the only sign. */
 const ADAPTER_TIMEOUT_MS = 15_000;
@@ -31,20 +31,20 @@ interface Launch {
   readonly target: LaunchTarget;
   readonly tree: ProcessTree;
   /** The sessions of a compound that stop together. */
-  readonly stopsWith: Run[];
+  readonly stopsWith: DebugRun[];
 }
 
 /** Starts and stops sessions. */
 export class Launcher {
-  private readonly launches = new WeakMap<Run, Launch>();
-  private readonly runs: Runs;
+  private readonly launches = new WeakMap<DebugRun, Launch>();
+  private readonly runs: DebugRuns;
 
   constructor(private readonly debugging: Debugging) {
     this.runs = debugging.runs;
   }
 
   /** What an agent started this run from. */
-  targetOf(run: Run): LaunchTarget | undefined {
+  targetOf(run: DebugRun): LaunchTarget | undefined {
     return this.launches.get(run)?.target;
   }
 
@@ -53,57 +53,57 @@ export class Launcher {
    * @returns The sessions once their adapters are up, or the name of a task that is still running.
    */
   async start(
-    plan: Plan,
+    plan: LaunchPlan,
     saved: Set<string>,
     deadline: Deadline,
     call: Call,
-    onSession?: (run: Run) => void,
-  ): Promise<Run[] | string> {
-    const claim = (run: Run): void => {
+    onSession?: (run: DebugRun) => void,
+  ): Promise<DebugRun[] | string> {
+    const claim = (run: DebugRun): void => {
       run.owner = plan.replaces ? plan.replaces.owner : call.client;
       run.driver = call.client;
       onSession?.(run);
     };
     if (plan.test) {
-      const { runs, unsaved } = this.debugging;
-      return [await debugTest(plan.test, { runs, unsaved, saved, deadline, claim }, call)];
+      const { runs, saveGuard } = this.debugging;
+      return [await debugTest(plan.test, { runs, saveGuard, saved, deadline, claim }, call)];
     }
 
     const tasks = [plan, ...plan.targets].flatMap(({ task }) => task ?? []);
     for (const task of new Map(tasks.map((each) => [each.key, each])).values()) {
       checkVariables(
         commandsOf(task).map(({ command }) => command),
-        plan.targets[0]!.surroundings,
+        plan.targets[0]!.variables,
       );
       call.progress({ message: `Running the task ${task.name}` });
       if (!(await this.runFirst(task, saved, deadline, call))) return task.name;
     }
     for (const target of plan.targets) {
-      if (target.debugger.runsScripts) checkScript(target.configuration, target.surroundings);
+      if (target.debugger.runsScripts) checkScript(target.configuration, target.variables);
     }
 
     call.signal.throwIfAborted();
-    const group: Run[] = [];
-    const outcomes = await Promise.allSettled(
+    const group: DebugRun[] = [];
+    const results = await Promise.allSettled(
       plan.targets.map(async (target) => {
         group.push(await this.launch(target, plan.stopAll ? group : [], claim));
       }),
     );
-    const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+    const failure = results.find((outcome) => outcome.status === 'rejected');
     if (!failure) return group;
     await this.stop(group);
     throw failure.reason;
   }
 
   /** Ends a launched program and all that it started; an attached one is left running. */
-  async stop(chosen: readonly Run[], { alone = false } = {}): Promise<Run[]> {
+  async stop(chosen: readonly DebugRun[], { alone = false } = {}): Promise<DebugRun[]> {
     const runs = alone ? [...chosen] : this.withCompanions(chosen);
     await Promise.all(runs.map((run) => this.stopOne(run)));
     return runs;
   }
 
   /** These sessions, and those of their compounds that stop with them. */
-  withCompanions(chosen: readonly Run[]): Run[] {
+  withCompanions(chosen: readonly DebugRun[]): DebugRun[] {
     const companions = chosen.flatMap((run) => this.launches.get(run)?.stopsWith ?? []);
     return [...new Set([...chosen, ...companions.filter((run) => !run.ended)])];
   }
@@ -118,20 +118,20 @@ export class Launcher {
     deadline: Deadline,
     call: Call,
   ): Promise<boolean> {
-    const job = this.debugging.tasks.start(task);
-    const isOver = await job.wait(deadline.left, call.signal);
-    for (const file of job.saved) saved.add(file);
-    if (!isOver || job.hasSucceeded) return isOver;
+    const taskRun = this.debugging.tasks.start(task);
+    const isOver = await taskRun.wait(deadline.left, call.signal);
+    for (const file of taskRun.saved) saved.add(file);
+    if (!isOver || taskRun.hasSucceeded) return isOver;
     throw new Error(
       lines(
         `The preLaunchTask "${task.name}" failed, so the debugger was not started.`,
-        job.failure && `Its command: ${job.failure.planned.command!.command}`,
-        await reportJob(job, call, TASK_OUTPUT_BYTES),
+        taskRun.failure && `Its command: ${taskRun.failure.planned.command!.command}`,
+        await reportTaskRun(taskRun, call, TASK_OUTPUT_BYTES),
       ),
     );
   }
 
-  private async stopOne(run: Run): Promise<void> {
+  private async stopOne(run: DebugRun): Promise<void> {
     // The first request is polite where the adapter allows; the editor makes the second forceful.
     for (let attempt = 0; attempt < 2 && !run.ended; attempt++) {
       const sessions = attempt === 0 && !run.root.ended ? [run.root] : run.live;
@@ -145,9 +145,9 @@ export class Launcher {
 
   private async launch(
     target: LaunchTarget,
-    stopsWith: Run[],
-    claim: (run: Run) => void,
-  ): Promise<Run> {
+    stopsWith: DebugRun[],
+    claim: (run: DebugRun) => void,
+  ): Promise<DebugRun> {
     const { preLaunchTask, ...given } = target.configuration;
     const mark = randomUUID();
     const tree = new ProcessTree();
@@ -161,12 +161,12 @@ export class Launcher {
       ...(marksProcesses && { env: withVariables(given.env, tree.env, envForm) }),
       // The Debug Console would cover the terminal that the person types in.
       internalConsoleOptions: 'neverOpen',
-      [MARK]: mark,
+      [LAUNCH_MARK]: mark,
     } as unknown as vscode.DebugConfiguration;
 
-    const appeared = deferred<Run>();
+    const appeared = deferred<DebugRun>();
     const listener = this.runs.onDidAdd(({ run, adapter }) => {
-      const { name, [MARK]: itsMark } = adapter.session.configuration;
+      const { name, [LAUNCH_MARK]: itsMark } = adapter.session.configuration;
       // Some extensions build a new configuration from the one that they are given.
       if (adapter !== run.root || (itsMark ? itsMark !== mark : name !== given.name)) return;
       listener.dispose();
@@ -212,7 +212,7 @@ function withVariables(given: unknown, more: object, form: InstalledDebugger['en
 }
 
 /** js-debug lives in the extension host, so it cannot end its program when that is killed. */
-function endWithWindow(run: Run, tree: ProcessTree): void {
+function endWithWindow(run: DebugRun, tree: ProcessTree): void {
   let isAttached = false;
   run.onDidChange(() => {
     if (run.ended) return tree.detach();

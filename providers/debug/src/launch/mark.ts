@@ -1,2 +1,2 @@
 /** In a configuration, tells our session from others that start at the same time. */
-export const MARK = '__vscodeMcpLaunch';
+export const LAUNCH_MARK = '__vscodeMcpLaunch';

@@ -3,19 +3,19 @@ import { workingDirectory } from '@vscode-mcp/kit';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Run } from '../session/run';
+import type { DebugRun } from '../session/run';
 import { assertTaskUnchanged, TaskList, type PlannedTask } from '../tasks/plan';
 import { describeRequest, testRequest, type TestRequest } from '../tests/discovery';
 import { commandsOf } from './approval';
 import { assertSameCheckout } from './checkout';
-import { checkVariables, needsActiveFile, type Surroundings } from './checks';
+import { checkVariables, needsActiveFile, type KnownVariables } from './checks';
 import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
 import { configurationFor } from './file-configuration';
-import { forPlatform, lookUp, type Configuration } from './launch-file';
+import { forPlatform, findLaunch, type Configuration } from './launch-file';
 import { launchSources, type EditorSource } from './sources';
 
 /** All that a start will run. It is settled before approval, so that what was shown is what runs. */
-export interface Plan {
+export interface LaunchPlan {
   readonly targets: readonly LaunchTarget[];
   /** A compound's own. */
   readonly task?: PlannedTask;
@@ -23,20 +23,20 @@ export interface Plan {
   /** In place of targets: its extension makes the configuration. */
   readonly test?: TestRequest & { readonly description: string };
   /** The session that this restarts, whose owner stays. */
-  readonly replaces?: Run;
+  readonly replaces?: DebugRun;
 }
 
 export interface LaunchTarget {
   readonly folder?: vscode.WorkspaceFolder;
   readonly configuration: Configuration;
   readonly debugger: InstalledDebugger;
-  readonly surroundings: Surroundings;
+  readonly variables: KnownVariables;
   readonly task?: PlannedTask;
   /** The editor runs it, after the session. */
   readonly taskAfter?: PlannedTask;
 }
 
-export interface PlanRequest {
+export interface LaunchRequest {
   readonly name?: string;
   readonly config?: Configuration;
   readonly file?: string;
@@ -44,9 +44,9 @@ export interface PlanRequest {
 }
 
 export async function planStart(
-  { name, config, file, test }: PlanRequest,
+  { name, config, file, test }: LaunchRequest,
   call: CallContext,
-): Promise<Plan> {
+): Promise<LaunchPlan> {
   const given = [name, config, test ?? file].filter((value) => value !== undefined).length;
   if (given !== 1) {
     const names = (await launchSources()).flatMap((s) => [...s.configurations, ...s.compounds]);
@@ -88,25 +88,25 @@ export async function planTarget(
   if (request !== 'launch' && request !== 'attach') {
     throw new Error('The configuration\'s "request" must be "launch" or "attach".');
   }
-  const surroundings = { folder: folder?.uri.fsPath, activeFile: activeFile(), inputs };
-  checkVariables(configuration, surroundings);
+  const variables = { folder: folder?.uri.fsPath, activeFile: activeFile(), inputs };
+  checkVariables(configuration, variables);
   const task = preLaunchTask ? await planTask(preLaunchTask, folder) : undefined;
   // The editor only warns of a missing one, when its time comes.
   const taskAfter = postDebugTask
     ? await planTask(postDebugTask, folder).catch(() => undefined)
     : undefined;
-  return { folder, configuration, debugger: found, surroundings, task, taskAfter };
+  return { folder, configuration, debugger: found, variables, task, taskAfter };
 }
 
 /**
  * The editor looks up tasks and its own variables when they run, which is after the approval.
  * @throws If they would now stand for something else.
  */
-export async function assertUnchanged({ targets, task }: Plan): Promise<void> {
+export async function assertUnchanged({ targets, task }: LaunchPlan): Promise<void> {
   const tasks = [task, ...targets.flatMap((each) => [each.task, each.taskAfter])];
   for (const planned of tasks) if (planned) await assertTaskUnchanged(planned);
-  const hasMoved = ({ configuration, surroundings }: LaunchTarget): boolean =>
-    surroundings.activeFile !== activeFile() &&
+  const hasMoved = ({ configuration, variables }: LaunchTarget): boolean =>
+    variables.activeFile !== activeFile() &&
     needsActiveFile([configuration, tasks.map(commandsOf)]);
   if (!targets.some(hasMoved)) return;
   throw new Error(
@@ -127,7 +127,7 @@ async function planTask(
 }
 
 /** `test` is a name, or else the path of a test file. */
-function planTest(test: string, file: string | undefined, call: CallContext): Plan {
+function planTest(test: string, file: string | undefined, call: CallContext): LaunchPlan {
   const isFile = (): boolean => {
     try {
       return statSync(call.resolvePath(test)).isFile();
@@ -142,9 +142,9 @@ function planTest(test: string, file: string | undefined, call: CallContext): Pl
   return { targets: [], test: { ...request, description: describeRequest(request, call) } };
 }
 
-async function planByName(name: string, call: CallContext): Promise<Plan> {
+async function planByName(name: string, call: CallContext): Promise<LaunchPlan> {
   assertSameCheckout(call, 'launch configurations');
-  const { source, compound, members } = lookUp(name, await launchSources());
+  const { source, compound, members } = findLaunch(name, await launchSources());
   // A source with no folder of its own resolves ${workspaceFolder} only in a one-folder window.
   const folderFor = ({ folder }: EditorSource): vscode.WorkspaceFolder | undefined =>
     folder ?? (call.folders.length === 1 ? defaultFolder(call) : undefined);

@@ -2,7 +2,7 @@ import { errorCode, messageOf } from '@vscode-mcp/kit';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { parseLaunchFile, sectionsOf, type LaunchSource } from './launch-file';
+import { parseSettingsFile, sectionsOf, type LaunchSource } from './launch-file';
 
 export interface EditorSource extends LaunchSource {
   readonly folder?: vscode.WorkspaceFolder;
@@ -23,7 +23,7 @@ export async function launchSources(): Promise<EditorSource[]> {
 /** From the disk: the editor's copy lags behind a file that an agent has just written. */
 async function folderSource(folder: vscode.WorkspaceFolder): Promise<EditorSource> {
   const file = path.join(folder.uri.fsPath, '.vscode', 'launch.json');
-  const { content, problem } = await readFile(file, 'utf8').then(parseLaunchFile, (error) =>
+  const { content, problem } = await readFile(file, 'utf8').then(parseSettingsFile, (error) =>
     errorCode(error) === 'ENOENT'
       ? { content: inSettings(folder), problem: undefined }
       : { content: undefined, problem: `cannot be read (${messageOf(error)})` },

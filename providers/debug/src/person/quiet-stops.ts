@@ -2,16 +2,22 @@
 // takes the keys of a person who is typing, so what an agent sets going is kept from doing it.
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
-import { hideFromEditor, RESUMING, STARTING, type Adapter, type News } from '../session/adapter';
-import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import {
+  hideFromEditor,
+  RESUMING,
+  STARTING,
+  type Adapter,
+  type EventForEditor,
+} from '../session/adapter';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
 
-type Event = NonNullable<ReturnType<News>>;
+type Event = NonNullable<ReturnType<EventForEditor>>;
 
 /** Most steps are over by then, and the editor need not hear of them. */
 const RUNNING_AFTER_MS = 150;
 
-export function keepQuiet(runs: Runs, run: Run, adapter: Adapter): void {
+export function keepQuiet(runs: DebugRuns, run: DebugRun, adapter: Adapter): void {
   let timer: NodeJS.Timeout | undefined;
   // Told that one program runs, the editor goes on to show another that is paused.
   const isAlone = (): boolean =>
@@ -20,7 +26,7 @@ export function keepQuiet(runs: Runs, run: Run, adapter: Adapter): void {
     run.live.filter(({ hasThreads }) => hasThreads).length <= 1;
   const announceRunning = async (): Promise<void> => {
     const ifRunning =
-      (event: Event): News =>
+      (event: Event): EventForEditor =>
       () =>
         adapter.pauses.latest ? undefined : event;
     if (isAlone()) return adapter.tellEditor(ifRunning({ event: 'continued', body: {} }));

@@ -8,8 +8,8 @@ import { frameToShow } from '../report/stack';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
 import type { Stop } from '../session/pauses';
-import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
 import { shownFrame, showStop } from './quiet-stops';
 
 const SHOW_STOP = 'vscode-mcp.debug.showStop';
@@ -19,11 +19,11 @@ const MAX_NAME = 24;
 /** What agents do in the debugger that the editor's own views do not bring to notice. */
 export class StatusItems implements Disposable {
   private readonly listeners = new DisposableStore();
-  private readonly items = new Map<Run, vscode.StatusBarItem>();
+  private readonly items = new Map<DebugRun, vscode.StatusBarItem>();
   private readonly places = new WeakMap<Stop, { file: string; line: number }>();
 
   constructor(
-    private readonly runs: Runs,
+    private readonly runs: DebugRuns,
     breakpoints: Breakpoints,
   ) {
     const filter = this.listeners.add(createItem('exceptions', "Agents' Exception Breakpoint"));

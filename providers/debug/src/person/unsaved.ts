@@ -10,7 +10,7 @@ const OFF = { 'task.saveBeforeRun': 'never', 'debug.saveBeforeStart': 'none' };
 type Setting = keyof typeof OFF;
 
 /** What to put back, kept in case the window dies first. `null` stands for no value. */
-interface Stored {
+interface StoredSettings {
   readonly version: 1;
   readonly values: Partial<Record<Setting, string | null>>;
 }
@@ -35,7 +35,7 @@ function listOf(files: readonly string[], call: CallContext): string {
   return someOf(files.map(call.displayPath), 10).join(', ');
 }
 
-export class UnsavedFiles {
+export class SaveGuard {
   private holders = 0;
   private readonly turns = new Turns();
 
@@ -70,8 +70,8 @@ export class UnsavedFiles {
     }
   }
 
-  private get held(): Stored['values'] {
-    const stored = this.storage.get<Stored>(HELD_SETTINGS);
+  private get held(): StoredSettings['values'] {
+    const stored = this.storage.get<StoredSettings>(HELD_SETTINGS);
     return stored?.version === 1 ? stored.values : {};
   }
 
@@ -85,7 +85,7 @@ export class UnsavedFiles {
     const { globalValue = null, workspaceValue } = settings.inspect<string>(setting) ?? {};
     if (workspaceValue !== undefined || globalValue === OFF[setting]) return;
     const values = { ...this.held, [setting]: globalValue };
-    await this.storage.update(HELD_SETTINGS, { version: 1, values } satisfies Stored);
+    await this.storage.update(HELD_SETTINGS, { version: 1, values } satisfies StoredSettings);
     await settings.update(setting, OFF[setting], true);
   }
 

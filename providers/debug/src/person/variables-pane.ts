@@ -6,7 +6,7 @@ import { isJsDebug } from '../internals/js-debug';
 import { shownFrame } from './quiet-stops';
 
 /** What has been read afresh since the last assignment at one stop. */
-interface Fresh {
+interface RefreshedVariables {
   readonly handles: Handles;
   readonly frames: Set<number>;
   /** By the reference of their scope. */
@@ -18,8 +18,8 @@ interface Fresh {
  * the values from the moment of the stop, so its answers are brought up to date on their way.
  */
 export function followAssignments(adapter: Adapter): void {
-  let fresh: Fresh | undefined;
-  const current = (): Fresh | undefined =>
+  let fresh: RefreshedVariables | undefined;
+  const current = (): RefreshedVariables | undefined =>
     fresh?.handles === adapter.pauses.handles ? fresh : undefined;
 
   const refresh = async (frameId: number): Promise<void> => {

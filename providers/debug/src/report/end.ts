@@ -1,15 +1,19 @@
 import type { Call, CallContext } from '@vscode-mcp/api';
-import type { Entry } from '../breakpoints/breakpoints';
-import { boundIn, describePlace, describeRules, whyUnbound } from '../breakpoints/describe';
+import type { BreakpointEntry } from '../breakpoints/breakpoints';
+import { boundIn, describePlace, describeOptions, whyUnbound } from '../breakpoints/describe';
 import { linesOf } from '../session/output-log';
-import type { Run } from '../session/run';
+import type { DebugRun } from '../session/run';
 import { uncaughtException } from './crash';
 import { missingOutputNote, newOutput } from './output';
 import { clip, indented, lines, someOf } from './text';
 
 const MAX_LISTED_BREAKPOINTS = 20;
 
-export function reportEnd(run: Run, breakpoints: readonly Entry[], call: CallContext): string {
+export function reportEnd(
+  run: DebugRun,
+  breakpoints: readonly BreakpointEntry[],
+  call: CallContext,
+): string {
   run.endReported = true;
   const { failure, interrupted } = run.root;
   let manner = '';
@@ -26,11 +30,11 @@ export function reportEnd(run: Run, breakpoints: readonly Entry[], call: CallCon
 }
 
 /** Tells the record of a program that failed by itself. */
-export function recordExit({ ended, root, exit: { code, signal } }: Run, call: Call): void {
+export function recordExit({ ended, root, exit: { code, signal } }: DebugRun, call: Call): void {
   if (ended && !root.interrupted && (signal || code)) call.reportExit(code ?? null);
 }
 
-export function exitStatus({ exit: { code, signal } }: Run): string {
+export function exitStatus({ exit: { code, signal } }: DebugRun): string {
   if (signal) return `[killed by ${signal}, no exit code]`;
   return code === undefined
     ? '[exit code unknown: the debugger gave none]'
@@ -38,7 +42,11 @@ export function exitStatus({ exit: { code, signal } }: Run): string {
 }
 
 /** The breakpoints that cannot have stopped the program, and those that did not. */
-export function missedBreakpoints(run: Run, all: readonly Entry[], call: CallContext): string {
+export function missedBreakpoints(
+  run: DebugRun,
+  all: readonly BreakpointEntry[],
+  call: CallContext,
+): string {
   const enabled = all.filter((entry) => entry.enabled);
   const unbound = enabled.filter(({ place }) => !boundIn(run, place));
   const unhit = enabled.filter((entry) => !unbound.includes(entry) && !entry.logMessage);
@@ -56,13 +64,13 @@ export function missedBreakpoints(run: Run, all: readonly Entry[], call: CallCon
     !run.hitBreakpoint &&
       list(
         run.ended ? 'Breakpoints that bound, but were not reached:' : 'Breakpoints not hit so far:',
-        unhit.map((entry) => describePlace(entry.place, call) + describeRules(entry)),
+        unhit.map((entry) => describePlace(entry.place, call) + describeOptions(entry)),
       ),
   );
 }
 
 /** The uncaught exception that a failed program printed. */
-export function crashOf(run: Run): string | undefined {
+export function crashOf(run: DebugRun): string | undefined {
   if (run.root.interrupted || run.exit.code === 0) return undefined;
   const pieces = run.output.since().pieces.filter(({ stream }) => stream === 'stderr');
   const exception = uncaughtException(linesOf({ pieces, dropped: 0 }).map(({ text }) => text));

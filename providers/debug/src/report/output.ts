@@ -1,17 +1,17 @@
 import { counted, lastChars, marker } from '@vscode-mcp/kit';
-import { linesOf, type Excerpt, type Piece } from '../session/output-log';
-import type { Run } from '../session/run';
+import { linesOf, type OutputExcerpt, type OutputPiece } from '../session/output-log';
+import type { DebugRun } from '../session/run';
 import { lines } from './text';
 
 export const NEW_OUTPUT_CHARACTERS = 8000;
 
 /** The end of an excerpt, with a heading wherever the stream changes. */
 export function renderOutput(
-  excerpt: Excerpt,
+  excerpt: OutputExcerpt,
   { maxLines = Infinity, maxCharacters = Infinity, advice = '' } = {},
 ): string {
   const all = linesOf(excerpt);
-  const kept: Piece[] = [];
+  const kept: OutputPiece[] = [];
   let room = maxCharacters;
   let cutLine = false;
   for (let index = all.length - 1; index >= 0 && kept.length < maxLines; index--) {
@@ -37,7 +37,7 @@ export function renderOutput(
   );
 }
 
-export function newOutput(run: Run, clientId: string, heading = 'New output'): string {
+export function newOutput(run: DebugRun, clientId: string, heading = 'New output'): string {
   const output = renderOutput(run.takeNewOutput(clientId), {
     maxCharacters: NEW_OUTPUT_CHARACTERS,
     advice: '; see debug_console_output',
@@ -46,7 +46,7 @@ export function newOutput(run: Run, clientId: string, heading = 'New output'): s
 }
 
 /** Says what output the debugger does not pass on. */
-export function missingOutputNote(run: Run): string | undefined {
+export function missingOutputNote(run: DebugRun): string | undefined {
   const { configuration } = run.root.session;
   if (run.usesTerminal) {
     const terminal = configuration.console === 'externalTerminal' ? 'an external' : 'a';

@@ -4,12 +4,12 @@ import type { Handles } from '../session/handles';
 import { isJsDebug } from '../internals/js-debug';
 import { lines } from './text';
 import {
-  container,
+  rootNode,
   expand,
   MAX_VARIABLES,
   referenceTo,
   renderChildren,
-  targetOf,
+  handleTargetOf,
   type VariableNode,
 } from './variables';
 
@@ -47,7 +47,7 @@ export async function renderLocals(
 
 /** The scopes of a frame's own variables, read. */
 export async function localsOf(adapter: Adapter, frameId: number): Promise<VariableNode[]> {
-  const nodes = localScopes(await scopesOf(adapter, frameId)).map((scope) => container(scope));
+  const nodes = localScopes(await scopesOf(adapter, frameId)).map((scope) => rootNode(scope));
   await readScopes(adapter, frameId, nodes);
   for (const node of nodes) node.children = withoutWrapper(node.children ?? []).filter(isNamed);
   return nodes;
@@ -62,14 +62,14 @@ export async function renderScopes(
 ): Promise<string> {
   const scopes = await scopesOf(adapter, frameId);
   const worth = worthReading(scopes);
-  const nodes = scopes.map((scope) => container(scope));
+  const nodes = scopes.map((scope) => rootNode(scope));
   const wanted = nodes.filter((_, i) => worth.includes(scopes[i]!));
   await readScopes(adapter, frameId, wanted);
   const ranOut = await expand(adapter, wanted, depth);
   const sections = nodes.flatMap((node, index) => {
     const { name } = scopes[index]!;
     if (node.children) return [`${name}:`, ...renderChildren(node, handles)];
-    return [`${name}: expensive, not fetched ${referenceTo(targetOf(node), handles)}`];
+    return [`${name}: expensive, not fetched ${referenceTo(handleTargetOf(node), handles)}`];
   });
   return lines(...sections, ranOut && BUDGET_NOTE);
 }
@@ -80,7 +80,7 @@ export async function currentValues(
   frameId: number,
 ): Promise<[number, DebugProtocol.Variable[]][]> {
   const scopes = await scopesOf(adapter, frameId);
-  const nodes = worthReading(scopes).map((scope) => container(scope));
+  const nodes = worthReading(scopes).map((scope) => rootNode(scope));
   await readScopes(adapter, frameId, nodes);
   return nodes.map(({ variable, children = [] }) => [
     variable.variablesReference,

@@ -46,7 +46,11 @@ export async function stackOf(
   whole = false,
 ): Promise<{ frames: Frame[]; shown?: Frame }> {
   const stop = adapter.pauses.causedBy(threadId);
-  const frames = await framesOf(adapter, threadId, isAimed(stop) && !whole ? 1 : MAX_FRAMES + 1);
+  const frames = await framesOf(
+    adapter,
+    threadId,
+    isExpectedStop(stop) && !whole ? 1 : MAX_FRAMES + 1,
+  );
   return { frames, shown: frameToShow(frames, stop) };
 }
 
@@ -55,15 +59,17 @@ export async function stackOf(
  * the innermost frame of the program's own code.
  */
 export function frameToShow(frames: readonly Frame[], stop: Stop | undefined): Frame | undefined {
-  return (isAimed(stop) ? undefined : frames.find((frame) => !isLibrary(frame))) ?? frames[0];
+  return (
+    (isExpectedStop(stop) ? undefined : frames.find((frame) => !isLibrary(frame))) ?? frames[0]
+  );
 }
 
 /** After a step or at a breakpoint, whoever asked for it knows the way there. */
-export function isAimed(stop: Stop | undefined): boolean {
+export function isExpectedStop(stop: Stop | undefined): boolean {
   return /step|breakpoint|entry/.test(stop?.reason ?? '');
 }
 
-export function locationOf({ source, line }: Frame, paths: Paths): string {
+export function frameLocation({ source, line }: Frame, paths: Paths): string {
   if (!source) return 'an unknown place';
   const file = localPath(source.path ?? source.name ?? '<unknown>');
   return `${path.isAbsolute(file) ? paths.displayPath(file) : file}:${line}`;
@@ -89,7 +95,7 @@ export function renderStack(
     const ids = handleOf ? ` [frame_id ${real.map(handleOf).join(', ')}]` : '';
     return index > 0 && isLibrary(first)
       ? `… ${counted(real.length, 'library frame')}${ids}`
-      : `${clip(first.name, 200)} at ${locationOf(first, paths)}${ids}`;
+      : `${clip(first.name, 200)} at ${frameLocation(first, paths)}${ids}`;
   });
   if (frames.length > MAX_FRAMES) rows.push(`[frames past the first ${MAX_FRAMES} are not shown]`);
   return `Stack:\n${indented(rows)}`;

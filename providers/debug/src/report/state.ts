@@ -1,32 +1,36 @@
 import type { Call, Client } from '@vscode-mcp/api';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Adapter } from '../session/adapter';
-import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
 import { renderScopes } from './scopes';
-import { locationOf, privateFileOf, renderStack, sourceLine, stackOf } from './stack';
-import { describeException, heading } from './stop';
+import { frameLocation, privateFileOf, renderStack, sourceLine, stackOf } from './stack';
+import { describeException, stopHeading } from './stop';
 import { clip, indented, lines, someOf } from './text';
 
 const MAX_LISTED = 50;
 
 /** A paused thread, and one of its frames if not the top one. */
-export interface Focus {
-  readonly run: Run;
+export interface PausedThread {
+  readonly run: DebugRun;
   readonly adapter: Adapter;
   readonly threadId: number;
   readonly frame?: DebugProtocol.StackFrame;
 }
 
-export async function reportState(focus: Focus, depth: number, call: Call): Promise<string> {
-  const { run, adapter, threadId } = focus;
+export async function reportState(
+  pausedThread: PausedThread,
+  depth: number,
+  call: Call,
+): Promise<string> {
+  const { run, adapter, threadId } = pausedThread;
   const { handles } = adapter.pauses;
   const [{ frames, shown }, threads, exception] = await Promise.all([
     stackOf(adapter, threadId, true),
     renderThreads(run),
     describeException(adapter, adapter.pauses.causedBy(threadId)),
   ]);
-  const frame = focus.frame ?? shown;
+  const frame = pausedThread.frame ?? shown;
   const privateFile = privateFileOf(frame, call);
   if (privateFile) await call.confirmReads([privateFile]);
   const [source, scopes] = frame
@@ -36,17 +40,17 @@ export async function reportState(focus: Focus, depth: number, call: Call): Prom
       ])
     : [];
   return lines(
-    heading(adapter, threadId, shown, call),
+    stopHeading(adapter, threadId, shown, call),
     exception,
     threads,
     renderStack(frames, (each) => handles.issue({ kind: 'frame', threadId, frame: each }), call),
-    frame && `Frame ${clip(frame.name, 200)} at ${locationOf(frame, call)}`,
+    frame && `Frame ${clip(frame.name, 200)} at ${frameLocation(frame, call)}`,
     source,
     scopes,
   );
 }
 
-export async function renderThreads(run: Run): Promise<string> {
+export async function renderThreads(run: DebugRun): Promise<string> {
   const groups = await Promise.all(
     run.live.map(async (adapter) => {
       // A child that is starting or ending has no threads to tell of.
@@ -63,9 +67,9 @@ export async function renderThreads(run: Run): Promise<string> {
 
 /** What else is being debugged, so that no paused program goes unnoticed. */
 export function otherSessions(
-  runs: Runs,
+  runs: DebugRuns,
   client: Client,
-  run: Run,
+  run: DebugRun,
   shown?: Adapter,
 ): string | undefined {
   const siblings = run.live.filter(

@@ -5,12 +5,12 @@ import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
 import { signalOf } from '../session/native';
 import type { Stop } from '../session/pauses';
-import type { Paused } from '../session/run';
+import type { RunStop } from '../session/run';
 import { renderLocals } from './scopes';
 import {
-  isAimed,
+  isExpectedStop,
   isLibrary,
-  locationOf,
+  frameLocation,
   privateFileOf,
   renderStack,
   sourceLine,
@@ -22,14 +22,14 @@ const PRIVATE_NOTE =
   '[this file is private: debug_state shows the line and the variables if the user allows it]';
 
 /** The thread of a stop. An adapter may name none when it pauses them all. */
-export async function threadOf({ adapter, stop }: Paused): Promise<number> {
+export async function threadOf({ adapter, stop }: RunStop): Promise<number> {
   const threadId =
     stop.threadId ?? (await adapter.threads()).find(({ id }) => adapter.pauses.isPaused(id))?.id;
   if (threadId === undefined) throw new Error('The debugger reports no paused thread.');
   return threadId;
 }
 
-export function heading(
+export function stopHeading(
   adapter: Adapter,
   threadId: number,
   frame: DebugProtocol.StackFrame | undefined,
@@ -40,24 +40,25 @@ export function heading(
       adapter.pauses.causedBy(threadId) ??
       adapter.pauses.all.find((stop) => stop.threadId === undefined)
     )?.reason ?? 'pause';
-  const where = frame ? ` at ${locationOf(frame, paths)} in ${clip(frame.name, 200)}` : '';
+  const where = frame ? ` at ${frameLocation(frame, paths)} in ${clip(frame.name, 200)}` : '';
   return `Stopped (${reason})${where} [debug_session ${adapter.id}, thread_id ${threadId}]`;
 }
 
 /** Why and where a program stopped, with the source line and the locals. */
-export async function reportStop(paused: Paused, call: CallContext): Promise<string> {
+export async function reportStop(paused: RunStop, call: CallContext): Promise<string> {
   const { run, adapter, stop } = paused;
   const { handles } = adapter.pauses;
   const threadId = await threadOf(paused);
-  const showsStack = !isAimed(stop);
+  const showsStack = !isExpectedStop(stop);
   const [{ frames, shown: top }, exception] = await Promise.all([
     stackOf(adapter, threadId),
     describeException(adapter, stop),
   ]);
-  if (!top) return lines(heading(adapter, threadId, top, call), exception);
+  if (!top) return lines(stopHeading(adapter, threadId, top, call), exception);
 
   // A call that waits for a stop must not go on to wait for the person.
-  if (privateFileOf(top, call)) return lines(heading(adapter, threadId, top, call), PRIVATE_NOTE);
+  if (privateFileOf(top, call))
+    return lines(stopHeading(adapter, threadId, top, call), PRIVATE_NOTE);
 
   const [source, locals] = await Promise.all([
     sourceLine(adapter, top, run.startedAt),
@@ -70,7 +71,7 @@ export async function reportStop(paused: Paused, call: CallContext): Promise<str
   const handleOf = (frame: DebugProtocol.StackFrame): number =>
     handles.issue({ kind: 'frame', threadId, frame });
   return lines(
-    heading(adapter, threadId, top, call),
+    stopHeading(adapter, threadId, top, call),
     source,
     movedFrom.length > 0 &&
       `[the debugger moved the breakpoint here from line ${movedFrom.join(', ')}]`,

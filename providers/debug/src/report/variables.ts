@@ -32,7 +32,7 @@ export interface VariableNode {
 }
 
 /** A node for a scope, an evaluation's result or a reference. */
-export function container(
+export function rootNode(
   {
     variablesReference,
     indexedVariables,
@@ -86,7 +86,7 @@ export function renderChildren(node: VariableNode, handles?: Handles, indent = '
         oneLine(head) +
         oneLine(withoutBody(value ?? ''), '; evaluate it for more') +
         (child.note ? ` [${child.note}]` : '') +
-        (closed ? reference(targetOf(child)) : ''),
+        (closed ? reference(handleTargetOf(child)) : ''),
       ...renderChildren(child, handles, `${indent}  `),
     ];
   });
@@ -101,7 +101,7 @@ export function referenceTo(target: VariablesTarget, handles: Handles): string {
   return `[variables_reference ${handles.issue(target)}]`;
 }
 
-export function targetOf({ variable, start = 0 }: VariableNode): VariablesTarget {
+export function handleTargetOf({ variable, start = 0 }: VariableNode): VariablesTarget {
   const { variablesReference: reference, indexedVariables: indexed } = variable;
   return { kind: 'variables', reference, indexed, start };
 }
@@ -131,7 +131,7 @@ function isWorthOpening(node: VariableNode): boolean {
 }
 
 async function fetchChildren(adapter: Adapter, node: VariableNode): Promise<void> {
-  const target = targetOf(node);
+  const target = handleTargetOf(node);
   const { reference, indexed = 0, start } = target;
   const request = async (args?: object): Promise<Variable[]> => {
     const body = await adapter.request<DebugProtocol.VariablesResponse>('variables', {

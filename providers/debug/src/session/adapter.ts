@@ -19,22 +19,22 @@ const STEPPING = new Set('next stepIn stepOut stepBack'.split(' '));
 const MAY_ASSIGN = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--|[(`]/;
 export const STARTING = new Set(['initialize', 'launch', 'attach']);
 
-export interface Sent {
+export interface SentRequest {
   readonly request: DebugProtocol.Request;
   /** It is this extension's, and not the editor's or another extension's. */
   readonly isOurs: boolean;
 }
 
-export interface Answered extends Sent {
+export interface AnsweredRequest extends SentRequest {
   readonly response: DebugProtocol.Response;
 }
 
 /** An event for the editor, or nothing if it no longer holds. */
-export type News = () => Pick<DebugProtocol.Event, 'event' | 'body'> | undefined;
+export type EventForEditor = () => Pick<DebugProtocol.Event, 'event' | 'body'> | undefined;
 
-interface Pending extends Sent {
+interface PendingRequest extends SentRequest {
   readonly resume?: PendingResume;
-  readonly news?: News;
+  readonly toEvent?: EventForEditor;
 }
 
 /**
@@ -57,13 +57,13 @@ export class Adapter {
   /** The program has ended, or is being ended. */
   finishing = false;
   private ownBreakpointRequests = 0;
-  private readonly untold: { news: News; args?: object }[] = [];
+  private readonly queuedEvents: { toEvent: EventForEditor; args?: object }[] = [];
   private editorAwaitsAnswers = false;
-  private readonly pending = new RecentMap<number, Pending>(MAX_PENDING_REQUESTS);
+  private readonly pending = new RecentMap<number, PendingRequest>(MAX_PENDING_REQUESTS);
   private readonly changes = new Emitter();
   private readonly messages = new Emitter<DebugProtocol.ProtocolMessage>();
-  private readonly editorRequests = new Emitter<Sent>();
-  private readonly answers = new Emitter<Answered>();
+  private readonly editorRequests = new Emitter<SentRequest>();
+  private readonly answers = new Emitter<AnsweredRequest>();
   readonly onDidChange = this.changes.event;
   /** The adapter's events and requests. */
   readonly onDidSend = this.messages.event;
@@ -100,10 +100,10 @@ export class Adapter {
    * Gives the editor an event as if from the adapter. A tracker can change a message but not add
    * one, so a harmless request is sent, and its answer becomes the event.
    */
-  async tellEditor(news: News, command = 'threads', args?: object): Promise<void> {
+  async tellEditor(toEvent: EventForEditor, command = 'threads', args?: object): Promise<void> {
     if (this.finishing || this.ended) return;
     let isTold = false;
-    this.untold.push({ news: () => ((isTold = true), news()), args });
+    this.queuedEvents.push({ toEvent: () => ((isTold = true), toEvent()), args });
     this.session.customRequest(command, { [OURS]: 'news' }).then(undefined, () => {});
     await until(this.onDidChange, () => isTold || this.ended, NEWS_TIMEOUT_MS);
   }
@@ -143,15 +143,16 @@ export class Adapter {
     const request = message as DebugProtocol.Request;
     const { command, seq } = request;
     const isOurs = request.arguments?.[OURS] !== undefined;
-    const untold = request.arguments?.[OURS] === 'news' ? this.untold.shift() : undefined;
+    const queuedEvents =
+      request.arguments?.[OURS] === 'news' ? this.queuedEvents.shift() : undefined;
     if (isOurs) {
       const { [OURS]: late, ...args } = request.arguments;
-      request.arguments = untold ? untold.args : { ...args, ...late };
+      request.arguments = queuedEvents ? queuedEvents.args : { ...args, ...late };
     }
     const resume = RESUMING.has(command)
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
-    this.pending.set(seq, { request, isOurs, resume, news: untold?.news });
+    this.pending.set(seq, { request, isOurs, resume, toEvent: queuedEvents?.toEvent });
     this.pauses.handles.mayHaveAssigned ||= mayAssign(request);
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
@@ -189,9 +190,9 @@ export class Adapter {
   private onResponse(response: DebugProtocol.Response): void {
     const pending = this.pending.get(response.request_seq);
     if (!pending) return;
-    const { request, isOurs, resume, news } = pending;
+    const { request, isOurs, resume, toEvent } = pending;
     this.pending.delete(response.request_seq);
-    if (news) return this.turnInto(response, news);
+    if (toEvent) return this.turnInto(response, toEvent);
     if (SETTING_BREAKPOINTS.has(request.command)) this.bindings.record(request, response);
 
     if (!response.success) {
@@ -214,8 +215,8 @@ export class Adapter {
     if (request.command === 'disconnect' && this.editorAwaitsAnswers) this.end();
   }
 
-  private turnInto(response: DebugProtocol.Response, news: News): void {
-    const event = news();
+  private turnInto(response: DebugProtocol.Response, toEvent: EventForEditor): void {
+    const event = toEvent();
     if (!event) return;
     this.editorAwaitsAnswers = true;
     Object.assign(response, { type: 'event' }, event);

@@ -1,10 +1,11 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 
 /** Where a breakpoint was asked for. */
-export type Place = { readonly file: string; readonly line: number } | { readonly name: string };
+export type BreakpointPlace =
+  { readonly file: string; readonly line: number } | { readonly name: string };
 
 export interface Binding {
-  readonly place: Place;
+  readonly place: BreakpointPlace;
   /** The adapter's latest word, or its last verified one: some unbind everything as they end. */
   answer: DebugProtocol.Breakpoint;
   /** Its latest word, where that has taken a verified one back. */
@@ -25,7 +26,7 @@ export class Bindings {
 
   /** Takes the answer to a request, which replaces all breakpoints of a file or all functions. */
   record(request: DebugProtocol.Request, response: DebugProtocol.Response): void {
-    let places: Place[];
+    let places: BreakpointPlace[];
     let key = FUNCTIONS;
     if (request.command === 'setBreakpoints') {
       const { source, breakpoints = [] } = (request as DebugProtocol.SetBreakpointsRequest)
@@ -60,7 +61,10 @@ export class Bindings {
   }
 
   /** @param when `ever` overlooks that a breakpoint has come unbound since. */
-  find(place: Place, when: 'ever' | 'now' = 'ever'): DebugProtocol.Breakpoint | undefined {
+  find(
+    place: BreakpointPlace,
+    when: 'ever' | 'now' = 'ever',
+  ): DebugProtocol.Breakpoint | undefined {
     const other = 'file' in place && this.aliases.get(fileKey(place.file));
     const underOther = other ? this.find({ ...place, file: other }, when) : undefined;
     if (underOther?.verified) return underOther;
@@ -74,7 +78,7 @@ export class Bindings {
   }
 }
 
-export function samePlace(a: Place, b: Place): boolean {
+export function samePlace(a: BreakpointPlace, b: BreakpointPlace): boolean {
   if ('name' in a || 'name' in b) return 'name' in a && 'name' in b && a.name === b.name;
   return a.line === b.line && fileKey(a.file) === fileKey(b.file);
 }

@@ -16,7 +16,7 @@ export interface VariablesTarget {
   readonly start: number;
 }
 
-export type Target = FrameTarget | VariablesTarget;
+export type HandleTarget = FrameTarget | VariablesTarget;
 
 export const MAX_HANDLES = 20_000;
 
@@ -30,10 +30,10 @@ let lastHandle = randomInt(10, 90) * 100;
 export class Handles {
   /** An agent or the person has set a value at this stop, or evaluated what could. */
   mayHaveAssigned = false;
-  private readonly targets = new Map<number, Target>();
+  private readonly targets = new Map<number, HandleTarget>();
   private readonly byKey = new Map<string, number>();
 
-  issue(target: Target): number {
+  issue(target: HandleTarget): number {
     const key = keyOf(target);
     let handle = this.byKey.get(key);
     if (handle === undefined) this.byKey.set(key, (handle = ++lastHandle));
@@ -46,12 +46,12 @@ export class Handles {
     return handle;
   }
 
-  get(handle: number): Target | undefined {
+  get(handle: number): HandleTarget | undefined {
     return this.targets.get(handle);
   }
 }
 
-function keyOf(target: Target): string {
+function keyOf(target: HandleTarget): string {
   return target.kind === 'frame'
     ? `frame ${target.threadId} ${target.frame.id}`
     : `variables ${target.reference} ${target.start}`;

@@ -7,20 +7,20 @@ export const MAX_PIECES = 20_000;
 /** Small writes to one stream are joined up to this size, so that they use few pieces. */
 const PIECE_CHARACTERS = 1024;
 
-export interface Piece {
+export interface OutputPiece {
   readonly stream: Stream;
   text: string;
 }
 
-export interface Excerpt {
-  readonly pieces: readonly Piece[];
+export interface OutputExcerpt {
+  readonly pieces: readonly OutputPiece[];
   /** Characters of the span asked for that the log no longer holds. */
   readonly dropped: number;
 }
 
 /** The latest output of a program, in the order that it came. Positions count characters. */
 export class OutputLog {
-  private pieces: Piece[] = [];
+  private pieces: OutputPiece[] = [];
   private first = 0;
   private clearedAt = 0;
   private total = 0;
@@ -55,8 +55,8 @@ export class OutputLog {
     this.first = this.clearedAt = this.total;
   }
 
-  since(position = 0): Excerpt {
-    const pieces: Piece[] = [];
+  since(position = 0): OutputExcerpt {
+    const pieces: OutputPiece[] = [];
     let wanted = this.total - Math.max(position, this.first);
     for (let index = this.pieces.length - 1; wanted > 0; index--) {
       const { stream, text } = this.pieces[index]!;
@@ -69,8 +69,8 @@ export class OutputLog {
 }
 
 /** The lines of an excerpt, without colours. A change of stream ends a line. */
-export function linesOf({ pieces }: Excerpt): Piece[] {
-  const joined: Piece[] = [];
+export function linesOf({ pieces }: OutputExcerpt): OutputPiece[] {
+  const joined: OutputPiece[] = [];
   for (const { stream, text } of pieces) {
     const last = joined.at(-1);
     if (last?.stream === stream) last.text += text;

@@ -10,20 +10,20 @@ import {
   withoutInspectorNoise,
 } from '../internals/js-debug';
 import { announcedExit, exitAfter, isChatter, isLldb, signalOf, type Exit } from './native';
-import { OutputLog, type Excerpt } from './output-log';
+import { OutputLog, type OutputExcerpt } from './output-log';
 import { tick, type Stop } from './pauses';
 
 const MAX_ENDED_CHILDREN = 50;
 const MAX_READERS = 32;
 
-export interface Paused {
-  readonly run: Run;
+export interface RunStop {
+  readonly run: DebugRun;
   readonly adapter: Adapter;
   readonly stop: Stop;
 }
 
 /** A debug session with the child sessions that it opened: to an agent, one program. */
-export class Run {
+export class DebugRun {
   readonly output = new OutputLog();
   readonly startedAt = Date.now();
   readonly startOrder = tick();
@@ -42,7 +42,7 @@ export class Run {
   /** One call takes it from start to end, with breakpoints of its own. */
   isTraced = false;
   /** Where it is the session of a test: how that came out, once it has ended. */
-  verdict?: (call: CallContext) => Promise<string>;
+  testReport?: (call: CallContext) => Promise<string>;
   private reportedExit: Exit = {};
   /** The signal of the latest stop, if it was at one. */
   private lastSignal?: string;
@@ -90,7 +90,7 @@ export class Run {
   }
 
   /** Oldest first. */
-  get paused(): Paused[] {
+  get paused(): RunStop[] {
     return this.adapters
       .flatMap((adapter) => adapter.pauses.all.map((stop) => ({ run: this, adapter, stop })))
       .sort((a, b) => a.stop.order - b.stop.order);
@@ -123,7 +123,7 @@ export class Run {
   }
 
   /** The output that this client has not been given yet. */
-  takeNewOutput(clientId: string): Excerpt {
+  takeNewOutput(clientId: string): OutputExcerpt {
     const excerpt = this.output.since(this.readPositions.get(clientId));
     this.readPositions.set(clientId, this.output.end);
     return excerpt;

@@ -2,28 +2,28 @@ import type { Client, Disposable } from '@vscode-mcp/api';
 import { Emitter, until } from '@vscode-mcp/kit';
 import type { DebugSession } from 'vscode';
 import type { Adapter } from './adapter';
-import type { Target } from './handles';
-import { Run } from './run';
+import type { HandleTarget } from './handles';
+import { DebugRun } from './run';
 
 export const MAX_ENDED_RUNS = 10;
 
 /** A session as an agent named it. `adapter` is set where it named one child. */
-export interface Selection {
-  readonly run: Run;
+export interface SelectedRun {
+  readonly run: DebugRun;
   readonly adapter?: Adapter;
 }
 
 /** The window's debug sessions, and the last few that have ended. */
-export class Runs implements Disposable {
+export class DebugRuns implements Disposable {
   /** Oldest first. */
-  all: readonly Run[] = [];
+  all: readonly DebugRun[] = [];
   private count = 0;
   private readonly changes = new Emitter();
-  private readonly additions = new Emitter<Required<Selection>>();
+  private readonly additions = new Emitter<Required<SelectedRun>>();
   readonly onDidChange = this.changes.event;
   readonly onDidAdd = this.additions.event;
 
-  get live(): Run[] {
+  get live(): DebugRun[] {
     return this.all.filter((run) => !run.ended);
   }
 
@@ -36,7 +36,7 @@ export class Runs implements Disposable {
     let run = this.live.find(({ adapters }) => adapters.some((a) => a.session.id === parentId));
     let adapter = run?.addChild(session);
     if (!run || !adapter) {
-      run = new Run(`d${++this.count}`, session);
+      run = new DebugRun(`d${++this.count}`, session);
       adapter = run.root;
       run.onDidChange(() => this.changes.fire());
       this.all = [...withoutOldest(this.all), run];
@@ -59,8 +59,8 @@ export class Runs implements Disposable {
   find(
     client: Client,
     name?: string,
-    endMatters = (run: Run) => !run.endReported,
-  ): Selection | undefined {
+    endMatters = (run: DebugRun) => !run.endReported,
+  ): SelectedRun | undefined {
     if (name !== undefined) return this.named(client, name);
     const all = this.all.filter(({ isTraced, ended }) => !isTraced || ended);
     const own = all.filter(({ owner }) => owner?.id === client.id);
@@ -90,7 +90,7 @@ export class Runs implements Disposable {
   }
 
   /** As `find`. @throws If there is none. */
-  select(client: Client, name?: string, endMatters?: (run: Run) => boolean): Selection {
+  select(client: Client, name?: string, endMatters?: (run: DebugRun) => boolean): SelectedRun {
     const selection = this.find(client, name, endMatters);
     if (!selection) throw new Error('No debug session is running. Start one with debug_start.');
     return selection;
@@ -100,16 +100,16 @@ export class Runs implements Disposable {
    * @param within The session that the handle must be of.
    * @throws If the handle is not of the current stop.
    */
-  resolve<Kind extends Target['kind']>(
+  resolve<Kind extends HandleTarget['kind']>(
     kind: Kind,
     handle: number,
-    within?: Run,
-  ): Required<Selection> & { target: Extract<Target, { kind: Kind }> } {
+    within?: DebugRun,
+  ): Required<SelectedRun> & { target: Extract<HandleTarget, { kind: Kind }> } {
     for (const run of within ? [within] : this.live) {
       for (const adapter of run.live) {
         const target = adapter.pauses.handles.get(handle);
         if (target?.kind !== kind) continue;
-        return { run, adapter, target: target as Extract<Target, { kind: Kind }> };
+        return { run, adapter, target: target as Extract<HandleTarget, { kind: Kind }> };
       }
     }
     throw new Error(
@@ -129,10 +129,10 @@ export class Runs implements Disposable {
     for (const run of this.live) for (const adapter of run.live) adapter.end();
   }
 
-  private named(client: Client, name: string): Selection {
+  private named(client: Client, name: string): SelectedRun {
     const isNamed = ({ id, session }: Adapter): boolean =>
       [id, session.id, session.name].includes(name);
-    const all = this.all.flatMap((run): Selection[] => {
+    const all = this.all.flatMap((run): SelectedRun[] => {
       const adapter = run.adapters.find(isNamed);
       return adapter ? [{ run, ...(adapter !== run.root && { adapter }) }] : [];
     });
@@ -153,15 +153,15 @@ export class Runs implements Disposable {
 }
 
 /** Apart from `add`, whose listener would keep alive whatever that scope holds. */
-function withoutOldest(runs: readonly Run[]): Run[] {
+function withoutOldest(runs: readonly DebugRun[]): DebugRun[] {
   const forgotten = endedInOrder(runs).slice(0, -MAX_ENDED_RUNS);
   return runs.filter((run) => !forgotten.includes(run));
 }
 
-function lastEnded(runs: readonly Run[]): Run | undefined {
+function lastEnded(runs: readonly DebugRun[]): DebugRun | undefined {
   return endedInOrder(runs).at(-1);
 }
 
-function endedInOrder(runs: readonly Run[]): Run[] {
+function endedInOrder(runs: readonly DebugRun[]): DebugRun[] {
   return runs.filter((run) => run.ended).sort((a, b) => a.endOrder - b.endOrder);
 }

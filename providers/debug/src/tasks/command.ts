@@ -2,7 +2,7 @@
 import type { PlannedCommand } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
 import { commandLine } from '../launch/approval';
-import { absolute, withKnownVariables } from '../launch/checks';
+import { absolutePath, withKnownVariables } from '../launch/checks';
 
 export function commandOf(
   { execution, definition }: vscode.Task,
@@ -14,7 +14,7 @@ export function commandOf(
   }
   const known = (text: string): string => withKnownVariables(text, { folder });
   const { cwd = '${workspaceFolder}', env = {} } = execution.options ?? {};
-  const directory = absolute(cwd, folder, { folder, inputs: [] });
+  const directory = absolutePath(cwd, folder, { folder, inputs: [] });
   const [command, shell] =
     execution instanceof vscode.ProcessExecution
       ? [commandLine([execution.process, ...execution.args].map(known)), undefined]

@@ -5,7 +5,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import {
   forPlatform,
-  parseLaunchFile,
+  parseSettingsFile,
   sectionsOf,
   type Configuration,
 } from '../launch/launch-file';
@@ -31,7 +31,7 @@ export async function awaitTaskFiles(): Promise<string[]> {
     const file = path.join(uri.fsPath, '.vscode', 'tasks.json');
     const text = await readFile(file, 'utf8').catch(() => undefined);
     if (text === undefined) return [];
-    const { content, problem } = parseLaunchFile(text);
+    const { content, problem } = parseSettingsFile(text);
     if (problem) return `${file} ${problem}.`;
     const onDisk = JSON.stringify((content as Configuration | undefined)?.tasks);
     const isLoaded = (): boolean =>

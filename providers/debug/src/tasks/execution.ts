@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { prepareTaskTerminal } from '../internals/task-terminal';
 import { readyPatterns } from './matchers';
 import { TaskOutput } from './output';
-import { keyOf, type PlannedTask } from './plan';
+import { taskKey, type PlannedTask } from './plan';
 
 /** The editor tells extensions nothing of a task that it cannot start. */
 const START_TIMEOUT_MS = 45_000;
@@ -19,7 +19,7 @@ const QUIET: vscode.TaskPresentationOptions = {
 };
 
 /** One run of one task, followed from the editor's events. */
-export class Execution implements Disposable {
+export class TaskExecution implements Disposable {
   /** It was running already, and no agent started it. */
   readonly isForeign: boolean;
   readonly output = new TaskOutput();
@@ -29,15 +29,15 @@ export class Execution implements Disposable {
   private handle?: vscode.TaskExecution;
   private readonly listeners = new DisposableStore();
   private readonly start = deferred();
-  private readonly outcome = deferred();
+  private readonly settlement = deferred();
   private readonly end = deferred();
   readonly started = this.start.promise;
   /** It has ended, or it is a background task and is ready. */
-  readonly settled = this.outcome.promise;
+  readonly settled = this.settlement.promise;
   readonly ended = this.end.promise;
 
   constructor(readonly planned: PlannedTask) {
-    const isThis = ({ task }: vscode.TaskExecution): boolean => keyOf(task) === planned.key;
+    const isThis = ({ task }: vscode.TaskExecution): boolean => taskKey(task) === planned.key;
     const isBackground = planned.task!.isBackground;
     this.patterns = isBackground ? readyPatterns(planned.matchers, namedMatchers()) : [];
     this.handle = vscode.tasks.taskExecutions.find(isThis);
@@ -76,7 +76,7 @@ export class Execution implements Disposable {
    * Hands it to the editor, and waits until that has started it or one of these.
    * @param dependencies Given where the editor is to run the original, and so runs them too.
    */
-  async launch(dependencies?: readonly Execution[]): Promise<void> {
+  async launch(dependencies?: readonly TaskExecution[]): Promise<void> {
     const task = this.planned.task!;
     const isOpaque = task.isBackground && task.execution instanceof vscode.CustomExecution;
     await prepareTaskTerminal(task, QUIET, START_TIMEOUT_MS);
@@ -95,7 +95,7 @@ export class Execution implements Disposable {
   dispose(): void {
     this.state = 'ended';
     this.listeners.dispose();
-    this.outcome.resolve();
+    this.settlement.resolve();
     this.end.resolve();
   }
 
@@ -108,7 +108,7 @@ export class Execution implements Disposable {
   private becomeReady(): void {
     if (this.state === 'ended') return;
     this.state = 'ready';
-    this.outcome.resolve();
+    this.settlement.resolve();
   }
 
   /**

@@ -1,20 +1,20 @@
 import { within, TIMED_OUT } from '@vscode-mcp/kit';
 import { stepsOf } from '../launch/approval';
-import type { UnsavedFiles } from '../person/unsaved';
-import { Execution } from './execution';
+import type { SaveGuard } from '../person/unsaved';
+import { TaskExecution } from './execution';
 import type { PlannedTask } from './plan';
 
 /** One run of a task with all that it depends on. It goes on when a call stops waiting for it. */
-export class Job {
+export class TaskRun {
   /** In the order that they were begun. */
-  readonly executions: Execution[] = [];
+  readonly executions: TaskExecution[] = [];
   /** The person's files that the editor saved for it. */
   readonly saved = new Set<string>();
   readonly startedAt = Date.now();
   isOver = false;
   hasSucceeded = false;
   private readonly done: Promise<unknown>;
-  private readonly own = new Set<Execution>();
+  private readonly own = new Set<TaskExecution>();
   private readonly results = new Map<PlannedTask, Promise<boolean>>();
   private waiters = 0;
   private isCancelled = false;
@@ -22,8 +22,8 @@ export class Job {
   /** @param running The window's executions that have not ended, by their task's key. */
   constructor(
     readonly planned: PlannedTask,
-    private readonly running: Map<string, Execution>,
-    private readonly unsaved: UnsavedFiles,
+    private readonly running: Map<string, TaskExecution>,
+    private readonly saveGuard: SaveGuard,
   ) {
     this.done = this.run(planned)
       .then((success) => (this.hasSucceeded = success))
@@ -33,7 +33,7 @@ export class Job {
   }
 
   /** The cause, and not a task that was dropped because of it. */
-  get failure(): Execution | undefined {
+  get failure(): TaskExecution | undefined {
     const failed = this.executions.filter(({ hasFailed }) => hasFailed);
     return failed.find(({ hasStarted }) => hasStarted) ?? failed.at(-1);
   }
@@ -81,7 +81,7 @@ export class Job {
     return true;
   }
 
-  private async launch(execution: Execution): Promise<void> {
+  private async launch(execution: TaskExecution): Promise<void> {
     const { planned } = execution;
     const others = stepsOf(planned).filter((each) => each !== planned && each.task);
     const dependencies = planned.canBeCopied ? undefined : others.map((each) => this.follow(each));
@@ -89,7 +89,7 @@ export class Job {
       for (const each of dependencies ?? []) if (each.state === 'waiting') each.dispose();
     });
     try {
-      await this.unsaved.keepDuring('task.saveBeforeRun', this.saved, () =>
+      await this.saveGuard.keepDuring('task.saveBeforeRun', this.saved, () =>
         execution.launch(dependencies),
       );
     } catch (error) {
@@ -99,10 +99,10 @@ export class Job {
   }
 
   /** Starting a task that is running would have the editor ask the person what to do. */
-  private follow(planned: PlannedTask): Execution {
+  private follow(planned: PlannedTask): TaskExecution {
     let execution = this.running.get(planned.key);
     if (!execution) {
-      execution = new Execution(planned);
+      execution = new TaskExecution(planned);
       this.own.add(execution);
       this.running.set(planned.key, execution);
       void execution.ended.then(() => this.running.delete(planned.key));

@@ -21,7 +21,7 @@ export function readyPatterns(matchers: readonly unknown[], named: readonly unkn
   });
 }
 
-export interface Problem {
+export interface TaskProblem {
   readonly file: string;
   readonly line: number;
   readonly column: number;
@@ -33,7 +33,7 @@ export interface Problem {
  * The editor does not say whose a problem is. A matcher takes the file, the line and the message
  * from the output, so those of a task are the ones that it printed.
  */
-export function printedIn(output: string, problems: readonly Problem[]): Problem[] {
+export function printedIn(output: string, problems: readonly TaskProblem[]): TaskProblem[] {
   const lines = output.split('\n');
   return problems.filter(({ file, line, message }) => {
     const name = file.split(/[\\/]/).at(-1)!;

@@ -29,7 +29,7 @@ export interface PlannedTask {
   readonly canBeCopied: boolean;
 }
 
-interface Known {
+interface ListedTask {
   /** As the editor shows it, and `dependsOn` names it. */
   readonly label: string;
   readonly folder?: vscode.WorkspaceFolder;
@@ -40,7 +40,7 @@ interface Known {
 /** The window's tasks at one moment. */
 export class TaskList {
   private constructor(
-    private readonly known: readonly Known[],
+    private readonly known: readonly ListedTask[],
     readonly problems: readonly string[],
   ) {}
 
@@ -56,7 +56,7 @@ export class TaskList {
     const entries = new Map(
       [undefined, ...folders].map((each) => [each?.index, taskEntries(each)]),
     );
-    const known = tasks.map((task): Known => {
+    const known = tasks.map((task): ListedTask => {
       const folder = folderOf(task);
       const entry = entries.get(folder?.index)?.find((each) => describes(each, task));
       return { label: String(entry?.label ?? labelOf(task)), folder, task, entry };
@@ -93,8 +93,8 @@ export class TaskList {
    * @throws If there is no such task, with the names that there are.
    */
   plan(reference: unknown, folder?: vscode.WorkspaceFolder): PlannedTask {
-    const planned = new Map<Known, PlannedTask>();
-    const visit = (known: Known, way: readonly Known[]): PlannedTask => {
+    const planned = new Map<ListedTask, PlannedTask>();
+    const visit = (known: ListedTask, way: readonly ListedTask[]): PlannedTask => {
       if (way.includes(known)) {
         const circle = [...way, known].map(({ label }) => JSON.stringify(label)).join(' → ');
         throw new Error(`Tasks depend on each other: ${circle}. Mend tasks.json.`);
@@ -109,7 +109,7 @@ export class TaskList {
     return visit(this.find(reference, folder), []);
   }
 
-  private find(reference: unknown, folder: vscode.WorkspaceFolder | undefined): Known {
+  private find(reference: unknown, folder: vscode.WorkspaceFolder | undefined): ListedTask {
     const seen = this.known.filter((each) => isSeenFrom(folder, each));
     const exact = seen.filter((each) =>
       [each.label, this.nameOf(each)].includes(String(reference)),
@@ -127,7 +127,7 @@ export class TaskList {
     );
   }
 
-  private nameOf(known: Known): string {
+  private nameOf(known: ListedTask): string {
     const isShared = this.known.some((each) => each !== known && each.label === known.label);
     return isShared && known.folder ? `${known.label} (${known.folder.name})` : known.label;
   }
@@ -142,12 +142,12 @@ export async function assertTaskUnchanged(planned: PlannedTask): Promise<void> {
   );
 }
 
-export function keyOf(task: vscode.Task): string {
+export function taskKey(task: vscode.Task): string {
   return `${folderOf(task)?.uri ?? ''} ${task.source} ${task.name}`;
 }
 
 function plannedFrom(
-  { label, folder, task, entry }: Known,
+  { label, folder, task, entry }: ListedTask,
   dependencies: readonly PlannedTask[],
 ): PlannedTask {
   const command = task && commandOf(task, folder?.uri.fsPath);
@@ -159,7 +159,7 @@ function plannedFrom(
       matchers.every((each) => typeof each === 'string') &&
       !JSON.stringify(command).includes('${input:'));
   return {
-    key: task ? keyOf(task) : `${folder?.uri} ${label}`,
+    key: task ? taskKey(task) : `${folder?.uri} ${label}`,
     name: label,
     folder,
     task: command && task,
@@ -175,7 +175,7 @@ function folderOf({ scope }: vscode.Task): vscode.WorkspaceFolder | undefined {
   return typeof scope === 'object' ? scope : undefined;
 }
 
-function isSeenFrom(folder: vscode.WorkspaceFolder | undefined, known: Known): boolean {
+function isSeenFrom(folder: vscode.WorkspaceFolder | undefined, known: ListedTask): boolean {
   return !folder || !known.folder || known.folder.index === folder.index;
 }
 
@@ -194,7 +194,7 @@ function describes(entry: Configuration, task: vscode.Task): boolean {
   return isConfigured(task) && definition.every(([key, value]) => entry[key] === value);
 }
 
-function isMeant({ task }: Known, reference: unknown): boolean {
+function isMeant({ task }: ListedTask, reference: unknown): boolean {
   if (!task) return false;
   if (reference === '${defaultBuildTask}') {
     return task.group?.id === vscode.TaskGroup.Build.id && task.group.isDefault === true;

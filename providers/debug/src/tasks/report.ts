@@ -3,17 +3,21 @@ import { cutMiddle, marker } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { matchersClosed } from '../internals/problem-matchers';
 import { clip, indented, lines, someOf } from '../report/text';
-import type { Execution } from './execution';
-import type { Job } from './job';
-import { printedIn, type Problem } from './matchers';
+import type { TaskExecution } from './execution';
+import type { TaskRun } from './job';
+import { printedIn, type TaskProblem } from './matchers';
 
 const MAX_PROBLEMS = 50;
 const SEVERITIES = ['error', 'warning', 'info', 'hint'];
 
 /** What each task printed and how it stands, then the problems that their matchers found. */
-export async function reportJob(job: Job, call: Call, maxBytes: number): Promise<string> {
-  const { planned, failure } = job;
-  const ran = stepOrder(job).filter((each) => each.hasStarted || each === failure);
+export async function reportTaskRun(
+  taskRun: TaskRun,
+  call: Call,
+  maxBytes: number,
+): Promise<string> {
+  const { planned, failure } = taskRun;
+  const ran = stepOrder(taskRun).filter((each) => each.hasStarted || each === failure);
   const isAlone = planned.dependencies.length === 0;
   const sections = ran.map((execution) =>
     lines(
@@ -33,12 +37,12 @@ export async function reportJob(job: Job, call: Call, maxBytes: number): Promise
 }
 
 /** Where the editor runs a task's dependencies, the task is followed before they are. */
-function stepOrder({ executions, planned }: Job): Execution[] {
-  const isMain = (each: Execution): number => Number(each.planned.key === planned.key);
+function stepOrder({ executions, planned }: TaskRun): TaskExecution[] {
+  const isMain = (each: TaskExecution): number => Number(each.planned.key === planned.key);
   return executions.toSorted((a, b) => isMain(a) - isMain(b));
 }
 
-function missingOutput({ isForeign, hasStarted, output, state }: Execution): string | false {
+function missingOutput({ isForeign, hasStarted, output, state }: TaskExecution): string | false {
   if (isForeign)
     return marker('incomplete', 'it was running already, so its output is only in its terminal');
   return (
@@ -49,7 +53,13 @@ function missingOutput({ isForeign, hasStarted, output, state }: Execution): str
   );
 }
 
-function statusOf({ state, exitCode, hasStarted, patterns, isForeign }: Execution): string | false {
+function statusOf({
+  state,
+  exitCode,
+  hasStarted,
+  patterns,
+  isForeign,
+}: TaskExecution): string | false {
   if (state === 'ready') {
     return patterns.length > 0 && !isForeign
       ? '[ready, and running in the background]'
@@ -66,7 +76,7 @@ function statusOf({ state, exitCode, hasStarted, patterns, isForeign }: Executio
     : `[exit code: ${exitCode}]`;
 }
 
-async function reportProblems(executions: readonly Execution[], call: Call): Promise<string> {
+async function reportProblems(executions: readonly TaskExecution[], call: Call): Promise<string> {
   const matched = executions.filter(({ planned }) => planned.matchers.length > 0);
   const output = matched.map((each) => each.output.text).join('\n');
   if (!output.trim()) return '';
@@ -80,7 +90,7 @@ async function reportProblems(executions: readonly Execution[], call: Call): Pro
   return rows.length > 0 ? `Problems:\n${indented(someOf([...new Set(rows)], MAX_PROBLEMS))}` : '';
 }
 
-function knownProblems(): Problem[] {
+function knownProblems(): TaskProblem[] {
   return vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) =>
     diagnostics.map(({ range: { start }, severity, message }) => ({
       file: uri.fsPath,

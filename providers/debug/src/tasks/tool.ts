@@ -17,9 +17,9 @@ import { activeFile } from '../launch/plan';
 import { noteSaving, noteUnsaved } from '../person/unsaved';
 import { lines, someOf } from '../report/text';
 import { taskInputs } from './entries';
-import type { Job } from './job';
+import type { TaskRun } from './job';
 import { assertTaskUnchanged, TaskList, type PlannedTask } from './plan';
-import { reportJob } from './report';
+import { reportTaskRun } from './report';
 import type { Tasks } from './tasks';
 
 const MAX_LISTED = 200;
@@ -44,7 +44,7 @@ class TaskInput {
   timeout_ms = 300_000;
 }
 
-interface Approved {
+interface TaskCallPlan {
   readonly list: TaskList;
   readonly task?: PlannedTask;
   readonly activeFile?: string;
@@ -52,24 +52,24 @@ interface Approved {
 
 export function taskTool(tasks: Tasks): Tool {
   /** By client and task. Calling again must not run a second time what has ended meanwhile. */
-  const unreported = new RecentMap<string, Job>(MAX_UNREPORTED);
+  const unreported = new RecentMap<string, TaskRun>(MAX_UNREPORTED);
 
   async function run(task: PlannedTask, timeoutMs: number, call: Call): Promise<string> {
     const key = `${call.client.id} ${task.key}`;
     const earlier = unreported.get(key);
     const resumes = earlier && isDeepStrictEqual(commandsOf(earlier.planned), commandsOf(task));
-    const job = resumes ? earlier : tasks.start(task);
-    const age = Math.round((Date.now() - job.startedAt) / 1000);
+    const taskRun = resumes ? earlier : tasks.start(task);
+    const age = Math.round((Date.now() - taskRun.startedAt) / 1000);
     unreported.delete(key);
     call.progress({ message: `Running the task ${task.name}` });
-    const isOver = await job.wait(timeoutMs, call.signal);
-    if (!isOver) unreported.set(key, job);
-    else if (job.executions.some(({ state }) => state === 'ended'))
-      call.reportExit(job.hasSucceeded ? 0 : (job.failure?.exitCode ?? null));
+    const isOver = await taskRun.wait(timeoutMs, call.signal);
+    if (!isOver) unreported.set(key, taskRun);
+    else if (taskRun.executions.some(({ state }) => state === 'ended'))
+      call.reportExit(taskRun.hasSucceeded ? 0 : (taskRun.failure?.exitCode ?? null));
     return lines(
       (resumes || age > 0) && `[this is the run that began ${age} s before this call]`,
-      await reportJob(job, call, call.maxOutputBytes * 0.7),
-      noteSaving(job.saved, call),
+      await reportTaskRun(taskRun, call, call.maxOutputBytes * 0.7),
+      noteSaving(taskRun.saved, call),
       noteUnsaved('the task ran', call),
       !isOver &&
         `[STILL RUNNING — "${task.name}" was not done in ${timeoutMs / 1000}s. Call again to go on waiting, or with stop to end it.]`,
@@ -83,7 +83,7 @@ export function taskTool(tasks: Tasks): Tool {
     effect: 'execute',
     input: TaskInput,
 
-    async prepare({ name, stop }, context): Promise<PlannedCall<Approved>> {
+    async prepare({ name, stop }, context): Promise<PlannedCall<TaskCallPlan>> {
       if (stop && name === undefined) throw new Error('stop needs the name of a task.');
       const list = await TaskList.fetch();
       if (name === undefined) return { plan: { list }, effect: 'read', summary: 'List the tasks' };
@@ -96,8 +96,8 @@ export function taskTool(tasks: Tasks): Tool {
       const problem = home && list.problems.find((each) => each.includes(home));
       if (problem) throw new Error(`Nothing ran. ${problem}`);
       const commands = commandsOf(task);
-      const surroundings = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
-      for (const { command } of commands) checkVariables(command, surroundings, OTHER_WAY);
+      const variables = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
+      for (const { command } of commands) checkVariables(command, variables, OTHER_WAY);
       return { plan, target, commands, summary: 'Run the task' };
     },
 

@@ -1,32 +1,36 @@
 import type { Call } from '@vscode-mcp/api';
 import { deferred, DisposableStore, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { MARK } from '../launch/mark';
-import type { UnsavedFiles } from '../person/unsaved';
+import { LAUNCH_MARK } from '../launch/mark';
+import type { SaveGuard } from '../person/unsaved';
 import { indented, lines, someOf } from '../report/text';
-import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
-import { findTests, type Found, type TestRequest } from './discovery';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
+import { findTests, type FoundTests, type TestRequest } from './discovery';
 import { reportTests } from './report';
 import { TestRun } from './test-run';
-import { nameOf } from './tree';
+import { testName } from './tree';
 
 /** An extension reads its runner's report once the session has ended. */
 const VERDICT_TIMEOUT_MS = 5000;
 
 export interface TestStart {
-  readonly runs: Runs;
-  readonly unsaved: UnsavedFiles;
+  readonly runs: DebugRuns;
+  readonly saveGuard: SaveGuard;
   readonly saved: Set<string>;
   readonly deadline: Deadline;
-  readonly claim: (run: Run) => void;
+  readonly claim: (run: DebugRun) => void;
 }
 
 /** Has a test's extension start the debugger, and takes the session that it starts. */
-export async function debugTest(request: TestRequest, start: TestStart, call: Call): Promise<Run> {
+export async function debugTest(
+  request: TestRequest,
+  start: TestStart,
+  call: Call,
+): Promise<DebugRun> {
   const found = await findTests(request, start.deadline, call);
   assertOneFile(found, call);
-  return start.unsaved.keepDuring('debug.saveBeforeStart', start.saved, () =>
+  return start.saveGuard.keepDuring('debug.saveBeforeStart', start.saved, () =>
     awaitSession(new TestRun(found, vscode.TestRunProfileKind.Debug), start, call),
   );
 }
@@ -35,8 +39,8 @@ async function awaitSession(
   tests: TestRun,
   { runs, deadline, claim }: TestStart,
   call: Call,
-): Promise<Run> {
-  const appeared = deferred<Run>();
+): Promise<DebugRun> {
+  const appeared = deferred<DebugRun>();
   const listeners = new DisposableStore();
   listeners.add(
     // The Debug Console would cover the terminal that the person types in.
@@ -49,14 +53,14 @@ async function awaitSession(
   );
   listeners.add(
     runs.onDidAdd(({ run, adapter }) => {
-      if (adapter !== run.root || MARK in adapter.session.configuration || run.owner) return;
+      if (adapter !== run.root || LAUNCH_MARK in adapter.session.configuration || run.owner) return;
       listeners.dispose();
       claim(run);
       adopt(run, tests);
       appeared.resolve(run);
     }),
   );
-  let run: Run | typeof TIMED_OUT | void = undefined;
+  let run: DebugRun | typeof TIMED_OUT | void = undefined;
   try {
     run = await within(Promise.race([appeared.promise, tests.done]), deadline.left, call.signal);
   } finally {
@@ -71,13 +75,13 @@ async function awaitSession(
   );
 }
 
-function adopt(run: Run, tests: TestRun): void {
+function adopt(run: DebugRun, tests: TestRun): void {
   const over = deferred();
   run.onDidChange(() => run.ended && over.resolve());
   const settled = over.promise
     .then(() => within(tests.done, run.root.interrupted ? 0 : VERDICT_TIMEOUT_MS))
     .then(() => tests.cancel());
-  run.verdict = async (call) => {
+  run.testReport = async (call) => {
     await settled;
     // Some extensions report nothing from a debug session.
     if (tests.outcomes.size === 0) return '';
@@ -86,11 +90,11 @@ function adopt(run: Run, tests: TestRun): void {
 }
 
 /** Extensions start a session for each file. */
-function assertOneFile(found: readonly Found[], call: Call): void {
+function assertOneFile(found: readonly FoundTests[], call: Call): void {
   const items = found.flatMap((each) => each.items);
   if (new Set(items.map(({ uri }) => uri?.fsPath)).size === 1) return;
   const choices = items.map(
-    (item) => `${item.uri ? call.displayPath(item.uri.fsPath) : ''} ${nameOf(item)}`,
+    (item) => `${item.uri ? call.displayPath(item.uri.fsPath) : ''} ${testName(item)}`,
   );
   throw new Error(
     `That means tests in several files. Give one as file:\n${indented(someOf(choices, 20))}`,

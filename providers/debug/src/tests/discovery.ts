@@ -6,15 +6,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { assertSameCheckout } from '../launch/checkout';
 import { indented, lines, someOf } from '../report/text';
-import { loadTopLevel, testRunners, type Runner } from '../internals/test-controllers';
+import { loadTopLevel, testRunners, type TestRunner } from '../internals/test-controllers';
 import {
-  errorOf,
+  discoveryError,
   isContainer,
   itemsOf,
-  nameOf,
+  testName,
   outermost,
-  placing,
-  readingsOf,
+  relationTo,
+  nameMatchers,
   withDescendants,
 } from './tree';
 
@@ -32,7 +32,7 @@ export interface TestRequest {
   readonly name?: string;
 }
 
-export interface Found extends Runner {
+export interface FoundTests extends TestRunner {
   readonly items: readonly vscode.TestItem[];
 }
 
@@ -65,7 +65,7 @@ export async function findTests(
   request: TestRequest,
   deadline: Deadline,
   call: CallContext,
-): Promise<Found[]> {
+): Promise<FoundTests[]> {
   const over = new AbortController();
   const found = await within(
     search(request, call, over.signal),
@@ -82,18 +82,18 @@ async function search(
   request: TestRequest,
   call: CallContext,
   signal: AbortSignal,
-): Promise<Found[]> {
+): Promise<FoundTests[]> {
   const { file } = request;
   const refreshed = new Set<vscode.TestController>();
-  const refresh = async ({ controller }: Runner): Promise<void> => {
+  const refresh = async ({ controller }: TestRunner): Promise<void> => {
     if (refreshed.has(controller)) return;
     refreshed.add(controller);
     const now = Date.now();
     await controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
     readAt.set(controller, now);
   };
-  for (let patience: Deadline | undefined; ; await sleep(POLL_MS, undefined, { signal })) {
-    const isRetry = patience !== undefined;
+  for (let wait: Deadline | undefined; ; await sleep(POLL_MS, undefined, { signal })) {
+    const isRetry = wait !== undefined;
     const runners = await testRunners();
     await Promise.all([loadTopLevel(runners), awaitReloads(isRetry ? 0 : RELOAD_TIMEOUT_MS)]);
     await Promise.all(
@@ -110,14 +110,14 @@ async function search(
     );
     if (found.length > 0 && !isBusy) return found;
     if (!isRetry && file) await wakeExtensionsFor(file);
-    if (!patience || isBusy)
-      patience = new Deadline(runners.length === 0 ? patienceForStart() : PATIENCE_MS);
-    if (patience.isOver) throw notFound(request, runners, inFile, call);
+    if (!wait || isBusy)
+      wait = new Deadline(runners.length === 0 ? waitForExtension() : PATIENCE_MS);
+    if (wait.isOver) throw notFound(request, runners, inFile, call);
   }
 }
 
 /** Not every test extension says that it is one, and in a new window any may be about to start. */
-function patienceForStart(): number {
+function waitForExtension(): number {
   const usual = testExtensions().length > 0 ? PATIENCE_FOR_START_MS : PATIENCE_MS;
   return Math.max(usual, WINDOW_START_MS - process.uptime() * 1000);
 }
@@ -141,9 +141,9 @@ async function resolve(
   controller: vscode.TestController,
   items: readonly vscode.TestItem[],
   file: string | undefined,
-  placeOf = file === undefined ? undefined : placing(file),
+  relation = file === undefined ? undefined : relationTo(file),
 ): Promise<void> {
-  const wanted = items.filter((item) => placeOf?.(item) !== 'elsewhere');
+  const wanted = items.filter((item) => relation?.(item) !== 'elsewhere');
   await Promise.all(
     wanted.map(async (item) => {
       const isUnread = item.children.size === 0 && !readAt.has(item);
@@ -153,7 +153,7 @@ async function resolve(
         await controller.resolveHandler?.(item);
         readAt.set(item, now);
       }
-      await resolve(controller, itemsOf(item.children), file, placeOf);
+      await resolve(controller, itemsOf(item.children), file, relation);
     }),
   );
 }
@@ -169,17 +169,17 @@ function hasChanged(
   return stats.ctimeMs >= (readAt.get(reader) ?? performance.timeOrigin);
 }
 
-function select(runners: readonly Runner[], { file, name }: TestRequest): Found[] {
-  const placeOf = file === undefined ? undefined : placing(file);
-  const foundBy = (passes: (item: vscode.TestItem) => boolean): Found[] =>
+function select(runners: readonly TestRunner[], { file, name }: TestRequest): FoundTests[] {
+  const relation = file === undefined ? undefined : relationTo(file);
+  const foundBy = (passes: (item: vscode.TestItem) => boolean): FoundTests[] =>
     runners.flatMap((runner) => {
       const isWanted = (item: vscode.TestItem): boolean =>
-        (!placeOf || placeOf(item) === 'inside') && passes(item);
+        (!relation || relation(item) === 'inside') && passes(item);
       const items = outermost(itemsOf(runner.controller.items), isWanted);
       return items.length > 0 ? { ...runner, items } : [];
     });
-  const readings = name === undefined ? [(): boolean => true] : readingsOf(name);
-  return readings.map(foundBy).find((found) => found.length > 0) ?? [];
+  const matchers = name === undefined ? [(): boolean => true] : nameMatchers(name);
+  return matchers.map(foundBy).find((found) => found.length > 0) ?? [];
 }
 
 /** Many start only once a file of their language is loaded. */
@@ -195,8 +195,8 @@ function testExtensions(): string[] {
 
 function notFound(
   { file, name }: TestRequest,
-  runners: readonly Runner[],
-  inFile: readonly Found[],
+  runners: readonly TestRunner[],
+  inFile: readonly FoundTests[],
   call: CallContext,
 ): Error {
   if (runners.length === 0) {
@@ -220,9 +220,9 @@ function notFound(
     lines(
       `No tests found${what} by ${runners.map(({ controller }) => controller.label).join(', ')}, so none ran.`,
       inFile.length > 0
-        ? list('There are:', tests.map(nameOf))
+        ? list('There are:', tests.map(testName))
         : list('There are tests in:', files),
-      list('Errors in finding tests:', all.flatMap(errorOf)),
+      list('Errors in finding tests:', all.flatMap(discoveryError)),
     ),
   );
 }

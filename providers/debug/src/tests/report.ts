@@ -4,48 +4,52 @@ import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';
 import { clip, indented, lines, someOf } from '../report/text';
-import { errorOf, idOf, isContainer, lineage, nameOf, withDescendants } from './tree';
+import { discoveryError, testId, isContainer, lineage, testName, withDescendants } from './tree';
 
 const MAX_FAILURES = 20;
 const MAX_MESSAGE = 1500;
 const MAX_OUTPUT_BYTES = 4000;
 
 type Paths = Pick<CallContext, 'displayPath'>;
-export type State = 'skipped' | 'passed' | 'failed' | 'errored';
+export type TestState = 'skipped' | 'passed' | 'failed' | 'errored';
 
-export interface Outcome {
+export interface TestOutcome {
   readonly item: TestItem;
-  readonly state: State;
+  readonly state: TestState;
   readonly messages: readonly TestMessage[];
 }
 
-export interface Results {
+export interface TestResults {
   readonly asked: readonly TestItem[];
   /** By `idOf`. */
-  readonly outcomes: ReadonlyMap<string, Outcome>;
+  readonly outcomes: ReadonlyMap<string, TestOutcome>;
   /** The extension's own. */
   readonly errors: readonly string[];
   readonly output: string;
   readonly wasCancelled: boolean;
 }
 
-export interface Verdict {
+export interface TestReport {
   readonly text: string;
   /** Whether any test came to a result. */
   readonly ran: boolean;
   readonly failed: number;
 }
 
-export function reportTests(results: Results, paths: Paths, { withOutput = true } = {}): Verdict {
+export function reportTests(
+  results: TestResults,
+  paths: Paths,
+  { withOutput = true } = {},
+): TestReport {
   const { counts, unanswered } = tally(results);
-  const count = (state: State): number => counts.filter((each) => each.state === state).length;
+  const count = (state: TestState): number => counts.filter((each) => each.state === state).length;
   const failures = counts.filter(isFailure);
-  const errors = [...results.errors, ...withDescendants(results.asked).flatMap(errorOf)];
+  const errors = [...results.errors, ...withDescendants(results.asked).flatMap(discoveryError)];
   const ran = counts.some(({ item, state }) => state !== 'errored' && !isContainer(item));
   const skippedFiles = whollySkipped(counts, paths);
   const output = plain(results.output);
-  const doubts = failures.length + errors.length + unanswered.length + skippedFiles.length;
-  const isClean = ran && doubts === 0;
+  const troubles = failures.length + errors.length + unanswered.length + skippedFiles.length;
+  const isClean = ran && troubles === 0;
   const totals =
     count('skipped') === counts.length
       ? `No test ran: ${count('skipped')} skipped`
@@ -62,51 +66,54 @@ export function reportTests(results: Results, paths: Paths, { withOutput = true 
       unanswered.length > 0 &&
       marker(
         'incomplete',
-        `${counted(unanswered.length, 'test')} gave no result: ${someOf(unanswered.map(nameOf), 5).join(', ')}`,
+        `${counted(unanswered.length, 'test')} gave no result: ${someOf(unanswered.map(testName), 5).join(', ')}`,
       ),
   );
   return { text, ran, failed: failures.length };
 }
 
 /** A suite counts only where it failed and none of its tests did, as in a hook. */
-function tally({ asked, outcomes }: Results): { counts: Outcome[]; unanswered: TestItem[] } {
+function tally({ asked, outcomes }: TestResults): {
+  counts: TestOutcome[];
+  unanswered: TestItem[];
+} {
   const all = [...outcomes.values()];
-  const above = (some: Outcome[]): Set<string> =>
-    new Set(some.flatMap(({ item }) => lineage(item).slice(0, -1).map(idOf)));
+  const above = (some: TestOutcome[]): Set<string> =>
+    new Set(some.flatMap(({ item }) => lineage(item).slice(0, -1).map(testId)));
   const [suites, failedSuites] = [above(all), above(all.filter(isFailure))];
-  const askedIds = new Set(asked.map(idOf));
+  const askedIds = new Set(asked.map(testId));
   const counts = all.filter((outcome) => {
     const { item, state } = outcome;
-    if (isFailure(outcome)) return !failedSuites.has(idOf(item));
+    if (isFailure(outcome)) return !failedSuites.has(testId(item));
     // Runners report as skipped what a filter left out.
-    if (state === 'skipped' && !lineage(item).some((each) => askedIds.has(idOf(each))))
+    if (state === 'skipped' && !lineage(item).some((each) => askedIds.has(testId(each))))
       return false;
-    return !suites.has(idOf(item)) && item.children.size === 0 && !isContainer(item);
+    return !suites.has(testId(item)) && item.children.size === 0 && !isContainer(item);
   });
-  const countedIds = new Set(counts.map(({ item }) => idOf(item)));
+  const countedIds = new Set(counts.map(({ item }) => testId(item)));
   const unanswered = withDescendants(asked).filter(
     (item) =>
       item.children.size === 0 &&
       !isContainer(item) &&
-      !suites.has(idOf(item)) &&
-      !lineage(item).some((each) => countedIds.has(idOf(each))),
+      !suites.has(testId(item)) &&
+      !lineage(item).some((each) => countedIds.has(testId(each))),
   );
   return { counts, unanswered };
 }
 
 /** Go's extension skips the tests of a package that does not compile. */
-function whollySkipped(counts: readonly Outcome[], paths: Paths): string[] {
-  const filesOf = (some: readonly Outcome[]): Set<string> =>
+function whollySkipped(counts: readonly TestOutcome[], paths: Paths): string[] {
+  const filesOf = (some: readonly TestOutcome[]): Set<string> =>
     new Set(some.flatMap(({ item }) => item.uri?.fsPath ?? []));
   const others = filesOf(counts.filter(({ state }) => state !== 'skipped'));
   return [...filesOf(counts)].filter((file) => !others.has(file)).map(paths.displayPath);
 }
 
-function isFailure({ state }: Outcome): boolean {
+function isFailure({ state }: TestOutcome): boolean {
   return state === 'failed' || state === 'errored';
 }
 
-function whyNoneRan({ asked, wasCancelled }: Results, hasErrors: boolean): string {
+function whyNoneRan({ asked, wasCancelled }: TestResults, hasErrors: boolean): string {
   if (wasCancelled) return 'No test had come to a result.';
   if (hasErrors) return 'The tests failed to build or to start, so none came to a result.';
   return withDescendants(asked).every(isContainer)
@@ -115,19 +122,19 @@ function whyNoneRan({ asked, wasCancelled }: Results, hasErrors: boolean): strin
 }
 
 /** A failed build gives every test the same message. */
-function describeFailures(failures: readonly Outcome[], paths: Paths): string[] {
+function describeFailures(failures: readonly TestOutcome[], paths: Paths): string[] {
   let previous = '';
   const described = failures.slice(0, MAX_FAILURES).map(({ item, state, messages }) => {
     const said = [...new Set(messages.map(describeMessage))].slice(0, 3).join('\n');
     const body = said.length > 200 && said === previous ? 'The same message.' : said;
     previous = said;
-    const heading = `${state === 'failed' ? 'FAILED' : 'ERROR'} ${placeOf(item, messages, paths)}`;
+    const heading = `${state === 'failed' ? 'FAILED' : 'ERROR'} ${failureLocation(item, messages, paths)}`;
     return lines(
-      `${heading}${isContainer(item) ? '' : nameOf(item)}`.trim(),
+      `${heading}${isContainer(item) ? '' : testName(item)}`.trim(),
       body && indented(body.split('\n')),
     );
   });
-  const more = failures.slice(MAX_FAILURES).map(({ item }) => nameOf(item));
+  const more = failures.slice(MAX_FAILURES).map(({ item }) => testName(item));
   if (more.length === 0) return described;
   return [
     ...described,
@@ -135,7 +142,7 @@ function describeFailures(failures: readonly Outcome[], paths: Paths): string[] 
   ];
 }
 
-function placeOf(item: TestItem, messages: readonly TestMessage[], paths: Paths): string {
+function failureLocation(item: TestItem, messages: readonly TestMessage[], paths: Paths): string {
   // Extensions take locations from a runner's output, and can get them wrong.
   const located = messages.find(({ location }) => location && existsSync(location.uri.fsPath));
   const { uri, range } = located?.location ?? item;

@@ -1,8 +1,8 @@
 import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Found } from './discovery';
-import type { Outcome, Results, State } from './report';
-import { idOf, itemsOf } from './tree';
+import type { FoundTests } from './discovery';
+import type { TestOutcome, TestResults, TestState } from './report';
+import { testId, itemsOf } from './tree';
 import { watchRuns } from '../internals/watch-test-runs';
 
 const MAX_OUTPUT_BYTES = 100_000;
@@ -10,11 +10,11 @@ const MAX_OUTPUT_BYTES = 100_000;
 const LATE_START_MS = 2000;
 const CANCEL_TIMEOUT_MS = 5000;
 /** A later state replaces an earlier one only if it is no better, as in the editor. */
-const STATES: State[] = ['skipped', 'passed', 'failed', 'errored'];
+const STATES: TestState[] = ['skipped', 'passed', 'failed', 'errored'];
 
 /** Runs tests through their extensions, and notes what those report. The editor shows it too. */
-export class TestRun implements Results {
-  readonly outcomes = new Map<string, Outcome>();
+export class TestRun implements TestResults {
+  readonly outcomes = new Map<string, TestOutcome>();
   readonly errors: string[] = [];
   readonly asked: vscode.TestItem[];
   /** It never rejects. */
@@ -27,7 +27,7 @@ export class TestRun implements Results {
   private runCount = 0;
 
   /** @throws If no extension can run these tests in this way. */
-  constructor(found: readonly Found[], kind: vscode.TestRunProfileKind) {
+  constructor(found: readonly FoundTests[], kind: vscode.TestRunProfileKind) {
     const requests = found.flatMap((each) =>
       requestsFor(each, kind).map((request) => ({ controller: each.controller, request })),
     );
@@ -109,13 +109,13 @@ export class TestRun implements Results {
     this.changes.fire();
   }
 
-  private note(item: vscode.TestItem, state: State, given: unknown): void {
-    const earlier = this.outcomes.get(idOf(item));
+  private note(item: vscode.TestItem, state: TestState, given: unknown): void {
+    const earlier = this.outcomes.get(testId(item));
     // Some extensions fail the test that they have just killed.
     if (this.wasCancelled || (earlier && STATES.indexOf(earlier.state) > STATES.indexOf(state)))
       return;
     const messages = typeof given === 'object' ? ([given].flat() as vscode.TestMessage[]) : [];
-    this.outcomes.set(idOf(item), {
+    this.outcomes.set(testId(item), {
       item,
       state,
       messages: [...(earlier?.messages ?? []), ...messages],
@@ -125,7 +125,7 @@ export class TestRun implements Results {
 
 /** Each test goes to the person's default profile, among those that take it. */
 function requestsFor(
-  { controller, profiles, items }: Found,
+  { controller, profiles, items }: FoundTests,
   kind: vscode.TestRunProfileKind,
 ): vscode.TestRunRequest[] {
   const offered = profiles()

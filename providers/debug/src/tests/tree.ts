@@ -18,7 +18,7 @@ export function lineage(item: TestItem): TestItem[] {
 }
 
 /** Extensions replace an item whenever they read its file again. This stays. */
-export function idOf(item: TestItem): string {
+export function testId(item: TestItem): string {
   return lineage(item)
     .map(({ id }) => id)
     .join('\0');
@@ -32,19 +32,19 @@ export function isContainer({ range, parent, uri, label }: TestItem): boolean {
 }
 
 /** Its suites and its own label. */
-export function nameOf(item: TestItem): string {
+export function testName(item: TestItem): string {
   const chain = lineage(item);
   const inFile = chain.slice(chain.findLastIndex(isContainer) + 1);
   return inFile.map(({ label }) => label).join(SEPARATOR) || item.label;
 }
 
 /** What went wrong in reading it. */
-export function errorOf({ label, error }: TestItem): string[] {
+export function discoveryError({ label, error }: TestItem): string[] {
   return error ? [`${label}: ${typeof error === 'string' ? error : error.value}`] : [];
 }
 
 /** How an item's file lies to a file or folder, through any symbolic links. */
-export function placing(target: string): (item: TestItem) => 'inside' | 'around' | 'elsewhere' {
+export function relationTo(target: string): (item: TestItem) => 'inside' | 'around' | 'elsewhere' {
   const real = realPath(target);
   const known = new Map<string, string>();
   return ({ uri }) => {
@@ -65,11 +65,11 @@ export function outermost(
 }
 
 /** From the strictest way to read a name to the loosest. The first that finds a test counts. */
-export function readingsOf(name: string): ((item: TestItem) => boolean)[] {
+export function nameMatchers(name: string): ((item: TestItem) => boolean)[] {
   const loose = (text: string): string => text.replaceAll(SEPARATOR, ' ').toLowerCase();
   return [
-    (item) => nameOf(item) === name,
-    (item) => nameOf(item).endsWith(SEPARATOR + name) || item.id === name,
-    (item) => !isContainer(item) && loose(nameOf(item)).includes(loose(name)),
+    (item) => testName(item) === name,
+    (item) => testName(item).endsWith(SEPARATOR + name) || item.id === name,
+    (item) => !isContainer(item) && loose(testName(item)).includes(loose(name)),
   ];
 }

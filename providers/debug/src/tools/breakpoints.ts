@@ -2,15 +2,15 @@ import type { CallContext, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { counted, defineTool, Describe } from '@vscode-mcp/kit';
 import { IsBoolean, IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import type { Breakpoints, Entry, Rules } from '../breakpoints/breakpoints';
+import type { Breakpoints, BreakpointEntry, BreakpointOptions } from '../breakpoints/breakpoints';
 import { checkLine } from '../breakpoints/check-line';
-import { describeEntry, describePlace, describeRules } from '../breakpoints/describe';
+import { describeBreakpoint, describePlace, describeOptions } from '../breakpoints/describe';
 import { EXCEPTION_MODES, filtersFor, type ExceptionMode } from '../breakpoints/exception-filters';
 import type { Debugging } from '../debugging';
 import { lines } from '../report/text';
-import { fileKey, type Place } from '../session/bindings';
-import type { Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import { fileKey, type BreakpointPlace } from '../session/bindings';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
 
 class BreakpointsInput {
   @IsIn(['add', 'remove', 'list', 'clear'])
@@ -77,7 +77,7 @@ export function breakpointsTool(debugging: Debugging): Tool {
       const result =
         place &&
         (await (action === 'add'
-          ? add(debugging, place, rulesOf(input), call)
+          ? add(debugging, place, optionsOf(input), call)
           : remove(debugging, place, call)));
       if (!exceptions) return result!;
       await breakpoints.setExceptions(action === 'add' ? exceptions : undefined);
@@ -118,7 +118,7 @@ function prepare(input: BreakpointsInput, context: CallContext): Preparation {
   }
   const place = placeOf(input, context);
   // The debugger evaluates each of these in the program.
-  const code = action === 'add' ? describeRules(rulesOf(input)) : '';
+  const code = action === 'add' ? describeOptions(optionsOf(input)) : '';
   if (code && !place)
     throw new Error('A condition or log message needs file and line, or function.');
   const verb = action === 'add' ? 'Add' : 'Remove';
@@ -129,7 +129,10 @@ function prepare(input: BreakpointsInput, context: CallContext): Preparation {
   return { effect: code ? 'execute' : 'write', summary };
 }
 
-function placeOf(input: BreakpointsInput, { resolvePath }: CallContext): Place | undefined {
+function placeOf(
+  input: BreakpointsInput,
+  { resolvePath }: CallContext,
+): BreakpointPlace | undefined {
   const { action, file, line, function: name, exceptions } = input;
   if (name === undefined && file !== undefined && line !== undefined) {
     return { file: resolvePath(file), line };
@@ -141,7 +144,7 @@ function placeOf(input: BreakpointsInput, { resolvePath }: CallContext): Place |
   throw new Error(`${action} needs either file and line, or function, or exceptions.`);
 }
 
-function rulesOf({ condition, hit_condition, log_message }: BreakpointsInput): Rules {
+function optionsOf({ condition, hit_condition, log_message }: BreakpointsInput): BreakpointOptions {
   return {
     condition: condition || undefined,
     hitCondition: hit_condition || undefined,
@@ -151,15 +154,16 @@ function rulesOf({ condition, hit_condition, log_message }: BreakpointsInput): R
 
 async function add(
   { breakpoints, runs }: Debugging,
-  place: Place,
-  rules: Rules,
+  place: BreakpointPlace,
+  options: BreakpointOptions,
   call: CallContext,
 ): Promise<string> {
   if ('file' in place) await checkLine(place);
-  const describe = (entry: Entry): string => describeEntry(entry, sharing(runs), call);
+  const describe = (entry: BreakpointEntry): string =>
+    describeBreakpoint(entry, sharing(runs), call);
   const existing = breakpoints.at(place);
   const twin = existing.find(
-    (each) => each.enabled && describeRules(each) === describeRules(rules),
+    (each) => each.enabled && describeOptions(each) === describeOptions(options),
   );
   if (twin) {
     breakpoints.claim(twin.breakpoint, call.client);
@@ -172,22 +176,26 @@ async function add(
     );
   }
 
-  await breakpoints.add(place, rules, existing, call.client);
+  await breakpoints.add(place, options, existing, call.client);
   const file = 'file' in place ? place.file : '';
   const isUnsaved = vscode.workspace.textDocuments.some((d) => d.isDirty && d.uri.fsPath === file);
-  const ruleCount = Object.values(rules).filter(Boolean).length;
+  const optionCount = Object.values(options).filter(Boolean).length;
   return lines(
     ...breakpoints
       .at(place)
       .map((each) => `${existing.length > 0 ? 'Changed' : 'Added'} ${describe(each)}`),
     isUnsaved && '[this file has unsaved changes; lines count as they are on disk]',
-    ruleCount > 1 &&
+    optionCount > 1 &&
       /\.[cm]?[jt]sx?$/.test(file) &&
       '[the JavaScript debugger uses only the first of condition, log_message and hit_condition]',
   );
 }
 
-async function remove(debugging: Debugging, place: Place, call: CallContext): Promise<string> {
+async function remove(
+  debugging: Debugging,
+  place: BreakpointPlace,
+  call: CallContext,
+): Promise<string> {
   const entries = debugging.breakpoints.at(place);
   const where = describePlace(place, call);
   if (entries.length === 0) {
@@ -199,7 +207,7 @@ async function remove(debugging: Debugging, place: Place, call: CallContext): Pr
 
 function list(debugging: Debugging, file: string | undefined, call: CallContext): string {
   const rows = inFile(debugging.breakpoints.list(), file).map((entry) =>
-    describeEntry(entry, sharing(debugging.runs), call),
+    describeBreakpoint(entry, sharing(debugging.runs), call),
   );
   return lines(...rows, describeExceptions(debugging)) || 'No breakpoints.';
 }
@@ -212,12 +220,12 @@ function describeExceptions({ breakpoints: { exceptions }, runs }: Debugging): s
   return exceptions && `Stopping on ${exceptions} exceptions.${caveat}`;
 }
 
-function inFile(entries: Entry[], file: string | undefined): Entry[] {
+function inFile(entries: BreakpointEntry[], file: string | undefined): BreakpointEntry[] {
   if (file === undefined) return entries;
   return entries.filter(({ place }) => 'file' in place && fileKey(place.file) === fileKey(file));
 }
 
 /** The sessions that use the editor's breakpoints. */
-function sharing({ live }: Runs): Run[] {
+function sharing({ live }: DebugRuns): DebugRun[] {
   return live.filter(({ isTraced }) => !isTraced);
 }

@@ -2,18 +2,18 @@ import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { Deadline, defineTool, Describe, type PlannedCall } from '@vscode-mcp/kit';
 import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import type { Debugging } from '../debugging';
-import { DEBUGGER, requestFor } from '../launch/approval';
+import { DEBUGGER, approvalFor } from '../launch/approval';
 import type { Launcher } from '../launch/launcher';
-import { assertUnchanged, planTarget, type Plan } from '../launch/plan';
-import { awaitOutcome } from '../outcome';
+import { assertUnchanged, planTarget, type LaunchPlan } from '../launch/plan';
+import { awaitStopOrEnd } from '../outcome';
 import { releaseFrame } from '../person/quiet-stops';
 import { reportStop } from '../report/stop';
 import { tick, type Stop } from '../session/pauses';
-import type { Run } from '../session/run';
-import type { Runs, Selection } from '../session/runs';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns, SelectedRun } from '../session/runs';
 import { evaluate } from './evaluate';
-import { assertLive, focusOf, selectionOf, unknownThread } from './focus';
-import { DEFAULT_TIMEOUT_MS, FocusInput } from './inputs';
+import { assertLive, pausedThreadOf, selectionOf, unknownThread } from './focus';
+import { DEFAULT_TIMEOUT_MS, ThreadInput } from './inputs';
 import { startToFirstStop } from './start';
 
 const ACTIONS = 'continue pause next stepIn stepOut restart evaluate wait'.split(' ');
@@ -28,7 +28,7 @@ const MOVES: Record<string, Preparation> = {
 const PAUSE_PENDING =
   'It is idle, or in code that the debugger skips, and will pause when it next runs other code. Use debug_control to wait.';
 
-class ControlInput extends FocusInput {
+class ControlInput extends ThreadInput {
   @IsIn(ACTIONS)
   action!: string;
 
@@ -44,9 +44,9 @@ class ControlInput extends FocusInput {
 }
 
 /** The default session can change while the person reads, so a call keeps the one it showed. */
-interface Approved {
-  readonly selection: Selection;
-  readonly restart?: Plan;
+interface ControlPlan {
+  readonly selection: SelectedRun;
+  readonly restart?: LaunchPlan;
 }
 
 export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
@@ -58,7 +58,7 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
     effect: 'execute',
     input: ControlInput,
 
-    async prepare(input, { client }): Promise<PlannedCall<Approved>> {
+    async prepare(input, { client }): Promise<PlannedCall<ControlPlan>> {
       const { action, expression } = input;
       if ((action === 'evaluate') !== (expression !== undefined)) {
         throw new Error('The action "evaluate" needs expression, and no other action takes it.');
@@ -69,7 +69,7 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
       const plan = { selection, restart };
       const target = `debug session ${run.labelFor(client)}`;
       if (restart) {
-        const { commands, summary } = requestFor(restart);
+        const { commands, summary } = approvalFor(restart);
         return { plan, target, commands, summary: `End it and start again\n${summary}` };
       }
       // An expression can do anything, so allowing steps for good must not allow it.
@@ -97,28 +97,28 @@ export function controlTool(debugging: Debugging, launcher: Launcher): Tool {
       if (action === 'wait' || action === 'pause') {
         return pauseOrWait(debugging, selection, input, deadline, call);
       }
-      const focus = await focusOf(
+      const pausedThread = await pausedThreadOf(
         runs,
         selection,
         input,
         /^(next|step)/.test(action) ? 'step' : action,
       );
-      if (action === 'evaluate') return evaluate(focus, input.expression!, deadline, call);
+      if (action === 'evaluate') return evaluate(pausedThread, input.expression!, deadline, call);
 
       run.driver = call.client;
-      await releaseFrame(focus.adapter);
+      await releaseFrame(pausedThread.adapter);
       const before = tick();
-      await focus.adapter.resume(action, focus.threadId);
+      await pausedThread.adapter.resume(action, pausedThread.threadId);
       // `continue` must not wait on while another thread sits at a stop that nobody has heard of.
       const accepts = (stop: Stop): boolean =>
         stop.order > before || (action === 'continue' && !stop.reported);
-      return awaitOutcome(debugging, { runs: [run], accepts, deadline }, call);
+      return awaitStopOrEnd(debugging, { runs: [run], accepts, deadline }, call);
     },
   });
 }
 
 /** Pausing or waiting for a program that is known to be paused must mean one that runs. */
-function sessionFor(runs: Runs, client: Client, input: ControlInput): Selection {
+function sessionFor(runs: DebugRuns, client: Client, input: ControlInput): SelectedRun {
   const selection = selectionOf(runs, client, input);
   const { run } = selection;
   const seeksRunning = input.action === 'pause' || input.action === 'wait';
@@ -130,9 +130,9 @@ function sessionFor(runs: Runs, client: Client, input: ControlInput): Selection 
   return running ? { run: running } : selection;
 }
 
-async function planRestart(run: Run, launcher: Launcher): Promise<Plan> {
+async function planRestart(run: DebugRun, launcher: Launcher): Promise<LaunchPlan> {
   const { configuration, workspaceFolder } = run.root.session;
-  if (run.verdict) throw new Error(`${run.label} is a test. Give it to debug_start again.`);
+  if (run.testReport) throw new Error(`${run.label} is a test. Give it to debug_start again.`);
   if ('__pendingTargetId' in configuration) {
     throw new Error(`${run.label} was started from a terminal. Run its command there again.`);
   }
@@ -144,14 +144,14 @@ async function planRestart(run: Run, launcher: Launcher): Promise<Plan> {
 
 async function pauseOrWait(
   debugging: Debugging,
-  selection: Selection,
+  selection: SelectedRun,
   input: ControlInput,
   deadline: Deadline,
   call: Call,
 ): Promise<string> {
   const { run, adapter: child } = selection;
   const { action, thread_id } = input;
-  const inScope = (): Run['adapters'] => run.live.filter((each) => each === (child ?? each));
+  const inScope = (): DebugRun['adapters'] => run.live.filter((each) => each === (child ?? each));
   const before = tick();
   const latest = run.paused.findLast(
     ({ adapter, stop }) =>
@@ -159,7 +159,7 @@ async function pauseOrWait(
   );
   if (!latest && thread_id !== undefined && inScope().some((a) => a.pauses.isPaused(thread_id))) {
     // It was paused along with another thread, whose stop would show another place.
-    const { adapter, threadId } = await focusOf(debugging.runs, selection, input, action);
+    const { adapter, threadId } = await pausedThreadOf(debugging.runs, selection, input, action);
     return reportStop({ run, adapter, stop: { reason: 'pause', threadId, order: before } }, call);
   }
 
@@ -187,5 +187,5 @@ async function pauseOrWait(
   }
   const accepts = (stop: Stop): boolean => stop === latest?.stop || stop.order > before;
   const advice = action === 'pause' ? PAUSE_PENDING : undefined;
-  return awaitOutcome(debugging, { runs: [run], accepts, deadline, advice }, call);
+  return awaitStopOrEnd(debugging, { runs: [run], accepts, deadline, advice }, call);
 }

@@ -4,15 +4,15 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { stripVTControlCharacters } from 'node:util';
 import { newOutput } from '../report/output';
 import { stackOf } from '../report/stack';
-import type { Focus } from '../report/state';
+import type { PausedThread } from '../report/state';
 import { clip, lines } from '../report/text';
-import { container, referenceTo, targetOf } from '../report/variables';
+import { rootNode, referenceTo, handleTargetOf } from '../report/variables';
 import { isDelve, isLldb, needsCall } from '../session/native';
 
 export const MAX_RESULT_CHARACTERS = 10_000;
 
 export async function evaluate(
-  { run, adapter, threadId, frame }: Focus,
+  { run, adapter, threadId, frame }: PausedThread,
   expression: string,
   deadline: Deadline,
   call: Call,
@@ -45,6 +45,6 @@ export async function evaluate(
   const shown =
     clip(value, MAX_RESULT_CHARACTERS, '; evaluate a slice for the rest') || '(no value)';
   const reference =
-    body.variablesReference > 0 ? ` ${referenceTo(targetOf(container(body)), handles)}` : '';
+    body.variablesReference > 0 ? ` ${referenceTo(handleTargetOf(rootNode(body)), handles)}` : '';
   return lines(shown + reference, newOutput(run, call.client.id));
 }

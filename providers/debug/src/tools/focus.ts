@@ -1,23 +1,23 @@
 import type { Client } from '@vscode-mcp/api';
 import { exitStatus } from '../report/end';
-import type { Focus } from '../report/state';
+import type { PausedThread } from '../report/state';
 import { threadOf } from '../report/stop';
-import type { Run } from '../session/run';
-import type { Runs, Selection } from '../session/runs';
-import type { FocusInput } from './inputs';
+import type { DebugRun } from '../session/run';
+import type { DebugRuns, SelectedRun } from '../session/runs';
+import type { ThreadInput } from './inputs';
 
 /** The session that an input means. A frame belongs to one. */
-export function selectionOf(runs: Runs, client: Client, input: FocusInput): Selection {
+export function selectionOf(runs: DebugRuns, client: Client, input: ThreadInput): SelectedRun {
   const { debug_session, frame_id } = input;
   if (frame_id === undefined) return runs.select(client, debug_session);
   return runs.resolve('frame', frame_id, namedRun(runs, client, input));
 }
 
 export function namedRun(
-  runs: Runs,
+  runs: DebugRuns,
   client: Client,
-  { debug_session }: FocusInput,
-): Run | undefined {
+  { debug_session }: ThreadInput,
+): DebugRun | undefined {
   return debug_session === undefined ? undefined : runs.select(client, debug_session).run;
 }
 
@@ -26,12 +26,12 @@ export function namedRun(
  * @param purpose Completes "Cannot ...".
  * @throws If that is not paused, with what to do.
  */
-export async function focusOf(
-  runs: Runs,
-  { run, adapter }: Selection,
-  { frame_id, thread_id }: FocusInput,
+export async function pausedThreadOf(
+  runs: DebugRuns,
+  { run, adapter }: SelectedRun,
+  { frame_id, thread_id }: ThreadInput,
   purpose: string,
-): Promise<Focus> {
+): Promise<PausedThread> {
   if (frame_id !== undefined) {
     const { adapter, target } = runs.resolve('frame', frame_id, run);
     if ((thread_id ?? target.threadId) !== target.threadId) {
@@ -62,7 +62,7 @@ export async function focusOf(
   return { run, adapter: paused.adapter, threadId: thread_id ?? (await threadOf(paused)) };
 }
 
-export function assertLive(run: Run, purpose: string): void {
+export function assertLive(run: DebugRun, purpose: string): void {
   if (!run.ended) return;
   run.endReported = true;
   throw new Error(

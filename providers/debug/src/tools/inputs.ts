@@ -10,7 +10,7 @@ export class SessionInput {
   debug_session?: string;
 }
 
-export class FocusInput extends SessionInput {
+export class ThreadInput extends SessionInput {
   @IsOptional()
   @IsInt()
   thread_id?: number;

@@ -2,14 +2,14 @@ import type { Call, Tool } from '@vscode-mcp/api';
 import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-validator';
 import type { Debugging } from '../debugging';
-import { requestFor } from '../launch/approval';
+import { approvalFor } from '../launch/approval';
 import type { Configuration } from '../launch/launch-file';
 import type { Launcher } from '../launch/launcher';
-import { assertUnchanged, planStart, type Plan } from '../launch/plan';
-import { awaitOutcome } from '../outcome';
+import { assertUnchanged, planStart, type LaunchPlan } from '../launch/plan';
+import { awaitStopOrEnd } from '../outcome';
 import { noteSaving, noteUnsaved } from '../person/unsaved';
 import { lines } from '../report/text';
-import type { Run } from '../session/run';
+import type { DebugRun } from '../session/run';
 import { DEFAULT_TIMEOUT_MS } from './inputs';
 
 export class StartInput {
@@ -49,7 +49,7 @@ export function startTool(debugging: Debugging, launcher: Launcher): Tool {
     input: StartInput,
     async prepare(input, context) {
       const plan = await planStart(input, context);
-      return { plan, ...requestFor(plan) };
+      return { plan, ...approvalFor(plan) };
     },
     async run({ timeout_ms }, call, plan) {
       await assertUnchanged(plan);
@@ -61,28 +61,28 @@ export function startTool(debugging: Debugging, launcher: Launcher): Tool {
 export function startToFirstStop(
   debugging: Debugging,
   launcher: Launcher,
-  plan: Plan,
+  plan: LaunchPlan,
   deadline: Deadline,
   call: Call,
 ): Promise<string> {
   return startPlan(launcher, plan, deadline, call, {
-    follow: (runs) => awaitOutcome(debugging, { runs, accepts: () => true, deadline }, call),
+    follow: (runs) => awaitStopOrEnd(debugging, { runs, accepts: () => true, deadline }, call),
   });
 }
 
-export interface Follower {
+export interface StartHandlers {
   /** Is given each session before its first message. */
-  onSession?(run: Run): void;
+  onSession?(run: DebugRun): void;
   /** Gives the result, once all have started. */
-  follow(runs: Run[]): Promise<string>;
+  follow(runs: DebugRun[]): Promise<string>;
 }
 
 export async function startPlan(
   launcher: Launcher,
-  plan: Plan,
+  plan: LaunchPlan,
   deadline: Deadline,
   call: Call,
-  { onSession, follow }: Follower,
+  { onSession, follow }: StartHandlers,
 ): Promise<string> {
   const saved = new Set<string>();
   const savedNote = (): string | false => noteSaving(saved, call);

@@ -6,12 +6,12 @@ import { reportEnd } from '../report/end';
 import { BUDGET_NOTE } from '../report/scopes';
 import { otherSessions, renderThreads, reportState } from '../report/state';
 import { lines } from '../report/text';
-import { container, expand, renderChildren } from '../report/variables';
+import { rootNode, expand, renderChildren } from '../report/variables';
 import type { Adapter } from '../session/adapter';
-import { focusOf, namedRun, selectionOf } from './focus';
-import { FocusInput } from './inputs';
+import { pausedThreadOf, namedRun, selectionOf } from './focus';
+import { ThreadInput } from './inputs';
 
-class StateInput extends FocusInput {
+class StateInput extends ThreadInput {
   @Describe('Levels of variables. Default 1.')
   @IsInt()
   @Min(1)
@@ -54,11 +54,13 @@ async function showSession(
       others(),
     );
   }
-  const focus = await focusOf(runs, selection, input, 'show the state');
-  const state = await whilePaused(focus.adapter, () => reportState(focus, input.max_depth, call));
-  const stop = focus.adapter.pauses.causedBy(focus.threadId);
+  const pausedThread = await pausedThreadOf(runs, selection, input, 'show the state');
+  const state = await whilePaused(pausedThread.adapter, () =>
+    reportState(pausedThread, input.max_depth, call),
+  );
+  const stop = pausedThread.adapter.pauses.causedBy(pausedThread.threadId);
   if (stop) stop.reported = true;
-  return lines(state, others(focus.adapter));
+  return lines(state, others(pausedThread.adapter));
 }
 
 function showReference(
@@ -69,7 +71,7 @@ function showReference(
 ): Promise<string> {
   const { adapter, target } = runs.resolve('variables', handle, namedRun(runs, call.client, input));
   const { handles } = adapter.pauses;
-  const node = container(
+  const node = rootNode(
     { variablesReference: target.reference, indexedVariables: target.indexed },
     target.start,
   );

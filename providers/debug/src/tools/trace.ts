@@ -4,14 +4,14 @@ import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Max, Min } from 'clas
 import { checkLine } from '../breakpoints/check-line';
 import { describePlace } from '../breakpoints/describe';
 import type { Debugging } from '../debugging';
-import { DEBUGGER, requestFor } from '../launch/approval';
+import { DEBUGGER, approvalFor } from '../launch/approval';
 import type { Launcher } from '../launch/launcher';
 import { assertUnchanged, planStart } from '../launch/plan';
 import { startFailure } from '../outcome';
 import { crashOf, exitStatus, recordExit } from '../report/end';
 import { missingOutputNote, newOutput } from '../report/output';
 import { lines } from '../report/text';
-import type { Line } from '../trace/isolate';
+import type { FileLine } from '../trace/isolate';
 import { Trace } from '../trace/trace';
 import { StartInput, startPlan } from './start';
 
@@ -47,7 +47,7 @@ export function traceTool(debugging: Debugging, launcher: Launcher): Tool {
     async prepare(input, context) {
       const at = await Promise.all([...new Set(input.at)].map((text) => lineOf(text, context)));
       const start = await planStart(input, context);
-      const { commands = [], summary } = requestFor(start);
+      const { commands = [], summary } = approvalFor(start);
       const watches = (input.watch ?? []).map((command) => ({ command, shell: DEBUGGER }));
       return {
         plan: { start, at },
@@ -97,7 +97,7 @@ async function follow(
   if (failed) throw startFailure(debugging, failed, call);
 
   const late = traced.filter((run) => !run.ended && !run.root.finishing);
-  const places = await Promise.all(late.map((run) => trace.whereabouts(run)));
+  const places = await Promise.all(late.map((run) => trace.describePosition(run)));
   await launcher.stop(traced.filter((run) => !run.ended));
   const ends = traced.map((run) => {
     recordExit(run, call);
@@ -118,11 +118,13 @@ async function follow(
         : exitStatus(run),
     );
   });
-  const verdicts = await Promise.all(traced.map(async (run) => run.ended && run.verdict?.(call)));
-  return lines(trace.report(), ...places, ...verdicts, ...ends);
+  const testReports = await Promise.all(
+    traced.map(async (run) => run.ended && run.testReport?.(call)),
+  );
+  return lines(trace.report(), ...places, ...testReports, ...ends);
 }
 
-async function lineOf(text: string, { resolvePath }: CallContext): Promise<Line> {
+async function lineOf(text: string, { resolvePath }: CallContext): Promise<FileLine> {
   // Other results print a column too.
   const [, file, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(text.trim()) ?? [];
   if (!file || Number(line) < 1) {

@@ -4,7 +4,7 @@ import { linkTarget } from '../breakpoints/links';
 import { hideFromEditor, type Adapter } from '../session/adapter';
 import { fileKey, localPath } from '../session/bindings';
 
-export interface Line {
+export interface FileLine {
   readonly file: string;
   readonly line: number;
 }
@@ -18,7 +18,7 @@ export function sameFile(a: string, b: string): boolean {
  * The editor's list is never touched, so there is nothing to put back, whatever fails.
  * @returns A function that removes them.
  */
-export function isolate(adapter: Adapter, lines: readonly Line[]): () => Promise<unknown> {
+export function isolate(adapter: Adapter, lines: readonly FileLine[]): () => Promise<unknown> {
   const files = [...new Set(lines.map(({ file }) => file))];
   let wanted = lines;
   const linesIn = (file: string): DebugProtocol.SourceBreakpoint[] => {

@@ -3,23 +3,23 @@ import type { Call } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { localsOf } from '../report/scopes';
-import { locationOf, privateFileOf, sourceLine } from '../report/stack';
+import { frameLocation, privateFileOf, sourceLine } from '../report/stack';
 import { clip, lines } from '../report/text';
-import { container, expand, oneLine, renderChildren, type VariableNode } from '../report/variables';
+import { rootNode, expand, oneLine, renderChildren, type VariableNode } from '../report/variables';
 import type { Adapter } from '../session/adapter';
 import { isLldb } from '../session/native';
-import type { Paused } from '../session/run';
+import type { RunStop } from '../session/run';
 import { sameFile } from './isolate';
 
 type Frame = DebugProtocol.StackFrame;
 
-export function placeOf(frame: Frame, call: Call): string {
-  return `${locationOf(frame, call)} in ${clip(frame.name, 200)}`;
+export function describeFrame(frame: Frame, call: Call): string {
+  return `${frameLocation(frame, call)} in ${clip(frame.name, 200)}`;
 }
 
 /** A frame's locals and the watches, after its source line if that is wanted. */
 export async function snapshot(
-  { run, adapter }: Paused,
+  { run, adapter }: RunStop,
   frame: Frame,
   { watch, withSource }: { watch: readonly string[]; withSource: boolean },
   call: Call,
@@ -45,7 +45,7 @@ async function watched(adapter: Adapter, frame: Frame, expression: string): Prom
       'evaluate',
       args,
     );
-    const node = container({ variablesReference: 0 });
+    const node = rootNode({ variablesReference: 0 });
     node.children = [{ variable: { ...rest, name, value: result } }];
     return await membersOf(adapter, [node]);
   } catch (error) {

@@ -9,11 +9,11 @@ import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
 import { isDelve } from '../session/native';
 import type { Stop } from '../session/pauses';
-import type { Paused, Run } from '../session/run';
-import type { Runs } from '../session/runs';
+import type { RunStop, DebugRun } from '../session/run';
+import type { DebugRuns } from '../session/runs';
 import { Goroutines } from './goroutines';
-import { isolate, sameFile, type Line } from './isolate';
-import { placeOf, snapshot } from './snapshot';
+import { isolate, sameFile, type FileLine } from './isolate';
+import { describeFrame, snapshot } from './snapshot';
 
 type Frame = DebugProtocol.StackFrame;
 
@@ -21,18 +21,18 @@ const MAX_EXCEPTIONS = 3;
 const PAUSE_TIMEOUT_MS = 3000;
 
 export interface TraceRequest {
-  readonly at: readonly Line[];
+  readonly at: readonly FileLine[];
   readonly watch: readonly string[];
   readonly maxHits: number;
 }
 
 /** Takes programs through their stops, and keeps what it saw there. */
 export class Trace implements Disposable {
-  readonly traced: Run[] = [];
+  readonly traced: DebugRun[] = [];
   private readonly hits: string[] = [];
   private exceptions: string[] = [];
   private exceptionCount = 0;
-  private readonly reached = new Set<Line>();
+  private readonly reached = new Set<FileLine>();
   private readonly shownPlaces = new Set<string>();
   private readonly removals = new Map<Adapter, () => Promise<unknown>>();
   private readonly seen = new WeakSet<Stop>();
@@ -44,7 +44,7 @@ export class Trace implements Disposable {
   private isOver = false;
 
   constructor(
-    private readonly runs: Runs,
+    private readonly runs: DebugRuns,
     private readonly request: TraceRequest,
     private readonly call: Call,
   ) {
@@ -60,7 +60,7 @@ export class Trace implements Disposable {
   }
 
   /** Call it before the session's first message. */
-  take(run: Run): void {
+  take(run: DebugRun): void {
     run.isTraced = true;
     this.traced.push(run);
     this.isolate(run.root);
@@ -74,7 +74,7 @@ export class Trace implements Disposable {
   }
 
   /** Where a program is that has not ended, which is the question when it hangs. */
-  async whereabouts(run: Run): Promise<string | undefined> {
+  async describePosition(run: DebugRun): Promise<string | undefined> {
     const look = async (): Promise<string | undefined> => {
       for (const adapter of run.live.toReversed()) {
         const [thread] = await adapter.threads();
@@ -117,7 +117,7 @@ export class Trace implements Disposable {
 
   private async passStops(deadline: Deadline): Promise<void> {
     const { traced } = this;
-    const unseen = (): Paused[] =>
+    const unseen = (): RunStop[] =>
       traced.flatMap((run) => run.paused).filter(({ stop }) => !this.seen.has(stop));
     const isDone = (): boolean =>
       traced.every((run) => run.ended) || traced.some(({ root }) => root.failure && !root.started);
@@ -139,7 +139,7 @@ export class Trace implements Disposable {
     }
   }
 
-  private async note(paused: Paused): Promise<void> {
+  private async note(paused: RunStop): Promise<void> {
     const { adapter, stop } = paused;
     if (stop.reason === 'exception') {
       if (isPlainExit(stop)) return;
@@ -159,10 +159,11 @@ export class Trace implements Disposable {
     }
   }
 
-  private async noteHit(paused: Paused, frame: Frame): Promise<void> {
+  private async noteHit(paused: RunStop, frame: Frame): Promise<void> {
     const { maxHits, watch } = this.request;
-    if (this.hits.length >= maxHits) return this.enough('Raise max_hits, or choose other lines.');
-    const place = placeOf(frame, this.call);
+    if (this.hits.length >= maxHits)
+      return this.stopNotingHits('Raise max_hits, or choose other lines.');
+    const place = describeFrame(frame, this.call);
     const withSource = !this.shownPlaces.has(place);
     const values = await snapshot(paused, frame, { watch, withSource }, this.call);
     const asked = this.linesAt(paused.run, frame);
@@ -177,25 +178,25 @@ export class Trace implements Disposable {
   private addHit(text: string): void {
     if (this.isOver || this.cut) return;
     if (this.hits.length > 0 && Buffer.byteLength(text) > this.room) {
-      return this.enough('No more fit in a result: choose fewer lines or watches.');
+      return this.stopNotingHits('No more fit in a result: choose fewer lines or watches.');
     }
     this.hits.push(`Hit ${this.hits.length + 1} ${text}`);
     this.room -= Buffer.byteLength(this.hits.at(-1)!) + 1;
   }
 
   /** The program goes on at full speed, since how it ends is still to be told. */
-  private enough(advice: string): void {
+  private stopNotingHits(advice: string): void {
     this.cut = advice;
     for (const [adapter, remove] of this.removals) if (!adapter.ended) void remove();
   }
 
-  private async describe(paused: Paused, headline: string | undefined): Promise<string> {
+  private async describe(paused: RunStop, headline: string | undefined): Promise<string> {
     const { frames, shown } = await stackOf(paused.adapter, await threadOf(paused), true);
     if (!shown) return lines(headline);
     const options = { watch: this.request.watch, withSource: true };
     return lines(
       headline,
-      `at ${placeOf(shown, this.call)}`,
+      `at ${describeFrame(shown, this.call)}`,
       await snapshot(paused, shown, options, this.call).catch((error) =>
         marker('incomplete', `the locals could not be read: ${messageOf(error)}`),
       ),
@@ -204,7 +205,7 @@ export class Trace implements Disposable {
   }
 
   /** The lines asked for whose breakpoints are where this frame is. */
-  private linesAt(run: Run, { source, line }: Frame): Line[] {
+  private linesAt(run: DebugRun, { source, line }: Frame): FileLine[] {
     return this.request.at.filter(
       (each) =>
         (each.line === line || boundIn(run, each)?.line === line) &&
