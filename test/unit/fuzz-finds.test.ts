@@ -5,7 +5,7 @@ import { toml } from '../../core/src/connect/toml-format';
 import { callerOf, newSessionId } from '../../core/src/endpoint/session';
 import { requestIdIn } from '../../core/src/mcp/stdio';
 import { readLine } from '../../core/src/rules/shell-line';
-import { parseSettingsFile } from '../../providers/debug/src/launch/launch-file';
+import { parseSettingsFile } from '../../providers/debug/src/common/settings-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';
 import { Variables } from '../../providers/external-mcp/src/config/variables';

@@ -1,30 +1,38 @@
 import type { HostExtension } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
-import type { Debugging } from './debugging';
 
 export function activate(context: vscode.ExtensionContext): void {
   // The tracker must be there before the person starts a session. Its code can wait until then.
-  let loading: Promise<Debugging> | undefined;
-  const load = (): Promise<Debugging> =>
-    (loading ??= import('./debugging').then(({ Debugging }) => new Debugging(context)));
+  const tasks = once(async () => new (await import('./tasks/tasks')).Tasks(context.globalState));
+  const debugging = once(
+    async () => new (await import('./debugger/debugging')).Debugging(context, await tasks()),
+  );
 
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   context.subscriptions.push(
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
-      createDebugAdapterTracker: async (session) => (await load()).track(session),
+      createDebugAdapterTracker: async (session) => (await debugging()).track(session),
     }),
     api.registerProvider(context.extension, {
       id: 'debug',
       label: 'Debugger',
-      provideTools: async () => (await import('./tools')).debugTools(await load()),
+      provideTools: async () => (await import('./debugger/tools')).debugTools(await debugging()),
     }),
     // In this extension, because the debugger runs tasks and tests through the same code.
     api.registerProvider(context.extension, {
       id: 'run',
       label: 'Tests and Tasks',
-      provideTools: async () => (await import('./tools')).runTools(await load()),
+      provideTools: async () => [
+        (await import('./tests/tool')).testsTool(),
+        (await import('./tasks/tool')).taskTool(await tasks()),
+      ],
     }),
   );
   // A window that died while it started a task has left a setting to put back.
-  if (context.globalState.keys().length > 0) void load();
+  if (context.globalState.keys().length > 0) void tasks();
+}
+
+function once<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () => (loading ??= load());
 }

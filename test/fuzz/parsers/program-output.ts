@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { parsePs } from '../../../core/kit/src/process-table';
-import { uncaughtException } from '../../../providers/debug/src/report/crash';
-import { linesOf, OutputLog } from '../../../providers/debug/src/session/output-log';
+import { uncaughtException } from '../../../providers/debug/src/debugger/report/crash';
+import { linesOf, OutputLog } from '../../../providers/debug/src/debugger/session/output-log';
 import { printedIn } from '../../../providers/debug/src/tasks/matchers';
 import { plainText } from '../../../providers/debug/src/tasks/plain-text';
 import { Page } from '../../../providers/notebook/src/outputs';

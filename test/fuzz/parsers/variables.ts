@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { checkVariables, withKnownVariables } from '../../../providers/debug/src/launch/checks';
+import { checkVariables, withKnownVariables } from '../../../providers/debug/src/common/variables';
 import { Variables } from '../../../providers/external-mcp/src/config/variables';
 import { expand } from '../../../providers/terminal/src/shells/variables';
 import { floods, soup, unlessRefused } from '../inputs';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { approvalFor } from '../../../providers/debug/src/launch/approval';
+import { approvalFor } from '../../../providers/debug/src/debugger/launch/approval';
 import { isWindows } from '../../rig/platform';
 
 const request = (configuration, more = {}) => {

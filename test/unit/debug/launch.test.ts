@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { checkScript, checkVariables } from '../../../providers/debug/src/launch/checks';
-import {
-  forPlatform,
-  findLaunch,
-  parseSettingsFile,
-  sectionsOf,
-} from '../../../providers/debug/src/launch/launch-file';
+import { checkScript } from '../../../providers/debug/src/debugger/launch/check-script';
+import { checkVariables } from '../../../providers/debug/src/common/variables';
+import { forPlatform, parseSettingsFile } from '../../../providers/debug/src/common/settings-file';
+import { findLaunch, sectionsOf } from '../../../providers/debug/src/debugger/launch/launch-file';
 import { scratch } from '../../rig/support';
 
 const source = (label, content) => ({ label, folderName: label, ...sectionsOf(content) });

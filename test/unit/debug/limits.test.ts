@@ -1,8 +1,14 @@
 import { Deadline, deferred, testCall } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
-import { NEW_OUTPUT_CHARACTERS, newOutput } from '../../../providers/debug/src/report/output';
-import { REQUEST_TIMEOUT_MS } from '../../../providers/debug/src/session/adapter';
-import { evaluate, MAX_RESULT_CHARACTERS } from '../../../providers/debug/src/tools/evaluate';
+import {
+  NEW_OUTPUT_CHARACTERS,
+  newOutput,
+} from '../../../providers/debug/src/debugger/report/output';
+import { REQUEST_TIMEOUT_MS } from '../../../providers/debug/src/debugger/session/adapter';
+import {
+  evaluate,
+  MAX_RESULT_CHARACTERS,
+} from '../../../providers/debug/src/debugger/tools/evaluate';
 import { useFakeTimers } from '../../rig/fake-timers';
 import { conversations } from './sessions';
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { uncaughtException } from '../../../providers/debug/src/report/crash';
-import { renderOutput } from '../../../providers/debug/src/report/output';
+import { uncaughtException } from '../../../providers/debug/src/debugger/report/crash';
+import { renderOutput } from '../../../providers/debug/src/debugger/report/output';
 import {
   MAX_CHARACTERS,
   MAX_PIECES,
   OutputLog,
-} from '../../../providers/debug/src/session/output-log';
+} from '../../../providers/debug/src/debugger/session/output-log';
 
 const textOf = ({ pieces }) => pieces.map(({ text }) => text).join('');
 

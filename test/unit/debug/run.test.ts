@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { assertSameCheckout } from '../../../providers/debug/src/launch/checkout';
+import { assertSameCheckout } from '../../../providers/debug/src/common/checkout';
 import { printedIn, readyPatterns } from '../../../providers/debug/src/tasks/matchers';
 import { reportTests } from '../../../providers/debug/src/tests/report';
 import { testId } from '../../../providers/debug/src/tests/tree';

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { queryObjects } from 'node:v8';
-import { localPath } from '../../../providers/debug/src/session/bindings';
-import { Handles, MAX_HANDLES } from '../../../providers/debug/src/session/handles';
-import { DebugRun } from '../../../providers/debug/src/session/run';
-import { MAX_ENDED_RUNS } from '../../../providers/debug/src/session/runs';
+import { localPath } from '../../../providers/debug/src/debugger/session/bindings';
+import { Handles, MAX_HANDLES } from '../../../providers/debug/src/debugger/session/handles';
+import { DebugRun } from '../../../providers/debug/src/debugger/session/run';
+import { MAX_ENDED_RUNS } from '../../../providers/debug/src/debugger/session/runs';
 import { slow } from '../../rig/slow';
 import { conversations, me } from './sessions';
 

@@ -1,4 +1,4 @@
-import { DebugRuns } from '../../../providers/debug/src/session/runs';
+import { DebugRuns } from '../../../providers/debug/src/debugger/session/runs';
 
 export const me = { id: 'me', name: 'me' };
 

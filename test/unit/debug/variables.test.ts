@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { ExceptionFilters } from '../../../providers/debug/src/breakpoints/exception-filters';
-import { renderLocals, renderScopes } from '../../../providers/debug/src/report/scopes';
-import { MAX_FRAMES, renderStack } from '../../../providers/debug/src/report/stack';
+import { ExceptionFilters } from '../../../providers/debug/src/debugger/internals/exception-filters';
+import { renderLocals, renderScopes } from '../../../providers/debug/src/debugger/values/scopes';
+import { MAX_FRAMES, renderStack } from '../../../providers/debug/src/debugger/report/stack';
 import {
   MAX_VALUE_CHARACTERS,
   MAX_VARIABLES,
   PAGE_SIZE,
-} from '../../../providers/debug/src/report/variables';
+} from '../../../providers/debug/src/debugger/values/variables';
 import { conversations } from './sessions';
 
 const leaves = (count) =>

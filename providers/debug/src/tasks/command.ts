@@ -1,8 +1,8 @@
 // A task as the person reads it, and as the command rules judge it.
 import type { PlannedCommand } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
-import { commandLine } from '../launch/approval';
-import { absolutePath, withKnownVariables } from '../launch/checks';
+import { commandLine } from '../common/text';
+import { absolutePath, withKnownVariables } from '../common/variables';
 
 export function commandOf(
   { execution, definition }: vscode.Task,

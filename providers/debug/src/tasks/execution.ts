@@ -5,7 +5,8 @@ import * as vscode from 'vscode';
 import { prepareTaskTerminal } from '../internals/task-terminal';
 import { readyPatterns } from './matchers';
 import { TaskOutput } from './output';
-import { taskKey, type PlannedTask } from './plan';
+import type { PlannedTask } from './planned-task';
+import { taskKey } from './task-list';
 
 /** The editor tells extensions nothing of a task that it cannot start. */
 const START_TIMEOUT_MS = 45_000;

@@ -1,11 +1,11 @@
 import type { Call } from '@vscode-mcp/api';
 import { cutMiddle, marker } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { clip, indented, lines, someOf } from '../common/text';
 import { matchersClosed } from '../internals/problem-matchers';
-import { clip, indented, lines, someOf } from '../report/text';
 import type { TaskExecution } from './execution';
-import type { TaskRun } from './job';
 import { printedIn, type TaskProblem } from './matchers';
+import type { TaskRun } from './task-run';
 
 const MAX_PROBLEMS = 50;
 const SEVERITIES = ['error', 'warning', 'info', 'hint'];

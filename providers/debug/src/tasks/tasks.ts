@@ -1,18 +1,21 @@
 import { RecentMap } from '@vscode-mcp/kit';
-import { stepsOf } from '../launch/approval';
-import type { SaveGuard } from '../person/unsaved';
+import type { Memento } from 'vscode';
+import { SaveGuard } from '../common/save-guard';
 import type { TaskExecution } from './execution';
-import { TaskRun } from './job';
-import type { PlannedTask } from './plan';
+import { stepsOf, type PlannedTask } from './planned-task';
+import { TaskRun } from './task-run';
 
 const MAX_TASK_RUNS = 50;
 
 /** The tasks that agents have started in this window, for `run_task` and for the debugger. */
 export class Tasks {
+  readonly saveGuard: SaveGuard;
   private readonly running = new Map<string, TaskExecution>();
   private readonly taskRuns = new RecentMap<string, TaskRun>(MAX_TASK_RUNS);
 
-  constructor(private readonly saveGuard: SaveGuard) {}
+  constructor(storage: Memento) {
+    this.saveGuard = new SaveGuard(storage);
+  }
 
   /** Starts it, or joins the run that is under way. */
   start(planned: PlannedTask): TaskRun {

@@ -10,17 +10,17 @@ import {
 import { IsBoolean, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { commandsOf, stepsOf } from '../launch/approval';
-import { assertSameCheckout } from '../launch/checkout';
-import { checkVariables, needsActiveFile } from '../launch/checks';
-import { activeFile } from '../launch/plan';
-import { noteSaving, noteUnsaved } from '../person/unsaved';
-import { lines, someOf } from '../report/text';
-import { taskInputs } from './entries';
-import type { TaskRun } from './job';
-import { assertTaskUnchanged, TaskList, type PlannedTask } from './plan';
+import { activeFile } from '../common/active-file';
+import { assertSameCheckout } from '../common/checkout';
+import { noteSaving, noteUnsaved } from '../common/save-guard';
+import { lines, someOf } from '../common/text';
+import { checkVariables, needsActiveFile } from '../common/variables';
+import { commandsOf, stepsOf, type PlannedTask } from './planned-task';
 import { reportTaskRun } from './report';
+import { assertTaskUnchanged, TaskList } from './task-list';
+import type { TaskRun } from './task-run';
 import type { Tasks } from './tasks';
+import { taskInputs } from './tasks-file';
 
 const MAX_LISTED = 200;
 const MAX_UNREPORTED = 50;

@@ -4,17 +4,17 @@ import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { assertSameCheckout } from '../launch/checkout';
-import { indented, lines, someOf } from '../report/text';
+import { assertSameCheckout } from '../common/checkout';
+import { indented, lines, someOf } from '../common/text';
 import { loadTopLevel, testRunners, type TestRunner } from '../internals/test-controllers';
 import {
   discoveryError,
   isContainer,
   itemsOf,
-  testName,
+  nameMatchers,
   outermost,
   relationTo,
-  nameMatchers,
+  testName,
   withDescendants,
 } from './tree';
 

@@ -3,8 +3,8 @@ import { counted, cutMiddle, marker } from '@vscode-mcp/kit';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';
-import { clip, indented, lines, someOf } from '../report/text';
-import { discoveryError, testId, isContainer, lineage, testName, withDescendants } from './tree';
+import { clip, indented, lines, someOf } from '../common/text';
+import { discoveryError, isContainer, lineage, testId, testName, withDescendants } from './tree';
 
 const MAX_FAILURES = 20;
 const MAX_MESSAGE = 1500;

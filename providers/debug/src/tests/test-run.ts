@@ -1,9 +1,9 @@
 import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { watchRuns } from '../internals/watch-test-runs';
 import type { FoundTests } from './discovery';
 import type { TestOutcome, TestResults, TestState } from './report';
-import { testId, itemsOf } from './tree';
-import { watchRuns } from '../internals/watch-test-runs';
+import { itemsOf, testId } from './tree';
 
 const MAX_OUTPUT_BYTES = 100_000;
 /** An extension need not have begun its run when its handler returns. */

@@ -10,8 +10,8 @@ import {
 } from '@vscode-mcp/kit';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
-import { noteUnsaved } from '../person/unsaved';
-import { lines } from '../report/text';
+import { noteUnsaved } from '../common/save-guard';
+import { lines } from '../common/text';
 import { describeRequest, findTests, testRequest } from './discovery';
 import { reportTests } from './report';
 import { TestRun } from './test-run';

@@ -1,0 +1,29 @@
+import { firstChars, shellQuote } from '@vscode-mcp/kit';
+
+/** Joins the lines that are there. */
+export function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n');
+}
+
+/** At most `max` characters, and a note where there were more. */
+export function clip(text: string, max: number, advice = ''): string {
+  if (text.length <= max) return text;
+  return `${firstChars(text, max)}… [cut at ${max} characters${advice}]`;
+}
+
+/** The first `max` items, and the number of the others. */
+export function someOf(items: readonly string[], max: number): string[] {
+  return items.length <= max
+    ? [...items]
+    : [...items.slice(0, max), `… ${items.length - max} more`];
+}
+
+export function indented(items: readonly string[]): string {
+  return items.map((item) => `  ${item}`).join('\n');
+}
+
+export function commandLine(words: readonly string[]): string {
+  return words
+    .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : shellQuote(word)))
+    .join(' ');
+}

@@ -1,0 +1,168 @@
+import type { CallContext } from '@vscode-mcp/api';
+import { workingDirectory } from '@vscode-mcp/kit';
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { activeFile } from '../../common/active-file';
+import { assertSameCheckout } from '../../common/checkout';
+import { forPlatform, type Configuration } from '../../common/settings-file';
+import { checkVariables, needsActiveFile, type KnownVariables } from '../../common/variables';
+import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
+import { assertTaskUnchanged, TaskList } from '../../tasks/task-list';
+import { describeRequest, testRequest, type TestRequest } from '../../tests/discovery';
+import type { DebugRun } from '../session/run';
+import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
+import { configurationFor } from './file-configuration';
+import { findLaunch } from './launch-file';
+import { launchSources, type EditorSource } from './sources';
+
+/** All that a start will run. It is settled before approval, so that what was shown is what runs. */
+export interface LaunchPlan {
+  readonly targets: readonly LaunchTarget[];
+  /** A compound's own. */
+  readonly task?: PlannedTask;
+  readonly stopAll?: boolean;
+  /** In place of targets: its extension makes the configuration. */
+  readonly test?: TestRequest & { readonly description: string };
+  /** The session that this restarts, whose owner stays. */
+  readonly replaces?: DebugRun;
+}
+
+export interface LaunchTarget {
+  readonly folder?: vscode.WorkspaceFolder;
+  readonly configuration: Configuration;
+  readonly debugger: InstalledDebugger;
+  readonly variables: KnownVariables;
+  readonly task?: PlannedTask;
+  /** The editor runs it, after the session. */
+  readonly taskAfter?: PlannedTask;
+}
+
+/** In a configuration, tells our session from others that start at the same time. */
+export const LAUNCH_MARK = '__vscodeMcpLaunch';
+
+export interface LaunchRequest {
+  readonly name?: string;
+  readonly config?: Configuration;
+  readonly file?: string;
+  readonly test?: string;
+}
+
+export async function planStart(
+  { name, config, file, test }: LaunchRequest,
+  call: CallContext,
+): Promise<LaunchPlan> {
+  const given = [name, config, test ?? file].filter((value) => value !== undefined).length;
+  if (given !== 1) {
+    const names = (await launchSources()).flatMap((s) => [...s.configurations, ...s.compounds]);
+    const known = names.map((each) => JSON.stringify(each.name)).join(', ');
+    throw new Error(
+      `Give exactly one of name, config, file and test; only test and file go together.${known && ` Names: ${known}.`}`,
+    );
+  }
+  if (name !== undefined) return planByName(name, call);
+  if (test !== undefined) return planTest(test, file, call);
+
+  const program = file === undefined ? config!.program : call.resolvePath(file);
+  const isPath = typeof program === 'string' && path.isAbsolute(program);
+  const folder = (isPath ? folderOf(program) : undefined) ?? defaultFolder(call);
+  if (config) {
+    const name = typeof program === 'string' ? path.basename(program) : String(config.type);
+    return { targets: [await planTarget({ name, request: 'launch', ...config }, folder)] };
+  }
+  if (!statSync(program as string, { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(`The file ${program} does not exist. Give the path of the program to debug.`);
+  }
+  const cwd = folderOf(program as string)?.uri.fsPath ?? path.dirname(program as string);
+  const configuration = await configurationFor(program as string, cwd, {
+    debuggers: installedDebuggers(),
+    languageOf: async (each) => (await vscode.workspace.openTextDocument(each)).languageId,
+  });
+  return { targets: [await planTarget(configuration, folder)] };
+}
+
+/** @throws If the configuration cannot start. */
+export async function planTarget(
+  given: Configuration,
+  folder: vscode.WorkspaceFolder | undefined,
+  inputs: readonly Configuration[] = [],
+): Promise<LaunchTarget> {
+  const configuration = forPlatform(given);
+  const { type, request, preLaunchTask, postDebugTask } = configuration;
+  const found = debuggerOf(type);
+  if (request !== 'launch' && request !== 'attach') {
+    throw new Error('The configuration\'s "request" must be "launch" or "attach".');
+  }
+  const variables = { folder: folder?.uri.fsPath, activeFile: activeFile(), inputs };
+  checkVariables(configuration, variables);
+  const task = preLaunchTask ? await planTask(preLaunchTask, folder) : undefined;
+  // The editor only warns of a missing one, when its time comes.
+  const taskAfter = postDebugTask
+    ? await planTask(postDebugTask, folder).catch(() => undefined)
+    : undefined;
+  return { folder, configuration, debugger: found, variables, task, taskAfter };
+}
+
+/**
+ * The editor looks up tasks and its own variables when they run, which is after the approval.
+ * @throws If they would now stand for something else.
+ */
+export async function assertUnchanged({ targets, task }: LaunchPlan): Promise<void> {
+  const tasks = [task, ...targets.flatMap((each) => [each.task, each.taskAfter])];
+  for (const planned of tasks) if (planned) await assertTaskUnchanged(planned);
+  const hasMoved = ({ configuration, variables }: LaunchTarget): boolean =>
+    variables.activeFile !== activeFile() &&
+    needsActiveFile([configuration, tasks.map(commandsOf)]);
+  if (!targets.some(hasMoved)) return;
+  throw new Error(
+    'The configuration runs the file in the editor, which is now another, so nothing ran. Give file or config instead.',
+  );
+}
+
+async function planTask(
+  reference: unknown,
+  folder: vscode.WorkspaceFolder | undefined,
+): Promise<PlannedTask> {
+  return (await TaskList.fetch()).plan(reference, folder);
+}
+
+/** `test` is a name, or else the path of a test file. */
+function planTest(test: string, file: string | undefined, call: CallContext): LaunchPlan {
+  const isFile = (): boolean => {
+    try {
+      return statSync(call.resolvePath(test)).isFile();
+    } catch {
+      return false;
+    }
+  };
+  const request =
+    file === undefined && isFile()
+      ? testRequest(test, undefined, call)
+      : testRequest(file, test, call);
+  return { targets: [], test: { ...request, description: describeRequest(request, call) } };
+}
+
+async function planByName(name: string, call: CallContext): Promise<LaunchPlan> {
+  assertSameCheckout(call, 'launch configurations');
+  const { source, compound, members } = findLaunch(name, await launchSources());
+  // A source with no folder of its own resolves ${workspaceFolder} only in a one-folder window.
+  const folderFor = ({ folder }: EditorSource): vscode.WorkspaceFolder | undefined =>
+    folder ?? (call.folders.length === 1 ? defaultFolder(call) : undefined);
+  const targets = await Promise.all(
+    members.map((each) =>
+      planTarget(each.configuration, folderFor(each.source), each.source.inputs),
+    ),
+  );
+  const task = compound?.preLaunchTask
+    ? await planTask(compound.preLaunchTask, folderFor(source))
+    : undefined;
+  return { targets, task, stopAll: compound?.stopAll };
+}
+
+function folderOf(file: string): vscode.WorkspaceFolder | undefined {
+  return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file));
+}
+
+function defaultFolder(call: CallContext): vscode.WorkspaceFolder | undefined {
+  return call.folders.length > 0 ? folderOf(workingDirectory(call)) : undefined;
+}

@@ -1,0 +1,101 @@
+import type { Call, Tool } from '@vscode-mcp/api';
+import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
+import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-validator';
+import { noteSaving, noteUnsaved } from '../../common/save-guard';
+import type { Configuration } from '../../common/settings-file';
+import { lines } from '../../common/text';
+import type { Debugging } from '../debugging';
+import { approvalFor } from '../launch/approval';
+import type { Launcher } from '../launch/launcher';
+import { assertUnchanged, planStart, type LaunchPlan } from '../launch/plan';
+import type { DebugRun } from '../session/run';
+import { DEFAULT_TIMEOUT_MS } from './inputs';
+import { awaitStopOrEnd } from './waiting';
+
+export class StartInput {
+  @Describe('A configuration or compound in launch.json.')
+  @IsOptional()
+  @IsString()
+  name?: string;
+
+  @Describe('An inline launch or attach configuration.')
+  @IsOptional()
+  @IsObject()
+  config?: Configuration;
+
+  @Describe('A program to run with the debugger for its language.')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  file?: string;
+
+  @Describe("A test's name, as run_tests takes it. file narrows it.")
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  test?: string;
+
+  @IsInt()
+  @Min(0)
+  timeout_ms = DEFAULT_TIMEOUT_MS;
+}
+
+export function startTool(debugging: Debugging): Tool {
+  return defineTool({
+    name: 'debug_start',
+    description:
+      'Runs a program in the debugger, from one of name, config, file or test. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
+    effect: 'execute',
+    input: StartInput,
+    async prepare(input, context) {
+      const plan = await planStart(input, context);
+      return { plan, ...approvalFor(plan) };
+    },
+    async run({ timeout_ms }, call, plan) {
+      await assertUnchanged(plan);
+      return startToFirstStop(debugging, plan, new Deadline(timeout_ms), call);
+    },
+  });
+}
+
+export function startToFirstStop(
+  debugging: Debugging,
+  plan: LaunchPlan,
+  deadline: Deadline,
+  call: Call,
+): Promise<string> {
+  return startPlan(debugging.launcher, plan, deadline, call, {
+    follow: (runs) => awaitStopOrEnd(debugging, { runs, accepts: () => true, deadline }, call),
+  });
+}
+
+export interface StartHandlers {
+  /** Is given each session before its first message. */
+  onSession?(run: DebugRun): void;
+  /** Gives the result, once all have started. */
+  follow(runs: DebugRun[]): Promise<string>;
+}
+
+export async function startPlan(
+  launcher: Launcher,
+  plan: LaunchPlan,
+  deadline: Deadline,
+  call: Call,
+  { onSession, follow }: StartHandlers,
+): Promise<string> {
+  const saved = new Set<string>();
+  const savedNote = (): string | false => noteSaving(saved, call);
+  try {
+    const runs = await launcher.start(plan, saved, deadline, call, onSession);
+    if (typeof runs === 'string') {
+      return lines(
+        savedNote(),
+        `[STILL RUNNING — the preLaunchTask "${runs}" was not done in ${deadline}, so the debugger has not started. Call again to go on waiting for it.]`,
+      );
+    }
+    const unsaved = noteUnsaved('the program runs', call);
+    return lines(await follow(runs), savedNote(), unsaved);
+  } catch (error) {
+    throw new Error(lines(messageOf(error), savedNote()), { cause: error });
+  }
+}
