@@ -1,11 +1,11 @@
 // What debugged programs, tasks, notebook cells and `ps` print.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import { plainText } from '../../../core/kit/src/plain-text';
 import { parsePs } from '../../../core/kit/src/process-table';
 import { uncaughtException } from '../../../providers/debug/src/debugger/report/crash';
 import { linesOf, OutputLog } from '../../../providers/debug/src/debugger/session/output-log';
 import { printedIn } from '../../../providers/debug/src/tasks/matchers';
-import { plainText } from '../../../providers/debug/src/tasks/plain-text';
 import { Page } from '../../../providers/notebook/src/outputs';
 import { chunked, chunkings, floods, soup } from '../inputs';
 

@@ -4,7 +4,7 @@ import {
   NEW_OUTPUT_CHARACTERS,
   newOutput,
 } from '../../../providers/debug/src/debugger/report/output';
-import { REQUEST_TIMEOUT_MS } from '../../../providers/debug/src/debugger/session/adapter';
+import { REQUEST_TIMEOUT_MS } from '../../../providers/debug/src/delays';
 import {
   evaluate,
   MAX_RESULT_CHARACTERS,

@@ -1,6 +1,7 @@
 // The editor saves every file before a task or another extension's debug session, and only a
 // setting stops it. So while the person has unsaved text, that setting is off for the start.
 import type { CallContext, Disposable } from '@vscode-mcp/api';
+import { unsavedFiles } from '@vscode-mcp/editor-kit';
 import { Turns } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { someOf } from './text';
@@ -17,10 +18,7 @@ interface StoredSettings {
 
 /** @param what Such as `the tests ran`. */
 export function noteUnsaved(what: string, call: CallContext): string | false {
-  const { textDocuments, notebookDocuments } = vscode.workspace;
-  const files = [...textDocuments, ...notebookDocuments]
-    .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
-    .map(({ uri }) => uri.fsPath);
+  const files = unsavedFiles().map(({ uri }) => uri.fsPath);
   return files.length > 0 && `[${what} without the unsaved changes in ${listOf(files, call)}]`;
 }
 

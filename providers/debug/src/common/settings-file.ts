@@ -4,12 +4,6 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 
 export type Configuration = Record<string, unknown>;
 
-const PLATFORM_KEYS: Partial<Record<NodeJS.Platform, string>> = {
-  win32: 'windows',
-  darwin: 'osx',
-  linux: 'linux',
-};
-
 export function parseSettingsFile(text: string): { content?: unknown; problem?: string } {
   const errors: ParseError[] = [];
   const json = text.replace(/^\uFEFF/, '');
@@ -28,7 +22,8 @@ export function parseSettingsFile(text: string): { content?: unknown; problem?: 
 /** Applies a configuration's section for this operating system. */
 export function forPlatform(given: Configuration, platform = process.platform): Configuration {
   const { windows, osx, linux, ...common } = given;
-  return { ...common, ...(given[PLATFORM_KEYS[platform] ?? ''] as object) };
+  const sections: Configuration = { win32: windows, darwin: osx, linux };
+  return { ...common, ...(sections[platform] as object) };
 }
 
 /** The items of a list that have a name under `key`. */

@@ -1,4 +1,7 @@
-import { firstChars, shellQuote } from '@vscode-mcp/kit';
+import type { CallContext } from '@vscode-mcp/api';
+import { cutNotice, firstChars, plainText, shellQuote, type OutputBuffer } from '@vscode-mcp/kit';
+
+export type Paths = Pick<CallContext, 'displayPath'>;
 
 /** Joins the lines that are there. */
 export function lines(...parts: (string | false | undefined)[]): string {
@@ -26,4 +29,16 @@ export function commandLine(words: readonly string[]): string {
   return words
     .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : shellQuote(word)))
     .join(' ');
+}
+
+/** A heading over its rows, if there are any. */
+export function section(heading: string, rows: readonly string[], max = Infinity): string {
+  return rows.length > 0 ? `${heading}\n${indented(someOf(rows, max))}` : '';
+}
+
+/** What a buffer has kept of a terminal's output. */
+export function bufferedText(buffer: OutputBuffer, maxBytes: number): string {
+  const { head, tail } = buffer.read(maxBytes);
+  const rest = tail ? `\n${cutNotice(buffer.totalBytes - head.length - tail.length)}\n${tail}` : '';
+  return plainText(head + rest).trimEnd();
 }

@@ -1,11 +1,10 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/kit';
-import type { DebugProtocol } from '@vscode/debugprotocol';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Breakpoints } from './breakpoints/breakpoints';
 import { shownFrame, showStop } from './internals/quiet-stops';
-import { frameToShow } from './report/stack';
+import { frameToShow, type Frame } from './report/stack';
 import type { Adapter } from './session/adapter';
 import { localPath, type FileLine } from './session/bindings';
 import type { Stop } from './session/pauses';
@@ -52,7 +51,7 @@ export class StatusItems implements Disposable {
     adapter.onDidAnswer(({ request: { command, arguments: args }, response }) => {
       if (command !== 'stackTrace' || args.startFrame) return;
       const stop = adapter.pauses.causedBy(args.threadId);
-      const frames: DebugProtocol.StackFrame[] = response.body?.stackFrames ?? [];
+      const frames: Frame[] = response.body?.stackFrames ?? [];
       if (!stop || (frames.length === 1 && this.places.has(stop))) return;
       const frame = frameToShow(frames, stop);
       if (frame?.source?.path)
@@ -86,7 +85,7 @@ export class StatusItems implements Disposable {
 
   private async show(id: string): Promise<void> {
     await vscode.commands.executeCommand('workbench.view.debug');
-    const paused = this.runs.live.find((run) => run.id === id && !run.isTraced)?.paused.at(-1);
+    const paused = this.runs.untraced.find((run) => run.id === id)?.paused.at(-1);
     if (!paused) return;
     // While the editor shows another session's frame, it stays there.
     const others = this.runs.live

@@ -68,3 +68,8 @@ export class LaunchedProcess implements Disposable {
     this.spawns = [...this.spawns.slice(1 - REMEMBERED_SPAWNS), child];
   };
 }
+
+/** It marks the sessions that it opens for a program which somebody else launched. */
+export function wasAdopted(configuration: object): boolean {
+  return '__pendingTargetId' in configuration;
+}

@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { TestController, TestRun, TestRunRequest } from 'vscode';
+import type { CancellationToken, TestController, TestRun, TestRunRequest } from 'vscode';
 
 interface Watcher {
   readonly controller: TestController;
@@ -38,4 +38,26 @@ export function watchRuns(watcher: Watcher, start: () => void): Disposable {
       originals.delete(controller);
     },
   };
+}
+
+/** Tells of each call of a run's method, since the editor tells extensions no results. */
+export function onCall<
+  Name extends 'skipped' | 'passed' | 'failed' | 'errored' | 'appendOutput' | 'end',
+>(run: TestRun, name: Name, listener: (...args: Parameters<TestRun[Name]>) => unknown): void {
+  const original = run[name] as typeof listener;
+  run[name] = ((...args: Parameters<TestRun[Name]>) => {
+    listener(...args);
+    original(...args);
+  }) as TestRun[Name];
+}
+
+/** The person's Cancel button ends the editor's token, and extensions listen to either. */
+export function replaceToken(
+  run: TestRun,
+  token: CancellationToken,
+  cancel: () => void,
+): Disposable {
+  const listener = run.token.onCancellationRequested(cancel);
+  Object.assign(run, { token });
+  return listener;
 }

@@ -1,23 +1,12 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { deferred, DisposableStore, TIMED_OUT, within } from '@vscode-mcp/kit';
-import { randomUUID } from 'node:crypto';
+import { deferred, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { prepareTaskTerminal } from '../internals/task-terminal';
+import { TASK_START_MS } from '../delays';
+import { prepareTaskTerminal, quietCopy, runUntilReady } from '../internals/task-start';
 import { readyPatterns } from './matchers';
 import { TaskOutput } from './output';
 import type { PlannedTask } from './planned-task';
 import { taskKey } from './task-list';
-
-/** The editor tells extensions nothing of a task that it cannot start. */
-const START_TIMEOUT_MS = 45_000;
-const QUIET: vscode.TaskPresentationOptions = {
-  reveal: vscode.TaskRevealKind.Never,
-  panel: vscode.TaskPanelKind.Shared,
-  focus: false,
-  // With these, the editor marks the end of the output.
-  showReuseMessage: true,
-  close: false,
-};
 
 /** One run of one task, followed from the editor's events. */
 export class TaskExecution implements Disposable {
@@ -28,7 +17,7 @@ export class TaskExecution implements Disposable {
   state: 'waiting' | 'running' | 'ready' | 'ended' = 'waiting';
   exitCode?: number;
   private handle?: vscode.TaskExecution;
-  private readonly listeners = new DisposableStore();
+  private readonly listeners: Disposable;
   private readonly start = deferred();
   private readonly settlement = deferred();
   private readonly end = deferred();
@@ -43,7 +32,7 @@ export class TaskExecution implements Disposable {
     this.patterns = isBackground ? readyPatterns(planned.matchers, namedMatchers()) : [];
     this.handle = vscode.tasks.taskExecutions.find(isThis);
     this.isForeign = this.handle !== undefined;
-    [
+    this.listeners = vscode.Disposable.from(
       this.output,
       this.output.onLine((line) => this.patterns.some((it) => it.test(line)) && this.becomeReady()),
       vscode.tasks.onDidStartTask(({ execution }) => isThis(execution) && this.begin(execution)),
@@ -58,7 +47,7 @@ export class TaskExecution implements Disposable {
       vscode.tasks.onDidEndTask(({ execution }) => {
         if (isThis(execution)) void this.output.drain().then(() => this.dispose());
       }),
-    ].forEach((each) => this.listeners.add(each));
+    );
     if (!this.handle) return;
     this.output.dispose();
     this.begin(this.handle);
@@ -80,13 +69,13 @@ export class TaskExecution implements Disposable {
   async launch(dependencies?: readonly TaskExecution[]): Promise<void> {
     const task = this.planned.task!;
     const isOpaque = task.isBackground && task.execution instanceof vscode.CustomExecution;
-    await prepareTaskTerminal(task, QUIET, START_TIMEOUT_MS);
-    if (isOpaque) void this.runAsPreLaunchTask();
-    else await vscode.tasks.executeTask(dependencies ? task : quietCopy(this.planned));
+    await prepareTaskTerminal(task);
+    if (isOpaque) void this.runUntilReady();
+    else await vscode.tasks.executeTask(dependencies ? task : quietCopy(task, this.planned));
     const pending = [this, ...(dependencies ?? []).filter((each) => !each.hasStarted)];
     const anyStart = Promise.race([this.ended, ...pending.map(({ started }) => started)]);
     const waitsForOthers = dependencies?.some(({ state }) => state === 'running');
-    if ((await within(anyStart, START_TIMEOUT_MS)) === TIMED_OUT && !waitsForOthers) this.dispose();
+    if ((await within(anyStart, TASK_START_MS)) === TIMED_OUT && !waitsForOthers) this.dispose();
   }
 
   terminate(): void {
@@ -112,41 +101,10 @@ export class TaskExecution implements Disposable {
     this.settlement.resolve();
   }
 
-  /**
-   * Where the output cannot be read, only the editor knows when a task is ready. So it is given a
-   * debug configuration with just that task. It asks us to resolve the configuration once the task
-   * is ready, and we decline, so that no session starts.
-   */
-  private async runAsPreLaunchTask(): Promise<void> {
-    const type = `vscode-mcp-task-${randomUUID()}`;
-    const provider = vscode.debug.registerDebugConfigurationProvider(type, {
-      resolveDebugConfigurationWithSubstitutedVariables: () => void this.becomeReady(),
-    });
-    const { folder, name } = this.planned;
-    const configuration = { type, name, request: 'launch', preLaunchTask: name };
-    await vscode.debug
-      .startDebugging(folder, configuration, { suppressSaveBeforeStart: true })
-      .then(undefined, () => undefined);
-    provider.dispose();
+  private async runUntilReady(): Promise<void> {
+    await runUntilReady(this.planned, () => this.becomeReady());
     if (this.state !== 'ready') this.dispose();
   }
-}
-
-/** The original would bring its terminal to the front, over the one that the person types in. */
-function quietCopy({ task: original, key, matchers }: PlannedTask): vscode.Task {
-  const { definition, scope, name, source, execution, isBackground } = original!;
-  const copy = new vscode.Task(
-    // The editor tells copies apart by their definitions, and makes these from the command alone.
-    /^(shell|process)$/.test(definition.type) ? { type: 'vscode-mcp', key } : definition,
-    scope ?? vscode.TaskScope.Workspace,
-    name,
-    source,
-    execution,
-    matchers as string[],
-  );
-  copy.isBackground = isBackground;
-  copy.presentationOptions = QUIET;
-  return copy;
 }
 
 function namedMatchers(): unknown[] {

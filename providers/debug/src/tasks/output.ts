@@ -1,11 +1,11 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter, OutputBuffer, readAtOnce, within } from '@vscode-mcp/kit';
+import { Emitter, OutputBuffer, plainText, readAtOnce, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { plainText } from './plain-text';
+import { bufferedText } from '../common/text';
+import { LAST_OUTPUT_MS } from '../delays';
 
 const MAX_BYTES = 1_000_000;
 const MAX_CANDIDATES = 50;
-const DRAIN_TIMEOUT_MS = 1000;
 
 interface Candidate {
   readonly terminal: vscode.Terminal;
@@ -43,8 +43,7 @@ export class TaskOutput implements Disposable {
   }
 
   get text(): string {
-    const { head, tail } = this.buffer.read(MAX_BYTES);
-    return plainText(tail ? `${head}\n[output cut here]\n${tail}` : head.toString());
+    return bufferedText(this.buffer, MAX_BYTES);
   }
 
   follow(processId: number): void {
@@ -54,11 +53,10 @@ export class TaskOutput implements Disposable {
     this.search();
   }
 
-  /** The last output can follow the news that the task has ended. */
   async drain(): Promise<void> {
     await within(
       this.searching.then(() => this.reading),
-      DRAIN_TIMEOUT_MS,
+      LAST_OUTPUT_MS,
     );
   }
 
@@ -83,7 +81,7 @@ export class TaskOutput implements Disposable {
       this.buffer.append(Buffer.from(data));
       const lines = (line + data).split('\n');
       line = lines.at(-1)!.slice(-2000);
-      for (const each of lines) this.lines.fire(plainText(each));
+      for (const each of lines) this.lines.fire(plainText(each).trimEnd());
     }
   }
 }

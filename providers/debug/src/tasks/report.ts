@@ -1,8 +1,9 @@
 import type { Call } from '@vscode-mcp/api';
-import { cutMiddle, marker } from '@vscode-mcp/kit';
+import { cutOutput, marker } from '@vscode-mcp/kit';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { clip, indented, lines, someOf } from '../common/text';
-import { matchersClosed } from '../internals/problem-matchers';
+import { clip, lines, section } from '../common/text';
+import { MATCHERS_CLOSE_MS } from '../delays';
 import type { TaskExecution } from './execution';
 import { printedIn, type TaskProblem } from './matchers';
 import type { TaskRun } from './task-run';
@@ -11,18 +12,14 @@ const MAX_PROBLEMS = 50;
 const SEVERITIES = ['error', 'warning', 'info', 'hint'];
 
 /** What each task printed and how it stands, then the problems that their matchers found. */
-export async function reportTaskRun(
-  taskRun: TaskRun,
-  call: Call,
-  maxBytes: number,
-): Promise<string> {
-  const { planned, failure } = taskRun;
-  const ran = stepOrder(taskRun).filter((each) => each.hasStarted || each === failure);
+export async function reportTaskRun(run: TaskRun, call: Call, maxBytes: number): Promise<string> {
+  const { planned, failure } = run;
+  const ran = stepOrder(run).filter((each) => each.hasStarted || each === failure);
   const isAlone = planned.dependencies.length === 0;
   const sections = ran.map((execution) =>
     lines(
       !isAlone && `--- ${execution.planned.name} ---`,
-      cutMiddle(execution.output.text, Math.floor(maxBytes / ran.length)),
+      cutOutput(execution.output.text, Math.floor(maxBytes / ran.length)),
       missingOutput(execution),
       statusOf(execution),
     ),
@@ -53,13 +50,8 @@ function missingOutput({ isForeign, hasStarted, output, state }: TaskExecution):
   );
 }
 
-function statusOf({
-  state,
-  exitCode,
-  hasStarted,
-  patterns,
-  isForeign,
-}: TaskExecution): string | false {
+function statusOf(execution: TaskExecution): string | false {
+  const { state, exitCode, hasStarted, patterns, isForeign } = execution;
   if (state === 'ready') {
     return patterns.length > 0 && !isForeign
       ? '[ready, and running in the background]'
@@ -80,14 +72,15 @@ async function reportProblems(executions: readonly TaskExecution[], call: Call):
   const matched = executions.filter(({ planned }) => planned.matchers.length > 0);
   const output = matched.map((each) => each.output.text).join('\n');
   if (!output.trim()) return '';
-  await matchersClosed();
+  // A problem that comes later still is missing from the list, but stands in the output.
+  await sleep(MATCHERS_CLOSE_MS);
   const rows = printedIn(output, knownProblems())
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
     .map(
       ({ file, line, column, severity, message }) =>
         `${call.displayPath(file)}:${line}:${column} ${severity}: ${clip(message.trim().split('\n')[0]!, 300)}`,
     );
-  return rows.length > 0 ? `Problems:\n${indented(someOf([...new Set(rows)], MAX_PROBLEMS))}` : '';
+  return section('Problems:', [...new Set(rows)], MAX_PROBLEMS);
 }
 
 function knownProblems(): TaskProblem[] {

@@ -3,11 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Configuration } from '../common/settings-file';
 import { lines, someOf } from '../common/text';
+import { TASK_LIST_MS } from '../delays';
 import { commandOf } from './command';
 import { commandsOf, type PlannedTask } from './planned-task';
-import { awaitTaskFiles, taskEntries } from './tasks-file';
-
-const FETCH_TIMEOUT_MS = 20_000;
+import { awaitTasksFile, taskEntries } from './tasks-file';
 
 interface ListedTask {
   /** As the editor shows it, and `dependsOn` names it. */
@@ -21,18 +20,16 @@ interface ListedTask {
 export class TaskList {
   private constructor(
     private readonly known: readonly ListedTask[],
-    readonly problems: readonly string[],
+    /** What is wrong with each folder's tasks.json, by the folder's index. */
+    readonly problems: readonly (string | undefined)[],
   ) {}
 
   static async fetch(): Promise<TaskList> {
-    const problems = await awaitTaskFiles();
-    const tasks = await within(vscode.tasks.fetchTasks(), FETCH_TIMEOUT_MS);
-    if (tasks === TIMED_OUT) {
-      throw new Error(
-        `The editor did not list its tasks in ${FETCH_TIMEOUT_MS / 1000} s. Try again.`,
-      );
-    }
     const folders = vscode.workspace.workspaceFolders ?? [];
+    const problems = await Promise.all(folders.map(awaitTasksFile));
+    const tasks = await within(vscode.tasks.fetchTasks(), TASK_LIST_MS);
+    if (tasks === TIMED_OUT)
+      throw new Error(`The editor did not list its tasks in ${TASK_LIST_MS / 1000} s. Try again.`);
     const entries = new Map(
       [undefined, ...folders].map((each) => [each?.index, taskEntries(each)]),
     );

@@ -9,8 +9,7 @@ import {
   parseSettingsFile,
   type Configuration,
 } from '../common/settings-file';
-
-const RELOAD_TIMEOUT_MS = 5000;
+import { TASKS_RELOAD_MS } from '../delays';
 
 /** Nearest first. A matcher at the top of the file is that of each task with none of its own. */
 export function taskEntries(folder: vscode.WorkspaceFolder | undefined): Configuration[] {
@@ -24,32 +23,19 @@ export function taskEntries(folder: vscode.WorkspaceFolder | undefined): Configu
 
 /**
  * The editor's copy lags behind a file that an agent has just written.
- * @returns What is wrong with each file that cannot be used.
+ * @returns What is wrong with the folder's file, if it cannot be used.
  */
-export async function awaitTaskFiles(): Promise<string[]> {
-  const problems = (vscode.workspace.workspaceFolders ?? []).map(async ({ uri }) => {
-    const file = path.join(uri.fsPath, '.vscode', 'tasks.json');
-    const text = await readFile(file, 'utf8').catch(() => undefined);
-    if (text === undefined) return [];
-    const { content, problem } = parseSettingsFile(text);
-    if (problem) return `${file} ${problem}.`;
-    const onDisk = JSON.stringify((content as Configuration | undefined)?.tasks);
-    const isLoaded = (): boolean =>
-      onDisk === undefined ||
-      onDisk ===
-        JSON.stringify(
-          vscode.workspace.getConfiguration('tasks', uri).inspect('tasks')?.workspaceFolderValue,
-        );
-    const loaded = await until(
-      vscode.workspace.onDidChangeConfiguration,
-      isLoaded,
-      RELOAD_TIMEOUT_MS,
-    );
-    return loaded
-      ? []
-      : `The editor has not yet read the latest ${file}. Try again, or ask the user to reload the window.`;
-  });
-  return (await Promise.all(problems)).flat();
+export async function awaitTasksFile({ uri }: vscode.WorkspaceFolder): Promise<string | undefined> {
+  const file = path.join(uri.fsPath, '.vscode', 'tasks.json');
+  const { content, problem } = parseSettingsFile(await readFile(file, 'utf8').catch(() => ''));
+  if (problem) return `${file} ${problem}.`;
+  const onDisk = JSON.stringify((content as Configuration | undefined)?.tasks);
+  const isLoaded = (): boolean => {
+    const loaded = vscode.workspace.getConfiguration('tasks', uri).inspect('tasks');
+    return onDisk === undefined || onDisk === JSON.stringify(loaded?.workspaceFolderValue);
+  };
+  if (await until(vscode.workspace.onDidChangeConfiguration, isLoaded, TASKS_RELOAD_MS)) return;
+  return `The editor has not yet read the latest ${file}. Try again, or ask the user to reload the window.`;
 }
 
 export function taskInputs(folder: vscode.WorkspaceFolder | undefined): Configuration[] {

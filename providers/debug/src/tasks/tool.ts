@@ -7,14 +7,15 @@ import {
   within,
   type PlannedCall,
 } from '@vscode-mcp/kit';
-import { IsBoolean, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
-import path from 'node:path';
+import { IsBoolean, IsInt, IsOptional, Min } from 'class-validator';
 import { isDeepStrictEqual } from 'node:util';
 import { activeFile } from '../common/active-file';
 import { assertSameCheckout } from '../common/checkout';
+import { OptionalText } from '../common/optional-text';
 import { noteSaving, noteUnsaved } from '../common/save-guard';
 import { lines, someOf } from '../common/text';
 import { checkVariables, needsActiveFile } from '../common/variables';
+import { CANCEL_MS } from '../delays';
 import { commandsOf, stepsOf, type PlannedTask } from './planned-task';
 import { reportTaskRun } from './report';
 import { assertTaskUnchanged, TaskList } from './task-list';
@@ -24,14 +25,10 @@ import { taskInputs } from './tasks-file';
 
 const MAX_LISTED = 200;
 const MAX_UNREPORTED = 50;
-const STOP_TIMEOUT_MS = 5000;
 const OTHER_WAY = 'Run its command in a terminal, with the value filled in.';
 
 class TaskInput {
-  @Describe('Leave out to list the tasks.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('Leave out to list the tasks.')
   name?: string;
 
   @Describe('Ends the task instead.')
@@ -92,8 +89,7 @@ export function taskTool(tasks: Tasks): Tool {
       const target = `task "${task.name}"`;
       if (stop) return { plan, target, effect: 'write', summary: 'End the task' };
       assertSameCheckout(context, 'tasks');
-      const home = task.folder && path.join(task.folder.uri.fsPath, '.vscode');
-      const problem = home && list.problems.find((each) => each.includes(home));
+      const problem = task.folder && list.problems[task.folder.index];
       if (problem) throw new Error(`Nothing ran. ${problem}`);
       const commands = commandsOf(task);
       const variables = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
@@ -110,7 +106,7 @@ export function taskTool(tasks: Tasks): Tool {
       if (stop) {
         unreported.delete(`${call.client.id} ${task.key}`);
         const stopped = tasks.stop(task);
-        await within(Promise.all(stopped.map(({ ended }) => ended)), STOP_TIMEOUT_MS, call.signal);
+        await within(Promise.all(stopped.map(({ ended }) => ended)), CANCEL_MS, call.signal);
         const said = stopped.map(
           ({ planned, state }) =>
             `"${planned.name}" ${state === 'ended' ? 'was ended' : 'is still ending'}.`,

@@ -5,7 +5,14 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { assertSameCheckout } from '../common/checkout';
-import { indented, lines, someOf } from '../common/text';
+import { lines, section } from '../common/text';
+import {
+  EXTENSION_START_MS,
+  FILE_RELOAD_MS,
+  FIND_TESTS_MS,
+  FIND_TESTS_POLL_MS,
+  WINDOW_START_MS,
+} from '../delays';
 import { loadTopLevel, testRunners, type TestRunner } from '../internals/test-controllers';
 import {
   discoveryError,
@@ -18,12 +25,6 @@ import {
   withDescendants,
 } from './tree';
 
-/** No event says that an extension has started, or has found its tests. */
-const PATIENCE_MS = 4000;
-const PATIENCE_FOR_START_MS = 20_000;
-const WINDOW_START_MS = 30_000;
-const RELOAD_TIMEOUT_MS = 2000;
-const POLL_MS = 250;
 const MAX_NAMES = 40;
 
 export interface TestRequest {
@@ -92,10 +93,10 @@ async function search(
     await controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
     readAt.set(controller, now);
   };
-  for (let wait: Deadline | undefined; ; await sleep(POLL_MS, undefined, { signal })) {
+  for (let wait: Deadline | undefined; ; await sleep(FIND_TESTS_POLL_MS, undefined, { signal })) {
     const isRetry = wait !== undefined;
     const runners = await testRunners();
-    await Promise.all([loadTopLevel(runners), awaitReloads(isRetry ? 0 : RELOAD_TIMEOUT_MS)]);
+    await Promise.all([loadTopLevel(runners), awaitReloads(isRetry ? 0 : FILE_RELOAD_MS)]);
     await Promise.all(
       runners.map(async (runner) => {
         // An extension's file watcher lags behind what an agent has just written.
@@ -109,20 +110,20 @@ async function search(
       withDescendants(items).some(({ busy }) => busy),
     );
     if (found.length > 0 && !isBusy) return found;
-    if (!isRetry && file) await wakeExtensionsFor(file);
+    // Many extensions start only once a file of their language is loaded.
+    if (!isRetry && file) await vscode.workspace.openTextDocument(file).then(undefined, () => {});
     if (!wait || isBusy)
-      wait = new Deadline(runners.length === 0 ? waitForExtension() : PATIENCE_MS);
+      wait = new Deadline(runners.length === 0 ? waitForExtension() : FIND_TESTS_MS);
     if (wait.isOver) throw notFound(request, runners, inFile, call);
   }
 }
 
-/** Not every test extension says that it is one, and in a new window any may be about to start. */
+/** Not every test extension says that it is one. */
 function waitForExtension(): number {
-  const usual = testExtensions().length > 0 ? PATIENCE_FOR_START_MS : PATIENCE_MS;
+  const usual = testExtensions().length > 0 ? EXTENSION_START_MS : FIND_TESTS_MS;
   return Math.max(usual, WINDOW_START_MS - process.uptime() * 1000);
 }
 
-/** Extensions read a loaded file from the editor, whose copy lags behind one that was just written. */
 async function awaitReloads(timeoutMs: number): Promise<void> {
   const reloads = vscode.workspace.textDocuments.map(async (document) => {
     if (document.isDirty || document.uri.scheme !== 'file') return;
@@ -182,11 +183,6 @@ function select(runners: readonly TestRunner[], { file, name }: TestRequest): Fo
   return matchers.map(foundBy).find((found) => found.length > 0) ?? [];
 }
 
-/** Many start only once a file of their language is loaded. */
-async function wakeExtensionsFor(file: string): Promise<void> {
-  await vscode.workspace.openTextDocument(file).then(undefined, () => undefined);
-}
-
 function testExtensions(): string[] {
   return vscode.extensions.all
     .filter(({ packageJSON }) => packageJSON.categories?.includes?.('Testing'))
@@ -213,8 +209,8 @@ function notFound(
   );
   const tests = all.filter((item) => item.children.size === 0 && !isContainer(item));
   const files = all.flatMap(({ uri }) => (uri ? call.displayPath(uri.fsPath) : []));
-  const list = (heading: string, rows: string[]): string | false =>
-    rows.length > 0 && `${heading}\n${indented(someOf([...new Set(rows)], MAX_NAMES))}`;
+  const list = (heading: string, rows: string[]): string =>
+    section(heading, [...new Set(rows)], MAX_NAMES);
   const what = `${name === undefined ? '' : ` named ${JSON.stringify(name)}`}${file ? ` in ${call.displayPath(file)}` : ''}`;
   return new Error(
     lines(

@@ -1,16 +1,14 @@
-import type { CallContext } from '@vscode-mcp/api';
-import { counted, cutMiddle, marker } from '@vscode-mcp/kit';
+import { counted, cutOutput, marker } from '@vscode-mcp/kit';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';
-import { clip, indented, lines, someOf } from '../common/text';
+import { clip, indented, lines, someOf, type Paths } from '../common/text';
 import { discoveryError, isContainer, lineage, testId, testName, withDescendants } from './tree';
 
 const MAX_FAILURES = 20;
 const MAX_MESSAGE = 1500;
 const MAX_OUTPUT_BYTES = 4000;
 
-type Paths = Pick<CallContext, 'displayPath'>;
 export type TestState = 'skipped' | 'passed' | 'failed' | 'errored';
 
 export interface TestOutcome {
@@ -47,7 +45,7 @@ export function reportTests(
   const errors = [...results.errors, ...withDescendants(results.asked).flatMap(discoveryError)];
   const ran = counts.some(({ item, state }) => state !== 'errored' && !isContainer(item));
   const skippedFiles = whollySkipped(counts, paths);
-  const output = plain(results.output);
+  const { output } = results;
   const troubles = failures.length + errors.length + unanswered.length + skippedFiles.length;
   const isClean = ran && troubles === 0;
   const totals =
@@ -58,10 +56,10 @@ export function reportTests(
     ran ? totals : whyNoneRan(results, failures.length + errors.length > 0),
     ...describeFailures(failures, paths),
     ran && errors.length > 0 && marker('incomplete', 'the test extension reports these errors'),
-    indented(someOf(errors, MAX_FAILURES).map((each) => clip(plain(each), MAX_MESSAGE))),
+    indented(someOf(errors, MAX_FAILURES).map((each) => clip(withoutColours(each), MAX_MESSAGE))),
     skippedFiles.length > 0 &&
       `[every test asked for was skipped in ${someOf(skippedFiles, 5).join(', ')}; some extensions report a failed build so]`,
-    withOutput && !isClean && output && `Output:\n${cutMiddle(output, MAX_OUTPUT_BYTES)}`,
+    withOutput && !isClean && output && `Output:\n${cutOutput(output, MAX_OUTPUT_BYTES)}`,
     ran &&
       unanswered.length > 0 &&
       marker(
@@ -151,14 +149,18 @@ function failureLocation(item: TestItem, messages: readonly TestMessage[], paths
 
 function describeMessage({ message, expectedOutput, actualOutput }: TestMessage): string {
   const value = (label: string, text: string | undefined): string | false =>
-    text !== undefined && `${label}: ${clip(plain(text), MAX_MESSAGE)}`;
+    text !== undefined && `${label}: ${clip(withoutColours(text), MAX_MESSAGE)}`;
   return lines(
-    cutMiddle(plain(typeof message === 'string' ? message : (message?.value ?? '')), MAX_MESSAGE),
+    cutOutput(
+      withoutColours(typeof message === 'string' ? message : (message?.value ?? '')),
+      MAX_MESSAGE,
+    ),
     value('expected', expectedOutput),
     value('actual', actualOutput),
   );
 }
 
-function plain(text: string): string {
+/** Not `plainText`: in a value that a test compared, what stands before a `\r` counts. */
+function withoutColours(text: string): string {
   return stripVTControlCharacters(String(text)).replace(/\r+\n/g, '\n').trimEnd();
 }

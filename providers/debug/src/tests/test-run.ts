@@ -1,14 +1,13 @@
 import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { watchRuns } from '../internals/watch-test-runs';
+import { bufferedText } from '../common/text';
+import { CANCEL_MS, LATE_TEST_RUN_MS } from '../delays';
+import { onCall, replaceToken, watchRuns } from '../internals/watch-test-runs';
 import type { FoundTests } from './discovery';
 import type { TestOutcome, TestResults, TestState } from './report';
 import { itemsOf, testId } from './tree';
 
 const MAX_OUTPUT_BYTES = 100_000;
-/** An extension need not have begun its run when its handler returns. */
-const LATE_START_MS = 2000;
-const CANCEL_TIMEOUT_MS = 5000;
 /** A later state replaces an earlier one only if it is no better, as in the editor. */
 const STATES: TestState[] = ['skipped', 'passed', 'failed', 'errored'];
 
@@ -40,14 +39,14 @@ export class TestRun implements TestResults {
     this.asked = found.flatMap(({ items }) => items);
     this.done = Promise.all(requests.map((each) => this.serve(each.controller, each.request)))
       .then(() =>
-        until(this.changes.event, () => this.runCount + this.errors.length > 0, LATE_START_MS),
+        until(this.changes.event, () => this.runCount + this.errors.length > 0, LATE_TEST_RUN_MS),
       )
       // A handler that has thrown may never end its run.
       .then(() =>
         until(
           this.changes.event,
           () => this.open.size === 0,
-          this.errors.length > 0 ? LATE_START_MS : Infinity,
+          this.errors.length > 0 ? LATE_TEST_RUN_MS : Infinity,
         ),
       )
       .then(() => this.finish());
@@ -58,14 +57,13 @@ export class TestRun implements TestResults {
   }
 
   get output(): string {
-    const { head, tail } = this.buffer.read(MAX_OUTPUT_BYTES);
-    return tail ? `${head}\n…\n${tail}` : head.toString();
+    return bufferedText(this.buffer, MAX_OUTPUT_BYTES);
   }
 
   async cancel(): Promise<void> {
     if (this.listeners.isDisposed) return;
     this.cancellation.cancel();
-    await within(this.done, CANCEL_TIMEOUT_MS);
+    await within(this.done, CANCEL_MS);
     this.finish();
   }
 
@@ -84,28 +82,13 @@ export class TestRun implements TestResults {
   }
 
   private observe(run: vscode.TestRun): void {
-    const { appendOutput, end, token } = run;
     this.runCount++;
     this.open.add(run);
-    for (const state of STATES) {
-      const report = run[state] as (item: vscode.TestItem, ...more: unknown[]) => void;
-      run[state] = (item: vscode.TestItem, ...more: unknown[]) => {
-        if (this.open.has(run)) this.note(item, state, more[0]);
-        report(item, ...more);
-      };
-    }
-    run.appendOutput = (text, ...more) => {
-      this.buffer.append(Buffer.from(text));
-      appendOutput(text, ...more);
-    };
-    run.end = () => {
-      end();
-      this.open.delete(run);
-      this.changes.fire();
-    };
-    // The person's Cancel button ends the editor's token, and extensions listen to either.
-    this.listeners.add(token.onCancellationRequested(() => void this.cancel()));
-    Object.assign(run, { token: this.cancellation.token });
+    for (const state of STATES)
+      onCall(run, state, (...args) => this.open.has(run) && this.note(args[0], state, args[1]));
+    onCall(run, 'appendOutput', (text) => this.buffer.append(Buffer.from(text)));
+    onCall(run, 'end', () => this.open.delete(run) && this.changes.fire());
+    this.listeners.add(replaceToken(run, this.cancellation.token, () => void this.cancel()));
     this.changes.fire();
   }
 

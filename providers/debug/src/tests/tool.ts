@@ -1,15 +1,8 @@
 import type { Tool } from '@vscode-mcp/api';
-import {
-  Deadline,
-  defineTool,
-  Describe,
-  errorResult,
-  marker,
-  TIMED_OUT,
-  within,
-} from '@vscode-mcp/kit';
-import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { Deadline, defineTool, errorResult, marker, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { IsInt, Min } from 'class-validator';
 import * as vscode from 'vscode';
+import { OptionalText } from '../common/optional-text';
 import { noteUnsaved } from '../common/save-guard';
 import { lines } from '../common/text';
 import { describeRequest, findTests, testRequest } from './discovery';
@@ -17,16 +10,10 @@ import { reportTests } from './report';
 import { TestRun } from './test-run';
 
 class TestsInput {
-  @Describe('A test file or a folder.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('A test file or a folder.')
   file?: string;
 
-  @Describe('A test or suite, or part of its name.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('A test or suite, or part of its name.')
   name?: string;
 
   @IsInt()

@@ -1,6 +1,8 @@
 import type { Client } from '@vscode-mcp/api';
-import { DisposableStore, Emitter, within } from '@vscode-mcp/kit';
+import { roundTrip } from '@vscode-mcp/editor-kit';
+import { DisposableStore, Emitter } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { QUICK_ANSWER_MS } from '../../delays';
 import { ExceptionFilters, type ExceptionMode } from '../internals/exception-filters';
 import { followLinks } from '../internals/links';
 import type { Adapter } from '../session/adapter';
@@ -8,7 +10,6 @@ import { samePlace, type BreakpointPlace, type FileLine } from '../session/bindi
 import type { DebugRuns } from '../session/runs';
 
 const STORAGE_KEY = 'breakpoints';
-const ANSWER_TIMEOUT_MS = 3000;
 
 interface StoredBreakpoints {
   readonly version: 1;
@@ -31,7 +32,8 @@ export interface BreakpointEntry extends BreakpointOptions {
 
 /** The editor's breakpoints, and which of them agents set. */
 export class Breakpoints {
-  private exceptionMode?: ExceptionMode;
+  /** Set it with `setExceptions`. */
+  exceptions?: ExceptionMode;
   private agentIds: Set<string>;
   /** The ids of the clients that asked for each, until the window reloads. */
   private readonly askers = new WeakMap<vscode.Breakpoint, Set<string>>();
@@ -46,19 +48,14 @@ export class Breakpoints {
     const stored = storage.get<StoredBreakpoints>(STORAGE_KEY);
     this.agentIds = new Set(stored?.version === 1 ? stored.ids : []);
     runs.onDidAdd(({ run, adapter }) => {
-      const mode = (): ExceptionMode | undefined =>
-        run.isTraced ? 'uncaught' : this.exceptionMode;
+      const mode = (): ExceptionMode | undefined => (run.isTraced ? 'uncaught' : this.exceptions);
       this.filters.set(adapter, new ExceptionFilters(adapter, mode, () => run.isTraced));
       followLinks(adapter);
     });
   }
 
-  get exceptions(): ExceptionMode | undefined {
-    return this.exceptionMode;
-  }
-
   async setExceptions(mode: ExceptionMode | undefined): Promise<void> {
-    this.exceptionMode = mode;
+    this.exceptions = mode;
     this.exceptionChanges.fire();
     await Promise.all(
       this.liveAdapters().map(async (adapter) => this.filters.get(adapter)?.apply()),
@@ -148,13 +145,13 @@ export class Breakpoints {
         ([adapter, due]) => adapter.ended || (due <= 0 && !adapter.isSettingBreakpoints),
       );
     // The editor echoes each change, and a late echo would bring a removed breakpoint back for a moment.
-    await within(vscode.commands.executeCommand('noop'), ANSWER_TIMEOUT_MS);
-    await this.runs.until(allAnswered, ANSWER_TIMEOUT_MS);
+    await roundTrip();
+    await this.runs.until(allAnswered, QUICK_ANSWER_MS);
     listeners.dispose();
   }
 
   private liveAdapters(): Adapter[] {
-    return this.runs.live.flatMap((run) => (run.isTraced ? [] : run.live));
+    return this.runs.untraced.flatMap((run) => run.live);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { CallContext } from '@vscode-mcp/api';
+import type { Paths } from '../../common/text';
 import { isJsDebug, isPlaceholderMessage } from '../../internals/js-debug';
 import { linkIn, linkTarget } from '../internals/links';
 import { fileKey, localPath, type BreakpointPlace } from '../session/bindings';
@@ -6,19 +6,14 @@ import { isDelve, isLldb } from '../session/native';
 import type { DebugRun } from '../session/run';
 import type { BreakpointEntry, BreakpointOptions } from './breakpoints';
 
-type Paths = Pick<CallContext, 'displayPath'>;
-
 export function describePlace(place: BreakpointPlace, paths: Paths): string {
   return 'name' in place
     ? `function ${place.name}`
     : `${paths.displayPath(place.file)}:${place.line}`;
 }
 
-export function describeOptions({
-  condition,
-  hitCondition,
-  logMessage,
-}: BreakpointOptions): string {
+export function describeOptions(options: BreakpointOptions): string {
+  const { condition, hitCondition, logMessage } = options;
   return Object.entries({ condition, hit_condition: hitCondition, log_message: logMessage })
     .map(([name, value]) => (value ? `, ${name}: ${value}` : ''))
     .join('');

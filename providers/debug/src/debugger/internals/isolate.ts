@@ -1,5 +1,6 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { hideFromEditor, type Adapter } from '../session/adapter';
+import { hideFromEditor } from '../../internals/debug-messages';
+import type { Adapter } from '../session/adapter';
 import { localPath, sameFile, type FileLine } from '../session/bindings';
 import { linkTarget } from './links';
 

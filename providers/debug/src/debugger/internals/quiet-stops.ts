@@ -2,31 +2,22 @@
 // takes the keys of a person who is typing, so what an agent sets going is kept from doing it.
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
-import {
-  hideFromEditor,
-  RESUMING,
-  STARTING,
-  type Adapter,
-  type EventForEditor,
-} from '../session/adapter';
+import { RUNNING_AFTER_MS } from '../../delays';
+import { hideFromEditor, type EventContent } from '../../internals/debug-messages';
+import { RESUMING, STARTING, type Adapter, type EventForEditor } from '../session/adapter';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
-
-type Event = NonNullable<ReturnType<EventForEditor>>;
-
-/** Most steps are over by then, and the editor need not hear of them. */
-const RUNNING_AFTER_MS = 150;
 
 export function keepQuiet(runs: DebugRuns, run: DebugRun, adapter: Adapter): void {
   let timer: NodeJS.Timeout | undefined;
   // Told that one program runs, the editor goes on to show another that is paused.
   const isAlone = (): boolean =>
     run.paused.length === 0 &&
-    runs.live.every((other) => other === run || other.isTraced) &&
+    runs.untraced.every((other) => other === run) &&
     run.live.filter(({ hasThreads }) => hasThreads).length <= 1;
   const announceRunning = async (): Promise<void> => {
     const ifRunning =
-      (event: Event): EventForEditor =>
+      (event: EventContent): EventForEditor =>
       () =>
         adapter.pauses.latest ? undefined : event;
     if (isAlone()) return adapter.tellEditor(ifRunning({ event: 'continued', body: {} }));
@@ -94,6 +85,6 @@ function sharesIdWithFocus({ session }: Adapter, threadId: number): boolean {
 }
 
 /** With no id, `exited` has the editor forget every thread of the session, and `started` ask for them. */
-function threadEvent(reason: 'started' | 'exited', threadId?: number): Event {
+function threadEvent(reason: 'started' | 'exited', threadId?: number): EventContent {
   return { event: 'thread', body: { reason, threadId } };
 }

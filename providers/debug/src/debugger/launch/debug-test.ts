@@ -1,9 +1,9 @@
 import type { Call } from '@vscode-mcp/api';
-import { deferred, DisposableStore, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
+import { deferred, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { SaveGuard } from '../../common/save-guard';
-import { indented, lines, someOf } from '../../common/text';
-import { findTests, type FoundTests, type TestRequest } from '../../tests/discovery';
+import { lines, section } from '../../common/text';
+import { TEST_REPORT_MS } from '../../delays';
+import type { FoundTests } from '../../tests/discovery';
 import { reportTests } from '../../tests/report';
 import { TestRun } from '../../tests/test-run';
 import { testName } from '../../tests/tree';
@@ -11,38 +11,25 @@ import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { LAUNCH_MARK } from './plan';
 
-/** An extension reads its runner's report once the session has ended. */
-const VERDICT_TIMEOUT_MS = 5000;
-
-export interface TestStart {
-  readonly runs: DebugRuns;
-  readonly saveGuard: SaveGuard;
-  readonly saved: Set<string>;
+/** What one call's start works with. */
+export interface StartContext {
+  readonly call: Call;
   readonly deadline: Deadline;
-  readonly claim: (run: DebugRun) => void;
+  /** Receives the person's files that the editor saved for it. */
+  readonly saved: Set<string>;
+  /** Is given each session before its first message. */
+  readonly onSession?: (run: DebugRun) => void;
 }
 
 /** Has a test's extension start the debugger, and takes the session that it starts. */
 export async function debugTest(
-  request: TestRequest,
-  start: TestStart,
-  call: Call,
+  found: FoundTests[],
+  runs: DebugRuns,
+  { call, deadline, onSession }: StartContext,
 ): Promise<DebugRun> {
-  const found = await findTests(request, start.deadline, call);
-  assertOneFile(found, call);
-  return start.saveGuard.keepDuring('debug.saveBeforeStart', start.saved, () =>
-    awaitSession(new TestRun(found, vscode.TestRunProfileKind.Debug), start, call),
-  );
-}
-
-async function awaitSession(
-  tests: TestRun,
-  { runs, deadline, claim }: TestStart,
-  call: Call,
-): Promise<DebugRun> {
+  const tests = new TestRun(found, vscode.TestRunProfileKind.Debug);
   const appeared = deferred<DebugRun>();
-  const listeners = new DisposableStore();
-  listeners.add(
+  const listeners = vscode.Disposable.from(
     // The Debug Console would cover the terminal that the person types in.
     vscode.debug.registerDebugConfigurationProvider('*', {
       resolveDebugConfigurationWithSubstitutedVariables: (_folder, configuration) => ({
@@ -50,12 +37,10 @@ async function awaitSession(
         internalConsoleOptions: 'neverOpen',
       }),
     }),
-  );
-  listeners.add(
     runs.onDidAdd(({ run, adapter }) => {
       if (adapter !== run.root || LAUNCH_MARK in adapter.session.configuration || run.owner) return;
       listeners.dispose();
-      claim(run);
+      onSession?.(run);
       adopt(run, tests);
       appeared.resolve(run);
     }),
@@ -79,9 +64,10 @@ function adopt(run: DebugRun, tests: TestRun): void {
   const over = deferred();
   run.onDidChange(() => run.ended && over.resolve());
   const settled = over.promise
-    .then(() => within(tests.done, run.root.interrupted ? 0 : VERDICT_TIMEOUT_MS))
+    .then(() => within(tests.done, run.root.interrupted ? 0 : TEST_REPORT_MS))
     .then(() => tests.cancel());
   run.testReport = async (call) => {
+    if (!run.ended) return '';
     await settled;
     // Some extensions report nothing from a debug session.
     if (tests.outcomes.size === 0) return '';
@@ -90,13 +76,11 @@ function adopt(run: DebugRun, tests: TestRun): void {
 }
 
 /** Extensions start a session for each file. */
-function assertOneFile(found: readonly FoundTests[], call: Call): void {
+export function assertOneFile(found: readonly FoundTests[], call: Call): void {
   const items = found.flatMap((each) => each.items);
   if (new Set(items.map(({ uri }) => uri?.fsPath)).size === 1) return;
   const choices = items.map(
     (item) => `${item.uri ? call.displayPath(item.uri.fsPath) : ''} ${testName(item)}`,
   );
-  throw new Error(
-    `That means tests in several files. Give one as file:\n${indented(someOf(choices, 20))}`,
-  );
+  throw new Error(section('That means tests in several files. Give one as file:', choices, 20));
 }

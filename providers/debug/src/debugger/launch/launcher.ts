@@ -1,29 +1,20 @@
-import type { Call } from '@vscode-mcp/api';
-import {
-  deferred,
-  messageOf,
-  ProcessTree,
-  TIMED_OUT,
-  within,
-  type Deadline,
-} from '@vscode-mcp/kit';
+import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { lines } from '../../common/text';
 import { checkVariables } from '../../common/variables';
+import { DEBUGGER_START_MS, DEBUGGER_STOP_MS } from '../../delays';
 import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
 import { reportTaskRun } from '../../tasks/report';
 import type { Tasks } from '../../tasks/tasks';
+import { findTests } from '../../tests/discovery';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { checkScript } from './check-script';
-import { debugTest } from './debug-test';
+import { assertOneFile, debugTest, type StartContext } from './debug-test';
 import type { InstalledDebugger } from './debuggers';
 import { LAUNCH_MARK, type LaunchPlan, type LaunchTarget } from './plan';
 
-/** The editor tells extensions nothing while it shows a dialog, so silence is the only sign. */
-const ADAPTER_TIMEOUT_MS = 15_000;
-const STOP_TIMEOUT_MS = 4000;
 const TASK_OUTPUT_BYTES = 4000;
 
 interface Launch {
@@ -47,25 +38,20 @@ export class Launcher {
     return this.launches.get(run)?.target;
   }
 
-  /**
-   * @param saved Receives the files that a task saved.
-   * @returns The sessions once their adapters are up, or the name of a task that is still running.
-   */
-  async start(
-    plan: LaunchPlan,
-    saved: Set<string>,
-    deadline: Deadline,
-    call: Call,
-    onSession?: (run: DebugRun) => void,
-  ): Promise<DebugRun[] | string> {
+  /** @returns The sessions once their adapters are up, or a task that is still running. */
+  async start(plan: LaunchPlan, context: StartContext): Promise<DebugRun[] | PlannedTask> {
+    const { call, deadline, saved } = context;
     const claim = (run: DebugRun): void => {
       run.owner = plan.replaces ? plan.replaces.owner : call.client;
       run.driver = call.client;
-      onSession?.(run);
+      context.onSession?.(run);
     };
     if (plan.test) {
-      const start = { runs: this.runs, saveGuard: this.tasks.saveGuard, saved, deadline, claim };
-      return [await debugTest(plan.test, start, call)];
+      const found = await findTests(plan.test, deadline, call);
+      assertOneFile(found, call);
+      const start = (): Promise<DebugRun> =>
+        debugTest(found, this.runs, { ...context, onSession: claim });
+      return [await this.tasks.saveGuard.keepDuring('debug.saveBeforeStart', saved, start)];
     }
 
     const tasks = [plan, ...plan.targets].flatMap(({ task }) => task ?? []);
@@ -75,7 +61,7 @@ export class Launcher {
         plan.targets[0]!.variables,
       );
       call.progress({ message: `Running the task ${task.name}` });
-      if (!(await this.runFirst(task, saved, deadline, call))) return task.name;
+      if (!(await this.runFirst(task, context))) return task;
     }
     for (const target of plan.targets) {
       if (target.debugger.runsScripts) checkScript(target.configuration, target.variables);
@@ -113,9 +99,7 @@ export class Launcher {
    */
   private async runFirst(
     task: PlannedTask,
-    saved: Set<string>,
-    deadline: Deadline,
-    call: Call,
+    { call, deadline, saved }: StartContext,
   ): Promise<boolean> {
     const taskRun = this.tasks.start(task);
     const isOver = await taskRun.wait(deadline.left, call.signal);
@@ -136,7 +120,7 @@ export class Launcher {
       const sessions = attempt === 0 && !run.root.ended ? [run.root] : run.live;
       for (const { session } of sessions)
         vscode.debug.stopDebugging(session).then(undefined, () => {});
-      await this.runs.until(() => run.ended, STOP_TIMEOUT_MS);
+      await this.runs.until(() => run.ended, DEBUGGER_STOP_MS);
     }
     // Adapters miss the processes that have left the program's tree.
     await this.launches.get(run)?.tree.kill(0);
@@ -193,10 +177,10 @@ export class Launcher {
       .then(() => listener.dispose());
 
     // A session that comes after a cancellation or the time limit is still the agent's.
-    const run = await within(appeared.promise, ADAPTER_TIMEOUT_MS);
+    const run = await within(appeared.promise, DEBUGGER_START_MS);
     if (run !== TIMED_OUT) return run;
     throw new Error(
-      `The "${given.type}" debugger has not started after ${ADAPTER_TIMEOUT_MS / 1000} s. ` +
+      `The "${given.type}" debugger has not started after ${DEBUGGER_START_MS / 1000} s. ` +
         'The editor may be showing the user a dialog with the cause. ' +
         'If the debugger is only slow, debug_state will show its session once it starts.',
     );

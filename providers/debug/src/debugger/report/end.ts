@@ -1,5 +1,5 @@
 import type { Call, CallContext } from '@vscode-mcp/api';
-import { clip, indented, lines, someOf } from '../../common/text';
+import { clip, lines, section } from '../../common/text';
 import type { BreakpointEntry } from '../breakpoints/breakpoints';
 import { boundIn, describeOptions, describePlace, whyUnbound } from '../breakpoints/describe';
 import { linesOf } from '../session/output-log';
@@ -7,7 +7,7 @@ import type { DebugRun } from '../session/run';
 import { uncaughtException } from './crash';
 import { missingOutputNote, newOutput } from './output';
 
-const MAX_LISTED_BREAKPOINTS = 20;
+const MAX_LISTED = 20;
 
 export function reportEnd(
   run: DebugRun,
@@ -50,8 +50,7 @@ export function missedBreakpoints(
   const enabled = all.filter((entry) => entry.enabled);
   const unbound = enabled.filter(({ place }) => !boundIn(run, place));
   const unhit = enabled.filter((entry) => !unbound.includes(entry) && !entry.logMessage);
-  const list = (heading: string, items: string[]): string | false =>
-    items.length > 0 && `${heading}\n${indented(someOf(items, MAX_LISTED_BREAKPOINTS))}`;
+  const list = (heading: string, rows: string[]): string => section(heading, rows, MAX_LISTED);
   return lines(
     run.ended &&
       !run.hitBreakpoint &&

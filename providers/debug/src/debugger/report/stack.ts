@@ -3,13 +3,12 @@ import { counted, marker } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { clip, indented } from '../../common/text';
+import { clip, indented, type Paths } from '../../common/text';
 import type { Adapter } from '../session/adapter';
 import { localPath } from '../session/bindings';
 import type { Stop } from '../session/pauses';
 
-type Frame = DebugProtocol.StackFrame;
-type Paths = Pick<CallContext, 'displayPath'>;
+export type Frame = DebugProtocol.StackFrame;
 
 export const MAX_FRAMES = 50;
 const MAX_SOURCE_BYTES = 5_000_000;
@@ -18,12 +17,6 @@ const LIBRARY_PATH =
 /** delve marks only the runtime as library code. These are where else a program waits or panics. */
 const GO_LIBRARY =
   /[\\/](go[-\d.]*|golang|libexec)[\\/]src[\\/](bufio|bytes|context|crypto|database|encoding|fmt|internal|io|log|math|net|os|reflect|regexp|runtime|slices|sort|strings|sync|syscall|testing|time)[\\/]/i;
-
-async function framesOf(adapter: Adapter, threadId: number, levels: number): Promise<Frame[]> {
-  const args = { threadId, startFrame: 0, levels };
-  const body = await adapter.request<DebugProtocol.StackTraceResponse>('stackTrace', args);
-  return body.stackFrames ?? [];
-}
 
 export function isLibrary({ source, presentationHint }: Frame): boolean {
   if (!source?.path || source.presentationHint === 'deemphasize') return true;
@@ -46,11 +39,10 @@ export async function stackOf(
   whole = false,
 ): Promise<{ frames: Frame[]; shown?: Frame }> {
   const stop = adapter.pauses.causedBy(threadId);
-  const frames = await framesOf(
-    adapter,
-    threadId,
-    isExpectedStop(stop) && !whole ? 1 : MAX_FRAMES + 1,
-  );
+  const levels = isExpectedStop(stop) && !whole ? 1 : MAX_FRAMES + 1;
+  const args = { threadId, startFrame: 0, levels };
+  const body = await adapter.request<DebugProtocol.StackTraceResponse>('stackTrace', args);
+  const frames = body.stackFrames ?? [];
   return { frames, shown: frameToShow(frames, stop) };
 }
 
@@ -59,9 +51,7 @@ export async function stackOf(
  * the innermost frame of the program's own code.
  */
 export function frameToShow(frames: readonly Frame[], stop: Stop | undefined): Frame | undefined {
-  return (
-    (isExpectedStop(stop) ? undefined : frames.find((frame) => !isLibrary(frame))) ?? frames[0]
-  );
+  return frames.find((frame) => isExpectedStop(stop) || !isLibrary(frame)) ?? frames[0];
 }
 
 /** After a step or at a breakpoint, whoever asked for it knows the way there. */

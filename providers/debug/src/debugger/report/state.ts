@@ -1,11 +1,17 @@
 import type { Call, Client } from '@vscode-mcp/api';
-import type { DebugProtocol } from '@vscode/debugprotocol';
-import { clip, indented, lines, someOf } from '../../common/text';
+import { clip, lines, section, someOf } from '../../common/text';
 import type { Adapter } from '../session/adapter';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { renderScopes } from '../values/scopes';
-import { frameLocation, privateFileOf, renderStack, sourceLine, stackOf } from './stack';
+import {
+  frameLocation,
+  privateFileOf,
+  renderStack,
+  sourceLine,
+  stackOf,
+  type Frame,
+} from './stack';
 import { describeException, stopHeading } from './stop';
 
 const MAX_LISTED = 50;
@@ -15,22 +21,22 @@ export interface PausedThread {
   readonly run: DebugRun;
   readonly adapter: Adapter;
   readonly threadId: number;
-  readonly frame?: DebugProtocol.StackFrame;
+  readonly frame?: Frame;
 }
 
 export async function reportState(
-  pausedThread: PausedThread,
+  thread: PausedThread,
   depth: number,
   call: Call,
 ): Promise<string> {
-  const { run, adapter, threadId } = pausedThread;
+  const { run, adapter, threadId } = thread;
   const { handles } = adapter.pauses;
   const [{ frames, shown }, threads, exception] = await Promise.all([
     stackOf(adapter, threadId, true),
     renderThreads(run),
     describeException(adapter, adapter.pauses.causedBy(threadId)),
   ]);
-  const frame = pausedThread.frame ?? shown;
+  const frame = thread.frame ?? shown;
   const privateFile = privateFileOf(frame, call);
   if (privateFile) await call.confirmReads([privateFile]);
   const [source, scopes] = frame
@@ -61,8 +67,7 @@ export async function renderThreads(run: DebugRun): Promise<string> {
       });
     }),
   );
-  const rows = groups.flat();
-  return rows.length > 0 ? `Threads:\n${indented(someOf(rows, MAX_LISTED))}` : 'Threads: none yet';
+  return section('Threads:', groups.flat(), MAX_LISTED) || 'Threads: none yet';
 }
 
 /** What else is being debugged, so that no paused program goes unnoticed. */

@@ -1,5 +1,4 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { marker, messageOf } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { clip, lines } from '../../common/text';
 import type { Adapter } from '../session/adapter';
@@ -7,7 +6,7 @@ import { localPath } from '../session/bindings';
 import { signalOf } from '../session/native';
 import type { Stop } from '../session/pauses';
 import type { RunStop } from '../session/run';
-import { renderLocals } from '../values/scopes';
+import { renderLocals, unreadLocals } from '../values/scopes';
 import {
   frameLocation,
   isExpectedStop,
@@ -16,6 +15,7 @@ import {
   renderStack,
   sourceLine,
   stackOf,
+  type Frame,
 } from './stack';
 
 const PRIVATE_NOTE =
@@ -32,14 +32,12 @@ export async function threadOf({ adapter, stop }: RunStop): Promise<number> {
 export function stopHeading(
   adapter: Adapter,
   threadId: number,
-  frame: DebugProtocol.StackFrame | undefined,
+  frame: Frame | undefined,
   paths: CallContext,
 ): string {
-  const reason =
-    (
-      adapter.pauses.causedBy(threadId) ??
-      adapter.pauses.all.find((stop) => stop.threadId === undefined)
-    )?.reason ?? 'pause';
+  const { pauses } = adapter;
+  const stop = pauses.causedBy(threadId) ?? pauses.all.find((each) => each.threadId === undefined);
+  const reason = stop?.reason ?? 'pause';
   const where = frame ? ` at ${frameLocation(frame, paths)} in ${clip(frame.name, 200)}` : '';
   return `Stopped (${reason})${where} [debug_session ${adapter.id}, thread_id ${threadId}]`;
 }
@@ -54,24 +52,21 @@ export async function reportStop(paused: RunStop, call: CallContext): Promise<st
     stackOf(adapter, threadId),
     describeException(adapter, stop),
   ]);
-  if (!top) return lines(stopHeading(adapter, threadId, top, call), exception);
+  const heading = stopHeading(adapter, threadId, top, call);
+  if (!top) return lines(heading, exception);
 
   // A call that waits for a stop must not go on to wait for the person.
-  if (privateFileOf(top, call))
-    return lines(stopHeading(adapter, threadId, top, call), PRIVATE_NOTE);
+  if (privateFileOf(top, call)) return lines(heading, PRIVATE_NOTE);
 
   const [source, locals] = await Promise.all([
     sourceLine(adapter, top, run.startedAt),
-    renderLocals(adapter, top.id, handles).catch((error) =>
-      marker('incomplete', `the locals could not be read: ${messageOf(error)}`),
-    ),
+    renderLocals(adapter, top.id, handles).catch(unreadLocals),
   ]);
   const file = stop.reason === 'breakpoint' && top.source?.path;
   const movedFrom = file ? adapter.bindings.movedTo(localPath(file), top.line) : [];
-  const handleOf = (frame: DebugProtocol.StackFrame): number =>
-    handles.issue({ kind: 'frame', threadId, frame });
+  const handleOf = (frame: Frame): number => handles.issue({ kind: 'frame', threadId, frame });
   return lines(
-    stopHeading(adapter, threadId, top, call),
+    heading,
     source,
     movedFrom.length > 0 &&
       `[the debugger moved the breakpoint here from line ${movedFrom.join(', ')}]`,

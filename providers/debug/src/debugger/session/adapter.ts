@@ -1,15 +1,13 @@
 import { Emitter, RecentMap, TIMED_OUT, until, within } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
+import { QUICK_ANSWER_MS, REQUEST_TIMEOUT_MS } from '../../delays';
+import { OURS, turnIntoEvent, type EventContent } from '../../internals/debug-messages';
 import { Bindings } from './bindings';
 import { signalOf } from './native';
 import { Pauses, type PendingResume } from './pauses';
 
-export const REQUEST_TIMEOUT_MS = 20_000;
-const NEWS_TIMEOUT_MS = 3000;
 const MAX_PENDING_REQUESTS = 1000;
-/** Our requests pass through the editor like its own. The mark, which can hold more arguments, is taken off before the adapter. */
-const OURS = '__vscodeMcp';
 
 export const RESUMING = new Set(
   'continue next stepIn stepOut stepBack reverseContinue goto restartFrame restart'.split(' '),
@@ -30,7 +28,7 @@ export interface AnsweredRequest extends SentRequest {
 }
 
 /** An event for the editor, or nothing if it no longer holds. */
-export type EventForEditor = () => Pick<DebugProtocol.Event, 'event' | 'body'> | undefined;
+export type EventForEditor = () => EventContent | undefined;
 
 interface PendingRequest extends SentRequest {
   readonly resume?: PendingResume;
@@ -96,16 +94,13 @@ export class Adapter {
     );
   }
 
-  /**
-   * Gives the editor an event as if from the adapter. A tracker can change a message but not add
-   * one, so a harmless request is sent, and its answer becomes the event.
-   */
+  /** Gives the editor an event as if from the adapter, in place of its answer to `command`. */
   async tellEditor(toEvent: EventForEditor, command = 'threads', args?: object): Promise<void> {
     if (this.finishing || this.ended) return;
     let isTold = false;
     this.queuedEvents.push({ toEvent: () => ((isTold = true), toEvent()), args });
-    this.session.customRequest(command, { [OURS]: 'news' }).then(undefined, () => {});
-    await until(this.onDidChange, () => isTold || this.ended, NEWS_TIMEOUT_MS);
+    this.session.customRequest(command, { [OURS]: 'event' }).then(undefined, () => {});
+    await until(this.onDidChange, () => isTold || this.ended, QUICK_ANSWER_MS);
   }
 
   async resume(command: string, threadId: number): Promise<void> {
@@ -143,16 +138,15 @@ export class Adapter {
     const request = message as DebugProtocol.Request;
     const { command, seq } = request;
     const isOurs = request.arguments?.[OURS] !== undefined;
-    const queuedEvents =
-      request.arguments?.[OURS] === 'news' ? this.queuedEvents.shift() : undefined;
+    const queued = request.arguments?.[OURS] === 'event' ? this.queuedEvents.shift() : undefined;
     if (isOurs) {
       const { [OURS]: late, ...args } = request.arguments;
-      request.arguments = queuedEvents ? queuedEvents.args : { ...args, ...late };
+      request.arguments = queued ? queued.args : { ...args, ...late };
     }
     const resume = RESUMING.has(command)
       ? this.pauses.request(request.arguments?.threadId)
       : undefined;
-    this.pending.set(seq, { request, isOurs, resume, toEvent: queuedEvents?.toEvent });
+    this.pending.set(seq, { request, isOurs, resume, toEvent: queued?.toEvent });
     this.pauses.handles.mayHaveAssigned ||= mayAssign(request);
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
@@ -192,7 +186,12 @@ export class Adapter {
     if (!pending) return;
     const { request, isOurs, resume, toEvent } = pending;
     this.pending.delete(response.request_seq);
-    if (toEvent) return this.turnInto(response, toEvent);
+    if (toEvent) {
+      const event = toEvent();
+      if (!event) return;
+      this.editorAwaitsAnswers = true;
+      return turnIntoEvent(response, event);
+    }
     if (SETTING_BREAKPOINTS.has(request.command)) this.bindings.record(request, response);
 
     if (!response.success) {
@@ -213,13 +212,6 @@ export class Adapter {
     this.answers.fire({ request, isOurs, response });
     // The editor would first wait half a second for the answers that became events.
     if (request.command === 'disconnect' && this.editorAwaitsAnswers) this.end();
-  }
-
-  private turnInto(response: DebugProtocol.Response, toEvent: EventForEditor): void {
-    const event = toEvent();
-    if (!event) return;
-    this.editorAwaitsAnswers = true;
-    Object.assign(response, { type: 'event' }, event);
   }
 
   private onEvent({ event, body = {} }: DebugProtocol.Event): void {
@@ -246,12 +238,6 @@ export class Adapter {
         return this.pauses.resume();
     }
   }
-}
-
-/** Turns an event on its way into one that the editor does nothing about. */
-export function hideFromEditor(event: DebugProtocol.Event): void {
-  event.event = 'module';
-  event.body ??= {};
 }
 
 export function mayAssign({ command, arguments: args }: DebugProtocol.Request): boolean {

@@ -1,3 +1,4 @@
+import { RecentMap } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { randomInt } from 'node:crypto';
 
@@ -30,19 +31,14 @@ let lastHandle = randomInt(10, 90) * 100;
 export class Handles {
   /** An agent or the person has set a value at this stop, or evaluated what could. */
   mayHaveAssigned = false;
-  private readonly targets = new Map<number, HandleTarget>();
-  private readonly byKey = new Map<string, number>();
+  private readonly targets = new RecentMap<number, HandleTarget>(MAX_HANDLES);
+  private readonly byKey = new RecentMap<string, number>(MAX_HANDLES);
 
   issue(target: HandleTarget): number {
     const key = keyOf(target);
-    let handle = this.byKey.get(key);
-    if (handle === undefined) this.byKey.set(key, (handle = ++lastHandle));
+    const handle = this.byKey.get(key) ?? ++lastHandle;
+    this.byKey.set(key, handle);
     this.targets.set(handle, target);
-    if (this.targets.size > MAX_HANDLES) {
-      const [oldest, itsTarget] = this.targets.entries().next().value!;
-      this.targets.delete(oldest);
-      this.byKey.delete(keyOf(itsTarget));
-    }
     return handle;
   }
 

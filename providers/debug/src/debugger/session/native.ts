@@ -28,7 +28,8 @@ export function announcedExit(output: string): Exit | undefined {
   const status = /^Process \d+ has exited with status (-?\d+)\n$/.exec(output)?.[1];
   if (status === undefined) return undefined;
   const code = Number(status);
-  return code < 0 ? { signal: signalName(-code) ?? `signal ${-code}` } : { code };
+  const name = Object.entries(constants.signals).find(([, number]) => number === -code)?.[0];
+  return code < 0 ? { signal: name ?? `signal ${-code}` } : { code };
 }
 
 /** Whether delve refused, before any effect, an assignment or a call that works after `call`. */
@@ -45,8 +46,4 @@ export function signalOf({ description }: DebugProtocol.StoppedEvent['body']): s
 export function exitAfter(signal: string | undefined, code: number | undefined): Exit {
   const signals: Partial<Record<string, number>> = constants.signals;
   return signal && signals[signal] === code ? { signal } : { code };
-}
-
-function signalName(number: number): string | undefined {
-  return Object.entries(constants.signals).find(([, each]) => each === number)?.[0];
 }

@@ -23,27 +23,24 @@ export class OutputLog {
   private pieces: OutputPiece[] = [];
   private first = 0;
   private clearedAt = 0;
-  private total = 0;
-
-  get end(): number {
-    return this.total;
-  }
+  /** The position after the last character. */
+  end = 0;
 
   append(stream: Stream, text: string): void {
     if (text === '') return;
-    this.total += text.length;
+    this.end += text.length;
     const last = this.pieces.at(-1);
     if (last?.stream === stream && last.text.length < PIECE_CHARACTERS) last.text += text;
     else this.pieces.push({ stream, text });
 
-    while (this.pieces.length > MAX_PIECES || this.total - this.first > MAX_CHARACTERS) {
+    while (this.pieces.length > MAX_PIECES || this.end - this.first > MAX_CHARACTERS) {
       const oldest = this.pieces[0]!;
       if (this.pieces.length > 1 && oldest.text.length <= MAX_CHARACTERS / 10) {
         this.first += this.pieces.shift()!.text.length;
         continue;
       }
       // A large piece goes by tenths. The copy frees the string that a slice would keep alive.
-      const excess = Math.max(this.total - this.first - MAX_CHARACTERS, MAX_CHARACTERS / 10);
+      const excess = Math.max(this.end - this.first - MAX_CHARACTERS, MAX_CHARACTERS / 10);
       const cut = Math.min(excess, oldest.text.length);
       oldest.text = Buffer.from(oldest.text.slice(cut)).toString();
       this.first += cut;
@@ -52,12 +49,12 @@ export class OutputLog {
 
   clear(): void {
     this.pieces = [];
-    this.first = this.clearedAt = this.total;
+    this.first = this.clearedAt = this.end;
   }
 
   since(position = 0): OutputExcerpt {
     const pieces: OutputPiece[] = [];
-    let wanted = this.total - Math.max(position, this.first);
+    let wanted = this.end - Math.max(position, this.first);
     for (let index = this.pieces.length - 1; wanted > 0; index--) {
       const { stream, text } = this.pieces[index]!;
       pieces.push({ stream, text: text.slice(-wanted) });

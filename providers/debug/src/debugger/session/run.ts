@@ -76,6 +76,10 @@ export class DebugRun {
     return notes ? `${this.label} (${notes})` : this.label;
   }
 
+  get failedToStart(): boolean {
+    return Boolean(this.root.failure) && !this.root.started;
+  }
+
   get isAttached(): boolean {
     return this.root.session.configuration.request === 'attach';
   }

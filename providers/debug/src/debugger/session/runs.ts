@@ -27,6 +27,11 @@ export class DebugRuns implements Disposable {
     return this.all.filter((run) => !run.ended);
   }
 
+  /** The live ones that use the editor's breakpoints. */
+  get untraced(): DebugRun[] {
+    return this.live.filter(({ isTraced }) => !isTraced);
+  }
+
   add(session: DebugSession): Adapter {
     const { parentSession } = session;
     // A JavaScript Debug Terminal outlives its children, and each is a program of its own.

@@ -1,7 +1,8 @@
 import type { CallContext, Client, Preparation, Tool } from '@vscode-mcp/api';
+import { unsavedFiles } from '@vscode-mcp/editor-kit';
 import { counted, defineTool, Describe } from '@vscode-mcp/kit';
-import { IsBoolean, IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
-import * as vscode from 'vscode';
+import { IsBoolean, IsIn, IsInt, IsOptional, IsString, Min } from 'class-validator';
+import { OptionalText } from '../../common/optional-text';
 import { lines } from '../../common/text';
 import type { BreakpointEntry, BreakpointOptions, Breakpoints } from '../breakpoints/breakpoints';
 import { checkLine } from '../breakpoints/check-line';
@@ -9,16 +10,12 @@ import { describeBreakpoint, describeOptions, describePlace } from '../breakpoin
 import type { Debugging } from '../debugging';
 import { EXCEPTION_MODES, filtersFor, type ExceptionMode } from '../internals/exception-filters';
 import { fileKey, type BreakpointPlace } from '../session/bindings';
-import type { DebugRun } from '../session/run';
-import type { DebugRuns } from '../session/runs';
 
 class BreakpointsInput {
   @IsIn(['add', 'remove', 'list', 'clear'])
   action!: 'add' | 'remove' | 'list' | 'clear';
 
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText()
   file?: string;
 
   @IsOptional()
@@ -26,10 +23,7 @@ class BreakpointsInput {
   @Min(1)
   line?: number;
 
-  @Describe('In place of file and line. Not for JavaScript.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('In place of file and line. Not for JavaScript.')
   function?: string;
 
   @IsOptional()
@@ -152,6 +146,11 @@ function optionsOf({ condition, hit_condition, log_message }: BreakpointsInput):
   };
 }
 
+function sameOptions(a: BreakpointOptions, b: BreakpointOptions): boolean {
+  const keys = ['condition', 'hitCondition', 'logMessage'] as const;
+  return keys.every((key) => (a[key] || '') === (b[key] || ''));
+}
+
 async function add(
   { breakpoints, runs }: Debugging,
   place: BreakpointPlace,
@@ -160,11 +159,9 @@ async function add(
 ): Promise<string> {
   if ('file' in place) await checkLine(place);
   const describe = (entry: BreakpointEntry): string =>
-    describeBreakpoint(entry, sharing(runs), call);
+    describeBreakpoint(entry, runs.untraced, call);
   const existing = breakpoints.at(place);
-  const twin = existing.find(
-    (each) => each.enabled && describeOptions(each) === describeOptions(options),
-  );
+  const twin = existing.find((each) => each.enabled && sameOptions(each, options));
   if (twin) {
     breakpoints.claim(twin.breakpoint, call.client);
     return `Already set: ${describe(twin)}`;
@@ -178,7 +175,7 @@ async function add(
 
   await breakpoints.add(place, options, existing, call.client);
   const file = 'file' in place ? place.file : '';
-  const isUnsaved = vscode.workspace.textDocuments.some((d) => d.isDirty && d.uri.fsPath === file);
+  const isUnsaved = file !== '' && unsavedFiles([file]).length > 0;
   const optionCount = Object.values(options).filter(Boolean).length;
   return lines(
     ...breakpoints
@@ -207,13 +204,13 @@ async function remove(
 
 function list(debugging: Debugging, file: string | undefined, call: CallContext): string {
   const rows = inFile(debugging.breakpoints.list(), file).map((entry) =>
-    describeBreakpoint(entry, sharing(debugging.runs), call),
+    describeBreakpoint(entry, debugging.runs.untraced, call),
   );
   return lines(...rows, describeExceptions(debugging)) || 'No breakpoints.';
 }
 
 function describeExceptions({ breakpoints: { exceptions }, runs }: Debugging): string | undefined {
-  const unable = sharing(runs).filter(
+  const unable = runs.untraced.filter(
     ({ root }) => root.started && filtersFor(exceptions, root.capabilities).length === 0,
   );
   const caveat = unable.map(({ label }) => ` The debugger of ${label} cannot.`).join('');
@@ -223,9 +220,4 @@ function describeExceptions({ breakpoints: { exceptions }, runs }: Debugging): s
 function inFile(entries: BreakpointEntry[], file: string | undefined): BreakpointEntry[] {
   if (file === undefined) return entries;
   return entries.filter(({ place }) => 'file' in place && fileKey(place.file) === fileKey(file));
-}
-
-/** The sessions that use the editor's breakpoints. */
-function sharing({ live }: DebugRuns): DebugRun[] {
-  return live.filter(({ isTraced }) => !isTraced);
 }

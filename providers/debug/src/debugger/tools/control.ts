@@ -1,6 +1,8 @@
 import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, Describe, type PlannedCall } from '@vscode-mcp/kit';
-import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { Deadline, defineTool, type PlannedCall } from '@vscode-mcp/kit';
+import { IsIn, IsInt, Min } from 'class-validator';
+import { OptionalText } from '../../common/optional-text';
+import { wasAdopted } from '../../internals/js-debug';
 import type { Debugging } from '../debugging';
 import { releaseFrame } from '../internals/quiet-stops';
 import { approvalFor, DEBUGGER } from '../launch/approval';
@@ -13,7 +15,7 @@ import type { DebugRuns, SelectedRun } from '../session/runs';
 import { evaluate } from './evaluate';
 import { DEFAULT_TIMEOUT_MS, ThreadInput } from './inputs';
 import { assertLive, pausedThreadOf, selectionOf, unknownThread } from './paused-thread';
-import { startToFirstStop } from './start';
+import { startPlan } from './start';
 import { awaitStopOrEnd } from './waiting';
 
 const ACTIONS = 'continue pause next stepIn stepOut restart evaluate wait'.split(' ');
@@ -32,10 +34,7 @@ class ControlInput extends ThreadInput {
   @IsIn(ACTIONS)
   action!: string;
 
-  @Describe('For evaluate.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('For evaluate.')
   expression?: string;
 
   @IsInt()
@@ -92,23 +91,19 @@ export function controlTool(debugging: Debugging): Tool {
         await assertUnchanged(restart);
         await launcher.stop([run], { alone: true });
         run.endReported = true;
-        return startToFirstStop(debugging, restart, deadline, call);
+        return startPlan(debugging, restart, { call, deadline });
       }
       if (action === 'wait' || action === 'pause') {
         return pauseOrWait(debugging, selection, input, deadline, call);
       }
-      const pausedThread = await pausedThreadOf(
-        runs,
-        selection,
-        input,
-        /^(next|step)/.test(action) ? 'step' : action,
-      );
-      if (action === 'evaluate') return evaluate(pausedThread, input.expression!, deadline, call);
+      const purpose = /^(next|step)/.test(action) ? 'step' : action;
+      const paused = await pausedThreadOf(runs, selection, input, purpose);
+      if (action === 'evaluate') return evaluate(paused, input.expression!, deadline, call);
 
       run.driver = call.client;
-      await releaseFrame(pausedThread.adapter);
+      await releaseFrame(paused.adapter);
       const before = tick();
-      await pausedThread.adapter.resume(action, pausedThread.threadId);
+      await paused.adapter.resume(action, paused.threadId);
       // `continue` must not wait on while another thread sits at a stop that nobody has heard of.
       const accepts = (stop: Stop): boolean =>
         stop.order > before || (action === 'continue' && !stop.reported);
@@ -133,7 +128,7 @@ function sessionFor(runs: DebugRuns, client: Client, input: ControlInput): Selec
 async function planRestart(run: DebugRun, launcher: Launcher): Promise<LaunchPlan> {
   const { configuration, workspaceFolder } = run.root.session;
   if (run.testReport) throw new Error(`${run.label} is a test. Give it to debug_start again.`);
-  if ('__pendingTargetId' in configuration) {
+  if (wasAdopted(configuration)) {
     throw new Error(`${run.label} was started from a terminal. Run its command there again.`);
   }
   return {
@@ -179,11 +174,7 @@ async function pauseOrWait(
     );
     const thread = threads.flat().find(({ id }) => id === (thread_id ?? id));
     if (thread) await thread.adapter.request('pause', { threadId: thread.id });
-    else if (thread_id !== undefined)
-      throw unknownThread(
-        thread_id,
-        threads.flat().map(({ id }) => id),
-      );
+    else if (thread_id !== undefined) throw unknownThread(thread_id, threads.flat());
   }
   const accepts = (stop: Stop): boolean => stop === latest?.stop || stop.order > before;
   const advice = action === 'pause' ? PAUSE_PENDING : undefined;

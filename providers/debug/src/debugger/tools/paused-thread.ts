@@ -56,8 +56,8 @@ export async function pausedThreadOf(
     );
   }
   if (thread_id !== undefined && !paused.adapter.pauses.causedBy(thread_id)) {
-    const ids = (await paused.adapter.threads()).map(({ id }) => id);
-    if (!ids.includes(thread_id)) throw unknownThread(thread_id, ids);
+    const threads = await paused.adapter.threads();
+    if (!threads.some(({ id }) => id === thread_id)) throw unknownThread(thread_id, threads);
   }
   return { run, adapter: paused.adapter, threadId: thread_id ?? (await threadOf(paused)) };
 }
@@ -71,8 +71,7 @@ export function assertLive(run: DebugRun, purpose: string): void {
   );
 }
 
-export function unknownThread(threadId: number, ids: readonly number[]): Error {
-  return new Error(
-    `There is no thread ${threadId}. Give one of these as thread_id: ${ids.join(', ')}.`,
-  );
+export function unknownThread(threadId: number, threads: readonly { id: number }[]): Error {
+  const ids = threads.map(({ id }) => id).join(', ');
+  return new Error(`There is no thread ${threadId}. Give one of these as thread_id: ${ids}.`);
 }

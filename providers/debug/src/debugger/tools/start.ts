@@ -1,12 +1,13 @@
-import type { Call, Tool } from '@vscode-mcp/api';
+import type { Tool } from '@vscode-mcp/api';
 import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
-import { IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Min } from 'class-validator';
+import { IsInt, IsObject, IsOptional, IsString, Min } from 'class-validator';
+import { OptionalText } from '../../common/optional-text';
 import { noteSaving, noteUnsaved } from '../../common/save-guard';
 import type { Configuration } from '../../common/settings-file';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';
 import { approvalFor } from '../launch/approval';
-import type { Launcher } from '../launch/launcher';
+import type { StartContext } from '../launch/debug-test';
 import { assertUnchanged, planStart, type LaunchPlan } from '../launch/plan';
 import type { DebugRun } from '../session/run';
 import { DEFAULT_TIMEOUT_MS } from './inputs';
@@ -23,16 +24,10 @@ export class StartInput {
   @IsObject()
   config?: Configuration;
 
-  @Describe('A program to run with the debugger for its language.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('A program to run with the debugger for its language.')
   file?: string;
 
-  @Describe("A test's name, as run_tests takes it. file narrows it.")
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText("A test's name, as run_tests takes it. file narrows it.")
   test?: string;
 
   @IsInt()
@@ -53,44 +48,27 @@ export function startTool(debugging: Debugging): Tool {
     },
     async run({ timeout_ms }, call, plan) {
       await assertUnchanged(plan);
-      return startToFirstStop(debugging, plan, new Deadline(timeout_ms), call);
+      return startPlan(debugging, plan, { call, deadline: new Deadline(timeout_ms) });
     },
   });
 }
 
-export function startToFirstStop(
+/** @param follow Gives the result, once all have started. By default that is the first stop. */
+export async function startPlan(
   debugging: Debugging,
   plan: LaunchPlan,
-  deadline: Deadline,
-  call: Call,
-): Promise<string> {
-  return startPlan(debugging.launcher, plan, deadline, call, {
-    follow: (runs) => awaitStopOrEnd(debugging, { runs, accepts: () => true, deadline }, call),
-  });
-}
-
-export interface StartHandlers {
-  /** Is given each session before its first message. */
-  onSession?(run: DebugRun): void;
-  /** Gives the result, once all have started. */
-  follow(runs: DebugRun[]): Promise<string>;
-}
-
-export async function startPlan(
-  launcher: Launcher,
-  plan: LaunchPlan,
-  deadline: Deadline,
-  call: Call,
-  { onSession, follow }: StartHandlers,
+  { call, deadline, onSession }: Omit<StartContext, 'saved'>,
+  follow = (runs: DebugRun[]) =>
+    awaitStopOrEnd(debugging, { runs, accepts: () => true, deadline }, call),
 ): Promise<string> {
   const saved = new Set<string>();
   const savedNote = (): string | false => noteSaving(saved, call);
   try {
-    const runs = await launcher.start(plan, saved, deadline, call, onSession);
-    if (typeof runs === 'string') {
+    const runs = await debugging.launcher.start(plan, { call, deadline, saved, onSession });
+    if (!Array.isArray(runs)) {
       return lines(
         savedNote(),
-        `[STILL RUNNING — the preLaunchTask "${runs}" was not done in ${deadline}, so the debugger has not started. Call again to go on waiting for it.]`,
+        `[STILL RUNNING — the preLaunchTask "${runs.name}" was not done in ${deadline}, so the debugger has not started. Call again to go on waiting for it.]`,
       );
     }
     const unsaved = noteUnsaved('the program runs', call);

@@ -54,13 +54,11 @@ async function showSession(
       others(),
     );
   }
-  const pausedThread = await pausedThreadOf(runs, selection, input, 'show the state');
-  const state = await whilePaused(pausedThread.adapter, () =>
-    reportState(pausedThread, input.max_depth, call),
-  );
-  const stop = pausedThread.adapter.pauses.causedBy(pausedThread.threadId);
+  const thread = await pausedThreadOf(runs, selection, input, 'show the state');
+  const state = await whilePaused(thread.adapter, () => reportState(thread, input.max_depth, call));
+  const stop = thread.adapter.pauses.causedBy(thread.threadId);
   if (stop) stop.reported = true;
-  return lines(state, others(pausedThread.adapter));
+  return lines(state, others(thread.adapter));
 }
 
 function showReference(

@@ -10,6 +10,7 @@ import { assertUnchanged, planStart } from '../launch/plan';
 import { crashOf, exitStatus, recordExit } from '../report/end';
 import { missingOutputNote, newOutput } from '../report/output';
 import type { FileLine } from '../session/bindings';
+import type { DebugRun } from '../session/run';
 import { Trace } from '../trace/trace';
 import { StartInput, startPlan } from './start';
 import { startFailure } from './waiting';
@@ -67,15 +68,14 @@ export function traceTool(debugging: Debugging): Tool {
       await assertUnchanged(start);
       const deadline = new Deadline(timeout_ms);
       const trace = new Trace(runs, { at, watch, maxHits: max_hits }, call);
-      let isOver = false;
+      // A slow debugger can come up after the call has given up on it.
+      const onSession = (run: DebugRun): void =>
+        trace.isOver ? void launcher.stop([run]) : trace.take(run);
       try {
-        return await startPlan(launcher, start, deadline, call, {
-          // A slow debugger can come up after the call has given up on it.
-          onSession: (run) => (isOver ? void launcher.stop([run]) : trace.take(run)),
-          follow: () => follow(debugging, trace, deadline, call),
-        });
+        return await startPlan(debugging, start, { call, deadline, onSession }, () =>
+          follow(debugging, trace, deadline, call),
+        );
       } finally {
-        isOver = true;
         trace.dispose();
         await launcher.stop(trace.traced);
         for (const run of trace.traced) run.endReported = true;
@@ -92,7 +92,7 @@ async function follow(
 ): Promise<string> {
   const { traced } = trace;
   await trace.follow(deadline);
-  const failed = traced.find(({ root }) => root.failure && !root.started);
+  const failed = traced.find((run) => run.failedToStart);
   if (failed) throw startFailure(debugging, failed, call);
 
   const late = traced.filter((run) => !run.ended && !run.root.finishing);
@@ -117,9 +117,7 @@ async function follow(
         : exitStatus(run),
     );
   });
-  const testReports = await Promise.all(
-    traced.map(async (run) => run.ended && run.testReport?.(call)),
-  );
+  const testReports = await Promise.all(traced.map(async (run) => run.testReport?.(call)));
   return lines(trace.report(), ...places, ...testReports, ...ends);
 }
 

@@ -30,8 +30,7 @@ export async function awaitStopOrEnd(
   const { runs, accepts, deadline } = waiting;
   const nextStop = (): RunStop | undefined =>
     runs.flatMap((run) => run.paused).find(({ stop }) => accepts(stop));
-  const unstarted = (): DebugRun | undefined =>
-    runs.find(({ root }) => root.failure && !root.started);
+  const unstarted = (): DebugRun | undefined => runs.find((run) => run.failedToStart);
   const isOver = (): boolean => runs.every((run) => run.ended);
 
   for (;;) {
@@ -70,9 +69,7 @@ export async function awaitStopOrEnd(
       ? reportEnd(run, debugging.breakpoints.list(), call)
       : stillRunning(debugging, run, waiting, call),
   );
-  const testReports = await Promise.all(
-    runs.map(async (run) => run.ended && run.testReport?.(call)),
-  );
+  const testReports = await Promise.all(runs.map(async (run) => run.testReport?.(call)));
   return lines(
     ...testReports,
     ...reports,

@@ -1,8 +1,5 @@
-import type { DebugProtocol } from '@vscode/debugprotocol';
-import { stackOf } from '../report/stack';
+import { stackOf, type Frame } from '../report/stack';
 import type { Adapter } from '../session/adapter';
-
-type Frame = DebugProtocol.StackFrame;
 
 /** Of goroutines that come to breakpoints together, delve reports one. This finds the others. */
 export class Goroutines {

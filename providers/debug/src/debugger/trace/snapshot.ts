@@ -1,17 +1,21 @@
 // What a trace notes at one stop. The program then runs on, so no ids or references are given.
 import type { Call } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/kit';
-import type { DebugProtocol } from '@vscode/debugprotocol';
 import { clip, lines } from '../../common/text';
-import { frameLocation, privateFileOf, sourceLine } from '../report/stack';
+import { frameLocation, privateFileOf, sourceLine, type Frame } from '../report/stack';
 import type { Adapter } from '../session/adapter';
 import { sameFile } from '../session/bindings';
 import { isLldb } from '../session/native';
 import type { RunStop } from '../session/run';
 import { localsOf } from '../values/scopes';
-import { expand, oneLine, renderChildren, rootNode, type VariableNode } from '../values/variables';
-
-type Frame = DebugProtocol.StackFrame;
+import {
+  expand,
+  oneLine,
+  renderChildren,
+  rootNode,
+  watchValue,
+  type VariableNode,
+} from '../values/variables';
 
 export function describeFrame(frame: Frame, call: Call): string {
   return `${frameLocation(frame, call)} in ${clip(frame.name, 200)}`;
@@ -40,13 +44,8 @@ export async function snapshot(
 async function watched(adapter: Adapter, frame: Frame, expression: string): Promise<string[]> {
   const name = `watch ${expression}`;
   try {
-    const args = { expression, frameId: frame.id, context: 'watch' };
-    const { result, ...rest } = await adapter.request<DebugProtocol.EvaluateResponse>(
-      'evaluate',
-      args,
-    );
     const node = rootNode({ variablesReference: 0 });
-    node.children = [{ variable: { ...rest, name, value: result } }];
+    node.children = [{ variable: { ...(await watchValue(adapter, frame.id, expression)), name } }];
     return await membersOf(adapter, [node]);
   } catch (error) {
     return [`  ${oneLine(name)} failed: ${oneLine(messageOf(error).trim().split('\n')[0]!)}`];

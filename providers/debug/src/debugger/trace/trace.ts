@@ -1,10 +1,10 @@
 import type { Call, Disposable } from '@vscode-mcp/api';
 import { counted, marker, messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
-import type { DebugProtocol } from '@vscode/debugprotocol';
-import { indented, lines } from '../../common/text';
+import { lines, section } from '../../common/text';
+import { QUICK_ANSWER_MS } from '../../delays';
 import { boundIn, describePlace, whyUnbound } from '../breakpoints/describe';
 import { isolate } from '../internals/isolate';
-import { renderStack, stackOf } from '../report/stack';
+import { renderStack, stackOf, type Frame } from '../report/stack';
 import { describeException, isPlainExit, threadOf } from '../report/stop';
 import type { Adapter } from '../session/adapter';
 import { localPath, sameFile, type FileLine } from '../session/bindings';
@@ -12,13 +12,11 @@ import { isDelve } from '../session/native';
 import type { Stop } from '../session/pauses';
 import type { DebugRun, RunStop } from '../session/run';
 import type { DebugRuns } from '../session/runs';
+import { unreadLocals } from '../values/scopes';
 import { Goroutines } from './goroutines';
 import { describeFrame, snapshot } from './snapshot';
 
-type Frame = DebugProtocol.StackFrame;
-
 const MAX_EXCEPTIONS = 3;
-const PAUSE_TIMEOUT_MS = 3000;
 
 export interface TraceRequest {
   readonly at: readonly FileLine[];
@@ -29,6 +27,7 @@ export interface TraceRequest {
 /** Takes programs through their stops, and keeps what it saw there. */
 export class Trace implements Disposable {
   readonly traced: DebugRun[] = [];
+  isOver = false;
   private readonly hits: string[] = [];
   private exceptions: string[] = [];
   private exceptionCount = 0;
@@ -41,7 +40,6 @@ export class Trace implements Disposable {
   /** Why hits are no longer noted. */
   private cut?: string;
   private room: number;
-  private isOver = false;
 
   constructor(
     private readonly runs: DebugRuns,
@@ -81,14 +79,14 @@ export class Trace implements Disposable {
         if (!thread) continue;
         // The last stop may be on its way out.
         await adapter.request('pause', { threadId: thread.id }).catch(() => undefined);
-        const stop = await this.runs.until(() => adapter.pauses.latest, PAUSE_TIMEOUT_MS);
+        const stop = await this.runs.until(() => adapter.pauses.latest, QUICK_ANSWER_MS);
         return stop && this.describe({ run, adapter, stop }, 'Still running');
       }
       return undefined;
     };
     const text = await within(
       look().catch(() => undefined),
-      PAUSE_TIMEOUT_MS,
+      QUICK_ANSWER_MS,
       this.call.signal,
     );
     return text === TIMED_OUT ? undefined : text;
@@ -120,7 +118,7 @@ export class Trace implements Disposable {
     const unseen = (): RunStop[] =>
       traced.flatMap((run) => run.paused).filter(({ stop }) => !this.seen.has(stop));
     const isDone = (): boolean =>
-      traced.every((run) => run.ended) || traced.some(({ root }) => root.failure && !root.started);
+      traced.every((run) => run.ended) || traced.some((run) => run.failedToStart);
     while (!this.isOver) {
       await this.runs.until(() => unseen()[0] ?? isDone(), deadline.left, this.call.signal);
       const [paused] = unseen();
@@ -197,9 +195,7 @@ export class Trace implements Disposable {
     return lines(
       headline,
       `at ${describeFrame(shown, this.call)}`,
-      await snapshot(paused, shown, options, this.call).catch((error) =>
-        marker('incomplete', `the locals could not be read: ${messageOf(error)}`),
-      ),
+      await snapshot(paused, shown, options, this.call).catch(unreadLocals),
       renderStack(frames, undefined, this.call),
     );
   }
@@ -213,7 +209,7 @@ export class Trace implements Disposable {
     );
   }
 
-  private missed(): string | false {
+  private missed(): string {
     const rows = this.request.at.flatMap((line) => {
       if (this.reached.has(line)) return [];
       const isBound = this.traced.some((run) => boundIn(run, line));
@@ -222,6 +218,6 @@ export class Trace implements Disposable {
         : `never bound: ${whyUnbound(this.traced[0]!, line)}`;
       return `${describePlace(line, this.call)} (${why})`;
     });
-    return rows.length > 0 && `No hit at:\n${indented(rows)}`;
+    return section('No hit at:', rows);
   }
 }

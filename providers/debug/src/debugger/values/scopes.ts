@@ -1,3 +1,4 @@
+import { marker, messageOf } from '@vscode-mcp/kit';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { lines } from '../../common/text';
 import { isJsDebug } from '../../internals/js-debug';
@@ -10,6 +11,7 @@ import {
   referenceTo,
   renderChildren,
   rootNode,
+  watchValue,
   type VariableNode,
 } from './variables';
 
@@ -107,12 +109,7 @@ async function readScopes(adapter: Adapter, frameId: number, nodes: VariableNode
   // V8 copies its scopes when it pauses, so they miss what an evaluation has assigned since.
   const refresh = async ([name, node]: [string, VariableNode]): Promise<void> => {
     if (!/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name) || name === 'this') return;
-    const args = { expression: name, frameId, context: 'watch' };
-    const { result, ...rest } = await adapter.request<DebugProtocol.EvaluateResponse>(
-      'evaluate',
-      args,
-    );
-    node.variable = { ...rest, name, value: result };
+    node.variable = await watchValue(adapter, frameId, name);
   };
   // One that is not declared yet cannot be read, nor can it have been assigned.
   await Promise.allSettled([...visible].map(refresh));
@@ -135,4 +132,8 @@ function withoutWrapper(children: VariableNode[]): VariableNode[] {
       ? !isFileScope && value !== 'undefined' && value !== 'global'
       : !(isFileScope && MODULE_WRAPPER.includes(name)),
   );
+}
+
+export function unreadLocals(error: unknown): string {
+  return marker('incomplete', `the locals could not be read: ${messageOf(error)}`);
 }

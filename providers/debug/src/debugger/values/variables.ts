@@ -33,12 +33,10 @@ export interface VariableNode {
 
 /** A node for a scope, an evaluation's result or a reference. */
 export function rootNode(
-  {
-    variablesReference,
-    indexedVariables,
-  }: Pick<Variable, 'variablesReference' | 'indexedVariables'>,
+  of: Pick<Variable, 'variablesReference' | 'indexedVariables'>,
   start = 0,
 ): VariableNode {
+  const { variablesReference, indexedVariables } = of;
   return { variable: { name: '', value: '', variablesReference, indexedVariables }, start };
 }
 
@@ -167,4 +165,16 @@ async function fetchChildren(adapter: Adapter, node: VariableNode): Promise<void
   node.children = page.map((variable) => ({ variable, parent: node }));
   const next = start + PAGE_SIZE;
   if (next < total) node.rest = { count: total - next, target: { ...target, start: next } };
+}
+
+/** What an expression gives, as a variable of that name. */
+export async function watchValue(
+  adapter: Adapter,
+  frameId: number,
+  expression: string,
+): Promise<Variable> {
+  const args = { expression, frameId, context: 'watch' };
+  const body = await adapter.request<DebugProtocol.EvaluateResponse>('evaluate', args);
+  const { result, ...rest } = body;
+  return { ...rest, name: expression, value: result };
 }
