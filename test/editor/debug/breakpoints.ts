@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { slow } from '../../rig/slow';
 
 export function breakpoints(bench) {
   const { text, error, breakAt, control } = bench;
@@ -50,18 +51,20 @@ export function breakpoints(bench) {
     );
   });
 
-  it('lets agents only look in read-only mode', async () => {
-    await text('start', { file: 'early.js' });
-    await bench.window.configure({ 'vscode-mcp.approvalMode': 'read-only' });
-    try {
-      assert.equal(await list(), 'No breakpoints.');
-      assert.match(await control('wait'), /terminated/);
-      const condition = { action: 'add', file: 'sum.js', line: 4, condition: 'true' };
-      assert.match(await error('breakpoints', condition), /read-only/);
-      assert.match(await error('start', { file: 'sum.js' }), /read-only/);
-      assert.match(await error('control', { action: 'evaluate', expression: '1' }), /read-only/);
-    } finally {
-      await bench.window.configure({ 'vscode-mcp.approvalMode': 'auto' });
-    }
+  slow(() => {
+    it('lets agents only look in read-only mode', async () => {
+      await text('start', { file: 'early.js' });
+      await bench.window.configure({ 'vscode-mcp.approvalMode': 'read-only' });
+      try {
+        assert.equal(await list(), 'No breakpoints.');
+        assert.match(await control('wait'), /terminated/);
+        const condition = { action: 'add', file: 'sum.js', line: 4, condition: 'true' };
+        assert.match(await error('breakpoints', condition), /read-only/);
+        assert.match(await error('start', { file: 'sum.js' }), /read-only/);
+        assert.match(await error('control', { action: 'evaluate', expression: '1' }), /read-only/);
+      } finally {
+        await bench.window.configure({ 'vscode-mcp.approvalMode': 'auto' });
+      }
+    });
   });
 }

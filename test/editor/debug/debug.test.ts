@@ -1,4 +1,3 @@
-import { slow } from '../../rig/slow';
 import { breakpoints } from './breakpoints';
 import { endings } from './endings';
 import { inspecting } from './inspecting';
@@ -7,15 +6,14 @@ import { stepping } from './stepping';
 import { tracing } from './tracing';
 import { useWorkbench } from './workbench';
 
-slow(() => {
-  describe('debug provider', () => {
-    const bench = useWorkbench();
-    // The editor opens more of its views for a window's first session.
-    describe('beside a person and other agents', () => sharing(bench));
-    describe('stepping', () => stepping(bench));
-    describe('inspecting', () => inspecting(bench));
-    describe('breakpoints', () => breakpoints(bench));
-    describe('endings', () => endings(bench));
-    describe('tracing', () => tracing(bench));
-  });
+// Only `test:full` installs debugpy, so a test that runs Python belongs in `slow`.
+describe('debug provider', () => {
+  const bench = useWorkbench();
+  // The editor opens more of its views for a window's first session.
+  describe('beside a person and other agents', () => sharing(bench));
+  describe('stepping', () => stepping(bench));
+  describe('inspecting', () => inspecting(bench));
+  describe('breakpoints', () => breakpoints(bench));
+  describe('endings', () => endings(bench));
+  describe('tracing', () => tracing(bench));
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { slow } from '../../rig/slow';
 import { isAlive } from '../../rig/support';
 import { idOn } from './workbench';
 
@@ -37,55 +38,57 @@ export function inspecting(bench) {
     );
   });
 
-  it('shows a value that the person has assigned in the Debug Console', async () => {
-    await breakAt('sum.js', 4);
-    assert.match(await text('start', { file: 'sum.js' }), /^ {2}total = 0$/m);
-    await bench.lookAt('sum.js', 4);
-    await bench.window.run(async (vscode) => {
-      const { session, frameId } = vscode.debug.activeStackItem;
-      await session.customRequest('evaluate', {
-        expression: 'total = 40',
-        frameId,
-        context: 'repl',
+  slow(() => {
+    it('shows a value that the person has assigned in the Debug Console', async () => {
+      await breakAt('sum.js', 4);
+      assert.match(await text('start', { file: 'sum.js' }), /^ {2}total = 0$/m);
+      await bench.lookAt('sum.js', 4);
+      await bench.window.run(async (vscode) => {
+        const { session, frameId } = vscode.debug.activeStackItem;
+        await session.customRequest('evaluate', {
+          expression: 'total = 40',
+          frameId,
+          context: 'repl',
+        });
       });
+      assert.match(await text('state'), /^ {2}total = 40$/m);
     });
-    assert.match(await text('state'), /^ {2}total = 40$/m);
-  });
 
-  it("shows an ES module's top-level variables", async () => {
-    await breakAt('top.mjs', 2);
-    assert.match(await text('start', { file: 'top.mjs' }), /Locals:\n {2}answer = 42/);
-  });
+    it("shows an ES module's top-level variables", async () => {
+      await breakAt('top.mjs', 2);
+      assert.match(await text('start', { file: 'top.mjs' }), /Locals:\n {2}answer = 42/);
+    });
 
-  it('follows a child process, and then its parent', async () => {
-    await breakAt('parent.js', 5);
-    await breakAt('parent.js', 9);
-    assert.match(await text('start', { file: 'parent.js' }), /parent\.js:5 [^]*role = 'child'/);
-    assert.match(await control('continue'), /parent\.js:9 [^]*role = 'parent'/);
-    assert.match(await control('continue'), /terminated\.[^]*\[exit code: 0\]$/);
-  });
+    it('follows a child process, and then its parent', async () => {
+      await breakAt('parent.js', 5);
+      await breakAt('parent.js', 9);
+      assert.match(await text('start', { file: 'parent.js' }), /parent\.js:5 [^]*role = 'child'/);
+      assert.match(await control('continue'), /parent\.js:9 [^]*role = 'parent'/);
+      assert.match(await control('continue'), /terminated\.[^]*\[exit code: 0\]$/);
+    });
 
-  it('stops a Python thread at a function, and shows the other threads', async () => {
-    await text('breakpoints', { action: 'add', function: 'work' });
-    const stop = await text('start', { file: 'threads.py' });
-    assert.match(
-      stop,
-      /^Stopped \(function breakpoint\) at threads\.py:\d+ in work[^]*label = 'helper'/,
-    );
-    const state = await text('state');
-    const thread_id = idOn(state, /MainThread: paused/, 'thread_id');
-    assert.notEqual(thread_id, idOn(state, /helper: paused/, 'thread_id'));
-    assert.match(await text('state', { thread_id }), /<module> at threads\.py/);
-    assert.match(await error('state', { thread_id: 99 }), /no thread 99/);
-    for (const action of ['wait', 'pause']) {
-      const itsOwn = new RegExp(`^Stopped \\(pause\\) .* thread_id ${thread_id}\\]`);
-      assert.match(await control(action, { thread_id }), itsOwn);
-    }
+    it('stops a Python thread at a function, and shows the other threads', async () => {
+      await text('breakpoints', { action: 'add', function: 'work' });
+      const stop = await text('start', { file: 'threads.py' });
+      assert.match(
+        stop,
+        /^Stopped \(function breakpoint\) at threads\.py:\d+ in work[^]*label = 'helper'/,
+      );
+      const state = await text('state');
+      const thread_id = idOn(state, /MainThread: paused/, 'thread_id');
+      assert.notEqual(thread_id, idOn(state, /helper: paused/, 'thread_id'));
+      assert.match(await text('state', { thread_id }), /<module> at threads\.py/);
+      assert.match(await error('state', { thread_id: 99 }), /no thread 99/);
+      for (const action of ['wait', 'pause']) {
+        const itsOwn = new RegExp(`^Stopped \\(pause\\) .* thread_id ${thread_id}\\]`);
+        assert.match(await control(action, { thread_id }), itsOwn);
+      }
 
-    assert.match(await control('continue', { timeout_ms: 100 }), /\[STILL RUNNING/);
-    assert.match(await control('pause'), /^Stopped \(pause\) at threads\.py/);
-    const pid = Number(/pid (\d+)/.exec(await text('console_output'))[1]);
-    await text('stop');
-    assert.equal(isAlive(pid), false);
+      assert.match(await control('continue', { timeout_ms: 100 }), /\[STILL RUNNING/);
+      assert.match(await control('pause'), /^Stopped \(pause\) at threads\.py/);
+      const pid = Number(/pid (\d+)/.exec(await text('console_output'))[1]);
+      await text('stop');
+      assert.equal(isAlive(pid), false);
+    });
   });
 }

@@ -1,27 +1,33 @@
 import assert from 'node:assert/strict';
+import { slow } from '../../rig/slow';
 import { isAlive, until } from '../../rig/support';
 import { idOn } from './workbench';
 
 export function stepping(bench) {
   const { text, error, breakAt, control } = bench;
 
-  it('sees a session that the person started, and their steps', async () => {
-    await bench.window.run(async (vscode) => {
-      const [folder] = vscode.workspace.workspaceFolders;
-      const uri = vscode.Uri.joinPath(folder.uri, 'sum.js');
-      const location = new vscode.Location(uri, new vscode.Position(1, 0));
-      vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(location)]);
-      await vscode.debug.startDebugging(folder, 'Sum');
-    });
-    assert.match(await control('wait'), /^Stopped \(breakpoint\) at sum\.js:2 /);
-    await until('the editor to show the stop', async () => (await bench.shownLine()) === 2);
-    await bench.window.command('workbench.action.debug.stepOver');
-    await until('the editor to show the step', async () => (await bench.shownLine()) === 3);
-    assert.match(await text('state'), /^Stopped \(step\) at sum\.js:3 [^]* total = 0$/m);
+  slow(() => {
+    it('sees a session that the person started, and their steps', async () => {
+      await bench.window.run(async (vscode) => {
+        const [folder] = vscode.workspace.workspaceFolders;
+        const uri = vscode.Uri.joinPath(folder.uri, 'sum.js');
+        const location = new vscode.Location(uri, new vscode.Position(1, 0));
+        vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(location)]);
+        await vscode.debug.startDebugging(folder, 'Sum');
+      });
+      assert.match(await control('wait'), /^Stopped \(breakpoint\) at sum\.js:2 /);
+      await until('the editor to show the stop', async () => (await bench.shownLine()) === 2);
+      await bench.window.command('workbench.action.debug.stepOver');
+      await until('the editor to show the step', async () => (await bench.shownLine()) === 3);
+      assert.match(await text('state'), /^Stopped \(step\) at sum\.js:3 [^]* total = 0$/m);
 
-    assert.match(await control('restart'), /^Stopped \(breakpoint\) at sum\.js:2 /);
-    const stopped = await text('stop', { clear_breakpoints: true });
-    assert.match(stopped, /terminated on request[^]*Removed 0 breakpoints\. Kept 1 of the user's/);
+      assert.match(await control('restart'), /^Stopped \(breakpoint\) at sum\.js:2 /);
+      const stopped = await text('stop', { clear_breakpoints: true });
+      assert.match(
+        stopped,
+        /terminated on request[^]*Removed 0 breakpoints\. Kept 1 of the user's/,
+      );
+    });
   });
 
   it('finds an off-by-one with a conditional breakpoint, an evaluation and two steps', async () => {
@@ -49,27 +55,29 @@ export function stepping(bench) {
     assert.match(await text('console_output'), /^No output\./);
   });
 
-  it('steps in and out of Python, started by name', async () => {
-    await breakAt('sum.py', 13);
-    assert.match(await text('start', { name: 'Python sum' }), /at sum\.py:13 in <module>/);
-    assert.match(await control('stepIn'), /at sum\.py:5 in total_of[^]*items = \[1, 2, 3\]/);
-    assert.equal(await control('evaluate', { expression: 'sum(items)' }), '6');
-    assert.match(await error('control', { action: 'evaluate', expression: 'nope' }), /NameError/);
-    const range = await control('evaluate', { expression: 'list(range(100000))' });
-    const variables_reference = idOn(range, /^\[0, 1, 2/, 'variables_reference');
-    assert.match(await text('state', { variables_reference }), /len\(\) = 100000\n… \d+ more/);
-    assert.match(await control('stepOut'), /at sum\.py:13 in <module>/);
-    assert.match(await control('continue'), /terminated\.[^]*sum is 5\n\[exit code: 0\]$/);
-  });
+  slow(() => {
+    it('steps in and out of Python, started by name', async () => {
+      await breakAt('sum.py', 13);
+      assert.match(await text('start', { name: 'Python sum' }), /at sum\.py:13 in <module>/);
+      assert.match(await control('stepIn'), /at sum\.py:5 in total_of[^]*items = \[1, 2, 3\]/);
+      assert.equal(await control('evaluate', { expression: 'sum(items)' }), '6');
+      assert.match(await error('control', { action: 'evaluate', expression: 'nope' }), /NameError/);
+      const range = await control('evaluate', { expression: 'list(range(100000))' });
+      const variables_reference = idOn(range, /^\[0, 1, 2/, 'variables_reference');
+      assert.match(await text('state', { variables_reference }), /len\(\) = 100000\n… \d+ more/);
+      assert.match(await control('stepOut'), /at sum\.py:13 in <module>/);
+      assert.match(await control('continue'), /terminated\.[^]*sum is 5\n\[exit code: 0\]$/);
+    });
 
-  it('follows source maps, at a stop and in a crash', async () => {
-    await breakAt('area.ts', 8);
-    const stop = await text('start', { file: 'area.ts' });
-    assert.match(stop, /at area\.ts:8 in area .*\n8 \| return result;[^]* result = 42/);
-    assert.match(await control('continue'), /Uncaught exception: Error: area 42[^]*area\.ts:11/);
-  });
+    it('follows source maps, at a stop and in a crash', async () => {
+      await breakAt('area.ts', 8);
+      const stop = await text('start', { file: 'area.ts' });
+      assert.match(stop, /at area\.ts:8 in area .*\n8 \| return result;[^]* result = 42/);
+      assert.match(await control('continue'), /Uncaught exception: Error: area 42[^]*area\.ts:11/);
+    });
 
-  stepsInLoop(bench, 6);
+    stepsInLoop(bench, 6);
+  });
 }
 
 export function stepsInLoop(bench, count) {

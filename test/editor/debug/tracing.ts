@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { slow } from '../../rig/slow';
 import { isAlive, until } from '../../rig/support';
 import { leaveFile, personInFile } from './sharing';
 
@@ -43,48 +44,50 @@ export function tracing(bench) {
     );
   });
 
-  it('reports a crash alone, with its locals and stack, and a plain exit as none', async () => {
-    assert.match(
-      await text('trace', { file: 'crash.js' }),
-      /^Uncaught exception: TypeError: boom.*\nat crash\.js:2 .*\n.*\n {2}reason = 'boom'\nStack:[^]*\[exit code: 1\]$/,
-    );
-    assert.match(
-      await text('trace', { file: 'crash.py', at: ['crash.py:2'], watch: ['a - b'] }),
-      /^Hit 1 at crash\.py:2 [^]*\nUncaught exception: ZeroDivisionError[^]* b = 0\n {2}watch a - b = 1\nStack:[^]*\[exit code: 1\]$/,
-    );
-    assert.equal(
-      await text('trace', { file: 'early.py', at: ['early.py:4'] }),
-      'No hit at:\n  early.py:4 (not reached)\n[exit code: 3]',
-    );
-  });
-
-  it('lets the program finish after the last hit, beside a paused session', async () => {
-    await breakAt('sum.js', 2);
-    await text('start', { file: 'sum.js' });
-    const trace = await text('trace', { file: 'sum.js', at: ['sum.js:4'], max_hits: 2 });
-    assert.deepEqual(valuesOf(trace, 'i'), ['0', '1']);
-    assert.match(
-      trace,
-      /\[incomplete: there were more hits than these 2\. Raise max_hits[^]*exit code: 0\]$/,
-    );
-    assert.match(await text('state'), /^Stopped \(breakpoint\) at sum\.js:2 /);
-  });
-
-  it('leaves no process, at the end or when it is cancelled', async () => {
-    const pids = /pids (\d+) (\d+)/.exec(await text('trace', { file: 'strays.js' })).slice(1);
-    assert.deepEqual(pids.map(Number).map(isAlive), [false, false]);
-
-    const cancel = new AbortController();
-    const config = { type: 'node', program: 'loop.js', name: 'Endless' };
-    const call = bench.agent.call('debug_trace', { config }, { signal: cancel.signal });
-    const printed = async () =>
-      /pid (\d+)/.exec(
-        (await bench.agent.call('debug_console_output', { debug_session: 'Endless' })).text,
+  slow(() => {
+    it('reports a crash alone, with its locals and stack, and a plain exit as none', async () => {
+      assert.match(
+        await text('trace', { file: 'crash.js' }),
+        /^Uncaught exception: TypeError: boom.*\nat crash\.js:2 .*\n.*\n {2}reason = 'boom'\nStack:[^]*\[exit code: 1\]$/,
       );
-    const [, pid] = await until('the loop', printed);
-    cancel.abort();
-    await assert.rejects(call);
-    await until('the loop to end', () => !isAlive(Number(pid)));
+      assert.match(
+        await text('trace', { file: 'crash.py', at: ['crash.py:2'], watch: ['a - b'] }),
+        /^Hit 1 at crash\.py:2 [^]*\nUncaught exception: ZeroDivisionError[^]* b = 0\n {2}watch a - b = 1\nStack:[^]*\[exit code: 1\]$/,
+      );
+      assert.equal(
+        await text('trace', { file: 'early.py', at: ['early.py:4'] }),
+        'No hit at:\n  early.py:4 (not reached)\n[exit code: 3]',
+      );
+    });
+
+    it('lets the program finish after the last hit, beside a paused session', async () => {
+      await breakAt('sum.js', 2);
+      await text('start', { file: 'sum.js' });
+      const trace = await text('trace', { file: 'sum.js', at: ['sum.js:4'], max_hits: 2 });
+      assert.deepEqual(valuesOf(trace, 'i'), ['0', '1']);
+      assert.match(
+        trace,
+        /\[incomplete: there were more hits than these 2\. Raise max_hits[^]*exit code: 0\]$/,
+      );
+      assert.match(await text('state'), /^Stopped \(breakpoint\) at sum\.js:2 /);
+    });
+
+    it('leaves no process, at the end or when it is cancelled', async () => {
+      const pids = /pids (\d+) (\d+)/.exec(await text('trace', { file: 'strays.js' })).slice(1);
+      assert.deepEqual(pids.map(Number).map(isAlive), [false, false]);
+
+      const cancel = new AbortController();
+      const config = { type: 'node', program: 'loop.js', name: 'Endless' };
+      const call = bench.agent.call('debug_trace', { config }, { signal: cancel.signal });
+      const printed = async () =>
+        /pid (\d+)/.exec(
+          (await bench.agent.call('debug_console_output', { debug_session: 'Endless' })).text,
+        );
+      const [, pid] = await until('the loop', printed);
+      cancel.abort();
+      await assert.rejects(call);
+      await until('the loop to end', () => !isAlive(Number(pid)));
+    });
   });
 
   it('says what is wrong with a line', async () => {

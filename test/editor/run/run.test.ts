@@ -1,12 +1,9 @@
-import { slow } from '../../rig/slow';
 import { useDesk } from './desk';
 import { tasks } from './tasks';
 import { tests } from './tests';
 
-slow(() => {
-  describe('run provider', () => {
-    const bench = useDesk();
-    describe('tests', () => tests(bench));
-    describe('tasks', () => tasks(bench));
-  });
+describe('run provider', () => {
+  const bench = useDesk();
+  describe('tests', () => tests(bench));
+  describe('tasks', () => tasks(bench));
 });
