@@ -1,10 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import {
-  lookUp,
-  parseLaunchFile,
-  sectionsOf,
-} from '../../../providers/debug/src/launch/launch-file';
+import { findLaunch, sectionsOf } from '../../../providers/debug/src/debugger/launch/launch-file';
+import { parseSettingsFile } from '../../../providers/debug/src/common/settings-file';
 import { parseConfigFile } from '../../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../../providers/external-mcp/src/config/entry';
 import { damaged, floods, unlessRefused } from '../inputs';
@@ -57,9 +54,13 @@ export default {
   'meets any launch file with a result or an error of its own': fc.property(
     fc.oneof(damaged(fc.constant(LAUNCH)), brackets),
     (text) => {
-      const source = { label: 'f', folderName: 'f', ...sectionsOf(parseLaunchFile(text).content) };
+      const source = {
+        label: 'f',
+        folderName: 'f',
+        ...sectionsOf(parseSettingsFile(text).content),
+      };
       const found = unlessRefused(/^(No launch configuration|The compound)/, () =>
-        lookUp('x', [source]),
+        findLaunch('x', [source]),
       );
       assert.ok(!found || found.members.length > 0);
     },

@@ -7,31 +7,28 @@ import {
   within,
   type PlannedCall,
 } from '@vscode-mcp/kit';
-import { IsBoolean, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
-import path from 'node:path';
+import { IsBoolean, IsInt, IsOptional, Min } from 'class-validator';
 import { isDeepStrictEqual } from 'node:util';
-import { commandsOf, stepsOf } from '../launch/approval';
-import { assertSameCheckout } from '../launch/checkout';
-import { checkVariables, needsActiveFile } from '../launch/checks';
-import { activeFile } from '../launch/plan';
-import { noteSaving, noteUnsaved } from '../person/unsaved';
-import { lines, someOf } from '../report/text';
-import { taskInputs } from './entries';
-import type { Job } from './job';
-import { assertTaskUnchanged, TaskList, type PlannedTask } from './plan';
-import { reportJob } from './report';
+import { activeFile } from '../common/active-file';
+import { assertSameCheckout } from '../common/checkout';
+import { OptionalText } from '../common/optional-text';
+import { noteSaving, noteUnsaved } from '../common/save-guard';
+import { lines, someOf } from '../common/text';
+import { checkVariables, needsActiveFile } from '../common/variables';
+import { CANCEL_MS } from '../delays';
+import { commandsOf, stepsOf, type PlannedTask } from './planned-task';
+import { reportTaskRun } from './report';
+import { assertTaskUnchanged, TaskList } from './task-list';
+import type { TaskRun } from './task-run';
 import type { Tasks } from './tasks';
+import { taskInputs } from './tasks-file';
 
 const MAX_LISTED = 200;
 const MAX_UNREPORTED = 50;
-const STOP_TIMEOUT_MS = 5000;
 const OTHER_WAY = 'Run its command in a terminal, with the value filled in.';
 
 class TaskInput {
-  @Describe('Leave out to list the tasks.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @OptionalText('Leave out to list the tasks.')
   name?: string;
 
   @Describe('Ends the task instead.')
@@ -44,7 +41,7 @@ class TaskInput {
   timeout_ms = 300_000;
 }
 
-interface Approved {
+interface TaskCallPlan {
   readonly list: TaskList;
   readonly task?: PlannedTask;
   readonly activeFile?: string;
@@ -52,24 +49,24 @@ interface Approved {
 
 export function taskTool(tasks: Tasks): Tool {
   /** By client and task. Calling again must not run a second time what has ended meanwhile. */
-  const unreported = new RecentMap<string, Job>(MAX_UNREPORTED);
+  const unreported = new RecentMap<string, TaskRun>(MAX_UNREPORTED);
 
   async function run(task: PlannedTask, timeoutMs: number, call: Call): Promise<string> {
     const key = `${call.client.id} ${task.key}`;
     const earlier = unreported.get(key);
     const resumes = earlier && isDeepStrictEqual(commandsOf(earlier.planned), commandsOf(task));
-    const job = resumes ? earlier : tasks.start(task);
-    const age = Math.round((Date.now() - job.startedAt) / 1000);
+    const taskRun = resumes ? earlier : tasks.start(task);
+    const age = Math.round((Date.now() - taskRun.startedAt) / 1000);
     unreported.delete(key);
     call.progress({ message: `Running the task ${task.name}` });
-    const isOver = await job.wait(timeoutMs, call.signal);
-    if (!isOver) unreported.set(key, job);
-    else if (job.executions.some(({ state }) => state === 'ended'))
-      call.reportExit(job.hasSucceeded ? 0 : (job.failure?.exitCode ?? null));
+    const isOver = await taskRun.wait(timeoutMs, call.signal);
+    if (!isOver) unreported.set(key, taskRun);
+    else if (taskRun.executions.some(({ state }) => state === 'ended'))
+      call.reportExit(taskRun.hasSucceeded ? 0 : (taskRun.failure?.exitCode ?? null));
     return lines(
       (resumes || age > 0) && `[this is the run that began ${age} s before this call]`,
-      await reportJob(job, call, call.maxOutputBytes * 0.7),
-      noteSaving(job.saved, call),
+      await reportTaskRun(taskRun, call, call.maxOutputBytes * 0.7),
+      noteSaving(taskRun.saved, call),
       noteUnsaved('the task ran', call),
       !isOver &&
         `[STILL RUNNING — "${task.name}" was not done in ${timeoutMs / 1000}s. Call again to go on waiting, or with stop to end it.]`,
@@ -83,7 +80,7 @@ export function taskTool(tasks: Tasks): Tool {
     effect: 'execute',
     input: TaskInput,
 
-    async prepare({ name, stop }, context): Promise<PlannedCall<Approved>> {
+    async prepare({ name, stop }, context): Promise<PlannedCall<TaskCallPlan>> {
       if (stop && name === undefined) throw new Error('stop needs the name of a task.');
       const list = await TaskList.fetch();
       if (name === undefined) return { plan: { list }, effect: 'read', summary: 'List the tasks' };
@@ -92,12 +89,11 @@ export function taskTool(tasks: Tasks): Tool {
       const target = `task "${task.name}"`;
       if (stop) return { plan, target, effect: 'write', summary: 'End the task' };
       assertSameCheckout(context, 'tasks');
-      const home = task.folder && path.join(task.folder.uri.fsPath, '.vscode');
-      const problem = home && list.problems.find((each) => each.includes(home));
+      const problem = task.folder && list.problems[task.folder.index];
       if (problem) throw new Error(`Nothing ran. ${problem}`);
       const commands = commandsOf(task);
-      const surroundings = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
-      for (const { command } of commands) checkVariables(command, surroundings, OTHER_WAY);
+      const variables = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
+      for (const { command } of commands) checkVariables(command, variables, OTHER_WAY);
       return { plan, target, commands, summary: 'Run the task' };
     },
 
@@ -110,7 +106,7 @@ export function taskTool(tasks: Tasks): Tool {
       if (stop) {
         unreported.delete(`${call.client.id} ${task.key}`);
         const stopped = tasks.stop(task);
-        await within(Promise.all(stopped.map(({ ended }) => ended)), STOP_TIMEOUT_MS, call.signal);
+        await within(Promise.all(stopped.map(({ ended }) => ended)), CANCEL_MS, call.signal);
         const said = stopped.map(
           ({ planned, state }) =>
             `"${planned.name}" ${state === 'ended' ? 'was ended' : 'is still ending'}.`,

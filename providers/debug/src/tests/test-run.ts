@@ -1,20 +1,19 @@
 import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Found } from './discovery';
-import type { Outcome, Results, State } from './report';
-import { idOf, itemsOf } from './tree';
-import { watchRuns } from '../internals/watch-test-runs';
+import { bufferedText } from '../common/text';
+import { CANCEL_MS, LATE_TEST_RUN_MS } from '../delays';
+import { onCall, replaceToken, watchRuns } from '../internals/watch-test-runs';
+import type { FoundTests } from './discovery';
+import type { TestOutcome, TestResults, TestState } from './report';
+import { itemsOf, testId } from './tree';
 
 const MAX_OUTPUT_BYTES = 100_000;
-/** An extension need not have begun its run when its handler returns. */
-const LATE_START_MS = 2000;
-const CANCEL_TIMEOUT_MS = 5000;
 /** A later state replaces an earlier one only if it is no better, as in the editor. */
-const STATES: State[] = ['skipped', 'passed', 'failed', 'errored'];
+const STATES: TestState[] = ['skipped', 'passed', 'failed', 'errored'];
 
 /** Runs tests through their extensions, and notes what those report. The editor shows it too. */
-export class TestRun implements Results {
-  readonly outcomes = new Map<string, Outcome>();
+export class TestRun implements TestResults {
+  readonly outcomes = new Map<string, TestOutcome>();
   readonly errors: string[] = [];
   readonly asked: vscode.TestItem[];
   /** It never rejects. */
@@ -27,7 +26,7 @@ export class TestRun implements Results {
   private runCount = 0;
 
   /** @throws If no extension can run these tests in this way. */
-  constructor(found: readonly Found[], kind: vscode.TestRunProfileKind) {
+  constructor(found: readonly FoundTests[], kind: vscode.TestRunProfileKind) {
     const requests = found.flatMap((each) =>
       requestsFor(each, kind).map((request) => ({ controller: each.controller, request })),
     );
@@ -40,14 +39,14 @@ export class TestRun implements Results {
     this.asked = found.flatMap(({ items }) => items);
     this.done = Promise.all(requests.map((each) => this.serve(each.controller, each.request)))
       .then(() =>
-        until(this.changes.event, () => this.runCount + this.errors.length > 0, LATE_START_MS),
+        until(this.changes.event, () => this.runCount + this.errors.length > 0, LATE_TEST_RUN_MS),
       )
       // A handler that has thrown may never end its run.
       .then(() =>
         until(
           this.changes.event,
           () => this.open.size === 0,
-          this.errors.length > 0 ? LATE_START_MS : Infinity,
+          this.errors.length > 0 ? LATE_TEST_RUN_MS : Infinity,
         ),
       )
       .then(() => this.finish());
@@ -58,14 +57,13 @@ export class TestRun implements Results {
   }
 
   get output(): string {
-    const { head, tail } = this.buffer.read(MAX_OUTPUT_BYTES);
-    return tail ? `${head}\n…\n${tail}` : head.toString();
+    return bufferedText(this.buffer, MAX_OUTPUT_BYTES);
   }
 
   async cancel(): Promise<void> {
     if (this.listeners.isDisposed) return;
     this.cancellation.cancel();
-    await within(this.done, CANCEL_TIMEOUT_MS);
+    await within(this.done, CANCEL_MS);
     this.finish();
   }
 
@@ -84,38 +82,23 @@ export class TestRun implements Results {
   }
 
   private observe(run: vscode.TestRun): void {
-    const { appendOutput, end, token } = run;
     this.runCount++;
     this.open.add(run);
-    for (const state of STATES) {
-      const report = run[state] as (item: vscode.TestItem, ...more: unknown[]) => void;
-      run[state] = (item: vscode.TestItem, ...more: unknown[]) => {
-        if (this.open.has(run)) this.note(item, state, more[0]);
-        report(item, ...more);
-      };
-    }
-    run.appendOutput = (text, ...more) => {
-      this.buffer.append(Buffer.from(text));
-      appendOutput(text, ...more);
-    };
-    run.end = () => {
-      end();
-      this.open.delete(run);
-      this.changes.fire();
-    };
-    // The person's Cancel button ends the editor's token, and extensions listen to either.
-    this.listeners.add(token.onCancellationRequested(() => void this.cancel()));
-    Object.assign(run, { token: this.cancellation.token });
+    for (const state of STATES)
+      onCall(run, state, (...args) => this.open.has(run) && this.note(args[0], state, args[1]));
+    onCall(run, 'appendOutput', (text) => this.buffer.append(Buffer.from(text)));
+    onCall(run, 'end', () => this.open.delete(run) && this.changes.fire());
+    this.listeners.add(replaceToken(run, this.cancellation.token, () => void this.cancel()));
     this.changes.fire();
   }
 
-  private note(item: vscode.TestItem, state: State, given: unknown): void {
-    const earlier = this.outcomes.get(idOf(item));
+  private note(item: vscode.TestItem, state: TestState, given: unknown): void {
+    const earlier = this.outcomes.get(testId(item));
     // Some extensions fail the test that they have just killed.
     if (this.wasCancelled || (earlier && STATES.indexOf(earlier.state) > STATES.indexOf(state)))
       return;
     const messages = typeof given === 'object' ? ([given].flat() as vscode.TestMessage[]) : [];
-    this.outcomes.set(idOf(item), {
+    this.outcomes.set(testId(item), {
       item,
       state,
       messages: [...(earlier?.messages ?? []), ...messages],
@@ -125,7 +108,7 @@ export class TestRun implements Results {
 
 /** Each test goes to the person's default profile, among those that take it. */
 function requestsFor(
-  { controller, profiles, items }: Found,
+  { controller, profiles, items }: FoundTests,
   kind: vscode.TestRunProfileKind,
 ): vscode.TestRunRequest[] {
   const offered = profiles()

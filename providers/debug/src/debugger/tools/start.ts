@@ -1,0 +1,79 @@
+import type { Tool } from '@vscode-mcp/api';
+import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
+import { IsInt, IsObject, IsOptional, IsString, Min } from 'class-validator';
+import { OptionalText } from '../../common/optional-text';
+import { noteSaving, noteUnsaved } from '../../common/save-guard';
+import type { Configuration } from '../../common/settings-file';
+import { lines } from '../../common/text';
+import type { Debugging } from '../debugging';
+import { approvalFor } from '../launch/approval';
+import type { StartContext } from '../launch/debug-test';
+import { assertUnchanged, planStart, type LaunchPlan } from '../launch/plan';
+import type { DebugRun } from '../session/run';
+import { DEFAULT_TIMEOUT_MS } from './inputs';
+import { awaitStopOrEnd } from './waiting';
+
+export class StartInput {
+  @Describe('A configuration or compound in launch.json.')
+  @IsOptional()
+  @IsString()
+  name?: string;
+
+  @Describe('An inline launch or attach configuration.')
+  @IsOptional()
+  @IsObject()
+  config?: Configuration;
+
+  @OptionalText('A program to run with the debugger for its language.')
+  file?: string;
+
+  @OptionalText("A test's name, as run_tests takes it. file narrows it.")
+  test?: string;
+
+  @IsInt()
+  @Min(0)
+  timeout_ms = DEFAULT_TIMEOUT_MS;
+}
+
+export function startTool(debugging: Debugging): Tool {
+  return defineTool({
+    name: 'debug_start',
+    description:
+      'Runs a program in the debugger, from one of name, config, file or test. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
+    effect: 'execute',
+    input: StartInput,
+    async prepare(input, context) {
+      const plan = await planStart(input, context);
+      return { plan, ...approvalFor(plan) };
+    },
+    async run({ timeout_ms }, call, plan) {
+      await assertUnchanged(plan);
+      return startPlan(debugging, plan, { call, deadline: new Deadline(timeout_ms) });
+    },
+  });
+}
+
+/** @param follow Gives the result, once all have started. By default that is the first stop. */
+export async function startPlan(
+  debugging: Debugging,
+  plan: LaunchPlan,
+  { call, deadline, onSession }: Omit<StartContext, 'saved'>,
+  follow = (runs: DebugRun[]) =>
+    awaitStopOrEnd(debugging, { runs, accepts: () => true, deadline }, call),
+): Promise<string> {
+  const saved = new Set<string>();
+  const savedNote = (): string | false => noteSaving(saved, call);
+  try {
+    const runs = await debugging.launcher.start(plan, { call, deadline, saved, onSession });
+    if (!Array.isArray(runs)) {
+      return lines(
+        savedNote(),
+        `[STILL RUNNING — the preLaunchTask "${runs.name}" was not done in ${deadline}, so the debugger has not started. Call again to go on waiting for it.]`,
+      );
+    }
+    const unsaved = noteUnsaved('the program runs', call);
+    return lines(await follow(runs), savedNote(), unsaved);
+  } catch (error) {
+    throw new Error(lines(messageOf(error), savedNote()), { cause: error });
+  }
+}
