@@ -5,7 +5,8 @@ import ts from 'typescript-eslint';
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const source = ['core/**/*.ts', '*-extension/**/*.ts', 'providers/**/*.ts'];
-const providers = 'execute|terminal|ide|debug|selection-diff|notebook|external-mcp|example';
+const providers =
+  'execute|terminal|ide|debug|selection-diff|notebook|external-mcp|example|editor-kit';
 
 export default defineConfig(
   { ignores: ['dist', '**/dist', 'test/fixtures/workspaces'] },
@@ -49,8 +50,8 @@ export default defineConfig(
   {
     files: ['providers/**/*.ts'],
     rules: forbid({
-      regex: `^@vscode-mcp/(?!(api|kit)$)|\\.\\./(core|host-extension|providers)(/|$)|\\.\\./(${providers})/src`,
-      message: 'A provider imports only @vscode-mcp/api and @vscode-mcp/kit.',
+      regex: `^@vscode-mcp/(?!(api|kit|editor-kit)$)|\\.\\./(core|host-extension|providers)(/|$)|\\.\\./(${providers})/src`,
+      message: 'A provider imports only @vscode-mcp/api, kit and editor-kit.',
     }),
   },
 );

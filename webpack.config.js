@@ -32,7 +32,10 @@ function bundle(name, entry, output, plugins = []) {
     resolve: {
       extensions: ['.ts', '.js'],
       mainFields: ['es2015', 'module', 'main'],
-      alias: { '@vscode-mcp/kit$': path.join(__dirname, 'core/kit/src/index.ts') },
+      alias: {
+        '@vscode-mcp/kit$': path.join(__dirname, 'core/kit/src/index.ts'),
+        '@vscode-mcp/editor-kit$': path.join(__dirname, 'providers/editor-kit/src/index.ts'),
+      },
     },
     module: {
       rules: [

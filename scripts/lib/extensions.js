@@ -11,7 +11,7 @@ function listExtensions(names = []) {
   const folders = [
     'host-extension',
     'relay-extension',
-    ...providers.map((name) => `providers/${name}`),
+    ...providers.filter((name) => name !== 'editor-kit').map((name) => `providers/${name}`),
   ];
   const all = folders.map((folder) => {
     const source = path.join(root, folder);

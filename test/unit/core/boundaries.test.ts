@@ -12,15 +12,21 @@ describe('the import boundaries', () => {
   };
 
   it('keep the editor and providers out of the core', async () => {
-    for (const source of ['vscode', '../../providers/ide/src/x', '@vscode-mcp/execute']) {
+    for (const source of [
+      'vscode',
+      '../../providers/ide/src/x',
+      '@vscode-mcp/execute',
+      '@vscode-mcp/editor-kit',
+    ]) {
       assert.ok(await isRefused('core/src/x.ts', source), source);
     }
   });
 
-  it('leave a provider the API and the kit alone', async () => {
+  it('leave a provider the API and the kits alone', async () => {
     const sources = [
       '@vscode-mcp/api',
       '@vscode-mcp/kit',
+      '@vscode-mcp/editor-kit',
       '@vscode-mcp/core',
       '../../../core/src/x',
       '../../ide/src/x',
@@ -28,6 +34,6 @@ describe('the import boundaries', () => {
     const refused = await Promise.all(
       sources.map((source) => isRefused('providers/execute/src/x.ts', source)),
     );
-    assert.deepEqual(refused, [false, false, true, true, true]);
+    assert.deepEqual(refused, [false, false, false, true, true, true]);
   });
 });
