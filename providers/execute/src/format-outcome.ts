@@ -1,4 +1,4 @@
-import { endLine, type OutputBuffer } from '@vscode-mcp/kit';
+import { cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:os';
 import type { Outcome } from './run-command';
@@ -18,22 +18,23 @@ export function formatOutcome(
     stderr.totalBytes,
     Math.max(maxOutputBytes - stdout.totalBytes, Math.floor(maxOutputBytes / 2)),
   );
-  const cutMarker = `[output truncated at ${maxOutputBytes} bytes (~${Math.round(maxOutputBytes / 1024)} KB) — use terminal_run to see more]`;
   return [
-    formatStream(stdout, maxOutputBytes - stderrShare, cutMarker),
-    stderr.totalBytes > 0 ? `--- stderr ---\n${formatStream(stderr, stderrShare, cutMarker)}` : '',
+    formatStream(stdout, maxOutputBytes - stderrShare),
+    stderr.totalBytes > 0 ? `--- stderr ---\n${formatStream(stderr, stderrShare)}` : '',
     formatEnd(end, timeoutMs),
   ].join('');
 }
 
 /** Empty, or whole lines. */
-function formatStream(stream: OutputBuffer, maxBytes: number, cutMarker: string): string {
+function formatStream(stream: OutputBuffer, maxBytes: number): string {
   const { head, tail } = stream.read(maxBytes);
   const parts = tail ? [head, tail] : [head];
   if (parts.some(isBinary)) {
     return `[binary output: ${stream.totalBytes} bytes, not shown. Redirect it to a file, or pipe it through base64 or od.]\n`;
   }
-  const text = parts.map((part) => endLine(part.toString())).join(`${cutMarker}\n`);
+  const cutBytes = stream.totalBytes - head.length - (tail?.length ?? 0);
+  const notice = cutNotice(cutBytes, 'Use terminal_run to see more.');
+  const text = parts.map((part) => endLine(part.toString())).join(`${notice}\n`);
   return parts.every((part) => isUtf8(part))
     ? text
     : `${text}[not valid UTF-8: each � stands for unreadable bytes]\n`;

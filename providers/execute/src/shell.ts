@@ -29,7 +29,7 @@ export function defaultShell(machine = HERE): string {
 }
 
 /** On Windows, Git's: the `bash` on PATH there leads into WSL. */
-export function findBash({ platform, env, exists } = HERE): string | undefined {
+function findBash({ platform, env, exists } = HERE): string | undefined {
   if (platform !== 'win32')
     return findOnPath('bash', env, platform, exists) ?? ['/bin/bash'].find(exists);
   const git = findOnPath('git.exe', env, platform, exists);

@@ -1,12 +1,11 @@
 // A cell's outputs, as content for a model.
 import type { Content } from '@vscode-mcp/api';
-import { cutMiddle, endLine } from '@vscode-mcp/kit';
-import { stripVTControlCharacters } from 'node:util';
+import { cutOutput, endLine, plainText } from '@vscode-mcp/kit';
 
 export const MAX_IMAGES = 8;
 /** In base64 this stays under the 5 MB that models take. */
 export const MAX_IMAGE_BYTES = 3_500_000;
-export const MAX_ALL_IMAGE_BYTES = 6_000_000;
+const MAX_ALL_IMAGE_BYTES = 6_000_000;
 
 const ERROR = 'application/vnd.code.notebook.error';
 const STREAM = /^application\/(vnd\.code\.notebook\.|x\.notebook\.)(stdout|stderr|stream)$/;
@@ -49,9 +48,7 @@ export class Page {
   addOutputs(outputs: readonly Output[]): void {
     let text = '';
     const flush = (): void => {
-      const marker = (bytes: number): string =>
-        `[output truncated: ${bytes} bytes cut from the middle. ${this.adviceOnCut}]`;
-      this.addLine(cutMiddle(text, this.maxBytes, marker));
+      this.addLine(cutOutput(text, this.maxBytes, this.adviceOnCut));
       text = '';
     };
     for (const { items } of outputs) {
@@ -81,13 +78,13 @@ export class Page {
 
 function textOf(items: readonly Item[]): string {
   const error = items.find(({ mime }) => mime === ERROR);
-  if (error) return plain(describeError(decode([error])));
+  if (error) return plainText(describeError(decode([error])));
   const pieces = items.filter(({ mime }) => STREAM.test(mime));
-  if (pieces.length > 0) return plain(decode(pieces));
+  if (pieces.length > 0) return plainText(decode(pieces));
   const forms = TEXTS.flatMap((kind) => items.filter(({ mime }) => kind.test(mime)));
   // IPython gives an object's bare name as the plain form of what it shows as HTML.
   const best = forms.find((form) => !/^<[\w.]+ object>$/.test(decode([form]))) ?? forms[0];
-  if (best) return plain(decode([best]));
+  if (best) return plainText(decode([best]));
   return items.length > 0 ? `[not text: ${items.map(({ mime }) => mime).join(', ')}]` : '';
 }
 
@@ -95,7 +92,7 @@ function describeError(json: string): string {
   try {
     const { name = 'Error', message = '', stack = '' } = JSON.parse(json) as Partial<Error>;
     const summary = `${name}: ${message}`;
-    return plain(stack).includes(summary) ? stack : endLine(stack) + summary;
+    return plainText(stack).includes(summary) ? stack : endLine(stack) + summary;
   } catch {
     return json;
   }
@@ -103,12 +100,4 @@ function describeError(json: string): string {
 
 function decode(items: readonly Item[]): string {
   return Buffer.concat(items.map(({ data }) => data)).toString();
-}
-
-/** With no colours, and only the last state of a progress bar. */
-function plain(text: string): string {
-  return stripVTControlCharacters(text)
-    .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
-    .join('\n');
 }

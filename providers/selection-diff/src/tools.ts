@@ -1,11 +1,12 @@
 import type { Tool } from '@vscode-mcp/api';
+import { roundTrip } from '@vscode-mcp/editor-kit';
 import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
-import { catchUp, STALE } from './internals/catch-up';
 import { planProposal, ProposalInput } from './diff/proposal-input';
 import { resultOf } from './diff/results';
 import { formatSelection } from './selection/describe';
 import type { Services } from './services';
+import { STALE } from './stale';
 
 const NOTHING = 'Nothing is selected.';
 const WITHHELD = 'No selection to share: the vscode-mcp.selection.exclude setting covers the file.';
@@ -33,7 +34,7 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
         'or null. Use it when they say "this" or "here". Cut past 40,000 characters.',
       effect: 'read',
       async run() {
-        const isFresh = await catchUp();
+        const isFresh = await roundTrip();
         const { selection, isWithheld } = tracker;
         const text = selection ? formatSelection(selection) : isWithheld ? WITHHELD : NOTHING;
         return {

@@ -1,6 +1,6 @@
 import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
-import { watchTyping } from './engines/tab';
+import { typing } from './engines/tab';
 import { Sharing } from './history/sharing';
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -15,5 +15,5 @@ export function activate(context: vscode.ExtensionContext): void {
       )),
   });
   const sharing = new Sharing(registration);
-  context.subscriptions.push(watchTyping(), sharing, registration);
+  context.subscriptions.push(typing, sharing, registration);
 }

@@ -131,7 +131,7 @@ export default function (rig) {
   });
 
   it('cuts the middle between characters, and only past the cap', async () => {
-    const marker = '[output truncated at 10 bytes (~0 KB) — use terminal_run to see more]';
+    const marker = '[output truncated: 4 bytes cut from the middle. Use terminal_run to see more.]';
     assert.equal(
       await run('printf 0123456789', { max_output_bytes: 10 }),
       '0123456789\n[exit code: 0]',
@@ -143,7 +143,7 @@ export default function (rig) {
     const both = await run('seq 100000; echo why >&2; exit 2');
     assert.match(
       both,
-      /^1\n2\n[^]*truncated at 50000 bytes \(~49 KB\)[^]*\n100000\n--- stderr ---\nwhy\n\[exit code: 2\]$/,
+      /^1\n2\n[^]*truncated: 538899 bytes cut[^]*\n100000\n--- stderr ---\nwhy\n\[exit code: 2\]$/,
     );
     const largest = await run('yes | head -c 8388608', { max_output_bytes: 8_388_608 });
     assert.equal(largest.length, 8_388_608 + '[exit code: 0]'.length);

@@ -150,7 +150,7 @@ export function selectionTests(desk) {
     await desk.press('Control+a');
     const huge = await selection();
     assert.deepEqual([huge.endLine, huge.truncated], [20_000, true]);
-    assert.match(huge.text, /\[selection truncated: 400000 characters/);
+    assert.match(huge.text, /\[output truncated: 400000 characters/);
 
     await desk.window.command('workbench.action.files.newUntitledFile');
     await desk.page.keyboard.insertText('draft');

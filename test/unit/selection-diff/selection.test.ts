@@ -61,7 +61,7 @@ describe('describing a selection', () => {
     assert.equal(select(long, [[0, MAX_SELECTION_LENGTH]]).truncated, undefined);
     const cut = select(long, [[0, long.length]]);
     assert.equal(cut.truncated, true);
-    assert.match(cut.text, /^ax+\n\[selection truncated: 1 characters cut from the middle\]\nx+z$/);
+    assert.match(cut.text, /^ax+\n\[output truncated: 1 characters cut from the middle\]\nx+z$/);
   });
 
   it('reads little of a huge selection, and splits no character', () => {

@@ -1,4 +1,5 @@
 import type { Registration } from '@vscode-mcp/api';
+import { unsavedFiles } from '@vscode-mcp/editor-kit';
 import { inert, realPath } from '@vscode-mcp/kit';
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
@@ -63,13 +64,9 @@ function settings(): Settings {
 }
 
 function isEditing(file: string): boolean {
-  const { activeTextEditor } = vscode.window;
-  const real = realPath(file);
-  return vscode.workspace.textDocuments.some(
-    (document) =>
-      (document.isDirty || document === activeTextEditor?.document) &&
-      realPath(document.fileName) === real,
-  );
+  const active = vscode.window.activeTextEditor?.document.fileName;
+  if (active !== undefined && realPath(active) === realPath(file)) return true;
+  return unsavedFiles([file]).length > 0;
 }
 
 async function offerReview(): Promise<void> {

@@ -1,7 +1,8 @@
+import { BackOff } from '@vscode-mcp/kit';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const FIRST_GAP_MS = 250;
-const LONGEST_GAP_MS = 60_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 60_000;
 
 /**
  * Reads a list again when its server says that it has changed. The gap between readings doubles for
@@ -31,10 +32,11 @@ export class FollowedList {
 
   private async follow(): Promise<void> {
     this.isFollowing = true;
-    for (let gap = FIRST_GAP_MS; this.isStale && !this.ending.aborted; gap *= 2) {
+    const gaps = new BackOff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
+    while (this.isStale && !this.ending.aborted) {
       this.isStale = false;
       await this.read().catch((error: unknown) => this.ending.aborted || this.onError(error));
-      await this.wait(Math.min(gap, LONGEST_GAP_MS)).catch(() => undefined);
+      await this.wait(gaps.next()).catch(() => undefined);
     }
     this.isFollowing = false;
   }

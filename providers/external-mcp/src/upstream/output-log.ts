@@ -1,10 +1,9 @@
+import { plainText } from '@vscode-mcp/kit';
+
 export const MAX_LOGGED_LINES = 200;
 export const LOG_PERIOD_MS = 10_000;
 export const MAX_LOGGED_LINE_LENGTH = 2000;
 const LAST_WORDS_LENGTH = 2000;
-
-// eslint-disable-next-line no-control-regex
-const COLOUR = /\x1b\[[\d;]*m/g;
 
 /** Logs a server's output line by line, at a rate that a flood cannot raise. */
 export class OutputLog {
@@ -50,7 +49,7 @@ export class OutputLog {
   }
 
   private logLines(text: string): void {
-    for (const line of text.replace(COLOUR, '').split('\n').slice(-MAX_LOGGED_LINES)) {
+    for (const line of plainText(text).split('\n').slice(-MAX_LOGGED_LINES)) {
       if (line.trim()) this.log(line.trimEnd());
     }
   }

@@ -1,13 +1,13 @@
 import type { Client, SubscriptionFilter } from '@modelcontextprotocol/client';
-import { deferred, within } from '@vscode-mcp/kit';
+import { BackOff, deferred, within } from '@vscode-mcp/kit';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIST_NAMES } from './catalog';
 import { ANY_RESULT } from './link';
 
 /** A request waits this long for the subscriptions before it, so that no update is missed. */
 const ACKNOWLEDGE_MS = 2000;
-const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 60_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 60_000;
 
 /** Asks a server for its change notices, in the way of its revision. */
 export class Subscriptions {
@@ -61,15 +61,14 @@ export class Subscriptions {
   ): Promise<void> {
     const first = deferred();
     this.track(first.promise);
-    for (let pause = 0; !signal.aborted;) {
+    const pauses = new BackOff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
+    for (let isFirst = true; !signal.aborted; isFirst = false) {
       const since = performance.now();
       const stream = await this.client.listen(filter, { signal }).catch(() => undefined);
       first.resolve();
-      if (stream && pause > 0) onGap();
+      if (stream && !isFirst) onGap();
       await stream?.closed;
-      const wasSteady = performance.now() - since > LONGEST_PAUSE_MS;
-      pause = wasSteady || pause === 0 ? FIRST_PAUSE_MS : Math.min(2 * pause, LONGEST_PAUSE_MS);
-      await sleep(pause, 0, { signal }).catch(() => undefined);
+      await sleep(pauses.next(performance.now() - since), 0, { signal }).catch(() => undefined);
     }
   }
 

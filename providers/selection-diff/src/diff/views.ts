@@ -1,8 +1,8 @@
-import { DisposableStore, inert, realPath, within } from '@vscode-mcp/kit';
+import { roundTrip, Typing, unsavedFiles } from '@vscode-mcp/editor-kit';
+import { DisposableStore, inert, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { catchUp } from '../internals/catch-up';
 import { openDiffTab } from '../internals/open-diff-tab';
 import { takesFocus } from '../settings';
 import { allTabs, onDidChangeLayout } from '../tabs';
@@ -12,7 +12,6 @@ import { DIFF_SCHEME, MemoryFiles } from './memory-files';
 import { type Group, placeDiff } from './placement';
 import type { Answer, Ending, Proposal, Screen, View } from './reviews';
 import { bytesForEditor, inFormOf } from './text-form';
-import { Typing } from './typing';
 import { NEXT_COMMAND, WaitingItem } from './waiting-item';
 import { WayBack } from './way-back';
 import {
@@ -25,8 +24,6 @@ import {
   StepQueue,
 } from './workbench';
 
-/** A proposal that its agent takes back stays until the person has stopped typing for this long. */
-const PAUSE_MS = 1500;
 /** The agent is not kept waiting for that pause. */
 const MAX_PAUSE_WAIT_MS = 3000;
 /** Nor for an editor that is stuck, as behind a dialog. */
@@ -53,7 +50,8 @@ interface Diff {
   /** The person has answered, with the keyboard in it or elsewhere. */
   answered?: 'inside' | 'outside';
   edited?: vscode.TextDocument;
-  readonly typing: Typing;
+  /** The person's answer ends the wait for a pause in their typing. */
+  readonly typingWait: AbortController;
 }
 
 /** Shows proposals as diff tabs, and turns the person's keys, clicks and closed tabs into answers. */
@@ -62,12 +60,13 @@ export class DiffViews implements Screen, vscode.Disposable {
   private readonly files = new MemoryFiles();
   private readonly steps = new StepQueue();
   private readonly guard = new AnswerGuard();
-  private readonly saving = new Typing(SAVE_MS, () => void saveActiveProposal());
+  private readonly typing = this.store.add(new Typing());
   private readonly keptEdits = this.store.add(new KeptEdits());
   private readonly waitingItem = this.store.add(new WaitingItem());
   private readonly wayBack = this.store.add(new WayBack(() => this.diffs.size + this.closing > 0));
   /** The oldest first. */
   private readonly diffs = new Map<string | undefined, Diff>();
+  private saveTimer?: NodeJS.Timeout;
   private closing = 0;
   private anyInView: boolean | undefined;
   private tidyIsQueued = false;
@@ -99,7 +98,7 @@ export class DiffViews implements Screen, vscode.Disposable {
       sides: [left, right],
       answer,
       proposedAt: Date.now(),
-      typing: new Typing(PAUSE_MS),
+      typingWait: new AbortController(),
     };
     const files = vscode.Disposable.from(
       this.files.add(left, original ?? new Uint8Array(), false),
@@ -119,7 +118,8 @@ export class DiffViews implements Screen, vscode.Disposable {
       editedText: () => diff.edited?.getText(),
       close: async (ending) => {
         const closed = this.close(diff, ending).finally(() => files.dispose());
-        await within(closed, diff.typing.pause ? MAX_PAUSE_WAIT_MS : MAX_CLOSE_WAIT_MS);
+        const isTyping = !diff.answered && diff.edited && this.typing.isTyping(diff.edited);
+        await within(closed, isTyping ? MAX_PAUSE_WAIT_MS : MAX_CLOSE_WAIT_MS);
       },
     };
   }
@@ -131,10 +131,7 @@ export class DiffViews implements Screen, vscode.Disposable {
   }
 
   hasUnsavedEdits(file: string): boolean {
-    return vscode.workspace.textDocuments.some(
-      ({ uri, isDirty }) =>
-        isDirty && uri.scheme === 'file' && realPath(uri.fsPath) === realPath(file),
-    );
+    return unsavedFiles([file]).length > 0;
   }
 
   dispose(): void {
@@ -164,7 +161,7 @@ export class DiffViews implements Screen, vscode.Disposable {
 
   private settle(diff: Diff, verdict: Verdict, where: Diff['answered']): void {
     diff.answered ??= where;
-    diff.typing.stop();
+    diff.typingWait.abort();
     diff.answer(verdict);
   }
 
@@ -175,9 +172,10 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.showWaiting();
     const before = diff.edited?.getText();
     // A key press that is still on its way would make the tab prompt as it closes.
-    if (diff.proposal.editable) await catchUp();
+    if (diff.proposal.editable) await roundTrip();
     // Closed under their hands, it would send the rest of their keys into another file.
-    while (diff.typing.pause && !diff.answered) await diff.typing.pause;
+    if (diff.edited)
+      await this.typing.pause(Infinity, diff.typingWait.signal, diff.edited).catch(() => undefined);
 
     const { edited, proposal } = diff;
     const text = edited?.isClosed ? before : edited?.getText();
@@ -243,8 +241,10 @@ export class DiffViews implements Screen, vscode.Disposable {
     if (!diff?.proposal.editable || contentChanges.length === 0) return;
     if (document.uri.query !== diff.sides[1].query) return;
     diff.edited = document;
-    diff.typing.noteKey();
-    this.saving.noteKey();
+    // Only the person edits a proposal, and some of their keys move no cursor.
+    this.typing.noteKey(document);
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => void saveActiveProposal(), SAVE_MS);
   }
 
   /** A failure costs no answer: the next change of layout tries again. */

@@ -1,3 +1,4 @@
+import { isAgentsTerminal, onDidClick, onDidPressKey } from '@vscode-mcp/editor-kit';
 import { DisposableStore } from '@vscode-mcp/kit';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -20,7 +21,6 @@ export class WayBack implements vscode.Disposable {
   /** @param isReviewing Editors then also become active as proposals come and go. */
   constructor(isReviewing: () => boolean) {
     const { window } = vscode;
-    const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
     const inEditor = (editor: vscode.TextEditor | undefined): void => {
       if (editor?.viewColumn && !diffIdOf(editor.document.uri)) this.inEditorAt = Date.now();
     };
@@ -28,9 +28,8 @@ export class WayBack implements vscode.Disposable {
       if (terminal && terminal === personsTerminal()) this.inTerminalAt = Date.now();
     };
     for (const listener of [
-      window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-        if (kind === Keyboard || kind === Mouse) inEditor(textEditor);
-      }),
+      onDidPressKey(inEditor),
+      onDidClick(inEditor),
       window.onDidChangeActiveTextEditor((editor) => isReviewing() || inEditor(editor)),
       window.onDidChangeActiveTerminal(inTerminal),
       window.onDidStartTerminalShellExecution(({ terminal }) => inTerminal(terminal)),
@@ -68,6 +67,5 @@ export class WayBack implements vscode.Disposable {
 /** Agents type into their own terminals, which therefore tell nothing of the person. */
 function personsTerminal(): vscode.Terminal | undefined {
   const terminal = vscode.window.activeTerminal;
-  const icon = terminal?.creationOptions.iconPath;
-  return icon instanceof vscode.ThemeIcon && icon.id === 'hubot' ? undefined : terminal;
+  return terminal && isAgentsTerminal(terminal) ? undefined : terminal;
 }

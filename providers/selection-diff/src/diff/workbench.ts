@@ -1,7 +1,7 @@
 // The editor operations behind a diff view.
+import { roundTrip, unsavedDocuments } from '@vscode-mcp/editor-kit';
 import { TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { catchUp } from '../internals/catch-up';
 import { allTabs, urisOf } from '../tabs';
 import { DIFF_SCHEME } from './memory-files';
 
@@ -52,7 +52,7 @@ export async function focusGroup(column: vscode.ViewColumn | undefined): Promise
  * whichever tab is active when it arrives, so it is left out while any other holds unsaved text.
  */
 export async function saveActiveProposal(): Promise<void> {
-  if (!(await catchUp())) return;
+  if (!(await roundTrip())) return;
   const unsaved = allTabs().filter(({ isDirty }) => isDirty);
   if (!activeTab()?.isDirty || !unsaved.every(diffIdOfTab)) return;
   await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
@@ -60,9 +60,7 @@ export async function saveActiveProposal(): Promise<void> {
 
 /** Closes the tabs of the diffs that have ended, with no prompt and no change of focus. */
 export async function closeDiffTabs(hasEnded: (id: string | undefined) => boolean): Promise<void> {
-  const unsaved = vscode.workspace.textDocuments.filter(
-    ({ uri, isDirty }) => isDirty && hasEnded(diffIdOf(uri)),
-  );
+  const unsaved = unsavedDocuments().filter(({ uri }) => hasEnded(diffIdOf(uri)));
   await Promise.all(unsaved.map((document) => document.save()));
   // Closing a group's last tab renews the objects of all other tabs, so they go in one request.
   const tabs = allTabs().filter((tab) => hasEnded(diffIdOfTab(tab)));

@@ -1,4 +1,4 @@
-import { firstChars, lastChars } from '@vscode-mcp/kit';
+import { cutNotice, firstChars, lastChars } from '@vscode-mcp/kit';
 
 export const MAX_SELECTION_LENGTH = 40_000;
 export const MAX_LISTED_RANGES = 100;
@@ -97,5 +97,5 @@ function cut(text: string, fullLength: number): string {
   const head = firstChars(text, MAX_SELECTION_LENGTH / 2);
   const tail = lastChars(text, MAX_SELECTION_LENGTH / 2);
   const missing = fullLength - head.length - tail.length;
-  return `${head}\n[selection truncated: ${missing} characters cut from the middle]\n${tail}`;
+  return `${head}\n${cutNotice(`${missing} characters`)}\n${tail}`;
 }

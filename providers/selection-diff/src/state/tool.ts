@@ -1,9 +1,10 @@
 import type { Tool } from '@vscode-mcp/api';
+import { roundTrip } from '@vscode-mcp/editor-kit';
 import { counted, defineTool, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { catchUp, STALE } from '../internals/catch-up';
 import { diffIdOfTab } from '../diff/workbench';
 import type { SelectionTracker } from '../selection/tracker';
+import { STALE } from '../stale';
 import { allTabs } from '../tabs';
 import type { DebugSessions } from './debug-sessions';
 
@@ -19,7 +20,7 @@ export function editorStateTool(tracker: SelectionTracker, sessions: DebugSessio
       'When the person says "this file" or "here": their active file, cursor and visible lines, open and unsaved tabs, problem counts, debug sessions and tasks.',
     effect: 'read',
     async run(_input, call) {
-      const isFresh = await catchUp();
+      const isFresh = await roundTrip();
       const name: Namer = (uri) =>
         uri.scheme === 'file'
           ? call.displayPath(uri.fsPath)

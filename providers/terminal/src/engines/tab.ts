@@ -1,17 +1,11 @@
+import { AGENTS_ICON, Typing } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 
 const ours = new WeakSet<vscode.Terminal>();
 /** The editor lists a tab for a moment after we have closed it. */
 const closing = new WeakSet<vscode.Terminal>();
 
-const TYPING_MS = 2000;
-let lastKeyAt = -Infinity;
-
-export function watchTyping(): vscode.Disposable {
-  return vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
-    if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) lastKeyAt = performance.now();
-  });
-}
+export const typing = new Typing();
 
 /** Opens a tab that a reload does not restore, and leaves the keyboard where it is. */
 export function openTab(
@@ -21,7 +15,7 @@ export function openTab(
   const isFirst = !activeTerminal || terminals.every((each) => closing.has(each));
   const tab = vscode.window.createTerminal({
     ...options,
-    iconPath: new vscode.ThemeIcon('hubot'),
+    iconPath: AGENTS_ICON,
     isTransient: true,
     location: vscode.TerminalLocation.Panel,
   });
@@ -29,8 +23,7 @@ export function openTab(
   // No API tells where the keyboard is. Showing a tab would take it from another terminal, an
   // agent's included, or from the Debug Console.
   // And the panel would push the line that the person is typing out of its place.
-  const isTyping = performance.now() - lastKeyAt < TYPING_MS;
-  if (isFirst && !isTyping && !vscode.debug.activeDebugSession) tab.show(true);
+  if (isFirst && !typing.isTyping() && !vscode.debug.activeDebugSession) tab.show(true);
   return tab;
 }
 

@@ -2,7 +2,7 @@ import { DisposableStore, firstChars, OutputBuffer, readAtOnce } from '@vscode-m
 import * as vscode from 'vscode';
 import { isAgentsTab } from '../engines/tab';
 
-export const MAX_COMMANDS = 50;
+const MAX_COMMANDS = 50;
 export const MAX_KEPT_BYTES = 128 * 1024;
 const MAX_LINE_CHARS = 4000;
 

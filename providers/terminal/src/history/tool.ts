@@ -1,5 +1,6 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, inert, marker, until, within } from '@vscode-mcp/kit';
+import { roundTrip } from '@vscode-mcp/editor-kit';
+import { defineTool, Describe, inert, marker, until } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { isAgentsTab } from '../engines/tab';
@@ -9,7 +10,6 @@ import type { Sharing } from './sharing';
 
 /** Under the minute after which some clients end a call. */
 const ANSWER_MS = 45_000;
-const CATCH_UP_MS = 3000;
 const MIN_OUTPUT_BYTES = 500;
 const NOTHING =
   'No command has been recorded. Only those that start while the terminals are shared are: ask the person to run it again.';
@@ -36,7 +36,7 @@ export function historyTool(sharing: Sharing): Tool {
     async run({ terminal_name: name, last }, call) {
       if (!sharing.recorder && !sharing.refusal) await ask(sharing, call);
       // After one round trip, a command that has just ended is known here.
-      await within(vscode.commands.executeCommand('noop'), CATCH_UP_MS);
+      await roundTrip();
       const { recorder, refusal = 'they have not answered the request in the editor' } = sharing;
       if (!recorder) {
         throw new Error(

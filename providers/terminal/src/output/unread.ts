@@ -1,4 +1,4 @@
-import { endLine, headOf, OutputBuffer, tailOf } from '@vscode-mcp/kit';
+import { cutNotice, endLine, headOf, OutputBuffer, tailOf } from '@vscode-mcp/kit';
 import { countNewlines, firstLine, firstLines, lastLines } from './lines';
 
 export interface Limits {
@@ -66,7 +66,8 @@ export class Unread {
     const last = Buffer.byteLength(kept) === ending.length ? wholeLinesAtEnd(kept) : kept;
     const cutLines = this.newlines - countNewlines(first + last);
     const cutBytes = this.buffer.totalBytes - Buffer.byteLength(first + last);
-    return `${endLine(first)}[output truncated: ${cutLines} lines (${cutBytes} bytes) cut from the middle]\n${last}`;
+    const notice = cutNotice(`${cutLines} lines (${cutBytes} bytes)`);
+    return `${endLine(first)}${notice}\n${last}`;
   }
 }
 
