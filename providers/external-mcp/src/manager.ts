@@ -1,6 +1,6 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
 import { Emitter, within } from '@vscode-mcp/kit';
-import type { Need } from './access/needs';
+import type { Need } from './needs';
 import { Vault } from './access/vault';
 import { Configuration } from './config/configuration';
 import type { Definition } from './config/definitions';

@@ -3,16 +3,16 @@ import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/k
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Needs, type Need } from './access/needs';
+import { Needs, type Need } from './needs';
 import type { Vault } from './access/vault';
 import type { Definition, Runnable } from './config/definitions';
 import type { Target } from './config/entry';
 import type { JsonObject } from './json';
 import type { Questions } from './questions';
 import { ownResult } from './results';
+import type { ServerFailure } from './server-failure';
 import type { Offers } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
-import type { ServerFailure } from './upstream/link';
 import type { Window } from './window';
 
 export const TIMINGS = {

@@ -1,6 +1,6 @@
 import type { StatusItem } from '@vscode-mcp/api';
 import { counted } from '@vscode-mcp/kit';
-import type { Need } from './access/needs';
+import type { Need } from './needs';
 import type { ConfigProblem } from './config/configuration';
 import type { Definition } from './config/definitions';
 import { AWAITING_CONSENT } from './consent-gate';

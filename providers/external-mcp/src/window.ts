@@ -1,28 +1,15 @@
 import type { Elicitation, ElicitationAnswer, Event, Registration } from '@vscode-mcp/api';
 import type { Browser } from './access/sign-in';
 import type { SecretStorage } from './access/vault';
-import type { Folder } from './config/definitions';
 import type { Input } from './config/inputs';
+import type { Reporter, SettingsReader } from './config/ports';
 import type { connect } from './upstream/connect';
-
-export interface Reporter extends Pick<Registration, 'log'> {
-  /** Tells the person of a failure. The message may quote a server or a file. */
-  alert(message: string): void;
-}
-
-export interface Settings {
-  readonly folders: readonly Folder[];
-  readonly mcpServers: unknown;
-  readonly maxListedTools: number;
-  readonly hubPort: number;
-  /** Its name is also the one that its chat gives as an MCP client. */
-  readonly editor: { readonly name: string; readonly version: string };
-}
 
 /** All that the manager needs of the extension around it. */
 export interface Window
   extends
     Reporter,
+    SettingsReader,
     Pick<Registration, 'requestConsent' | 'hasConsent' | 'forgetRefusals' | 'setStatus'> {
   /** A port, since only a bundle can load the source's modules on demand. */
   loadConnector(): Promise<typeof connect>;
@@ -45,6 +32,4 @@ export interface Window
   readonly storageFolder: string;
   /** Set in a remote window, which shares secret storage with windows on other machines. */
   readonly remoteMachine?: string;
-  settings(): Settings;
-  readonly onDidChangeSettings: Event<void>;
 }

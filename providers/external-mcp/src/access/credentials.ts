@@ -1,6 +1,6 @@
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import type { HttpTarget } from '../config/entry';
-import { ServerFailure } from '../upstream/link';
+import { ServerFailure } from '../server-failure';
 import { runHeadersHelper, type HelperOptions } from './headers-helper';
 import { SignIn } from './sign-in';
 import { StoredGrant, type GrantOptions } from './stored-grant';

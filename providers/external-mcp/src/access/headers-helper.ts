@@ -8,7 +8,7 @@ import {
 } from '@vscode-mcp/kit';
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { ServerFailure } from '../upstream/link';
+import { ServerFailure } from '../server-failure';
 
 /** As in Claude Code, whose field this is. */
 const HELPER_MS = 10_000;

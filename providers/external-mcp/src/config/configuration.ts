@@ -2,9 +2,9 @@ import type { Disposable } from '@vscode-mcp/api';
 import { childEnvironment, DisposableStore, isObject, Turns } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Window } from '../window';
 import { defineServers, type Definition } from './definitions';
 import { FolderFiles } from './folder-files';
+import type { Reporter, SettingsReader } from './ports';
 
 /** Saving empties a file before it fills it, and that must not stop its servers. */
 const SETTLE_MS = 200;
@@ -27,7 +27,7 @@ export class Configuration implements Disposable {
   private settling?: NodeJS.Timeout;
 
   constructor(
-    private readonly window: Window,
+    private readonly window: Reporter & SettingsReader,
     private readonly onRead: () => void,
   ) {
     this.files = this.store.add(new FolderFiles(window, () => this.readSoon()));

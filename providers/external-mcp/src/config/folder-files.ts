@@ -2,9 +2,9 @@ import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, errorCode, messageOf } from '@vscode-mcp/kit';
 import { watch } from 'node:fs';
 import path from 'node:path';
-import type { Reporter } from '../window';
 import { readConfigFile } from './config-file';
 import type { Folder, Source } from './definitions';
+import type { Reporter } from './ports';
 
 /** The weaker first, each with the minor version from which the editor starts its servers too. */
 const FILES = { '.vscode/mcp.json': 99, '.mcp.json': 118, '.vscode-mcp/mcp.json': Infinity };

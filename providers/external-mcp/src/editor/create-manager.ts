@@ -3,8 +3,8 @@ import { unsavedFiles } from '@vscode-mcp/editor-kit';
 import { inert, realPath } from '@vscode-mcp/kit';
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
+import type { Settings } from '../config/ports';
 import { Manager } from '../manager';
-import type { Settings } from '../window';
 import { askInput, browser, showForm } from './ask';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];

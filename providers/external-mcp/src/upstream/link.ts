@@ -10,6 +10,7 @@ import {
 import { errorCode, messageOf } from '@vscode-mcp/kit';
 import type { Credentials } from '../access/credentials';
 import type { JsonObject } from '../json';
+import { ServerFailure } from '../server-failure';
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 export const TOO_LARGE = 'It sent a message over the limit of 32 MiB.';
@@ -24,27 +25,6 @@ export const ANY_RESULT: StandardSchemaV1<unknown, JsonObject> = {
     validate: (value) => ({ value: value as JsonObject }),
   },
 };
-
-/** Why a server cannot be used, in our words. */
-export class ServerFailure extends Error {
-  /** That of the server's own error. */
-  readonly code?: number;
-  /** It befalls one request, while the server may be well. */
-  readonly isLocal?: boolean;
-
-  /**
-   * @param outlook `retry` where another try may help, `skip` where nothing is wrong, and `sse`
-   *   where that transport is worth a try.
-   */
-  constructor(
-    message: string,
-    readonly outlook: 'retry' | 'final' | 'skip' | 'sign-in' | 'sse' = 'retry',
-    details: Pick<ServerFailure, 'code' | 'isLocal'> = {},
-  ) {
-    super(message);
-    Object.assign(this, details);
-  }
-}
 
 /** A transport that notices at once when its server is gone. `close` resolves when nothing is left. */
 export interface Link extends Transport {

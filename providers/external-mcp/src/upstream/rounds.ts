@@ -3,7 +3,7 @@ import { isInputRequiredResult, isSpecType } from '@modelcontextprotocol/client'
 import type { Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../json';
-import { ServerFailure } from './link';
+import { ServerFailure } from '../server-failure';
 
 const MAX_ROUNDS = 100;
 /** After a round with no question, which means "come back". */

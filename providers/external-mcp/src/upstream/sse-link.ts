@@ -1,14 +1,8 @@
 import { SSEClientTransport, SseError, type JSONRPCMessage } from '@modelcontextprotocol/client';
 import { deferred, messageOf } from '@vscode-mcp/kit';
 import type { Credentials } from '../access/credentials';
-import {
-  connectionFault,
-  failedResponse,
-  MAX_MESSAGE_BYTES,
-  ServerFailure,
-  TOO_LARGE,
-  type Link,
-} from './link';
+import { ServerFailure } from '../server-failure';
+import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, type Link } from './link';
 
 /** The transport of revision 2024-11-05. Its session is its one stream, so it ends with that. */
 export class SseLink implements Link {

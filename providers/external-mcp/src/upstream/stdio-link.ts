@@ -13,7 +13,8 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StdioTarget } from '../config/entry';
-import { MAX_MESSAGE_BYTES, ServerFailure, type Link } from './link';
+import { ServerFailure } from '../server-failure';
+import { MAX_MESSAGE_BYTES, type Link } from './link';
 import { OutputLog } from './output-log';
 import { StdoutReader } from './stdout-reader';
 

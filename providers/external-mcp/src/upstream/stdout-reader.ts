@@ -5,7 +5,8 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/client';
 import { isObject } from '@vscode-mcp/kit';
-import { failedResponse, MAX_MESSAGE_BYTES, ServerFailure, TOO_LARGE } from './link';
+import { ServerFailure } from '../server-failure';
+import { failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE } from './link';
 
 /** Splits a server's stdout into messages and, as strings, the lines that are something else. */
 export class StdoutReader {

@@ -1,11 +1,11 @@
 // What only the person can give a server: the values of its inputs, and a sign-in.
 import { messageOf } from '@vscode-mcp/kit';
-import type { Definition } from '../config/definitions';
-import type { HttpTarget } from '../config/entry';
-import type { Input } from '../config/inputs';
-import type { Window } from '../window';
-import type { SignIn } from './sign-in';
-import type { Vault } from './vault';
+import type { Definition } from './config/definitions';
+import type { HttpTarget } from './config/entry';
+import type { Input } from './config/inputs';
+import type { Window } from './window';
+import type { SignIn } from './access/sign-in';
+import type { Vault } from './access/vault';
 
 export type Need = 'input' | 'sign-in';
 
