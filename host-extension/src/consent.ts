@@ -1,7 +1,7 @@
 import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { inert, visible } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { dialogPages } from './dialog-pages';
+import { dialogPages } from './internals/dialog-pages';
 import { dialogsFitScreen, isShownOnWindows } from './internals/dialogs';
 
 interface Button extends vscode.MessageItem {

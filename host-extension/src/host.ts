@@ -14,6 +14,7 @@ import { Approvals } from './approvals/approvals';
 import { registerCommands } from './commands';
 import { offerToChat } from './connect';
 import { askConsent } from './consent';
+import { PROVIDER_ACTIVATION_MS } from './delays';
 import { watchSettings, watchWorkspace } from './editor-state';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { offerThroughRelay } from './relay';
@@ -22,7 +23,6 @@ import { StatusBar } from './status-bar';
 import { openCall, openSetting } from './view/open';
 import { SideBar } from './view/side-bar';
 
-const PROVIDER_ACTIVATION_MS = 5000;
 const MAX_LOG_LINE_BYTES = 64_000;
 
 export function startHost(context: vscode.ExtensionContext): HostExtension {

@@ -3,7 +3,7 @@ import type { Runtime, Settings, Watched } from '@vscode-mcp/core';
 import { Coalesced, counted, DisposableStore, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
-import { REDRAW_DELAY_MS } from './redraw';
+import { REDRAW_DELAY_MS } from './delays';
 
 /** Two items: what agents are doing, and how many approvals wait. */
 export class StatusBar implements Disposable {

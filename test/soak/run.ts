@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { RECONNECT_MS } from '../../providers/terminal/src/pool';
+import { RECONNECT_MS } from '../../providers/terminal/src/delays';
 import { PROVIDERS } from '../reference/product';
 import { Editor } from '../rig/editor';
 import { root, scratch, until } from '../rig/support';

@@ -1,13 +1,12 @@
 import type { ApprovalAnswer, ApprovalRequest } from '@vscode-mcp/core';
 import { deferred, Emitter, inert, messageOf, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { NOTICE_MS } from '../delays';
 import type { ReadOnlyDocuments } from '../read-only-documents';
 import type { Snapshots } from '../snapshots';
 import { ClickGuard } from './click-guard';
-import { ToastPace } from './toast-pace';
+import { ToastPace } from '../internals/toast-pace';
 import { wordApproval, type Wording } from './wording';
-
-const NOTICE_MS = 8000;
 
 export interface PendingApproval {
   readonly number: number;

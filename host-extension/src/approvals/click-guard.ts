@@ -1,5 +1,4 @@
-/** A little over the longest double click that systems take by default. */
-export const DOUBLE_CLICK_MS = 600;
+import { DOUBLE_CLICK_MS } from '../delays';
 
 /** When one request closes, the next slides under the pointer. Half a double click must not allow it. */
 export class ClickGuard {

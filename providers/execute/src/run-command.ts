@@ -9,11 +9,9 @@ import {
 } from '@vscode-mcp/kit';
 import { closeSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { PIPE_GRACE_MS } from './delays';
 import type { Invocation } from './shell';
 import { openInput, openPipe } from './stdio';
-
-/** How long after the shell's exit its pipes may stay open, held by a background child. */
-const PIPE_GRACE_MS = 100;
 
 export interface Command {
   readonly invocation: Invocation;

@@ -2,10 +2,8 @@ import type { HostExtension } from '@vscode-mcp/api';
 import { Deadline } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { offerChatTools } from './chat-tools/provider';
+import { FIRST_TOOLS_MS } from './delays';
 import type { Manager } from './manager';
-
-/** The host waits 2 s for a first answer, and would then list none of the servers that are up. */
-const FIRST_LIST_MS = 1750;
 
 /** A plain name also covers what it links to. A subfolder may one day be opened by itself. */
 const PROTECTED = [
@@ -57,7 +55,7 @@ export function activate(context: vscode.ExtensionContext): void {
       complete: async (...given) => (await load()).library.prompts.complete(...given),
     },
     async provideTools() {
-      const deadline = new Deadline(FIRST_LIST_MS);
+      const deadline = new Deadline(FIRST_TOOLS_MS);
       return (await load()).tools(deadline.left);
     },
   });

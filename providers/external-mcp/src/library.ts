@@ -10,14 +10,13 @@ import type {
 } from '@vscode-mcp/api';
 import { Emitter, isObject, RecentMap, within } from '@vscode-mcp/kit';
 import { createHash } from 'node:crypto';
+import { REFRESH_MS } from './delays';
 import type { JsonObject } from './json';
 import type { Server } from './server';
 import type { Offers } from './upstream/catalog';
 import { findOwner, publicUri, type Found, type UriOwner } from './uris';
 
 const MAX_LINKED = 2000;
-/** A server that announces no changes is asked at each listing, and waited for this long. */
-const REFRESH_MS = 500;
 
 interface Owner extends UriOwner {
   readonly server: Server;

@@ -1,5 +1,6 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
 import { Emitter, within } from '@vscode-mcp/kit';
+import { FIRST_RESOURCES_MS, TIMINGS, type Timings } from './delays';
 import type { Need } from './needs';
 import { Vault } from './access/vault';
 import { Configuration } from './config/configuration';
@@ -7,14 +8,11 @@ import type { Definition } from './config/definitions';
 import { AWAITING_CONSENT, ConsentGate } from './consent-gate';
 import { Library } from './library';
 import { Questions } from './questions';
-import { Server, TIMINGS, type Shared, type Timings } from './server';
+import { Server, type Shared } from './server';
 import { toStatusItems, type Overview } from './status';
 import { mayBeToolOf } from './tool-names';
 import { ToolSet } from './tool-set';
 import type { Window } from './window';
-
-/** The host waits 2 s for a first list, and would then show nothing of the servers that are up. */
-const FIRST_LIST_MS = 1500;
 
 /** The external servers of one window. */
 export class Manager {
@@ -26,7 +24,7 @@ export class Manager {
   private phase: 'idle' | 'active' | 'disposed' = 'idle';
   private firstStart?: Promise<unknown>;
   readonly library = new Library(
-    () => this.started(FIRST_LIST_MS),
+    () => this.started(FIRST_RESOURCES_MS),
     ({ definition }, client) => definition.isEditors && client.name === this.editorName,
   );
   private readonly toolSet = new ToolSet(this.library, () => this.editorName);

@@ -3,6 +3,7 @@ import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/k
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Timings } from './delays';
 import { Needs, type Need } from './needs';
 import type { Vault } from './access/vault';
 import type { Definition, Runnable } from './config/definitions';
@@ -14,21 +15,6 @@ import type { ServerFailure } from './server-failure';
 import type { Offers } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
 import type { Window } from './window';
-
-export const TIMINGS = {
-  startTimeoutMs: 60_000,
-  silenceTimeoutMs: 30 * 60_000,
-  /** After the last of these, a server is tried again only by a call or by the person. */
-  restartDelaysMs: [500, 1000, 2000, 4000, 8000, 16_000],
-  /** A server that has run this long, or has answered a call, starts the delays afresh. */
-  steadyMs: 60_000,
-  /** A file that has just changed may be one that somebody is saving as they type. */
-  quietMs: 1500,
-  /** For a server's question in the editor, while a call waits. */
-  questionMs: 5 * 60_000,
-};
-
-export type Timings = typeof TIMINGS;
 
 export type ServerState =
   | { readonly kind: 'starting' | 'running' }

@@ -2,9 +2,7 @@ import type { CallContext } from '@vscode-mcp/api';
 import { cellsOnDisk, counted, errorCode, messageOf, until } from '@vscode-mcp/kit';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-
-/** For the editor to notice that the file has changed. */
-const RELOAD_MS = 3000;
+import { RELOAD_MS } from './delays';
 
 export interface Opened {
   readonly notebook: vscode.NotebookDocument;

@@ -10,14 +10,12 @@ import {
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { hasEnded, type CellMarks } from './cell-marks';
+import { START_MS, WIND_DOWN_MS } from './delays';
 import { kindOf } from './describe';
 import { cellAt, pin, sourceOf, staleness, type Opened } from './open';
 import type { Page } from './outputs';
 import { bringIntoView, cancelCells, startCells } from './internals/run-cells';
 
-const START_MS = 30_000;
-/** After a failure, for the kernel to drop the cells behind it. */
-const WIND_DOWN_MS = 1000;
 /** One start at a time, since each stands in for the editor's picker. */
 const starts = new Turns();
 

@@ -2,12 +2,12 @@ import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { ALERT_POLL_MS } from './delays';
 import { InputWatch } from './input-watch';
 import type { Run } from './run';
 import { TabBadges } from './tab-badges';
 import type { Terminal } from './terminal';
 
-const LOOK_MS = 1000;
 const SHOW_COMMAND = 'vscode-mcp.showWaitingTerminal';
 
 /** Tells the person of the agents' commands that wait for input: on the tab, and in the status bar. */
@@ -40,7 +40,7 @@ export class Attention implements Disposable {
     const watch = new InputWatch(terminal);
     void run.ended.then(() => this.mark(terminal, false));
     for (;;) {
-      await Promise.race([run.ended, elapse(LOOK_MS, undefined, { ref: false })]);
+      await Promise.race([run.ended, elapse(ALERT_POLL_MS, undefined, { ref: false })]);
       const isWaiting = !run.ending && (await watch.isWaiting(true));
       if (run.ending) return;
       this.mark(terminal, isWaiting);

@@ -1,8 +1,7 @@
 import type { Tool } from '@vscode-mcp/api';
 import { deferred, defineTool, systemProgram, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { PTY_CHECK_MS } from './delays';
 import type { Pty } from './engines/load-pty';
-
-const START_LIMIT_MS = 5000;
 
 /** For `vscode-mcp doctor`. Native code loads or fails by the editor's own Node, so it runs here. */
 export function checkPtyTool(load: () => Pty): Tool {
@@ -21,7 +20,7 @@ export function checkPtyTool(load: () => Pty): Tool {
       child.onData((text) => text.includes('\x1b[c') && child.write('\x1b[?1;2c'));
       const exited = deferred<number>();
       child.onExit(({ exitCode }) => exited.resolve(exitCode));
-      const exitCode = await within(exited.promise, START_LIMIT_MS);
+      const exitCode = await within(exited.promise, PTY_CHECK_MS);
       if (exitCode === 7) return 'The pty engine loads and starts a process.';
       if (exitCode === TIMED_OUT) child.kill();
       throw new Error(`The pty engine loads, but could not run ${file}.`);

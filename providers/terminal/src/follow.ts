@@ -7,7 +7,8 @@ import {
   TIMED_OUT,
   within,
 } from '@vscode-mcp/kit';
-import { InputWatch, LOOK_MS } from './input-watch';
+import { INPUT_POLL_MS } from './delays';
+import { InputWatch } from './input-watch';
 import { lastLines } from './output/lines';
 import type { Run } from './run';
 import type { Terminal } from './terminal';
@@ -47,9 +48,9 @@ export async function follow(
   try {
     for (;;) {
       const { left } = deadline;
-      const outcome = await within(stop.promise, Math.min(left, LOOK_MS), signal);
+      const outcome = await within(stop.promise, Math.min(left, INPUT_POLL_MS), signal);
       if (outcome !== TIMED_OUT) return outcome;
-      const isLate = left <= LOOK_MS;
+      const isLate = left <= INPUT_POLL_MS;
       if (run.phase !== 'queued') await terminal.engine.catchUp?.(isLate ? 'now' : 'periodic');
       const needsInput =
         (run.phase === 'running' || terminal.isStarting) && (await watch.isWaiting(isLate));

@@ -1,9 +1,8 @@
+import { INPUT_POLL_MS } from './delays';
 import { lastLines } from './output/lines';
 import { findReader } from './process/foreground';
 import type { Terminal } from './terminal';
 
-/** How often a call that waits looks at its command. No event tells that a program wants input. */
-export const LOOK_MS = 350;
 const LOOKS_WHEN_SURE = 2;
 const LOOKS_WHEN_GUESSING = 5;
 
@@ -29,7 +28,7 @@ export class InputWatch {
   constructor(private readonly terminal: Terminal) {}
 
   /**
-   * Call it every `LOOK_MS`.
+   * Call it every `INPUT_POLL_MS`.
    * @param isLast No later look will come, so one that is sure is enough.
    */
   async isWaiting(isLast = false): Promise<boolean> {

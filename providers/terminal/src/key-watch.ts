@@ -1,8 +1,6 @@
+import { WORD_MS } from './delays';
 import type { Engine } from './engines/engine';
 import { readCount } from './process/foreground';
-
-/** Nobody types a word in less. */
-const WORD_MS = 100;
 
 /**
  * Whether the person has pressed keys for the shell. A pty of ours hears each key. The editor tells

@@ -1,11 +1,13 @@
 import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { EDITOR_LAG_MS, INPUT_POLL_MS } from './delays';
 import type { Engine, EngineListener, Launch } from './engines/engine';
 import { IntegrationEngine } from './engines/integration-engine';
-import { loadPty, ptyFolders, type Pty } from './engines/load-pty';
+import { loadPty, type Pty } from './engines/load-pty';
 import { PtyEngine } from './engines/pty-engine';
 import { openPtyView } from './engines/pty-view';
-import { InputWatch, LOOK_MS } from './input-watch';
+import { InputWatch } from './input-watch';
+import { ptyFolders } from './internals/pty-folders';
 import { commandLines } from './process/foreground';
 import type { Settings } from './settings';
 import { defaultShell, findShell, lookUp, type Profiles, type Shell } from './shells/find-shell';
@@ -37,7 +39,6 @@ interface Plan {
 /** No other engine is tried: the person has just said that they do not want the tab. */
 class ClosedByPerson extends Error {}
 
-const EDITOR_LAG_MS = 2000;
 const PLATFORM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
 
 /** Opens terminals, on the editor's shell integration where that works and on a pty otherwise. */
@@ -201,7 +202,8 @@ async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Pro
   const outcome = Promise.race([goal, terminal.closed]);
   const watch = new InputWatch(terminal);
   for (let left = ms; left > 0; left = deadline.left) {
-    if ((await within(outcome, Math.min(left, LOOK_MS))) !== TIMED_OUT) return !terminal.isClosed;
+    if ((await within(outcome, Math.min(left, INPUT_POLL_MS))) !== TIMED_OUT)
+      return !terminal.isClosed;
     if (!(await watch.isWaiting())) continue;
     // The shell may be waiting for a busy editor, and not for an answer to a question.
     const graceMs = terminal.engine.integrated ? Math.min(left, EDITOR_LAG_MS) : 0;

@@ -1,16 +1,14 @@
 import type { Client, Disposable } from '@vscode-mcp/api';
 import { Emitter } from '@vscode-mcp/kit';
+import { RECONNECT_MS, SWEEP_MS } from './delays';
 import type { Terminal } from './terminal';
 
 export const MAX_TERMINALS = 32;
 export const MAX_UNNAMED_PER_AGENT = 8;
 /** Closed terminals whose last output can still be read. */
 export const MAX_CLOSED = 8;
-/** A client that has lost its connection has this long to come back. */
-export const RECONNECT_MS = 30_000;
 /** A named terminal outlasts its client, since each call of a script is a new client. */
 export const NAMED_IDLE_MS = 30 * 60_000;
-const SWEEP_MS = 10_000;
 const MAX_NAME_CHARS = 40;
 
 export type Opener = (name: string) => Promise<Terminal>;

@@ -8,6 +8,7 @@ import {
   type Deferred,
 } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
+import { ECHO_MS, HELD_PROMPT_MS, RECENT_INPUT_MS } from './delays';
 import type { Engine, EngineListener } from './engines/engine';
 import { KeyWatch } from './key-watch';
 import { asPaste } from './keys';
@@ -20,12 +21,6 @@ import { MarkerScanner, OWN, type Marker } from './shells/markers';
 import type { Scripts } from './shells/scripts';
 import { Transcript } from './transcript';
 
-/** For how long after a key a command may be about to end because of it. */
-const RECENT_INPUT_MS = 1000;
-/** A shell on a pty has echoed a key by then. */
-const ECHO_MS = 50;
-/** The editor passes a prompt on after 50 ms of silence, which a job's output may never leave. */
-const HELD_PROMPT_MS = 250;
 const REPLACES_HOOKS = /PS1|PROMPT_COMMAND|precmd|\bexec\b|(\.|source) .*(rc|profile)\b/;
 
 /**

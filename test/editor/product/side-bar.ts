@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { REDRAW_DELAY_MS } from '../../../host-extension/src/redraw';
+import { REDRAW_DELAY_MS } from '../../../host-extension/src/delays';
 import { until } from '../../rig/support';
 
 /** The editor holds a tree's changes back for 200 ms more, and then draws them part by part. */

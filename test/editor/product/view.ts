@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
+import { DOUBLE_CLICK_MS } from '../../../host-extension/src/delays';
 import { prerequisite, until } from '../../rig/support';
 import { sideBarOf } from './side-bar';
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SETTLE_MS } from '../../../providers/selection-diff/src/diff/answer-guard';
+import { ANSWER_GUARD_MS } from '../../../providers/selection-diff/src/delays';
 import { Doors } from '../../rig/doors';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
@@ -128,7 +128,7 @@ export class Desk {
   /** Gives a proposal that has taken another's place the time after which it can be answered. */
   async read(title) {
     await this.page.locator('.tab.active', { hasText: title }).waitFor();
-    await sleep(2 * SETTLE_MS);
+    await sleep(2 * ANSWER_GUARD_MS);
   }
 
   tab(text) {

@@ -1,6 +1,6 @@
 import { Emitter } from '@vscode-mcp/kit';
+import { TIMINGS } from '../../../providers/external-mcp/src/delays';
 import { Manager } from '../../../providers/external-mcp/src/manager';
-import { TIMINGS } from '../../../providers/external-mcp/src/server';
 import { connect } from '../../../providers/external-mcp/src/upstream/connect';
 import { scratch, until } from '../../rig/support';
 

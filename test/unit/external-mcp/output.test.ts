@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { DIALOG_COLUMNS, DIALOG_ROWS, dialogPages } from '../../../host-extension/src/dialog-pages';
+import {
+  DIALOG_COLUMNS,
+  DIALOG_ROWS,
+  dialogPages,
+} from '../../../host-extension/src/internals/dialog-pages';
 import {
   LOG_PERIOD_MS,
   MAX_LOGGED_LINE_LENGTH,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ToastPace } from '../../../host-extension/src/approvals/toast-pace';
+import { ToastPace } from '../../../host-extension/src/internals/toast-pace';
 
 describe('the pace of notifications', () => {
   it('lets three through at once, and holds a fourth only within the second', () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { ClickGuard, DOUBLE_CLICK_MS } from '../../../host-extension/src/approvals/click-guard';
+import { ClickGuard } from '../../../host-extension/src/approvals/click-guard';
 import { wordApproval } from '../../../host-extension/src/approvals/wording';
+import { DOUBLE_CLICK_MS } from '../../../host-extension/src/delays';
 
 describe('the words of an approval', () => {
   const word = (summary, more = {}) =>

@@ -1,6 +1,7 @@
 import { deferred } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
-import { AnswerGuard, SETTLE_MS } from '../../../providers/selection-diff/src/diff/answer-guard';
+import { ANSWER_GUARD_MS } from '../../../providers/selection-diff/src/delays';
+import { AnswerGuard } from '../../../providers/selection-diff/src/diff/answer-guard';
 
 describe('the guard against a second click', () => {
   let now, guard, change;
@@ -13,10 +14,10 @@ describe('the guard against a second click', () => {
   const endChange = () => (change.resolve(), change.promise);
 
   it('refuses the same verdict however long the screen takes, and not the other', async () => {
-    now = 10 * SETTLE_MS;
+    now = 10 * ANSWER_GUARD_MS;
     assert.deepEqual([guard.refuses('accepted'), guard.refuses('rejected')], [true, false]);
     await endChange();
-    now += SETTLE_MS;
+    now += ANSWER_GUARD_MS;
     assert.equal(guard.refuses('accepted'), false);
   });
 
@@ -29,7 +30,8 @@ describe('the guard against a second click', () => {
 
   it('refuses a key for as long as it repeats', async () => {
     await endChange();
-    for (; now < 5 * SETTLE_MS; now += SETTLE_MS - 1) assert.ok(guard.refuses('accepted'));
+    for (; now < 5 * ANSWER_GUARD_MS; now += ANSWER_GUARD_MS - 1)
+      assert.ok(guard.refuses('accepted'));
     now += 1;
     assert.equal(guard.refuses('accepted'), false);
   });

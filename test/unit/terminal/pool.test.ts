@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
+import { RECONNECT_MS } from '../../../providers/terminal/src/delays';
 import {
   MAX_CLOSED,
   MAX_TERMINALS,
   MAX_UNNAMED_PER_AGENT,
   NAMED_IDLE_MS,
-  RECONNECT_MS,
   Pool,
 } from '../../../providers/terminal/src/pool';
 import { readSettings } from '../../../providers/terminal/src/settings';

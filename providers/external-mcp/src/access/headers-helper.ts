@@ -8,10 +8,9 @@ import {
 } from '@vscode-mcp/kit';
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
+import { HEADERS_HELPER_MS } from '../delays';
 import { ServerFailure } from '../server-failure';
 
-/** As in Claude Code, whose field this is. */
-const HELPER_MS = 10_000;
 const MAX_OUTPUT = 64 * 1024;
 
 export interface HelperOptions {
@@ -53,12 +52,12 @@ export async function runHeadersHelper(
   child.stdout?.setEncoding('utf8').on('data', (text: string) => {
     if (output.length < MAX_OUTPUT) output += text;
   });
-  const end = await within(once(child, 'close'), HELPER_MS).catch((error: unknown) => {
+  const end = await within(once(child, 'close'), HEADERS_HELPER_MS).catch((error: unknown) => {
     throw failure(`could not be started: ${messageOf(error)}`);
   });
   if (end === TIMED_OUT) {
     await tree.kill();
-    throw failure(`did not end within ${HELPER_MS / 1000} s`);
+    throw failure(`did not end within ${HEADERS_HELPER_MS / 1000} s`);
   }
   if (end[0] !== 0) throw failure(`ended with ${end[0] === null ? end[1] : `code ${end[0]}`}`);
   try {

@@ -3,10 +3,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-
-/** A process id can be given out again, so an older claim counts for nothing. Work must be shorter. */
-const LEASE_MS = 60_000;
-const LONGEST_PAUSE_MS = 100;
+import { LOCK_LEASE_MS, LOCK_RETRY_MS } from '../delays';
 
 /**
  * Runs `work` while no other process does for this file. Each lays its claim and then looks for
@@ -23,7 +20,7 @@ export async function withLock<T>(file: string, work: () => Promise<T>): Promise
       await whenReleased(() => fs.rm(claim, { force: true }));
     }
     // At random, so that two that have met do not meet again.
-    await sleep(Math.random() * LONGEST_PAUSE_MS);
+    await sleep(Math.random() * LOCK_RETRY_MS);
   }
 }
 
@@ -34,7 +31,7 @@ async function hasRival(file: string, ownClaim: string): Promise<boolean> {
     if (claim === ownClaim || !claim.startsWith(`${file}.`) || !claim.endsWith('.lock')) continue;
     const laidAt = (await fs.stat(claim).catch(() => undefined))?.mtimeMs ?? 0;
     const pid = Number(name.split('.').at(-3));
-    if (Math.abs(Date.now() - laidAt) < LEASE_MS && !processHasEnded(pid)) return true;
+    if (Math.abs(Date.now() - laidAt) < LOCK_LEASE_MS && !processHasEnded(pid)) return true;
     await fs.rm(claim, { force: true }).catch(() => undefined);
   }
   return false;

@@ -9,12 +9,9 @@ import {
 import { within, TIMED_OUT } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import type { HttpTarget } from '../config/entry';
+import { BROWSER_MS, SIGN_IN_STEP_MS } from '../delays';
 import { listenForRedirect } from './redirect';
 import type { Grant, StoredGrant } from './stored-grant';
-
-/** For all the requests of one step. Other windows wait for a renewal, so it is within the lock's lease. */
-const STEP_MS = 30_000;
-const BROWSER_MS = 10 * 60_000;
 
 export interface Browser {
   /** The address under which the person's browser reaches this one, which is on our loopback. */
@@ -124,7 +121,7 @@ export class SignIn {
   }
 
   private authorize(provider: OAuthClientProvider, more: object): Promise<string> {
-    const signal = AbortSignal.timeout(STEP_MS);
+    const signal = AbortSignal.timeout(SIGN_IN_STEP_MS);
     return auth(provider, {
       serverUrl: this.target.url,
       resourceMetadataUrl: this.challenge.resourceMetadataUrl,

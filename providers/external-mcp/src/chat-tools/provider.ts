@@ -2,6 +2,7 @@
 import type { API, Call, Disposable, Registration, Tool, ToolResult } from '@vscode-mcp/api';
 import { TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { CHAT_TOOL_MINUTES } from '../delays';
 import { contentOf } from './content';
 
 interface Contribution {
@@ -13,8 +14,6 @@ interface Contribution {
 interface Manifest {
   readonly contributes?: { readonly languageModelTools?: readonly Contribution[] };
 }
-
-const TIMEOUT_MINUTES = 10;
 
 /** The provider appears once an extension has such a tool. */
 export function offerChatTools(api: API, extension: vscode.Extension<unknown>): Disposable {
@@ -66,10 +65,10 @@ async function invoke(name: string, input: object, { signal }: Call): Promise<To
       { input, toolInvocationToken: undefined },
       source.token,
     );
-    const result = await within(running, TIMEOUT_MINUTES * 60_000, signal);
+    const result = await within(running, CHAT_TOOL_MINUTES * 60_000, signal);
     if (result !== TIMED_OUT) return { content: result.content.map(contentOf) };
     throw new Error(
-      `${name} gave no answer in ${TIMEOUT_MINUTES} minutes. It may be waiting for the person.`,
+      `${name} gave no answer in ${CHAT_TOOL_MINUTES} minutes. It may be waiting for the person.`,
     );
   } finally {
     source.cancel();

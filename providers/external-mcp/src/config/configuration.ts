@@ -2,12 +2,11 @@ import type { Disposable } from '@vscode-mcp/api';
 import { childEnvironment, DisposableStore, isObject, Turns } from '@vscode-mcp/kit';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { SAVE_SETTLE_MS } from '../delays';
 import { defineServers, type Definition } from './definitions';
 import { FolderFiles } from './folder-files';
 import type { Reporter, SettingsReader } from './ports';
 
-/** Saving empties a file before it fills it, and that must not stop its servers. */
-const SETTLE_MS = 200;
 const SETTING = 'vscode-mcp.mcpServers';
 
 export interface ConfigProblem {
@@ -47,7 +46,7 @@ export class Configuration implements Disposable {
 
   private readSoon(): void {
     clearTimeout(this.settling);
-    this.settling = setTimeout(() => void this.read(), SETTLE_MS);
+    this.settling = setTimeout(() => void this.read(), SAVE_SETTLE_MS);
   }
 
   private async readNow(): Promise<void> {

@@ -4,8 +4,9 @@ import { inert, realPath } from '@vscode-mcp/kit';
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
 import type { Settings } from '../config/ports';
+import { browser } from '../internals/browser';
 import { Manager } from '../manager';
-import { askInput, browser, showForm } from './ask';
+import { askInput, showForm } from './ask';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];
 const ALERT_ACTIONS = {

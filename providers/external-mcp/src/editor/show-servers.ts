@@ -1,6 +1,7 @@
 import type { StatusItem } from '@vscode-mcp/api';
 import { inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { revealSetting } from '../internals/reveal-setting';
 import type { Manager } from '../manager';
 import { problemItem, questionItem, serverItem, type ServerOverview } from '../status';
 
@@ -94,9 +95,6 @@ function separator(label: string): Choice {
 }
 
 function openSource(file: string | undefined): Thenable<unknown> {
-  if (file !== undefined) return executeCommand('vscode.open', vscode.Uri.file(file));
-  // In a remote window, the user's settings leave out those of machine scope.
-  const command = vscode.env.remoteName ? 'openRemoteSettingsFile' : 'openSettingsJson';
-  const revealSetting = { key: 'vscode-mcp.mcpServers', edit: true };
-  return executeCommand(`workbench.action.${command}`, { revealSetting });
+  if (file === undefined) return revealSetting('vscode-mcp.mcpServers');
+  return executeCommand('vscode.open', vscode.Uri.file(file));
 }

@@ -1,6 +1,7 @@
 import type { Client } from '@modelcontextprotocol/client';
 import type { LogLevel, Prompt, Resource, ResourceTemplate } from '@vscode-mcp/api';
 import { within } from '@vscode-mcp/kit';
+import { OTHER_LISTS_MS } from '../delays';
 import type { JsonObject } from '../json';
 import { FollowedList } from './followed-list';
 import { ANY_RESULT, toFailure } from './link';
@@ -8,8 +9,6 @@ import { checkTools, named, readPages, type UpstreamTool } from './lists';
 import { takeParamHeaders, type ParamHeader } from './param-headers';
 
 const MAX_WARNINGS = 20;
-/** Slow resources or prompts must not hold up the tools. */
-const OTHER_LISTS_MS = 1000;
 
 export const LIST_NAMES = ['tools', 'resources', 'prompts'] as const;
 export type ListName = (typeof LIST_NAMES)[number];

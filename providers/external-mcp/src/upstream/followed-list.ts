@@ -1,8 +1,6 @@
 import { BackOff } from '@vscode-mcp/kit';
 import { setTimeout as sleep } from 'node:timers/promises';
-
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 60_000;
+import { FIRST_RETRY_MS, LONGEST_RETRY_MS } from '../delays';
 
 /**
  * Reads a list again when its server says that it has changed. The gap between readings doubles for

@@ -7,11 +7,11 @@ import {
 import { messageOf, within } from '@vscode-mcp/kit';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Credentials } from '../access/credentials';
+import { GOODBYE_MS } from '../delays';
 import { ServerFailure } from '../server-failure';
 import { LIST_NAMES } from './catalog';
 import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, type Link } from './link';
 
-const GOODBYE_MS = 1000;
 /** These befall one request, while the server may be well. */
 const PASSING_FAULTS = ['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_SOCKET', 'ECONNRESET'];
 

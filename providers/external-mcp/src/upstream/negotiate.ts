@@ -5,10 +5,8 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import manifest from '../../package.json';
+import { DISCOVER_MS } from '../delays';
 import { NO_TIMEOUT, type Link } from './link';
-
-/** Some servers with a handshake leave a request that they do not know unanswered. */
-const DISCOVER_MS = 15_000;
 
 const REVISIONS = {
   handshake: { mode: 'legacy' },

@@ -2,12 +2,11 @@
 import { isInputRequiredResult, isSpecType } from '@modelcontextprotocol/client';
 import type { Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { EMPTY_ROUND_MS } from '../delays';
 import type { JsonObject } from '../json';
 import { ServerFailure } from '../server-failure';
 
 const MAX_ROUNDS = 100;
-/** After a round with no question, which means "come back". */
-const PAUSE_MS = 250;
 
 export interface Answerer {
   readonly signal: AbortSignal;
@@ -35,7 +34,7 @@ export async function untilComplete(
         `It needs an answer to a ${method} request that cannot be passed on.`,
       );
     }
-    if (requests.length === 0) await sleep(PAUSE_MS, 0, { signal: answerer.signal });
+    if (requests.length === 0) await sleep(EMPTY_ROUND_MS, 0, { signal: answerer.signal });
     const answers = requests.map(async ([key, { method, params }]) => [
       key,
       method === 'roots/list'

@@ -13,15 +13,11 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StdioTarget } from '../config/entry';
+import { DRAIN_MS, EXIT_MS } from '../delays';
 import { ServerFailure } from '../server-failure';
 import { MAX_MESSAGE_BYTES, type Link } from './link';
 import { OutputLog } from './output-log';
 import { StdoutReader } from './stdout-reader';
-
-/** A child of the server may hold its pipes open after it has exited. */
-const DRAIN_MS = 250;
-/** How long a server gets to save its work and exit, once its input has closed. */
-const EXIT_MS = 2000;
 
 /** The SDK's stdio transport would end only a wrapper such as npx, and leave the server. */
 export class StdioLink implements Link {

@@ -1,13 +1,9 @@
 import type { Client, SubscriptionFilter } from '@modelcontextprotocol/client';
 import { BackOff, deferred, within } from '@vscode-mcp/kit';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ACKNOWLEDGE_MS, FIRST_RETRY_MS, LONGEST_RETRY_MS } from '../delays';
 import { LIST_NAMES } from './catalog';
 import { ANY_RESULT } from './link';
-
-/** A request waits this long for the subscriptions before it, so that no update is missed. */
-const ACKNOWLEDGE_MS = 2000;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 60_000;
 
 /** Asks a server for its change notices, in the way of its revision. */
 export class Subscriptions {

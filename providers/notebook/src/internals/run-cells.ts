@@ -1,11 +1,10 @@
 // No API runs a cell in another extension's kernel. All that leans on the editor's commands is here.
 import { TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { KERNEL_LOOKUP_MS, SHOW_MS } from '../delays';
 
 /** What the editor calls, with no arguments, when a cell is run and no kernel is chosen. */
 const PICK_KERNEL = '_notebook.selectKernel';
-const KERNEL_LOOKUP_MS = 3000;
-const SHOW_MS = 45_000;
 const NOT_SHOWN = 'Nothing was run: the editor has not shown the notebook yet. Try again.';
 
 /** The commands act on the active notebook unless the one that they are given is in view. */

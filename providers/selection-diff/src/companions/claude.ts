@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { CLAUDE_REPEATS_MS } from '../delays';
 import { publishContext } from '../selection/publish';
 import { claudeSelection } from './claude-selection';
 import { createClaudeTools } from './claude-tools';
@@ -8,8 +9,6 @@ import type { CompanionContext } from './companion';
 import { DiscoveryFile } from './discovery-file';
 
 const SELECTION = 'selection_changed';
-/** The client listens only some time after it has connected, and does not say when. */
-const REPEAT_AFTER_MS = [500, 1500, 4000];
 
 /** How Claude Code finds an editor. The token is only in the lock file, never in a variable. */
 export async function start(context: CompanionContext): Promise<void> {
@@ -25,7 +24,7 @@ export async function start(context: CompanionContext): Promise<void> {
   store.add(
     endpoint.onDidConnectClient(({ id }) => {
       const repeat = (): void => endpoint.notify(id, SELECTION, read());
-      for (const ms of REPEAT_AFTER_MS) setTimeout(repeat, ms).unref();
+      for (const ms of CLAUDE_REPEATS_MS) setTimeout(repeat, ms).unref();
     }),
   );
   context.setVariable('CLAUDE_CODE_SSE_PORT', String(port));

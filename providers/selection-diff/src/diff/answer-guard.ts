@@ -1,7 +1,6 @@
-export type Verdict = 'accepted' | 'rejected';
+import { ANSWER_GUARD_MS } from '../delays';
 
-/** The longest gap in a double click, and about what it takes to notice a change and hold back. */
-export const SETTLE_MS = 500;
+export type Verdict = 'accepted' | 'rejected';
 
 /** When one proposal takes another's place, a click or a key meant for the old must not answer the new. */
 export class AnswerGuard {
@@ -14,7 +13,7 @@ export class AnswerGuard {
     const hold = { verdict, until: Infinity };
     for (const each of this.holds) if (each.until <= this.now()) this.holds.delete(each);
     this.holds.add(hold);
-    const release = (): unknown => (hold.until = this.now() + SETTLE_MS);
+    const release = (): unknown => (hold.until = this.now() + ANSWER_GUARD_MS);
     change.then(release, release);
   }
 
@@ -27,7 +26,7 @@ export class AnswerGuard {
   refuses(verdict: Verdict): boolean {
     const now = this.now();
     const hold = [...this.holds].find((each) => each.verdict === verdict && each.until > now);
-    if (hold) hold.until = Math.max(hold.until, now + SETTLE_MS);
+    if (hold) hold.until = Math.max(hold.until, now + ANSWER_GUARD_MS);
     return hold !== undefined;
   }
 }

@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
-
-const PS_TIMEOUT_MS = 1000;
+import { PS_TIMEOUT_MS } from '../delays';
 
 /**
  * When a key was last read from the terminal of this process, as `w` tells it. Linux notes the

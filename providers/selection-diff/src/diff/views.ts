@@ -3,6 +3,7 @@ import { DisposableStore, inert, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { MAX_CLOSE_WAIT_MS, MAX_PAUSE_WAIT_MS, SAVE_MS } from '../delays';
 import { openDiffTab } from '../internals/open-diff-tab';
 import { takesFocus } from '../settings';
 import { allTabs, onDidChangeLayout } from '../tabs';
@@ -24,12 +25,6 @@ import {
   StepQueue,
 } from './workbench';
 
-/** The agent is not kept waiting for that pause. */
-const MAX_PAUSE_WAIT_MS = 3000;
-/** Nor for an editor that is stuck, as behind a dialog. */
-const MAX_CLOSE_WAIT_MS = 15_000;
-/** Sooner than auto-save, which would run the person's save actions on the proposal. */
-const SAVE_MS = 300;
 const FATES: Record<Ending, string> = {
   accepted: 'was accepted before your last keys',
   rejected: 'was rejected',

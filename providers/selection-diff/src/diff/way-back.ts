@@ -2,11 +2,9 @@ import { isAgentsTerminal, onDidClick, onDidPressKey } from '@vscode-mcp/editor-
 import { DisposableStore } from '@vscode-mcp/kit';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { RECENT_USE_MS } from '../delays';
 import { lastKeyAt } from './last-key';
 import { activeTab, diffIdOf, diffIdOfTab, focusGroup } from './workbench';
-
-/** Where a terminal's keys leave no sign, an editor counts if it was used this soon before a proposal. */
-const RECENT_MS = 30_000;
 
 /**
  * Gives the keyboard back to where the person was before they went into a proposal. No API tells
@@ -52,7 +50,7 @@ export class WayBack implements vscode.Disposable {
     if (terminal) {
       // The id of a terminal that has no process never comes.
       const pid = await Promise.race([terminal.processId, setImmediate(undefined)]);
-      const keyAt = (await lastKeyAt(pid)) ?? proposedAt - RECENT_MS;
+      const keyAt = (await lastKeyAt(pid)) ?? proposedAt - RECENT_USE_MS;
       if (Math.max(inTerminalAt, keyAt) >= inEditorAt) return async () => terminal.show();
     }
     // When a group closes, the editor makes the one that was used before it active.

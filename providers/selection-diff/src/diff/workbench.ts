@@ -2,10 +2,10 @@
 import { roundTrip, unsavedDocuments } from '@vscode-mcp/editor-kit';
 import { TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { STEP_TIMEOUT_MS } from '../delays';
 import { allTabs, urisOf } from '../tabs';
 import { DIFF_SCHEME } from './memory-files';
 
-const STEP_TIMEOUT_MS = 30_000;
 const ORDINALS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
 
 /** Runs steps one at a time, since each decides from the layout that the last one left. */

@@ -1,18 +1,20 @@
 import { Coalesced, DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { SELECTION_BURST_MS } from '../delays';
 import { DIFF_SCHEME } from '../diff/memory-files';
 import type { DiffViews } from '../diff/views';
 import { hasTab, onDidChangeLayout } from '../tabs';
 import { describeSelection, type Selection, type Source, type Span } from './describe';
 
-const COALESCE_MS = 50;
 const NOTEBOOK_CELL = 'vscode-notebook-cell';
 
 /** Follows the text editor that the person used last, wherever the keyboard has gone since. */
 export class SelectionTracker implements vscode.Disposable {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();
-  private readonly announce = this.store.add(new Coalesced(COALESCE_MS, () => this.changed.fire()));
+  private readonly announce = this.store.add(
+    new Coalesced(SELECTION_BURST_MS, () => this.changed.fire()),
+  );
   private last: vscode.TextEditor | undefined;
   /** A side of an agent's diff, if the person has been in one since. */
   private lastInDiff: vscode.TextEditor | undefined;

@@ -10,6 +10,7 @@ import {
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { PRINT_MS } from '../delays';
 import { OWN_SUFFIX, REOPEN, waitingSign } from '../internals/editor-sequences';
 import { LAUNCH_MS } from '../internals/launch-time';
 import { bytesWritten } from '../process/foreground';
@@ -21,7 +22,6 @@ const SLICE_CHARS = 32_768;
 const MAX_EXECUTION_CHARS = 2_000_000;
 /** Less than this, written with none of it arriving, is no reason to disturb the stream. */
 const BACKLOG_BYTES = 256;
-const PRINT_MS = 5000;
 const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
 [ -e "$tty" ] || tty=/dev/$(ps -o tty= -p "$1" | tr -d ' ')
 [ -c "$tty" ] && printf %s "$2" >"$tty"`;

@@ -5,12 +5,6 @@ import path from 'node:path';
 
 export type Pty = Pick<typeof NodePty, 'spawn'>;
 
-/** Where node-pty may be: our copy, then the editor's, which suits systems that ours does not. */
-export function ptyFolders(extensionPath: string, appRoot: string): string[] {
-  const editors = ['node_modules', 'node_modules.asar'].map((name) => path.join(appRoot, name));
-  return [extensionPath, ...editors].map((folder) => path.join(folder, 'node-pty'));
-}
-
 /** @throws If no copy loads, with each one's reason. */
 export function loadPty(folders: readonly string[], load: (folder: string) => Pty): Pty {
   const reasons: string[] = [];

@@ -3,13 +3,12 @@ import { roundTrip } from '@vscode-mcp/editor-kit';
 import { defineTool, Describe, inert, marker, until } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
+import { SHARING_ANSWER_MS } from '../delays';
 import { isAgentsTab } from '../engines/tab';
 import { plainText } from './plain-text';
 import { MAX_KEPT_BYTES, type Command } from './recorder';
 import type { Sharing } from './sharing';
 
-/** Under the minute after which some clients end a call. */
-const ANSWER_MS = 45_000;
 const MIN_OUTPUT_BYTES = 500;
 const NOTHING =
   'No command has been recorded. Only those that start while the terminals are shared are: ask the person to run it again.';
@@ -70,7 +69,12 @@ export function historyTool(sharing: Sharing): Tool {
 async function ask(sharing: Sharing, { client, signal, progress }: Call): Promise<void> {
   sharing.ask(client);
   progress({ message: 'Waiting for the person to agree to share their terminals' });
-  await until(sharing.onDidChange, () => sharing.recorder ?? sharing.refusal, ANSWER_MS, signal);
+  await until(
+    sharing.onDidChange,
+    () => sharing.recorder ?? sharing.refusal,
+    SHARING_ANSWER_MS,
+    signal,
+  );
 }
 
 /** @throws If no terminal of the person's has that name. */
