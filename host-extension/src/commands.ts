@@ -5,21 +5,26 @@ import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
 import { ClickGuard } from './approvals/click-guard';
 import { connectAgent } from './connect';
-import type { Subject } from './view/row';
+import type { RowTarget } from './view/row';
 import type { Node } from './view/row-tree';
 
-interface Parts {
+interface CommandContext {
   readonly runtime: Runtime;
   readonly approvals: Approvals;
   readonly channel: vscode.OutputChannel;
   readonly state: StateFolder;
 }
 
-export function registerCommands({ runtime, approvals, channel, state }: Parts): Disposable {
+export function registerCommands({
+  runtime,
+  approvals,
+  channel,
+  state,
+}: CommandContext): Disposable {
   const { pause, policy } = runtime;
   const removals = new ClickGuard();
   /** Each gets the subject of the row whose button was clicked, if one was. */
-  const commands: Record<string, (on?: Subject) => unknown> = {
+  const commands: Record<string, (on?: RowTarget) => unknown> = {
     connectAgent: () => connectAgent(state),
     showLogs: () => channel.show(true),
     showApprovals: () => {

@@ -9,7 +9,7 @@ interface Button extends vscode.MessageItem {
 }
 
 /** One dialog. Its buttons come besides the two that refuse. */
-interface Step {
+interface ConsentDialog {
   readonly detail: string;
   readonly buttons: readonly Button[];
 }
@@ -31,7 +31,7 @@ export async function askConsent(request: ConsentRequest): Promise<ConsentAnswer
   return 'later';
 }
 
-function stepsOf(request: ConsentRequest): Step[] {
+function stepsOf(request: ConsentRequest): ConsentDialog[] {
   const detail = visible(request.detail);
   const grant: Button = { title: request.action, answer: 'granted' };
   const pages = dialogPages(detail);

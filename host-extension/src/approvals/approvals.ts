@@ -6,12 +6,12 @@ import type { ReadOnlyDocuments } from '../read-only-documents';
 import type { Snapshots } from '../snapshots';
 import { ClickGuard } from './click-guard';
 import { ToastPace } from '../internals/toast-pace';
-import { wordApproval, type Wording } from './wording';
+import { wordApproval, type ApprovalWording } from './wording';
 
 export interface PendingApproval {
   readonly number: number;
   readonly request: ApprovalRequest;
-  readonly wording: Wording;
+  readonly wording: ApprovalWording;
   /** Brings its notification back. */
   notify(): void;
   showText(): Promise<void>;

@@ -7,7 +7,7 @@ const PREVIEW = 60;
 const MAX_BUTTON = 40;
 const SEPARATOR = ' · ';
 
-export interface Wording {
+export interface ApprovalWording {
   readonly message: string;
   /** The whole request, with invisible characters spelt out. */
   readonly document: string;
@@ -17,7 +17,7 @@ export interface Wording {
   readonly buttons: readonly { readonly title: string; readonly answer: ApprovalAnswer }[];
 }
 
-export function wordApproval(request: ApprovalRequest, number: number): Wording {
+export function wordApproval(request: ApprovalRequest, number: number): ApprovalWording {
   const { clientName, toolName, summary, reason, always, choices } = request;
   // The editor merges notifications with the same text, and one answer must not serve two calls.
   const heading = `"${inert(clientName, 60)}" wants to use ${toolName} (request ${number})`;

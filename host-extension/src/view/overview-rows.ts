@@ -20,7 +20,7 @@ const VERDICT_ICONS = {
   deny: ['circle-slash', COLORS.bad],
 } as const;
 
-export interface Sources {
+export interface RowSources {
   readonly runtime: Runtime;
   readonly approvals: Approvals;
   readonly settings: { readonly value: Settings };
@@ -29,7 +29,7 @@ export interface Sources {
 }
 
 /** None while there is nothing to say, so that the view tells how to connect an agent. */
-export function overviewRows(sources: Sources): Row[] {
+export function overviewRows(sources: RowSources): Row[] {
   if ([needsRows, agentRows, allowedRows].every((rowsOf) => rowsOf(sources).length === 0))
     return [];
   const section = (label: string, children: () => Row[], whenEmpty: Row): Row => ({
@@ -54,7 +54,7 @@ export function overviewRows(sources: Sources): Row[] {
   ];
 }
 
-function needsRows({ runtime, approvals, openSetting }: Sources): Row[] {
+function needsRows({ runtime, approvals, openSetting }: RowSources): Row[] {
   const unusable = new Set(runtime.policy.rules.flatMap((rule) => rule.unusable ?? []));
   const paused: Row = {
     label: 'Agents are paused',
@@ -111,7 +111,7 @@ function requestRow(approval: PendingApproval): Row {
   };
 }
 
-function agentRows(sources: Sources): Row[] {
+function agentRows(sources: RowSources): Row[] {
   const { activity, clients } = sources.runtime;
   const entries = activity.list();
   const connected = new Set(clients.connected.map(({ name }) => name));
@@ -139,7 +139,7 @@ function agentRows(sources: Sources): Row[] {
   });
 }
 
-function callRow(entry: RecordEntry, { runtime, openCall }: Sources): Row {
+function callRow(entry: RecordEntry, { runtime, openCall }: RowSources): Row {
   const { undos } = runtime.activity;
   return {
     ...callLook(entry, undos.isUndone(entry.id)),
@@ -148,7 +148,7 @@ function callRow(entry: RecordEntry, { runtime, openCall }: Sources): Row {
   };
 }
 
-function modeRows({ settings, openSetting }: Sources): Row[] {
+function modeRows({ settings, openSetting }: RowSources): Row[] {
   const onClick = (): unknown => openSetting('approvalMode');
   const rows: Record<Settings['approvalMode'], Row[]> = {
     ask: [],
@@ -162,7 +162,7 @@ function modeRows({ settings, openSetting }: Sources): Row[] {
   return rows[settings.value.approvalMode];
 }
 
-function allowedRows({ runtime: { policy }, openSetting }: Sources): Row[] {
+function allowedRows({ runtime: { policy }, openSetting }: RowSources): Row[] {
   const usable = policy.rules.filter(({ unusable }) => unusable === undefined);
   const rules: Row = {
     key: 'rules',

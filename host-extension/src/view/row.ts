@@ -17,10 +17,10 @@ export interface Row {
   /** Gives it a check box that switches these tools on and off. */
   readonly toggle?: { readonly isOn: boolean; toolNames(): Promise<string[]> };
   /** What its buttons act on. The manifest picks them by `kind`. */
-  readonly subject?: Subject;
+  readonly subject?: RowTarget;
 }
 
-export type Subject =
+export type RowTarget =
   | { readonly kind: 'request'; readonly approval: PendingApproval }
   | { readonly kind: 'call' | 'undoable'; readonly id: string }
   | { readonly kind: 'trust'; readonly clientName: string }

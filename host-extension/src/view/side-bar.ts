@@ -3,7 +3,7 @@ import { watchWindows, type Settings, type StateFolder, type Watched } from '@vs
 import { Coalesced, DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
 import { DOUBLE_CLICK_MS, REDRAW_DELAY_MS } from '../delays';
-import { overviewRows, type Sources } from './overview-rows';
+import { overviewRows, type RowSources } from './overview-rows';
 import { RowTree, type Node } from './row-tree';
 import { setupRows } from './setup-rows';
 import { switchTools } from './switch-tools';
@@ -15,7 +15,7 @@ export class SideBar implements Disposable {
   private switching = 0;
 
   constructor(
-    private readonly sources: Sources & { readonly settings: Watched<Settings> },
+    private readonly sources: RowSources & { readonly settings: Watched<Settings> },
     state: StateFolder,
   ) {
     const { runtime, approvals, settings } = sources;

@@ -7,7 +7,7 @@ import {
   workingDirectory,
 } from '@vscode-mcp/kit';
 import { IsIn, IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
-import { formatOutcome } from './format-outcome';
+import { formatResult } from './format-result';
 import { runCommand } from './run-command';
 import { describeShell, shellInvocation } from './shell';
 
@@ -90,7 +90,7 @@ export const executeTool = defineTool({
       signal,
     });
     call.reportExit(outcome.end === 'timeout' ? null : outcome.end.code);
-    const text = formatOutcome(outcome, { maxOutputBytes, timeoutMs });
+    const text = formatResult(outcome, { maxOutputBytes, timeoutMs });
     return givenCwd === undefined && isElsewhere(call, cwd) ? `${text}\n[ran in ${cwd}]` : text;
   },
 });

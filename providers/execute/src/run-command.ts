@@ -28,13 +28,13 @@ export interface Exit {
   readonly signal: NodeJS.Signals | null;
 }
 
-export interface Outcome {
+export interface CommandResult {
   readonly stdout: OutputBuffer;
   readonly stderr: OutputBuffer;
   readonly end: Exit | 'timeout';
 }
 
-export async function runCommand(options: Command): Promise<Outcome> {
+export async function runCommand(options: Command): Promise<CommandResult> {
   const stdout = new OutputBuffer(options.maxOutputBytes);
   const stderr = new OutputBuffer(options.maxOutputBytes);
   // A background child keeps its pipes, drained: closing them would kill it at its next write.

@@ -26,8 +26,8 @@ export function activate(context: vscode.ExtensionContext): void {
       context.subscriptions.push(
         manager,
         manager.onDidChangeTools(() => toolsChanged.fire()),
-        manager.library.resources.onDidChange(() => resourcesChanged.fire()),
-        manager.library.prompts.onDidChange(() => promptsChanged.fire()),
+        manager.resourcesAndPrompts.resources.onDidChange(() => resourcesChanged.fire()),
+        manager.resourcesAndPrompts.prompts.onDidChange(() => promptsChanged.fire()),
       );
       return manager;
     }));
@@ -39,20 +39,23 @@ export function activate(context: vscode.ExtensionContext): void {
     explainMissing: (toolName) => loaded?.explainMissing(toolName),
     resources: {
       onDidChange: resourcesChanged.event,
-      list: async (...given) => (await load()).library.resources.list(...given),
-      templates: async (...given) => (await load()).library.resources.templates(...given),
-      read: async (...given) => (await load()).library.resources.read(...given),
-      complete: async (...given) => (await load()).library.resources.complete(...given),
+      list: async (...given) => (await load()).resourcesAndPrompts.resources.list(...given),
+      templates: async (...given) =>
+        (await load()).resourcesAndPrompts.resources.templates(...given),
+      read: async (...given) => (await load()).resourcesAndPrompts.resources.read(...given),
+      complete: async (...given) => (await load()).resourcesAndPrompts.resources.complete(...given),
       watch(...given) {
-        const watching = load().then(({ library }) => library.resources.watch(...given));
+        const watching = load().then(({ resourcesAndPrompts }) =>
+          resourcesAndPrompts.resources.watch(...given),
+        );
         return { dispose: () => void watching.then((watch) => watch?.dispose()) };
       },
     },
     prompts: {
       onDidChange: promptsChanged.event,
-      list: async (...given) => (await load()).library.prompts.list(...given),
-      get: async (...given) => (await load()).library.prompts.get(...given),
-      complete: async (...given) => (await load()).library.prompts.complete(...given),
+      list: async (...given) => (await load()).resourcesAndPrompts.prompts.list(...given),
+      get: async (...given) => (await load()).resourcesAndPrompts.prompts.get(...given),
+      complete: async (...given) => (await load()).resourcesAndPrompts.prompts.complete(...given),
     },
     async provideTools() {
       const deadline = new Deadline(FIRST_TOOLS_MS);

@@ -6,9 +6,9 @@ import { Vault } from './access/vault';
 import { Configuration } from './config/configuration';
 import type { Definition } from './config/definitions';
 import { AWAITING_CONSENT, ConsentGate } from './consent-gate';
-import { Library } from './library';
+import { ResourcesAndPrompts } from './resources-and-prompts';
 import { Questions } from './questions';
-import { Server, type Shared } from './server';
+import { Server, type ServerContext } from './server';
 import { toStatusItems, type Overview } from './status';
 import { mayBeToolOf } from './tool-names';
 import { ToolSet } from './tool-set';
@@ -23,12 +23,12 @@ export class Manager {
   private servers = new Map<string, Server>();
   private phase: 'idle' | 'active' | 'disposed' = 'idle';
   private firstStart?: Promise<unknown>;
-  readonly library = new Library(
+  readonly resourcesAndPrompts = new ResourcesAndPrompts(
     () => this.started(FIRST_RESOURCES_MS),
-    ({ definition }, client) => definition.isEditors && client.name === this.editorName,
+    ({ definition }, client) => definition.isRunByEditor && client.name === this.editorName,
   );
-  private readonly toolSet = new ToolSet(this.library, () => this.editorName);
-  private readonly shared: Shared;
+  private readonly toolSet = new ToolSet(this.resourcesAndPrompts, () => this.editorName);
+  private readonly shared: ServerContext;
   private offered?: readonly Tool[];
   private folders?: string;
   private publishing?: NodeJS.Immediate;
@@ -60,7 +60,7 @@ export class Manager {
         const others = [...this.servers.values()].filter((other) => other !== server);
         return !(await Promise.all(others.map(({ needs }) => needs.signInUrl()))).includes(url);
       },
-      onUpdate: (server, uri) => this.library.updated(server, uri),
+      onUpdate: (server, uri) => this.resourcesAndPrompts.updated(server, uri),
     };
     this.shared.vault.onDidChange((key) => void this.followVault(key));
   }
@@ -208,7 +208,7 @@ export class Manager {
       server.definition = definition;
       this.servers.set(definition.id, server);
     }
-    this.library.setServers([...this.servers.values()]);
+    this.resourcesAndPrompts.setServers([...this.servers.values()]);
     this.announceFolders();
     this.publish();
     void this.startAllowed();
@@ -235,7 +235,7 @@ export class Manager {
     this.publishing ??= setImmediate(() => {
       this.publishing = undefined;
       this.window.setStatus(toStatusItems(this.overview()));
-      this.library.publish();
+      this.resourcesAndPrompts.publish();
       if (!this.offered || this.offered === this.currentTools()) return;
       // Whoever asks next gets all the changes until then.
       this.offered = undefined;

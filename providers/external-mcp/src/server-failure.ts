@@ -6,12 +6,12 @@ export class ServerFailure extends Error {
   readonly isLocal?: boolean;
 
   /**
-   * @param outlook `retry` where another try may help, `skip` where nothing is wrong, and `sse`
+   * @param nextStep `retry` where another try may help, `skip` where nothing is wrong, and `sse`
    *   where that transport is worth a try.
    */
   constructor(
     message: string,
-    readonly outlook: 'retry' | 'final' | 'skip' | 'sign-in' | 'sse' = 'retry',
+    readonly nextStep: 'retry' | 'final' | 'skip' | 'sign-in' | 'sse' = 'retry',
     details: Pick<ServerFailure, 'code' | 'isLocal'> = {},
   ) {
     super(message);

@@ -12,7 +12,7 @@ import type { JsonObject } from './json';
 import type { Questions } from './questions';
 import { ownResult } from './results';
 import type { ServerFailure } from './server-failure';
-import type { Offers } from './upstream/catalog';
+import type { ServerLists } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
 import type { Window } from './window';
 
@@ -21,7 +21,7 @@ export type ServerState =
   | { readonly kind: 'off' | 'restarting' | 'failed' | 'waiting'; readonly reason: string };
 
 /** What the servers of a window share. */
-export interface Shared {
+export interface ServerContext {
   readonly window: Window;
   readonly timings: Timings;
   readonly vault: Vault;
@@ -44,7 +44,7 @@ const starts = new Turns();
 export class Server {
   state: ServerState = { kind: 'off', reason: 'It starts when an agent first asks for tools.' };
   /** Kept through a restart, so that agents' lists do not flicker. */
-  offers: Offers = {};
+  offers: ServerLists = {};
   /** What it waits for from the person. A running server may want a wider sign-in. */
   need?: Need;
   readonly needs: Needs;
@@ -64,7 +64,7 @@ export class Server {
   /** @param vacated Resolves when the process before this one, with its ports and locks, is gone. */
   constructor(
     public definition: Definition,
-    private readonly shared: Shared,
+    private readonly shared: ServerContext,
     private vacated?: Promise<unknown>,
   ) {
     this.needs = new Needs(() => this.definition, shared.window, shared.vault);
@@ -118,8 +118,8 @@ export class Server {
       this.failures = 0;
       return ownResult(result);
     } catch (error) {
-      const { code, outlook } = error as Partial<ServerFailure>;
-      if (outlook === 'sign-in') this.ask('sign-in');
+      const { code, nextStep } = error as Partial<ServerFailure>;
+      if (nextStep === 'sign-in') this.ask('sign-in');
       const message = `The call to the MCP server "${name}" failed. ${this.redact(messageOf(error))}`;
       throw Object.assign(new Error(message), { code });
     }
@@ -222,7 +222,7 @@ export class Server {
     this.needs.signIn = connection.link.credentials?.signIn;
     const startFailure = await connection.open();
     if (connection !== this.connection) return;
-    if (startFailure?.outlook === 'sse' && target.kind === 'http')
+    if (startFailure?.nextStep === 'sse' && target.kind === 'http')
       return this.run(plan, attempt, { ...target, isSse: true });
     if (startFailure) return this.recover(plan, startFailure);
 
@@ -239,14 +239,14 @@ export class Server {
     this.recover(plan, failure);
   }
 
-  private recover(plan: Runnable, { message, outlook }: ServerFailure): void {
+  private recover(plan: Runnable, { message, nextStep }: ServerFailure): void {
     const reason = this.redact(message);
-    if (outlook === 'sign-in') return this.wait('sign-in', reason);
+    if (nextStep === 'sign-in') return this.wait('sign-in', reason);
     this.disconnect();
     this.need = undefined;
     const delay =
-      outlook === 'retry' ? this.shared.timings.restartDelaysMs[this.failures++] : undefined;
-    if (delay === undefined) return this.giveUp(outlook === 'skip' ? 'off' : 'failed', reason);
+      nextStep === 'retry' ? this.shared.timings.restartDelaysMs[this.failures++] : undefined;
+    if (delay === undefined) return this.giveUp(nextStep === 'skip' ? 'off' : 'failed', reason);
     this.log(`${reason} Trying again in ${delay / 1000} s.`, 'error');
     this.restartTimer = setTimeout(() => void this.connect(plan), delay);
     this.setState({ kind: 'restarting', reason });

@@ -1,6 +1,6 @@
 import type { Arguments, Call, Tool, ToolResult } from '@vscode-mcp/api';
 import { errorResult, messageOf } from '@vscode-mcp/kit';
-import type { Library } from './library';
+import type { ResourcesAndPrompts } from './resources-and-prompts';
 import { toToolResult } from './results';
 import type { Server } from './server';
 import { nameTools } from './tool-names';
@@ -13,7 +13,7 @@ export class ToolSet {
   private readonly made = new WeakMap<UpstreamTool, Tool>();
 
   constructor(
-    private readonly library: Library,
+    private readonly resourcesAndPrompts: ResourcesAndPrompts,
     private readonly editorName: () => string,
   ) {}
 
@@ -40,7 +40,7 @@ export class ToolSet {
 
   private make(server: Server, upstream: UpstreamTool, name: string, listed: boolean): Tool {
     const earlier = this.made.get(upstream);
-    const hiddenFrom = server.definition.isEditors ? [this.editorName()] : undefined;
+    const hiddenFrom = server.definition.isRunByEditor ? [this.editorName()] : undefined;
     const isSame =
       earlier?.name === name && earlier.listed === listed && !earlier.hiddenFrom === !hiddenFrom;
     if (isSame) return earlier;
@@ -67,7 +67,7 @@ export class ToolSet {
       const result = await server.request('tools/call', { name, arguments: input }, call);
       return toToolResult({
         ...result,
-        content: this.library.publicContent(server, result.content),
+        content: this.resourcesAndPrompts.publicContent(server, result.content),
       });
     } catch (error) {
       return errorResult(messageOf(error));

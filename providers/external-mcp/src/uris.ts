@@ -1,15 +1,15 @@
 // Which server a resource's URI means. Where two have one URI, the later one's gets a prefix.
-import type { Offers } from './upstream/catalog';
+import type { ServerLists } from './upstream/catalog';
 
 export interface UriOwner {
   /** Unique in the window, and fit to be part of a scheme. */
   readonly tag: string;
-  readonly offers: Offers;
+  readonly offers: ServerLists;
   /** URIs that its results have linked to. */
   readonly linked: { has(uri: string): boolean };
 }
 
-export interface Found<T> {
+export interface OwnedUri<T> {
   readonly owner: T;
   /** As its server knows it. */
   readonly uri: string;
@@ -51,7 +51,7 @@ function claimant<T extends UriOwner>(owners: readonly T[], uri: string): T | un
 export function findOwner<T extends UriOwner>(
   owners: readonly T[],
   uri: string,
-): Found<T> | undefined {
+): OwnedUri<T> | undefined {
   const named = owners.find((owner) => uri.startsWith(prefixOf(owner)));
   if (named) return { owner: named, uri: uri.slice(prefixOf(named).length) };
   const owner = claimant(owners, uri) ?? soleUserOfScheme(owners, schemeOf(uri));

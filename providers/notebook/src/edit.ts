@@ -5,12 +5,12 @@ import * as vscode from 'vscode';
 import type { CellMarks } from './cell-marks';
 import { kindOf } from './describe';
 import type { EditInput } from './inputs';
-import { cellAt, pin, sourceOf, staleness, type Opened } from './open';
+import { cellAt, unchangedCheck, sourceOf, staleReason, type OpenNotebook } from './open';
 
 const { NotebookCellData, NotebookCellKind, NotebookEdit, NotebookRange } = vscode;
 
 export interface EditPlan {
-  readonly opened: Opened;
+  readonly opened: OpenNotebook;
   /** The cell that goes or changes. */
   readonly old?: vscode.NotebookCell;
   /** What takes its place, or is inserted. */
@@ -22,12 +22,12 @@ export interface EditPlan {
 
 export function planEdit(
   input: EditInput,
-  opened: Opened,
+  opened: OpenNotebook,
   marks: CellMarks,
 ): PlannedCall<EditPlan> {
   const { action, cell: number, source, kind } = input;
   const { notebook, file, name } = opened;
-  if (opened.isStale) throw new Error(staleness(opened));
+  if (opened.isStale) throw new Error(staleReason(opened));
   if (action === 'delete' && (source ?? kind) !== undefined) {
     throw new Error('delete takes no source or kind. To change a cell, use replace.');
   }
@@ -48,7 +48,7 @@ export function planEdit(
     old,
     next,
     index: () => anchor?.index ?? notebook.cellCount,
-    assertUnchanged: pin(opened, anchor ? [anchor] : []),
+    assertUnchanged: unchangedCheck(opened, anchor ? [anchor] : []),
   };
   const verb = { replace: 'Replace', insert: 'Insert a new', delete: 'Delete' }[action];
   return {

@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { RELOAD_MS } from './delays';
 
-export interface Opened {
+export interface OpenNotebook {
   readonly notebook: vscode.NotebookDocument;
   readonly file: string;
   readonly name: string;
@@ -13,7 +13,7 @@ export interface Opened {
 }
 
 /** Loads a notebook as the editor has it, unsaved changes included. It opens no tab. */
-export async function openNotebook(given: string, context: CallContext): Promise<Opened> {
+export async function openNotebook(given: string, context: CallContext): Promise<OpenNotebook> {
   const file = context.resolvePath(given);
   const name = context.displayPath(file);
   const stats = await stat(file).catch((error: unknown) => {
@@ -35,12 +35,12 @@ export async function openNotebook(given: string, context: CallContext): Promise
   return { notebook, file, name, isStale: !isFresh };
 }
 
-export function staleness({ name }: Opened): string {
+export function staleReason({ name }: OpenNotebook): string {
   return `${name} has changed on disk, and the editor still has the old cells. Try again, or ask the person to reopen it.`;
 }
 
 /** @throws If there is no such cell. */
-export function cellAt({ notebook, name }: Opened, number: number): vscode.NotebookCell {
+export function cellAt({ notebook, name }: OpenNotebook, number: number): vscode.NotebookCell {
   if (number <= notebook.cellCount) return notebook.cellAt(number - 1);
   throw new Error(
     `There is no cell ${number}: ${name} has ${counted(notebook.cellCount, 'cell')}, from 1.`,
@@ -52,7 +52,10 @@ export function sourceOf({ document }: vscode.NotebookCell): string {
 }
 
 /** Gives a check that these cells are still there, with the sources that they have now. */
-export function pin({ name }: Opened, cells: readonly vscode.NotebookCell[]): () => void {
+export function unchangedCheck(
+  { name }: OpenNotebook,
+  cells: readonly vscode.NotebookCell[],
+): () => void {
   const sources = cells.map(sourceOf);
   return () => {
     const isSame = (cell: vscode.NotebookCell, at: number): boolean =>

@@ -12,7 +12,7 @@ import * as vscode from 'vscode';
 import { hasEnded, type CellMarks } from './cell-marks';
 import { START_MS, WIND_DOWN_MS } from './delays';
 import { kindOf } from './describe';
-import { cellAt, pin, sourceOf, staleness, type Opened } from './open';
+import { cellAt, unchangedCheck, sourceOf, staleReason, type OpenNotebook } from './open';
 import type { Page } from './outputs';
 import { bringIntoView, cancelCells, startCells } from './internals/run-cells';
 
@@ -20,14 +20,14 @@ import { bringIntoView, cancelCells, startCells } from './internals/run-cells';
 const starts = new Turns();
 
 export interface RunPlan {
-  readonly opened: Opened;
+  readonly opened: OpenNotebook;
   readonly cells: readonly vscode.NotebookCell[];
   assertUnchanged(): void;
 }
 
-export function planRun(opened: Opened, number: number | undefined): PlannedCall<RunPlan> {
+export function planRun(opened: OpenNotebook, number: number | undefined): PlannedCall<RunPlan> {
   const { notebook, file, name } = opened;
-  if (opened.isStale) throw new Error(staleness(opened));
+  if (opened.isStale) throw new Error(staleReason(opened));
   const asked = number === undefined ? notebook.getCells() : [cellAt(opened, number)];
   const cells = asked.filter((cell) => kindOf(cell) === 'code' && sourceOf(cell).trim());
   const which = number === undefined ? 'all cells' : `cell ${number}`;
@@ -41,7 +41,7 @@ export function planRun(opened: Opened, number: number | undefined): PlannedCall
       cwd: path.dirname(file),
     })),
     reads: [file],
-    plan: { opened, cells, assertUnchanged: pin(opened, cells) },
+    plan: { opened, cells, assertUnchanged: unchangedCheck(opened, cells) },
   };
 }
 

@@ -4,7 +4,7 @@ import type { CellMarks } from './cell-marks';
 import { describeCell } from './describe';
 import { applyEdit, planEdit } from './edit';
 import { EditInput, ReadInput, RunInput } from './inputs';
-import { cellAt, openNotebook, staleness } from './open';
+import { cellAt, openNotebook, staleReason } from './open';
 import { Page } from './outputs';
 import { planRun, runCells } from './run';
 
@@ -28,7 +28,7 @@ export function createTools(marks: CellMarks): Tool[] {
         page.addLine(
           `${name}: ${counted(notebook.cellCount, 'cell')}${notebook.isDirty ? ', unsaved' : ''}`,
         );
-        if (opened.isStale) page.addLine(marker('may be stale', staleness(opened)));
+        if (opened.isStale) page.addLine(marker('may be stale', staleReason(opened)));
         for (const cell of cells) {
           describeCell(page, cell, marks);
           marks.unseen.delete(cell.document);

@@ -16,9 +16,9 @@ import type { Terminal } from './terminal';
 const MAX_PROGRESS_CHARS = 200;
 
 /** Why a call returns while its command goes on. */
-export type Pause = 'timeout' | 'input' | 'until' | 'started';
+export type EarlyReturn = 'timeout' | 'input' | 'until' | 'started';
 
-export interface Patience {
+export interface WaitOptions {
   readonly timeoutMs: number;
   /** Return once this text is in the unread output. */
   readonly until?: string;
@@ -33,12 +33,12 @@ export interface Patience {
 export async function follow(
   terminal: Terminal,
   run: Run,
-  { timeoutMs, until, startOnly }: Patience,
+  { timeoutMs, until, startOnly }: WaitOptions,
   { signal, progress }: Pick<Call, 'signal' | 'progress'>,
-): Promise<Pause | undefined> {
+): Promise<EarlyReturn | undefined> {
   const deadline = new Deadline(timeoutMs);
   const store = new DisposableStore();
-  const stop = deferred<Pause | undefined>();
+  const stop = deferred<EarlyReturn | undefined>();
   void run.ended.then(() => stop.resolve(undefined));
   if (startOnly) void run.started.then(() => stop.resolve('started'));
   if (until) store.add(watchFor(until, terminal, run, () => stop.resolve('until')));

@@ -20,14 +20,14 @@ declare const __non_webpack_require__: (id: string) => Pty;
 
 export type EngineChoice = 'auto' | 'shell' | 'pty';
 
-export interface Request {
+export interface TerminalRequest {
   readonly cwd: string;
   readonly shell?: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly engine?: EngineChoice;
 }
 
-interface Plan {
+interface LaunchPlan {
   readonly name: string;
   readonly cwd: string;
   readonly shell: Shell;
@@ -54,7 +54,7 @@ export class Launcher {
   ) {}
 
   /** @throws If the request names no shell that we can drive. */
-  shellFor({ shell, cwd }: Request): Shell {
+  shellFor({ shell, cwd }: TerminalRequest): Shell {
     const folder = folderOf(cwd);
     const profiles = editorSetting<Profiles>(`profiles.${PLATFORM}`) ?? {};
     if (shell !== undefined) return findShell(shell, profiles, folder);
@@ -64,7 +64,7 @@ export class Launcher {
     return found;
   }
 
-  async open(name: string, request: Request, shell: Shell): Promise<Terminal> {
+  async open(name: string, request: TerminalRequest, shell: Shell): Promise<Terminal> {
     const { cwd, engine = 'auto' } = request;
     const plan = {
       name,
@@ -88,7 +88,7 @@ export class Launcher {
     }
   }
 
-  private async openIntegrated(plan: Plan): Promise<Terminal> {
+  private async openIntegrated(plan: LaunchPlan): Promise<Terminal> {
     if (!plan.shell.integrates) {
       throw new Error(
         'the editor has it for bash, zsh, fish and PowerShell, with no unusual arguments',
@@ -160,7 +160,7 @@ export class Launcher {
     );
   }
 
-  private async openPty(plan: Plan): Promise<Terminal> {
+  private async openPty(plan: LaunchPlan): Promise<Terminal> {
     const pty = this.loadPty();
     const env = { ...expandAll(editorSetting(`env.${PLATFORM}`), folderOf(plan.cwd)), ...plan.env };
     const scripts = new Scripts(plan.shell, false, env);
@@ -179,7 +179,7 @@ export class Launcher {
   }
 
   private start<E extends Engine>(
-    { name, cwd, shell, env }: Plan,
+    { name, cwd, shell, env }: LaunchPlan,
     scripts: Scripts,
     startEngine: (launch: Launch, listener: EngineListener) => E,
   ): Terminal<E> {

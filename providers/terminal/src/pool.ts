@@ -13,7 +13,7 @@ const MAX_NAME_CHARS = 40;
 
 export type Opener = (name: string) => Promise<Terminal>;
 
-interface Entry {
+interface PooledTerminal {
   /** The agent whose unnamed runs it serves. */
   readonly owner?: string;
   /** The engine setting that it was opened under. */
@@ -34,7 +34,7 @@ interface Agent {
 
 /** The window's terminals, and which agent uses which. */
 export class Pool implements Disposable {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, PooledTerminal>();
   private readonly agents = new Map<string, Agent>();
   private readonly opened = new Emitter<Terminal>();
   /** Given up by agents, and open for the person's sake. */
@@ -155,13 +155,13 @@ export class Pool implements Disposable {
   private async open(
     client: Client,
     prefix: string,
-    kind: Pick<Entry, 'owner' | 'engine'>,
+    kind: Pick<PooledTerminal, 'owner' | 'engine'>,
     open: Opener,
   ): Promise<Terminal> {
     while (this.entries.size >= MAX_TERMINALS) await this.makeRoom(client);
     let name = prefix;
     for (let suffix = 1; this.entries.has(name); suffix++) name = `${prefix}_${suffix}`;
-    const entry: Entry = { ...kind, usedAt: Date.now() };
+    const entry: PooledTerminal = { ...kind, usedAt: Date.now() };
     this.entries.set(name, entry);
     const terminal = await open(name).catch((error: unknown) => {
       this.entries.delete(name);
@@ -224,7 +224,7 @@ export class Pool implements Disposable {
   }
 
   /** A free terminal here does not suit: it has another engine, shell or directory. */
-  private closeOneOf(own: Entry[]): void {
+  private closeOneOf(own: PooledTerminal[]): void {
     const terminals = own.flatMap(({ terminal }) => terminal ?? []);
     const spare = terminals.find((each) => each.isFree() && !each.isPersons && !each.hasJobs);
     if (spare) return this.remove(spare);
@@ -243,7 +243,7 @@ export class Pool implements Disposable {
       .sort((a, b) => Number(b === home) - Number(a === home));
   }
 
-  private ownOf({ id }: Client): Entry[] {
+  private ownOf({ id }: Client): PooledTerminal[] {
     return [...this.entries.values()].filter(({ owner }) => owner === id);
   }
 
@@ -251,7 +251,7 @@ export class Pool implements Disposable {
     return [...this.agents.values()].filter(({ recent }) => recent.includes(terminal));
   }
 
-  private entryOf(terminal: Terminal): Entry | undefined {
+  private entryOf(terminal: Terminal): PooledTerminal | undefined {
     const entry = this.entries.get(terminal.name);
     return entry?.terminal === terminal ? entry : undefined;
   }

@@ -1,6 +1,6 @@
 import type { Registration, Tool } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
-import { Attention } from './attention';
+import { WaitingAlerts } from './waiting-alerts';
 import { checkPtyTool } from './check-pty';
 import type { Sharing } from './history/sharing';
 import { historyTool } from './history/tool';
@@ -19,12 +19,12 @@ export function createTools(
   const settings = (): Settings =>
     (cached ??= readSettings((key) => vscode.workspace.getConfiguration('vscode-mcp').get(key)));
   const pool = new Pool((client) => registration.isConnected(client));
-  const attention = new Attention();
+  const alerts = new WaitingAlerts();
   const launcher = new Launcher(context.extensionPath, settings, (line) => registration.log(line));
   context.subscriptions.push(
     pool,
-    attention,
-    pool.onDidOpen((terminal) => attention.watch(terminal)),
+    alerts,
+    pool.onDidOpen((terminal) => alerts.watch(terminal)),
     vscode.workspace.onDidChangeConfiguration(() => (cached = undefined)),
     registration.onDidDisconnectClient((client) => pool.disconnectClient(client)),
     registration.onDidEndClient((client) => pool.endClient(client)),

@@ -1,8 +1,8 @@
 import { endLine, inert, marker } from '@vscode-mcp/kit';
-import type { Pause, Patience } from './follow';
+import type { EarlyReturn, WaitOptions } from './follow';
 import { lastLines } from './output/lines';
 import type { Limits } from './output/unread';
-import type { Ending, Run } from './run';
+import type { RunEnding, Run } from './run';
 import type { Terminal } from './terminal';
 
 const GAP = marker(
@@ -19,8 +19,8 @@ const SCREEN_LINES = 10;
 export function report(
   terminal: Terminal,
   run: Run,
-  pause: Pause | undefined,
-  patience: Patience,
+  pause: EarlyReturn | undefined,
+  patience: WaitOptions,
   limits: Limits,
 ): string {
   // Output stays unread after a mere start, so that a wait for some text in it still finds that.
@@ -40,7 +40,7 @@ export function report(
   return endLine(output) + [...notes, status].join('\n');
 }
 
-function endingStatus({ name }: Terminal, ending: Ending): string {
+function endingStatus({ name }: Terminal, ending: RunEnding): string {
   if (ending.kind === 'not-run') {
     throw new Error(`The command was not run in terminal "${name}": ${ending.reason}`);
   }
@@ -72,8 +72,8 @@ function inputStatus({ name, transcript, isStarting }: Terminal, output: string)
 function runningStatus(
   { name, transcript }: Terminal,
   run: Run,
-  pause: Pause | undefined,
-  { timeoutMs, until = '' }: Patience,
+  pause: EarlyReturn | undefined,
+  { timeoutMs, until = '' }: WaitOptions,
 ): string {
   const why =
     run.phase === 'queued'

@@ -1,10 +1,10 @@
 import { deferred, Emitter } from '@vscode-mcp/kit';
-import { Unread } from './output/unread';
+import { UnreadOutput } from './output/unread';
 
 /** Enough for the default cap on a result to be raised while a command runs. */
 const MIN_CAPACITY_BYTES = 256_000;
 
-export type Ending =
+export type RunEnding =
   | { readonly kind: 'finished'; readonly code?: number }
   /** With no code, the tab was closed. */
   | { readonly kind: 'closed'; readonly code?: number }
@@ -14,7 +14,7 @@ export type Ending =
 export class Run {
   /** `queued` until the shell has a prompt, and `sent` until it has read the command. */
   phase: 'queued' | 'sent' | 'running' = 'queued';
-  ending?: Ending;
+  ending?: RunEnding;
   /** Whether a call has returned the ending. */
   isReported = false;
   /** Whether some of the output never reached us. */
@@ -25,7 +25,7 @@ export class Run {
   isPersons = false;
   /** How many calls are waiting for it. */
   followers = 0;
-  readonly unread: Unread;
+  readonly unread: UnreadOutput;
   /** Fires with the new final text, which is empty when only the live text has changed. */
   readonly output = new Emitter<string>();
   private readonly start = deferred();
@@ -37,7 +37,7 @@ export class Run {
     readonly number?: number,
     maxBytes = 0,
   ) {
-    this.unread = new Unread(Math.max(maxBytes, MIN_CAPACITY_BYTES));
+    this.unread = new UnreadOutput(Math.max(maxBytes, MIN_CAPACITY_BYTES));
   }
 
   get isTyped(): boolean {
@@ -57,7 +57,7 @@ export class Run {
     this.start.resolve();
   }
 
-  end(ending: Ending): void {
+  end(ending: RunEnding): void {
     this.ending = ending;
     this.start.resolve();
     this.finish.resolve();

@@ -14,7 +14,7 @@ import { KeyWatch } from './key-watch';
 import { asPaste } from './keys';
 import { findReader, foregroundJob, hasNewProcess, processIds } from './process/foreground';
 import { PromptLine } from './prompt-line';
-import { Run, type Ending } from './run';
+import { Run, type RunEnding } from './run';
 import type { Settings } from './settings';
 import type { Shell } from './shells/find-shell';
 import { MarkerScanner, OWN, type Marker } from './shells/markers';
@@ -377,7 +377,7 @@ export class Terminal<E extends Engine = Engine> {
     void this.engine.catchUp?.('now');
   }
 
-  private end(run: Run, ending: Ending): void {
+  private end(run: Run, ending: RunEnding): void {
     if (run !== this.active) return;
     this.active = undefined;
     if (run.phase !== 'queued') this.turnToPrompt();

@@ -1,10 +1,10 @@
 import type { Call, CallContext, Tool } from '@vscode-mcp/api';
 import { defineTool, inert, within, workingDirectory, type PlannedCall } from '@vscode-mcp/kit';
 import path from 'node:path';
-import { follow, type Patience } from './follow';
+import { follow, type WaitOptions } from './follow';
 import { CreateInput, ReadInput, RunInput, SendInput, TargetInput, WaitInput } from './inputs';
 import { keysOf } from './keys';
-import type { Request } from './launcher';
+import type { TerminalRequest } from './launcher';
 import { lastLines } from './output/lines';
 import { report } from './report';
 import type { Run } from './run';
@@ -211,7 +211,7 @@ async function followAndReport(
   { settings, launcher }: Services,
   terminal: Terminal,
   followed: Run,
-  patience: Patience,
+  patience: WaitOptions,
   call: Call,
 ): Promise<string> {
   const pause = await follow(terminal, followed, patience, call);
@@ -224,7 +224,7 @@ async function followAndReport(
 }
 
 /** @throws If the name, the directory or a variable cannot be used. */
-function requestOf(input: CreateInput, context: CallContext): Request {
+function requestOf(input: CreateInput, context: CallContext): TerminalRequest {
   const { name_prefix, cwd, shell, env = {}, engine } = input;
   if (/[\p{Cc}"]/u.test(name_prefix)) {
     throw new Error('name_prefix cannot hold a double quote or a control character.');

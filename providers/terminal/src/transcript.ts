@@ -11,7 +11,7 @@ import type { Run } from './run';
  * - `muted`: a prompt, or the echo of our own typing, which are not output;
  * - `mixed`: a prompt while background jobs may print, of which the finished lines are kept.
  */
-export type Stretch = Run | 'background' | 'muted' | 'mixed';
+export type TextOrigin = Run | 'background' | 'muted' | 'mixed';
 
 const PASTE_MODE = '\x1b[?2004';
 
@@ -21,7 +21,7 @@ export class Transcript {
   /** Grows with every write. */
   version = 0;
   private isInPasteMode = false;
-  private stretch: Stretch = 'background';
+  private stretch: TextOrigin = 'background';
   private readonly scrollback: Scrollback;
   /** Live text that was cleared from the buffer, but stays on the screen. */
   private cleared = '';
@@ -45,7 +45,7 @@ export class Transcript {
   }
 
   /** Ends the present stretch of text, and starts one on an empty screen. */
-  turnTo(next: Stretch): void {
+  turnTo(next: TextOrigin): void {
     const live = this.live();
     this.renderer.clear();
     // Outside a run, blank text is a shell's padding.

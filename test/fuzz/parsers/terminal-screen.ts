@@ -1,7 +1,7 @@
 import { OutputBuffer } from '@vscode-mcp/kit';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { plainText } from '../../../providers/terminal/src/history/plain-text';
+import { screenText } from '../../../providers/terminal/src/history/screen-text';
 import { Renderer } from '../../../providers/terminal/src/output/renderer';
 import { PromptLine } from '../../../providers/terminal/src/prompt-line';
 import { chunked, chunkings, floods, soup } from '../inputs';
@@ -49,7 +49,7 @@ export default {
   "keeps a person's output plain and within its limit": fc.property(floods(...TOKENS), (stream) => {
     const output = new OutputBuffer(20_000);
     output.append(Buffer.from(stream));
-    const text = plainText(output, 20_000, 1000);
+    const text = screenText(output, 20_000, 1000);
     assert.doesNotMatch(text, CONTROL);
     assert.ok(Buffer.byteLength(text) < 1100);
   }),

@@ -145,8 +145,8 @@ export class Harness {
 
   /** Registers it with a bare window, once its servers are up. */
   async offerIn(window) {
-    const { library, onDidChangeTools } = this.manager;
-    const { resources, prompts } = library;
+    const { resourcesAndPrompts, onDidChangeTools } = this.manager;
+    const { resources, prompts } = resourcesAndPrompts;
     await this.names();
     window.provide([], {
       provideTools: () => this.manager.tools(0),

@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { CHARS_PER_PERIOD, Throttle } from '../../../providers/terminal/src/engines/throttle';
+import {
+  CHARS_PER_PERIOD,
+  FloodLimiter,
+} from '../../../providers/terminal/src/engines/flood-limiter';
 import {
   MAX_SCROLLBACK_CHARS,
   Scrollback,
 } from '../../../providers/terminal/src/output/scrollback';
-import { Unread } from '../../../providers/terminal/src/output/unread';
+import { UnreadOutput } from '../../../providers/terminal/src/output/unread';
 import { Run } from '../../../providers/terminal/src/run';
 import { Transcript } from '../../../providers/terminal/src/transcript';
 
@@ -49,13 +52,13 @@ describe('unread terminal output', () => {
   });
 
   it('is cut just past the limit on bytes, between characters', () => {
-    const take = (text) => new Unread(1000).take(text, { bytes: 12, lines: 10 });
+    const take = (text) => new UnreadOutput(1000).take(text, { bytes: 12, lines: 10 });
     assert.equal(take('漢'.repeat(4)), '漢'.repeat(4));
     assert.match(take(`a${'漢'.repeat(4)}`), /^a漢\n\[output truncated: .*\(3 bytes\).*\]\n漢漢$/);
   });
 
   it('counts what it cuts from a flood', () => {
-    const unread = new Unread(1000);
+    const unread = new UnreadOutput(1000);
     for (let index = 0; index < 10_000; index++) unread.append(`${String(index).padStart(4)}\n`);
     assert.equal(
       unread.take('', { bytes: 24, lines: 100 }),
@@ -94,7 +97,7 @@ describe("a terminal's buffer", () => {
 describe("the throttle of a pty's tab", () => {
   function beforeOpening(chunks) {
     let shown = '';
-    const throttle = new Throttle((text) => (shown += text));
+    const throttle = new FloodLimiter((text) => (shown += text));
     for (const chunk of chunks) throttle.write(chunk);
     assert.equal(shown, '');
     throttle.open();

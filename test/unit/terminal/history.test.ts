@@ -1,11 +1,11 @@
 import { OutputBuffer } from '@vscode-mcp/kit';
 import assert from 'node:assert/strict';
-import { plainText } from '../../../providers/terminal/src/history/plain-text';
+import { screenText } from '../../../providers/terminal/src/history/screen-text';
 
 function textOf(printed, keptBytes = 1000) {
   const output = new OutputBuffer(keptBytes);
   output.append(Buffer.from(printed));
-  return plainText(output, keptBytes, 1000);
+  return screenText(output, keptBytes, 1000);
 }
 
 describe("the output of a person's command", () => {

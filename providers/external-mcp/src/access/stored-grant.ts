@@ -18,7 +18,7 @@ interface EntryGrant extends Grant {
   readonly renewals: number;
 }
 
-interface Latest {
+interface LatestGrant {
   /** The key of the entry that it belongs to. */
   readonly owner: string;
   /** Missing after a sign-out. */
@@ -129,7 +129,7 @@ export class StoredGrant {
     if (await this.vault.read(this.keyByUrl)) await this.vault.write(this.keyByUrl, undefined);
   }
 
-  private handover(secret: string): Handover<Latest> {
+  private handover(secret: string): Handover<LatestGrant> {
     return new Handover(this.options.handoverFolder, secret);
   }
 }

@@ -12,7 +12,7 @@ export interface Folder {
   readonly path: string;
 }
 
-export interface Source {
+export interface ConfigSource {
   /** How a person would name it. */
   readonly label: string;
   /** Missing for the user's own setting, which alone needs no consent. */
@@ -21,7 +21,7 @@ export interface Source {
   readonly servers: JsonObject;
   readonly inputs?: readonly unknown[];
   /** The editor starts these servers too, for its own chat. */
-  readonly isEditors?: boolean;
+  readonly isRunByEditor?: boolean;
 }
 
 export interface Runnable {
@@ -38,21 +38,21 @@ export interface Runnable {
   readonly redact: (text: string) => string;
 }
 
-export type Plan = Runnable | { readonly kind: 'off' | 'failed'; readonly reason: string };
+export type StartPlan = Runnable | { readonly kind: 'off' | 'failed'; readonly reason: string };
 
 export interface Definition {
   /** Unique in the window, where two folders may each have a server of one name. */
   readonly id: string;
   readonly name: string;
-  readonly source: Source;
-  readonly plan: Plan;
+  readonly source: ConfigSource;
+  readonly plan: StartPlan;
   /** The editor's chat has a server of this name by itself. */
-  readonly isEditors: boolean;
+  readonly isRunByEditor: boolean;
   /** Differs whenever something else would run. It holds no variable's value. */
   readonly fingerprint: string;
 }
 
-export type Surroundings = Omit<Scope, 'folder'> &
+export type DefinitionContext = Omit<Scope, 'folder'> &
   OwnAddresses & {
     /** Called before the file is read. */
     onEnvFile?(file: string): void;
@@ -63,11 +63,11 @@ export type Surroundings = Omit<Scope, 'folder'> &
  * @param files Folder by folder, and the weaker first within each.
  */
 export function defineServers(
-  setting: Source,
-  files: readonly Source[],
-  surroundings: Surroundings,
+  setting: ConfigSource,
+  files: readonly ConfigSource[],
+  surroundings: DefinitionContext,
 ): Definition[] {
-  const winners = new Map<string, { name: string; source: Source }>();
+  const winners = new Map<string, { name: string; source: ConfigSource }>();
   for (const source of [setting, ...files]) {
     for (const name of Object.keys(source.servers).sort()) {
       if (source.file && Object.hasOwn(setting.servers, name)) continue;
@@ -79,13 +79,13 @@ export function defineServers(
     const values = plan.kind === 'run' ? plan.written : plan.reason;
     const held = plan.kind === 'run' && plan.fileEnv ? [digest(plan.fileEnv)] : [];
     const fingerprint = JSON.stringify([id, source.folder?.path, values, ...held]);
-    const isEditors = files.some(
+    const isRunByEditor = files.some(
       (file) =>
-        file.isEditors &&
+        file.isRunByEditor &&
         file.folder?.path === source.folder?.path &&
         Object.hasOwn(file.servers, name),
     );
-    return { id, name, source, plan, isEditors, fingerprint };
+    return { id, name, source, plan, isRunByEditor, fingerprint };
   });
 }
 
@@ -93,9 +93,9 @@ function digest(value: object): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
-function planFor(raw: unknown, source: Source, surroundings: Surroundings): Plan {
+function planFor(raw: unknown, source: ConfigSource, surroundings: DefinitionContext): StartPlan {
   if (isDisabled(raw)) return { kind: 'off', reason: 'Its entry is disabled.' };
-  const skipped: Plan = { kind: 'off', reason: OWN_SERVER_NOTE };
+  const skipped: StartPlan = { kind: 'off', reason: OWN_SERVER_NOTE };
   try {
     const { target: written, ignoredFields } = parseEntry(raw);
     // Asked before expansion too: an entry meant for an agent may use variables that we lack.

@@ -64,7 +64,7 @@ function HoldsScalars(allowNull: boolean): PropertyDecorator {
   });
 }
 
-class Entry {
+class ServerEntry {
   @IsOptional() @IsIn(['stdio', 'sse', ...HTTP_TYPES]) type?: string;
   @IsOptional() @IsBoolean() disabled?: boolean;
   @IsOptional() @IsString() command?: string;
@@ -90,7 +90,10 @@ export function isDisabled(raw: unknown): boolean {
  */
 export function parseEntry(raw: unknown): { target: Target; ignoredFields: string[] } {
   if (!isObject(raw)) throw new Error('Its entry must be an object with "command" or "url".');
-  const entry: Entry = Object.setPrototypeOf({ ...raw, constructor: Entry }, Entry.prototype);
+  const entry: ServerEntry = Object.setPrototypeOf(
+    { ...raw, constructor: ServerEntry },
+    ServerEntry.prototype,
+  );
   const problems = validateSync(entry).map(({ constraints }) => Object.values(constraints!)[0]);
   if (problems.length > 0) throw new Error(`In its entry, ${problems.join('; ')}.`);
 
@@ -109,7 +112,7 @@ export function parseEntry(raw: unknown): { target: Target; ignoredFields: strin
   return { target, ignoredFields };
 }
 
-function toTarget(entry: Entry): Target {
+function toTarget(entry: ServerEntry): Target {
   const { type, command, args, env, cwd, envFile, url, headers, headersHelper, oauth } = entry;
   if (entry.sandboxEnabled) {
     throw new Error('Its entry asks for a sandbox, which only the editor itself can give it.');

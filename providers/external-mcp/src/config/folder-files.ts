@@ -3,14 +3,14 @@ import { DisposableStore, errorCode, messageOf } from '@vscode-mcp/kit';
 import { watch } from 'node:fs';
 import path from 'node:path';
 import { readConfigFile } from './config-file';
-import type { Folder, Source } from './definitions';
+import type { Folder, ConfigSource } from './definitions';
 import type { Reporter } from './ports';
 
 /** The weaker first, each with the minor version from which the editor starts its servers too. */
 const FILES = { '.vscode/mcp.json': 99, '.mcp.json': 118, '.vscode-mcp/mcp.json': Infinity };
 const SUBFOLDERS = ['.vscode', '.vscode-mcp'];
 
-export interface FileSource extends Source {
+export interface FileSource extends ConfigSource {
   readonly file: string;
   /** While it is broken, `servers` stays as it was last read. */
   readonly problem?: string;
@@ -33,13 +33,13 @@ export class FolderFiles implements Disposable {
     const reads = folders.flatMap((folder) =>
       Object.entries(FILES).map(([name, since]) => {
         const label = folders.length > 1 ? `${folder.name}/${name}` : name;
-        const isEditors = major! > 1 ? since < Infinity : minor! >= since;
+        const isRunByEditor = major! > 1 ? since < Infinity : minor! >= since;
         return this.readOne({
           label,
           folder,
           file: path.join(folder.path, name),
           servers: {},
-          isEditors,
+          isRunByEditor,
         });
       }),
     );

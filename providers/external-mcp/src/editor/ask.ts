@@ -73,9 +73,9 @@ async function confirm(
   return (await browser.open(url.href)) ? { action: 'accept' } : CANCEL;
 }
 
-type Given = Promise<{ value: unknown } | undefined>;
+type FieldValue = Promise<{ value: unknown } | undefined>;
 
-async function type(field: Field, title: string, token: vscode.CancellationToken): Given {
+async function type(field: Field, title: string, token: vscode.CancellationToken): FieldValue {
   const text = await vscode.window.showInputBox(
     {
       title,
@@ -90,7 +90,7 @@ async function type(field: Field, title: string, token: vscode.CancellationToken
   return text === undefined ? undefined : { value: field.valueOf(text) };
 }
 
-async function choose(field: Field, title: string, token: vscode.CancellationToken): Given {
+async function choose(field: Field, title: string, token: vscode.CancellationToken): FieldValue {
   const items = field.choices!.map(({ label, value }) => ({ label: inert(label), value }));
   const options = { title, ignoreFocusOut, placeHolder: inert(field.label, 500) };
   if (!field.takesMany) {

@@ -14,7 +14,7 @@ export const LIST_NAMES = ['tools', 'resources', 'prompts'] as const;
 export type ListName = (typeof LIST_NAMES)[number];
 
 /** What a server offers, under its own names. */
-export interface Offers {
+export interface ServerLists {
   readonly tools?: readonly UpstreamTool[];
   readonly resources?: readonly Resource[];
   readonly templates?: readonly ResourceTemplate[];
@@ -24,7 +24,7 @@ export interface Offers {
 export interface CatalogOptions {
   log(message: string, level?: LogLevel): void;
   /** With the lists that have changed. */
-  onOffers(offers: Offers): void;
+  onOffers(offers: ServerLists): void;
 }
 
 /** A connected server's lists, kept up to date. */
@@ -98,7 +98,7 @@ export class Catalog {
     if (text === this.last.get(name) || this.ending.aborted) return;
     this.last.set(name, text);
 
-    let offers: Offers;
+    let offers: ServerLists;
     if (name === 'tools') offers = { tools: this.usableTools(items, warn) };
     else if (name === 'prompts') offers = { prompts: named(items, 'name') };
     else offers = { resources: named(items, 'uri'), templates: named(templates, 'uriTemplate') };

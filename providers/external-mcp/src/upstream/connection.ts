@@ -98,7 +98,7 @@ export class Connection {
       const isOver = this.ending.signal.aborted;
       const lost = isOver ? await this.ended : error instanceof ProtocolError && error.data;
       if (lost instanceof ServerFailure) {
-        throw lost.outlook === 'sign-in'
+        throw lost.nextStep === 'sign-in'
           ? lost
           : new ServerFailure(`${lost.message} ${MAY_HAVE_RUN}`);
       }

@@ -4,14 +4,14 @@ import * as vscode from 'vscode';
 const MAX_KEPT = 10;
 const REOPEN = 'Open My Edits';
 
-interface Kept extends vscode.QuickPickItem {
+interface KeptEdit extends vscode.QuickPickItem {
   readonly content: string;
   readonly language: string;
 }
 
 /** The person's edits to proposals that closed without being accepted, until the window closes. */
 export class KeptEdits implements vscode.Disposable {
-  private kept: Kept[] = [];
+  private kept: KeptEdit[] = [];
   private readonly command = vscode.commands.registerCommand('vscode-mcp.reopenDiffEdits', () =>
     this.choose(),
   );
@@ -50,7 +50,7 @@ export class KeptEdits implements vscode.Disposable {
   }
 }
 
-async function open({ content, language }: Kept): Promise<void> {
+async function open({ content, language }: KeptEdit): Promise<void> {
   const document = await vscode.workspace.openTextDocument({ content, language });
   await vscode.window.showTextDocument(document, { preview: false });
 }

@@ -1,4 +1,4 @@
-export interface Group {
+export interface EditorGroup {
   readonly isActive: boolean;
   /** Its front tab. */
   readonly shows: 'nothing' | 'terminal' | 'diff' | 'other';
@@ -17,8 +17,8 @@ export interface Placement {
  * tells where the keyboard is, so unless the diff is to take it, the active group's editor is
  * assumed to have it and is not covered either.
  */
-export function placeDiff(groups: readonly Group[], takeFocus: boolean): Placement {
-  const preferences: ((group: Group) => boolean)[] = [
+export function placeDiff(groups: readonly EditorGroup[], takeFocus: boolean): Placement {
+  const preferences: ((group: EditorGroup) => boolean)[] = [
     ({ shows }) => shows === 'diff',
     ({ shows, isActive }) => takeFocus && isActive && shows !== 'terminal',
     ({ shows }) => shows === 'nothing',

@@ -1,15 +1,15 @@
 import type { ToolResult } from '@vscode-mcp/api';
 import { marker } from '@vscode-mcp/kit';
-import type { Ending, Outcome } from './reviews';
+import type { ReviewEnding, ReviewResult } from './reviews';
 
-const VERDICTS: Record<Ending, string> = {
+const VERDICTS: Record<ReviewEnding, string> = {
   accepted: 'Accepted. The editor has written nothing: write the file yourself.',
   rejected: 'Rejected by the person. Do not write this proposal.',
   closed: 'Not accepted: closeDiff dismissed the diff before the person answered in it.',
   replaced: 'Rejected: your newer proposal for this file replaced it.',
 };
 
-export function resultOf(outcome: Outcome, displayPath: string): ToolResult {
+export function resultOf(outcome: ReviewResult, displayPath: string): ToolResult {
   const { ending, fileChanged } = outcome;
   const accepted = ending === 'accepted';
   const content = accepted ? outcome.edited : undefined;

@@ -15,39 +15,44 @@ export interface Proposal {
 }
 
 /** The person gives the first two; the others come from the agent. */
-export type Ending = 'accepted' | 'rejected' | 'closed' | 'replaced';
+export type ReviewEnding = 'accepted' | 'rejected' | 'closed' | 'replaced';
 
-export interface Outcome {
-  readonly ending: Ending;
+export interface ReviewResult {
+  readonly ending: ReviewEnding;
   /** Only if the person changed the proposal. */
   readonly edited: string | undefined;
   readonly fileChanged: boolean;
   readonly unsavedEdits: boolean;
 }
 
-export interface Screen {
+export interface DiffScreen {
   /**
    * @param original Nothing for a new file.
    * @param replaces Whether it has just ended an earlier proposal for the file.
    */
-  show(proposal: Proposal, original: Buffer | undefined, answer: Answer, replaces: boolean): View;
+  show(
+    proposal: Proposal,
+    original: Buffer | undefined,
+    answer: OnVerdict,
+    replaces: boolean,
+  ): DiffView;
   hasUnsavedEdits(file: string): boolean;
 }
 
-export type Answer = (ending: 'accepted' | 'rejected') => void;
+export type OnVerdict = (ending: 'accepted' | 'rejected') => void;
 
-export interface View {
+export interface DiffView {
   readonly shown: Promise<void>;
   /** The right side's text, once the person has typed in it. */
   editedText(): string | undefined;
-  close(ending: Ending): Promise<void>;
+  close(ending: ReviewEnding): Promise<void>;
 }
 
 /** The proposals that wait for an answer, from every client of this window. */
 export class Reviews {
   private readonly pending = new Set<Review>();
 
-  constructor(private readonly screen: Screen) {}
+  constructor(private readonly screen: DiffScreen) {}
 
   /** It is pending from this moment, so that a `close` just behind it finds it. */
   open(proposal: Proposal): Review {
@@ -89,15 +94,15 @@ export class Review {
   /** Rejects if the diff cannot be shown, which also ends the review. */
   readonly shown: Promise<void>;
   /** Comes once the view has closed. */
-  readonly outcome: Promise<Outcome>;
-  private readonly result = deferred<Outcome>();
+  readonly outcome: Promise<ReviewResult>;
+  private readonly result = deferred<ReviewResult>();
   private ended = false;
   private original: Buffer | undefined;
-  private view: View | undefined;
+  private view: DiffView | undefined;
 
   constructor(
     readonly proposal: Proposal,
-    private readonly screen: Screen,
+    private readonly screen: DiffScreen,
     private readonly replaces: boolean,
     private readonly onEnd: () => void,
   ) {
@@ -109,7 +114,7 @@ export class Review {
   }
 
   /** The first ending wins. */
-  end(ending: Ending): void {
+  end(ending: ReviewEnding): void {
     if (this.ended) return;
     this.ended = true;
     this.onEnd();
@@ -128,7 +133,7 @@ export class Review {
     await this.view.shown;
   }
 
-  private async conclude(ending: Ending): Promise<Outcome> {
+  private async conclude(ending: ReviewEnding): Promise<ReviewResult> {
     const { view } = this;
     if (!view) return { ending, edited: undefined, fileChanged: false, unsavedEdits: false };
     const { file, content } = this.proposal;

@@ -10,11 +10,11 @@ import { allTabs, onDidChangeLayout } from '../tabs';
 import { AnswerGuard, type Verdict } from './answer-guard';
 import { KeptEdits } from './kept-edits';
 import { DIFF_SCHEME, MemoryFiles } from './memory-files';
-import { type Group, placeDiff } from './placement';
-import type { Answer, Ending, Proposal, Screen, View } from './reviews';
+import { type EditorGroup, placeDiff } from './placement';
+import type { OnVerdict, ReviewEnding, Proposal, DiffScreen, DiffView } from './reviews';
 import { bytesForEditor, inFormOf } from './text-form';
 import { NEXT_COMMAND, WaitingItem } from './waiting-item';
-import { WayBack } from './way-back';
+import { FocusReturn } from './focus-return';
 import {
   activeTab,
   closeDiffTabs,
@@ -25,7 +25,7 @@ import {
   StepQueue,
 } from './workbench';
 
-const FATES: Record<Ending, string> = {
+const FATES: Record<ReviewEnding, string> = {
   accepted: 'was accepted before your last keys',
   rejected: 'was rejected',
   closed: 'was withdrawn',
@@ -37,11 +37,11 @@ interface Diff {
   readonly proposal: Proposal;
   readonly title: string;
   readonly sides: readonly [vscode.Uri, vscode.Uri];
-  readonly answer: Answer;
+  readonly answer: OnVerdict;
   readonly proposedAt: number;
   hadTab?: boolean;
   /** Once it has one, only its tab is left. */
-  ending?: Ending;
+  ending?: ReviewEnding;
   /** The person has answered, with the keyboard in it or elsewhere. */
   answered?: 'inside' | 'outside';
   edited?: vscode.TextDocument;
@@ -50,7 +50,7 @@ interface Diff {
 }
 
 /** Shows proposals as diff tabs, and turns the person's keys, clicks and closed tabs into answers. */
-export class DiffViews implements Screen, vscode.Disposable {
+export class DiffViews implements DiffScreen, vscode.Disposable {
   private readonly store = new DisposableStore();
   private readonly files = new MemoryFiles();
   private readonly steps = new StepQueue();
@@ -58,7 +58,9 @@ export class DiffViews implements Screen, vscode.Disposable {
   private readonly typing = this.store.add(new Typing());
   private readonly keptEdits = this.store.add(new KeptEdits());
   private readonly waitingItem = this.store.add(new WaitingItem());
-  private readonly wayBack = this.store.add(new WayBack(() => this.diffs.size + this.closing > 0));
+  private readonly focusReturn = this.store.add(
+    new FocusReturn(() => this.diffs.size + this.closing > 0),
+  );
   /** The oldest first. */
   private readonly diffs = new Map<string | undefined, Diff>();
   private saveTimer?: NodeJS.Timeout;
@@ -81,7 +83,12 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.onLayout();
   }
 
-  show(proposal: Proposal, original: Buffer | undefined, answer: Answer, replaces: boolean): View {
+  show(
+    proposal: Proposal,
+    original: Buffer | undefined,
+    answer: OnVerdict,
+    replaces: boolean,
+  ): DiffView {
     const id = randomUUID();
     const left = sideUri(id, 'file', proposal.displayPath);
     const right = sideUri(id, 'proposal', proposal.displayPath);
@@ -160,7 +167,7 @@ export class DiffViews implements Screen, vscode.Disposable {
     diff.answer(verdict);
   }
 
-  private async close(diff: Diff, ending: Ending): Promise<void> {
+  private async close(diff: Diff, ending: ReviewEnding): Promise<void> {
     diff.ending = ending;
     if (this.waiting().length === 0) this.guard.clear();
     const delivered = ending === 'accepted' ? diff.edited?.getText() : undefined;
@@ -188,7 +195,7 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.closing++;
     try {
       const goBack =
-        diff.answered === 'inside' ? await this.wayBack.find(diff.proposedAt) : undefined;
+        diff.answered === 'inside' ? await this.focusReturn.find(diff.proposedAt) : undefined;
       await this.steps.run(() => this.bringOldestInPlaceOf(diff)).catch(() => undefined);
       this.diffs.delete(diff.id);
       await this.tidy();
@@ -219,7 +226,7 @@ export class DiffViews implements Screen, vscode.Disposable {
       if (open.has(id)) diff.hadTab = true;
       else if (diff.hadTab) this.settle(diff, 'rejected', 'inside');
     }
-    this.wayBack.noteGroup();
+    this.focusReturn.noteGroup();
 
     const anyInView = this.inView().length > 0;
     if (anyInView !== this.anyInView) {
@@ -269,8 +276,8 @@ export class DiffViews implements Screen, vscode.Disposable {
     return [...ids].flatMap((id) => this.diffs.get(id) ?? []);
   }
 
-  private groups(): Group[] {
-    const shows = (tab: vscode.Tab | undefined): Group['shows'] => {
+  private groups(): EditorGroup[] {
+    const shows = (tab: vscode.Tab | undefined): EditorGroup['shows'] => {
       if (!tab) return 'nothing';
       if (tab.input instanceof vscode.TabInputTerminal) return 'terminal';
       return this.diffs.has(diffIdOfTab(tab)) ? 'diff' : 'other';

@@ -9,7 +9,7 @@ export interface Lines {
 }
 
 /** What the lines of a selection count in. */
-export interface Source {
+export interface SelectionSource {
   readonly file: string;
   /** In a notebook, from 1. */
   readonly cell?: number;
@@ -17,7 +17,7 @@ export interface Source {
   readonly proposal?: { readonly side: 'proposed' | 'original'; readonly from: string };
 }
 
-export interface Selection extends Source, Lines {
+export interface Selection extends SelectionSource, Lines {
   readonly text: string;
   /** With several cursors: where the first `MAX_LISTED_RANGES` parts of `text` come from. */
   readonly ranges?: readonly Lines[];
@@ -40,7 +40,7 @@ type Read = (from: number, to: number) => string;
 
 /** Several parts are joined in document order, one a line, as the editor's Copy does. */
 export function describeSelection(
-  source: Source,
+  source: SelectionSource,
   spans: readonly Span[],
   read: Read,
 ): Selection | null {
@@ -70,7 +70,7 @@ export function formatSelection(selection: Selection): string {
   return `Selected in ${nameOf(selection)}, lines ${span(selection)}${parts}:\n${text}`;
 }
 
-function nameOf({ file, cell, proposal }: Source): string {
+function nameOf({ file, cell, proposal }: SelectionSource): string {
   if (cell !== undefined) return `${file}, cell ${cell}`;
   if (!proposal) return file;
   return proposal.side === 'proposed'

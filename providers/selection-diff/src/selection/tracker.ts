@@ -4,7 +4,7 @@ import { SELECTION_BURST_MS } from '../delays';
 import { DIFF_SCHEME } from '../diff/memory-files';
 import type { DiffViews } from '../diff/views';
 import { hasTab, onDidChangeLayout } from '../tabs';
-import { describeSelection, type Selection, type Source, type Span } from './describe';
+import { describeSelection, type Selection, type SelectionSource, type Span } from './describe';
 
 const NOTEBOOK_CELL = 'vscode-notebook-cell';
 
@@ -95,7 +95,7 @@ export class SelectionTracker implements vscode.Disposable {
     );
   }
 
-  private sourceOf(document: vscode.TextDocument): Source {
+  private sourceOf(document: vscode.TextDocument): SelectionSource {
     const inDiff = this.views.sideOf(document.uri);
     if (inDiff) {
       const { displayPath: file, client } = inDiff.proposal;

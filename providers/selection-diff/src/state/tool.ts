@@ -11,7 +11,7 @@ import type { DebugSessions } from './debug-sessions';
 const MAX_TABS = 100;
 const MAX_PROBLEM_FILES = 10;
 
-type Namer = (uri: vscode.Uri) => string;
+type DisplayName = (uri: vscode.Uri) => string;
 
 export function editorStateTool(tracker: SelectionTracker, sessions: DebugSessions): Tool {
   return defineTool({
@@ -21,7 +21,7 @@ export function editorStateTool(tracker: SelectionTracker, sessions: DebugSessio
     effect: 'read',
     async run(_input, call) {
       const isFresh = await roundTrip();
-      const name: Namer = (uri) =>
+      const name: DisplayName = (uri) =>
         uri.scheme === 'file'
           ? call.displayPath(uri.fsPath)
           : uri.with({ query: '' }).toString(true);
@@ -40,7 +40,7 @@ export function editorStateTool(tracker: SelectionTracker, sessions: DebugSessio
 }
 
 /** While a terminal or a proposal is in front, "this file" is the one that they used last. */
-function describeFront({ editor }: SelectionTracker, name: Namer): string[] {
+function describeFront({ editor }: SelectionTracker, name: DisplayName): string[] {
   const { activeNotebookEditor: notebookEditor, tabGroups, visibleTextEditors } = vscode.window;
   if (notebookEditor) {
     const { notebook, selection, visibleRanges } = notebookEditor;
@@ -84,7 +84,7 @@ function describeCursor({ selection, selections }: vscode.TextEditor): string[] 
   ];
 }
 
-function describeTabs(name: Namer): string[] {
+function describeTabs(name: DisplayName): string[] {
   const all = allTabs();
   // Where the list is cut, an unsaved file must not be what goes.
   if (all.length > MAX_TABS) all.sort((a, b) => Number(b.isDirty) - Number(a.isDirty));
@@ -92,14 +92,14 @@ function describeTabs(name: Namer): string[] {
   return tabs.length > 0 ? ['Open tabs:', ...cut(tabs, MAX_TABS)] : ['Open tabs: none'];
 }
 
-function describeTab(tab: vscode.Tab, name: Namer): string {
+function describeTab(tab: vscode.Tab, name: DisplayName): string {
   const { uri, modified } = (tab.input ?? {}) as { uri?: vscode.Uri; modified?: vscode.Uri };
   const file = diffIdOfTab(tab) ? undefined : (uri ?? modified);
   if (!file) return `(not a file) ${inert(tab.label)}`;
   return `${name(file)}${tab.isDirty ? ' unsaved' : ''}${modified ? ' (in a diff)' : ''}`;
 }
 
-function describeProblems(name: Namer): string[] {
+function describeProblems(name: DisplayName): string[] {
   const { Error, Warning } = vscode.DiagnosticSeverity;
   const files = vscode.languages
     .getDiagnostics()

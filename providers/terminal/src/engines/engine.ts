@@ -47,6 +47,6 @@ export interface Launch {
   readonly env: Variables;
 }
 
-export function markOf({ env }: ProcessTree): string {
+export function treeVariableOf({ env }: ProcessTree): string {
   return Object.entries(env)[0]!.join('=');
 }

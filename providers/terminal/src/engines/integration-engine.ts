@@ -14,7 +14,7 @@ import { PRINT_MS } from '../delays';
 import { OWN_SUFFIX, REOPEN, waitingSign } from '../internals/editor-sequences';
 import { LAUNCH_MS } from '../internals/launch-time';
 import { bytesWritten } from '../process/foreground';
-import { markOf, type Engine, type EngineListener, type Launch } from './engine';
+import { treeVariableOf, type Engine, type EngineListener, type Launch } from './engine';
 import { closeTab, openTab } from './tab';
 
 const SLICE_CHARS = 32_768;
@@ -54,7 +54,7 @@ export class IntegrationEngine implements Engine {
     private readonly drainMs: () => number,
   ) {
     const tree = new ProcessTree();
-    this.mark = markOf(tree);
+    this.mark = treeVariableOf(tree);
     this.tab = openTab({
       name,
       shellPath: path,

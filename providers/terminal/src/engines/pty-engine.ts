@@ -3,7 +3,7 @@ import { ProcessTree } from '@vscode-mcp/kit';
 import type { IPty } from 'node-pty';
 import type { Size } from '../output/emulator';
 import { environmentWith } from '../shells/variables';
-import { markOf, type Engine, type EngineListener, type Launch } from './engine';
+import { treeVariableOf, type Engine, type EngineListener, type Launch } from './engine';
 import type { Pty } from './load-pty';
 
 /* eslint-disable no-control-regex */
@@ -15,13 +15,13 @@ const KEY = /\x1b(?:\[[\d;]*[~A-Z]|O.)?|[^]/gu;
 const MAX_LINE_CHARS = 1000;
 
 /** Where the person watches and types. */
-export interface View extends Disposable {
+export interface PtyView extends Disposable {
   readonly tab: Engine['tab'];
   show(text: string): void;
   showWaiting(isWaiting: boolean): void;
 }
 
-export interface ViewListener {
+export interface PtyViewListener {
   typed(text: string): void;
   resized(size: Size): void;
   closed(): void;
@@ -31,9 +31,9 @@ export interface ViewListener {
 export class PtyEngine implements Engine {
   readonly integrated = false;
   private readonly tree = new ProcessTree();
-  readonly mark = markOf(this.tree);
+  readonly mark = treeVariableOf(this.tree);
   private readonly process: IPty;
-  private readonly view: View;
+  private readonly view: PtyView;
   private isAttached = false;
   private hasExited = false;
   /** Roughly what the person has typed since Enter, to say what a busy terminal runs. */
@@ -43,7 +43,7 @@ export class PtyEngine implements Engine {
     { path, args, cwd, env }: Launch,
     private readonly listener: EngineListener,
     pty: Pty,
-    openView: (listener: ViewListener) => View,
+    openView: (listener: PtyViewListener) => PtyView,
   ) {
     this.process = pty.spawn(path, [...args], {
       name: env.TERM ?? 'xterm-256color',

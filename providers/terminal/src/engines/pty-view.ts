@@ -1,15 +1,15 @@
 import { deferred } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { View, ViewListener } from './pty-engine';
+import type { PtyView, PtyViewListener } from './pty-engine';
 import { closeTab, openTab } from './tab';
-import { Throttle } from './throttle';
+import { FloodLimiter } from './flood-limiter';
 
 /** The tab of a pty terminal. */
-export function openPtyView(name: string, listener: ViewListener): View {
+export function openPtyView(name: string, listener: PtyViewListener): PtyView {
   const output = new vscode.EventEmitter<string>();
   const title = new vscode.EventEmitter<string>();
   const end = new vscode.EventEmitter<void>();
-  const throttle = new Throttle((text) => output.fire(text));
+  const limiter = new FloodLimiter((text) => output.fire(text));
   const opened = deferred();
   const tab = openTab({
     name,
@@ -18,7 +18,7 @@ export function openPtyView(name: string, listener: ViewListener): View {
       onDidChangeName: title.event,
       onDidClose: end.event,
       open() {
-        throttle.open();
+        limiter.open();
         opened.resolve();
       },
       close() {
@@ -34,14 +34,14 @@ export function openPtyView(name: string, listener: ViewListener): View {
   const closure = vscode.window.onDidCloseTerminal((each) => each === tab && listener.closed());
   return {
     tab,
-    show: (text) => throttle.write(text),
+    show: (text) => limiter.write(text),
     showWaiting(isWaiting) {
       // A name that comes before the window has started the tab is lost, or overwritten.
       void tab.processId.then(() => title.fire(isWaiting ? `${name} (waits for input)` : name));
     },
     dispose() {
       closure.dispose();
-      throttle.dispose();
+      limiter.dispose();
       // It does not listen for the end before it has opened the pseudoterminal.
       closeTab(tab, opened.promise);
       title.dispose();

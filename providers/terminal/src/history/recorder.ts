@@ -6,7 +6,7 @@ const MAX_COMMANDS = 50;
 export const MAX_KEPT_BYTES = 128 * 1024;
 const MAX_LINE_CHARS = 4000;
 
-export interface Command {
+export interface RecordedCommand {
   readonly terminal: vscode.Terminal;
   line: string;
   readonly cwd?: string;
@@ -18,8 +18,8 @@ export interface Command {
 /** Keeps, in memory, the commands that start in the person's own terminals while it exists. */
 export class Recorder extends DisposableStore {
   /** The oldest first. */
-  readonly commands: Command[] = [];
-  private readonly running = new Map<vscode.Terminal, Command>();
+  readonly commands: RecordedCommand[] = [];
+  private readonly running = new Map<vscode.Terminal, RecordedCommand>();
 
   constructor() {
     super();

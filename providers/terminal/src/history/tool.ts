@@ -5,8 +5,8 @@ import { IsInt, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { SHARING_ANSWER_MS } from '../delays';
 import { isAgentsTab } from '../engines/tab';
-import { plainText } from './plain-text';
-import { MAX_KEPT_BYTES, type Command } from './recorder';
+import { screenText } from './screen-text';
+import { MAX_KEPT_BYTES, type RecordedCommand } from './recorder';
 import type { Sharing } from './sharing';
 
 const MIN_OUTPUT_BYTES = 500;
@@ -47,7 +47,7 @@ export function historyTool(sharing: Sharing): Tool {
       const chosen = all.slice(-last);
       const maxBytes = Math.max(call.maxOutputBytes / chosen.length - 300, MIN_OUTPUT_BYTES);
       const earlier = all.slice(0, -last).filter(({ ending }) => !ending);
-      const deaf = theirs().filter(
+      const unrecorded = theirs().filter(
         (each) => isMeant(each) && !each.shellIntegration && each.state.isInteractedWith,
       );
       return [
@@ -55,7 +55,7 @@ export function historyTool(sharing: Sharing): Tool {
         ...earlier.map(
           ({ terminal, line }) => `[also still running, in ${label(terminal)}: ${inert(line)}]`,
         ),
-        ...deaf.map((each) =>
+        ...unrecorded.map((each) =>
           marker(
             'incomplete',
             `${label(each)} has no shell integration, so its commands cannot be seen. Ask the person to paste them.`,
@@ -80,7 +80,7 @@ async function ask(sharing: Sharing, { client, signal, progress }: Call): Promis
 /** @throws If no terminal of the person's has that name. */
 function meant(
   name: string | undefined,
-  commands: readonly Command[],
+  commands: readonly RecordedCommand[],
 ): (terminal: vscode.Terminal) => boolean {
   if (name === undefined) return () => true;
   const all = [...commands.map(({ terminal }) => terminal), ...theirs()];
@@ -113,14 +113,17 @@ function theirs(): vscode.Terminal[] {
   return vscode.window.terminals.filter((each) => !isAgentsTab(each));
 }
 
-function describe({ terminal, line, cwd, output, ending }: Command, maxBytes: number): string {
+function describe(
+  { terminal, line, cwd, output, ending }: RecordedCommand,
+  maxBytes: number,
+): string {
   const when = ending ? `, ended ${ago(ending.at)} ago` : '';
   const status = !ending
     ? '[STILL RUNNING — the output so far]'
     : ending.code === undefined
       ? '[ended, no exit code]'
       : `[exit code: ${ending.code}]`;
-  const text = plainText(output, MAX_KEPT_BYTES, maxBytes);
+  const text = screenText(output, MAX_KEPT_BYTES, maxBytes);
   return `[${label(terminal)}, in ${cwd ?? 'an unknown directory'}${when}]\n$ ${line}\n${text}${status}`;
 }
 

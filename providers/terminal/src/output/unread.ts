@@ -7,7 +7,7 @@ export interface Limits {
 }
 
 /** The part of a command's output that no call has returned yet. */
-export class Unread {
+export class UnreadOutput {
   private buffer: OutputBuffer;
   private newlines = 0;
   /** Text that was returned while it was still live, and has yet to be committed. */

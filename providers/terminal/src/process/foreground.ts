@@ -9,11 +9,11 @@ import { promisify } from 'node:util';
  * - `no`: nothing is.
  * - `unknown`: the system does not tell, or a program waits for the network as well.
  */
-export type Reader = 'shell' | 'program' | 'no' | 'unknown';
+export type InputReader = 'shell' | 'program' | 'no' | 'unknown';
 
-type Wait = 'read' | 'select' | 'poll' | 'epoll';
+type WaitingCall = 'read' | 'select' | 'poll' | 'epoll';
 
-const SYSCALLS: Partial<Record<string, Record<string, Wait>>> = {
+const SYSCALLS: Partial<Record<string, Record<string, WaitingCall>>> = {
   x64: {
     ...{ 0: 'read', 19: 'read', 23: 'select', 270: 'select', 7: 'poll', 271: 'poll' },
     ...{ 232: 'epoll', 281: 'epoll', 441: 'epoll' },
@@ -24,10 +24,10 @@ const MAX_PROCESSES = 100;
 const MAX_DESCRIPTORS = 256;
 const READABLE = 1;
 
-export async function findReader(shell: number | undefined): Promise<Reader> {
+export async function findReader(shell: number | undefined): Promise<InputReader> {
   const terminal = await readlink(`/proc/${shell}/fd/0`).catch(() => undefined);
   const members = terminal && SYSCALLS[process.arch] ? await foreground(shell!) : [];
-  let verdict: Reader = members.length > 0 ? 'no' : 'unknown';
+  let verdict: InputReader = members.length > 0 ? 'no' : 'unknown';
   for (const pid of members) {
     for (const thread of await threadsOf(pid)) {
       try {
@@ -149,7 +149,7 @@ async function awaitedFiles(pid: number, thread: string): Promise<string[]> {
 }
 
 /** From the first two arguments of each kind of system call. */
-const DESCRIPTORS: Record<Wait, (pid: number, a: number, b: number) => Promise<number[]>> = {
+const DESCRIPTORS: Record<WaitingCall, (pid: number, a: number, b: number) => Promise<number[]>> = {
   read: async (_pid, descriptor) => [descriptor],
   async select(pid, count, address) {
     const bits = await memory(pid, address, Math.ceil(Math.min(count, MAX_DESCRIPTORS) / 8));

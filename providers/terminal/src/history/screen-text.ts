@@ -11,7 +11,7 @@ const OSC = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 const LINE_MARK = /(?:\x1b\[[\d;]*m)*[%#⏎¶](?:\x1b\[[\d;]*m|\x1b\(B)* {10,}\r[^\n]*$/;
 
 /** A command's output as the person saw it, in at most about `maxBytes`. */
-export function plainText(output: OutputBuffer, keptBytes: number, maxBytes: number): string {
+export function screenText(output: OutputBuffer, keptBytes: number, maxBytes: number): string {
   const { head, tail } = output.read(keptBytes);
   // It may be cut twice, as bytes and as text, so no count would be right.
   const notice = cutNotice('some text');

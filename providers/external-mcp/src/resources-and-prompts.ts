@@ -13,12 +13,12 @@ import { createHash } from 'node:crypto';
 import { REFRESH_MS } from './delays';
 import type { JsonObject } from './json';
 import type { Server } from './server';
-import type { Offers } from './upstream/catalog';
-import { findOwner, publicUri, type Found, type UriOwner } from './uris';
+import type { ServerLists } from './upstream/catalog';
+import { findOwner, publicUri, type OwnedUri, type UriOwner } from './uris';
 
 const MAX_LINKED = 2000;
 
-interface Owner extends UriOwner {
+interface ListedServer extends UriOwner {
   readonly server: Server;
   /** What the names of its prompts start with. */
   readonly prefix: string;
@@ -27,14 +27,14 @@ interface Owner extends UriOwner {
 
 interface Watch {
   readonly uri: string;
-  found?: Found<Owner>;
+  found?: OwnedUri<ListedServer>;
   subscription?: Disposable;
   onUpdate(uri: string): void;
 }
 
 /** The servers' resources and prompts, as the host takes them. */
-export class Library {
-  private owners: readonly Owner[] = [];
+export class ResourcesAndPrompts {
+  private owners: readonly ListedServer[] = [];
   private readonly watches = new Set<Watch>();
   private readonly changed = { resources: new Emitter(), prompts: new Emitter() };
   private readonly announced = { resources: [] as unknown[], prompts: [] as unknown[] };
@@ -125,7 +125,7 @@ export class Library {
         tag: plain + suffix,
         prefix: `${name.replace(/[^\w-]/gu, '_')}${suffix}__`,
         linked: this.ownerOf(server)?.linked ?? new RecentMap(MAX_LINKED),
-        get offers(): Offers {
+        get offers(): ServerLists {
           return server.offers;
         },
       };
@@ -165,22 +165,22 @@ export class Library {
     return content.map((block: unknown) => this.publicBlock(owner, block));
   }
 
-  private ownerOf(server: Server): Owner | undefined {
+  private ownerOf(server: Server): ListedServer | undefined {
     return this.owners.find((owner) => owner.server === server);
   }
 
-  private publicUri(owner: Owner, uri: string): string {
+  private publicUri(owner: ListedServer, uri: string): string {
     return publicUri(this.owners, this.ownerOf(owner.server) ?? owner, uri);
   }
 
-  private publicBlock(owner: Owner, block: unknown): unknown {
+  private publicBlock(owner: ListedServer, block: unknown): unknown {
     if (!isObject(block)) return block;
     if (block.type === 'resource')
       return { ...block, resource: this.linkedTo(owner, block.resource) };
     return block.type === 'resource_link' ? this.linkedTo(owner, block) : block;
   }
 
-  private linkedTo(owner: Owner, item: unknown): unknown {
+  private linkedTo(owner: ListedServer, item: unknown): unknown {
     if (!isObject(item) || typeof item.uri !== 'string' || !owner.server.has('resources'))
       return item;
     const uri = this.publicUri(owner, item.uri);
@@ -190,7 +190,7 @@ export class Library {
 
   private async listed<T>(
     client: Client,
-    itemsOf: (owner: Owner) => T[] | undefined,
+    itemsOf: (owner: ListedServer) => T[] | undefined,
   ): Promise<T[]> {
     await this.started();
     return this.owners.flatMap((owner) =>
@@ -198,7 +198,9 @@ export class Library {
     );
   }
 
-  private async findPrompt(asked: string): Promise<{ owner: Owner; name: string } | undefined> {
+  private async findPrompt(
+    asked: string,
+  ): Promise<{ owner: ListedServer; name: string } | undefined> {
     await this.started();
     for (const owner of this.owners) {
       const prompt = owner.offers.prompts?.find(({ name }) => owner.prefix + name === asked);
@@ -224,7 +226,7 @@ export class Library {
 }
 
 async function complete(
-  { server }: Owner,
+  { server }: ListedServer,
   ref: JsonObject,
   typed: TypedArgument,
 ): Promise<Completion> {

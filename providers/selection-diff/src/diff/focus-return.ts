@@ -10,7 +10,7 @@ import { activeTab, diffIdOf, diffIdOfTab, focusGroup } from './workbench';
  * Gives the keyboard back to where the person was before they went into a proposal. No API tells
  * where that was, so the latest sign of them decides: in an editor, or in a terminal.
  */
-export class WayBack implements vscode.Disposable {
+export class FocusReturn implements vscode.Disposable {
   private readonly store = new DisposableStore();
   private inEditorAt = 0;
   private inTerminalAt = 0;

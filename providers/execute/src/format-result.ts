@@ -1,7 +1,7 @@
 import { cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:os';
-import type { Outcome } from './run-command';
+import type { CommandResult } from './run-command';
 
 interface Limits {
   readonly maxOutputBytes: number;
@@ -9,8 +9,8 @@ interface Limits {
 }
 
 /** The text that an agent reads: stdout, stderr, and how the command ended. */
-export function formatOutcome(
-  { stdout, stderr, end }: Outcome,
+export function formatResult(
+  { stdout, stderr, end }: CommandResult,
   { maxOutputBytes, timeoutMs }: Limits,
 ): string {
   // Each stream gets half, and whatever the other leaves.
@@ -49,7 +49,7 @@ function isBinary(data: Buffer): boolean {
   return controls.length > sample.length / 50;
 }
 
-function formatEnd(end: Outcome['end'], timeoutMs: number): string {
+function formatEnd(end: CommandResult['end'], timeoutMs: number): string {
   if (end === 'timeout') {
     return `[STILL RUNNING — timed out after ${timeoutMs / 1000}s, process killed, no exit code.]`;
   }

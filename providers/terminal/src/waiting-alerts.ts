@@ -11,7 +11,7 @@ import type { Terminal } from './terminal';
 const SHOW_COMMAND = 'vscode-mcp.showWaitingTerminal';
 
 /** Tells the person of the agents' commands that wait for input: on the tab, and in the status bar. */
-export class Attention implements Disposable {
+export class WaitingAlerts implements Disposable {
   private readonly store = new DisposableStore();
   private readonly item = this.store.add(
     vscode.window.createStatusBarItem('vscode-mcp.terminal', vscode.StatusBarAlignment.Right),

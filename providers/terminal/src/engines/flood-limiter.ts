@@ -8,7 +8,7 @@ const SKIPPED = '\x18\r\n\x1b[0;2m[output too fast to show was skipped]\x1b[0m\r
  * Nothing slows an extension that writes to a tab, and a flood would freeze the window. Past a
  * rate, only the end of each period's output is passed on.
  */
-export class Throttle implements Disposable {
+export class FloodLimiter implements Disposable {
   /** Nothing may be written to a tab before it opens. */
   private allowance = 0;
   private backlog: string[] = [];
