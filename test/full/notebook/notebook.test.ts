@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { METADATA, notebookOf } from '../../fixtures/notebook';
 import { Editor } from '../../rig/editor';
 import { Person } from '../../rig/person';
 import { prerequisite, scratch, until } from '../../rig/support';
@@ -10,20 +11,8 @@ const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 /** On a busy machine, unbroken typing keeps the browser from drawing a notebook. */
 const BESIDE = { mayAdd: ['tabs'], pauseAfterMs: 3000 };
-const METADATA = { custom: { kept: true }, language_info: { name: 'python' } };
 const VALIDATE =
   'import json, nbformat, sys, warnings; warnings.simplefilter("error"); nbformat.validate(json.loads(sys.stdin.read()))';
-
-function notebookOf(...sources) {
-  const cells = sources.map((source, index) => ({
-    cell_type: source.startsWith('# ') ? 'markdown' : 'code',
-    id: `id${index + 1}`,
-    metadata: { tags: [`tag${index + 1}`] },
-    source: [source],
-    ...(!source.startsWith('# ') && { execution_count: null, outputs: [] }),
-  }));
-  return `${JSON.stringify({ cells, metadata: METADATA, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`;
-}
 
 const FILES = {
   'sales.ipynb': notebookOf(
