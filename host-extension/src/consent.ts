@@ -1,7 +1,7 @@
 import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { inert, visible } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { dialogPages } from './dialog-pages';
+import { dialogPages } from './internals/dialog-pages';
 import { dialogsFitScreen, isShownOnWindows } from './internals/dialogs';
 
 interface Button extends vscode.MessageItem {
@@ -9,7 +9,7 @@ interface Button extends vscode.MessageItem {
 }
 
 /** One dialog. Its buttons come besides the two that refuse. */
-interface Step {
+interface ConsentDialog {
   readonly detail: string;
   readonly buttons: readonly Button[];
 }
@@ -31,7 +31,7 @@ export async function askConsent(request: ConsentRequest): Promise<ConsentAnswer
   return 'later';
 }
 
-function stepsOf(request: ConsentRequest): Step[] {
+function stepsOf(request: ConsentRequest): ConsentDialog[] {
   const detail = visible(request.detail);
   const grant: Button = { title: request.action, answer: 'granted' };
   const pages = dialogPages(detail);

@@ -2,9 +2,8 @@ import type { Disposable, Event } from '@vscode-mcp/api';
 import { watchWindows, type Settings, type StateFolder, type Watched } from '@vscode-mcp/core';
 import { Coalesced, DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import { DOUBLE_CLICK_MS } from '../approvals/click-guard';
-import { REDRAW_DELAY_MS } from '../redraw';
-import { overviewRows, type Sources } from './overview-rows';
+import { DOUBLE_CLICK_MS, REDRAW_DELAY_MS } from '../delays';
+import { overviewRows, type RowSources } from './overview-rows';
 import { RowTree, type Node } from './row-tree';
 import { setupRows } from './setup-rows';
 import { switchTools } from './switch-tools';
@@ -16,7 +15,7 @@ export class SideBar implements Disposable {
   private switching = 0;
 
   constructor(
-    private readonly sources: Sources & { readonly settings: Watched<Settings> },
+    private readonly sources: RowSources & { readonly settings: Watched<Settings> },
     state: StateFolder,
   ) {
     const { runtime, approvals, settings } = sources;

@@ -9,11 +9,9 @@ import {
 } from '@vscode-mcp/kit';
 import { closeSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { PIPE_GRACE_MS } from './delays';
 import type { Invocation } from './shell';
 import { openInput, openPipe } from './stdio';
-
-/** How long after the shell's exit its pipes may stay open, held by a background child. */
-const PIPE_GRACE_MS = 100;
 
 export interface Command {
   readonly invocation: Invocation;
@@ -30,13 +28,13 @@ export interface Exit {
   readonly signal: NodeJS.Signals | null;
 }
 
-export interface Outcome {
+export interface CommandResult {
   readonly stdout: OutputBuffer;
   readonly stderr: OutputBuffer;
   readonly end: Exit | 'timeout';
 }
 
-export async function runCommand(options: Command): Promise<Outcome> {
+export async function runCommand(options: Command): Promise<CommandResult> {
   const stdout = new OutputBuffer(options.maxOutputBytes);
   const stderr = new OutputBuffer(options.maxOutputBytes);
   // A background child keeps its pipes, drained: closing them would kill it at its next write.

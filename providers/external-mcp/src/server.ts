@@ -3,39 +3,25 @@ import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/k
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Needs, type Need } from './access/needs';
+import type { Timings } from './delays';
+import { Needs, type Need } from './needs';
 import type { Vault } from './access/vault';
 import type { Definition, Runnable } from './config/definitions';
 import type { Target } from './config/entry';
 import type { JsonObject } from './json';
 import type { Questions } from './questions';
 import { ownResult } from './results';
-import type { Offers } from './upstream/catalog';
+import type { ServerFailure } from './server-failure';
+import type { ServerLists } from './upstream/catalog';
 import type { Connection, Requester } from './upstream/connection';
-import type { ServerFailure } from './upstream/link';
 import type { Window } from './window';
-
-export const TIMINGS = {
-  startTimeoutMs: 60_000,
-  silenceTimeoutMs: 30 * 60_000,
-  /** After the last of these, a server is tried again only by a call or by the person. */
-  restartDelaysMs: [500, 1000, 2000, 4000, 8000, 16_000],
-  /** A server that has run this long, or has answered a call, starts the delays afresh. */
-  steadyMs: 60_000,
-  /** A file that has just changed may be one that somebody is saving as they type. */
-  quietMs: 1500,
-  /** For a server's question in the editor, while a call waits. */
-  questionMs: 5 * 60_000,
-};
-
-export type Timings = typeof TIMINGS;
 
 export type ServerState =
   | { readonly kind: 'starting' | 'running' }
   | { readonly kind: 'off' | 'restarting' | 'failed' | 'waiting'; readonly reason: string };
 
 /** What the servers of a window share. */
-export interface Shared {
+export interface ServerContext {
   readonly window: Window;
   readonly timings: Timings;
   readonly vault: Vault;
@@ -58,7 +44,7 @@ const starts = new Turns();
 export class Server {
   state: ServerState = { kind: 'off', reason: 'It starts when an agent first asks for tools.' };
   /** Kept through a restart, so that agents' lists do not flicker. */
-  offers: Offers = {};
+  offers: ServerLists = {};
   /** What it waits for from the person. A running server may want a wider sign-in. */
   need?: Need;
   readonly needs: Needs;
@@ -78,7 +64,7 @@ export class Server {
   /** @param vacated Resolves when the process before this one, with its ports and locks, is gone. */
   constructor(
     public definition: Definition,
-    private readonly shared: Shared,
+    private readonly shared: ServerContext,
     private vacated?: Promise<unknown>,
   ) {
     this.needs = new Needs(() => this.definition, shared.window, shared.vault);
@@ -132,8 +118,8 @@ export class Server {
       this.failures = 0;
       return ownResult(result);
     } catch (error) {
-      const { code, outlook } = error as Partial<ServerFailure>;
-      if (outlook === 'sign-in') this.ask('sign-in');
+      const { code, nextStep } = error as Partial<ServerFailure>;
+      if (nextStep === 'sign-in') this.ask('sign-in');
       const message = `The call to the MCP server "${name}" failed. ${this.redact(messageOf(error))}`;
       throw Object.assign(new Error(message), { code });
     }
@@ -236,7 +222,7 @@ export class Server {
     this.needs.signIn = connection.link.credentials?.signIn;
     const startFailure = await connection.open();
     if (connection !== this.connection) return;
-    if (startFailure?.outlook === 'sse' && target.kind === 'http')
+    if (startFailure?.nextStep === 'sse' && target.kind === 'http')
       return this.run(plan, attempt, { ...target, isSse: true });
     if (startFailure) return this.recover(plan, startFailure);
 
@@ -253,14 +239,14 @@ export class Server {
     this.recover(plan, failure);
   }
 
-  private recover(plan: Runnable, { message, outlook }: ServerFailure): void {
+  private recover(plan: Runnable, { message, nextStep }: ServerFailure): void {
     const reason = this.redact(message);
-    if (outlook === 'sign-in') return this.wait('sign-in', reason);
+    if (nextStep === 'sign-in') return this.wait('sign-in', reason);
     this.disconnect();
     this.need = undefined;
     const delay =
-      outlook === 'retry' ? this.shared.timings.restartDelaysMs[this.failures++] : undefined;
-    if (delay === undefined) return this.giveUp(outlook === 'skip' ? 'off' : 'failed', reason);
+      nextStep === 'retry' ? this.shared.timings.restartDelaysMs[this.failures++] : undefined;
+    if (delay === undefined) return this.giveUp(nextStep === 'skip' ? 'off' : 'failed', reason);
     this.log(`${reason} Trying again in ${delay / 1000} s.`, 'error');
     this.restartTimer = setTimeout(() => void this.connect(plan), delay);
     this.setState({ kind: 'restarting', reason });

@@ -7,7 +7,8 @@ import {
   TIMED_OUT,
   within,
 } from '@vscode-mcp/kit';
-import { InputWatch, LOOK_MS } from './input-watch';
+import { INPUT_POLL_MS } from './delays';
+import { InputWatch } from './input-watch';
 import { lastLines } from './output/lines';
 import type { Run } from './run';
 import type { Terminal } from './terminal';
@@ -15,9 +16,9 @@ import type { Terminal } from './terminal';
 const MAX_PROGRESS_CHARS = 200;
 
 /** Why a call returns while its command goes on. */
-export type Pause = 'timeout' | 'input' | 'until' | 'started';
+export type EarlyReturn = 'timeout' | 'input' | 'until' | 'started';
 
-export interface Patience {
+export interface WaitOptions {
   readonly timeoutMs: number;
   /** Return once this text is in the unread output. */
   readonly until?: string;
@@ -32,12 +33,12 @@ export interface Patience {
 export async function follow(
   terminal: Terminal,
   run: Run,
-  { timeoutMs, until, startOnly }: Patience,
+  { timeoutMs, until, startOnly }: WaitOptions,
   { signal, progress }: Pick<Call, 'signal' | 'progress'>,
-): Promise<Pause | undefined> {
+): Promise<EarlyReturn | undefined> {
   const deadline = new Deadline(timeoutMs);
   const store = new DisposableStore();
-  const stop = deferred<Pause | undefined>();
+  const stop = deferred<EarlyReturn | undefined>();
   void run.ended.then(() => stop.resolve(undefined));
   if (startOnly) void run.started.then(() => stop.resolve('started'));
   if (until) store.add(watchFor(until, terminal, run, () => stop.resolve('until')));
@@ -47,9 +48,9 @@ export async function follow(
   try {
     for (;;) {
       const { left } = deadline;
-      const outcome = await within(stop.promise, Math.min(left, LOOK_MS), signal);
+      const outcome = await within(stop.promise, Math.min(left, INPUT_POLL_MS), signal);
       if (outcome !== TIMED_OUT) return outcome;
-      const isLate = left <= LOOK_MS;
+      const isLate = left <= INPUT_POLL_MS;
       if (run.phase !== 'queued') await terminal.engine.catchUp?.(isLate ? 'now' : 'periodic');
       const needsInput =
         (run.phase === 'running' || terminal.isStarting) && (await watch.isWaiting(isLate));

@@ -1,11 +1,13 @@
 import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
+import { EDITOR_LAG_MS, INPUT_POLL_MS } from './delays';
 import type { Engine, EngineListener, Launch } from './engines/engine';
 import { IntegrationEngine } from './engines/integration-engine';
-import { loadPty, ptyFolders, type Pty } from './engines/load-pty';
+import { loadPty, type Pty } from './engines/load-pty';
 import { PtyEngine } from './engines/pty-engine';
 import { openPtyView } from './engines/pty-view';
-import { InputWatch, LOOK_MS } from './input-watch';
+import { InputWatch } from './input-watch';
+import { ptyFolders } from './internals/pty-folders';
 import { commandLines } from './process/foreground';
 import type { Settings } from './settings';
 import { defaultShell, findShell, lookUp, type Profiles, type Shell } from './shells/find-shell';
@@ -18,14 +20,14 @@ declare const __non_webpack_require__: (id: string) => Pty;
 
 export type EngineChoice = 'auto' | 'shell' | 'pty';
 
-export interface Request {
+export interface TerminalRequest {
   readonly cwd: string;
   readonly shell?: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly engine?: EngineChoice;
 }
 
-interface Plan {
+interface LaunchPlan {
   readonly name: string;
   readonly cwd: string;
   readonly shell: Shell;
@@ -37,7 +39,6 @@ interface Plan {
 /** No other engine is tried: the person has just said that they do not want the tab. */
 class ClosedByPerson extends Error {}
 
-const EDITOR_LAG_MS = 2000;
 const PLATFORM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
 
 /** Opens terminals, on the editor's shell integration where that works and on a pty otherwise. */
@@ -53,7 +54,7 @@ export class Launcher {
   ) {}
 
   /** @throws If the request names no shell that we can drive. */
-  shellFor({ shell, cwd }: Request): Shell {
+  shellFor({ shell, cwd }: TerminalRequest): Shell {
     const folder = folderOf(cwd);
     const profiles = editorSetting<Profiles>(`profiles.${PLATFORM}`) ?? {};
     if (shell !== undefined) return findShell(shell, profiles, folder);
@@ -63,7 +64,7 @@ export class Launcher {
     return found;
   }
 
-  async open(name: string, request: Request, shell: Shell): Promise<Terminal> {
+  async open(name: string, request: TerminalRequest, shell: Shell): Promise<Terminal> {
     const { cwd, engine = 'auto' } = request;
     const plan = {
       name,
@@ -87,7 +88,7 @@ export class Launcher {
     }
   }
 
-  private async openIntegrated(plan: Plan): Promise<Terminal> {
+  private async openIntegrated(plan: LaunchPlan): Promise<Terminal> {
     if (!plan.shell.integrates) {
       throw new Error(
         'the editor has it for bash, zsh, fish and PowerShell, with no unusual arguments',
@@ -159,7 +160,7 @@ export class Launcher {
     );
   }
 
-  private async openPty(plan: Plan): Promise<Terminal> {
+  private async openPty(plan: LaunchPlan): Promise<Terminal> {
     const pty = this.loadPty();
     const env = { ...expandAll(editorSetting(`env.${PLATFORM}`), folderOf(plan.cwd)), ...plan.env };
     const scripts = new Scripts(plan.shell, false, env);
@@ -178,7 +179,7 @@ export class Launcher {
   }
 
   private start<E extends Engine>(
-    { name, cwd, shell, env }: Plan,
+    { name, cwd, shell, env }: LaunchPlan,
     scripts: Scripts,
     startEngine: (launch: Launch, listener: EngineListener) => E,
   ): Terminal<E> {
@@ -201,7 +202,8 @@ async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Pro
   const outcome = Promise.race([goal, terminal.closed]);
   const watch = new InputWatch(terminal);
   for (let left = ms; left > 0; left = deadline.left) {
-    if ((await within(outcome, Math.min(left, LOOK_MS))) !== TIMED_OUT) return !terminal.isClosed;
+    if ((await within(outcome, Math.min(left, INPUT_POLL_MS))) !== TIMED_OUT)
+      return !terminal.isClosed;
     if (!(await watch.isWaiting())) continue;
     // The shell may be waiting for a busy editor, and not for an answer to a question.
     const graceMs = terminal.engine.integrated ? Math.min(left, EDITOR_LAG_MS) : 0;

@@ -8,24 +8,19 @@ import {
   type Deferred,
 } from '@vscode-mcp/kit';
 import { setTimeout as elapse } from 'node:timers/promises';
+import { ECHO_MS, HELD_PROMPT_MS, RECENT_INPUT_MS } from './delays';
 import type { Engine, EngineListener } from './engines/engine';
 import { KeyWatch } from './key-watch';
 import { asPaste } from './keys';
 import { findReader, foregroundJob, hasNewProcess, processIds } from './process/foreground';
 import { PromptLine } from './prompt-line';
-import { Run, type Ending } from './run';
+import { Run, type RunEnding } from './run';
 import type { Settings } from './settings';
 import type { Shell } from './shells/find-shell';
 import { MarkerScanner, OWN, type Marker } from './shells/markers';
 import type { Scripts } from './shells/scripts';
 import { Transcript } from './transcript';
 
-/** For how long after a key a command may be about to end because of it. */
-const RECENT_INPUT_MS = 1000;
-/** A shell on a pty has echoed a key by then. */
-const ECHO_MS = 50;
-/** The editor passes a prompt on after 50 ms of silence, which a job's output may never leave. */
-const HELD_PROMPT_MS = 250;
 const REPLACES_HOOKS = /PS1|PROMPT_COMMAND|precmd|\bexec\b|(\.|source) .*(rc|profile)\b/;
 
 /**
@@ -382,7 +377,7 @@ export class Terminal<E extends Engine = Engine> {
     void this.engine.catchUp?.('now');
   }
 
-  private end(run: Run, ending: Ending): void {
+  private end(run: Run, ending: RunEnding): void {
     if (run !== this.active) return;
     this.active = undefined;
     if (run.phase !== 'queued') this.turnToPrompt();

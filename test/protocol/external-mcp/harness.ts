@@ -1,6 +1,6 @@
 import { Emitter } from '@vscode-mcp/kit';
+import { TIMINGS } from '../../../providers/external-mcp/src/delays';
 import { Manager } from '../../../providers/external-mcp/src/manager';
-import { TIMINGS } from '../../../providers/external-mcp/src/server';
 import { connect } from '../../../providers/external-mcp/src/upstream/connect';
 import { scratch, until } from '../../rig/support';
 
@@ -145,8 +145,8 @@ export class Harness {
 
   /** Registers it with a bare window, once its servers are up. */
   async offerIn(window) {
-    const { library, onDidChangeTools } = this.manager;
-    const { resources, prompts } = library;
+    const { resourcesAndPrompts, onDidChangeTools } = this.manager;
+    const { resources, prompts } = resourcesAndPrompts;
     await this.names();
     window.provide([], {
       provideTools: () => this.manager.tools(0),

@@ -2,26 +2,12 @@
 import type { Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
 import { inert, visible } from '@vscode-mcp/kit';
 import * as vscode from 'vscode';
-import type { Browser } from '../access/sign-in';
 import type { Input } from '../config/inputs';
 import { fieldsOf, type Field } from '../form-fields';
+import { browser } from '../internals/browser';
 
 const CANCEL = { action: 'cancel' } as const;
 const ignoreFocusOut = true;
-
-export const browser: Browser = {
-  // code-server maps a loopback address to its proxy, and drops the path and the query as it does.
-  async reach(url) {
-    const { origin, pathname, search, hash } = new URL(url);
-    const base = (await vscode.env.asExternalUri(vscode.Uri.parse(origin))).toString(true);
-    return base.replace(/\/$/, '') + pathname + search + hash;
-  },
-  async open(url) {
-    const address = vscode.env.uiKind === vscode.UIKind.Web ? await browser.reach(url) : url;
-    // As a Uri, its query would be decoded on the way. The editor takes a string too.
-    return vscode.env.openExternal(address as unknown as vscode.Uri);
-  },
-};
 
 export async function askInput(serverName: string, input: Input): Promise<string | undefined> {
   const title = inert(`A value for the MCP server "${serverName}"`);
@@ -87,9 +73,9 @@ async function confirm(
   return (await browser.open(url.href)) ? { action: 'accept' } : CANCEL;
 }
 
-type Given = Promise<{ value: unknown } | undefined>;
+type FieldValue = Promise<{ value: unknown } | undefined>;
 
-async function type(field: Field, title: string, token: vscode.CancellationToken): Given {
+async function type(field: Field, title: string, token: vscode.CancellationToken): FieldValue {
   const text = await vscode.window.showInputBox(
     {
       title,
@@ -104,7 +90,7 @@ async function type(field: Field, title: string, token: vscode.CancellationToken
   return text === undefined ? undefined : { value: field.valueOf(text) };
 }
 
-async function choose(field: Field, title: string, token: vscode.CancellationToken): Given {
+async function choose(field: Field, title: string, token: vscode.CancellationToken): FieldValue {
   const items = field.choices!.map(({ label, value }) => ({ label: inert(label), value }));
   const options = { title, ignoreFocusOut, placeHolder: inert(field.label, 500) };
   if (!field.takesMany) {

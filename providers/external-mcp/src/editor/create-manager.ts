@@ -1,10 +1,12 @@
 import type { Registration } from '@vscode-mcp/api';
+import { unsavedFiles } from '@vscode-mcp/editor-kit';
 import { inert, realPath } from '@vscode-mcp/kit';
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
+import type { Settings } from '../config/ports';
+import { browser } from '../internals/browser';
 import { Manager } from '../manager';
-import type { Settings } from '../window';
-import { askInput, browser, showForm } from './ask';
+import { askInput, showForm } from './ask';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];
 const ALERT_ACTIONS = {
@@ -63,13 +65,9 @@ function settings(): Settings {
 }
 
 function isEditing(file: string): boolean {
-  const { activeTextEditor } = vscode.window;
-  const real = realPath(file);
-  return vscode.workspace.textDocuments.some(
-    (document) =>
-      (document.isDirty || document === activeTextEditor?.document) &&
-      realPath(document.fileName) === real,
-  );
+  const active = vscode.window.activeTextEditor?.document.fileName;
+  if (active !== undefined && realPath(active) === realPath(file)) return true;
+  return unsavedFiles([file]).length > 0;
 }
 
 async function offerReview(): Promise<void> {

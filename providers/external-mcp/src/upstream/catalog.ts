@@ -1,6 +1,7 @@
 import type { Client } from '@modelcontextprotocol/client';
 import type { LogLevel, Prompt, Resource, ResourceTemplate } from '@vscode-mcp/api';
 import { within } from '@vscode-mcp/kit';
+import { OTHER_LISTS_MS } from '../delays';
 import type { JsonObject } from '../json';
 import { FollowedList } from './followed-list';
 import { ANY_RESULT, toFailure } from './link';
@@ -8,14 +9,12 @@ import { checkTools, named, readPages, type UpstreamTool } from './lists';
 import { takeParamHeaders, type ParamHeader } from './param-headers';
 
 const MAX_WARNINGS = 20;
-/** Slow resources or prompts must not hold up the tools. */
-const OTHER_LISTS_MS = 1000;
 
 export const LIST_NAMES = ['tools', 'resources', 'prompts'] as const;
 export type ListName = (typeof LIST_NAMES)[number];
 
 /** What a server offers, under its own names. */
-export interface Offers {
+export interface ServerLists {
   readonly tools?: readonly UpstreamTool[];
   readonly resources?: readonly Resource[];
   readonly templates?: readonly ResourceTemplate[];
@@ -25,7 +24,7 @@ export interface Offers {
 export interface CatalogOptions {
   log(message: string, level?: LogLevel): void;
   /** With the lists that have changed. */
-  onOffers(offers: Offers): void;
+  onOffers(offers: ServerLists): void;
 }
 
 /** A connected server's lists, kept up to date. */
@@ -99,7 +98,7 @@ export class Catalog {
     if (text === this.last.get(name) || this.ending.aborted) return;
     this.last.set(name, text);
 
-    let offers: Offers;
+    let offers: ServerLists;
     if (name === 'tools') offers = { tools: this.usableTools(items, warn) };
     else if (name === 'prompts') offers = { prompts: named(items, 'name') };
     else offers = { resources: named(items, 'uri'), templates: named(templates, 'uriTemplate') };

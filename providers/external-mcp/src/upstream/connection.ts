@@ -6,8 +6,9 @@ import { pathToFileURL } from 'node:url';
 import type { Folder } from '../config/definitions';
 import { isOwnServerName, OWN_SERVER_NOTE } from '../config/own-server';
 import type { JsonObject } from '../json';
+import { ServerFailure } from '../server-failure';
 import { Catalog, LIST_NAMES, type CatalogOptions } from './catalog';
-import { ANY_RESULT, NO_TIMEOUT, ServerFailure, toFailure, type Link } from './link';
+import { ANY_RESULT, NO_TIMEOUT, toFailure, type Link } from './link';
 import { negotiate } from './negotiate';
 import { headersFor } from './param-headers';
 import { untilComplete } from './rounds';
@@ -97,7 +98,7 @@ export class Connection {
       const isOver = this.ending.signal.aborted;
       const lost = isOver ? await this.ended : error instanceof ProtocolError && error.data;
       if (lost instanceof ServerFailure) {
-        throw lost.outlook === 'sign-in'
+        throw lost.nextStep === 'sign-in'
           ? lost
           : new ServerFailure(`${lost.message} ${MAY_HAVE_RUN}`);
       }

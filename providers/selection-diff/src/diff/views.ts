@@ -1,20 +1,20 @@
-import { DisposableStore, inert, realPath, within } from '@vscode-mcp/kit';
+import { roundTrip, Typing, unsavedFiles } from '@vscode-mcp/editor-kit';
+import { DisposableStore, inert, within } from '@vscode-mcp/kit';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { catchUp } from '../internals/catch-up';
+import { MAX_CLOSE_WAIT_MS, MAX_PAUSE_WAIT_MS, SAVE_MS } from '../delays';
 import { openDiffTab } from '../internals/open-diff-tab';
 import { takesFocus } from '../settings';
 import { allTabs, onDidChangeLayout } from '../tabs';
 import { AnswerGuard, type Verdict } from './answer-guard';
 import { KeptEdits } from './kept-edits';
 import { DIFF_SCHEME, MemoryFiles } from './memory-files';
-import { type Group, placeDiff } from './placement';
-import type { Answer, Ending, Proposal, Screen, View } from './reviews';
+import { type EditorGroup, placeDiff } from './placement';
+import type { OnVerdict, ReviewEnding, Proposal, DiffScreen, DiffView } from './reviews';
 import { bytesForEditor, inFormOf } from './text-form';
-import { Typing } from './typing';
 import { NEXT_COMMAND, WaitingItem } from './waiting-item';
-import { WayBack } from './way-back';
+import { FocusReturn } from './focus-return';
 import {
   activeTab,
   closeDiffTabs,
@@ -25,15 +25,7 @@ import {
   StepQueue,
 } from './workbench';
 
-/** A proposal that its agent takes back stays until the person has stopped typing for this long. */
-const PAUSE_MS = 1500;
-/** The agent is not kept waiting for that pause. */
-const MAX_PAUSE_WAIT_MS = 3000;
-/** Nor for an editor that is stuck, as behind a dialog. */
-const MAX_CLOSE_WAIT_MS = 15_000;
-/** Sooner than auto-save, which would run the person's save actions on the proposal. */
-const SAVE_MS = 300;
-const FATES: Record<Ending, string> = {
+const FATES: Record<ReviewEnding, string> = {
   accepted: 'was accepted before your last keys',
   rejected: 'was rejected',
   closed: 'was withdrawn',
@@ -45,29 +37,33 @@ interface Diff {
   readonly proposal: Proposal;
   readonly title: string;
   readonly sides: readonly [vscode.Uri, vscode.Uri];
-  readonly answer: Answer;
+  readonly answer: OnVerdict;
   readonly proposedAt: number;
   hadTab?: boolean;
   /** Once it has one, only its tab is left. */
-  ending?: Ending;
+  ending?: ReviewEnding;
   /** The person has answered, with the keyboard in it or elsewhere. */
   answered?: 'inside' | 'outside';
   edited?: vscode.TextDocument;
-  readonly typing: Typing;
+  /** The person's answer ends the wait for a pause in their typing. */
+  readonly typingWait: AbortController;
 }
 
 /** Shows proposals as diff tabs, and turns the person's keys, clicks and closed tabs into answers. */
-export class DiffViews implements Screen, vscode.Disposable {
+export class DiffViews implements DiffScreen, vscode.Disposable {
   private readonly store = new DisposableStore();
   private readonly files = new MemoryFiles();
   private readonly steps = new StepQueue();
   private readonly guard = new AnswerGuard();
-  private readonly saving = new Typing(SAVE_MS, () => void saveActiveProposal());
+  private readonly typing = this.store.add(new Typing());
   private readonly keptEdits = this.store.add(new KeptEdits());
   private readonly waitingItem = this.store.add(new WaitingItem());
-  private readonly wayBack = this.store.add(new WayBack(() => this.diffs.size + this.closing > 0));
+  private readonly focusReturn = this.store.add(
+    new FocusReturn(() => this.diffs.size + this.closing > 0),
+  );
   /** The oldest first. */
   private readonly diffs = new Map<string | undefined, Diff>();
+  private saveTimer?: NodeJS.Timeout;
   private closing = 0;
   private anyInView: boolean | undefined;
   private tidyIsQueued = false;
@@ -87,7 +83,12 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.onLayout();
   }
 
-  show(proposal: Proposal, original: Buffer | undefined, answer: Answer, replaces: boolean): View {
+  show(
+    proposal: Proposal,
+    original: Buffer | undefined,
+    answer: OnVerdict,
+    replaces: boolean,
+  ): DiffView {
     const id = randomUUID();
     const left = sideUri(id, 'file', proposal.displayPath);
     const right = sideUri(id, 'proposal', proposal.displayPath);
@@ -99,7 +100,7 @@ export class DiffViews implements Screen, vscode.Disposable {
       sides: [left, right],
       answer,
       proposedAt: Date.now(),
-      typing: new Typing(PAUSE_MS),
+      typingWait: new AbortController(),
     };
     const files = vscode.Disposable.from(
       this.files.add(left, original ?? new Uint8Array(), false),
@@ -119,7 +120,8 @@ export class DiffViews implements Screen, vscode.Disposable {
       editedText: () => diff.edited?.getText(),
       close: async (ending) => {
         const closed = this.close(diff, ending).finally(() => files.dispose());
-        await within(closed, diff.typing.pause ? MAX_PAUSE_WAIT_MS : MAX_CLOSE_WAIT_MS);
+        const isTyping = !diff.answered && diff.edited && this.typing.isTyping(diff.edited);
+        await within(closed, isTyping ? MAX_PAUSE_WAIT_MS : MAX_CLOSE_WAIT_MS);
       },
     };
   }
@@ -131,10 +133,7 @@ export class DiffViews implements Screen, vscode.Disposable {
   }
 
   hasUnsavedEdits(file: string): boolean {
-    return vscode.workspace.textDocuments.some(
-      ({ uri, isDirty }) =>
-        isDirty && uri.scheme === 'file' && realPath(uri.fsPath) === realPath(file),
-    );
+    return unsavedFiles([file]).length > 0;
   }
 
   dispose(): void {
@@ -164,20 +163,21 @@ export class DiffViews implements Screen, vscode.Disposable {
 
   private settle(diff: Diff, verdict: Verdict, where: Diff['answered']): void {
     diff.answered ??= where;
-    diff.typing.stop();
+    diff.typingWait.abort();
     diff.answer(verdict);
   }
 
-  private async close(diff: Diff, ending: Ending): Promise<void> {
+  private async close(diff: Diff, ending: ReviewEnding): Promise<void> {
     diff.ending = ending;
     if (this.waiting().length === 0) this.guard.clear();
     const delivered = ending === 'accepted' ? diff.edited?.getText() : undefined;
     this.showWaiting();
     const before = diff.edited?.getText();
     // A key press that is still on its way would make the tab prompt as it closes.
-    if (diff.proposal.editable) await catchUp();
+    if (diff.proposal.editable) await roundTrip();
     // Closed under their hands, it would send the rest of their keys into another file.
-    while (diff.typing.pause && !diff.answered) await diff.typing.pause;
+    if (diff.edited)
+      await this.typing.pause(Infinity, diff.typingWait.signal, diff.edited).catch(() => undefined);
 
     const { edited, proposal } = diff;
     const text = edited?.isClosed ? before : edited?.getText();
@@ -195,7 +195,7 @@ export class DiffViews implements Screen, vscode.Disposable {
     this.closing++;
     try {
       const goBack =
-        diff.answered === 'inside' ? await this.wayBack.find(diff.proposedAt) : undefined;
+        diff.answered === 'inside' ? await this.focusReturn.find(diff.proposedAt) : undefined;
       await this.steps.run(() => this.bringOldestInPlaceOf(diff)).catch(() => undefined);
       this.diffs.delete(diff.id);
       await this.tidy();
@@ -226,7 +226,7 @@ export class DiffViews implements Screen, vscode.Disposable {
       if (open.has(id)) diff.hadTab = true;
       else if (diff.hadTab) this.settle(diff, 'rejected', 'inside');
     }
-    this.wayBack.noteGroup();
+    this.focusReturn.noteGroup();
 
     const anyInView = this.inView().length > 0;
     if (anyInView !== this.anyInView) {
@@ -243,8 +243,10 @@ export class DiffViews implements Screen, vscode.Disposable {
     if (!diff?.proposal.editable || contentChanges.length === 0) return;
     if (document.uri.query !== diff.sides[1].query) return;
     diff.edited = document;
-    diff.typing.noteKey();
-    this.saving.noteKey();
+    // Only the person edits a proposal, and some of their keys move no cursor.
+    this.typing.noteKey(document);
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => void saveActiveProposal(), SAVE_MS);
   }
 
   /** A failure costs no answer: the next change of layout tries again. */
@@ -274,8 +276,8 @@ export class DiffViews implements Screen, vscode.Disposable {
     return [...ids].flatMap((id) => this.diffs.get(id) ?? []);
   }
 
-  private groups(): Group[] {
-    const shows = (tab: vscode.Tab | undefined): Group['shows'] => {
+  private groups(): EditorGroup[] {
+    const shows = (tab: vscode.Tab | undefined): EditorGroup['shows'] => {
       if (!tab) return 'nothing';
       if (tab.input instanceof vscode.TabInputTerminal) return 'terminal';
       return this.diffs.has(diffIdOfTab(tab)) ? 'diff' : 'other';

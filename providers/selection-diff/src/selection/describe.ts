@@ -1,4 +1,4 @@
-import { firstChars, lastChars } from '@vscode-mcp/kit';
+import { cutNotice, firstChars, lastChars } from '@vscode-mcp/kit';
 
 export const MAX_SELECTION_LENGTH = 40_000;
 export const MAX_LISTED_RANGES = 100;
@@ -9,7 +9,7 @@ export interface Lines {
 }
 
 /** What the lines of a selection count in. */
-export interface Source {
+export interface SelectionSource {
   readonly file: string;
   /** In a notebook, from 1. */
   readonly cell?: number;
@@ -17,7 +17,7 @@ export interface Source {
   readonly proposal?: { readonly side: 'proposed' | 'original'; readonly from: string };
 }
 
-export interface Selection extends Source, Lines {
+export interface Selection extends SelectionSource, Lines {
   readonly text: string;
   /** With several cursors: where the first `MAX_LISTED_RANGES` parts of `text` come from. */
   readonly ranges?: readonly Lines[];
@@ -40,7 +40,7 @@ type Read = (from: number, to: number) => string;
 
 /** Several parts are joined in document order, one a line, as the editor's Copy does. */
 export function describeSelection(
-  source: Source,
+  source: SelectionSource,
   spans: readonly Span[],
   read: Read,
 ): Selection | null {
@@ -70,7 +70,7 @@ export function formatSelection(selection: Selection): string {
   return `Selected in ${nameOf(selection)}, lines ${span(selection)}${parts}:\n${text}`;
 }
 
-function nameOf({ file, cell, proposal }: Source): string {
+function nameOf({ file, cell, proposal }: SelectionSource): string {
   if (cell !== undefined) return `${file}, cell ${cell}`;
   if (!proposal) return file;
   return proposal.side === 'proposed'
@@ -97,5 +97,5 @@ function cut(text: string, fullLength: number): string {
   const head = firstChars(text, MAX_SELECTION_LENGTH / 2);
   const tail = lastChars(text, MAX_SELECTION_LENGTH / 2);
   const missing = fullLength - head.length - tail.length;
-  return `${head}\n[selection truncated: ${missing} characters cut from the middle]\n${tail}`;
+  return `${head}\n${cutNotice(`${missing} characters`)}\n${tail}`;
 }

@@ -1,15 +1,14 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, inert, marker, until, within } from '@vscode-mcp/kit';
+import { roundTrip } from '@vscode-mcp/editor-kit';
+import { defineTool, Describe, inert, marker, until } from '@vscode-mcp/kit';
 import { IsInt, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
+import { SHARING_ANSWER_MS } from '../delays';
 import { isAgentsTab } from '../engines/tab';
-import { plainText } from './plain-text';
-import { MAX_KEPT_BYTES, type Command } from './recorder';
+import { screenText } from './screen-text';
+import { MAX_KEPT_BYTES, type RecordedCommand } from './recorder';
 import type { Sharing } from './sharing';
 
-/** Under the minute after which some clients end a call. */
-const ANSWER_MS = 45_000;
-const CATCH_UP_MS = 3000;
 const MIN_OUTPUT_BYTES = 500;
 const NOTHING =
   'No command has been recorded. Only those that start while the terminals are shared are: ask the person to run it again.';
@@ -36,7 +35,7 @@ export function historyTool(sharing: Sharing): Tool {
     async run({ terminal_name: name, last }, call) {
       if (!sharing.recorder && !sharing.refusal) await ask(sharing, call);
       // After one round trip, a command that has just ended is known here.
-      await within(vscode.commands.executeCommand('noop'), CATCH_UP_MS);
+      await roundTrip();
       const { recorder, refusal = 'they have not answered the request in the editor' } = sharing;
       if (!recorder) {
         throw new Error(
@@ -48,7 +47,7 @@ export function historyTool(sharing: Sharing): Tool {
       const chosen = all.slice(-last);
       const maxBytes = Math.max(call.maxOutputBytes / chosen.length - 300, MIN_OUTPUT_BYTES);
       const earlier = all.slice(0, -last).filter(({ ending }) => !ending);
-      const deaf = theirs().filter(
+      const unrecorded = theirs().filter(
         (each) => isMeant(each) && !each.shellIntegration && each.state.isInteractedWith,
       );
       return [
@@ -56,7 +55,7 @@ export function historyTool(sharing: Sharing): Tool {
         ...earlier.map(
           ({ terminal, line }) => `[also still running, in ${label(terminal)}: ${inert(line)}]`,
         ),
-        ...deaf.map((each) =>
+        ...unrecorded.map((each) =>
           marker(
             'incomplete',
             `${label(each)} has no shell integration, so its commands cannot be seen. Ask the person to paste them.`,
@@ -70,13 +69,18 @@ export function historyTool(sharing: Sharing): Tool {
 async function ask(sharing: Sharing, { client, signal, progress }: Call): Promise<void> {
   sharing.ask(client);
   progress({ message: 'Waiting for the person to agree to share their terminals' });
-  await until(sharing.onDidChange, () => sharing.recorder ?? sharing.refusal, ANSWER_MS, signal);
+  await until(
+    sharing.onDidChange,
+    () => sharing.recorder ?? sharing.refusal,
+    SHARING_ANSWER_MS,
+    signal,
+  );
 }
 
 /** @throws If no terminal of the person's has that name. */
 function meant(
   name: string | undefined,
-  commands: readonly Command[],
+  commands: readonly RecordedCommand[],
 ): (terminal: vscode.Terminal) => boolean {
   if (name === undefined) return () => true;
   const all = [...commands.map(({ terminal }) => terminal), ...theirs()];
@@ -109,14 +113,17 @@ function theirs(): vscode.Terminal[] {
   return vscode.window.terminals.filter((each) => !isAgentsTab(each));
 }
 
-function describe({ terminal, line, cwd, output, ending }: Command, maxBytes: number): string {
+function describe(
+  { terminal, line, cwd, output, ending }: RecordedCommand,
+  maxBytes: number,
+): string {
   const when = ending ? `, ended ${ago(ending.at)} ago` : '';
   const status = !ending
     ? '[STILL RUNNING — the output so far]'
     : ending.code === undefined
       ? '[ended, no exit code]'
       : `[exit code: ${ending.code}]`;
-  const text = plainText(output, MAX_KEPT_BYTES, maxBytes);
+  const text = screenText(output, MAX_KEPT_BYTES, maxBytes);
   return `[${label(terminal)}, in ${cwd ?? 'an unknown directory'}${when}]\n$ ${line}\n${text}${status}`;
 }
 

@@ -1,17 +1,16 @@
+import { isAgentsTerminal, onDidClick, onDidPressKey } from '@vscode-mcp/editor-kit';
 import { DisposableStore } from '@vscode-mcp/kit';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { RECENT_USE_MS } from '../delays';
 import { lastKeyAt } from './last-key';
 import { activeTab, diffIdOf, diffIdOfTab, focusGroup } from './workbench';
-
-/** Where a terminal's keys leave no sign, an editor counts if it was used this soon before a proposal. */
-const RECENT_MS = 30_000;
 
 /**
  * Gives the keyboard back to where the person was before they went into a proposal. No API tells
  * where that was, so the latest sign of them decides: in an editor, or in a terminal.
  */
-export class WayBack implements vscode.Disposable {
+export class FocusReturn implements vscode.Disposable {
   private readonly store = new DisposableStore();
   private inEditorAt = 0;
   private inTerminalAt = 0;
@@ -20,7 +19,6 @@ export class WayBack implements vscode.Disposable {
   /** @param isReviewing Editors then also become active as proposals come and go. */
   constructor(isReviewing: () => boolean) {
     const { window } = vscode;
-    const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
     const inEditor = (editor: vscode.TextEditor | undefined): void => {
       if (editor?.viewColumn && !diffIdOf(editor.document.uri)) this.inEditorAt = Date.now();
     };
@@ -28,9 +26,8 @@ export class WayBack implements vscode.Disposable {
       if (terminal && terminal === personsTerminal()) this.inTerminalAt = Date.now();
     };
     for (const listener of [
-      window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-        if (kind === Keyboard || kind === Mouse) inEditor(textEditor);
-      }),
+      onDidPressKey(inEditor),
+      onDidClick(inEditor),
       window.onDidChangeActiveTextEditor((editor) => isReviewing() || inEditor(editor)),
       window.onDidChangeActiveTerminal(inTerminal),
       window.onDidStartTerminalShellExecution(({ terminal }) => inTerminal(terminal)),
@@ -53,7 +50,7 @@ export class WayBack implements vscode.Disposable {
     if (terminal) {
       // The id of a terminal that has no process never comes.
       const pid = await Promise.race([terminal.processId, setImmediate(undefined)]);
-      const keyAt = (await lastKeyAt(pid)) ?? proposedAt - RECENT_MS;
+      const keyAt = (await lastKeyAt(pid)) ?? proposedAt - RECENT_USE_MS;
       if (Math.max(inTerminalAt, keyAt) >= inEditorAt) return async () => terminal.show();
     }
     // When a group closes, the editor makes the one that was used before it active.
@@ -68,6 +65,5 @@ export class WayBack implements vscode.Disposable {
 /** Agents type into their own terminals, which therefore tell nothing of the person. */
 function personsTerminal(): vscode.Terminal | undefined {
   const terminal = vscode.window.activeTerminal;
-  const icon = terminal?.creationOptions.iconPath;
-  return icon instanceof vscode.ThemeIcon && icon.id === 'hubot' ? undefined : terminal;
+  return terminal && isAgentsTerminal(terminal) ? undefined : terminal;
 }

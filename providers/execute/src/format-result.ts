@@ -1,7 +1,7 @@
-import { endLine, type OutputBuffer } from '@vscode-mcp/kit';
+import { cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/kit';
 import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:os';
-import type { Outcome } from './run-command';
+import type { CommandResult } from './run-command';
 
 interface Limits {
   readonly maxOutputBytes: number;
@@ -9,8 +9,8 @@ interface Limits {
 }
 
 /** The text that an agent reads: stdout, stderr, and how the command ended. */
-export function formatOutcome(
-  { stdout, stderr, end }: Outcome,
+export function formatResult(
+  { stdout, stderr, end }: CommandResult,
   { maxOutputBytes, timeoutMs }: Limits,
 ): string {
   // Each stream gets half, and whatever the other leaves.
@@ -18,22 +18,23 @@ export function formatOutcome(
     stderr.totalBytes,
     Math.max(maxOutputBytes - stdout.totalBytes, Math.floor(maxOutputBytes / 2)),
   );
-  const cutMarker = `[output truncated at ${maxOutputBytes} bytes (~${Math.round(maxOutputBytes / 1024)} KB) — use terminal_run to see more]`;
   return [
-    formatStream(stdout, maxOutputBytes - stderrShare, cutMarker),
-    stderr.totalBytes > 0 ? `--- stderr ---\n${formatStream(stderr, stderrShare, cutMarker)}` : '',
+    formatStream(stdout, maxOutputBytes - stderrShare),
+    stderr.totalBytes > 0 ? `--- stderr ---\n${formatStream(stderr, stderrShare)}` : '',
     formatEnd(end, timeoutMs),
   ].join('');
 }
 
 /** Empty, or whole lines. */
-function formatStream(stream: OutputBuffer, maxBytes: number, cutMarker: string): string {
+function formatStream(stream: OutputBuffer, maxBytes: number): string {
   const { head, tail } = stream.read(maxBytes);
   const parts = tail ? [head, tail] : [head];
   if (parts.some(isBinary)) {
     return `[binary output: ${stream.totalBytes} bytes, not shown. Redirect it to a file, or pipe it through base64 or od.]\n`;
   }
-  const text = parts.map((part) => endLine(part.toString())).join(`${cutMarker}\n`);
+  const cutBytes = stream.totalBytes - head.length - (tail?.length ?? 0);
+  const notice = cutNotice(cutBytes, 'Use terminal_run to see more.');
+  const text = parts.map((part) => endLine(part.toString())).join(`${notice}\n`);
   return parts.every((part) => isUtf8(part))
     ? text
     : `${text}[not valid UTF-8: each � stands for unreadable bytes]\n`;
@@ -48,7 +49,7 @@ function isBinary(data: Buffer): boolean {
   return controls.length > sample.length / 50;
 }
 
-function formatEnd(end: Outcome['end'], timeoutMs: number): string {
+function formatEnd(end: CommandResult['end'], timeoutMs: number): string {
   if (end === 'timeout') {
     return `[STILL RUNNING — timed out after ${timeoutMs / 1000}s, process killed, no exit code.]`;
   }
