@@ -2,11 +2,18 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { noCircles } from './scripts/lib/no-circles.mjs';
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const source = ['core/**/*.ts', '*-extension/**/*.ts', 'providers/**/*.ts'];
 const providers =
   'execute|terminal|ide|debug|selection-diff|notebook|external-mcp|example|editor-kit';
+const outsideTheCore = {
+  regex: `^vscode$|(^|/)(providers|host-extension)/|^@vscode-mcp/(host|${providers})(/|$)`,
+  message: 'The core never imports the editor, the host or a provider.',
+};
+/** From the top down. */
+const rooms = ['cli', 'window', 'mesh', 'protocol', 'state'];
 
 export default defineConfig(
   { ignores: ['dist', '**/dist', 'test/fixtures/workspaces'] },
@@ -27,19 +34,22 @@ export default defineConfig(
   {
     files: source,
     languageOptions: { parserOptions: { project: './tsconfig.json' } },
+    plugins: { own: { rules: { 'no-circles': noCircles } } },
     rules: {
+      'own/no-circles': 'error',
       '@typescript-eslint/no-floating-promises': ['error', { checkThenables: true }],
       '@typescript-eslint/no-misused-promises': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
-  {
-    files: ['core/**/*.ts'],
-    rules: forbid({
-      regex: `^vscode$|(^|/)(providers|host-extension)/|^@vscode-mcp/(host|${providers})(/|$)`,
-      message: 'The core never imports the editor, the host or a provider.',
+  { files: ['core/**/*.ts'], rules: forbid(outsideTheCore) },
+  rooms.slice(1).map((room) => ({
+    files: [`core/src/${room}/**/*.ts`],
+    rules: forbid(outsideTheCore, {
+      regex: `^(\\.\\./)+(${rooms.slice(0, rooms.indexOf(room)).join('|')})(/|$)|^@vscode-mcp/core`,
+      message: `A room imports only those below it: ${rooms.join(' > ')}.`,
     }),
-  },
+  })),
   {
     files: ['host-extension/**/*.ts'],
     rules: forbid({
@@ -50,8 +60,8 @@ export default defineConfig(
   {
     files: ['providers/**/*.ts'],
     rules: forbid({
-      regex: `^@vscode-mcp/(?!(api|kit|editor-kit)$)|\\.\\./(core|host-extension|providers)(/|$)|\\.\\./(${providers})/src`,
-      message: 'A provider imports only @vscode-mcp/api, kit and editor-kit.',
+      regex: `^@vscode-mcp/(?!(api|kit|base|editor-kit)$)|\\.\\./(core|host-extension|providers)(/|$)|\\.\\./(${providers})/src`,
+      message: 'A provider imports only @vscode-mcp/api, kit, base and editor-kit.',
     }),
   },
 );

@@ -33,6 +33,7 @@ function bundle(name, entry, output, plugins = []) {
       extensions: ['.ts', '.js'],
       mainFields: ['es2015', 'module', 'main'],
       alias: {
+        '@vscode-mcp/base$': path.join(__dirname, 'core/base/src/index.ts'),
         '@vscode-mcp/kit$': path.join(__dirname, 'core/kit/src/index.ts'),
         '@vscode-mcp/editor-kit$': path.join(__dirname, 'providers/editor-kit/src/index.ts'),
       },

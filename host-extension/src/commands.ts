@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import type { Runtime, StateFolder } from '@vscode-mcp/core';
-import { inert, messageOf } from '@vscode-mcp/kit';
+import { inert, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
 import { ClickGuard } from './approvals/click-guard';

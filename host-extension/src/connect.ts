@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { launcherCommand, type StateFolder } from '@vscode-mcp/core';
-import { inert, messageOf } from '@vscode-mcp/kit';
+import { inert, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 
 /** `vscode-mcp connect --write`, for a person who has only the extensions. */

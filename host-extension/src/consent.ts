@@ -1,5 +1,5 @@
 import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
-import { inert, visible } from '@vscode-mcp/kit';
+import { inert, visible } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { dialogPages } from './internals/dialog-pages';
 import { dialogsFitScreen, isShownOnWindows } from './internals/dialogs';

@@ -7,7 +7,7 @@ import {
   type Watched,
   type Workspace,
 } from '@vscode-mcp/core';
-import { Emitter, isObject } from '@vscode-mcp/kit';
+import { Emitter, isObject } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 
 export function watchSettings(): Watched<Settings> & Disposable {

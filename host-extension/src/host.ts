@@ -8,7 +8,7 @@ import {
   type Log,
   type Runtime,
 } from '@vscode-mcp/core';
-import { cutMiddle, DisposableStore, inert, messageOf, within } from '@vscode-mcp/kit';
+import { cutMiddle, DisposableStore, inert, messageOf, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { Approvals } from './approvals/approvals';
 import { registerCommands } from './commands';

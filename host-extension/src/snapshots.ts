@@ -1,5 +1,5 @@
 import type { Disposable, FileEdit } from '@vscode-mcp/api';
-import { RecentMap } from '@vscode-mcp/kit';
+import { RecentMap } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 

@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import type { Runtime, Settings, Watched } from '@vscode-mcp/core';
-import { Coalesced, counted, DisposableStore, inert } from '@vscode-mcp/kit';
+import { Throttle, counted, DisposableStore, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
 import { REDRAW_DELAY_MS } from './delays';
@@ -20,7 +20,7 @@ export class StatusBar implements Disposable {
     this.waiting.tooltip = 'Show the requests that wait for your approval';
     this.waiting.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
 
-    const update = this.store.add(new Coalesced(REDRAW_DELAY_MS, () => this.showAgents()));
+    const update = this.store.add(new Throttle(REDRAW_DELAY_MS, () => this.showAgents()));
     this.store.add(runtime.activity.onDidChange(update.request));
     this.store.add(runtime.pause.onDidChange(() => this.showAgents()));
     this.store.add(settings.onDidChange(() => this.showAgents()));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { HANDSHAKE_MS } from '../../core/src/link/handshake';
+import { HANDSHAKE_MS } from '../../core/src/mesh/link/handshake';
 import { siteForEachTest } from '../rig/site';
 import { until } from '../rig/support';
 

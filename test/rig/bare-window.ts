@@ -1,6 +1,6 @@
 // A window's whole core with no editor around it: plain objects stand where the editor's ports do.
 import { createRuntime, StateFolder } from '@vscode-mcp/core';
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/base';
 import path from 'node:path';
 
 function watched(initial) {

@@ -1,10 +1,10 @@
 // The command rules over a real folder, with the private files that the product has by default.
-import { realPath } from '@vscode-mcp/kit';
-import { privateMatcher } from '../../core/src/pipeline/private-globs';
-import { isInGitFolder, isInWorkspace } from '../../core/src/pipeline/workspace-bounds';
-import { whyNotAllowed } from '../../core/src/rules/allowing';
-import { restrictionOn } from '../../core/src/rules/restricting';
-import { parseRules } from '../../core/src/rules/rule';
+import { realPath } from '@vscode-mcp/base';
+import { privateMatcher } from '../../core/src/window/files/private-globs';
+import { isInGitFolder, isInWorkspace } from '../../core/src/window/files/workspace-bounds';
+import { whyNotAllowed } from '../../core/src/window/rules/allowing';
+import { restrictionOn } from '../../core/src/window/rules/restricting';
+import { parseRules } from '../../core/src/window/rules/rule';
 import manifest from '../../host-extension/package.json';
 
 export const PRIVATE_BY_DEFAULT =

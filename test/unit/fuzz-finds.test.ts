@@ -1,10 +1,10 @@
 // What `npm run fuzz` has found.
-import { expandVariables } from '@vscode-mcp/kit';
+import { expandVariables } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
-import { toml } from '../../core/src/connect/toml-format';
-import { callerOf, newSessionId } from '../../core/src/endpoint/session';
-import { requestIdIn } from '../../core/src/endpoint/stdio';
-import { readLine } from '../../core/src/rules/shell-line';
+import { toml } from '../../core/src/cli/connect/toml-format';
+import { callerOf, newSessionId } from '../../core/src/protocol/endpoint/session';
+import { requestIdIn } from '../../core/src/protocol/endpoint/stdio';
+import { readLine } from '../../core/src/window/rules/shell-line';
 import { parseSettingsFile } from '../../providers/debug/src/common/settings-file';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';

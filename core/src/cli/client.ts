@@ -1,8 +1,8 @@
 import type { Arguments, ToolResult } from '@vscode-mcp/api';
-import { inert } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/base';
 import { LocalMesh } from '../mesh/local-mesh';
 import { NO_WINDOW } from '../mesh/routing';
-import type { AbortReason, Caller, CatalogEntry } from '../service';
+import type { AbortReason, Caller, CatalogEntry } from '../protocol/service';
 import { StateFolder } from '../state/state-folder';
 
 export interface ClientOptions {

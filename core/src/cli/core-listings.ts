@@ -1,6 +1,6 @@
-import { checkTool } from '../registry/registered-tool';
-import type { ToolListing } from '../service';
-import { coreTools } from '../tools/core-tools';
+import { checkTool } from '../window/registry/registered-tool';
+import type { ToolListing } from '../protocol/service';
+import { coreTools } from '../window/tools/core-tools';
 
 /** The tools that every window has. Through them an agent reaches the rest, once one opens. */
 export function coreListings(): ToolListing[] {

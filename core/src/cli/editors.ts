@@ -1,4 +1,4 @@
-import { deferred, errorCode, findOnPath, isMissing, programPath } from '@vscode-mcp/kit';
+import { deferred, errorCode, findOnPath, isMissing, programPath } from '@vscode-mcp/base';
 import spawn from 'cross-spawn';
 import { existsSync } from 'node:fs';
 import path from 'node:path';

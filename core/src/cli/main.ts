@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import { EXIT } from './output';
 
 // A hook takes no flags, and must never fail, whatever it is given.

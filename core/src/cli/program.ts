@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { DEFAULT_CLIENT, PRODUCT } from '../product';
+import { DEFAULT_CLIENT, PRODUCT } from '../state/product';
 import { EXIT } from './output';
 
 const collect = (value: string, earlier: string[] = []): string[] => [

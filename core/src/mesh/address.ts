@@ -1,19 +1,19 @@
 // The hub's address in the settings, and what to tell the person when it fails.
-import { messageOf } from '@vscode-mcp/kit';
-import { isLoopback } from '../endpoint/guards';
-import { DialError } from '../link/dial';
-import type { Settings } from '../ports';
+import { messageOf } from '@vscode-mcp/base';
+import { isLoopback } from '../protocol/endpoint/guards';
+import { DialError } from './link/dial';
+import type { MeshSettings } from './ports';
 
-export function mayBeHub({ mode, host }: Settings): boolean {
+export function mayBeHub({ mode, host }: MeshSettings): boolean {
   return mode === 'auto' && isLoopback(host);
 }
 
 /** `localhost` may resolve to either family, and two windows must not each bind one. */
-export function hostOf({ host }: Settings): string {
+export function hostOf({ host }: MeshSettings): string {
   return host.toLowerCase() === 'localhost' ? '127.0.0.1' : host.replace(/^\[(.*)\]$/, '$1');
 }
 
-export function explain(error: unknown, settings: Settings): string {
+export function explain(error: unknown, settings: MeshSettings): string {
   const { port } = settings;
   const why = messageOf(error);
   if (!(error instanceof DialError)) return `The hub could not start on port ${port}: ${why}.`;

@@ -1,16 +1,16 @@
 import type { Event } from '@vscode-mcp/api';
-import { DisposableStore, inert, messageOf, Turns } from '@vscode-mcp/kit';
+import { DisposableStore, inert, messageOf, SerialQueue } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { Endpoint, type EndpointOptions } from '../endpoint/endpoint';
-import type { Channel } from '../link/channel';
-import { LinkListener } from '../link/link-listener';
-import { RemoteService } from '../link/remote-service';
-import { serve } from '../link/serve';
-import { INSTRUCTIONS } from '../mcp/instructions';
-import * as shapes from '../mcp/shapes';
-import type { Log } from '../ports';
-import type { ToolService } from '../service';
+import { Endpoint, type EndpointOptions } from '../protocol/endpoint/endpoint';
+import type { Channel } from './link/channel';
+import { LinkListener } from './link/link-listener';
+import { RemoteService } from './link/remote-service';
+import { serve } from './link/serve';
+import { INSTRUCTIONS } from '../protocol/mcp/instructions';
+import * as shapes from '../protocol/mcp/shapes';
+import type { Log } from './ports';
+import type { ToolService } from '../protocol/service';
 import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-records';
 import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
@@ -53,7 +53,7 @@ export class Hub {
   private readonly links = new Map<string, Channel>();
   /** For remote windows that are here or expected back, the hash of the key that each showed. */
   private readonly owners = new Map<string, string>();
-  private readonly writes = new Turns();
+  private readonly writes = new SerialQueue();
   private readonly term = randomUUID();
   private recorded?: string;
   private place!: HubPlace;

@@ -1,6 +1,6 @@
 // What the state folder says about windows, for those who are not the hub, or have just become it.
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, realPath } from '@vscode-mcp/kit';
+import { DisposableStore, realPath } from '@vscode-mcp/base';
 import { hubRecords } from '../state/hub-records';
 import type { StateFolder } from '../state/state-folder';
 import { isStringArray, liveRecords, type WindowInfo } from '../state/window-records';

@@ -1,5 +1,5 @@
-import { DisposableStore } from '@vscode-mcp/kit';
-import { DialledService } from '../link/dialled-service';
+import { DisposableStore } from '@vscode-mcp/base';
+import { DialledService } from './link/dialled-service';
 import type { StateFolder } from '../state/state-folder';
 import { expectLocalWindows, knownWindows, watchWindows, type KnownWindow } from './known-windows';
 import { Roster } from './roster';

@@ -1,7 +1,7 @@
-import { deferred, DisposableStore, Emitter, errorCode, within } from '@vscode-mcp/kit';
+import { BackOff, deferred, DisposableStore, Emitter, errorCode, within } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
-import { dial, DialError } from '../link/dial';
-import { PERSON, SETTINGS, type Person, type Settings, type Watched } from '../ports';
+import { dial, DialError } from './link/dial';
+import { PERSON, SETTINGS, type Warner, type MeshSettings, type Watched } from './ports';
 import { hubRecordName, readHubRecord } from '../state/hub-records';
 import type { WindowInfo } from '../state/window-records';
 import { explain, explainStandIn, hostOf, mayBeHub } from './address';
@@ -37,8 +37,8 @@ export class Mesh {
 
   constructor(
     @inject(OWN_WINDOW) readonly own: OwnWindow,
-    @inject(SETTINGS) private readonly settings: Watched<Settings>,
-    @inject(PERSON) private readonly person: Person,
+    @inject(SETTINGS) private readonly settings: Watched<MeshSettings>,
+    @inject(PERSON) private readonly person: Warner,
   ) {
     this.store.defer(() => this.term.dispose());
   }
@@ -85,10 +85,11 @@ export class Mesh {
     void this.keepPlace(this.term, this.settings.value);
   }
 
-  private async keepPlace(term: DisposableStore, settings: Settings): Promise<void> {
+  private async keepPlace(term: DisposableStore, settings: MeshSettings): Promise<void> {
     const ending = new AbortController();
     term.defer(() => ending.abort());
     let lostHubId: string | undefined;
+    const pauses = new BackOff(FIRST_RETRY_MS, LAST_RETRY_MS);
     let retryMs = 0;
     let failingSince = performance.now();
 
@@ -107,21 +108,24 @@ export class Mesh {
         else return;
         failingSince = performance.now();
         // A hub that drops us at once must not be dialled in a tight loop.
-        if (failingSince - joinedAt > retryMs + FIRST_RETRY_MS) retryMs = 0;
+        if (failingSince - joinedAt > retryMs + FIRST_RETRY_MS) {
+          retryMs = 0;
+          pauses.reset();
+        }
       } catch (error) {
         if (!term.isDisposed) this.report(error, settings, performance.now() - failingSince);
       }
       // Nothing announces that a port has come free or a tunnel has opened.
       if (retryMs > 0)
         await within(new Promise(() => undefined), retryMs, ending.signal).catch(() => undefined);
-      retryMs = Math.min(Math.max(2 * retryMs, FIRST_RETRY_MS), LAST_RETRY_MS);
+      retryMs = pauses.next();
     }
   }
 
   /** Nothing, if it cannot. For a stand-in, it ends when that part does. */
   private async becomeHub(
     term: DisposableStore,
-    settings: Settings,
+    settings: MeshSettings,
     port: number,
     lostHubId?: string,
   ): Promise<Hub | undefined> {
@@ -153,7 +157,7 @@ export class Mesh {
   }
 
   /** Ends when the link does, with the id of the hub that it led to. */
-  private async serveHub(settings: Settings, ending: AbortSignal): Promise<string> {
+  private async serveHub(settings: MeshSettings, ending: AbortSignal): Promise<string> {
     const token = await this.own.state.ensureToken('link-token');
     const machineKey = await this.own.state.ensureToken('machine-key');
     const options = {
@@ -184,7 +188,7 @@ export class Mesh {
     });
   }
 
-  private report(error: unknown, settings: Settings, failingMs: number): void {
+  private report(error: unknown, settings: MeshSettings, failingMs: number): void {
     const failure = error instanceof DialError ? error.failure : undefined;
     const reason = explain(error, settings);
     if (this.current.role !== 'alone' || this.current.reason !== reason)

@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter } from '@vscode-mcp/kit';
-import type { ToolService } from '../service';
+import { Emitter } from '@vscode-mcp/base';
+import type { ToolService } from '../protocol/service';
 import type { WindowInfo } from '../state/window-records';
 
 /** How long a window that has left may take to come back from a reload. */

@@ -1,5 +1,5 @@
 import type { Arguments, Disposable } from '@vscode-mcp/api';
-import { deferred, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import {
   CHECK_WATCHES,
   failure,
@@ -15,7 +15,7 @@ import {
   type Notification,
   type Reply,
   type ToolService,
-} from '../service';
+} from '../protocol/service';
 import type { Member, Roster } from './roster';
 import { callerFor, route } from './routing';
 

@@ -1,5 +1,5 @@
 import type { Disposable, Event, ToolResult } from '@vscode-mcp/api';
-import { Deadline, deferred, inert, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Deadline, deferred, inert, TIMED_OUT, within } from '@vscode-mcp/base';
 import {
   CallError,
   errorCodeOf,
@@ -12,7 +12,7 @@ import {
   type ResourcesAndPrompts,
   type Notification,
   type ToolService,
-} from '../service';
+} from '../protocol/service';
 import type { WindowInfo } from '../state/window-records';
 import { REJOIN_MS, type Member, type Roster } from './roster';
 import { LIST_WAIT_MS, RoutedResourcesAndPrompts } from './routed-resources';

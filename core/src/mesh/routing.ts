@@ -1,8 +1,8 @@
 // Which window a call means. Never by focus, and never a guess.
-import { inert, isInside, realPath } from '@vscode-mcp/kit';
+import { deepestFolder, deepestHolders, inert, isInside, realPath } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Caller } from '../service';
+import type { Caller } from '../protocol/service';
 import type { WindowInfo } from '../state/window-records';
 
 export interface Wanted {
@@ -47,7 +47,7 @@ export function route<W extends WindowInfo>(
 
   const local = windows.filter(({ isLocal }) => isLocal);
   const holders =
-    named === undefined && directory !== undefined ? deepestHolders(local, directory) : [];
+    named === undefined && directory !== undefined ? windowsHolding(local, directory) : [];
   const isTerminals = holders.length === 0 || holders.some(({ id }) => id === terminal);
   const selector = named ?? (isTerminals ? terminal : undefined);
   if (selector !== undefined) {
@@ -74,7 +74,7 @@ export function directoryAmong(
   roots: readonly string[],
 ): string | undefined {
   const local = windows.filter(({ isLocal }) => isLocal);
-  const holderOf = (folder: string): string | undefined => deepestHolders(local, folder)[0]?.id;
+  const holderOf = (folder: string): string | undefined => windowsHolding(local, folder)[0]?.id;
   if (roots.length === 0 || (started !== undefined && holderOf(started))) return started;
   const open = roots.filter(holderOf);
   if (open.length === 0) return roots[0];
@@ -86,7 +86,7 @@ export function matchWindows<W extends WindowInfo>(windows: readonly W[], select
   const byId = windows.filter(({ id }) => id === selector);
   if (byId.length > 0) return byId;
   const byLabel = windows.filter(({ label }) => label === selector);
-  return byLabel.length > 0 ? byLabel : deepestHolders(windows, selector);
+  return byLabel.length > 0 ? byLabel : windowsHolding(windows, selector);
 }
 
 export function describeWindows(windows: readonly WindowInfo[]): string {
@@ -104,24 +104,21 @@ function pathStyleOf(absolute: string): path.PlatformPath | undefined {
   return absolute.startsWith('/') ? path.posix : undefined;
 }
 
-function deepestHolders<W extends WindowInfo>(windows: readonly W[], file: string): W[] {
+function windowsHolding<W extends WindowInfo>(windows: readonly W[], file: string): W[] {
   const style = pathStyleOf(file);
   if (!style) return [];
   const real = realPath(file);
-  const depthIn = (folders: readonly string[], inner: string): number =>
-    Math.max(
-      0,
-      ...folders
-        .filter((folder) => pathStyleOf(folder) === style && isInside(inner, folder, style))
-        .map((folder) => folder.length),
+  const holderAmong = (folders: readonly string[], inner: string): string | undefined =>
+    deepestFolder(
+      inner,
+      folders.filter((folder) => pathStyleOf(folder) === style),
+      style,
     );
-  const depths = windows.map(({ isLocal, folders, realFolders }) =>
-    isLocal ? depthIn(realFolders, real) : depthIn([...folders, ...realFolders], file),
+  const holders = deepestHolders(windows, ({ isLocal, folders, realFolders }) =>
+    isLocal ? holderAmong(realFolders, real) : holderAmong([...folders, ...realFolders], file),
   );
-  const deepest = Math.max(1, ...depths);
-  const holders = windows.filter((_, index) => depths[index] === deepest);
   // A link inside a folder may lead out of every window.
-  return holders.length > 0 ? holders : windows.filter(({ folders }) => depthIn(folders, file) > 0);
+  return holders.length > 0 ? holders : windows.filter(({ folders }) => holderAmong(folders, file));
 }
 
 /** An agent started at `/`, at home or over the window's folder is in no other project. */

@@ -1,6 +1,6 @@
-import type { Channel } from '../link/channel';
-import { FROZEN_MS, Heartbeat } from '../link/heartbeat';
-import { serve } from '../link/serve';
+import type { Channel } from './link/channel';
+import { FROZEN_MS, Heartbeat } from './link/heartbeat';
+import { serve } from './link/serve';
 import { sha256 } from '../state/sha256';
 import type { OwnWindow } from './hub';
 

@@ -1,7 +1,7 @@
 // WSL shares loopback with Windows, as two users of a machine do, but not the state folder. Where
 // another folder's hub holds the port, ours stands in on one of the next, and its record says so.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dial, DialError, type DialFailure } from '../link/dial';
+import { dial, DialError, type DialFailure } from './link/dial';
 import { hubRecords } from '../state/hub-records';
 import type { StateFolder } from '../state/state-folder';
 import type { Hub } from './hub';

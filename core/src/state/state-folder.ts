@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { errorCode, isObject, writeFileAtomic } from '@vscode-mcp/kit';
+import { errorCode, isObject, writeFileAtomic } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, watch } from 'node:fs';
 import { chmod, link, mkdir, rm } from 'node:fs/promises';

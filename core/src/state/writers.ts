@@ -1,5 +1,5 @@
 // Whether the process that wrote a file still runs. Machines can share a home, and so a state folder.
-import { errorCode } from '@vscode-mcp/kit';
+import { errorCode } from '@vscode-mcp/base';
 import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { sha256 } from './sha256';

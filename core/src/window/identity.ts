@@ -1,8 +1,8 @@
-import { inert } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
 import { localWindow } from '../mesh/known-windows';
 import { matchWindows } from '../mesh/routing';
-import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { WORKSPACE, type Watched, type Workspace } from './ports';
 import { StateFolder } from '../state/state-folder';
 import type { WindowInfo } from '../state/window-records';
 import { WindowSlot } from '../state/window-slot';

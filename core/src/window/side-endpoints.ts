@@ -1,12 +1,12 @@
 import type { SideEndpoint, SideEndpointOptions } from '@vscode-mcp/api';
-import { DisposableStore } from '@vscode-mcp/kit';
+import { DisposableStore } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
-import { Clients } from '../clients/clients';
-import { Notifications } from '../clients/notifications';
-import { Endpoint } from '../endpoint/endpoint';
-import { SocketClients } from '../endpoint/socket-clients';
-import { checkTool, type ToolOwner } from '../registry/registered-tool';
-import { LocalServices } from '../serving/local-service';
+import { Clients } from './clients/clients';
+import { Notifications } from './clients/notifications';
+import { Endpoint } from '../protocol/endpoint/endpoint';
+import { SocketClients } from '../protocol/endpoint/socket-clients';
+import { checkTool, type ToolOwner } from './registry/registered-tool';
+import { LocalServices } from './serving/local-service';
 import { newSecret } from '../state/secrets';
 
 /** Opens providers' own endpoints. Each knows its fixed tools, and has no way to the registry. */

@@ -11,10 +11,10 @@ import {
   type Settings,
   type Watched,
   type Workspace,
-} from '../ports';
-import type { ToolService } from '../service';
-import { WindowService } from '../serving/window-service';
-import { Pause } from '../state/pause';
+} from './ports';
+import type { ToolService } from '../protocol/service';
+import { WindowService } from './serving/window-service';
+import { Pause } from './decisions/pause';
 import { StateFolder } from '../state/state-folder';
 import type { WindowInfo } from '../state/window-records';
 import { WindowIdentity } from './identity';

@@ -1,9 +1,9 @@
-import { DisposableStore, messageOf, Turns } from '@vscode-mcp/kit';
+import { DisposableStore, messageOf, SerialQueue } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
-import { Endpoint } from '../endpoint/endpoint';
-import { LinkListener } from '../link/link-listener';
-import { serve } from '../link/serve';
-import { INSTRUCTIONS } from '../mcp/instructions';
+import { Endpoint } from '../protocol/endpoint/endpoint';
+import { LinkListener } from '../mesh/link/link-listener';
+import { serve } from '../mesh/link/serve';
+import { INSTRUCTIONS } from '../protocol/mcp/instructions';
 import {
   LOG,
   SETTINGS,
@@ -12,7 +12,7 @@ import {
   type Settings,
   type Watched,
   type Workspace,
-} from '../ports';
+} from './ports';
 import { newSecret } from '../state/secrets';
 import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
@@ -24,7 +24,7 @@ import { ThisWindow } from './this-window';
 @injectable()
 export class WindowEndpoint {
   private readonly store = new DisposableStore();
-  private readonly writes = new Turns();
+  private readonly writes = new SerialQueue();
 
   constructor(
     @inject(ThisWindow) private readonly window: ThisWindow,

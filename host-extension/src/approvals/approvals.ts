@@ -1,5 +1,5 @@
 import type { ApprovalAnswer, ApprovalRequest } from '@vscode-mcp/core';
-import { deferred, Emitter, inert, messageOf, within } from '@vscode-mcp/kit';
+import { deferred, Emitter, inert, messageOf, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { NOTICE_MS } from '../delays';
 import type { ReadOnlyDocuments } from '../read-only-documents';

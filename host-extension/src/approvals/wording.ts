@@ -1,5 +1,5 @@
 import type { ApprovalAnswer, ApprovalRequest, Fact } from '@vscode-mcp/core';
-import { counted, inert, visible } from '@vscode-mcp/kit';
+import { counted, inert, visible } from '@vscode-mcp/base';
 
 const MAX_INLINE = 200;
 const MAX_DETAILS = 400;

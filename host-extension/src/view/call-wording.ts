@@ -1,6 +1,6 @@
 // A recorded call, as a row and as a page.
 import { describeOutcome, formatDuration, type RecordEntry } from '@vscode-mcp/core';
-import { visible } from '@vscode-mcp/kit';
+import { visible } from '@vscode-mcp/base';
 import { COLORS, joined, type Row } from './row';
 
 const ICONS: Partial<Record<RecordEntry['outcome'], Row['icon']>> = {

@@ -1,6 +1,6 @@
 // The person's three questions: what needs me, what are my agents doing, and what have I allowed.
 import { describeAllowance, type RecordEntry, type Runtime, type Settings } from '@vscode-mcp/core';
-import { counted } from '@vscode-mcp/kit';
+import { counted } from '@vscode-mcp/base';
 import type { Approvals, PendingApproval } from '../approvals/approvals';
 import { callLook, firstLine } from './call-wording';
 import { COLORS, joined, type Row } from './row';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, inert, Turns, visible } from '@vscode-mcp/kit';
+import { DisposableStore, inert, SerialQueue, visible } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Row } from './row';
@@ -21,7 +21,7 @@ export interface Node {
 export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
   private readonly store = new DisposableStore();
   private readonly changed = this.store.add(new vscode.EventEmitter<Node[] | undefined>());
-  private readonly updates = new Turns();
+  private readonly updates = new SerialQueue();
   private readonly root: Node;
 
   readonly onDidChangeTreeData = this.changed.event;

@@ -1,6 +1,6 @@
 import type { Disposable, Event } from '@vscode-mcp/api';
 import { watchWindows, type Settings, type StateFolder, type Watched } from '@vscode-mcp/core';
-import { Coalesced, DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
+import { Throttle, DisposableStore, inert, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DOUBLE_CLICK_MS, REDRAW_DELAY_MS } from '../delays';
 import { overviewRows, type RowSources } from './overview-rows';
@@ -61,7 +61,7 @@ export class SideBar implements Disposable {
   /** Returns the function that asks for a redraw. */
   private follow(tree: RowTree, events: Event<void>[], isHeld = () => false): () => void {
     const { request } = this.store.add(
-      new Coalesced(REDRAW_DELAY_MS, () => void (isHeld() || tree.update())),
+      new Throttle(REDRAW_DELAY_MS, () => void (isHeld() || tree.update())),
     );
     let whileVisible: Disposable | undefined;
     const listen = (): void => {

@@ -1,8 +1,8 @@
 import type { Runtime } from '@vscode-mcp/core';
-import { Turns } from '@vscode-mcp/kit';
+import { SerialQueue } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 
-const switches = new Turns();
+const switches = new SerialQueue();
 
 /**
  * Edits the user's `disabledTools`, one click after another so that none undoes the last.

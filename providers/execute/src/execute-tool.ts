@@ -5,7 +5,7 @@ import {
   Describe,
   realPath,
   workingDirectory,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { IsIn, IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
 import { formatResult } from './format-result';
 import { runCommand } from './run-command';

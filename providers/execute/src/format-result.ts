@@ -1,4 +1,4 @@
-import { cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/kit';
+import { cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/base';
 import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:os';
 import type { CommandResult } from './run-command';

@@ -6,7 +6,7 @@ import {
   TIMED_OUT,
   within,
   type ProcessTree,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { closeSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PIPE_GRACE_MS } from './delays';

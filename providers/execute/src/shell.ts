@@ -1,4 +1,4 @@
-import { findOnPath, systemProgram } from '@vscode-mcp/kit';
+import { findOnPath, systemProgram } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 

@@ -1,6 +1,6 @@
 // Node gives a child sockets for its standard streams, and Linux cannot open a socket by name:
 // `echo x > /dev/stderr` and `cat /dev/stdin` would fail. So there a child gets pipes and a file.
-import { inTemporaryFolder } from '@vscode-mcp/kit';
+import { inTemporaryFolder } from '@vscode-mcp/base';
 import { execFile } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
 import { open } from 'node:fs/promises';

@@ -1,5 +1,5 @@
 import type { ConsentAnswer } from '@vscode-mcp/api';
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import type { Definition } from './config/definitions';
 import { CONSENT_KEY, consentRequest, needsConsent } from './consent-request';
 import type { Window } from './window';

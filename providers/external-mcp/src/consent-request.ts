@@ -1,5 +1,5 @@
 import type { ConsentRequest } from '@vscode-mcp/api';
-import { visible } from '@vscode-mcp/kit';
+import { visible } from '@vscode-mcp/base';
 import path from 'node:path';
 import type { Definition, Runnable } from './config/definitions';
 

@@ -1,5 +1,5 @@
 import type { HostExtension } from '@vscode-mcp/api';
-import { Deadline } from '@vscode-mcp/kit';
+import { Deadline } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { offerChatTools } from './chat-tools/provider';
 import { FIRST_TOOLS_MS } from './delays';

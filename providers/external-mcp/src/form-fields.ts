@@ -1,6 +1,6 @@
 // A server's form, as fields that can be asked for one by one.
 import type { ObjectSchema } from '@vscode-mcp/api';
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 import { isDateString, isEmail } from 'class-validator';
 import type { JsonObject } from './json';
 

@@ -1,5 +1,5 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
-import { Emitter, within } from '@vscode-mcp/kit';
+import { Emitter, within } from '@vscode-mcp/base';
 import { FIRST_RESOURCES_MS, TIMINGS, type Timings } from './delays';
 import type { Need } from './needs';
 import { Vault } from './access/vault';

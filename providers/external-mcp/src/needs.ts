@@ -1,5 +1,5 @@
 // What only the person can give a server: the values of its inputs, and a sign-in.
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import type { Definition } from './config/definitions';
 import type { HttpTarget } from './config/entry';
 import type { Input } from './config/inputs';

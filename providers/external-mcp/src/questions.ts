@@ -1,5 +1,5 @@
 import type { Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
-import { deferred, within, TIMED_OUT } from '@vscode-mcp/kit';
+import { deferred, within, TIMED_OUT } from '@vscode-mcp/base';
 import type { Requester } from './upstream/connection';
 import type { Window } from './window';
 

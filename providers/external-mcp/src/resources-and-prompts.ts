@@ -8,7 +8,7 @@ import type {
   ResourceSource,
   TypedArgument,
 } from '@vscode-mcp/api';
-import { Emitter, isObject, RecentMap, within } from '@vscode-mcp/kit';
+import { Emitter, isObject, RecentMap, within } from '@vscode-mcp/base';
 import { createHash } from 'node:crypto';
 import { REFRESH_MS } from './delays';
 import type { JsonObject } from './json';

@@ -1,5 +1,5 @@
 import type { ToolResult } from '@vscode-mcp/api';
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 import type { JsonObject } from './json';
 
 /** A result without what only its revision, or its way to us, gave it. */

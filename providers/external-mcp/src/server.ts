@@ -1,5 +1,5 @@
 import type { Arguments, Disposable, LogLevel } from '@vscode-mcp/api';
-import { deferred, messageOf, Turns, within, type Deferred } from '@vscode-mcp/kit';
+import { deferred, messageOf, SerialQueue, within, type Deferred } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -38,7 +38,7 @@ const OFFERS = {
 } as const;
 
 /** A spawn holds the event loop until the child has a core, so each gets a turn of its own. */
-const starts = new Turns();
+const starts = new SerialQueue();
 
 /** Keeps one definition's server running. A changed entry gets a new one. */
 export class Server {

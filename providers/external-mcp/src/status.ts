@@ -1,5 +1,5 @@
 import type { StatusItem } from '@vscode-mcp/api';
-import { counted } from '@vscode-mcp/kit';
+import { counted } from '@vscode-mcp/base';
 import type { Need } from './needs';
 import type { ConfigProblem } from './config/configuration';
 import type { Definition } from './config/definitions';

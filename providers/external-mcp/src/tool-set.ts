@@ -1,5 +1,5 @@
 import type { Arguments, Call, Tool, ToolResult } from '@vscode-mcp/api';
-import { errorResult, messageOf } from '@vscode-mcp/kit';
+import { errorResult, messageOf } from '@vscode-mcp/base';
 import type { ResourcesAndPrompts } from './resources-and-prompts';
 import { toToolResult } from './results';
 import type { Server } from './server';

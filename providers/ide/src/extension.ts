@@ -1,6 +1,6 @@
 import type { HostExtension } from '@vscode-mcp/api';
 import { Typing } from '@vscode-mcp/editor-kit';
-import { DisposableStore, inert, messageOf } from '@vscode-mcp/kit';
+import { DisposableStore, inert, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { Writer } from './files/writer';
 import { History } from './workspace/history';

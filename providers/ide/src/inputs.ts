@@ -1,5 +1,5 @@
 import type { CallContext, Preparation } from '@vscode-mcp/api';
-import { Describe } from '@vscode-mcp/kit';
+import { Describe } from '@vscode-mcp/base';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import { wasPointedAt } from './workspace/pointed-files';
 

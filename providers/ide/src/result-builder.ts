@@ -1,5 +1,5 @@
 import type { Call, Event } from '@vscode-mcp/api';
-import { Deadline, marker, TIMED_OUT, until, within } from '@vscode-mcp/kit';
+import { Deadline, marker, TIMED_OUT, until, within } from '@vscode-mcp/base';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { DELAY_MS } from './delays';

@@ -1,6 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import type { Typing } from '@vscode-mcp/editor-kit';
-import type { DisposableStore } from '@vscode-mcp/kit';
+import type { DisposableStore } from '@vscode-mcp/base';
 import { runCommandTool } from './commands/tool';
 import { Checker } from './diagnostics/checker';
 import { diagnosticsTool } from './diagnostics/tool';

@@ -1,4 +1,4 @@
-import { marker } from '@vscode-mcp/kit';
+import { marker } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { CellMarks } from './cell-marks';
 import { sourceOf } from './open';

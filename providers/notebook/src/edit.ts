@@ -1,5 +1,5 @@
 import type { Call, FileEdit } from '@vscode-mcp/api';
-import { counted, messageOf, type PlannedCall } from '@vscode-mcp/kit';
+import { counted, messageOf, type PlannedCall } from '@vscode-mcp/base';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { CellMarks } from './cell-marks';

@@ -1,4 +1,4 @@
-import { Describe } from '@vscode-mcp/kit';
+import { Describe } from '@vscode-mcp/base';
 import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, MaxLength, Min } from 'class-validator';
 
 const MAX_SOURCE_CHARS = 1_000_000;

@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { cellsOnDisk, counted, errorCode, messageOf, until } from '@vscode-mcp/kit';
+import { cellsOnDisk, counted, errorCode, messageOf, until } from '@vscode-mcp/base';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { RELOAD_MS } from './delays';

@@ -1,6 +1,6 @@
 // A cell's outputs, as content for a model.
 import type { Content } from '@vscode-mcp/api';
-import { cutOutput, endLine, plainText } from '@vscode-mcp/kit';
+import { cutOutput, endLine, plainText } from '@vscode-mcp/base';
 
 export const MAX_IMAGES = 8;
 /** In base64 this stays under the 5 MB that models take. */

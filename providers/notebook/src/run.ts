@@ -3,10 +3,10 @@ import {
   deferred,
   DisposableStore,
   TIMED_OUT,
-  Turns,
+  SerialQueue,
   within,
   type PlannedCall,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { hasEnded, type CellMarks } from './cell-marks';
@@ -17,7 +17,7 @@ import type { Page } from './outputs';
 import { bringIntoView, cancelCells, startCells } from './internals/run-cells';
 
 /** One start at a time, since each stands in for the editor's picker. */
-const starts = new Turns();
+const starts = new SerialQueue();
 
 export interface RunPlan {
   readonly opened: OpenNotebook;

@@ -1,5 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { counted, defineTool, marker } from '@vscode-mcp/kit';
+import { counted, defineTool, marker } from '@vscode-mcp/base';
 import type { CellMarks } from './cell-marks';
 import { describeCell } from './describe';
 import { applyEdit, planEdit } from './edit';

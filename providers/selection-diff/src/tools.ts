@@ -1,6 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { defineTool, Describe, textResult } from '@vscode-mcp/kit';
+import { defineTool, Describe, textResult } from '@vscode-mcp/base';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import { planProposal, ProposalInput } from './diff/proposal-input';
 import { resultOf } from './diff/results';

@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { deferred, defineTool, systemProgram, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, defineTool, systemProgram, TIMED_OUT, within } from '@vscode-mcp/base';
 import { PTY_CHECK_MS } from './delays';
 import type { Pty } from './engines/load-pty';
 

@@ -6,7 +6,7 @@ import {
   firstChars,
   TIMED_OUT,
   within,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { INPUT_POLL_MS } from './delays';
 import { InputWatch } from './input-watch';
 import { lastLines } from './output/lines';

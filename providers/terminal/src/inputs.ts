@@ -1,4 +1,4 @@
-import { Describe } from '@vscode-mcp/kit';
+import { Describe } from '@vscode-mcp/base';
 import {
   IsBoolean,
   IsIn,

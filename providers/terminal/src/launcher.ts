@@ -1,4 +1,4 @@
-import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { EDITOR_LAG_MS, INPUT_POLL_MS } from './delays';
 import type { Engine, EngineListener, Launch } from './engines/engine';

@@ -1,5 +1,5 @@
 import type { Client, Disposable } from '@vscode-mcp/api';
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/base';
 import { RECONNECT_MS, SWEEP_MS } from './delays';
 import type { Terminal } from './terminal';
 

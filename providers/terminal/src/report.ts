@@ -1,4 +1,4 @@
-import { endLine, inert, marker } from '@vscode-mcp/kit';
+import { endLine, inert, marker } from '@vscode-mcp/base';
 import type { EarlyReturn, WaitOptions } from './follow';
 import { lastLines } from './output/lines';
 import type { Limits } from './output/unread';

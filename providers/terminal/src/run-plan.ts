@@ -1,6 +1,6 @@
 // Where a command will run is settled before the person is asked, and holds afterwards.
 import type { Call, CallContext } from '@vscode-mcp/api';
-import { workingDirectory, type PlannedCall } from '@vscode-mcp/kit';
+import { workingDirectory, type PlannedCall } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import type { RunInput } from './inputs';
 import type { Run } from './run';

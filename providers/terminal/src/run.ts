@@ -1,4 +1,4 @@
-import { deferred, Emitter } from '@vscode-mcp/kit';
+import { deferred, Emitter } from '@vscode-mcp/base';
 import { UnreadOutput } from './output/unread';
 
 /** Enough for the default cap on a result to be raised while a command runs. */

@@ -6,7 +6,7 @@ import {
   TIMED_OUT,
   within,
   type Deferred,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { setTimeout as elapse } from 'node:timers/promises';
 import { ECHO_MS, HELD_PROMPT_MS, RECENT_INPUT_MS } from './delays';
 import type { Engine, EngineListener } from './engines/engine';

@@ -1,5 +1,5 @@
 import type { Call, CallContext, Tool } from '@vscode-mcp/api';
-import { defineTool, inert, within, workingDirectory, type PlannedCall } from '@vscode-mcp/kit';
+import { defineTool, inert, within, workingDirectory, type PlannedCall } from '@vscode-mcp/base';
 import path from 'node:path';
 import { follow, type WaitOptions } from './follow';
 import { CreateInput, ReadInput, RunInput, SendInput, TargetInput, WaitInput } from './inputs';

@@ -1,4 +1,4 @@
-import { endLine } from '@vscode-mcp/kit';
+import { endLine } from '@vscode-mcp/base';
 import type { EmulatorListener } from './output/emulator';
 import { Renderer } from './output/renderer';
 import { Scrollback } from './output/scrollback';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, inert } from '@vscode-mcp/kit';
+import { DisposableStore, inert } from '@vscode-mcp/base';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { ALERT_POLL_MS } from './delays';

@@ -1,4 +1,4 @@
-import { deferred } from '@vscode-mcp/kit';
+import { deferred } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

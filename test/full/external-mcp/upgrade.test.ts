@@ -34,7 +34,7 @@ describe('upgrading the provider of external servers', () => {
       entryPoints: ['providers/external-mcp/src/extension.ts'],
       outfile: path.join(staged, manifest.main),
       tsconfig: 'test/tsconfig.json',
-      alias: { '@vscode-mcp/kit': './core/kit/src/index.ts' },
+      alias: { '@vscode-mcp/base': './core/kit/src/index.ts' },
       external: ['vscode'],
       nodePaths: [path.join(root, 'node_modules')],
       bundle: true,

@@ -118,7 +118,7 @@ function ownSources() {
   const files = ts.parseJsonConfigFileContent(config, ts.sys, root).fileNames;
   config.compilerOptions.paths = {
     '@vscode-mcp/api': ['./core/api/index.d.ts'],
-    '@vscode-mcp/kit': ['./core/kit/src/index.ts'],
+    '@vscode-mcp/base': ['./core/kit/src/index.ts'],
     ...Object.fromEntries(
       Object.entries<string>(require('../../../core/package.json').exports).map(([name, file]) => [
         path.posix.join('@vscode-mcp/core', name),

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { isAlive, root, scratch, until } from '../../rig/support';
 
 const OWNER = `
-const { spawnTree } = require('@vscode-mcp/kit');
+const { spawnTree } = require('@vscode-mcp/base');
 const { tree } = spawnTree('sh', ['-c', process.argv[1]], { env: process.env, stdio: 'ignore' });
 process.on('message', () => tree.kill().then(() => process.exit()));`;
 

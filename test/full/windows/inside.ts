@@ -1,6 +1,6 @@
 // Runs on Node for Windows, and writes what it saw to a file: its standard output fails on a Unix pipe.
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { removeAtExit, spawnTree } from '@vscode-mcp/kit';
+import { removeAtExit, spawnTree } from '@vscode-mcp/base';
 import crossSpawn from 'cross-spawn';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';

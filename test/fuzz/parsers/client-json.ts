@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { json, putJson } from '../../../core/src/connect/json-format';
+import { json, putJson } from '../../../core/src/cli/connect/json-format';
 import { anyText, damaged, unlessRefused } from '../inputs';
 
 const gaps = fc.constantFrom('', '', '', ' ', '\n', '\n\t', '\r\n  ', '/*note*/', ' //note\n');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { toml } from '../../../core/src/connect/toml-format';
+import { toml } from '../../../core/src/cli/connect/toml-format';
 import { anyText, soup, unlessRefused } from '../inputs';
 
 const values = fc.constantFrom(

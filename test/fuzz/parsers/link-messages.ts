@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { LINK_VERSION, parseStep } from '../../../core/src/link/handshake';
-import { parseMessage } from '../../../core/src/link/messages';
+import { LINK_VERSION, parseStep } from '../../../core/src/mesh/link/handshake';
+import { parseMessage } from '../../../core/src/mesh/link/messages';
 import { damaged, unlessRefused } from '../inputs';
 
 const caller = { id: 'c', name: 'n', without: ['t'] };

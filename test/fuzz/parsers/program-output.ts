@@ -1,7 +1,7 @@
 // What debugged programs, tasks, notebook cells and `ps` print.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { plainText } from '../../../core/kit/src/plain-text';
+import { plainText } from '../../../core/base/src/plain-text';
 import { parsePs } from '../../../core/kit/src/process-table';
 import { uncaughtException } from '../../../providers/debug/src/debugger/report/crash';
 import { linesOf, OutputLog } from '../../../providers/debug/src/debugger/session/output-log';

@@ -1,7 +1,7 @@
 // Text that we pass on to the record of calls.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { Secrets } from '../../../core/src/record/secrets';
+import { Secrets } from '../../../core/src/window/record/secrets';
 import { anyText, floods } from '../inputs';
 
 const around = floods(

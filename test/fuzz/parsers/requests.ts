@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { Readable } from 'node:stream';
-import { callerOf, newSessionId } from '../../../core/src/endpoint/session';
-import { isTooDeep, MAX_NESTING } from '../../../core/src/mcp/nesting';
-import { requestIdIn, wholeLines } from '../../../core/src/endpoint/stdio';
-import { MAX_CLIENT_NAME } from '../../../core/src/service';
-import { META, readEnvelope, REVISION } from '../../../core/src/stateless/envelope';
+import { callerOf, newSessionId } from '../../../core/src/protocol/endpoint/session';
+import { isTooDeep, MAX_NESTING } from '../../../core/src/protocol/mcp/nesting';
+import { requestIdIn, wholeLines } from '../../../core/src/protocol/endpoint/stdio';
+import { MAX_CLIENT_NAME } from '../../../core/src/protocol/service';
+import { META, readEnvelope, REVISION } from '../../../core/src/protocol/stateless/envelope';
 import { anyText, chunked, chunkings, floods, soup } from '../inputs';
 
 const TOKENS = [...'[]{}"\\\\:, a', '"id"', '"id":1'];

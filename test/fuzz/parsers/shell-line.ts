@@ -1,12 +1,12 @@
 // test/unit/core/command-rules-in-shells.test.ts also holds the rules against real shells.
-import { shellQuote } from '@vscode-mcp/kit';
+import { shellQuote } from '@vscode-mcp/base';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { whyNotAllowed } from '../../../core/src/rules/allowing';
-import { lineOf } from '../../../core/src/rules/line-of';
-import { restrictionOn } from '../../../core/src/rules/restricting';
-import { readLine } from '../../../core/src/rules/shell-line';
-import { suggestRules } from '../../../core/src/rules/suggest-rules';
+import { whyNotAllowed } from '../../../core/src/window/rules/allowing';
+import { lineOf } from '../../../core/src/window/rules/line-of';
+import { restrictionOn } from '../../../core/src/window/rules/restricting';
+import { readLine } from '../../../core/src/window/rules/shell-line';
+import { suggestRules } from '../../../core/src/window/rules/suggest-rules';
 import { rulesIn } from '../../rig/rules';
 import { anyText, floods, soup } from '../inputs';
 

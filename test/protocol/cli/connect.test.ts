@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { launcherCommand, launcherScript } from '../../../core/src/connect/launcher';
+import { launcherCommand, launcherScript } from '../../../core/src/cli/connect/launcher';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';

@@ -1,12 +1,12 @@
-import { deferred } from '@vscode-mcp/kit';
+import { deferred } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
-import { Endpoint } from '../../../core/src/endpoint/endpoint';
-import { newSessionId } from '../../../core/src/endpoint/session';
-import { MAX_SESSIONS, SessionTable } from '../../../core/src/endpoint/session-table';
-import { MAX_REQUEST_BYTES } from '../../../core/src/service';
+import { Endpoint } from '../../../core/src/protocol/endpoint/endpoint';
+import { newSessionId } from '../../../core/src/protocol/endpoint/session';
+import { MAX_SESSIONS, SessionTable } from '../../../core/src/protocol/endpoint/session-table';
+import { MAX_REQUEST_BYTES } from '../../../core/src/protocol/service';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';

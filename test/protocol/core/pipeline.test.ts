@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { MAX_RESULT_BYTES } from '../../../core/src/pipeline/results';
+import { MAX_RESULT_BYTES } from '../../../core/src/window/pipeline/results';
 import { aborted, tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
 import { until } from '../../rig/support';
@@ -59,7 +59,7 @@ describe('the call pipeline', () => {
     assert.equal(await agent.text('say', { text: 'x'.repeat(2024) }), 'x'.repeat(2024));
     assert.match(
       await agent.text('say', { text: 'x'.repeat(2025) }),
-      /^x{500}\n\[output truncated at 1000 bytes: 1025 bytes cut.*\]\nx{500}$/,
+      /^x{500}\n\[output truncated: 1025 bytes cut.*\]\nx{500}$/,
     );
 
     const text = `a${'😀'.repeat(5000)}\n[exit code: 1]`;
@@ -86,7 +86,7 @@ describe('the call pipeline', () => {
     const cut = await agent.call('typed', { content: [], structuredContent: long });
     assert.ok(!cut.isError && sizeOf(cut.structuredContent) <= 3024);
     assert.equal(cut.structuredContent.name, 'kept');
-    assert.match(cut.structuredContent.text, /^start[^]*\[truncated: \d+ bytes[^]*end$/);
+    assert.match(cut.structuredContent.text, /^start[^]*\[output truncated: \d+ bytes[^]*end$/);
     assert.match(cut.text, /^\[incomplete: .*long texts were cut/);
 
     const many = { content: [], structuredContent: { rows: [...Array(9000).keys()] } };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { MAX_CALLS_BYTES, MAX_DIFFS } from '../../../core/src/record/record-folder';
+import { MAX_CALLS_BYTES, MAX_DIFFS } from '../../../core/src/window/record/record-folder';
 import { executeTool } from '../../../providers/execute/src/execute-tool';
 import { aborted, tool } from '../../rig/bare-window';
 import { isWindows, assertMode } from '../../rig/platform';

@@ -1,4 +1,4 @@
-import { deferred, Emitter } from '@vscode-mcp/kit';
+import { deferred, Emitter } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { aborted, tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';

@@ -1,4 +1,4 @@
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/base';
 import { TIMINGS } from '../../../providers/external-mcp/src/delays';
 import { Manager } from '../../../providers/external-mcp/src/manager';
 import { connect } from '../../../providers/external-mcp/src/upstream/connect';

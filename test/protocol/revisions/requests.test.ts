@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
-import { MAX_NESTING } from '../../../core/src/mcp/nesting';
+import { MAX_NESTING } from '../../../core/src/protocol/mcp/nesting';
 import { tool } from '../../rig/bare-window';
 import { cliPath } from '../../rig/cli';
 import { siteForEachTest } from '../../rig/site';

@@ -1,4 +1,4 @@
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -1,4 +1,4 @@
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { Agent } from '../../rig/agent';
 import { aborted, tool } from '../../rig/bare-window';

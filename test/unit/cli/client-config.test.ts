@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { ClientConfig, CLIENTS } from '../../../core/src/connect';
+import { ClientConfig, CLIENTS } from '../../../core/src/cli/connect';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { assertMode, posixOnly } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';

@@ -1,13 +1,13 @@
-import { withSlashes } from '@vscode-mcp/kit';
+import { withSlashes } from '@vscode-mcp/base';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { CLIENTS, Connection } from '../../../core/src/connect';
-import { hookCommand } from '../../../core/src/connect/command-hooks';
-import { json } from '../../../core/src/connect/json-format';
+import { CLIENTS, Connection } from '../../../core/src/cli/connect';
+import { hookCommand } from '../../../core/src/cli/connect/command-hooks';
+import { json } from '../../../core/src/cli/connect/json-format';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { posixOnly } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';

@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { findEditors } from '../../../core/src/cli/editors';
-import { CLIENTS } from '../../../core/src/connect';
+import { CLIENTS } from '../../../core/src/cli/connect';
 import {
   installLauncher,
   launcherCommand,
   launcherPath,
   launcherScript,
   separateNode,
-} from '../../../core/src/connect/launcher';
-import { checkLauncher } from '../../../core/src/doctor/files';
+} from '../../../core/src/cli/connect/launcher';
+import { checkLauncher } from '../../../core/src/cli/doctor/files';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { programThatPrints } from '../../rig/platform';
 import { version } from '../../../package.json';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { whyNotAllowed } from '../../../core/src/rules/allowing';
-import { restrictionOn } from '../../../core/src/rules/restricting';
-import { parseRules } from '../../../core/src/rules/rule';
-import { suggestRules } from '../../../core/src/rules/suggest-rules';
+import { whyNotAllowed } from '../../../core/src/window/rules/allowing';
+import { restrictionOn } from '../../../core/src/window/rules/restricting';
+import { parseRules } from '../../../core/src/window/rules/rule';
+import { suggestRules } from '../../../core/src/window/rules/suggest-rules';
 import { posixOnly } from '../../rig/platform';
 import { allowing, rulesIn, verdictOf } from '../../rig/rules';
 import { scratch } from '../../rig/support';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { requestIdIn } from '../../../core/src/endpoint/stdio';
-import { rankTools } from '../../../core/src/tools/tool-search';
+import { requestIdIn } from '../../../core/src/protocol/endpoint/stdio';
+import { rankTools } from '../../../core/src/window/tools/tool-search';
 
 describe("the bridge's input", () => {
   it("gives a refused line's own id, never a nested one", () => {

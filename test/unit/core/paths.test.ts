@@ -1,4 +1,4 @@
-import { withSlashes } from '@vscode-mcp/kit';
+import { withSlashes } from '@vscode-mcp/base';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { route } from '../../../core/src/mesh/routing';
-import { displayPath, resolvePath } from '../../../core/src/pipeline/workspace-paths';
+import { displayPath, resolvePath } from '../../../core/src/window/files/workspace-paths';
 import { foldersOf } from '../../rig/bare-window';
 import { scratch, writeFiles } from '../../rig/support';
 

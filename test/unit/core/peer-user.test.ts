@@ -9,7 +9,7 @@ import {
   uidInProcTable,
   uidsInLsof,
   userInTasklist,
-} from '../../../core/src/endpoint/peer-user';
+} from '../../../core/src/protocol/endpoint/peer-user';
 import { posixOnly } from '../../rig/platform';
 
 describe('the user at the other end of a socket', () => {

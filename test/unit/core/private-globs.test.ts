@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { privateMatcher } from '../../../core/src/pipeline/private-globs';
+import { privateMatcher } from '../../../core/src/window/files/private-globs';
 import { PRIVATE_BY_DEFAULT } from '../../rig/rules';
 
 describe('private files', () => {

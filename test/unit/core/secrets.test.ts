@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { generateKeyPairSync } from 'node:crypto';
-import { hideSecrets, hideSecretsInEdits, Secrets } from '../../../core/src/record/secrets';
+import { hideSecrets, hideSecretsInEdits, Secrets } from '../../../core/src/window/record/secrets';
 
 /** In these samples, what stands between « and » must be hidden, and nothing else. */
 function check(hide, samples) {

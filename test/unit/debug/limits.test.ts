@@ -1,4 +1,4 @@
-import { Deadline, deferred, testCall } from '@vscode-mcp/kit';
+import { Deadline, deferred, testCall } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import {
   NEW_OUTPUT_CHARACTERS,

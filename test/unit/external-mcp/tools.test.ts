@@ -1,7 +1,7 @@
 import { ToolSchema } from '@modelcontextprotocol/sdk/types.js';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { rankTools } from '../../../core/src/tools/tool-search';
+import { rankTools } from '../../../core/src/window/tools/tool-search';
 import { MAX_NAME_LENGTH, nameTools } from '../../../providers/external-mcp/src/tool-names';
 import {
   checkTools,

@@ -129,7 +129,10 @@ describe('a set of changes', () => {
       told.join(),
       /interrupted.*Restored: a\. Left, because they have changed since: b\.$/,
     );
-    assert.deepEqual([writer.noticesFor('agent').length, writer.noticesFor('agent').length], [1, 0]);
+    assert.deepEqual(
+      [writer.noticesFor('agent').length, writer.noticesFor('agent').length],
+      [1, 0],
+    );
   });
 
   it('keeps hard links together', async () => {

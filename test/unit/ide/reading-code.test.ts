@@ -1,4 +1,4 @@
-import { withSlashes } from '@vscode-mcp/kit';
+import { withSlashes } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';

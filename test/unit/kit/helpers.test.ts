@@ -8,10 +8,10 @@ import {
   lineAndColumn,
   RecentMap,
   testCall,
-  Turns,
+  SerialQueue,
   until,
   usualLineEnd,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 
@@ -44,7 +44,7 @@ describe('kit: small helpers', () => {
   });
 
   it('takes turns in order, past a failure', async () => {
-    const [turns, gate, order] = [new Turns(), deferred(), []];
+    const [turns, gate, order] = [new SerialQueue(), deferred(), []];
     const first = turns.take(() => gate.promise.finally(() => order.push(1)));
     const second = turns.take(() => order.push(2));
     gate.reject(new Error('boom'));

@@ -1,4 +1,4 @@
-import { cutMiddle, inert, OutputBuffer, visible } from '@vscode-mcp/kit';
+import { cutMiddle, inert, OutputBuffer, visible } from '@vscode-mcp/base';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 

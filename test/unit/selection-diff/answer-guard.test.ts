@@ -1,4 +1,4 @@
-import { deferred } from '@vscode-mcp/kit';
+import { deferred } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { ANSWER_GUARD_MS } from '../../../providers/selection-diff/src/delays';
 import { AnswerGuard } from '../../../providers/selection-diff/src/diff/answer-guard';

@@ -1,4 +1,4 @@
-import { OutputBuffer } from '@vscode-mcp/kit';
+import { OutputBuffer } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { screenText } from '../../../providers/terminal/src/history/screen-text';
 

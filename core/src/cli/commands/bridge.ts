@@ -1,14 +1,14 @@
-import { DisposableStore, firstChars, processHasEnded } from '@vscode-mcp/kit';
+import { DisposableStore, firstChars, processHasEnded } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
-import { serveStdio } from '../../endpoint/stdio';
-import { INSTRUCTIONS } from '../../mcp/instructions';
-import { McpServer } from '../../mcp/mcp-server';
+import { serveStdio } from '../../protocol/endpoint/stdio';
+import { INSTRUCTIONS } from '../../protocol/mcp/instructions';
+import { McpServer } from '../../protocol/mcp/mcp-server';
 import { LocalMesh } from '../../mesh/local-mesh';
 import { directoryAmong } from '../../mesh/routing';
-import { MAX_CLIENT_NAME, type Caller, type CatalogEntry } from '../../service';
-import { readLastTools } from '../../mcp/last-tools';
+import { MAX_CLIENT_NAME, type Caller, type CatalogEntry } from '../../protocol/service';
+import { readLastTools } from '../../protocol/mcp/last-tools';
 import { StateFolder } from '../../state/state-folder';
-import { StatelessServer } from '../../stateless/stateless-server';
+import { StatelessServer } from '../../protocol/stateless/stateless-server';
 import { placeOf } from '../client';
 
 const PARENT_CHECK_MS = 1000;

@@ -1,5 +1,5 @@
 import type { Arguments } from '@vscode-mcp/api';
-import { isObject, messageOf } from '@vscode-mcp/kit';
+import { isObject, messageOf } from '@vscode-mcp/base';
 import { text } from 'node:stream/consumers';
 import { textOf, withClient, type ClientOptions } from '../client';
 import { EXIT, print, printJson } from '../output';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { byWindow } from '../../hook/by-window';
-import { factsOf, type DiagnosticsFacts } from '../../hook/diagnostics-facts';
+import { byWindow } from '../hook/by-window';
+import { factsOf, type DiagnosticsFacts } from '@vscode-mcp/base';
 import { StateFolder } from '../../state/state-folder';
 import { textOf, withClient, type ClientOptions } from '../client';
 import { EXIT, print } from '../output';

@@ -1,5 +1,5 @@
-import { Connection } from '../../connect';
-import { hasLauncher, installLauncher } from '../../connect/launcher';
+import { Connection } from '../connect';
+import { hasLauncher, installLauncher } from '../connect/launcher';
 import { StateFolder } from '../../state/state-folder';
 import { print } from '../output';
 

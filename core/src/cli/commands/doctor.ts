@@ -1,9 +1,9 @@
-import { messageOf } from '@vscode-mcp/kit';
-import { checkClients } from '../../doctor/clients';
-import { checkLauncher, checkStateFolder } from '../../doctor/files';
-import { fault, note, ok, type Finding } from '../../doctor/finding';
-import { checkHubPorts, checkWindow } from '../../doctor/windows';
-import { PRODUCT } from '../../product';
+import { messageOf } from '@vscode-mcp/base';
+import { checkClients } from '../doctor/clients';
+import { checkLauncher, checkStateFolder } from '../doctor/files';
+import { fault, note, ok, type Finding } from '../doctor/finding';
+import { checkHubPorts, checkWindow } from '../doctor/windows';
+import { PRODUCT } from '../../state/product';
 import { StateFolder } from '../../state/state-folder';
 import { liveRecords } from '../../state/window-records';
 import { EditorCommand, findEditors, NO_EDITOR } from '../editors';

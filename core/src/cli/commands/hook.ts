@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
-import { byWindow } from '../../hook/by-window';
-import { editOf } from '../../hook/edit';
+import { byWindow } from '../hook/by-window';
+import { editOf } from '../hook/edit';
 import { StateFolder } from '../../state/state-folder';
 
 const DEFAULT_DEADLINE_MS = 7000;
@@ -29,7 +29,7 @@ async function respond(client: string, deadline: number): Promise<object | undef
   const groups = byWindow(state, edit.files);
   if (groups.length === 0) return undefined;
 
-  const { checkEdit } = await import('../../hook/check-edit');
+  const { checkEdit } = await import('../hook/check-edit');
   const additionalContext = await checkEdit(edit, groups, { state, client, deadline });
   if (!additionalContext) return undefined;
   return { hookSpecificOutput: { hookEventName: edit.event, additionalContext } };

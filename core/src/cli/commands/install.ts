@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { PRODUCT } from '../../product';
+import { PRODUCT } from '../../state/product';
 import { EditorCommand, findEditors, NO_EDITOR } from '../editors';
 import { print } from '../output';
 

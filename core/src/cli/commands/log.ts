@@ -1,6 +1,6 @@
-import { inert, visible } from '@vscode-mcp/kit';
-import { describeOutcome, formatDuration, type RecordEntry } from '../../record/entry';
-import { RecordFolder } from '../../record/record-folder';
+import { inert, visible } from '@vscode-mcp/base';
+import { describeOutcome, formatDuration, type RecordEntry } from '../../window/record/entry';
+import { RecordFolder } from '../../window/record/record-folder';
 import { StateFolder } from '../../state/state-folder';
 import { print } from '../output';
 

@@ -1,5 +1,5 @@
-import { shellQuote } from '@vscode-mcp/kit';
-import { DEFAULT_HUB_PORT } from '../../product';
+import { shellQuote } from '@vscode-mcp/base';
+import { DEFAULT_HUB_PORT } from '../../state/product';
 import { hubRecords } from '../../state/hub-records';
 import { StateFolder } from '../../state/state-folder';
 import { print } from '../output';

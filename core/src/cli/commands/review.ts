@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';

@@ -1,4 +1,4 @@
-import { inert } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/base';
 import { withClient, type ClientOptions } from '../client';
 import { print, printJson } from '../output';
 

@@ -1,4 +1,4 @@
-import { Describe } from '@vscode-mcp/kit';
+import { Describe } from '@vscode-mcp/base';
 import { IsNotEmpty, IsOptional, IsString } from 'class-validator';
 
 /** A parameter that may be left out, but not left empty. */

@@ -2,7 +2,7 @@
 // setting stops it. So while the person has unsaved text, that setting is off for the start.
 import type { CallContext, Disposable } from '@vscode-mcp/api';
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { Turns } from '@vscode-mcp/kit';
+import { SerialQueue } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { someOf } from './text';
 
@@ -35,7 +35,7 @@ function listOf(files: readonly string[], call: CallContext): string {
 
 export class SaveGuard {
   private holders = 0;
-  private readonly turns = new Turns();
+  private readonly turns = new SerialQueue();
 
   constructor(private readonly storage: vscode.Memento) {
     void this.inTurn(() => this.restore());

@@ -1,5 +1,5 @@
 // What launch.json and tasks.json have in common.
-import { lineAndColumn } from '@vscode-mcp/kit';
+import { lineAndColumn } from '@vscode-mcp/base';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 
 export type Configuration = Record<string, unknown>;

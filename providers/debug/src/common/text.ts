@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { cutNotice, firstChars, plainText, shellQuote, type OutputBuffer } from '@vscode-mcp/kit';
+import { cutNotice, firstChars, plainText, shellQuote, type OutputBuffer } from '@vscode-mcp/base';
 
 export type Paths = Pick<CallContext, 'displayPath'>;
 

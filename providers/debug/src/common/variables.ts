@@ -1,5 +1,5 @@
 // The editor's variables, such as `${file}`. It meets a fault in one with a dialog.
-import { editorVariable, expandVariables, variablesIn, type VariableScope } from '@vscode-mcp/kit';
+import { editorVariable, expandVariables, variablesIn, type VariableScope } from '@vscode-mcp/base';
 import path from 'node:path';
 import type { Configuration } from './settings-file';
 

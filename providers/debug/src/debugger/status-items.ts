@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, inert } from '@vscode-mcp/kit';
+import { DisposableStore, inert } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Breakpoints } from './breakpoints/breakpoints';

@@ -1,4 +1,4 @@
-import { deferred, within } from '@vscode-mcp/kit';
+import { deferred, within } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { TASK_START_MS } from '../delays';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { deferred, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { TASK_START_MS } from '../delays';
 import { prepareTaskTerminal, quietCopy, runUntilReady } from '../internals/task-start';

@@ -1,5 +1,5 @@
 // What a task's problem matchers say, as tasks.json and extensions declare them.
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 
 /** The lines that say that a background task is ready. */
 export function readyPatterns(matchers: readonly unknown[], named: readonly unknown[]): RegExp[] {

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter, OutputBuffer, plainText, readAtOnce, within } from '@vscode-mcp/kit';
+import { Emitter, OutputBuffer, plainText, readAtOnce, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { bufferedText } from '../common/text';
 import { LAST_OUTPUT_MS } from '../delays';

@@ -1,5 +1,5 @@
 import type { Call } from '@vscode-mcp/api';
-import { cutOutput, marker } from '@vscode-mcp/kit';
+import { cutOutput, marker } from '@vscode-mcp/base';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { clip, lines, section } from '../common/text';

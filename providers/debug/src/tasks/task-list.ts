@@ -1,4 +1,4 @@
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, within } from '@vscode-mcp/base';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Configuration } from '../common/settings-file';

@@ -1,4 +1,4 @@
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, within } from '@vscode-mcp/base';
 import type { SaveGuard } from '../common/save-guard';
 import { TaskExecution } from './execution';
 import { stepsOf, type PlannedTask } from './planned-task';

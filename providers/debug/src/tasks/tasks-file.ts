@@ -1,5 +1,5 @@
 // The text of tasks.json, which holds what the editor's tasks leave out: dependencies and matchers.
-import { until } from '@vscode-mcp/kit';
+import { until } from '@vscode-mcp/base';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';

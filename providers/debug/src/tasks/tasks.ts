@@ -1,4 +1,4 @@
-import { RecentMap } from '@vscode-mcp/kit';
+import { RecentMap } from '@vscode-mcp/base';
 import type { Memento } from 'vscode';
 import { SaveGuard } from '../common/save-guard';
 import type { TaskExecution } from './execution';

@@ -6,7 +6,7 @@ import {
   RecentMap,
   within,
   type PlannedCall,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { IsBoolean, IsInt, IsOptional, Min } from 'class-validator';
 import { isDeepStrictEqual } from 'node:util';
 import { activeFile } from '../common/active-file';

@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/kit';
+import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';

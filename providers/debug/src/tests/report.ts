@@ -1,4 +1,4 @@
-import { counted, cutOutput, marker } from '@vscode-mcp/kit';
+import { counted, cutOutput, marker } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';

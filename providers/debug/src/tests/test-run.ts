@@ -1,4 +1,4 @@
-import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { bufferedText } from '../common/text';
 import { CANCEL_MS, LATE_TEST_RUN_MS } from '../delays';

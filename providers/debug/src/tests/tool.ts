@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, errorResult, marker, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Deadline, defineTool, errorResult, marker, TIMED_OUT, within } from '@vscode-mcp/base';
 import { IsInt, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { OptionalText } from '../common/optional-text';

@@ -1,5 +1,5 @@
 // Tests as an agent names them.
-import { isInside, realPath } from '@vscode-mcp/kit';
+import { isInside, realPath } from '@vscode-mcp/base';
 import type { TestItem, TestItemCollection } from 'vscode';
 
 const SEPARATOR = ' > ';

@@ -1,6 +1,6 @@
 // Secret storage tells other windows of a change late, and in a browser only when they reload. So
 // a window that renews a sign-in also leaves the result in a file, for those that hold spent tokens.
-import { writeFileAtomic } from '@vscode-mcp/kit';
+import { writeFileAtomic } from '@vscode-mcp/base';
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';

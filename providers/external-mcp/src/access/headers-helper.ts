@@ -5,7 +5,7 @@ import {
   spawnTree,
   TIMED_OUT,
   within,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { HEADERS_HELPER_MS } from '../delays';

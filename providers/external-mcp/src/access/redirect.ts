@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { deferred } from '@vscode-mcp/kit';
+import { deferred } from '@vscode-mcp/base';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';

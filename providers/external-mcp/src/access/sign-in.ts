@@ -6,7 +6,7 @@ import {
   type OAuthClientProvider,
   type OAuthDiscoveryState,
 } from '@modelcontextprotocol/client';
-import { within, TIMED_OUT } from '@vscode-mcp/kit';
+import { within, TIMED_OUT } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import type { HttpTarget } from '../config/entry';
 import { BROWSER_MS, SIGN_IN_STEP_MS } from '../delays';

@@ -1,5 +1,5 @@
 import type { Disposable, Event } from '@vscode-mcp/api';
-import { Emitter, isObject } from '@vscode-mcp/kit';
+import { Emitter, isObject } from '@vscode-mcp/base';
 
 /** A key's first word tells its format. `oauth` is a sign-in by URL, which `sign-in` replaces. */
 const versionOf = (key: string): number => (key.startsWith('sign-in ') ? 2 : 1);

@@ -1,5 +1,5 @@
 import type { Content } from '@vscode-mcp/api';
-import { isObject, marker } from '@vscode-mcp/kit';
+import { isObject, marker } from '@vscode-mcp/base';
 
 /** One part of a chat tool's result: text, data, or a tree of prompt elements. */
 export function contentOf(part: unknown): Content {

@@ -1,6 +1,6 @@
 // The tools that other extensions wrote for the editor's chat.
 import type { API, Call, Disposable, Registration, Tool, ToolResult } from '@vscode-mcp/api';
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { CHAT_TOOL_MINUTES } from '../delays';
 import { contentOf } from './content';

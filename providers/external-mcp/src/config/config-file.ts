@@ -1,4 +1,4 @@
-import { errorCode, isObject, lineAndColumn } from '@vscode-mcp/kit';
+import { errorCode, isObject, lineAndColumn } from '@vscode-mcp/base';
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
 import type { Stats } from 'node:fs';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { childEnvironment, DisposableStore, isObject, Turns } from '@vscode-mcp/kit';
+import { childEnvironment, DisposableStore, isObject, SerialQueue } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { SAVE_SETTLE_MS } from '../delays';
@@ -21,7 +21,7 @@ export class Configuration implements Disposable {
   problems: readonly ConfigProblem[] = [];
   private readonly store = new DisposableStore();
   private readonly files: FolderFiles;
-  private readonly reads = new Turns();
+  private readonly reads = new SerialQueue();
   private isInUse = false;
   private settling?: NodeJS.Timeout;
 

@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import { createHash } from 'node:crypto';
 import type { JsonObject } from '../json';
 import { isDisabled, parseEntry, type Target } from './entry';

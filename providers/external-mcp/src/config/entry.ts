@@ -1,4 +1,4 @@
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 import {
   IsArray,
   IsBoolean,

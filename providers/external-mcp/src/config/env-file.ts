@@ -1,4 +1,4 @@
-import { errorCode, messageOf } from '@vscode-mcp/kit';
+import { errorCode, messageOf } from '@vscode-mcp/base';
 import { parse } from 'dotenv';
 import { readFileSync, statSync } from 'node:fs';
 import { assertReadable, decode } from './config-file';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, errorCode, messageOf } from '@vscode-mcp/kit';
+import { DisposableStore, errorCode, messageOf } from '@vscode-mcp/base';
 import { watch } from 'node:fs';
 import path from 'node:path';
 import { readConfigFile } from './config-file';

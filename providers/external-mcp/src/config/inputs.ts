@@ -1,5 +1,5 @@
 // The `inputs` of the editor's format: values that the person gives, for `${input:id}`.
-import { isObject, variablesIn } from '@vscode-mcp/kit';
+import { isObject, variablesIn } from '@vscode-mcp/base';
 import type { Target } from './entry';
 
 export interface Input {

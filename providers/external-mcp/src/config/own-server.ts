@@ -1,5 +1,5 @@
 // Forwarding to ourselves would list every tool again under a longer name, without end.
-import { isInside } from '@vscode-mcp/kit';
+import { isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 import type { Target } from './entry';
 

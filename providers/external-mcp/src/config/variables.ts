@@ -1,4 +1,4 @@
-import { editorVariable, expandVariables } from '@vscode-mcp/kit';
+import { editorVariable, expandVariables } from '@vscode-mcp/base';
 import path from 'node:path';
 import { mapValues } from '../json';
 import type { Target } from './entry';

@@ -1,6 +1,6 @@
 // What the person is asked in the editor. Each of these takes the keys, so it follows a click.
 import type { Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
-import { inert, visible } from '@vscode-mcp/kit';
+import { inert, visible } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Input } from '../config/inputs';
 import { fieldsOf, type Field } from '../form-fields';

@@ -1,6 +1,6 @@
 import type { Registration } from '@vscode-mcp/api';
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { inert, realPath } from '@vscode-mcp/kit';
+import { inert, realPath } from '@vscode-mcp/base';
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
 import type { Settings } from '../config/ports';

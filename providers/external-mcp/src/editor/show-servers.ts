@@ -1,5 +1,5 @@
 import type { StatusItem } from '@vscode-mcp/api';
-import { inert } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { revealSetting } from '../internals/reveal-setting';
 import type { Manager } from '../manager';

@@ -1,6 +1,6 @@
 import type { Client } from '@modelcontextprotocol/client';
 import type { LogLevel, Prompt, Resource, ResourceTemplate } from '@vscode-mcp/api';
-import { within } from '@vscode-mcp/kit';
+import { within } from '@vscode-mcp/base';
 import { OTHER_LISTS_MS } from '../delays';
 import type { JsonObject } from '../json';
 import { FollowedList } from './followed-list';

@@ -1,6 +1,6 @@
 import { ProtocolError, type Client, type ElicitResult } from '@modelcontextprotocol/client';
 import type { Arguments, Call, Elicitation, ElicitationAnswer } from '@vscode-mcp/api';
-import { deferred, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, TIMED_OUT, within } from '@vscode-mcp/base';
 import { setMaxListeners } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import type { Folder } from '../config/definitions';

@@ -1,4 +1,4 @@
-import { BackOff } from '@vscode-mcp/kit';
+import { BackOff } from '@vscode-mcp/base';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FIRST_RETRY_MS, LONGEST_RETRY_MS } from '../delays';
 

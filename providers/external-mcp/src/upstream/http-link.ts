@@ -4,7 +4,7 @@ import {
   type RequestId,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
-import { messageOf, within } from '@vscode-mcp/kit';
+import { messageOf, within } from '@vscode-mcp/base';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Credentials } from '../access/credentials';
 import { GOODBYE_MS } from '../delays';

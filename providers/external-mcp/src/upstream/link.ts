@@ -7,7 +7,7 @@ import {
   type StandardSchemaV1,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { errorCode, messageOf } from '@vscode-mcp/kit';
+import { errorCode, messageOf } from '@vscode-mcp/base';
 import type { Credentials } from '../access/credentials';
 import type { JsonObject } from '../json';
 import { ServerFailure } from '../server-failure';

@@ -1,6 +1,6 @@
 import { ToolAnnotationsSchema } from '@modelcontextprotocol/core';
 import type { ObjectSchema, Tool } from '@vscode-mcp/api';
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 import { mapValues, type JsonObject } from '../json';
 
 export const MAX_ITEMS = 2000;

@@ -1,4 +1,4 @@
-import { plainText } from '@vscode-mcp/kit';
+import { plainText } from '@vscode-mcp/base';
 
 export const MAX_LOGGED_LINES = 200;
 export const LOG_PERIOD_MS = 10_000;

@@ -1,6 +1,6 @@
 // In revision 2026-07-28, a tool's schema can ask that arguments are also sent as HTTP headers.
 import type { Arguments, ObjectSchema } from '@vscode-mcp/api';
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 
 const MARK = 'x-mcp-header';
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;

@@ -1,5 +1,5 @@
 // Some servers use their roots in place of the folders in their arguments, so roots must not be wider.
-import { isInside, realPath } from '@vscode-mcp/kit';
+import { isInside, realPath } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';

@@ -1,5 +1,5 @@
 import { SSEClientTransport, SseError, type JSONRPCMessage } from '@modelcontextprotocol/client';
-import { deferred, messageOf } from '@vscode-mcp/kit';
+import { deferred, messageOf } from '@vscode-mcp/base';
 import type { Credentials } from '../access/credentials';
 import { ServerFailure } from '../server-failure';
 import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, type Link } from './link';

@@ -6,7 +6,7 @@ import {
   spawnTree,
   within,
   type ProcessTree,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import crossSpawn from 'cross-spawn';
 import type { ChildProcess } from 'node:child_process';
 import { statSync } from 'node:fs';

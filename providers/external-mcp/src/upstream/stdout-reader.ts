@@ -4,7 +4,7 @@ import {
   type JSONRPCMessage,
   type RequestId,
 } from '@modelcontextprotocol/client';
-import { isObject } from '@vscode-mcp/kit';
+import { isObject } from '@vscode-mcp/base';
 import { ServerFailure } from '../server-failure';
 import { failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE } from './link';
 

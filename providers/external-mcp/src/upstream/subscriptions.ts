@@ -1,5 +1,5 @@
 import type { Client, SubscriptionFilter } from '@modelcontextprotocol/client';
-import { BackOff, deferred, within } from '@vscode-mcp/kit';
+import { BackOff, deferred, within } from '@vscode-mcp/base';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ACKNOWLEDGE_MS, FIRST_RETRY_MS, LONGEST_RETRY_MS } from '../delays';
 import { LIST_NAMES } from './catalog';

@@ -1,4 +1,4 @@
-import { firstChars } from '@vscode-mcp/kit';
+import { firstChars } from '@vscode-mcp/base';
 
 const MAX_DEPTH = 12;
 const MAX_VALUES = 20_000;

@@ -1,4 +1,4 @@
-import { defineTool, Describe, marker, messageOf, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { defineTool, Describe, marker, messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { leavesOf, refusedCommand, typedText } from '../internals/command-guard';

@@ -1,4 +1,4 @@
-import { childEnvironment, errorCode, programPath } from '@vscode-mcp/kit';
+import { childEnvironment, errorCode, programPath } from '@vscode-mcp/base';
 import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
 import path from 'node:path';

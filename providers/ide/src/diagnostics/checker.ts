@@ -1,4 +1,4 @@
-import { Deadline, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { Deadline, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import {

@@ -1,4 +1,4 @@
-import { cellsOnDisk } from '@vscode-mcp/kit';
+import { cellsOnDisk } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { ResultBuilder } from '../result-builder';

@@ -1,5 +1,5 @@
 // Problems as lines for the model, and as facts for programs. docs/hooks.md gives the facts' form.
-import { counted, firstChars } from '@vscode-mcp/kit';
+import { counted, firstChars } from '@vscode-mcp/base';
 import type { Caveat } from '../result-builder';
 import { compareText, countThatFits } from '../text/listing';
 

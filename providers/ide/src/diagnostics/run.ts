@@ -1,5 +1,5 @@
 import type { Call, ToolResult } from '@vscode-mcp/api';
-import { counted, messageOf, textResult, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { counted, messageOf, textResult, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { isTypeScriptLanguage } from '../internals/tsserver';
 import { LOADS_AT_ONCE } from '../internals/undocumented';

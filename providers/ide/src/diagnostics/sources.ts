@@ -1,5 +1,5 @@
 // "No diagnostics" needs a report on this very text from every source that covers the file.
-import { Deadline } from '@vscode-mcp/kit';
+import { Deadline } from '@vscode-mcp/base';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type * as vscode from 'vscode';

@@ -1,5 +1,5 @@
 import type { Tool, ToolResult } from '@vscode-mcp/api';
-import { counted, defineTool, Describe, errorResult, messageOf } from '@vscode-mcp/kit';
+import { counted, defineTool, Describe, errorResult, messageOf } from '@vscode-mcp/base';
 import {
   IsArray,
   IsBoolean,

@@ -1,5 +1,5 @@
 import { onDidPressKey, roundTrip, unsavedFiles } from '@vscode-mcp/editor-kit';
-import { marker, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { marker, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { ChangeSet } from '../files/change-set';

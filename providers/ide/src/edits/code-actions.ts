@@ -1,4 +1,4 @@
-import { counted, Describe } from '@vscode-mcp/kit';
+import { counted, Describe } from '@vscode-mcp/base';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import type { Checker } from '../diagnostics/checker';

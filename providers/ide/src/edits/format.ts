@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { ChangeSet } from '../files/change-set';

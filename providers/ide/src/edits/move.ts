@@ -1,4 +1,4 @@
-import { isInside } from '@vscode-mcp/kit';
+import { isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';

@@ -1,4 +1,4 @@
-import { counted, isInside, messageOf } from '@vscode-mcp/kit';
+import { counted, isInside, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ChangeSet } from '../files/change-set';
 import { ConcurrentWrite } from '../files/steps';

@@ -1,6 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { unsavedDocuments, unsavedFiles, type SavableDocument } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, errorResult } from '@vscode-mcp/kit';
+import { counted, defineTool, errorResult } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';

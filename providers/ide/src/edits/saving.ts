@@ -1,6 +1,6 @@
 import type { FileEdit } from '@vscode-mcp/api';
 import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
-import { counted } from '@vscode-mcp/kit';
+import { counted } from '@vscode-mcp/base';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';

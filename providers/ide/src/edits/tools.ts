@@ -1,5 +1,5 @@
 import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { defineTool, Describe } from '@vscode-mcp/base';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';

@@ -1,4 +1,4 @@
-import { isInside, messageOf, realPath } from '@vscode-mcp/kit';
+import { isInside, messageOf, realPath } from '@vscode-mcp/base';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { FileText } from '../text/file-text';

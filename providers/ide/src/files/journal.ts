@@ -1,4 +1,4 @@
-import { processHasEnded, realPath, writeFileAtomic } from '@vscode-mcp/kit';
+import { processHasEnded, realPath, writeFileAtomic } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-import { errorCode, whenReleased } from '@vscode-mcp/kit';
+import { errorCode, whenReleased } from '@vscode-mcp/base';
 import { constants } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-import { counted, Deadline, errorCode, messageOf, RecentMap } from '@vscode-mcp/kit';
+import { counted, Deadline, errorCode, messageOf, RecentMap } from '@vscode-mcp/base';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import { DELAY_MS } from '../delays';

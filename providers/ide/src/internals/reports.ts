@@ -1,7 +1,7 @@
 // `onDidChangeDiagnostics` tells neither who reported, nor a withdrawal from "all clear", nor which
 // text a report followed. The methods that all diagnostic collections share tell all three.
 import type { Disposable } from '@vscode-mcp/api';
-import { realPath } from '@vscode-mcp/kit';
+import { realPath } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { Placeholders } from './placeholders';

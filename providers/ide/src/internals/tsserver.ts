@@ -1,6 +1,6 @@
 // Questions that only TypeScript's server can be asked directly, through a command that its extension
 // does not document. Where that fails they give nothing, as for a server that is not running.
-import { withSlashes } from '@vscode-mcp/kit';
+import { withSlashes } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
 import type { Position } from '../text/positions';

@@ -1,5 +1,5 @@
 // Small facts about the editor that its API does not promise.
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';

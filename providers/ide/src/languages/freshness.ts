@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, Emitter, isInside, RecentMap } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, isInside, RecentMap } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';

@@ -1,4 +1,4 @@
-import { until } from '@vscode-mcp/kit';
+import { until } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { Writer } from '../files/writer';

@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool } from '@vscode-mcp/kit';
+import { defineTool } from '@vscode-mcp/base';
 import { IsInt, IsOptional, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { LineInput, readsFile } from '../inputs';

@@ -1,4 +1,4 @@
-import { counted, Deadline } from '@vscode-mcp/kit';
+import { counted, Deadline } from '@vscode-mcp/base';
 import type * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { DELAY_MS } from '../delays';

@@ -1,5 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { counted, defineTool } from '@vscode-mcp/kit';
+import { counted, defineTool } from '@vscode-mcp/base';
 import { IsIn, IsNotEmpty, IsString } from 'class-validator';
 import type * as vscode from 'vscode';
 import { FileInput, PositionInput, readsFile } from '../inputs';

@@ -1,5 +1,5 @@
 import type { Typing } from '@vscode-mcp/editor-kit';
-import { inert } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
 

@@ -1,4 +1,4 @@
-import { isInside, withSlashes } from '@vscode-mcp/kit';
+import { isInside, withSlashes } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';

@@ -1,4 +1,4 @@
-import { childEnvironment, errorCode, programPath } from '@vscode-mcp/kit';
+import { childEnvironment, errorCode, programPath } from '@vscode-mcp/base';
 import { spawn } from 'node:child_process';
 import { DELAY_MS } from '../delays';
 

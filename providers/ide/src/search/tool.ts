@@ -1,6 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, Describe, isInside, messageOf } from '@vscode-mcp/kit';
+import { counted, defineTool, Describe, isInside, messageOf } from '@vscode-mcp/base';
 import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import path from 'node:path';
 import { ResultBuilder } from '../result-builder';

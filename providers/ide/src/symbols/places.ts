@@ -1,4 +1,4 @@
-import { counted } from '@vscode-mcp/kit';
+import { counted } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import type { ResultBuilder } from '../result-builder';

@@ -1,4 +1,4 @@
-import { usualLineEnd } from '@vscode-mcp/kit';
+import { usualLineEnd } from '@vscode-mcp/base';
 import { REPLACEMENT, type FileText } from './file-text';
 import { LINE_BREAK, type Position, type Range } from './positions';
 

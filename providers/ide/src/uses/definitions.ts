@@ -1,4 +1,4 @@
-import { realPath } from '@vscode-mcp/kit';
+import { realPath } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
 import { outlineOf } from '../symbols/locate';

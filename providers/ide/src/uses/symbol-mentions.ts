@@ -1,5 +1,5 @@
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { realPath } from '@vscode-mcp/kit';
+import { realPath } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';

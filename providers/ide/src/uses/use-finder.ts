@@ -1,4 +1,4 @@
-import { counted, RecentMap } from '@vscode-mcp/kit';
+import { counted, RecentMap } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';

@@ -1,4 +1,4 @@
-import { areTwins, checkoutOf, isInside } from '@vscode-mcp/kit';
+import { areTwins, checkoutOf, isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 
 // A git worktree is a second copy of the project, and no answer or edit may mix the two.

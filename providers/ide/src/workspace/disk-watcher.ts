@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { isInside, realPath } from '@vscode-mcp/kit';
+import { isInside, realPath } from '@vscode-mcp/base';
 import { lstatSync, watch, type FSWatcher, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';

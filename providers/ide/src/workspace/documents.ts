@@ -1,5 +1,5 @@
 import type { SavableDocument } from '@vscode-mcp/editor-kit';
-import { Deadline, errorCode, within } from '@vscode-mcp/kit';
+import { Deadline, errorCode, within } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter } from '@vscode-mcp/kit';
+import { Emitter } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { watchReports, type Reporter } from '../internals/reports';
 import { stampOf } from './stamp';

@@ -1,6 +1,6 @@
 // The files that a language server has led an agent to, such as a library's sources. Reading on
 // there needs no approval, though they lie outside the workspace.
-import { RecentMap } from '@vscode-mcp/kit';
+import { RecentMap } from '@vscode-mcp/base';
 
 const pointedAt = new RecentMap<string, true>(10_000);
 

@@ -1,5 +1,5 @@
 // No API runs a cell in another extension's kernel. All that leans on the editor's commands is here.
-import { TIMED_OUT, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { KERNEL_LOOKUP_MS, SHOW_MS } from '../delays';
 

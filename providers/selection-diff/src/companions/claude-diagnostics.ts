@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, marker } from '@vscode-mcp/kit';
+import { defineTool, Describe, marker } from '@vscode-mcp/base';
 import { IsOptional, IsString } from 'class-validator';
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';

@@ -1,5 +1,5 @@
 import type { Client, Tool, ToolResult } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { defineTool, Describe } from '@vscode-mcp/base';
 import { IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import { planProposal } from '../diff/proposal-input';
 import type { Review, Reviews } from '../diff/reviews';

@@ -1,5 +1,5 @@
 import type { SideEndpoint, SideEndpointOptions } from '@vscode-mcp/api';
-import type { DisposableStore } from '@vscode-mcp/kit';
+import type { DisposableStore } from '@vscode-mcp/base';
 import type { Services } from '../services';
 
 /** What a companion protocol is started with. */

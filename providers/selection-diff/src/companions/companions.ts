@@ -1,5 +1,5 @@
 import type { Registration, StatusItem } from '@vscode-mcp/api';
-import { DisposableStore, messageOf } from '@vscode-mcp/kit';
+import { DisposableStore, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { listSetting } from '../settings';

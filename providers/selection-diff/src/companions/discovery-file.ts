@@ -1,12 +1,12 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { processHasEnded, removeAtExit, Turns, writeFileAtomic } from '@vscode-mcp/kit';
+import { processHasEnded, removeAtExit, SerialQueue, writeFileAtomic } from '@vscode-mcp/base';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 
 /** A private JSON file that tells an agent where to connect. It ends with this process. */
 export class DiscoveryFile implements Disposable {
   private readonly removal: Disposable;
-  private readonly writes = new Turns();
+  private readonly writes = new SerialQueue();
   private disposed = false;
 
   /** @param folderMode For a folder that has to be made. */

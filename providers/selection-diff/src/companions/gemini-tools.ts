@@ -1,5 +1,5 @@
 import type { SideEndpoint, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, type DisposableStore } from '@vscode-mcp/kit';
+import { defineTool, Describe, type DisposableStore } from '@vscode-mcp/base';
 import { IsBoolean, IsNotEmpty, IsString } from 'class-validator';
 import { planProposal, ProposalInput } from '../diff/proposal-input';
 import type { Review, Reviews } from '../diff/reviews';

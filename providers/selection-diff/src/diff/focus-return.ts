@@ -1,5 +1,5 @@
 import { isAgentsTerminal, onDidClick, onDidPressKey } from '@vscode-mcp/editor-kit';
-import { DisposableStore } from '@vscode-mcp/kit';
+import { DisposableStore } from '@vscode-mcp/base';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { RECENT_USE_MS } from '../delays';

@@ -1,4 +1,4 @@
-import { inert } from '@vscode-mcp/kit';
+import { inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 
 const MAX_KEPT = 10;

@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { Describe, type PlannedCall } from '@vscode-mcp/kit';
+import { Describe, type PlannedCall } from '@vscode-mcp/base';
 import { IsNotEmpty, IsString } from 'class-validator';
 import type { Proposal } from './reviews';
 

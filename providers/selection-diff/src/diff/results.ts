@@ -1,5 +1,5 @@
 import type { ToolResult } from '@vscode-mcp/api';
-import { marker } from '@vscode-mcp/kit';
+import { marker } from '@vscode-mcp/base';
 import type { ReviewEnding, ReviewResult } from './reviews';
 
 const VERDICTS: Record<ReviewEnding, string> = {

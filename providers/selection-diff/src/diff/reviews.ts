@@ -1,5 +1,5 @@
 import type { Client } from '@vscode-mcp/api';
-import { deferred, realPath } from '@vscode-mcp/kit';
+import { deferred, realPath } from '@vscode-mcp/base';
 import { checkProposal, hasChanged, readOriginal } from './sides';
 import { inFormOf } from './text-form';
 

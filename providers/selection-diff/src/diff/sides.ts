@@ -1,5 +1,5 @@
 // What a diff can show on each side.
-import { errorCode } from '@vscode-mcp/kit';
+import { errorCode } from '@vscode-mcp/base';
 import { readFile, stat } from 'node:fs/promises';
 
 export const MAX_SIDE_BYTES = 10 * 1024 * 1024;

@@ -1,5 +1,5 @@
 // The editor drops a BOM and gives all lines one kind of end. This puts both back.
-import { usualLineEnd } from '@vscode-mcp/kit';
+import { usualLineEnd } from '@vscode-mcp/base';
 
 const BOM = '\uFEFF';
 const LINE_END = /\r\n|\r|\n/g;

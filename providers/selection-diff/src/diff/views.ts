@@ -1,5 +1,5 @@
 import { roundTrip, Typing, unsavedFiles } from '@vscode-mcp/editor-kit';
-import { DisposableStore, inert, within } from '@vscode-mcp/kit';
+import { DisposableStore, inert, within } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';

@@ -1,4 +1,4 @@
-import { counted } from '@vscode-mcp/kit';
+import { counted } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 
 export const NEXT_COMMAND = 'vscode-mcp.nextDiff';

@@ -1,6 +1,6 @@
 // The editor operations behind a diff view.
 import { roundTrip, unsavedDocuments } from '@vscode-mcp/editor-kit';
-import { TIMED_OUT, Turns, within } from '@vscode-mcp/kit';
+import { TIMED_OUT, SerialQueue, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { STEP_TIMEOUT_MS } from '../delays';
 import { allTabs, urisOf } from '../tabs';
@@ -10,7 +10,7 @@ const ORDINALS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seven
 
 /** Runs steps one at a time, since each decides from the layout that the last one left. */
 export class StepQueue {
-  private readonly turns = new Turns();
+  private readonly turns = new SerialQueue();
 
   async run(step: () => Promise<void>): Promise<void> {
     if ((await this.turns.take(() => within(step(), STEP_TIMEOUT_MS))) === TIMED_OUT) {

@@ -1,4 +1,4 @@
-import { cutNotice, firstChars, lastChars } from '@vscode-mcp/kit';
+import { cutNotice, firstChars, lastChars } from '@vscode-mcp/base';
 
 export const MAX_SELECTION_LENGTH = 40_000;
 export const MAX_LISTED_RANGES = 100;

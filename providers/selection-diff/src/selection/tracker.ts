@@ -1,4 +1,4 @@
-import { Coalesced, DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
+import { Throttle, DisposableStore, Emitter, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { SELECTION_BURST_MS } from '../delays';
 import { DIFF_SCHEME } from '../diff/memory-files';
@@ -13,7 +13,7 @@ export class SelectionTracker implements vscode.Disposable {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();
   private readonly announce = this.store.add(
-    new Coalesced(SELECTION_BURST_MS, () => this.changed.fire()),
+    new Throttle(SELECTION_BURST_MS, () => this.changed.fire()),
   );
   private last: vscode.TextEditor | undefined;
   /** A side of an agent's diff, if the person has been in one since. */

@@ -1,6 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, inert } from '@vscode-mcp/kit';
+import { counted, defineTool, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { diffIdOfTab } from '../diff/workbench';
 import type { SelectionTracker } from '../selection/tracker';

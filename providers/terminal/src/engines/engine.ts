@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import type { ProcessTree } from '@vscode-mcp/kit';
+import type { ProcessTree } from '@vscode-mcp/base';
 import type * as vscode from 'vscode';
 import type { Size } from '../output/emulator';
 import type { Variables } from '../shells/variables';

@@ -4,9 +4,9 @@ import {
   ProcessTree,
   readAtOnce,
   TIMED_OUT,
-  Turns,
+  SerialQueue,
   within,
-} from '@vscode-mcp/kit';
+} from '@vscode-mcp/base';
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -46,7 +46,7 @@ export class IntegrationEngine implements Engine {
   private writtenAtFlush?: number;
   private reopened = deferred();
   private reopenedAt = -Infinity;
-  private readonly signs = new Turns();
+  private readonly signs = new SerialQueue();
 
   constructor(
     { name, path, args, cwd, env }: Launch,

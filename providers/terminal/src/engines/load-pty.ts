@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import type * as NodePty from 'node-pty';
 import { chmodSync, existsSync } from 'node:fs';
 import path from 'node:path';

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { ProcessTree } from '@vscode-mcp/kit';
+import { ProcessTree } from '@vscode-mcp/base';
 import type { IPty } from 'node-pty';
 import type { Size } from '../output/emulator';
 import { environmentWith } from '../shells/variables';

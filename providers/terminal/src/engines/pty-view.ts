@@ -1,4 +1,4 @@
-import { deferred } from '@vscode-mcp/kit';
+import { deferred } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { PtyView, PtyViewListener } from './pty-engine';
 import { closeTab, openTab } from './tab';

@@ -1,4 +1,4 @@
-import { DisposableStore, firstChars, OutputBuffer, readAtOnce } from '@vscode-mcp/kit';
+import { DisposableStore, firstChars, OutputBuffer, readAtOnce } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { isAgentsTab } from '../engines/tab';
 

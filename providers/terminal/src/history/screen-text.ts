@@ -1,4 +1,4 @@
-import { cutMiddle, cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/kit';
+import { cutMiddle, cutNotice, endLine, type OutputBuffer } from '@vscode-mcp/base';
 import { Renderer } from '../output/renderer';
 
 /** The editor does not tell a terminal's size. Too wide a screen only leaves lines unwrapped. */

@@ -1,5 +1,5 @@
 import type { Client, Registration } from '@vscode-mcp/api';
-import { DisposableStore, Emitter, inert } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { Recorder } from './recorder';
 

@@ -1,6 +1,6 @@
 import type { Call, Tool } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { defineTool, Describe, inert, marker, until } from '@vscode-mcp/kit';
+import { defineTool, Describe, inert, marker, until } from '@vscode-mcp/base';
 import { IsInt, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import { SHARING_ANSWER_MS } from '../delays';

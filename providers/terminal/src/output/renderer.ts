@@ -1,4 +1,4 @@
-import { lastChars } from '@vscode-mcp/kit';
+import { lastChars } from '@vscode-mcp/base';
 import { Emulator, type EmulatorListener, type Size } from './emulator';
 import { countNewlines, lastLines } from './lines';
 
@@ -9,7 +9,7 @@ const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/;
 const MAX_PLAIN_CHARS = 32_768;
 
 /**
- * Turns a terminal's byte stream into the text that a person sees: final text goes to the
+ * SerialQueue a terminal's byte stream into the text that a person sees: final text goes to the
  * listener, and the rest is `live`. Text that moves no cursor reads the same with or without an
  * emulator, so the emulator, which is many times slower, runs only around text that does.
  */

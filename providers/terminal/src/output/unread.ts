@@ -1,4 +1,4 @@
-import { cutNotice, endLine, headOf, OutputBuffer, tailOf } from '@vscode-mcp/kit';
+import { cutNotice, endLine, headOf, OutputBuffer, tailOf } from '@vscode-mcp/base';
 import { countNewlines, firstLine, firstLines, lastLines } from './lines';
 
 export interface Limits {

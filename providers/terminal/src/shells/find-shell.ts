@@ -1,4 +1,4 @@
-import { isProgram, realPath } from '@vscode-mcp/kit';
+import { isProgram, realPath } from '@vscode-mcp/base';
 import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import type { Dialect } from './dialect';

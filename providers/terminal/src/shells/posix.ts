@@ -1,6 +1,6 @@
 // bash, zsh and plain sh. A run ends in its own file; when Ctrl+C or an error abandons that file,
 // a prompt hook ends it. The hooks are put back after each run, which may have replaced them.
-import { shellQuote as quote } from '@vscode-mcp/kit';
+import { shellQuote as quote } from '@vscode-mcp/base';
 import path from 'node:path';
 import {
   CLEAR_LINE,

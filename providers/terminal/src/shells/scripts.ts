@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { removeAtExit, visible } from '@vscode-mcp/kit';
+import { removeAtExit, visible } from '@vscode-mcp/base';
 import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

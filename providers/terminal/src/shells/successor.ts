@@ -1,5 +1,5 @@
 // A start-up file may turn the shell into another program, as `exec zsh` in .bashrc does.
-import { realPath } from '@vscode-mcp/kit';
+import { realPath } from '@vscode-mcp/base';
 import { isShell, programName, type Shell } from './find-shell';
 import { sh } from './posix';
 

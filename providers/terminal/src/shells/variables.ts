@@ -1,5 +1,5 @@
 // The variables of the editor's terminal settings. It resolves these itself only for its own terminals.
-import { childEnvironment, editorVariable, expandVariables } from '@vscode-mcp/kit';
+import { childEnvironment, editorVariable, expandVariables } from '@vscode-mcp/base';
 
 /** `null` unsets a variable. */
 export type Variables = Readonly<Record<string, string | null>>;

@@ -1,6 +1,6 @@
 import type { Client } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { DisposableStore, Emitter } from '@vscode-mcp/kit';
+import { DisposableStore, Emitter } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { QUICK_ANSWER_MS } from '../../delays';
 import { ExceptionFilters, type ExceptionMode } from '../internals/exception-filters';

@@ -1,4 +1,4 @@
-import { counted } from '@vscode-mcp/kit';
+import { counted } from '@vscode-mcp/base';
 import { readFile, stat } from 'node:fs/promises';
 import type { FileLine } from '../session/bindings';
 

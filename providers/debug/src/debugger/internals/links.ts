@@ -1,4 +1,4 @@
-import { realPath } from '@vscode-mcp/kit';
+import { realPath } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import path from 'node:path';
 import { isJsDebug } from '../../internals/js-debug';

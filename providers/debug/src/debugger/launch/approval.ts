@@ -1,6 +1,6 @@
 // A start as the person reads it, and as the command rules judge it.
 import type { PlannedCommand, Preparation } from '@vscode-mcp/api';
-import { isInside, isObject, withSlashes } from '@vscode-mcp/kit';
+import { isInside, isObject, withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
 import type { Configuration } from '../../common/settings-file';
 import { commandLine, lines } from '../../common/text';

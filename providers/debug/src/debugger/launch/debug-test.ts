@@ -1,5 +1,5 @@
 import type { Call } from '@vscode-mcp/api';
-import { deferred, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
+import { deferred, TIMED_OUT, within, type Deadline } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { lines, section } from '../../common/text';
 import { TEST_REPORT_MS } from '../../delays';

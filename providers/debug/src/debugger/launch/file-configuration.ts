@@ -1,5 +1,5 @@
 // From a file to a configuration that runs it and captures all that it prints.
-import { realPath, shellQuote } from '@vscode-mcp/kit';
+import { realPath, shellQuote } from '@vscode-mcp/base';
 import { createReadStream, existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';

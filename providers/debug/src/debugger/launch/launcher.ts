@@ -1,4 +1,4 @@
-import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/kit';
+import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { lines } from '../../common/text';

@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { workingDirectory } from '@vscode-mcp/kit';
+import { workingDirectory } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';

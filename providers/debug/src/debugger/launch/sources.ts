@@ -1,4 +1,4 @@
-import { errorCode, messageOf } from '@vscode-mcp/kit';
+import { errorCode, messageOf } from '@vscode-mcp/base';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';

@@ -1,4 +1,4 @@
-import { counted, lastChars, marker } from '@vscode-mcp/kit';
+import { counted, lastChars, marker } from '@vscode-mcp/base';
 import { lines } from '../../common/text';
 import { linesOf, type OutputExcerpt, type OutputPiece } from '../session/output-log';
 import type { DebugRun } from '../session/run';

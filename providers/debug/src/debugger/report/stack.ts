@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { counted, marker } from '@vscode-mcp/kit';
+import { counted, marker } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-import { Emitter, RecentMap, TIMED_OUT, until, within } from '@vscode-mcp/kit';
+import { Emitter, RecentMap, TIMED_OUT, until, within } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
 import { QUICK_ANSWER_MS, REQUEST_TIMEOUT_MS } from '../../delays';

@@ -1,4 +1,4 @@
-import { RecentMap } from '@vscode-mcp/kit';
+import { RecentMap } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { randomInt } from 'node:crypto';
 

@@ -1,5 +1,5 @@
 import type { CallContext, Client } from '@vscode-mcp/api';
-import { Emitter, RecentMap } from '@vscode-mcp/kit';
+import { Emitter, RecentMap } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { DebugSession } from 'vscode';
 import {

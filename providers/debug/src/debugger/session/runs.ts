@@ -1,5 +1,5 @@
 import type { Client, Disposable } from '@vscode-mcp/api';
-import { Emitter, until } from '@vscode-mcp/kit';
+import { Emitter, until } from '@vscode-mcp/base';
 import type { DebugSession } from 'vscode';
 import type { Adapter } from './adapter';
 import type { HandleTarget } from './handles';

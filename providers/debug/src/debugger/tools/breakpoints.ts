@@ -1,6 +1,6 @@
 import type { CallContext, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, Describe } from '@vscode-mcp/kit';
+import { counted, defineTool, Describe } from '@vscode-mcp/base';
 import { IsBoolean, IsIn, IsInt, IsOptional, IsString, Min } from 'class-validator';
 import { OptionalText } from '../../common/optional-text';
 import { lines } from '../../common/text';

@@ -1,5 +1,5 @@
 import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, type PlannedCall } from '@vscode-mcp/kit';
+import { Deadline, defineTool, type PlannedCall } from '@vscode-mcp/base';
 import { IsIn, IsInt, Min } from 'class-validator';
 import { OptionalText } from '../../common/optional-text';
 import { wasAdopted } from '../../internals/js-debug';

@@ -1,5 +1,5 @@
 import type { Call } from '@vscode-mcp/api';
-import { messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
+import { messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { stripVTControlCharacters } from 'node:util';
 import { clip, lines } from '../../common/text';

@@ -1,4 +1,4 @@
-import { Describe } from '@vscode-mcp/kit';
+import { Describe } from '@vscode-mcp/base';
 import { IsInt, IsOptional, IsString } from 'class-validator';
 
 export const DEFAULT_TIMEOUT_MS = 30_000;

@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/kit';
+import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/base';
 import { IsInt, IsObject, IsOptional, IsString, Min } from 'class-validator';
 import { OptionalText } from '../../common/optional-text';
 import { noteSaving, noteUnsaved } from '../../common/save-guard';

@@ -1,5 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { defineTool, Describe } from '@vscode-mcp/base';
 import { IsInt, IsOptional, Min } from 'class-validator';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';

@@ -1,5 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/kit';
+import { defineTool, Describe } from '@vscode-mcp/base';
 import { IsBoolean, IsOptional } from 'class-validator';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';

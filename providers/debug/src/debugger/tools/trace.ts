@@ -1,5 +1,5 @@
 import type { Call, CallContext, Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, Describe, marker } from '@vscode-mcp/kit';
+import { Deadline, defineTool, Describe, marker } from '@vscode-mcp/base';
 import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Max, Min } from 'class-validator';
 import { lines } from '../../common/text';
 import { checkLine } from '../breakpoints/check-line';

@@ -1,5 +1,5 @@
 import type { Call } from '@vscode-mcp/api';
-import type { Deadline } from '@vscode-mcp/kit';
+import type { Deadline } from '@vscode-mcp/base';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';
 import { missedBreakpoints, recordExit, reportEnd } from '../report/end';

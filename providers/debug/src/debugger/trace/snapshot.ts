@@ -1,6 +1,6 @@
 // What a trace notes at one stop. The program then runs on, so no ids or references are given.
 import type { Call } from '@vscode-mcp/api';
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import { clip, lines } from '../../common/text';
 import { frameLocation, privateFileOf, sourceLine, type Frame } from '../report/stack';
 import type { Adapter } from '../session/adapter';

@@ -1,5 +1,5 @@
 import type { Call, Disposable } from '@vscode-mcp/api';
-import { counted, marker, messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/kit';
+import { counted, marker, messageOf, TIMED_OUT, within, type Deadline } from '@vscode-mcp/base';
 import { lines, section } from '../../common/text';
 import { QUICK_ANSWER_MS } from '../../delays';
 import { boundIn, describePlace, whyUnbound } from '../breakpoints/describe';

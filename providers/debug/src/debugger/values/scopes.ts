@@ -1,4 +1,4 @@
-import { marker, messageOf } from '@vscode-mcp/kit';
+import { marker, messageOf } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { lines } from '../../common/text';
 import { isJsDebug } from '../../internals/js-debug';

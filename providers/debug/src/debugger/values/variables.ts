@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/kit';
+import { messageOf } from '@vscode-mcp/base';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { stripVTControlCharacters } from 'node:util';
 import { clip } from '../../common/text';

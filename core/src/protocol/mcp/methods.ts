@@ -1,0 +1,60 @@
+// The requests that mean the same in every revision.
+import { ErrorCode, LoggingLevelSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { Arguments, ElicitationMode } from '@vscode-mcp/api';
+import { isObject } from '@vscode-mcp/base';
+import {
+  failure,
+  isResourceOrPromptMethod,
+  type CallRequest,
+  type Reply,
+  type ToolService,
+  type Work,
+} from '../service';
+
+export const METHOD_NOT_FOUND = failure(ErrorCode.MethodNotFound, 'Method not found');
+export const LOG_LEVELS: readonly unknown[] = LoggingLevelSchema.options;
+
+export function capabilitiesOf({ resourcesAndPrompts }: ToolService): Record<string, object> {
+  return {
+    tools: { listChanged: true },
+    logging: {},
+    ...(resourcesAndPrompts && {
+      resources: { listChanged: true, subscribe: true },
+      prompts: { listChanged: true },
+      completions: {},
+    }),
+  };
+}
+
+export async function answer(
+  service: ToolService,
+  method: string,
+  params: Arguments,
+  work: Work & Pick<CallRequest, 'resend'>,
+): Promise<Reply> {
+  if (method === 'tools/list') {
+    const entries = await service.listTools(work.caller);
+    const tools = entries.filter((entry) => entry.listed).map((entry) => entry.listing);
+    return { result: { tools } };
+  }
+  if (method === 'tools/call') {
+    const { name } = params;
+    const input = params.arguments ?? {};
+    if (typeof name !== 'string' || !isObject(input)) {
+      const advice = 'tools/call takes a name, and an object as arguments.';
+      return failure(ErrorCode.InvalidParams, advice);
+    }
+    return { result: { ...(await service.callTool({ ...work, name, arguments: input })) } };
+  }
+  if (!service.resourcesAndPrompts || !isResourceOrPromptMethod(method)) return METHOD_NOT_FOUND;
+  const { _meta, requestState, inputResponses, ...own } = params;
+  return service.resourcesAndPrompts.request({ ...work, method, params: own });
+}
+
+/** The kinds of question that a client has said it can put to its user. */
+export function modesOf(capabilities: { elicitation?: unknown } | undefined): ElicitationMode[] {
+  const declared = capabilities?.elicitation;
+  if (!isObject(declared)) return [];
+  const modes = (['form', 'url'] as const).filter((mode) => declared[mode] !== undefined);
+  return modes.length > 0 ? modes : ['form'];
+}

@@ -1,0 +1,45 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { realPath, withSlashes } from '@vscode-mcp/base';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { inject, injectable } from 'tsyringe';
+import { WORKSPACE, type Watched, type Workspace } from '../ports';
+
+/** The files that no tool may write unasked, in any approval mode. */
+@injectable()
+export class ProtectedFiles {
+  private readonly sets = new Set<readonly string[]>();
+
+  constructor(@inject(WORKSPACE) private readonly workspace: Watched<Workspace>) {}
+
+  add(globs: readonly string[]): Disposable {
+    const set = [...globs];
+    this.sets.add(set);
+    return { dispose: () => void this.sets.delete(set) };
+  }
+
+  among(files: readonly string[]): string[] {
+    if (files.length === 0) return [];
+    const matchers = this.workspace.value.folders.flatMap((folder) =>
+      [...this.sets].flat().map((glob) => matcher(folder.path, glob)),
+    );
+    return files.filter((file) => {
+      const spellings = [file, realPath(file)];
+      return matchers.some((matches) => spellings.some(matches));
+    });
+  }
+}
+
+/** Matches through symlinks too: the protected name may be a link to the file being written. */
+function matcher(folder: string, glob: string): (file: string) => boolean {
+  const { base, glob: pattern } = picomatch.scan(glob);
+  const start = path.resolve(folder, base);
+  const starts = [start, realPath(start)];
+  // Most macOS and Windows disks ignore case.
+  const matchesRest = pattern ? picomatch(pattern, { dot: true, nocase: true }) : () => false;
+  return (file) =>
+    starts.some((each) => {
+      const rest = withSlashes(path.relative(each.toLowerCase(), file.toLowerCase()));
+      return rest === '' ? base !== '' : !rest.startsWith('../') && matchesRest(rest);
+    });
+}

@@ -1,0 +1,215 @@
+import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
+import { cutMiddle, messageOf, realPath } from '@vscode-mcp/base';
+import { inject, injectable } from 'tsyringe';
+import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
+import { Activity } from '../record/activity';
+import type { TrackedCall } from '../record/tracked-call';
+import type { RegisteredTool } from '../registry/registered-tool';
+import {
+  mayHaveRun,
+  resultOfError,
+  type AbortReason,
+  type CallRequest,
+} from '../../protocol/service';
+import { StateFolder } from '../../state/state-folder';
+import { liveRecords } from '../../state/window-records';
+import { checkArguments } from './arguments';
+import { pathsFor } from '../files/caller-paths';
+import { elicit } from './elicit';
+import { planOf, type CallPlan } from '../plan';
+import { Policy, Refusal } from './policy';
+import { PrivateFiles } from '../files/private-files';
+import { ProtectedFiles } from '../files/protected-files';
+import { finishResult } from './results';
+import { isInGitFolder, isInWorkspace } from '../files/workspace-bounds';
+import { displayPath, resolveInside } from '../files/workspace-paths';
+
+export interface Resolved {
+  readonly tool: RegisteredTool;
+  /** The arguments that are the tool's own. */
+  readonly input: Arguments;
+  /** The caller showed no token, so it may name only files of the workspace. */
+  readonly isConfined?: boolean;
+}
+
+/** The one path of every call: resolve, validate, plan, approve, run, cap, record. */
+@injectable()
+export class Pipeline {
+  constructor(
+    @inject(Policy) private readonly policy: Policy,
+    @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
+    @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
+    @inject(Activity) private readonly activity: Activity,
+    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(SETTINGS) private readonly settings: Watched<Settings>,
+    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+  ) {}
+
+  async call(request: CallRequest, resolve: () => Promise<Resolved>): Promise<ToolResult> {
+    const tracked = this.activity.begin(request);
+    try {
+      this.policy.assertCallable(request.name);
+      const resolved = await resolve();
+      const result = await this.untilAborted(resolved.tool, request, (signal) =>
+        this.run(resolved, request, tracked, signal),
+      );
+      const hasFailed = tracked.exitCode !== undefined && tracked.exitCode !== 0;
+      this.activity.end(tracked, result.isError ? 'error' : hasFailed ? 'failed' : 'ok', result);
+      return result;
+    } catch (error) {
+      if (error instanceof Refusal) tracked.decision = error.decision;
+      const { aborted, reason } = request.signal;
+      const failure = error instanceof Refusal ? 'refused' : 'error';
+      const result = resultOfError(
+        error,
+        cutMiddle(messageOf(error), this.settings.value.maxOutputBytes),
+      );
+      if (aborted) this.activity.end(tracked, reason as AbortReason, { content: [] });
+      else this.activity.end(tracked, failure, result);
+      return result;
+    }
+  }
+
+  /** Ends when the client or the provider goes, even if the tool ignores its signal. */
+  private untilAborted(
+    { owner }: RegisteredTool,
+    request: CallRequest,
+    work: (signal: AbortSignal) => Promise<ToolResult>,
+  ): Promise<ToolResult> {
+    request.signal.throwIfAborted();
+    const controller = new AbortController();
+    return new Promise((resolve, reject) => {
+      const stopListening = (): void => {
+        request.signal.removeEventListener('abort', abort);
+        owner.lifetime.removeEventListener('abort', abort);
+      };
+      const abort = (): void => {
+        stopListening();
+        const { aborted, reason } = request.signal;
+        reject(aborted ? reason : mayHaveRun(`The provider "${owner.id}" has stopped.`));
+        controller.abort(aborted ? reason : 'disconnected');
+      };
+      request.signal.addEventListener('abort', abort);
+      owner.lifetime.addEventListener('abort', abort);
+      work(controller.signal).then(resolve, reject).finally(stopListening);
+    });
+  }
+
+  private async run(
+    { tool: registered, input: given, isConfined }: Resolved,
+    request: CallRequest,
+    tracked: TrackedCall,
+    signal: AbortSignal,
+  ): Promise<ToolResult> {
+    const { tool, listing, inputSchema } = registered;
+    const input = tool.passthrough ? given : checkArguments(listing.name, inputSchema, given);
+    const context = this.contextFor(request, signal, isConfined);
+    const prepared: Preparation = (await tool.prepare?.(input, context)) ?? {};
+    signal.throwIfAborted();
+
+    const plan = (tracked.plan = planOf(prepared, registered, input));
+    const approve = this.approverFor(registered, request, tracked, signal);
+    await approve(plan);
+
+    const maxOutputBytes = prepared.maxOutputBytes ?? this.settings.value.maxOutputBytes;
+    const call: Call = {
+      ...context,
+      plan: prepared,
+      maxOutputBytes,
+      progress: ({ message, done, total }) =>
+        request.progress({ message: shortText(message), done: finite(done), total: finite(total) }),
+      log: (message, level = 'info') => request.log(shortText(message) ?? '', level),
+      confirmWrites: (writes) => approve({ ...plan, effect: 'write', writes, reads: [] }, 'late'),
+      confirmReads: (reads) => approve({ ...plan, effect: 'read', writes: [], reads }, 'late'),
+      elicit: (question, withdrawn) => elicit(request.asker, question, [signal, withdrawn]),
+      reportExit: (code) => void (tracked.exitCode = Number.isInteger(code) ? code : null),
+      reportEdits: (edits, undo) => this.activity.addEdits(tracked, edits, undo),
+    };
+    if (plan.effect !== 'read') request.onAct?.();
+    return finishResult(listing, await tool.run(input, call), maxOutputBytes);
+  }
+
+  /** Once a call runs, it is asked about again only for files that the person has not seen. */
+  private approverFor(
+    tool: RegisteredTool,
+    request: CallRequest,
+    tracked: TrackedCall,
+    signal: AbortSignal,
+  ): (plan: CallPlan, when?: 'late') => Promise<void> {
+    const approved = { writes: new Set<string>(), reads: new Set<string>() };
+    const show = (file: string): string => displayPath(file, this.workspace.value.folders);
+    const onAsk = (): void => {
+      tracked.decision = 'unanswered';
+      this.activity.setState(tracked, 'waiting');
+      request.progress({ message: "Waiting for the user's approval in the editor" });
+    };
+    return async (plan, when) => {
+      const writes = this.protectedFiles
+        .among(plan.writes)
+        .filter((file) => !approved.writes.has(file));
+      const folders = this.workspace.value.folders.map(({ path }) => path);
+      const isOutside = (file: string): boolean => !isInWorkspace(file, folders);
+      const unseen = plan.reads.filter((file) => !approved.reads.has(file));
+      const reads = unseen.filter(this.privateFiles.has);
+      const outside = unseen.filter((file) => !reads.includes(file) && isOutside(file));
+      // Always Allow holds for the workspace's own files.
+      const isStray = (file: string): boolean => isOutside(file) || isInGitFolder(file);
+      const strays = tracked.decision === 'always-allowed' ? plan.writes.filter(isStray) : [];
+      if (when === 'late' && [writes, reads, outside, strays].flat().length === 0) return;
+      const earlier = tracked.decision;
+      const proposal = {
+        tool,
+        plan,
+        clientName: request.caller.name,
+        protectedFiles: writes.map(show),
+        privateFiles: reads.map(show),
+        outsideFiles: outside.map(realPath),
+      };
+      try {
+        const grounds = await this.policy.authorize(proposal, signal, onAsk);
+        tracked.decision = when === 'late' && grounds === 'not-needed' ? earlier : grounds;
+      } catch (error) {
+        // A tool may go on without the files.
+        if (when === 'late' && error instanceof Refusal) {
+          tracked.decision = error.decision;
+          this.activity.setState(tracked, 'running');
+        }
+        throw error;
+      }
+      signal.throwIfAborted();
+      this.activity.setState(tracked, 'running');
+      for (const file of writes) approved.writes.add(file);
+      for (const file of unseen) approved.reads.add(file);
+      tracked.hasReadPrivate ||= reads.length > 0;
+    };
+  }
+
+  private contextFor(
+    { caller }: CallRequest,
+    signal: AbortSignal,
+    isConfined = false,
+  ): CallContext {
+    const { folders } = this.workspace.value;
+    const paths = pathsFor(isConfined ? undefined : caller.directory, folders, () =>
+      liveRecords(this.state).flatMap((record) => record.folders),
+    );
+    return {
+      signal,
+      client: { id: caller.id, name: caller.name, directory: caller.directory },
+      folders: folders.map((folder) => folder.path),
+      ...paths,
+      ...(isConfined && { resolvePath: (given: string) => resolveInside(given, folders) }),
+      isPrivate: this.privateFiles.has,
+    };
+  }
+}
+
+const MAX_MESSAGE_BYTES = 4000;
+
+function shortText(value: unknown): string | undefined {
+  return value === undefined ? undefined : cutMiddle(String(value), MAX_MESSAGE_BYTES);
+}
+
+function finite(value: number | undefined): number | undefined {
+  return Number.isFinite(value) ? value : undefined;
+}

@@ -1,0 +1,177 @@
+import type { FileEdit, ToolResult } from '@vscode-mcp/api';
+import { Emitter, errorResult, inert, messageOf, RecentMap, SerialQueue } from '@vscode-mcp/base';
+import { randomBytes } from 'node:crypto';
+import { inject, injectable } from 'tsyringe';
+import { PrivateFiles } from '../files/private-files';
+import { displayPath } from '../files/workspace-paths';
+import { LOG, WORKSPACE, type Log, type Watched, type Workspace } from '../ports';
+import type { CallRequest } from '../../protocol/service';
+import { StateFolder } from '../../state/state-folder';
+import { WindowIdentity } from '../identity';
+import type { CallOutcome, RecordEntry } from './entry';
+import { isDiffTooLarge, RecordFolder } from './record-folder';
+import { hideSecretsInEdits, Secrets } from './secrets';
+import { TrackedCall, type Surroundings } from './tracked-call';
+import { Undos } from './undos';
+
+const RECENT_CALLS = 300;
+
+/** This window's calls: those under way, and the record of those that have ended. */
+@injectable()
+export class Activity {
+  private readonly changed = new Emitter();
+  private readonly secrets = new Secrets();
+  private readonly idSuffix = randomBytes(4).toString('hex');
+  private readonly unwritten = new Set<TrackedCall>();
+  /** A call's later diff must replace its earlier one. */
+  private readonly diffWrites = new SerialQueue();
+  private recent = new RecentMap<string, RecordEntry>(RECENT_CALLS);
+  private opened?: { workspace: Workspace; folder: RecordFolder };
+  private writing?: NodeJS.Immediate;
+  private count = 0;
+  private hasLoaded = false;
+  private isFailing = false;
+
+  readonly open = new Set<TrackedCall>();
+  readonly undos = new Undos();
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    @inject(LOG) private readonly log: Log,
+    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+    @inject(WindowIdentity) private readonly identity: WindowIdentity,
+    @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
+  ) {}
+
+  begin({ name, caller, arguments: input }: CallRequest): TrackedCall {
+    const id = `${Date.now()}-${String(++this.count).padStart(6, '0')}-${this.idSuffix}`;
+    const call = new TrackedCall(id, name, caller.name, input);
+    this.open.add(call);
+    this.changed.fire();
+    return call;
+  }
+
+  /** A call that can change something is recorded as it starts too, in case the window is killed. */
+  setState(call: TrackedCall, state: 'waiting' | 'running'): void {
+    if (!this.open.has(call)) return;
+    call.outcome = state;
+    const effect = call.plan?.effect;
+    if (state === 'running' && (effect === 'write' || effect === 'execute')) this.write(call);
+    this.changed.fire();
+  }
+
+  end(call: TrackedCall, outcome: CallOutcome, result: ToolResult): void {
+    if (!this.open.delete(call)) return;
+    call.end(outcome, result);
+    this.write(call);
+  }
+
+  /** Also after the call has ended: a cancel can come between the write and its report. */
+  addEdits(
+    call: TrackedCall,
+    edits: readonly FileEdit[],
+    undo?: () => void | PromiseLike<void>,
+  ): void {
+    if (edits.length === 0) return;
+    for (const { path, before, after } of edits) call.edits.push({ path, before, after });
+    if (undo) this.undos.add(call.id, undo);
+    if (!this.open.has(call)) this.write(call);
+  }
+
+  /** Newest first, with those from before a reload. */
+  list(): RecordEntry[] {
+    this.flush();
+    if (!this.hasLoaded) {
+      this.hasLoaded = true;
+      const own = [...this.recent.values()];
+      this.recent = new RecentMap(RECENT_CALLS);
+      for (const entry of [...this.folder().read(2 * RECENT_CALLS), ...own])
+        this.recent.set(entry.id, entry);
+    }
+    const all = new Map(this.recent);
+    for (const call of this.open) all.set(call.id, call.entry(this.surroundings()));
+    return [...all.values()].sort((a, b) => (a.id < b.id ? 1 : -1));
+  }
+
+  /** Nothing, if it was too large, or has made way for later ones. Private files and secrets are left out. */
+  diffOf(id: string): readonly FileEdit[] | undefined {
+    return this.folder().readDiff(id);
+  }
+
+  dispose(): void {
+    for (const call of this.open)
+      this.end(call, 'interrupted', errorResult('Its window closed or reloaded.'));
+    this.flush();
+  }
+
+  /** After the answer has left. */
+  private write(call: TrackedCall): void {
+    this.unwritten.add(call);
+    this.writing ??= setImmediate(() => this.flush());
+  }
+
+  private flush(): void {
+    clearImmediate(this.writing);
+    this.writing = undefined;
+    if (this.unwritten.size === 0) return;
+    const calls = [...this.unwritten];
+    this.unwritten.clear();
+    try {
+      const around = this.surroundings();
+      const entries = calls.map((call) => call.entry(around));
+      for (const entry of entries) this.note(entry);
+      this.folder().append(entries);
+      for (const call of calls) if (!this.open.has(call)) this.writeDiff(call);
+      this.isFailing = false;
+    } catch (error) {
+      this.warn(error);
+    }
+    this.changed.fire();
+  }
+
+  private note(entry: RecordEntry): void {
+    this.recent.set(entry.id, entry);
+    const { tool, client, outcome, durationMs, pid } = entry;
+    if (pid === undefined)
+      this.log('info', `${inert(tool)} by "${inert(client)}": ${outcome} in ${durationMs} ms`);
+  }
+
+  private writeDiff({ id, edits }: TrackedCall): void {
+    if (edits.length === 0) return;
+    // A moved file keeps its text under its new name.
+    const secret = edits.filter(({ path }) => this.privateFiles.has(path));
+    const texts = new Set(secret.flatMap(({ before }) => before ?? []));
+    const shareable = edits.filter((edit) => !secret.includes(edit) && !texts.has(edit.after!));
+    if (isDiffTooLarge(shareable)) return;
+    const folder = this.folder();
+    this.diffWrites
+      .take(async () => folder.writeDiff(id, await hideSecretsInEdits(shareable)))
+      .catch((error: unknown) => this.warn(error));
+  }
+
+  private warn(error: unknown): void {
+    if (!this.isFailing) this.log('error', `Could not write the record: ${messageOf(error)}`);
+    this.isFailing = true;
+  }
+
+  private surroundings(): Surroundings {
+    const { folders } = this.workspace.value;
+    return {
+      windowId: this.identity.info.id,
+      secrets: this.secrets,
+      displayPath: (file) => displayPath(file, folders),
+      mentionsPrivate: (command) => this.privateFiles.isMentionedIn(command),
+    };
+  }
+
+  private folder(): RecordFolder {
+    const workspace = this.workspace.value;
+    if (this.opened?.workspace !== workspace) {
+      const folders = workspace.folders.map(({ path }) => path);
+      this.opened = { workspace, folder: RecordFolder.of(this.state, workspace.key, folders) };
+      RecordFolder.removeUnused(this.state);
+    }
+    return this.opened.folder;
+  }
+}

@@ -1,0 +1,107 @@
+import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
+import { DisposableStore, inert } from '@vscode-mcp/base';
+import { inject, injectable } from 'tsyringe';
+import type { Clients } from '../clients/clients';
+import type { Notifications } from '../clients/notifications';
+import { Pipeline, type Resolved } from '../pipeline/pipeline';
+import { Policy } from '../pipeline/policy';
+import { SETTINGS, type Settings, type Watched } from '../ports';
+import type { RegisteredTool } from '../registry/registered-tool';
+import { CallError, type Caller, type CallRequest, type ToolService } from '../../protocol/service';
+import { WindowIdentity } from '../identity';
+
+export interface ToolSource {
+  list(without?: readonly string[]): Promise<readonly RegisteredTool[]>;
+  find(name: string, without?: readonly string[]): Promise<RegisteredTool | undefined>;
+  explainMissing?(name: string, without?: readonly string[]): string | undefined;
+  readonly onDidChangeTools?: Event<void>;
+}
+
+interface Parts {
+  readonly tools: ToolSource;
+  readonly clients: Clients;
+  readonly notifications: Notifications;
+  /** Its callers show no token. */
+  readonly isConfined?: boolean;
+}
+
+const NAMES_IN_ERROR = 60;
+
+/** Makes the services whose calls run in this window: its main one, and side endpoints'. */
+@injectable()
+export class LocalServices {
+  constructor(
+    @inject(Pipeline) private readonly pipeline: Pipeline,
+    @inject(Policy) private readonly policy: Policy,
+    @inject(WindowIdentity) private readonly identity: WindowIdentity,
+    @inject(SETTINGS) private readonly settings: Watched<Settings>,
+  ) {}
+
+  create({ tools, clients, notifications, isConfined }: Parts): ToolService {
+    return {
+      listTools: (caller) => this.enabled(tools, caller),
+      callTool: async (request) => {
+        const hold = clients.hold(request.caller);
+        const result = await this.pipeline.call(request, () =>
+          this.resolve(tools, request, isConfined),
+        );
+        hold.dispose();
+        return result;
+      },
+      onDidChangeTools: (listener) =>
+        both(tools.onDidChangeTools?.(listener), this.onDidChangeDisabled(listener)),
+      subscribe: (caller, listener) =>
+        both(clients.hold(caller, 'stream'), notifications.subscribe(caller, listener)),
+      endClient: (id) => clients.end(id),
+    };
+  }
+
+  async enabled(
+    tools: ToolSource,
+    { name = '', without }: Partial<Caller> = {},
+  ): Promise<RegisteredTool[]> {
+    return (await tools.list(without)).filter(
+      ({ listing, tool: { hiddenFrom } }) =>
+        !this.policy.isDisabled(listing.name) &&
+        !(Array.isArray(hiddenFrom) && hiddenFrom.includes(name)),
+    );
+  }
+
+  private async resolve(
+    tools: ToolSource,
+    { name, caller, arguments: given }: CallRequest,
+    isConfined: boolean | undefined,
+  ): Promise<Resolved> {
+    const tool = await tools.find(name, caller.without);
+    const { session_id: sessionId, ...rest } = given;
+    const [window, input]: [unknown, Arguments] = tool?.ownsSessionId
+      ? [undefined, given]
+      : [sessionId, rest];
+    this.identity.assertMeant(window || caller.pin);
+    if (tool) return { tool, input, isConfined };
+    const explanation = tools.explainMissing?.(name, caller.without);
+    if (explanation) throw new Error(explanation);
+
+    const names = (await this.enabled(tools, caller)).map(({ listing }) => listing.name);
+    const more = names.length > NAMES_IN_ERROR ? ', and more that find_tools can search' : '';
+    throw new CallError(
+      'unknown-tool',
+      `Unknown tool "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
+    );
+  }
+
+  private onDidChangeDisabled(listener: () => void): Disposable {
+    let known = String(this.settings.value.disabledTools);
+    return this.settings.onDidChange(() => {
+      const before = known;
+      known = String(this.settings.value.disabledTools);
+      if (known !== before) listener();
+    });
+  }
+}
+
+function both(...parts: (Disposable | undefined)[]): Disposable {
+  const store = new DisposableStore();
+  for (const part of parts) if (part) store.add(part);
+  return store;
+}

@@ -1,0 +1,84 @@
+import type { Arguments, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, errorResult } from '@vscode-mcp/base';
+import { IsNotEmpty, IsObject, IsOptional, IsString } from 'class-validator';
+import { describeWindows } from '../../mesh/routing';
+import { LIST_SESSIONS, type ToolListing } from '../../protocol/service';
+import type { WindowInfo } from '../../state/window-records';
+import { rankTools } from './tool-search';
+
+const MAX_FOUND = 10;
+
+class FindToolsInput {
+  @Describe('Words for what the tool does, or its name. Leave it out for all names.')
+  @IsOptional()
+  @IsString()
+  query?: string;
+}
+
+export class CallToolInput {
+  @Describe('As find_tools gave it.')
+  @IsString()
+  @IsNotEmpty()
+  name!: string;
+
+  @Describe("The tool's own arguments.")
+  @IsOptional()
+  @IsObject()
+  arguments?: Arguments;
+}
+
+/** The window unwraps it before the pipeline, so it runs only when it is asked to call itself. */
+export const CALL_TOOL = defineTool({
+  name: 'call_tool',
+  description:
+    'Calls a tool by name, listed or not, with the same approval as a direct call. Returns its result.',
+  effect: 'execute',
+  input: CallToolInput,
+  prepare: () => ({ effect: 'read' }),
+  run: () => errorResult('call_tool cannot call itself. Name the tool that you want.'),
+});
+
+interface Sources {
+  toolsOf(clientId: string): Promise<ToolListing[]>;
+  windows(): readonly WindowInfo[];
+}
+
+export function coreTools(sources: Sources): Tool[] {
+  return [
+    defineTool({
+      name: LIST_SESSIONS,
+      description:
+        'Lists the open editor windows, one per line: id (for session_id), name, folders, hub or satellite.',
+      effect: 'read',
+      run: () => describeWindows(sources.windows()),
+    }),
+    defineTool({
+      name: 'find_tools',
+      description: `Searches all tools, also unlisted ones of the user's other MCP servers. Returns names, descriptions and schemas of the best ${MAX_FOUND}, for call_tool.`,
+      effect: 'read',
+      input: FindToolsInput,
+      run: async ({ query = '' }, { client }) => findTools(await sources.toolsOf(client.id), query),
+    }),
+    CALL_TOOL,
+  ];
+}
+
+function findTools(all: readonly ToolListing[], query: string): string {
+  if (query.trim() === '') return all.map(({ name }) => name).join('\n');
+
+  const found = rankTools(all, query);
+  if (found.length === 0) {
+    return `No tool matches. Try other words, or no query for the names of all ${all.length} tools.`;
+  }
+  const shown = found
+    .slice(0, MAX_FOUND)
+    .map(
+      ({ name, description, inputSchema }) =>
+        `${name}: ${description}\n${JSON.stringify(inputSchema)}`,
+    );
+  const rest = found.length - shown.length;
+  return [
+    ...shown,
+    ...(rest > 0 ? [`[${rest} weaker matches not shown. Narrow the query.]`] : []),
+  ].join('\n\n');
+}
