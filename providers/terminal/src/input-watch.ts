@@ -1,4 +1,3 @@
-import { INPUT_POLL_MS } from './delays';
 import { lastLines } from './output/lines';
 import { findReader } from './process/foreground';
 import type { Terminal } from './terminal';

@@ -1,7 +1,9 @@
 // Problems as lines for the model, and as facts for programs. docs/hooks.md gives the facts' form.
-import { counted, firstChars } from '@vscode-mcp/base';
+import { counted, firstChars, type DiagnosticsFacts } from '@vscode-mcp/base';
 import type { Caveat } from '../result-builder';
 import { compareText, countThatFits } from '../text/listing';
+
+type CaveatFact = DiagnosticsFacts['caveats'][number];
 
 /** Worst first, in the order of the editor's own numbers. */
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
@@ -43,17 +45,20 @@ export function countBySeverity(problems: readonly Problem[]): string {
   }).join(', ');
 }
 
-export function factsOf(problems: readonly Problem[], caveats: readonly Caveat[]): object {
+export function factsOf(
+  problems: readonly Problem[],
+  caveats: readonly Caveat[],
+): Omit<DiagnosticsFacts, 'checked'> {
   const all = problems.map((problem) => {
     const { file, cell, line, column, severity } = problem;
     const message = printMessage(problem);
-    return { file, cell, line, column, severity: SEVERITIES[severity], message };
+    return { file, cell, line, column, severity: SEVERITIES[severity]!, message };
   });
   const sized = all.map((problem) => JSON.stringify(problem));
   const kept = all.slice(0, countThatFits(sized, MAX_FACT_BYTES));
-  const distinct = new Map<string, object>();
+  const distinct = new Map<string, CaveatFact>();
   for (const { kind, uncovered: language } of caveats) {
-    const code = language ? 'no-analyser' : kind.replaceAll(' ', '-');
+    const code = language ? 'no-analyser' : (kind.replaceAll(' ', '-') as CaveatFact['code']);
     distinct.set(`${code} ${language}`, { code, language });
   }
   if (kept.length < all.length) distinct.set('cut', { code: 'cut' });
