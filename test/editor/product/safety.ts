@@ -146,6 +146,9 @@ export default function (rig) {
     await row('1 rule in your settings').waitFor();
     await window.notification('cannot use "git * --force"').waitFor();
     await window.screenshot('unusable-rule');
+    // The pointer rests on the warning, whose tooltip would cover the request.
+    await window.page.mouse.move(0, 0);
+    await window.command('notifications.clearAll');
     await asked('execute', { command: 'git status' }, 'cannot be used as it is written');
   });
 }

@@ -75,8 +75,8 @@ export default function (rig) {
     await row(/two.*trusted agent/).waitFor({ state: 'hidden' });
     assert.equal(await rows(/one.*trusted agent/).count(), 1);
     await sleep(DOUBLE_CLICK_MS);
-    await press(/^ls.*more arguments/, 'Remove');
-    await row(/^ls.*more arguments/).waitFor({ state: 'hidden' });
+    await press(/^ls.*harmless arguments/, 'Remove');
+    await row(/^ls.*harmless arguments/).waitFor({ state: 'hidden' });
     const again = agent.error('execute', { command: 'ls' });
     await answer(/^Deny$/);
     await again;

@@ -109,7 +109,7 @@ describe('the call pipeline', () => {
     });
     assert.ok(sizeOf(content) < 3000);
     assert.equal(content[0].resource.text, 'short');
-    assert.match(content[1].resource.text, /^y+\n\[truncated.*\ny+$/);
+    assert.match(content[1].resource.text, /^y+\n\[output truncated.*\ny+$/);
     assert.match(content[4].text, /^\[incomplete: the resource a:3 was left out/);
   });
 
