@@ -1,9 +1,18 @@
 import type { Event } from '@vscode-mcp/api';
-import { DisposableStore, inert, messageOf, SerialQueue } from '@vscode-mcp/base';
+import {
+  BackOff,
+  DisposableStore,
+  errorCode,
+  inert,
+  messageOf,
+  SerialQueue,
+} from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Endpoint, type EndpointOptions } from '../protocol/endpoint/endpoint';
 import type { Channel } from './link/channel';
+import { dial, type DialError } from './link/dial';
 import { LinkListener } from './link/link-listener';
 import { RemoteService } from './link/remote-service';
 import { serve } from './link/serve';
@@ -18,9 +27,12 @@ import type { WindowInfo } from '../state/window-records';
 import { listSlots } from '../state/window-slot';
 import { STAMP } from '../state/writers';
 import { expectLocalWindows } from './known-windows';
-import { REJOIN_MS, Roster } from './roster';
+import { REJOIN_MS, RELOAD_MS, Roster } from './roster';
 import { Router } from './router';
 import { directoryAmong } from './routing';
+
+const FIRST_LOOK_MS = 10;
+const LAST_LOOK_MS = 3000;
 
 export const OWN_WINDOW = Symbol('OwnWindow');
 
@@ -31,7 +43,7 @@ export interface OwnWindow extends HubOwner {
 }
 
 /** A window, or the relay, which has no tools of its own. */
-interface HubOwner {
+export interface HubOwner {
   readonly state: StateFolder;
   readonly log: Log;
   info(): WindowInfo;
@@ -56,24 +68,41 @@ export class Hub {
   private readonly writes = new SerialQueue();
   private readonly term = randomUUID();
   private recorded?: string;
-  private place!: HubPlace;
-  private endpointOptions!: EndpointOptions;
+  private readonly endpointOptions: EndpointOptions;
 
   readonly roster = this.store.add(new Roster());
 
-  constructor(private readonly own: OwnWindow | HubOwner) {}
-
-  get isDisposed(): boolean {
-    return this.store.isDisposed;
+  /**
+   * Nothing, if the port is taken.
+   * @param lostHubId The hub that this one follows.
+   */
+  static async open(
+    own: OwnWindow | HubOwner,
+    place: HubPlace,
+    lostHubId?: string,
+  ): Promise<Hub | undefined> {
+    const [token] = await Promise.all([
+      own.state.ensureToken('hub-token'),
+      own.state.ensureToken('link-token'),
+    ]);
+    const hub = new Hub(own, place, token);
+    try {
+      await hub.listen(place.port);
+      await hub.gatherWindows(lostHubId);
+      return hub;
+    } catch (error) {
+      hub.dispose();
+      if (errorCode(error) === 'EADDRINUSE') return undefined;
+      throw error;
+    }
   }
 
-  /**
-   * @param lostHubId The hub that this one follows.
-   * @throws If the port cannot be bound.
-   */
-  async start(place: HubPlace, token: string, lostHubId?: string): Promise<void> {
-    const { own, roster, store } = this;
-    const { host, port } = (this.place = place);
+  private constructor(
+    private readonly own: OwnWindow | HubOwner,
+    private place: HubPlace,
+    token: string,
+  ) {
+    const { roster, store } = this;
     const router = new Router(roster, { isPaused: own.isPaused });
     const listener = store.add(
       new LinkListener({
@@ -98,16 +127,51 @@ export class Hub {
           roots.filter((root) => existsSync(root)),
         ),
     };
-    await this.listen(host, port);
-    if (store.isDisposed) return;
+  }
 
+  /**
+   * Gives a stand-in the wanted port too, once that has been free for longer than a reload of its
+   * holder takes. If our own hub turns up there, as after `pair`, it ends the stand-in.
+   */
+  async awaitWantedPort(): Promise<void> {
+    const { host, wanted } = this.place;
+    const pauses = new BackOff(FIRST_LOOK_MS, LAST_LOOK_MS);
+    let heldAt = performance.now();
+    for (;;) {
+      await sleep(pauses.next(), undefined, { ref: false });
+      if (this.isDisposed) return;
+      const token = this.own.state.readToken('link-token') ?? '';
+      const failure = await dial({ role: 'window', host, port: wanted, token }, (channel) =>
+        channel.close('checked'),
+      ).catch((error: DialError) => error.failure);
+      if (!failure) return this.stopStandingIn().then(() => this.dispose());
+      if (failure !== 'absent') heldAt = performance.now();
+      if (performance.now() - heldAt <= RELOAD_MS) continue;
+      const isOurs = await this.listen(wanted).then(
+        () => true,
+        () => false,
+      );
+      if (isOurs) return this.stopStandingIn();
+    }
+  }
+
+  get isDisposed(): boolean {
+    return this.store.isDisposed;
+  }
+
+  dispose(): void {
+    this.store.dispose();
+  }
+
+  private async gatherWindows(lostHubId?: string): Promise<void> {
+    const { own, roster, store } = this;
     if ('service' in own) {
       const addOwn = (): void => roster.add({ ...own.info(), isHub: true, service: own.service });
       addOwn();
       store.add(own.onDidChange(addOwn));
     }
     expectLocalWindows(roster, own.state, lostHubId);
-    const earlier = readHubRecord(own.state, hubRecordName(own.state, port));
+    const earlier = readHubRecord(own.state, hubRecordName(own.state, this.place.port));
     for (const window of earlier?.remoteWindows ?? []) {
       roster.expect({ ...window, isLocal: false }, REJOIN_MS);
       const owner = earlier?.owners?.[window.id];
@@ -117,30 +181,9 @@ export class Hub {
     await this.record();
   }
 
-  /** Ends a stand-in's part by serving the wanted port too. False if that is taken. */
-  async alsoListen(host: string, port: number): Promise<boolean> {
-    try {
-      await this.listen(host, port);
-    } catch {
-      return false;
-    }
-    await this.stopStandingIn();
-    return true;
-  }
-
-  /** Ends a stand-in, and sends its windows to the wanted port. */
-  async giveWay(): Promise<void> {
-    await this.stopStandingIn();
-    this.dispose();
-  }
-
-  dispose(): void {
-    this.store.dispose();
-  }
-
-  private async listen(host: string, port: number): Promise<void> {
+  private async listen(port: number): Promise<void> {
     const endpoint = new Endpoint(this.endpointOptions);
-    await endpoint.listen(port, host);
+    await endpoint.listen(port, this.place.host);
     this.store.add(endpoint);
   }
 

@@ -1,4 +1,4 @@
-import { BackOff, deferred, DisposableStore, Emitter, errorCode, within } from '@vscode-mcp/base';
+import { BackOff, deferred, DisposableStore, Emitter, within } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
 import { dial, DialError } from './link/dial';
 import { PERSON, SETTINGS, type Warner, type MeshSettings, type Watched } from './ports';
@@ -8,7 +8,7 @@ import { explain, explainStandIn, hostOf, mayBeHub } from './address';
 import { Hub, OWN_WINDOW, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';
 import { joinHub } from './satellite';
-import { atOwnPort, awaitPort } from './stand-in';
+import { atOwnPort } from './stand-in';
 
 const FIRST_RETRY_MS = 10;
 /** Under the time for which a new hub expects the windows of the last. */
@@ -130,20 +130,10 @@ export class Mesh {
     lostHubId?: string,
   ): Promise<Hub | undefined> {
     if (!mayBeHub(settings)) return undefined;
-    const [token] = await Promise.all([
-      this.own.state.ensureToken('hub-token'),
-      this.own.state.ensureToken('link-token'),
-    ]);
     const place = { host: hostOf(settings), port, wanted: settings.port };
     const isFirstHere = !readHubRecord(this.own.state, hubRecordName(this.own.state, port));
-    const hub = new Hub(this.own);
-    try {
-      await hub.start(place, token, lostHubId);
-    } catch (error) {
-      hub.dispose();
-      if (errorCode(error) === 'EADDRINUSE') return undefined;
-      throw error;
-    }
+    const hub = await Hub.open(this.own, place, lostHubId);
+    if (!hub) return undefined;
     term.add(hub);
     if (term.isDisposed) return hub;
     term.add(hub.roster.onDidChange(() => this.changed.fire()));
@@ -152,7 +142,7 @@ export class Mesh {
     if (port === settings.port) return hub;
     // Beside WSL this is every day's state, so it is said once and not by each window.
     if (isFirstHere) this.person.warn(explainStandIn(settings.port, port));
-    await awaitPort(hub, this.own.state, place.host, settings.port);
+    await hub.awaitWantedPort();
     return hub;
   }
 

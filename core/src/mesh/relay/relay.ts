@@ -1,15 +1,15 @@
 // The half that runs on the person's own machine. It proves itself to the hub as a paired machine
 // would, and then only passes frames on, so no token leaves this machine.
-import { DisposableStore, errorCode, SerialQueue } from '@vscode-mcp/base';
+import { DisposableStore, SerialQueue } from '@vscode-mcp/base';
 import { randomBytes } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { MAX_FRAME_BYTES } from '../link/channel';
 import { dial, DialError } from '../link/dial';
 import { LINK_VERSION } from '../link/handshake';
-import { Hub, type HubPlace } from '../hub';
+import { Hub, type HubOwner, type HubPlace } from '../hub';
 import { localWindow } from '../known-windows';
-import { atOwnPort, awaitPort } from '../stand-in';
-import type { Log } from '.././ports';
+import { atOwnPort } from '../stand-in';
+import type { Log } from '../ports';
 import { DEFAULT_HUB_PORT, DEFAULT_SILENCE_MS } from '../../state/product';
 import { hubRecords } from '../../state/hub-records';
 import { isPaused } from '../../state/pause-file';
@@ -117,25 +117,20 @@ export class Relay {
 
   private async becomeHub(place: HubPlace): Promise<void> {
     const { state, log } = this;
-    const { host, port, wanted } = place;
     const info = localWindow(`relay-${randomBytes(3).toString('hex')}`, 'Relay', []);
-    const hub = new Hub({
+    const owner: HubOwner = {
       state,
       log,
       info: () => info,
       timeoutMs: () => DEFAULT_SILENCE_MS,
       isPaused: () => isPaused(state),
       warnOnce: (message) => log('warning', message),
-    });
-    try {
-      await hub.start(place, await state.ensureToken('hub-token'));
-      this.store.add(hub);
-      log('info', `No local window is open, so the relay is the hub, on port ${port}.`);
-      if (port !== wanted) void awaitPort(hub, state, host, wanted);
-    } catch (error) {
-      hub.dispose();
-      // Another window was quicker.
-      if (errorCode(error) !== 'EADDRINUSE') throw error;
-    }
+    };
+    const hub = await Hub.open(owner, place);
+    // Another window was quicker.
+    if (!hub) return;
+    this.store.add(hub);
+    log('info', `No local window is open, so the relay is the hub, on port ${place.port}.`);
+    if (place.port !== place.wanted) void hub.awaitWantedPort();
   }
 }
