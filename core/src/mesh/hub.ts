@@ -230,7 +230,7 @@ export class Hub {
 
   private async record(): Promise<void> {
     const { port, wanted } = this.place;
-    const known = new Set([...this.roster.members, ...this.roster.expected].map(({ id }) => id));
+    const known = new Set(this.roster.all.map(({ id }) => id));
     for (const id of this.owners.keys()) if (!known.has(id)) this.owners.delete(id);
     const remoteWindows = this.roster.members
       .filter(({ isLocal }) => !isLocal)

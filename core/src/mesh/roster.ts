@@ -36,6 +36,11 @@ export class Roster {
     return [...this.awaited.values()].map(({ window }) => window);
   }
 
+  /** The members, and those that are expected back. */
+  get all(): WindowInfo[] {
+    return [...this.members, ...this.expected];
+  }
+
   get(id: string): Member | undefined {
     return this.present.get(id)?.member;
   }
@@ -72,6 +77,33 @@ export class Roster {
       window,
       timer: setTimeout(giveUp, Math.min(forMs, RELOAD_MS)),
     });
+  }
+
+  /**
+   * Keeps a subscription to each member that `choose` gives, as windows come and go.
+   * @param onMoved Those members have changed.
+   */
+  follow(
+    choose: () => readonly Member[],
+    subscribe: (member: Member) => Disposable | undefined,
+    onMoved?: () => void,
+  ): Disposable {
+    const open = new Map<Member, Disposable | undefined>();
+    const isSame = (a: Member) => (b: Member) => a.id === b.id && a.service === b.service;
+    const update = (): boolean => {
+      const [before, now] = [[...open.keys()], choose()];
+      const gone = before.filter((member) => !now.some(isSame(member)));
+      const added = now.filter((member) => !before.some(isSame(member)));
+      for (const member of gone) {
+        open.get(member)?.dispose();
+        open.delete(member);
+      }
+      for (const member of added) open.set(member, subscribe(member));
+      return gone.length + added.length > 0;
+    };
+    update();
+    const changes = this.onDidChange(() => update() && onMoved?.());
+    return { dispose: () => [changes, ...open.values()].forEach((each) => each?.dispose()) };
   }
 
   /** Once for a burst, as when every window joins a new hub. */

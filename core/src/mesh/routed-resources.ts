@@ -6,6 +6,7 @@ import {
   INTERNAL_ERROR,
   INVALID_PARAMS,
   LISTS,
+  LISTS_CHANGED,
   PAUSED,
   withoutRepeats,
   type Caller,
@@ -14,7 +15,6 @@ import {
   type ResourceOrPromptRequest,
   type Notification,
   type Reply,
-  type ToolService,
 } from '../protocol/service';
 import type { Member, Roster } from './roster';
 import { callerFor, route } from './routing';
@@ -64,42 +64,17 @@ export class RoutedResourcesAndPrompts implements ResourcesAndPrompts {
   }
 
   watch(caller: Caller, uri: string | undefined, listener: (n: Notification) => void): Disposable {
-    const watches = new Map<string, { service: ToolService; watch?: Disposable }>();
-    const follow = (): boolean => {
-      const members = this.meantBy(caller);
-      const gone = [...watches].filter(
-        ([id, { service }]) => !members.some((each) => each.id === id && each.service === service),
-      );
-      for (const [id, { watch }] of gone) {
-        watches.delete(id);
-        watch?.dispose();
-      }
-      const added = members.filter(({ id }) => !watches.has(id));
-      for (const member of added) {
-        const { id, service } = member;
-        const watch = service.resourcesAndPrompts?.watch(callerFor(member, caller), uri, listener);
-        watches.set(id, { service, watch });
-      }
-      return gone.length + added.length > 0;
-    };
     this.routing.refresh?.();
-    follow();
-    const changes = this.roster.onDidChange(() => {
-      if (!follow() || uri !== undefined) return;
-      listener({ method: 'notifications/resources/list_changed' });
-      listener({ method: 'notifications/prompts/list_changed' });
-    });
-    return {
-      dispose: () => {
-        changes.dispose();
-        for (const { watch } of watches.values()) watch?.dispose();
-      },
-    };
+    return this.roster.follow(
+      () => this.meantBy(caller),
+      (member) =>
+        member.service.resourcesAndPrompts?.watch(callerFor(member, caller), uri, listener),
+      () => uri === undefined && LISTS_CHANGED.forEach(listener),
+    );
   }
 
   private meantBy({ pin, terminal, directory }: Caller): Member[] {
-    const { members, expected } = this.roster;
-    const chosen = route([...members, ...expected], { selector: pin, terminal, directory });
+    const chosen = route(this.roster.all, { selector: pin, terminal, directory });
     const windows = 'window' in chosen ? [chosen.window] : (chosen.candidates ?? []);
     return windows.flatMap(({ id }) => this.roster.get(id) ?? []);
   }

@@ -13,7 +13,6 @@ import {
   type Notification,
   type ToolService,
 } from '../protocol/service';
-import type { WindowInfo } from '../state/window-records';
 import { REJOIN_MS, type Member, type Roster } from './roster';
 import { LIST_WAIT_MS, RoutedResourcesAndPrompts } from './routed-resources';
 import { callerFor, describeWindows, matchWindows, route, type Wanted } from './routing';
@@ -76,33 +75,15 @@ export class Router implements ToolService {
 
   /** A client hears only the window that its calls would go to. */
   subscribe(caller: Caller, listener: (notification: Notification) => void): Disposable {
-    let current: { service: ToolService; subscription: Disposable } | undefined;
-    const follow = (): void => {
-      const target = this.targetOf(caller);
-      if (target?.service === current?.service) return;
-      current?.subscription.dispose();
-      current = target && {
-        service: target.service,
-        subscription: target.service.subscribe(callerFor(target, caller), listener),
-      };
-    };
     this.options.refresh?.();
-    follow();
-    const changes = this.roster.onDidChange(follow);
-    return {
-      dispose: () => {
-        changes.dispose();
-        current?.subscription.dispose();
-      },
-    };
+    return this.roster.follow(
+      () => [this.targetOf(caller) ?? []].flat(),
+      (member) => member.service.subscribe(callerFor(member, caller), listener),
+    );
   }
 
   endClient(clientId: string): void {
     for (const { service } of this.roster.members) service.endClient(clientId);
-  }
-
-  private everyWindow(): WindowInfo[] {
-    return [...this.roster.members, ...this.roster.expected];
   }
 
   private targetOf({ pin, terminal, directory }: Caller): Member | undefined {
@@ -113,7 +94,7 @@ export class Router implements ToolService {
   private settledTarget(wanted: Wanted): Member | undefined {
     const byId = wanted.selector === undefined ? undefined : this.roster.get(wanted.selector);
     if (byId) return byId;
-    const chosen = route(this.everyWindow(), wanted);
+    const chosen = route(this.roster.all, wanted);
     return 'window' in chosen ? this.roster.get(chosen.window.id) : undefined;
   }
 
@@ -140,7 +121,7 @@ export class Router implements ToolService {
       const amongPresent = route(this.roster.members, wanted);
       let waitMs = Infinity;
       if ('problem' in amongPresent) {
-        const isExpected = 'window' in route(this.everyWindow(), wanted);
+        const isExpected = 'window' in route(this.roster.all, wanted);
         waitMs = patience.left;
         if (!isExpected || waitMs <= 0) throw new CallError('no-window', amongPresent.problem);
       }

@@ -110,6 +110,11 @@ export const LISTS: Partial<Record<ResourceOrPromptMethod, List>> = {
   'prompts/list': { field: 'prompts', key: 'name' },
 };
 
+export const LISTS_CHANGED: readonly Notification[] = [
+  { method: 'notifications/resources/list_changed' },
+  { method: 'notifications/prompts/list_changed' },
+];
+
 export function withoutRepeats({ key }: List, items: readonly unknown[]): unknown[] {
   const seen = new Set<unknown>();
   return (items as Arguments[]).filter((item) => !seen.has(item[key]) && seen.add(item[key]));

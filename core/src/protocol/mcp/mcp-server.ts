@@ -17,6 +17,7 @@ import { PRODUCT } from '../../state/product';
 import {
   failure,
   isResourceOrPromptMethod,
+  LISTS_CHANGED,
   MAX_WATCHED,
   QUESTION_MS,
   TOO_MANY_WATCHED,
@@ -115,8 +116,7 @@ export class McpServer {
   notifyResourcesAndPromptsChanged(): void {
     if (!this.options.service.resourcesAndPrompts) return;
     this.watch(undefined);
-    this.notify({ method: 'notifications/resources/list_changed' });
-    this.notify({ method: 'notifications/prompts/list_changed' });
+    for (const change of LISTS_CHANGED) this.notify(change);
   }
 
   close(): Promise<void> {
