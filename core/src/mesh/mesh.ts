@@ -1,4 +1,4 @@
-import { BackOff, deferred, DisposableStore, Emitter, within } from '@vscode-mcp/base';
+import { BackOff, deferred, DisposableStore, Emitter, until, within } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
 import { dial, DialError } from './link/dial';
 import { PERSON, SETTINGS, type Warner, type MeshSettings, type Watched } from './ports';
@@ -66,11 +66,9 @@ export class Mesh {
         if (known !== (known = address())) this.beginTerm();
       }),
     );
-    const firstOutcome = deferred();
-    const listening = this.onDidChange(firstOutcome.resolve);
+    const starting = this.current;
     this.beginTerm();
-    await within(firstOutcome.promise, START_WAIT_MS);
-    listening.dispose();
+    await until(this.onDidChange, () => this.current !== starting, START_WAIT_MS);
   }
 
   dispose(): void {

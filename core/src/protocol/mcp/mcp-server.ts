@@ -11,7 +11,7 @@ import {
   type ServerRequest,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore } from '@vscode-mcp/base';
+import { TIMED_OUT, within } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { PRODUCT } from '../../state/product';
 import {
@@ -175,21 +175,20 @@ export class McpServer {
       ask: async ({ key, ...question }, signal) => {
         // The SDK never removes its listener, and would withdraw a question that is answered.
         const open = new AbortController();
-        const store = new DisposableStore();
-        const withdraw = (): void => open.abort('cancelled');
-        const timer = setTimeout(withdraw, QUESTION_MS);
-        signal.addEventListener('abort', withdraw);
-        store.defer(() => signal.removeEventListener('abort', withdraw));
-        store.defer(() => clearTimeout(timer));
         const params = 'url' in question ? { elicitationId: randomUUID(), ...question } : question;
         const request = { method: 'elicitation/create', params } as ServerRequest;
-        return extra
+        const asked = extra
           .sendRequest(request, ElicitResultSchema, {
             signal: open.signal,
             timeout: 2 * QUESTION_MS,
           })
-          .catch(() => (open.signal.aborted ? ({ action: 'cancel' } as const) : undefined))
-          .finally(() => store.dispose());
+          .catch(() => undefined);
+        const given = await within(asked, QUESTION_MS, signal).catch(
+          (): typeof TIMED_OUT => TIMED_OUT,
+        );
+        if (given !== TIMED_OUT) return given;
+        open.abort('cancelled');
+        return { action: 'cancel' };
       },
     };
   }
