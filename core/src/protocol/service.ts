@@ -11,7 +11,7 @@ import type {
   Progress,
   ToolResult,
 } from '@vscode-mcp/api';
-import { errorResult, messageOf } from '@vscode-mcp/base';
+import { errorResult, firstChars, messageOf } from '@vscode-mcp/base';
 
 /**
  * What every endpoint and link serves. A window implements it over its pipeline, the hub over
@@ -170,6 +170,12 @@ export function mayHaveRun(cause: string): CallError {
 }
 
 export const MAX_CLIENT_NAME = 100;
+
+/** What to call a client that gave this as its name. */
+export function clientNameOf(given: unknown): string {
+  return (typeof given === 'string' && firstChars(given, MAX_CLIENT_NAME)) || 'unnamed';
+}
+
 /** Different URIs in one window, whoever watches them. */
 export const MAX_WATCHED = 1000;
 export const TOO_MANY_WATCHED = `A window watches at most ${MAX_WATCHED} resources, for all of its clients together. Watch fewer, or unsubscribe from some.`;

@@ -1,11 +1,11 @@
-import { DisposableStore, firstChars, processHasEnded } from '@vscode-mcp/base';
+import { DisposableStore, processHasEnded } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { serveStdio } from '../../protocol/endpoint/stdio';
 import { INSTRUCTIONS } from '../../protocol/mcp/instructions';
 import { McpServer } from '../../protocol/mcp/mcp-server';
 import { LocalMesh } from '../../mesh/local-mesh';
 import { directoryAmong } from '../../mesh/routing';
-import { MAX_CLIENT_NAME, type Caller, type CatalogEntry } from '../../protocol/service';
+import { clientNameOf, type Caller, type CatalogEntry } from '../../protocol/service';
 import { readLastTools } from '../../protocol/mcp/last-tools';
 import { StateFolder } from '../../state/state-folder';
 import { StatelessServer } from '../../protocol/stateless/stateless-server';
@@ -32,7 +32,7 @@ export async function bridge({
   const place = placeOf(session);
   const caller = (name?: string, roots: readonly string[] = []): Caller => ({
     id,
-    name: firstChars(name ?? '', MAX_CLIENT_NAME) || 'unnamed',
+    name: clientNameOf(name),
     without,
     ...place,
     directory: directoryAmong(mesh.roster.members, place.directory, roots),

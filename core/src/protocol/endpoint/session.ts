@@ -1,8 +1,7 @@
-import { firstChars } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { McpServer } from '../mcp/mcp-server';
-import { MAX_CLIENT_NAME, type Caller, type ToolService } from '../service';
+import { clientNameOf, type Caller, type ToolService } from '../service';
 import { HttpTransport } from './http-transport';
 
 export interface SessionOptions {
@@ -18,9 +17,7 @@ const HAS_ROOTS = '.roots';
 
 /** The id carries the client's name and whether it has roots, so that any hub can take the session up. */
 export function newSessionId(clientName: string, hasRoots = false): string {
-  const name = Buffer.from(firstChars(clientName, MAX_CLIENT_NAME) || 'unnamed').toString(
-    'base64url',
-  );
+  const name = Buffer.from(clientNameOf(clientName)).toString('base64url');
   return `${randomUUID()}.${name}${hasRoots ? HAS_ROOTS : ''}`;
 }
 

@@ -1,13 +1,12 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Disposable } from '@vscode-mcp/api';
-import { firstChars } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { McpServer } from '../mcp/mcp-server';
-import { MAX_CLIENT_NAME, MAX_REQUEST_BYTES, type ToolService } from '../service';
+import { clientNameOf, MAX_REQUEST_BYTES, type ToolService } from '../service';
 import { sameSecret } from '../../state/secrets';
 import { HttpError } from './http-error';
 
@@ -42,7 +41,7 @@ export class SocketClients {
     const id = randomUUID();
     const server = new McpServer({
       service,
-      caller: (name) => ({ id, name: firstChars(name ?? '', MAX_CLIENT_NAME) || 'unnamed' }),
+      caller: (name) => ({ id, name: clientNameOf(name) }),
     });
     let subscription: Disposable | undefined;
     void server.connect(transportOver(socket), () => {

@@ -1,9 +1,9 @@
 // Revision 2026-07-28 has no handshake: each request says who asks, and what they can do.
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments, ElicitationMode } from '@vscode-mcp/api';
-import { firstChars, isObject } from '@vscode-mcp/base';
+import { isObject } from '@vscode-mcp/base';
 import { LOG_LEVELS, modesOf } from '../mcp/methods';
-import { failure, MAX_CLIENT_NAME, type Failure } from '../service';
+import { clientNameOf, failure, type Failure } from '../service';
 
 export const REVISION = '2026-07-28';
 export const META = 'io.modelcontextprotocol/';
@@ -56,7 +56,7 @@ export function readEnvelope(params: Arguments): Envelope | Failure {
   const info = meta[`${META}clientInfo`];
   const { name, version } = isObject(info) ? info : ({} as Arguments);
   return {
-    clientName: (typeof name === 'string' && firstChars(name, MAX_CLIENT_NAME)) || 'unnamed',
+    clientName: clientNameOf(name),
     clientVersion: typeof version === 'string' ? version : '',
     conversation: typeof meta.threadId === 'string' ? meta.threadId : '',
     modes: modesOf(capabilities),
