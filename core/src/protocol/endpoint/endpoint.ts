@@ -19,17 +19,14 @@ export const IDLE_MS = 30 * 60_000;
 /** Longer than any client's own, so that we never close a socket that one is about to reuse. */
 const KEEP_ALIVE_MS = 10 * 60_000;
 
-export interface EndpointOptions extends Pick<SessionOptions, 'directoryOf'> {
+export interface EndpointOptions extends Partial<SessionOptions> {
   readonly service: ToolService;
   /** `null` lets in the programs of this user, and no other's. */
   readonly token: string | null;
-  readonly instructions?: string;
   /** Takes WebSocket upgrades that have passed the Host and Origin guards. */
   readonly onUpgrade?: (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
   /** For clients that need providers' notifications, which revision 2026-07-28 cannot carry. */
   readonly needsHandshake?: boolean;
-  readonly heartbeatMs?: number;
-  readonly idleMs?: number;
 }
 
 /** MCP over Streamable HTTP at `/mcp`, on loopback. */

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { McpServer } from '../mcp/mcp-server';
-import { clientNameOf, type Caller, type ToolService } from '../service';
+import type { ServerOptions } from '../mcp/methods';
+import { clientNameOf, type Caller } from '../service';
 import { HttpTransport } from './http-transport';
 
-export interface SessionOptions {
-  readonly service: ToolService;
-  readonly instructions?: string;
+export interface SessionOptions extends ServerOptions {
   readonly heartbeatMs: number;
   readonly idleMs: number;
   /** Where the service spans windows: the directory that a client's roots stand for. */

@@ -27,23 +27,19 @@ import {
   type ResourcesAndPrompts,
   type Notification,
   type Reply,
-  type ToolService,
 } from '../service';
-import { answer, capabilitiesOf, LOG_LEVELS, modesOf } from './methods';
+import { answer, capabilitiesOf, LOG_LEVELS, modesOf, type ServerOptions } from './methods';
 import { progressSender } from './progress';
 import { ClientRoots } from './roots';
 import { watchRefusal } from './watch-limit';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-export interface McpServerOptions {
-  readonly service: ToolService;
+export interface McpServerOptions extends ServerOptions {
   /** Given the name from `initialize`, where this server saw that request. */
   caller(clientName: string | undefined, roots?: readonly string[]): Caller;
   /** When to ask the client for its roots, which `caller` is then given. */
   readonly asksForRoots?: 'if offered' | 'always';
-  readonly instructions?: string;
-  readonly heartbeatMs?: number;
 }
 
 /** One client's conversation with a `ToolService`, in a revision that has a handshake. */

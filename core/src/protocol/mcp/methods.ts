@@ -14,6 +14,13 @@ import {
 export const METHOD_NOT_FOUND = failure(ErrorCode.MethodNotFound, 'Method not found');
 export const LOG_LEVELS: readonly unknown[] = LoggingLevelSchema.options;
 
+/** What a server of any revision is made with. */
+export interface ServerOptions {
+  readonly service: ToolService;
+  readonly instructions?: string;
+  readonly heartbeatMs?: number;
+}
+
 export function capabilitiesOf({ resourcesAndPrompts }: ToolService): Record<string, object> {
   return {
     tools: { listChanged: true },

@@ -6,7 +6,7 @@ import {
 import type { Arguments, Disposable } from '@vscode-mcp/api';
 import { isObject, messageOf, RecentMap } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
-import { answer, capabilitiesOf } from '../mcp/methods';
+import { answer, capabilitiesOf, type ServerOptions } from '../mcp/methods';
 import { PRODUCT } from '../../state/product';
 import {
   failure,
@@ -16,7 +16,6 @@ import {
   type Caller,
   type Notification,
   type Reply,
-  type ToolService,
 } from '../service';
 import { META, readEnvelope, REVISION, type Envelope } from './envelope';
 import { SuspendableRequest, type Round } from './suspendable-request';
@@ -25,12 +24,6 @@ import { listen } from './listen';
 const MAX_WAITING = 1000;
 const MAX_CLIENTS = 1000;
 const CACHEABLE = /^(server\/discover|resources\/read|.*\/list)$/;
-
-export interface StatelessOptions {
-  readonly service: ToolService;
-  readonly instructions?: string;
-  readonly heartbeatMs?: number;
-}
 
 /** What a transport gives with each request. */
 export interface Line {
@@ -49,7 +42,7 @@ export class StatelessServer {
   private readonly toolChanges: Disposable;
   private changes = 0;
 
-  constructor(private readonly options: StatelessOptions) {
+  constructor(private readonly options: ServerOptions) {
     this.toolChanges = options.service.onDidChangeTools(() => this.changes++);
   }
 
