@@ -1,7 +1,14 @@
 import { BackOff, deferred, DisposableStore, Emitter, until, within } from '@vscode-mcp/base';
 import { inject, injectable } from 'tsyringe';
 import { dial, DialError } from './link/dial';
-import { PERSON, SETTINGS, type Warner, type MeshSettings, type Watched } from './ports';
+import {
+  onDidChangePart,
+  PERSON,
+  SETTINGS,
+  type Warner,
+  type MeshSettings,
+  type Watched,
+} from './ports';
 import { hubRecordName, readHubRecord } from '../state/hub-records';
 import type { WindowInfo } from '../state/window-records';
 import { explain, explainStandIn, hostOf, mayBeHub } from './address';
@@ -56,16 +63,8 @@ export class Mesh {
   }
 
   async start(): Promise<void> {
-    const address = (): string => {
-      const { host, port, mode } = this.settings.value;
-      return `${host} ${port} ${mode}`;
-    };
-    let known = address();
-    this.store.add(
-      this.settings.onDidChange(() => {
-        if (known !== (known = address())) this.beginTerm();
-      }),
-    );
+    const onDidMove = onDidChangePart(this.settings, ({ host, port, mode }) => [host, port, mode]);
+    this.store.add(onDidMove(() => this.beginTerm()));
     const starting = this.current;
     this.beginTerm();
     await until(this.onDidChange, () => this.current !== starting, START_WAIT_MS);

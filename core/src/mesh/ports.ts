@@ -11,6 +11,21 @@ export interface Watched<T> {
   readonly onDidChange: Event<void>;
 }
 
+/** Fires only when this part of the value has changed. */
+export function onDidChangePart<T>(
+  watched: Watched<T>,
+  partOf: (value: T) => unknown,
+): Event<void> {
+  return (listener) => {
+    let known = JSON.stringify(partOf(watched.value));
+    return watched.onDidChange(() => {
+      const before = known;
+      known = JSON.stringify(partOf(watched.value));
+      if (known !== before) listener();
+    });
+  };
+}
+
 export type Log = (level: LogLevel, line: string) => void;
 
 export interface Warner {

@@ -6,6 +6,7 @@ import { serve } from '../mesh/link/serve';
 import { INSTRUCTIONS } from '../protocol/mcp/instructions';
 import {
   LOG,
+  onDidChangePart,
   SETTINGS,
   WORKSPACE,
   type Log,
@@ -68,15 +69,8 @@ export class WindowEndpoint {
         this.log('error', `Could not update the window's record: ${messageOf(error)}`),
       );
     };
-    let hubPort = this.settings.value.port;
     this.store.add(this.workspace.onDidChange(update));
-    this.store.add(
-      this.settings.onDidChange(() => {
-        if (hubPort === this.settings.value.port) return;
-        hubPort = this.settings.value.port;
-        update();
-      }),
-    );
+    this.store.add(onDidChangePart(this.settings, ({ port }) => port)(update));
     await this.record(port, token);
     this.log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
   }

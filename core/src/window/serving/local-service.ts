@@ -5,7 +5,7 @@ import type { Clients } from '../clients/clients';
 import type { Notifications } from '../clients/notifications';
 import { Pipeline, type Resolved } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
-import { SETTINGS, type Settings, type Watched } from '../ports';
+import { onDidChangePart, SETTINGS, type Settings, type Watched } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
 import { CallError, type Caller, type CallRequest, type ToolService } from '../../protocol/service';
 import { WindowIdentity } from '../identity';
@@ -38,6 +38,7 @@ export class LocalServices {
   ) {}
 
   create({ tools, clients, notifications, isConfined }: Parts): ToolService {
+    const onDidChangeDisabled = onDidChangePart(this.settings, (all) => all.disabledTools);
     return {
       listTools: (caller) => this.enabled(tools, caller),
       callTool: async (request) => {
@@ -49,7 +50,7 @@ export class LocalServices {
         return result;
       },
       onDidChangeTools: (listener) =>
-        both(tools.onDidChangeTools?.(listener), this.onDidChangeDisabled(listener)),
+        both(tools.onDidChangeTools?.(listener), onDidChangeDisabled(listener)),
       subscribe: (caller, listener) =>
         both(clients.hold(caller, 'stream'), notifications.subscribe(caller, listener)),
       endClient: (id) => clients.end(id),
@@ -88,15 +89,6 @@ export class LocalServices {
       'unknown-tool',
       `Unknown tool "${inert(name, 80)}". The tools here are: ${names.slice(0, NAMES_IN_ERROR).join(', ')}${more}.`,
     );
-  }
-
-  private onDidChangeDisabled(listener: () => void): Disposable {
-    let known = String(this.settings.value.disabledTools);
-    return this.settings.onDidChange(() => {
-      const before = known;
-      known = String(this.settings.value.disabledTools);
-      if (known !== before) listener();
-    });
   }
 }
 
