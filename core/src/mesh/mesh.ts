@@ -1,5 +1,5 @@
 import { BackOff, deferred, DisposableStore, Emitter, until, within } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { dial, DialError } from './link/dial';
 import {
   onDidChangePart,
@@ -31,7 +31,7 @@ export type MeshStatus =
   | { readonly role: 'alone'; readonly reason: string };
 
 /** Keeps this window the hub or a satellite of it. The operating system's port is the election. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Mesh {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();

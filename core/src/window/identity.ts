@@ -1,5 +1,5 @@
 import { inert } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { localWindow } from '../mesh/known-windows';
 import { matchWindows } from '../mesh/routing';
 import { WORKSPACE, type Watched, type Workspace } from './ports';
@@ -8,7 +8,7 @@ import type { WindowInfo } from '../state/window-records';
 import { WindowSlot } from '../state/window-slot';
 
 /** Which window this is. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class WindowIdentity {
   private claimed?: WindowSlot;
   private described?: { workspace: Workspace; info: WindowInfo };

@@ -1,6 +1,6 @@
 import type { API, Provider, Registration } from '@vscode-mcp/api';
 import { DisposableStore, Emitter, inert } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Clients } from './clients/clients';
 import { Notifications } from './clients/notifications';
 import { PrivateFiles } from './files/private-files';
@@ -13,7 +13,7 @@ import { Registry } from './registry/registry';
 const MAX_LOG_LINE = 4000;
 
 /** Version 1 of the provider API: a thin adapter over the window's private parts. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class ProviderApi {
   private readonly registrations = new Set<DisposableStore>();
   private readonly statusChanged = new Emitter();

@@ -1,4 +1,4 @@
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Clients } from './clients/clients';
 import { Mesh } from '../mesh/mesh';
 import { Policy } from './pipeline/policy';
@@ -12,7 +12,7 @@ import { WindowIdentity } from './identity';
 import { WindowEndpoint } from './window-endpoint';
 
 /** One window's core, as the host extension sees it. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Runtime {
   constructor(
     @inject(WindowIdentity) readonly identity: WindowIdentity,
@@ -23,7 +23,7 @@ export class Runtime {
     @inject(Activity) readonly activity: Activity,
     @inject(Clients) readonly clients: Clients,
     @inject(WindowService) window: WindowService,
-    @inject(WindowEndpoint) private readonly endpoint: WindowEndpoint,
+    @inject(WindowEndpoint) readonly endpoint: WindowEndpoint,
     @inject(Mesh) readonly mesh: Mesh,
   ) {
     const tools = coreTools({

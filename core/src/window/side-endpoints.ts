@@ -1,6 +1,6 @@
 import type { SideEndpoint, SideEndpointOptions } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Clients } from './clients/clients';
 import { Notifications } from './clients/notifications';
 import { Endpoint } from '../protocol/endpoint/endpoint';
@@ -10,7 +10,7 @@ import { LocalServices } from './serving/local-service';
 import { newSecret } from '../state/secrets';
 
 /** Opens providers' own endpoints. Each knows its fixed tools, and has no way to the registry. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class SideEndpoints {
   constructor(@inject(LocalServices) private readonly services: LocalServices) {}
 

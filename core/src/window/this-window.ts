@@ -1,5 +1,5 @@
 import type { Event } from '@vscode-mcp/api';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import type { OwnWindow } from '../mesh/hub';
 import {
   LOG,
@@ -20,7 +20,7 @@ import type { WindowInfo } from '../state/window-records';
 import { WindowIdentity } from './identity';
 
 /** All that the mesh knows of the window that it runs in. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class ThisWindow implements OwnWindow {
   private readonly warnings = new Set<string>();
 

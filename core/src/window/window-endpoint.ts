@@ -1,5 +1,5 @@
 import { DisposableStore, messageOf, SerialQueue } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Endpoint } from '../protocol/endpoint/endpoint';
 import { LinkListener } from '../mesh/link/link-listener';
 import { serve } from '../mesh/link/serve';
@@ -22,7 +22,7 @@ import { WindowIdentity } from './identity';
 import { ThisWindow } from './this-window';
 
 /** The window's own endpoint, and the record that says how to reach it. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class WindowEndpoint {
   private readonly store = new DisposableStore();
   private readonly writes = new SerialQueue();

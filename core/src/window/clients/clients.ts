@@ -1,5 +1,6 @@
 import type { Client, Disposable, Event } from '@vscode-mcp/api';
 import { Emitter } from '@vscode-mcp/base';
+import { Lifecycle, scoped } from 'tsyringe';
 import { IDLE_MS } from '../../protocol/endpoint/endpoint';
 import type { Caller } from '../../protocol/service';
 
@@ -15,6 +16,7 @@ interface KnownClient {
 }
 
 /** The clients that a service has met. One ends when it says so, or after a long silence. */
+@scoped(Lifecycle.ContainerScoped)
 export class Clients {
   private readonly entries = new Map<string, KnownClient>();
   private readonly ended = new Emitter<Client>();

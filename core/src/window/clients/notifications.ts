@@ -1,8 +1,10 @@
 import type { Disposable } from '@vscode-mcp/api';
 import { Emitter, isObject } from '@vscode-mcp/base';
+import { Lifecycle, scoped } from 'tsyringe';
 import type { Notification } from '../../protocol/service';
 
 /** Providers' notifications, with the latest of each method kept for streams that open later. */
+@scoped(Lifecycle.ContainerScoped)
 export class Notifications {
   private readonly latest = new Map<string, { notification: Notification; providerId?: string }>();
   private readonly sent = new Emitter<{ notification: Notification; clientId?: string }>();

@@ -1,12 +1,12 @@
 import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PERSON, type Person } from '../ports';
 import { Decisions, type StoredConsent } from './decisions';
 import { sha256 } from '../../state/sha256';
 
 /** Asks for a provider's consents, each once, and remembers the answers. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Consents {
   private readonly open = new Map<string, Promise<ConsentAnswer>>();
   /** For as long as the window is open, even where `never` could not be stored. */

@@ -1,5 +1,5 @@
 import { SerialQueue } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
 import { fromVersion1, isAllowance, type Allowance } from './allowances';
 import { sha256 } from '../../state/sha256';
@@ -22,7 +22,7 @@ export interface StoredConsent {
 const VERSION = 2;
 
 /** What the person has decided for this workspace. Read afresh, since windows can share one. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Decisions {
   /** An empty window has nowhere to store them. */
   private unstored: StoredDecisions = {

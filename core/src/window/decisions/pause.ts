@@ -1,11 +1,11 @@
 import { DisposableStore, Emitter, messageOf } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PERSON, type Person } from '../ports';
 import { isPaused, PAUSE_FILE as FILE } from '../../state/pause-file';
 import { StateFolder } from '../../state/state-folder';
 
 /** The pause is a file, so that it holds in every window, and in those that open later. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Pause {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();

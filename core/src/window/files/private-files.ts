@@ -1,12 +1,12 @@
 import { isInside, realPath } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
 import { StateFolder } from '../../state/state-folder';
 import { privateMatcher } from './private-globs';
 import { displayPath } from './workspace-paths';
 
 /** The files whose text no tool may return unasked, in any approval mode. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class PrivateFiles {
   private compiled?: { settings: Settings; matches: (file: string) => boolean };
   private realState?: string;

@@ -2,11 +2,11 @@ import type { Disposable } from '@vscode-mcp/api';
 import { realPath, withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { WORKSPACE, type Watched, type Workspace } from '../ports';
 
 /** The files that no tool may write unasked, in any approval mode. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class ProtectedFiles {
   private readonly sets = new Set<readonly string[]>();
 

@@ -1,6 +1,6 @@
 import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
 import { cutMiddle, messageOf, realPath } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
 import { Activity } from '../record/activity';
 import type { TrackedCall } from '../record/tracked-call';
@@ -33,7 +33,7 @@ export interface Resolved {
 }
 
 /** The one path of every call: resolve, validate, plan, approve, run, cap, record. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Pipeline {
   constructor(
     @inject(Policy) private readonly policy: Policy,

@@ -2,7 +2,7 @@ import { Emitter, messageOf } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import {
   PERSON,
   SETTINGS,
@@ -42,7 +42,7 @@ interface Compiled {
 }
 
 /** Puts `decide` to work: gives it the present state, asks the person, and stores their answer. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Policy {
   private readonly changed = new Emitter();
   private cache?: Compiled;

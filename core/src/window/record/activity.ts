@@ -1,7 +1,7 @@
 import type { FileEdit, ToolResult } from '@vscode-mcp/api';
 import { Emitter, errorResult, inert, messageOf, RecentMap, SerialQueue } from '@vscode-mcp/base';
 import { randomBytes } from 'node:crypto';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PrivateFiles } from '../files/private-files';
 import { displayPath } from '../files/workspace-paths';
 import { LOG, WORKSPACE, type Log, type Watched, type Workspace } from '../ports';
@@ -17,7 +17,7 @@ import { Undos } from './undos';
 const RECENT_CALLS = 300;
 
 /** This window's calls: those under way, and the record of those that have ended. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Activity {
   private readonly changed = new Emitter();
   private readonly secrets = new Secrets();

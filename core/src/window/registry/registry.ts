@@ -1,12 +1,12 @@
 import type { Disposable, Provider } from '@vscode-mcp/api';
 import { DisposableStore, Emitter } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { LOG, type Log } from '../ports';
 import { ProviderEntry } from './provider-entry';
 import type { RegisteredTool } from './registered-tool';
 
 /** The providers of a window, and which of them owns each tool name. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class Registry {
   private readonly entries = new Map<string, ProviderEntry>();
   private readonly reportedClashes = new WeakSet<RegisteredTool>();

@@ -1,11 +1,11 @@
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Policy } from '../pipeline/policy';
 import { Registry } from '../registry/registry';
 import { writeLastTools } from '../../protocol/mcp/last-tools';
 import { StateFolder } from '../../state/state-folder';
 
 /** Keeps the list that a bridge shows while no editor is open. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class LastTools {
   private saved: readonly unknown[] = [];
 

@@ -1,6 +1,6 @@
 import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/base';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import type { Clients } from '../clients/clients';
 import type { Notifications } from '../clients/notifications';
 import { Pipeline, type Resolved } from '../pipeline/pipeline';
@@ -28,7 +28,7 @@ interface Parts {
 const NAMES_IN_ERROR = 60;
 
 /** Makes the services whose calls run in this window: its main one, and side endpoints'. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class LocalServices {
   constructor(
     @inject(Pipeline) private readonly pipeline: Pipeline,

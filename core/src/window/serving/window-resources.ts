@@ -3,7 +3,7 @@ import type { Arguments, Call, Disposable, Provider } from '@vscode-mcp/api';
 import { inert, messageOf, textResult } from '@vscode-mcp/base';
 import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Clients } from '../clients/clients';
 import { methodParamsProblem, methodResultProblem } from '../../protocol/mcp/shapes';
 import { Pipeline } from '../pipeline/pipeline';
@@ -32,7 +32,7 @@ const OWNER = { id: 'core', lifetime: new AbortController().signal, warn: (): vo
 setMaxListeners(0, OWNER.lifetime);
 
 /** The resources and prompts of this window's providers. The first that has one answers for it. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class WindowResourcesAndPrompts implements ResourcesAndPrompts {
   private readonly watched: WatchedResources;
 

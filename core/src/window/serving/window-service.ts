@@ -1,4 +1,4 @@
-import { inject, injectable } from 'tsyringe';
+import { inject, Lifecycle, scoped } from 'tsyringe';
 import { Clients } from '../clients/clients';
 import { Notifications } from '../clients/notifications';
 import { checkArguments } from '../pipeline/arguments';
@@ -18,7 +18,7 @@ import { Resends } from './resends';
 import { WindowResourcesAndPrompts } from './window-resources';
 
 /** The window's main service, over the registry. */
-@injectable()
+@scoped(Lifecycle.ContainerScoped)
 export class WindowService {
   readonly service: ToolService;
 
