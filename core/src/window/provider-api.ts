@@ -6,7 +6,8 @@ import { Notifications } from './clients/notifications';
 import { PrivateFiles } from './files/private-files';
 import { ProtectedFiles } from './files/protected-files';
 import { LOG, type Log } from './ports';
-import { SideEndpoints } from './side-endpoints';
+import { LocalServices } from './serving/local-service';
+import { openSideEndpoint } from './side-endpoints';
 import { Consents } from './decisions/consents';
 import { Registry } from './registry/registry';
 
@@ -28,7 +29,7 @@ export class ProviderApi {
     @inject(Notifications) private readonly notifications: Notifications,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
-    @inject(SideEndpoints) private readonly sideEndpoints: SideEndpoints,
+    @inject(LocalServices) private readonly services: LocalServices,
     @inject(LOG) private readonly log: Log,
   ) {}
 
@@ -66,7 +67,8 @@ export class ProviderApi {
       onDidEndClient: (listener) => store.add(this.clients.onDidEnd(listener)),
       onDidDisconnectClient: (listener) => store.add(this.clients.onDidDisconnect(listener)),
       isConnected: ({ id }) => this.clients.connected.some((client) => client.id === id),
-      openEndpoint: async (options) => store.add(await this.sideEndpoints.open(entry, options)),
+      openEndpoint: async (options) =>
+        store.add(await openSideEndpoint(this.services, entry, options)),
     };
   }
 }

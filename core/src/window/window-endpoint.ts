@@ -4,18 +4,8 @@ import { Endpoint } from '../protocol/endpoint/endpoint';
 import { LinkListener } from '../mesh/link/link-listener';
 import { serve } from '../mesh/link/serve';
 import { INSTRUCTIONS } from '../protocol/mcp/instructions';
-import {
-  LOG,
-  onDidChangePart,
-  SETTINGS,
-  WORKSPACE,
-  type Log,
-  type Settings,
-  type Watched,
-  type Workspace,
-} from './ports';
+import { onDidChangePart, SETTINGS, type Settings, type Watched } from './ports';
 import { newSecret } from '../state/secrets';
-import { StateFolder } from '../state/state-folder';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { STAMP } from '../state/writers';
 import { WindowIdentity } from './identity';
@@ -30,17 +20,14 @@ export class WindowEndpoint {
   constructor(
     @inject(ThisWindow) private readonly window: ThisWindow,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
-    @inject(StateFolder) private readonly state: StateFolder,
     @inject(SETTINGS) private readonly settings: Watched<Settings>,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
-    @inject(LOG) private readonly log: Log,
   ) {}
 
   /** @param onListening Runs before any client can find the record. */
   async start(onListening?: (port: number) => void): Promise<void> {
     // New each time: whoever held the port in between may have been sent the old one.
     const token = newSecret();
-    const { service, warnOnce } = this.window;
+    const { service, state, log, warnOnce } = this.window;
     const { slot } = this.identity;
     const links = this.store.add(
       new LinkListener({
@@ -62,17 +49,17 @@ export class WindowEndpoint {
     if (this.store.isDisposed) return;
     onListening?.(port);
 
-    removeStaleRecords(this.state);
-    this.store.defer(() => this.state.remove(recordName(port)));
+    removeStaleRecords(state);
+    this.store.defer(() => state.remove(recordName(port)));
     const update = (): void => {
       this.record(port, token).catch((error: unknown) =>
-        this.log('error', `Could not update the window's record: ${messageOf(error)}`),
+        log('error', `Could not update the window's record: ${messageOf(error)}`),
       );
     };
-    this.store.add(this.workspace.onDidChange(update));
+    this.store.add(this.window.onDidChange(update));
     this.store.add(onDidChangePart(this.settings, ({ port }) => port)(update));
     await this.record(port, token);
-    this.log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
+    log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
   }
 
   dispose(): void {
@@ -99,8 +86,8 @@ export class WindowEndpoint {
         label,
         folders,
       });
-      await this.state.writeJson(recordName(port), record);
-      if (this.store.isDisposed) this.state.remove(recordName(port));
+      await this.window.state.writeJson(recordName(port), record);
+      if (this.store.isDisposed) this.window.state.remove(recordName(port));
     });
   }
 }

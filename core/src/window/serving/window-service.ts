@@ -10,9 +10,10 @@ import {
   type ToolListing,
   type ToolService,
 } from '../../protocol/service';
+import { writeLastTools } from '../../protocol/mcp/last-tools';
+import { StateFolder } from '../../state/state-folder';
 import { CALL_TOOL, type CallToolInput } from '../tools/core-tools';
 import { WindowIdentity } from '../identity';
-import { LastTools } from './last-tools';
 import { LocalServices } from './local-service';
 import { Resends } from './resends';
 import { WindowResourcesAndPrompts } from './window-resources';
@@ -21,13 +22,14 @@ import { WindowResourcesAndPrompts } from './window-resources';
 @scoped(Lifecycle.ContainerScoped)
 export class WindowService {
   readonly service: ToolService;
+  private savedTools: readonly unknown[] = [];
 
   constructor(
     @inject(LocalServices) private readonly services: LocalServices,
     @inject(Registry) private readonly registry: Registry,
     @inject(Clients) private readonly clients: Clients,
     @inject(Notifications) notifications: Notifications,
-    @inject(LastTools) lastTools: LastTools,
+    @inject(StateFolder) private readonly state: StateFolder,
     @inject(Policy) private readonly policy: Policy,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
     @inject(WindowResourcesAndPrompts) resourcesAndPrompts: WindowResourcesAndPrompts,
@@ -37,7 +39,7 @@ export class WindowService {
     this.service = {
       ...direct,
       resourcesAndPrompts,
-      listTools: (caller) => direct.listTools(caller).finally(() => lastTools.save()),
+      listTools: (caller) => direct.listTools(caller).finally(() => this.saveLastTools()),
       callTool: async (request) => {
         try {
           return await resends.once(
@@ -63,6 +65,23 @@ export class WindowService {
     ) as unknown as CallToolInput;
     const caller = sessionId ? { ...request.caller, pin: undefined } : request.caller;
     return { ...request, caller, name: input.name, arguments: input.arguments ?? {} };
+  }
+
+  /** Keeps the list that a bridge shows while no editor is open. */
+  private saveLastTools(): void {
+    // External tools belong to one project, and the file to all.
+    const tools = this.registry.providers
+      .flatMap((provider) => provider.tools)
+      .filter(
+        ({ tool, listed, listing }) =>
+          listed && !tool.passthrough && !this.policy.isDisabled(listing.name),
+      );
+    const saved = this.savedTools;
+    if (tools.length === saved.length && tools.every((tool, at) => tool === saved[at])) return;
+    this.savedTools = tools;
+    const known = tools.map(({ owner, listing }) => ({ provider: owner.id, listing }));
+    // It is only a cache.
+    writeLastTools(this.state, known).catch(() => undefined);
   }
 
   /** The tools that this client can call, each with the schema that its provider gave. */
