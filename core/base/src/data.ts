@@ -3,6 +3,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function isStringArray(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
 /** A map that, once full, forgets the entry that was set longest ago. */
 export class RecentMap<Key, Value> extends Map<Key, Value> {
   constructor(private readonly capacity: number) {

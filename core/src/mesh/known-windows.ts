@@ -1,9 +1,9 @@
 // What the state folder says about windows, for those who are not the hub, or have just become it.
 import type { Disposable } from '@vscode-mcp/api';
-import { DisposableStore, realPath } from '@vscode-mcp/base';
+import { DisposableStore, isStringArray, realPath } from '@vscode-mcp/base';
 import { hubRecords } from '../state/hub-records';
 import type { StateFolder } from '../state/state-folder';
-import { isStringArray, liveRecords, type WindowInfo } from '../state/window-records';
+import { liveRecords, type WindowInfo } from '../state/window-records';
 import { listSlots } from '../state/window-slot';
 import { REJOIN_MS, RELOAD_MS, type Roster } from './roster';
 

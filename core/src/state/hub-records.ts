@@ -1,5 +1,6 @@
+import { isStringArray } from '@vscode-mcp/base';
 import type { StateFolder } from './state-folder';
-import { isStringArray, type WindowInfo } from './window-records';
+import type { WindowInfo } from './window-records';
 import { STAMP, writerOf, type Stamp } from './writers';
 
 /** `hubs/<port>.json`: which window is the hub, and the windows that only it can reach. */

@@ -1,3 +1,4 @@
+import { isStringArray } from '@vscode-mcp/base';
 import { linkSync, renameSync } from 'node:fs';
 import type { StateFolder } from './state-folder';
 import { writerOf, type Stamp } from './writers';
@@ -49,10 +50,6 @@ export function removeStaleRecords(state: StateFolder): void {
     }
     state.remove(taken);
   }
-}
-
-export function isStringArray(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
 function recordNames(state: StateFolder): string[] {

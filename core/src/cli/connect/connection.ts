@@ -1,5 +1,5 @@
+import { isStringArray } from '@vscode-mcp/base';
 import type { StateFolder } from '../../state/state-folder';
-import { isStringArray } from '../../state/window-records';
 import { ClientConfig } from './client-config';
 import { CLIENTS, here, type AgentClient, type ConfigLocation } from './clients';
 import { CommandHooks } from './command-hooks';

@@ -1,6 +1,6 @@
 import { ErrorCode, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments } from '@vscode-mcp/api';
-import { DisposableStore, isObject } from '@vscode-mcp/base';
+import { DisposableStore, isObject, isStringArray } from '@vscode-mcp/base';
 import { once } from 'node:events';
 import { watchRefusal } from '../mcp/watch-limit';
 import {
@@ -32,7 +32,7 @@ export async function listen(
   { id, caller, signal, isBehind, notify }: Listener,
 ): Promise<Reply> {
   const uris: unknown = isObject(filter) && (filter.resourceSubscriptions ?? []);
-  if (!isObject(filter) || !Array.isArray(uris) || !uris.every((uri) => typeof uri === 'string')) {
+  if (!isObject(filter) || !isStringArray(uris)) {
     const advice = 'Give "notifications", with a list of URIs as resourceSubscriptions, if any.';
     return failure(ErrorCode.InvalidParams, advice);
   }

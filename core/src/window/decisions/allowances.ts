@@ -1,9 +1,9 @@
 // What Always Allow stores.
 import type { Effect } from '@vscode-mcp/api';
+import { isStringArray } from '@vscode-mcp/base';
 import { knownProgram } from '../rules/known';
 import { nestedIn } from '../rules/runners';
 import { literal, spell } from '../rules/words';
-import { isStringArray } from '../../state/window-records';
 
 export type Allowance =
   | { readonly kind: 'command'; readonly words: readonly string[]; readonly isExact?: boolean }

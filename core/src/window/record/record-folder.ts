@@ -1,10 +1,15 @@
 // `record/<hash of the workspace>/`: `workspace.json`, the calls in two files, and their diffs.
 import type { FileEdit } from '@vscode-mcp/api';
-import { errorCode, deepestFolder, deepestHolders, realPath } from '@vscode-mcp/base';
+import {
+  deepestFolder,
+  deepestHolders,
+  errorCode,
+  isStringArray,
+  realPath,
+} from '@vscode-mcp/base';
 import fs from 'node:fs';
 import { sha256 } from '../../state/sha256';
 import type { StateFolder } from '../../state/state-folder';
-import { isStringArray } from '../../state/window-records';
 import { writerOf } from '../../state/writers';
 import { RECORD_VERSION, type RecordEntry } from './entry';
 
