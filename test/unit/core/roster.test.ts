@@ -35,3 +35,24 @@ describe('a window that has left', () => {
     }
   });
 });
+
+describe('a client that listens', () => {
+  it('moves to a closer window, though one hub serves both', () => {
+    const heard = new Set();
+    const service = {
+      onDidChangeTools: () => ({ dispose() {} }),
+      subscribe: ({ pin }) => (heard.add(pin), { dispose: () => heard.delete(pin) }),
+    };
+    const roster = new Roster();
+    const open = (id, folder) =>
+      roster.add({ id, label: id, folders: [folder], realFolders: [], isLocal: false, service });
+    open('outer', '/project');
+    const caller = { id: 'c', name: 'c', pin: '/project/app' };
+    const subscription = new Router(roster, {}).subscribe(caller, () => {});
+    assert.deepEqual([...heard], ['outer']);
+    open('inner', '/project/app');
+    assert.deepEqual([...heard], ['inner']);
+    subscription.dispose();
+    assert.deepEqual([...heard], []);
+  });
+});
