@@ -1,4 +1,4 @@
-export { createRuntime, type Ports } from './window/composition';
+export { createRuntime, type Runtime } from './window/composition';
 export { installLauncher, launcherCommand } from './cli/connect/launcher';
 export { watchWindows } from './mesh/known-windows';
 export type * from './window/ports';
@@ -7,6 +7,5 @@ export { describeOutcome, formatDuration, type RecordEntry } from './window/reco
 export { hideSecrets } from './window/record/secrets';
 export { COMMANDS as RELAY_COMMANDS } from './mesh/relay/frames';
 export { RelayedWindow } from './mesh/relay/relayed-window';
-export type { Runtime } from './window/runtime';
 export { describeAllowance, type Allowance } from './window/decisions/allowances';
 export { StateFolder } from './state/state-folder';

@@ -34,8 +34,6 @@ import { directoryAmong } from './routing';
 const FIRST_LOOK_MS = 10;
 const LAST_LOOK_MS = 3000;
 
-export const OWN_WINDOW = Symbol('OwnWindow');
-
 /** This window, as the hub or a satellite offers it. */
 export interface OwnWindow extends HubOwner {
   readonly service: ToolService;

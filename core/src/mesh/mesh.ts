@@ -1,18 +1,10 @@
 import { BackOff, deferred, DisposableStore, Emitter, until, within } from '@vscode-mcp/base';
-import { inject, Lifecycle, scoped } from 'tsyringe';
 import { dial, DialError } from './link/dial';
-import {
-  onDidChangePart,
-  PERSON,
-  SETTINGS,
-  type Warner,
-  type MeshSettings,
-  type Watched,
-} from './ports';
+import { onDidChangePart, type Warner, type MeshSettings, type Watched } from './ports';
 import { hubRecordName, readHubRecord } from '../state/hub-records';
 import type { WindowInfo } from '../state/window-records';
 import { explain, explainStandIn, hostOf, mayBeHub } from './address';
-import { Hub, OWN_WINDOW, type OwnWindow } from './hub';
+import { Hub, type OwnWindow } from './hub';
 import { knownWindows } from './known-windows';
 import { joinHub } from './satellite';
 import { atOwnPort } from './stand-in';
@@ -31,7 +23,6 @@ export type MeshStatus =
   | { readonly role: 'alone'; readonly reason: string };
 
 /** Keeps this window the hub or a satellite of it. The operating system's port is the election. */
-@scoped(Lifecycle.ContainerScoped)
 export class Mesh {
   private readonly store = new DisposableStore();
   private readonly changed = new Emitter();
@@ -43,9 +34,9 @@ export class Mesh {
   readonly onDidChange = this.changed.event;
 
   constructor(
-    @inject(OWN_WINDOW) readonly own: OwnWindow,
-    @inject(SETTINGS) private readonly settings: Watched<MeshSettings>,
-    @inject(PERSON) private readonly person: Warner,
+    readonly own: OwnWindow,
+    private readonly settings: Watched<MeshSettings>,
+    private readonly person: Warner,
   ) {
     this.store.defer(() => this.term.dispose());
   }

@@ -1,10 +1,6 @@
 // The part of a window's ports that the mesh needs too.
 import type { Event, LogLevel } from '@vscode-mcp/api';
 
-export const LOG = Symbol('Log');
-export const PERSON = Symbol('Person');
-export const SETTINGS = Symbol('Settings');
-
 export interface Watched<T> {
   /** A new object after each change. */
   readonly value: T;

@@ -3,44 +3,68 @@ import 'reflect-metadata/lite';
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/base';
 import { container } from 'tsyringe';
-import { OWN_WINDOW } from '../mesh/hub';
-import {
-  LOG,
-  PERSON,
-  SETTINGS,
-  WORKSPACE,
-  type Log,
-  type Person,
-  type Settings,
-  type Watched,
-  type Workspace,
-} from './ports';
-import { Runtime } from './runtime';
-import { StateFolder } from '../state/state-folder';
+import { Mesh } from '../mesh/mesh';
+import { Clients } from './clients/clients';
+import { Pause } from './decisions/pause';
+import { WindowIdentity } from './identity';
+import { Policy } from './pipeline/policy';
+import { PORTS, type Ports } from './ports';
+import { ProviderApi } from './provider-api';
+import { Activity } from './record/activity';
+import { Registry } from './registry/registry';
+import { WindowService } from './serving/window-service';
 import { ThisWindow } from './this-window';
+import { coreTools } from './tools/core-tools';
+import { WindowEndpoint } from './window-endpoint';
 
-export interface Ports {
-  readonly log: Log;
-  readonly person: Person;
-  readonly settings: Watched<Settings>;
-  readonly workspace: Watched<Workspace>;
-  readonly state: StateFolder;
+/** One window's core, as the host extension sees it. */
+export interface Runtime {
+  readonly identity: WindowIdentity;
+  readonly api: ProviderApi;
+  readonly registry: Registry;
+  readonly policy: Policy;
+  readonly pause: Pause;
+  readonly activity: Activity;
+  readonly clients: Clients;
+  readonly mesh: Mesh;
+  /** Lets clients in. `onListening` runs before any of them can find the window. */
+  start(onListening?: (port: number) => void): Promise<void>;
 }
 
 /** Builds one window's core. Nothing touches the disk or the network before `runtime.start`. */
 export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
-  const scope = container.createChildContainer();
-  scope.registerInstance(LOG, ports.log);
-  scope.registerInstance(PERSON, ports.person);
-  scope.registerInstance(SETTINGS, ports.settings);
-  scope.registerInstance(WORKSPACE, ports.workspace);
-  scope.registerInstance(StateFolder, ports.state);
-  scope.register(OWN_WINDOW, { useToken: ThisWindow });
-
+  const scope = container.createChildContainer().registerInstance(PORTS, ports);
   // tsyringe would dispose a dependency before its dependent, so we keep the order ourselves.
   const store = new DisposableStore();
-  const runtime = scope.resolve(Runtime);
-  const { identity, clients, pause, activity, api, endpoint, mesh } = runtime;
-  for (const part of [identity, clients, pause, activity, api, endpoint, mesh]) store.add(part);
-  return { runtime, dispose: () => store.dispose() };
+  const identity = store.add(scope.resolve(WindowIdentity));
+  const clients = store.add(scope.resolve(Clients));
+  const pause = store.add(scope.resolve(Pause));
+  const activity = store.add(scope.resolve(Activity));
+  const api = store.add(scope.resolve(ProviderApi));
+  const endpoint = store.add(scope.resolve(WindowEndpoint));
+  const mesh = store.add(new Mesh(scope.resolve(ThisWindow), ports.settings, ports.person));
+  const registry = scope.resolve(Registry);
+  const policy = scope.resolve(Policy);
+
+  const window = scope.resolve(WindowService);
+  const tools = coreTools({
+    toolsOf: (clientId) => window.toolsOf(clientId),
+    windows: () => mesh.windows(),
+  });
+  // First, so that no other provider can take these names.
+  api.v1.registerProvider(
+    { id: 'vscode-mcp.host' },
+    { id: 'core', label: 'Core', provideTools: () => tools },
+  );
+
+  const start: Runtime['start'] = async (onListening) => {
+    pause.start();
+    // The hub first: whoever finds the window's record then finds it at the hub too.
+    await mesh.start();
+    await endpoint.start(onListening);
+  };
+  return {
+    runtime: { identity, api, registry, policy, pause, activity, clients, mesh, start },
+    dispose: () => store.dispose(),
+  };
 }

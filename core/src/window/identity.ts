@@ -2,8 +2,7 @@ import { inert } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { localWindow } from '../mesh/known-windows';
 import { matchWindows } from '../mesh/routing';
-import { WORKSPACE, type Watched, type Workspace } from './ports';
-import { StateFolder } from '../state/state-folder';
+import { PORTS, type Ports, type Workspace } from './ports';
 import type { WindowInfo } from '../state/window-records';
 import { WindowSlot } from '../state/window-slot';
 
@@ -13,17 +12,17 @@ export class WindowIdentity {
   private claimed?: WindowSlot;
   private described?: { workspace: Workspace; info: WindowInfo };
 
-  constructor(
-    @inject(StateFolder) private readonly state: StateFolder,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
-  ) {}
+  constructor(@inject(PORTS) private readonly ports: Ports) {}
 
   get slot(): WindowSlot {
-    return (this.claimed ??= WindowSlot.claim(this.state, this.workspace.value.folders[0]?.path));
+    return (this.claimed ??= WindowSlot.claim(
+      this.ports.state,
+      this.ports.workspace.value.folders[0]?.path,
+    ));
   }
 
   get info(): WindowInfo {
-    const workspace = this.workspace.value;
+    const workspace = this.ports.workspace.value;
     if (this.described?.workspace !== workspace) {
       const folders = workspace.folders.map(({ path }) => path);
       this.described = { workspace, info: localWindow(this.slot.id, workspace.label, folders) };

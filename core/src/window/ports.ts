@@ -1,10 +1,19 @@
-// What the core needs from the program around it, and the tokens that inject each piece.
+// What the core needs from the program around it.
 import type { ConsentAnswer, ConsentRequest, FileEdit } from '@vscode-mcp/api';
-import type { MeshSettings, Warner } from '../mesh/ports';
+import type { Log, MeshSettings, Warner, Watched } from '../mesh/ports';
+import type { StateFolder } from '../state/state-folder';
 
 export * from '../mesh/ports';
 
-export const WORKSPACE = Symbol('Workspace');
+export const PORTS = Symbol('Ports');
+
+export interface Ports {
+  readonly log: Log;
+  readonly person: Person;
+  readonly settings: Watched<Settings>;
+  readonly workspace: Watched<Workspace>;
+  readonly state: StateFolder;
+}
 
 export interface Settings extends MeshSettings {
   readonly approvalMode: 'ask' | 'auto' | 'read-only';

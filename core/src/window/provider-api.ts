@@ -5,7 +5,7 @@ import { Clients } from './clients/clients';
 import { Notifications } from './clients/notifications';
 import { PrivateFiles } from './files/private-files';
 import { ProtectedFiles } from './files/protected-files';
-import { LOG, type Log } from './ports';
+import { PORTS, type Ports } from './ports';
 import { LocalServices } from './serving/local-service';
 import { openSideEndpoint } from './side-endpoints';
 import { Consents } from './decisions/consents';
@@ -30,7 +30,7 @@ export class ProviderApi {
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
     @inject(LocalServices) private readonly services: LocalServices,
-    @inject(LOG) private readonly log: Log,
+    @inject(PORTS) private readonly ports: Ports,
   ) {}
 
   dispose(): void {
@@ -51,7 +51,7 @@ export class ProviderApi {
     return {
       dispose: () => store.dispose(),
       log: (message, level = 'info', source = entry.id) =>
-        this.log(level, `[${inert(source)}] ${inert(String(message), MAX_LOG_LINE)}`),
+        this.ports.log(level, `[${inert(source)}] ${inert(String(message), MAX_LOG_LINE)}`),
       publish: (method, params) => {
         if (!store.isDisposed) this.notifications.publish({ method, params }, entry.id);
       },

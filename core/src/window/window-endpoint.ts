@@ -4,7 +4,7 @@ import { Endpoint } from '../protocol/endpoint/endpoint';
 import { LinkListener } from '../mesh/link/link-listener';
 import { serve } from '../mesh/link/serve';
 import { INSTRUCTIONS } from '../protocol/mcp/instructions';
-import { onDidChangePart, SETTINGS, type Settings, type Watched } from './ports';
+import { onDidChangePart, PORTS, type Ports } from './ports';
 import { newSecret } from '../state/secrets';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { STAMP } from '../state/writers';
@@ -20,7 +20,7 @@ export class WindowEndpoint {
   constructor(
     @inject(ThisWindow) private readonly window: ThisWindow,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
-    @inject(SETTINGS) private readonly settings: Watched<Settings>,
+    @inject(PORTS) private readonly ports: Ports,
   ) {}
 
   /** @param onListening Runs before any client can find the record. */
@@ -57,7 +57,7 @@ export class WindowEndpoint {
       );
     };
     this.store.add(this.window.onDidChange(update));
-    this.store.add(onDidChangePart(this.settings, ({ port }) => port)(update));
+    this.store.add(onDidChangePart(this.ports.settings, ({ port }) => port)(update));
     await this.record(port, token);
     log('info', `Window ${slot.id} serves MCP at http://127.0.0.1:${port}/mcp`);
   }
@@ -82,12 +82,12 @@ export class WindowEndpoint {
       } satisfies WindowRecord;
       await this.identity.slot.remember({
         port,
-        hubPort: this.settings.value.port,
+        hubPort: this.ports.settings.value.port,
         label,
         folders,
       });
-      await this.window.state.writeJson(recordName(port), record);
-      if (this.store.isDisposed) this.window.state.remove(recordName(port));
+      await this.ports.state.writeJson(recordName(port), record);
+      if (this.store.isDisposed) this.ports.state.remove(recordName(port));
     });
   }
 }

@@ -1,7 +1,7 @@
 import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { PERSON, type Person } from '../ports';
+import { PORTS, type Ports } from '../ports';
 import { Decisions, type StoredConsent } from './decisions';
 import { sha256 } from '../../state/sha256';
 
@@ -14,7 +14,7 @@ export class Consents {
 
   constructor(
     @inject(Decisions) private readonly decisions: Decisions,
-    @inject(PERSON) private readonly person: Person,
+    @inject(PORTS) private readonly ports: Ports,
   ) {}
 
   async request(scope: string, request: ConsentRequest): Promise<ConsentAnswer> {
@@ -61,11 +61,11 @@ export class Consents {
     fingerprint: string,
     request: ConsentRequest,
   ): Promise<ConsentAnswer> {
-    const answer = await this.person.askConsent(request);
+    const answer = await this.ports.person.askConsent(request);
     if (answer !== 'granted') this.refused.set(key, answer);
     if (answer === 'later') return answer;
     await this.store(key, { answer, fingerprint }, request.parts).catch((error: unknown) =>
-      this.person.warn(`Your answer was not stored: ${messageOf(error)}`),
+      this.ports.person.warn(`Your answer was not stored: ${messageOf(error)}`),
     );
     return answer;
   }

@@ -1,9 +1,8 @@
 import { SerialQueue } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { PORTS, type Ports } from '../ports';
 import { fromVersion1, isAllowance, type Allowance } from './allowances';
 import { sha256 } from '../../state/sha256';
-import { StateFolder } from '../../state/state-folder';
 
 /** `workspaces/<hash>.json`, beside `version` and `workspace`. */
 export interface StoredDecisions {
@@ -33,16 +32,13 @@ export class Decisions {
   };
   private readonly writes = new SerialQueue();
 
-  constructor(
-    @inject(StateFolder) private readonly state: StateFolder,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
-  ) {}
+  constructor(@inject(PORTS) private readonly ports: Ports) {}
 
   /** A damaged file, or one of a later version, grants nothing. */
   read(): StoredDecisions {
     const name = this.fileName();
     if (!name) return this.unstored;
-    const stored = this.state.readJson(name);
+    const stored = this.ports.state.readJson(name);
     const { trustedAgents, allowed, consents, consentedParts } =
       stored?.version === 1 || stored?.version === VERSION
         ? stored
@@ -68,20 +64,20 @@ export class Decisions {
     const name = this.fileName();
     if (!name) return void (this.unstored = { ...this.unstored, ...changed });
 
-    const stored = this.state.readJson(name);
+    const stored = this.ports.state.readJson(name);
     if (Number(stored?.version) > VERSION) {
       throw new Error(
-        `${this.state.pathOf(name)} is from a later vscode-mcp. Update this editor's.`,
+        `${this.ports.state.pathOf(name)} is from a later vscode-mcp. Update this editor's.`,
       );
     }
-    const damaged = stored ? undefined : this.state.readText(name);
-    if (damaged) await this.state.write(`${name}.damaged`, damaged);
-    const workspace = this.workspace.value.key;
-    await this.state.writeJson(name, { ...stored, version: VERSION, workspace, ...changed });
+    const damaged = stored ? undefined : this.ports.state.readText(name);
+    if (damaged) await this.ports.state.write(`${name}.damaged`, damaged);
+    const workspace = this.ports.workspace.value.key;
+    await this.ports.state.writeJson(name, { ...stored, version: VERSION, workspace, ...changed });
   }
 
   private fileName(): string | undefined {
-    const { key } = this.workspace.value;
+    const { key } = this.ports.workspace.value;
     return key === undefined ? undefined : `workspaces/${sha256(key).slice(0, 32)}.json`;
   }
 }

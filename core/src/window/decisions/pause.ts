@@ -1,8 +1,7 @@
 import { DisposableStore, Emitter, messageOf } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { PERSON, type Person } from '../ports';
+import { PORTS, type Ports } from '../ports';
 import { isPaused, PAUSE_FILE as FILE } from '../../state/pause-file';
-import { StateFolder } from '../../state/state-folder';
 
 /** The pause is a file, so that it holds in every window, and in those that open later. */
 @scoped(Lifecycle.ContainerScoped)
@@ -14,32 +13,31 @@ export class Pause {
 
   readonly onDidChange = this.changed.event;
 
-  constructor(
-    @inject(StateFolder) private readonly state: StateFolder,
-    @inject(PERSON) private readonly person: Person,
-  ) {}
+  constructor(@inject(PORTS) private readonly ports: Ports) {}
 
   get isOn(): boolean {
-    return this.isOnlyHere || isPaused(this.state);
+    return this.isOnlyHere || isPaused(this.ports.state);
   }
 
   /** Follows what other windows do, for the display. */
   start(): void {
-    this.store.add(this.state.watch('.', (name) => (name ?? FILE) === FILE && this.changed.fire()));
+    this.store.add(
+      this.ports.state.watch('.', (name) => (name ?? FILE) === FILE && this.changed.fire()),
+    );
     this.changed.fire();
   }
 
   async set(isOn: boolean): Promise<void> {
     this.isOnlyHere = isOn;
     try {
-      if (isOn) await this.state.writeJson(FILE, { version: 1 });
+      if (isOn) await this.ports.state.writeJson(FILE, { version: 1 });
       // Also where the person resumed while it was being written.
-      if (!this.isOnlyHere) this.state.remove(FILE);
+      if (!this.isOnlyHere) this.ports.state.remove(FILE);
       this.isOnlyHere = false;
       if (!isOn && this.isOn)
-        this.person.warn(`Agents are still paused. Remove ${this.state.pathOf(FILE)}.`);
+        this.ports.person.warn(`Agents are still paused. Remove ${this.ports.state.pathOf(FILE)}.`);
     } catch (error) {
-      this.person.warn(`Only this window is paused, until it reloads: ${messageOf(error)}`);
+      this.ports.person.warn(`Only this window is paused, until it reloads: ${messageOf(error)}`);
     }
     this.changed.fire();
   }

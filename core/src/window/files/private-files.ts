@@ -1,7 +1,6 @@
 import { isInside, realPath } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
-import { StateFolder } from '../../state/state-folder';
+import { PORTS, type Ports, type Settings } from '../ports';
 import { privateMatcher } from './private-globs';
 import { displayPath } from './workspace-paths';
 
@@ -11,34 +10,30 @@ export class PrivateFiles {
   private compiled?: { settings: Settings; matches: (file: string) => boolean };
   private realState?: string;
 
-  constructor(
-    @inject(SETTINGS) private readonly settings: Watched<Settings>,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
-    @inject(StateFolder) private readonly state: StateFolder,
-  ) {}
+  constructor(@inject(PORTS) private readonly ports: Ports) {}
 
   /** Also through a link, whatever its name. */
   readonly has = (file: string): boolean => {
-    const { folders } = this.workspace.value;
+    const { folders } = this.ports.workspace.value;
     const named = folders.length > 1 ? [displayPath(file, folders)] : [];
     return [file, realPath(file)].some(this.hasName) || named.some(this.matches());
   };
 
   /** By an absolute path alone. Our own tokens are private whatever the setting says. */
   readonly hasName = (file: string): boolean => {
-    this.realState ??= realPath(this.state.root);
-    const isOurs = isInside(file, this.state.root) || isInside(file, this.realState);
+    this.realState ??= realPath(this.ports.state.root);
+    const isOurs = isInside(file, this.ports.state.root) || isInside(file, this.realState);
     return isOurs || this.matches()(file);
   };
 
   /** By its text alone, and without the disk. */
   isMentionedIn(command: string): boolean {
     const words = command.match(/[^\s'"=:@<>|;&()`]{1,300}/g) ?? [];
-    return command.includes(this.state.root) || words.some(this.matches());
+    return command.includes(this.ports.state.root) || words.some(this.matches());
   }
 
   private matches(): (file: string) => boolean {
-    const settings = this.settings.value;
+    const settings = this.ports.settings.value;
     if (this.compiled?.settings !== settings) {
       this.compiled = { settings, matches: privateMatcher(settings.privateFiles) };
     }

@@ -3,14 +3,14 @@ import { realPath, withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { WORKSPACE, type Watched, type Workspace } from '../ports';
+import { PORTS, type Ports } from '../ports';
 
 /** The files that no tool may write unasked, in any approval mode. */
 @scoped(Lifecycle.ContainerScoped)
 export class ProtectedFiles {
   private readonly sets = new Set<readonly string[]>();
 
-  constructor(@inject(WORKSPACE) private readonly workspace: Watched<Workspace>) {}
+  constructor(@inject(PORTS) private readonly ports: Ports) {}
 
   add(globs: readonly string[]): Disposable {
     const set = [...globs];
@@ -20,7 +20,7 @@ export class ProtectedFiles {
 
   among(files: readonly string[]): string[] {
     if (files.length === 0) return [];
-    const matchers = this.workspace.value.folders.flatMap((folder) =>
+    const matchers = this.ports.workspace.value.folders.flatMap((folder) =>
       [...this.sets].flat().map((glob) => matcher(folder.path, glob)),
     );
     return files.filter((file) => {

@@ -1,7 +1,7 @@
 import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
 import { cutMiddle, messageOf, realPath } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { SETTINGS, WORKSPACE, type Settings, type Watched, type Workspace } from '../ports';
+import { PORTS, type Ports } from '../ports';
 import { Activity } from '../record/activity';
 import type { TrackedCall } from '../record/tracked-call';
 import type { RegisteredTool } from '../registry/registered-tool';
@@ -11,7 +11,6 @@ import {
   type AbortReason,
   type CallRequest,
 } from '../../protocol/service';
-import { StateFolder } from '../../state/state-folder';
 import { liveRecords } from '../../state/window-records';
 import { checkArguments } from './arguments';
 import { pathsFor } from '../files/caller-paths';
@@ -40,9 +39,7 @@ export class Pipeline {
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(Activity) private readonly activity: Activity,
-    @inject(StateFolder) private readonly state: StateFolder,
-    @inject(SETTINGS) private readonly settings: Watched<Settings>,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+    @inject(PORTS) private readonly ports: Ports,
   ) {}
 
   async call(request: CallRequest, resolve: () => Promise<Resolved>): Promise<ToolResult> {
@@ -62,7 +59,7 @@ export class Pipeline {
       const failure = error instanceof Refusal ? 'refused' : 'error';
       const result = resultOfError(
         error,
-        cutMiddle(messageOf(error), this.settings.value.maxOutputBytes),
+        cutMiddle(messageOf(error), this.ports.settings.value.maxOutputBytes),
       );
       if (aborted) this.activity.end(tracked, reason as AbortReason, { content: [] });
       else this.activity.end(tracked, failure, result);
@@ -111,7 +108,7 @@ export class Pipeline {
     const approve = this.approverFor(registered, request, tracked, signal);
     await approve(plan);
 
-    const maxOutputBytes = prepared.maxOutputBytes ?? this.settings.value.maxOutputBytes;
+    const maxOutputBytes = prepared.maxOutputBytes ?? this.ports.settings.value.maxOutputBytes;
     const call: Call = {
       ...context,
       plan: prepared,
@@ -137,7 +134,7 @@ export class Pipeline {
     signal: AbortSignal,
   ): (plan: CallPlan, when?: 'late') => Promise<void> {
     const approved = { writes: new Set<string>(), reads: new Set<string>() };
-    const show = (file: string): string => displayPath(file, this.workspace.value.folders);
+    const show = (file: string): string => displayPath(file, this.ports.workspace.value.folders);
     const onAsk = (): void => {
       tracked.decision = 'unanswered';
       this.activity.setState(tracked, 'waiting');
@@ -147,7 +144,7 @@ export class Pipeline {
       const writes = this.protectedFiles
         .among(plan.writes)
         .filter((file) => !approved.writes.has(file));
-      const folders = this.workspace.value.folders.map(({ path }) => path);
+      const folders = this.ports.workspace.value.folders.map(({ path }) => path);
       const isOutside = (file: string): boolean => !isInWorkspace(file, folders);
       const unseen = plan.reads.filter((file) => !approved.reads.has(file));
       const reads = unseen.filter(this.privateFiles.has);
@@ -189,9 +186,9 @@ export class Pipeline {
     signal: AbortSignal,
     isConfined = false,
   ): CallContext {
-    const { folders } = this.workspace.value;
+    const { folders } = this.ports.workspace.value;
     const paths = pathsFor(isConfined ? undefined : caller.directory, folders, () =>
-      liveRecords(this.state).flatMap((record) => record.folders),
+      liveRecords(this.ports.state).flatMap((record) => record.folders),
     );
     return {
       signal,

@@ -3,15 +3,7 @@ import { homedir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import {
-  PERSON,
-  SETTINGS,
-  WORKSPACE,
-  type Person,
-  type Settings,
-  type Watched,
-  type Workspace,
-} from '../ports';
+import { PORTS, type Ports, type Settings } from '../ports';
 import type { RecordedDecision } from '../record/entry';
 import { parseRules, type CommandRule } from '../rules/rule';
 import { CallError, PAUSED } from '../../protocol/service';
@@ -50,9 +42,7 @@ export class Policy {
   readonly onDidChange = this.changed.event;
 
   constructor(
-    @inject(SETTINGS) private readonly settings: Watched<Settings>,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
-    @inject(PERSON) private readonly person: Person,
+    @inject(PORTS) private readonly ports: Ports,
     @inject(Decisions) private readonly decisions: Decisions,
     @inject(Pause) private readonly pause: Pause,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
@@ -116,9 +106,9 @@ export class Policy {
     if (decision.kind === 'run') return decision.grounds;
 
     onAsk();
-    const { folders } = this.workspace.value;
+    const { folders } = this.ports.workspace.value;
     const request = requestFor(proposal, decision, (file) => displayPath(file, folders));
-    const answer = await this.person.askApproval(request, signal);
+    const answer = await this.ports.person.askApproval(request, signal);
     signal.throwIfAborted();
     if (answer === 'deny') {
       const why = `The user denied this call to ${request.toolName}. Ask them how to go on.`;
@@ -128,7 +118,7 @@ export class Policy {
       if (answer === 'always') await this.setAllowed(decision.allowances, true);
       if (answer === 'trust') await this.setTrust(proposal.clientName, true);
     } catch (error) {
-      this.person.warn(
+      this.ports.person.warn(
         `The call was allowed once, but your answer was not stored: ${messageOf(error)}`,
       );
     }
@@ -139,9 +129,9 @@ export class Policy {
 
   private decide(proposal: ProposedCall): Exclude<Decision, { kind: 'refuse' }> {
     this.assertCallable(proposal.tool.listing.name);
-    const folders = this.workspace.value.folders.map(({ path }) => path);
+    const folders = this.ports.workspace.value.folders.map(({ path }) => path);
     const decision = decide(proposal, {
-      approvalMode: this.settings.value.approvalMode,
+      approvalMode: this.ports.settings.value.approvalMode,
       settings: this.rules,
       stored: () => this.decisions.read(),
       bounds: {
@@ -157,7 +147,7 @@ export class Policy {
   }
 
   private compiled(): Compiled {
-    const settings = this.settings.value;
+    const settings = this.ports.settings.value;
     if (this.cache?.settings !== settings) {
       const disabled = settings.disabledTools.filter(Boolean).map((glob) => picomatch(glob));
       const earlier = this.cache?.rules ?? [];
@@ -172,7 +162,7 @@ export class Policy {
     for (const { unusable } of earlier) keys.delete(unusable!);
     if (keys.size === 0) return;
     const named = [...keys].map((key) => `"${key}"`).join(', ');
-    this.person.warn(
+    this.ports.person.warn(
       `vscode-mcp.commandRules cannot use ${named}. Write a command's leading words, such as "git push". Until then such a rule allows nothing, and a program that it would restrict asks.`,
     );
   }

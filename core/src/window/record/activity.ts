@@ -4,9 +4,8 @@ import { randomBytes } from 'node:crypto';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PrivateFiles } from '../files/private-files';
 import { displayPath } from '../files/workspace-paths';
-import { LOG, WORKSPACE, type Log, type Watched, type Workspace } from '../ports';
+import { PORTS, type Ports, type Workspace } from '../ports';
 import type { CallRequest } from '../../protocol/service';
-import { StateFolder } from '../../state/state-folder';
 import { WindowIdentity } from '../identity';
 import type { CallOutcome, RecordEntry } from './entry';
 import { isDiffTooLarge, RecordFolder } from './record-folder';
@@ -37,9 +36,7 @@ export class Activity {
   readonly onDidChange = this.changed.event;
 
   constructor(
-    @inject(LOG) private readonly log: Log,
-    @inject(StateFolder) private readonly state: StateFolder,
-    @inject(WORKSPACE) private readonly workspace: Watched<Workspace>,
+    @inject(PORTS) private readonly ports: Ports,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
   ) {}
@@ -134,7 +131,10 @@ export class Activity {
     this.recent.set(entry.id, entry);
     const { tool, client, outcome, durationMs, pid } = entry;
     if (pid === undefined)
-      this.log('info', `${inert(tool)} by "${inert(client)}": ${outcome} in ${durationMs} ms`);
+      this.ports.log(
+        'info',
+        `${inert(tool)} by "${inert(client)}": ${outcome} in ${durationMs} ms`,
+      );
   }
 
   private writeDiff({ id, edits }: TrackedCall): void {
@@ -151,12 +151,12 @@ export class Activity {
   }
 
   private warn(error: unknown): void {
-    if (!this.isFailing) this.log('error', `Could not write the record: ${messageOf(error)}`);
+    if (!this.isFailing) this.ports.log('error', `Could not write the record: ${messageOf(error)}`);
     this.isFailing = true;
   }
 
   private surroundings(): Surroundings {
-    const { folders } = this.workspace.value;
+    const { folders } = this.ports.workspace.value;
     return {
       windowId: this.identity.info.id,
       secrets: this.secrets,
@@ -166,11 +166,14 @@ export class Activity {
   }
 
   private folder(): RecordFolder {
-    const workspace = this.workspace.value;
+    const workspace = this.ports.workspace.value;
     if (this.opened?.workspace !== workspace) {
       const folders = workspace.folders.map(({ path }) => path);
-      this.opened = { workspace, folder: RecordFolder.of(this.state, workspace.key, folders) };
-      RecordFolder.removeUnused(this.state);
+      this.opened = {
+        workspace,
+        folder: RecordFolder.of(this.ports.state, workspace.key, folders),
+      };
+      RecordFolder.removeUnused(this.ports.state);
     }
     return this.opened.folder;
   }

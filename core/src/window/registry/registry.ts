@@ -1,7 +1,7 @@
 import type { Disposable, Provider } from '@vscode-mcp/api';
 import { DisposableStore, Emitter } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { LOG, type Log } from '../ports';
+import { PORTS, type Ports } from '../ports';
 import { ProviderEntry } from './provider-entry';
 import type { RegisteredTool } from './registered-tool';
 
@@ -17,7 +17,7 @@ export class Registry {
   readonly onDidChangeTools = this.changed.event;
   readonly onDidChangeList = this.listChanged.event;
 
-  constructor(@inject(LOG) private readonly log: Log) {}
+  constructor(@inject(PORTS) private readonly ports: Ports) {}
 
   get providers(): readonly ProviderEntry[] {
     return [...this.entries.values()];
@@ -39,7 +39,9 @@ export class Registry {
 
     const store = new DisposableStore();
     const entry = store.add(
-      new ProviderEntry(provider, extensionId, this.log, (announce) => this.refresh(announce)),
+      new ProviderEntry(provider, extensionId, this.ports.log, (announce) =>
+        this.refresh(announce),
+      ),
     );
     const subscription = provider.onDidChangeTools?.(() => entry.invalidate());
     store.defer(() => subscription?.dispose());

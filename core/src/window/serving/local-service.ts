@@ -5,7 +5,7 @@ import type { Clients } from '../clients/clients';
 import type { Notifications } from '../clients/notifications';
 import { Pipeline, type Resolved } from '../pipeline/pipeline';
 import { Policy } from '../pipeline/policy';
-import { onDidChangePart, SETTINGS, type Settings, type Watched } from '../ports';
+import { onDidChangePart, PORTS, type Ports } from '../ports';
 import type { RegisteredTool } from '../registry/registered-tool';
 import { CallError, type Caller, type CallRequest, type ToolService } from '../../protocol/service';
 import { WindowIdentity } from '../identity';
@@ -34,11 +34,11 @@ export class LocalServices {
     @inject(Pipeline) private readonly pipeline: Pipeline,
     @inject(Policy) private readonly policy: Policy,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
-    @inject(SETTINGS) private readonly settings: Watched<Settings>,
+    @inject(PORTS) private readonly ports: Ports,
   ) {}
 
   create({ tools, clients, notifications, isConfined }: Parts): ToolService {
-    const onDidChangeDisabled = onDidChangePart(this.settings, (all) => all.disabledTools);
+    const onDidChangeDisabled = onDidChangePart(this.ports.settings, (all) => all.disabledTools);
     return {
       listTools: (caller) => this.enabled(tools, caller),
       callTool: async (request) => {

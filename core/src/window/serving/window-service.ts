@@ -3,6 +3,7 @@ import { Clients } from '../clients/clients';
 import { Notifications } from '../clients/notifications';
 import { checkArguments } from '../pipeline/arguments';
 import { Policy } from '../pipeline/policy';
+import { PORTS, type Ports } from '../ports';
 import { Registry } from '../registry/registry';
 import {
   resultOfError,
@@ -11,7 +12,6 @@ import {
   type ToolService,
 } from '../../protocol/service';
 import { writeLastTools } from '../../protocol/mcp/last-tools';
-import { StateFolder } from '../../state/state-folder';
 import { CALL_TOOL, type CallToolInput } from '../tools/core-tools';
 import { WindowIdentity } from '../identity';
 import { LocalServices } from './local-service';
@@ -29,7 +29,7 @@ export class WindowService {
     @inject(Registry) private readonly registry: Registry,
     @inject(Clients) private readonly clients: Clients,
     @inject(Notifications) notifications: Notifications,
-    @inject(StateFolder) private readonly state: StateFolder,
+    @inject(PORTS) private readonly ports: Ports,
     @inject(Policy) private readonly policy: Policy,
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
     @inject(WindowResourcesAndPrompts) resourcesAndPrompts: WindowResourcesAndPrompts,
@@ -81,7 +81,7 @@ export class WindowService {
     this.savedTools = tools;
     const known = tools.map(({ owner, listing }) => ({ provider: owner.id, listing }));
     // It is only a cache.
-    writeLastTools(this.state, known).catch(() => undefined);
+    writeLastTools(this.ports.state, known).catch(() => undefined);
   }
 
   /** The tools that this client can call, each with the schema that its provider gave. */
