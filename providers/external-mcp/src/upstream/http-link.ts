@@ -10,7 +10,7 @@ import type { Credentials } from '../access/credentials';
 import { GOODBYE_MS } from '../delays';
 import { ServerFailure } from '../server-failure';
 import { LIST_NAMES } from './catalog';
-import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, type Link } from './link';
+import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, Link } from './link';
 
 /** These befall one request, while the server may be well. */
 const PASSING_FAULTS = ['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_SOCKET', 'ECONNRESET'];
@@ -25,20 +25,17 @@ interface Exchange {
  * The SDK's transport, watched through its `fetch`. Alone, it leaves a call waiting when the
  * server dies, keeps a cancelled call's socket, and carries on with a session that has ended.
  */
-export class HttpLink implements Link {
-  onmessage?: (message: JSONRPCMessage) => void;
-  onclose?: () => void;
-  failure?: ServerFailure;
-  readonly hasPerRequestStream = true;
+export class HttpLink extends Link {
+  override readonly hasPerRequestStream = true;
   private readonly inner: StreamableHTTPClientTransport;
   private readonly unanswered = new Map<RequestId, Exchange>();
   private hadEventStream = false;
-  private closing?: Promise<void>;
 
   constructor(
     url: string,
-    readonly credentials: Credentials,
+    override readonly credentials: Credentials,
   ) {
+    super();
     this.inner = new StreamableHTTPClientTransport(new URL(url), {
       fetch: (address, init = {}) => this.fetch(address, init),
     });
@@ -52,7 +49,7 @@ export class HttpLink implements Link {
     return this.inner.start();
   }
 
-  setProtocolVersion(version: string): void {
+  override setProtocolVersion(version: string): void {
     this.inner.setProtocolVersion(version);
   }
 
@@ -65,13 +62,11 @@ export class HttpLink implements Link {
     return this.inner.send(message);
   }
 
-  close(): Promise<void> {
-    if (this.closing) return this.closing;
+  protected async end(): Promise<void> {
     const goodbye = this.failure ? undefined : this.inner.terminateSession().catch(() => undefined);
-    this.closing = within(goodbye, GOODBYE_MS).then(() => this.inner.close());
     for (const id of this.unanswered.keys()) this.abandon(id);
-    this.onclose?.();
-    return this.closing;
+    await within(goodbye, GOODBYE_MS);
+    await this.inner.close();
   }
 
   private async sendRequest(
@@ -207,11 +202,5 @@ export class HttpLink implements Link {
   private abandon(id: RequestId): boolean {
     this.unanswered.get(id)?.abort.abort();
     return this.unanswered.delete(id);
-  }
-
-  private fail(failure: ServerFailure): void {
-    if (this.closing) return;
-    this.failure = failure;
-    void this.close();
   }
 }

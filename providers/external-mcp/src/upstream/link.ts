@@ -6,6 +6,7 @@ import {
   type RequestId,
   type StandardSchemaV1,
   type Transport,
+  type TransportSendOptions,
 } from '@modelcontextprotocol/client';
 import { errorCode, messageOf } from '@vscode-mcp/base';
 import type { Credentials } from '../access/credentials';
@@ -26,11 +27,34 @@ export const ANY_RESULT: StandardSchemaV1<unknown, JsonObject> = {
   },
 };
 
-/** A transport that notices at once when its server is gone. `close` resolves when nothing is left. */
-export interface Link extends Transport {
+/** A transport that notices at once when its server is gone. */
+export abstract class Link implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
   /** Set before `onclose`, unless we closed it. */
-  readonly failure?: ServerFailure;
+  failure?: ServerFailure;
+  readonly hasPerRequestStream?: boolean;
   readonly credentials?: Credentials;
+  protected closing?: Promise<void>;
+
+  abstract start(): Promise<void>;
+  abstract send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void>;
+  setProtocolVersion?(version: string): void;
+  /** Called once. Resolves when nothing is left. */
+  protected abstract end(): Promise<void>;
+
+  close(): Promise<void> {
+    if (this.closing) return this.closing;
+    this.closing = this.end();
+    this.onclose?.();
+    return this.closing;
+  }
+
+  protected fail(failure: ServerFailure): void {
+    if (this.closing) return;
+    this.failure = failure;
+    void this.close();
+  }
 }
 
 /**

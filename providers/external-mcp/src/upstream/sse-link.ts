@@ -2,22 +2,19 @@ import { SSEClientTransport, SseError, type JSONRPCMessage } from '@modelcontext
 import { deferred, messageOf } from '@vscode-mcp/base';
 import type { Credentials } from '../access/credentials';
 import { ServerFailure } from '../server-failure';
-import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, type Link } from './link';
+import { connectionFault, failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE, Link } from './link';
 
 /** The transport of revision 2024-11-05. Its session is its one stream, so it ends with that. */
-export class SseLink implements Link {
-  onmessage?: (message: JSONRPCMessage) => void;
-  onclose?: () => void;
-  failure?: ServerFailure;
+export class SseLink extends Link {
   private readonly inner: SSEClientTransport;
   private readonly closed = deferred();
-  private isClosed = false;
   private isOpen = false;
 
   constructor(
     url: string,
-    readonly credentials: Credentials,
+    override readonly credentials: Credentials,
   ) {
+    super();
     this.inner = new SSEClientTransport(new URL(url), {
       fetch: (address, init = {}) => this.fetch(address, init),
     });
@@ -33,7 +30,7 @@ export class SseLink implements Link {
     this.isOpen = true;
   }
 
-  setProtocolVersion(version: string): void {
+  override setProtocolVersion(version: string): void {
     this.inner.setProtocolVersion(version);
   }
 
@@ -48,11 +45,8 @@ export class SseLink implements Link {
     }
   }
 
-  async close(): Promise<void> {
-    if (this.isClosed) return;
-    this.isClosed = true;
+  protected async end(): Promise<void> {
     this.closed.resolve();
-    this.onclose?.();
     // Its stream sets a timer to dial again after it has told us, and only this clears that.
     await Promise.resolve().then(() => this.inner.close());
   }
@@ -81,11 +75,5 @@ export class SseLink implements Link {
       `Its URL serves no MCP (HTTP ${code}). Check the path, and its "type".`,
       code >= 500 ? 'retry' : 'final',
     );
-  }
-
-  private fail(failure: ServerFailure): void {
-    if (this.isClosed) return;
-    this.failure = failure;
-    void this.close();
   }
 }

@@ -15,17 +15,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StdioTarget } from '../config/entry';
 import { DRAIN_MS, EXIT_MS } from '../delays';
 import { ServerFailure } from '../server-failure';
-import { MAX_MESSAGE_BYTES, type Link } from './link';
+import { MAX_MESSAGE_BYTES, Link } from './link';
 import { OutputLog } from './output-log';
 import { StdoutReader } from './stdout-reader';
 
 /** The SDK's stdio transport would end only a wrapper such as npx, and leave the server. */
-export class StdioLink implements Link {
-  onmessage?: (message: JSONRPCMessage) => void;
-  onclose?: () => void;
-  failure?: ServerFailure;
+export class StdioLink extends Link {
   private process?: { child: ChildProcess; tree: ProcessTree };
-  private closing?: Promise<void>;
   private readonly stderr: OutputLog;
   private readonly noise: OutputLog;
 
@@ -33,6 +29,7 @@ export class StdioLink implements Link {
     private readonly target: StdioTarget,
     log: (line: string) => void,
   ) {
+    super();
     this.stderr = new OutputLog((line) => log(`stderr: ${line}`));
     this.noise = new OutputLog((line) => log(`stdout: ${line}`));
   }
@@ -62,15 +59,8 @@ export class StdioLink implements Link {
     }
   }
 
-  close(): Promise<void> {
-    if (this.closing) return this.closing;
-    this.closing = this.endProcess();
+  protected async end(): Promise<void> {
     this.stderr.flush();
-    this.onclose?.();
-    return this.closing;
-  }
-
-  private async endProcess(): Promise<void> {
     if (!this.process) return;
     const { child, tree } = this.process;
     await tree.kill(undefined, async () => {
@@ -79,12 +69,6 @@ export class StdioLink implements Link {
       if (isWell) await within(new Promise((resolve) => child.once('exit', resolve)), EXIT_MS);
     });
     for (const pipe of child.stdio) pipe?.destroy();
-  }
-
-  private fail(failure: ServerFailure): void {
-    if (this.closing) return;
-    this.failure = failure;
-    void this.close();
   }
 
   private async failAtEnd(child: ChildProcess): Promise<void> {
