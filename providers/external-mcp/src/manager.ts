@@ -8,7 +8,7 @@ import type { Definition } from './config/definitions';
 import { AWAITING_CONSENT, ConsentGate } from './consent-gate';
 import { ResourcesAndPrompts } from './resources-and-prompts';
 import { Questions } from './questions';
-import { Server, type ServerContext } from './server';
+import { notRunning, Server, type ServerContext } from './server';
 import { toStatusItems, type Overview } from './status';
 import { mayBeToolOf } from './tool-names';
 import { ToolSet } from './tool-set';
@@ -104,8 +104,7 @@ export class Manager {
       return `${subject} is waiting for the user's consent, so nothing was called. Ask them to give it in the editor, then call again.`;
     if (obstacle)
       return `${subject} lacks the user's consent, so nothing was called. To be asked again, they can run "Reload External Servers".`;
-    const reason = 'reason' in state ? state.reason : 'It is starting: call again.';
-    return `${subject} is not running, so nothing was called. ${reason}`;
+    return notRunning(definition.name, state);
   }
 
   async restart(id: string): Promise<void> {
@@ -114,9 +113,9 @@ export class Manager {
     await (server && this.consent.obstacle(server.definition) ? this.review() : this.activate());
   }
 
-  /** The person gives a server what it waits for, or signs in to it again. */
-  async attend(id: string, need?: Need): Promise<void> {
-    await this.servers.get(id)?.attend(need);
+  /** The person gives a server what it waits for. */
+  async attend(id: string): Promise<void> {
+    await this.servers.get(id)?.attend();
   }
 
   /** Signs out of a server, or forgets its inputs, in every window. */
@@ -226,7 +225,7 @@ export class Manager {
     const folders = JSON.stringify(this.window.settings().folders);
     if (folders === this.folders) return;
     this.folders = folders;
-    for (const server of this.servers.values()) server.announceFolders();
+    for (const server of this.servers.values()) server.running?.announceFolders();
   }
 
   /** Changes made in one turn are told once. */

@@ -49,7 +49,7 @@ export class ResourcesAndPrompts {
     onDidChange: this.changed.resources.event,
     list: async (client) => {
       await within(
-        Promise.all(this.owners.map(({ server }) => server.refreshResources())),
+        Promise.all(this.owners.map(({ server }) => server.running?.catalog?.refreshResources())),
         REFRESH_MS,
       );
       return this.listed(client, (owner) =>
@@ -181,7 +181,11 @@ export class ResourcesAndPrompts {
   }
 
   private linkedTo(owner: ListedServer, item: unknown): unknown {
-    if (!isObject(item) || typeof item.uri !== 'string' || !owner.server.has('resources'))
+    if (
+      !isObject(item) ||
+      typeof item.uri !== 'string' ||
+      !owner.server.connection?.has('resources')
+    )
       return item;
     const uri = this.publicUri(owner, item.uri);
     if (uri === item.uri) owner.linked.set(uri, true);
@@ -230,7 +234,7 @@ async function complete(
   ref: JsonObject,
   typed: TypedArgument,
 ): Promise<Completion> {
-  if (!server.has('completions')) return { values: [] };
+  if (!server.connection?.has('completions')) return { values: [] };
   const { name, value, given, signal } = typed;
   const params = { ref, argument: { name, value }, context: { arguments: given } };
   return (await server.request('completion/complete', params, { signal })).completion as Completion;

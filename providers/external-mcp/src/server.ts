@@ -40,6 +40,12 @@ const OFFERS = {
 /** A spawn holds the event loop until the child has a core, so each gets a turn of its own. */
 const starts = new SerialQueue();
 
+/** For an agent whose call cannot be made. */
+export function notRunning(name: string, state: ServerState): string {
+  const reason = 'reason' in state ? state.reason : 'It is starting: call again.';
+  return `The MCP server "${name}" is not running, so nothing was called. ${reason}`;
+}
+
 /** Keeps one definition's server running. A changed entry gets a new one. */
 export class Server {
   state: ServerState = { kind: 'off', reason: 'It starts when an agent first asks for tools.' };
@@ -48,12 +54,12 @@ export class Server {
   /** What it waits for from the person. A running server may want a wider sign-in. */
   need?: Need;
   readonly needs: Needs;
+  connection?: Connection;
   /** How many watch each URI. */
   private readonly watched = new Map<string, number>();
   private offered?: Need;
   /** Only the plan that was run knows the values of its inputs. */
   private redact = (text: string): string => text;
-  private connection?: Connection;
   /** The start that is under way. A second start joins it. */
   private attempt?: Deferred<void>;
   private restartTimer?: NodeJS.Timeout;
@@ -68,6 +74,11 @@ export class Server {
     private vacated?: Promise<unknown>,
   ) {
     this.needs = new Needs(() => this.definition, shared.window, shared.vault);
+  }
+
+  /** Its connection, unless that is still starting. */
+  get running(): Connection | undefined {
+    return this.state.kind === 'running' ? this.connection : undefined;
   }
 
   /** Resolves when it runs or has failed once. It does nothing more after the first time. */
@@ -108,11 +119,8 @@ export class Server {
     if (this.isWanted && plan.kind === 'run' && this.state.kind !== 'running') {
       await within(this.connect(plan), Infinity, requester.signal);
     }
-    const { state, connection } = this;
-    if (state.kind !== 'running' || !connection) {
-      const reason = 'reason' in state ? state.reason : 'It is starting: call again.';
-      throw new Error(`The MCP server "${name}" is not running, so nothing was called. ${reason}`);
-    }
+    const connection = this.running;
+    if (!connection) throw new Error(notRunning(name, this.state));
     try {
       const result = await connection.request(method, params, requester);
       this.failures = 0;
@@ -123,10 +131,6 @@ export class Server {
       const message = `The call to the MCP server "${name}" failed. ${this.redact(messageOf(error))}`;
       throw Object.assign(new Error(message), { code });
     }
-  }
-
-  has(capability: 'completions' | 'resources'): boolean {
-    return this.connection?.has(capability) ?? false;
   }
 
   /** It outlasts a restart. */
@@ -141,14 +145,9 @@ export class Server {
     return { dispose: () => count(-1) };
   }
 
-  async refreshResources(): Promise<void> {
-    if (this.state.kind === 'running') await this.connection?.refreshResources();
-  }
-
   /** The person has chosen to give what it needs. */
-  async attend(need = this.need): Promise<void> {
-    if (!need || !(await this.needs.meet(need))) return;
-    await this.retry();
+  async attend(): Promise<void> {
+    if (this.need && (await this.needs.meet(this.need))) await this.retry();
   }
 
   /** Spares the person a notice for what they are about to be asked. */
@@ -172,10 +171,6 @@ export class Server {
     this.offers = {};
     this.offered = this.needs.inputs.length > 0 ? 'input' : 'sign-in';
     this.restart();
-  }
-
-  announceFolders(): void {
-    if (this.state.kind === 'running') this.connection?.announceFolders();
   }
 
   private connect(plan: Runnable): Promise<void> {
@@ -281,7 +276,7 @@ export class Server {
     clearTimeout(this.restartTimer);
     const { connection, vacated } = this;
     this.connection = undefined;
-    if (connection) this.vacated = connection.close().then(() => vacated);
+    if (connection) this.vacated = connection.link.close().then(() => vacated);
     this.endAttempt();
   }
 

@@ -39,10 +39,10 @@ export class Connection {
   private readonly end = deferred<ServerFailure>();
   /** Resolves with the reason when the session is over. */
   readonly ended = this.end.promise;
+  catalog?: Catalog;
   private readonly ending = new AbortController();
   private readonly running = new Set<{ requester: Requester }>();
   private client?: Client;
-  private catalog?: Catalog;
   private subscriptions?: Subscriptions;
 
   constructor(
@@ -121,17 +121,9 @@ export class Connection {
     this.subscriptions?.setWatched(uri, isWanted, this.options.onUpdate);
   }
 
-  async refreshResources(): Promise<void> {
-    await this.catalog?.refreshResources();
-  }
-
   announceFolders(): void {
     // It fails in a session that is ending, and in revision 2026-07-28, which asks each time.
     this.client?.sendRootsListChanged().catch(() => undefined);
-  }
-
-  close(): Promise<void> {
-    return this.link.close();
   }
 
   private async start(): Promise<void> {
