@@ -1,5 +1,5 @@
 import type { HostExtension } from '@vscode-mcp/api';
-import { Deadline } from '@vscode-mcp/base';
+import { Deadline, Emitter } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { offerChatTools } from './chat-tools/provider';
 import { FIRST_TOOLS_MS } from './delays';
@@ -15,47 +15,39 @@ const PROTECTED = [
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
-  const toolsChanged = new vscode.EventEmitter<void>();
-  const resourcesChanged = new vscode.EventEmitter<void>();
-  const promptsChanged = new vscode.EventEmitter<void>();
+  const changed = { tools: new Emitter(), resources: new Emitter(), prompts: new Emitter() };
   let loaded: Manager | undefined;
   let loading: Promise<Manager> | undefined;
   const load = (): Promise<Manager> =>
     (loading ??= import('./editor/create-manager').then(({ createManager }) => {
-      const manager = (loaded = createManager(registration, context));
-      context.subscriptions.push(
-        manager,
-        manager.onDidChangeTools(() => toolsChanged.fire()),
-        manager.resourcesAndPrompts.resources.onDidChange(() => resourcesChanged.fire()),
-        manager.resourcesAndPrompts.prompts.onDidChange(() => promptsChanged.fire()),
-      );
-      return manager;
+      loaded = createManager(registration, context, (list) => changed[list].fire());
+      context.subscriptions.push(loaded);
+      return loaded;
     }));
+  const offers = async (): Promise<Manager['resourcesAndPrompts']> =>
+    (await load()).resourcesAndPrompts;
 
   const registration = api.registerProvider(context.extension, {
     id: 'external-mcp',
     label: 'External Servers',
-    onDidChangeTools: toolsChanged.event,
+    onDidChangeTools: changed.tools.event,
     explainMissing: (toolName) => loaded?.explainMissing(toolName),
     resources: {
-      onDidChange: resourcesChanged.event,
-      list: async (...given) => (await load()).resourcesAndPrompts.resources.list(...given),
-      templates: async (...given) =>
-        (await load()).resourcesAndPrompts.resources.templates(...given),
-      read: async (...given) => (await load()).resourcesAndPrompts.resources.read(...given),
-      complete: async (...given) => (await load()).resourcesAndPrompts.resources.complete(...given),
+      onDidChange: changed.resources.event,
+      list: async (...given) => (await offers()).resources.list(...given),
+      templates: async (...given) => (await offers()).resources.templates(...given),
+      read: async (...given) => (await offers()).resources.read(...given),
+      complete: async (...given) => (await offers()).resources.complete(...given),
       watch(...given) {
-        const watching = load().then(({ resourcesAndPrompts }) =>
-          resourcesAndPrompts.resources.watch(...given),
-        );
+        const watching = offers().then(({ resources }) => resources.watch(...given));
         return { dispose: () => void watching.then((watch) => watch?.dispose()) };
       },
     },
     prompts: {
-      onDidChange: promptsChanged.event,
-      list: async (...given) => (await load()).resourcesAndPrompts.prompts.list(...given),
-      get: async (...given) => (await load()).resourcesAndPrompts.prompts.get(...given),
-      complete: async (...given) => (await load()).resourcesAndPrompts.prompts.complete(...given),
+      onDidChange: changed.prompts.event,
+      list: async (...given) => (await offers()).prompts.list(...given),
+      get: async (...given) => (await offers()).prompts.get(...given),
+      complete: async (...given) => (await offers()).prompts.complete(...given),
     },
     async provideTools() {
       const deadline = new Deadline(FIRST_TOOLS_MS);
@@ -65,9 +57,6 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registration,
     offerChatTools(api, context.extension),
-    toolsChanged,
-    resourcesChanged,
-    promptsChanged,
     registration.protect(PROTECTED),
     vscode.commands.registerCommand('vscode-mcp.reloadServers', async () =>
       (await load()).reload(),

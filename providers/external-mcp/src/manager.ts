@@ -1,5 +1,5 @@
 import type { Disposable, Tool } from '@vscode-mcp/api';
-import { Emitter, within } from '@vscode-mcp/base';
+import { within } from '@vscode-mcp/base';
 import { FIRST_RESOURCES_MS, TIMINGS, type Timings } from './delays';
 import type { Need } from './needs';
 import { Vault } from './access/vault';
@@ -16,8 +16,6 @@ import type { Window } from './window';
 
 /** The external servers of one window. */
 export class Manager {
-  private readonly toolsChanged = new Emitter();
-  readonly onDidChangeTools = this.toolsChanged.event;
   private readonly configuration: Configuration;
   private readonly consent: ConsentGate;
   private servers = new Map<string, Server>();
@@ -234,11 +232,11 @@ export class Manager {
     this.publishing ??= setImmediate(() => {
       this.publishing = undefined;
       this.window.setStatus(toStatusItems(this.overview()));
-      this.resourcesAndPrompts.publish();
+      this.resourcesAndPrompts.publish((list) => this.window.announce(list));
       if (!this.offered || this.offered === this.currentTools()) return;
       // Whoever asks next gets all the changes until then.
       this.offered = undefined;
-      this.toolsChanged.fire();
+      this.window.announce('tools');
     });
   }
 

@@ -8,12 +8,12 @@ import type {
   ResourceSource,
   TypedArgument,
 } from '@vscode-mcp/api';
-import { Emitter, isObject, RecentMap, within } from '@vscode-mcp/base';
+import { isObject, RecentMap, within } from '@vscode-mcp/base';
 import { createHash } from 'node:crypto';
 import { REFRESH_MS } from './delays';
 import type { JsonObject } from './json';
 import type { Server } from './server';
-import type { ServerLists } from './upstream/catalog';
+import type { ListName, ServerLists } from './upstream/catalog';
 import { findOwner, publicUri, type OwnedUri, type UriOwner } from './uris';
 
 const MAX_LINKED = 2000;
@@ -36,7 +36,6 @@ interface Watch {
 export class ResourcesAndPrompts {
   private owners: readonly ListedServer[] = [];
   private readonly watches = new Set<Watch>();
-  private readonly changed = { resources: new Emitter(), prompts: new Emitter() };
   private readonly announced = { resources: [] as unknown[], prompts: [] as unknown[] };
 
   /** @param started Starts the servers, and waits for them, the first time only. */
@@ -45,8 +44,7 @@ export class ResourcesAndPrompts {
     private readonly isHiddenFrom: (server: Server, client: Client) => boolean,
   ) {}
 
-  readonly resources: Required<ResourceSource> = {
-    onDidChange: this.changed.resources.event,
+  readonly resources: Omit<Required<ResourceSource>, 'onDidChange'> = {
     list: async (client) => {
       await within(
         Promise.all(this.owners.map(({ server }) => server.running?.catalog?.refreshResources())),
@@ -86,8 +84,7 @@ export class ResourcesAndPrompts {
     },
   };
 
-  readonly prompts: Required<PromptSource> = {
-    onDidChange: this.changed.prompts.event,
+  readonly prompts: Omit<Required<PromptSource>, 'onDidChange'> = {
     list: (client) =>
       this.listed(client, ({ offers, prefix }) =>
         offers.prompts?.map((each) => ({ ...each, name: prefix + each.name })),
@@ -133,7 +130,7 @@ export class ResourcesAndPrompts {
   }
 
   /** Tells of the lists that have changed, and moves watches to where they now belong. */
-  publish(): void {
+  publish(announce: (list: ListName) => void): void {
     for (const list of ['resources', 'prompts'] as const) {
       const now = this.owners
         .flatMap(({ offers }) =>
@@ -143,7 +140,7 @@ export class ResourcesAndPrompts {
       const before = this.announced[list];
       this.announced[list] = now;
       if (now.length !== before.length || now.some((items, at) => items !== before[at]))
-        this.changed[list].fire();
+        announce(list);
     }
     for (const watch of this.watches) this.subscribe(watch);
   }

@@ -3,6 +3,7 @@ import type { Browser } from './access/sign-in';
 import type { SecretStorage } from './access/vault';
 import type { Input } from './config/inputs';
 import type { Reporter, SettingsReader } from './config/ports';
+import type { ListName } from './upstream/catalog';
 import type { connect } from './upstream/connect';
 
 /** All that the manager needs of the extension around it. */
@@ -11,6 +12,8 @@ export interface Window
     Reporter,
     SettingsReader,
     Pick<Registration, 'requestConsent' | 'hasConsent' | 'forgetRefusals' | 'setStatus'> {
+  /** Tells the host that a list has changed. */
+  announce(list: ListName): void;
   /** A port, since only a bundle can load the source's modules on demand. */
   loadConnector(): Promise<typeof connect>;
   /** Whether the person has this file in front of them, or has unsaved changes in it. */

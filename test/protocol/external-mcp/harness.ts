@@ -57,6 +57,11 @@ export class Harness {
   isEditing = false;
   readonly editingChanged = new Emitter();
   private settings;
+  private readonly changed = {
+    tools: new Emitter(),
+    resources: new Emitter(),
+    prompts: new Emitter(),
+  };
   private readonly settingsChanged = new Emitter();
 
   constructor(
@@ -71,6 +76,7 @@ export class Harness {
     this.manager = new Manager(
       {
         log: (message, _level, source = 'external-mcp') => this.logs.push(`[${source}] ${message}`),
+        announce: (list) => this.changed[list].fire(),
         alert: (message) => this.alerts.push(message),
         setStatus: (items) => (this.items = [...items]),
         isEditing: () => this.isEditing,
@@ -98,7 +104,7 @@ export class Harness {
       },
       { ...TIMINGS, quietMs: 0, ...timings },
     );
-    this.manager.onDidChangeTools(() => this.changes++);
+    this.changed.tools.event(() => this.changes++);
     open.push(this);
   }
 
@@ -145,14 +151,13 @@ export class Harness {
 
   /** Registers it with a bare window, once its servers are up. */
   async offerIn(window) {
-    const { resourcesAndPrompts, onDidChangeTools } = this.manager;
-    const { resources, prompts } = resourcesAndPrompts;
+    const { resources, prompts } = this.manager.resourcesAndPrompts;
     await this.names();
     window.provide([], {
       provideTools: () => this.manager.tools(0),
-      onDidChangeTools,
-      resources,
-      prompts,
+      onDidChangeTools: this.changed.tools.event,
+      resources: { ...resources, onDidChange: this.changed.resources.event },
+      prompts: { ...prompts, onDidChange: this.changed.prompts.event },
     });
   }
 

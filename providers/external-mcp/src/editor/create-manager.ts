@@ -6,6 +6,7 @@ import * as vscode from 'vscode';
 import type { Settings } from '../config/ports';
 import { browser } from '../internals/browser';
 import { Manager } from '../manager';
+import type { Window } from '../window';
 import { askInput, showForm } from './ask';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];
@@ -17,8 +18,10 @@ const ALERT_ACTIONS = {
 export function createManager(
   registration: Registration,
   { secrets, globalStorageUri }: vscode.ExtensionContext,
+  announce: Window['announce'],
 ): Manager {
   return new Manager({
+    announce,
     log: (...entry) => registration.log(...entry),
     setStatus: (items) => registration.setStatus(items),
     requestConsent: (request) => registration.requestConsent(request),
