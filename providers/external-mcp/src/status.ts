@@ -30,7 +30,11 @@ const STATES = {
   failed: 'failed',
 } as const;
 const command = 'vscode-mcp.showServers';
-const ATTEND = 'vscode-mcp.attendServers';
+const WAITS_FOR_PERSON = {
+  state: 'off',
+  needsPerson: true,
+  command: 'vscode-mcp.attendServers',
+} as const;
 const NEEDS = { input: 'Needs a value from you.', 'sign-in': 'Needs you to sign in.' };
 
 export function toStatusItems({ servers, questions, problems }: Overview): StatusItem[] {
@@ -39,14 +43,7 @@ export function toStatusItems({ servers, questions, problems }: Overview): Statu
 
 export function questionItem({ serverName, message }: OpenQuestion): StatusItem {
   const detail = `Asks: ${message}`;
-  return {
-    label: serverName,
-    description: 'question',
-    detail,
-    state: 'off',
-    needsPerson: true,
-    command: ATTEND,
-  };
+  return { label: serverName, description: 'question', detail, ...WAITS_FOR_PERSON };
 }
 
 export function problemItem({ label, message }: ConfigProblem): StatusItem {
@@ -56,28 +53,13 @@ export function problemItem({ label, message }: ConfigProblem): StatusItem {
 export function serverItem({ definition, state, tools, need }: ServerOverview): StatusItem {
   const count = counted(tools.length, 'tool');
   const facts = [state.kind, ...(state.kind === 'running' ? [count] : []), definition.source.label];
-  if (need) {
-    const description = facts.join(' · ');
-    return {
-      label: definition.name,
-      description,
-      detail: NEEDS[need],
-      state: 'off',
-      needsPerson: true,
-      command: ATTEND,
-    };
-  }
+  const row = { label: definition.name, description: facts.join(' · ') };
+  if (need) return { ...row, detail: NEEDS[need], ...WAITS_FOR_PERSON };
   const needsPerson = 'reason' in state && state.reason === AWAITING_CONSENT;
+  const toolNames = tools.slice(0, 50).map(({ name }) => name);
   return {
-    label: definition.name,
-    description: facts.join(' · '),
-    detail:
-      'reason' in state
-        ? state.reason
-        : tools
-            .slice(0, 50)
-            .map(({ name }) => name)
-            .join(', '),
+    ...row,
+    detail: 'reason' in state ? state.reason : toolNames.join(', '),
     state: STATES[state.kind],
     needsPerson: needsPerson || state.kind === 'restarting',
     command: needsPerson ? 'vscode-mcp.reviewServers' : command,
