@@ -2,15 +2,14 @@ import type { Elicitation, ElicitationAnswer, Event, Registration } from '@vscod
 import type { Browser } from './access/sign-in';
 import type { SecretStorage } from './access/vault';
 import type { Input } from './config/inputs';
-import type { Reporter, SettingsReader } from './config/ports';
+import type { ConfigWindow } from './config/ports';
 import type { ListName } from './upstream/catalog';
 import type { connect } from './upstream/connect';
 
 /** All that the manager needs of the extension around it. */
 export interface Window
   extends
-    Reporter,
-    SettingsReader,
+    ConfigWindow,
     Pick<Registration, 'requestConsent' | 'hasConsent' | 'forgetRefusals' | 'setStatus'> {
   /** Tells the host that a list has changed. */
   announce(list: ListName): void;

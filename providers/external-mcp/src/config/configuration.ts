@@ -5,7 +5,7 @@ import path from 'node:path';
 import { SAVE_SETTLE_MS } from '../delays';
 import { defineServers, type Definition } from './definitions';
 import { FolderFiles } from './folder-files';
-import type { Reporter, SettingsReader } from './ports';
+import type { ConfigWindow } from './ports';
 
 const SETTING = 'vscode-mcp.mcpServers';
 
@@ -26,7 +26,7 @@ export class Configuration implements Disposable {
   private settling?: NodeJS.Timeout;
 
   constructor(
-    private readonly window: Reporter & SettingsReader,
+    private readonly window: ConfigWindow,
     private readonly onRead: () => void,
   ) {
     this.files = this.store.add(new FolderFiles(window, () => this.readSoon()));

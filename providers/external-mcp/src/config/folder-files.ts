@@ -4,7 +4,7 @@ import { watch } from 'node:fs';
 import path from 'node:path';
 import { readConfigFile } from './config-file';
 import type { Folder, ConfigSource } from './definitions';
-import type { Reporter } from './ports';
+import type { ConfigWindow } from './ports';
 
 /** The weaker first, each with the minor version from which the editor starts its servers too. */
 const FILES = { '.vscode/mcp.json': 99, '.mcp.json': 118, '.vscode-mcp/mcp.json': Infinity };
@@ -22,7 +22,7 @@ export class FolderFiles implements Disposable {
   private watchers = new DisposableStore();
 
   constructor(
-    private readonly reporter: Reporter,
+    private readonly window: ConfigWindow,
     private readonly onTouched: () => void,
   ) {}
 
@@ -60,13 +60,13 @@ export class FolderFiles implements Disposable {
     const earlier = this.sources.find(({ file }) => file === empty.file);
     try {
       const { servers, inputs, warnings } = await readConfigFile(empty.file);
-      for (const warning of warnings) this.reporter.log(`${empty.label}: ${warning}`, 'warning');
+      for (const warning of warnings) this.window.log(`${empty.label}: ${warning}`, 'warning');
       return { ...empty, servers, inputs };
     } catch (error) {
       const problem = `${empty.label}: ${messageOf(error)}`;
-      if (problem !== earlier?.problem) this.reporter.log(problem, 'error');
+      if (problem !== earlier?.problem) this.window.log(problem, 'error');
       // Once until it is mended: with auto-save, each pause in typing breaks it in a new place.
-      if (!earlier?.problem) this.reporter.alert(`Cannot read ${problem}`);
+      if (!earlier?.problem) this.window.alert(`Cannot read ${problem}`);
       return { ...empty, servers: earlier?.servers ?? {}, inputs: earlier?.inputs, problem };
     }
   }
@@ -98,7 +98,7 @@ export class FolderFiles implements Disposable {
     } catch (error) {
       if (['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) return;
       const advice = 'Run "Reload External Servers" after changing it.';
-      this.reporter.log(`Cannot watch ${target}: ${messageOf(error)}. ${advice}`, 'warning');
+      this.window.log(`Cannot watch ${target}: ${messageOf(error)}. ${advice}`, 'warning');
     }
   }
 }

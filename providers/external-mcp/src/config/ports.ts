@@ -2,11 +2,6 @@
 import type { Event, Registration } from '@vscode-mcp/api';
 import type { Folder } from './definitions';
 
-export interface Reporter extends Pick<Registration, 'log'> {
-  /** Tells the person of a failure. The message may quote a server or a file. */
-  alert(message: string): void;
-}
-
 export interface Settings {
   readonly folders: readonly Folder[];
   readonly mcpServers: unknown;
@@ -16,7 +11,9 @@ export interface Settings {
   readonly editor: { readonly name: string; readonly version: string };
 }
 
-export interface SettingsReader {
+export interface ConfigWindow extends Pick<Registration, 'log'> {
+  /** Tells the person of a failure. The message may quote a server or a file. */
+  alert(message: string): void;
   settings(): Settings;
   readonly onDidChangeSettings: Event<void>;
 }
