@@ -5,7 +5,6 @@ import type { Engine, EngineListener, Launch } from './engines/engine';
 import { IntegrationEngine } from './engines/integration-engine';
 import { loadPty, type Pty } from './engines/load-pty';
 import { PtyEngine } from './engines/pty-engine';
-import { openPtyView } from './engines/pty-view';
 import { InputWatch } from './input-watch';
 import { ptyFolders } from './internals/pty-folders';
 import { commandLines } from './process/foreground';
@@ -165,7 +164,7 @@ export class Launcher {
     const env = { ...expandAll(editorSetting(`env.${PLATFORM}`), folderOf(plan.cwd)), ...plan.env };
     const scripts = new Scripts(plan.shell, false, env);
     const terminal = this.start({ ...plan, env }, scripts, (launch, listener) => {
-      return new PtyEngine(launch, listener, pty, (view) => openPtyView(plan.name, view));
+      return new PtyEngine(launch, listener, pty);
     });
     // A shell that is slower than this is kept, and its first command waits for it.
     await reaches(terminal, terminal.ready, this.settings().terminalCreateWarmupMs);

@@ -1,10 +1,12 @@
-import type { Disposable } from '@vscode-mcp/api';
-import { ProcessTree } from '@vscode-mcp/base';
+import { deferred, ProcessTree } from '@vscode-mcp/base';
 import type { IPty } from 'node-pty';
+import * as vscode from 'vscode';
 import type { Size } from '../output/emulator';
 import { environmentWith } from '../shells/variables';
 import { treeVariableOf, type Engine, type EngineListener, type Launch } from './engine';
+import { FloodLimiter } from './flood-limiter';
 import type { Pty } from './load-pty';
+import { closeTab, openTab } from './tab';
 
 /* eslint-disable no-control-regex */
 /** We answer queries ourselves, watched or not, so the tab's answers would come twice. */
@@ -14,37 +16,29 @@ const KEY = /\x1b(?:\[[\d;]*[~A-Z]|O.)?|[^]/gu;
 /* eslint-enable no-control-regex */
 const MAX_LINE_CHARS = 1000;
 
-/** Where the person watches and types. */
-export interface PtyView extends Disposable {
-  readonly tab: Engine['tab'];
-  show(text: string): void;
-  showWaiting(isWaiting: boolean): void;
-}
-
-export interface PtyViewListener {
-  typed(text: string): void;
-  resized(size: Size): void;
-  closed(): void;
-}
-
-/** A shell on a pty of our own. */
+/** A shell on a pty of our own, and the tab where the person watches and types. */
 export class PtyEngine implements Engine {
   readonly integrated = false;
   private readonly tree = new ProcessTree();
   readonly mark = treeVariableOf(this.tree);
   private readonly process: IPty;
-  private readonly view: PtyView;
+  readonly tab: vscode.Terminal;
+  private readonly output = new vscode.EventEmitter<string>();
+  private readonly limiter = new FloodLimiter((text) => this.output.fire(text));
+  private readonly title = new vscode.EventEmitter<string>();
+  private readonly opened = deferred();
+  private readonly closure: vscode.Disposable;
   private isAttached = false;
   private hasExited = false;
   /** Roughly what the person has typed since Enter, to say what a busy terminal runs. */
   private line = '';
 
   constructor(
-    { path, args, cwd, env }: Launch,
+    private readonly launch: Launch,
     private readonly listener: EngineListener,
     pty: Pty,
-    openView: (listener: PtyViewListener) => PtyView,
   ) {
+    const { name, path, args, cwd, env } = launch;
     this.process = pty.spawn(path, [...args], {
       name: env.TERM ?? 'xterm-256color',
       cols: 120,
@@ -53,14 +47,14 @@ export class PtyEngine implements Engine {
       env: environmentWith({ COLORTERM: 'truecolor', ...env, ...this.tree.env }),
     });
     this.attach();
-    this.view = openView({
-      typed: (text) => this.onTyped(text.replace(ANSWER, '')),
-      resized: (size) => this.resize(size),
-      closed: () => listener.closed(undefined),
-    });
+    this.tab = openTab({ name, pty: this.pseudoterminal() });
+    // A tab that is closed as it opens never gets to the pseudoterminal's `close`.
+    this.closure = vscode.window.onDidCloseTerminal(
+      (tab) => tab === this.tab && listener.closed(undefined),
+    );
     this.process.onData((text) => {
       this.attach();
-      this.view.show(text);
+      this.limiter.write(text);
       listener.data(text);
     });
     this.process.onExit(({ exitCode, signal }) => {
@@ -68,10 +62,6 @@ export class PtyEngine implements Engine {
       this.tree.detach();
       listener.closed(signal ? 128 + signal : exitCode);
     });
-  }
-
-  get tab(): Engine['tab'] {
-    return this.view.tab;
   }
 
   get pid(): number {
@@ -83,16 +73,45 @@ export class PtyEngine implements Engine {
   }
 
   showWaiting(isWaiting: boolean): void {
-    this.view.showWaiting(isWaiting);
+    const { name } = this.launch;
+    // A name that comes before the window has started the tab is lost, or overwritten.
+    void this.tab.processId.then(() =>
+      this.title.fire(isWaiting ? `${name} (waits for input)` : name),
+    );
   }
 
   dispose(): void {
-    this.view.dispose();
+    this.closure.dispose();
+    this.limiter.dispose();
+    // It does not listen for the end before it has opened the pseudoterminal.
+    closeTab(this.tab, this.opened.promise);
+    this.title.dispose();
+    this.output.dispose();
     void this.tree.kill();
     // An interactive shell ignores the tree's SIGTERM, but not a hang-up. On Windows the tree's
     // kill is final, and node-pty's could hit the pid seconds later, when another process has it.
     const isKilled = process.platform === 'win32' && this.isAttached;
     if (!this.hasExited && !isKilled) this.process.kill();
+  }
+
+  private pseudoterminal(): vscode.Pseudoterminal {
+    const end = new vscode.EventEmitter<void>();
+    return {
+      onDidWrite: this.output.event,
+      onDidChangeName: this.title.event,
+      onDidClose: end.event,
+      open: () => {
+        this.limiter.open();
+        this.opened.resolve();
+      },
+      close: () => {
+        this.listener.closed(undefined);
+        // The editor keeps a pseudoterminal, and with it all of our terminal, until it hears this.
+        end.fire();
+      },
+      handleInput: (text) => this.onTyped(text.replace(ANSWER, '')),
+      setDimensions: (size) => this.resize(size),
+    };
   }
 
   /** On Windows the pid is 0 until the console has connected. */
