@@ -1,4 +1,3 @@
-import type { Disposable } from '@vscode-mcp/api';
 import type { Runtime, Settings, Watched } from '@vscode-mcp/core';
 import { Throttle, counted, DisposableStore, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
@@ -6,8 +5,7 @@ import type { Approvals } from './approvals/approvals';
 import { REDRAW_DELAY_MS } from './delays';
 
 /** Two items: what agents are doing, and how many approvals wait. */
-export class StatusBar implements Disposable {
-  private readonly store = new DisposableStore();
+export class StatusBar extends DisposableStore {
   private readonly agents = this.createItem('agents', 'VS Code MCP');
   private readonly waiting = this.createItem('approvals', 'VS Code MCP: Approvals');
 
@@ -16,21 +14,18 @@ export class StatusBar implements Disposable {
     private readonly approvals: Approvals,
     private readonly settings: Watched<Settings>,
   ) {
+    super();
     this.waiting.command = 'vscode-mcp.showApprovals';
     this.waiting.tooltip = 'Show the requests that wait for your approval';
     this.waiting.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
 
-    const update = this.store.add(new Throttle(REDRAW_DELAY_MS, () => this.showAgents()));
-    this.store.add(runtime.activity.onDidChange(update.request));
-    this.store.add(runtime.pause.onDidChange(() => this.showAgents()));
-    this.store.add(settings.onDidChange(() => this.showAgents()));
-    this.store.add(approvals.onDidChange(() => this.showApprovals()));
+    const update = this.add(new Throttle(REDRAW_DELAY_MS, () => this.showAgents()));
+    this.add(runtime.activity.onDidChange(update.request));
+    this.add(runtime.pause.onDidChange(() => this.showAgents()));
+    this.add(settings.onDidChange(() => this.showAgents()));
+    this.add(approvals.onDidChange(() => this.showApprovals()));
     this.showAgents();
     this.agents.show();
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 
   private showAgents(): void {
@@ -67,9 +62,7 @@ export class StatusBar implements Disposable {
   }
 
   private createItem(id: string, name: string): vscode.StatusBarItem {
-    const item = this.store.add(
-      vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right),
-    );
+    const item = this.add(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right));
     item.name = name;
     return item;
   }

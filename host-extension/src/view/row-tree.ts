@@ -18,9 +18,8 @@ export interface Node {
  * Shows rows in a tree view. The editor loses a click on a row that it is redrawing, so this
  * redraws only the rows that have changed.
  */
-export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
-  private readonly store = new DisposableStore();
-  private readonly changed = this.store.add(new vscode.EventEmitter<Node[] | undefined>());
+export class RowTree extends DisposableStore implements vscode.TreeDataProvider<Node> {
+  private readonly changed = this.add(new vscode.EventEmitter<Node[] | undefined>());
   private readonly updates = new SerialQueue();
   private readonly root: Node;
 
@@ -28,9 +27,10 @@ export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
   readonly view: vscode.TreeView<Node>;
 
   constructor(viewId: string, rows: () => Row[]) {
+    super();
     this.root = { id: '', row: { label: '', children: rows } };
-    this.store.defer(() => release(this.root));
-    this.view = this.store.add(
+    this.defer(() => release(this.root));
+    this.view = this.add(
       vscode.window.createTreeView(viewId, {
         treeDataProvider: this,
         manageCheckboxStateManually: true,
@@ -67,10 +67,6 @@ export class RowTree implements Disposable, vscode.TreeDataProvider<Node> {
       const stale = await refresh(this.root);
       if (stale.length > 0) this.changed.fire(stale[0] === this.root ? undefined : stale);
     });
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 }
 

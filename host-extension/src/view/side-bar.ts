@@ -9,8 +9,7 @@ import { setupRows } from './setup-rows';
 import { switchTools } from './switch-tools';
 
 /** The two views. While one is hidden it listens to nothing but the approvals. */
-export class SideBar implements Disposable {
-  private readonly store = new DisposableStore();
+export class SideBar extends DisposableStore {
   /** Clicks on check boxes that are not yet settings, or that another may still follow. */
   private switching = 0;
 
@@ -18,11 +17,10 @@ export class SideBar implements Disposable {
     private readonly sources: RowSources & { readonly settings: Watched<Settings> },
     state: StateFolder,
   ) {
+    super();
     const { runtime, approvals, settings } = sources;
     const { activity, api, clients, mesh, pause, policy, registry } = runtime;
-    const overview = this.store.add(
-      new RowTree('vscode-mcp.overview', () => overviewRows(sources)),
-    );
+    const overview = this.add(new RowTree('vscode-mcp.overview', () => overviewRows(sources)));
     const shared = [settings.onDidChange, api.onDidChangeStatus, registry.onDidChangeTools];
     this.follow(overview, [
       ...shared,
@@ -30,7 +28,7 @@ export class SideBar implements Disposable {
         (each) => each.onDidChange,
       ),
     ]);
-    this.store.add(
+    this.add(
       approvals.onDidChange(() => {
         overview.view.badge = {
           value: approvals.pending.size,
@@ -39,14 +37,14 @@ export class SideBar implements Disposable {
       }),
     );
 
-    const setup = this.store.add(new RowTree('vscode-mcp.setup', () => setupRows(runtime)));
+    const setup = this.add(new RowTree('vscode-mcp.setup', () => setupRows(runtime)));
     const windows: Event<void> = (listener) => watchWindows(state, listener);
     const redraw = this.follow(
       setup,
       [...shared, mesh.onDidChange, windows],
       () => this.switching > 0,
     );
-    this.store.add(
+    this.add(
       setup.view.onDidChangeCheckboxState(({ items }) => {
         for (const [node, checkbox] of items)
           void this.toggle(node, checkbox === vscode.TreeItemCheckboxState.Checked, redraw);
@@ -54,13 +52,9 @@ export class SideBar implements Disposable {
     );
   }
 
-  dispose(): void {
-    this.store.dispose();
-  }
-
   /** Returns the function that asks for a redraw. */
   private follow(tree: RowTree, events: Event<void>[], isHeld = () => false): () => void {
-    const { request } = this.store.add(
+    const { request } = this.add(
       new Throttle(REDRAW_DELAY_MS, () => void (isHeld() || tree.update())),
     );
     let whileVisible: Disposable | undefined;
@@ -70,8 +64,8 @@ export class SideBar implements Disposable {
       whileVisible = vscode.Disposable.from(...events.map((event) => event(request)));
       void tree.update();
     };
-    this.store.add(tree.view.onDidChangeVisibility(listen));
-    this.store.defer(() => whileVisible?.dispose());
+    this.add(tree.view.onDidChangeVisibility(listen));
+    this.defer(() => whileVisible?.dispose());
     listen();
     return request;
   }
@@ -88,6 +82,6 @@ export class SideBar implements Disposable {
     } catch (error) {
       void vscode.window.showWarningMessage(inert(messageOf(error), 900));
     }
-    setTimeout(() => --this.switching === 0 && !this.store.isDisposed && redraw(), DOUBLE_CLICK_MS);
+    setTimeout(() => --this.switching === 0 && !this.isDisposed && redraw(), DOUBLE_CLICK_MS);
   }
 }

@@ -1,4 +1,3 @@
-import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/base';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -11,28 +10,24 @@ import type { Terminal } from './terminal';
 const SHOW_COMMAND = 'vscode-mcp.showWaitingTerminal';
 
 /** Tells the person of the agents' commands that wait for input: on the tab, and in the status bar. */
-export class WaitingAlerts implements Disposable {
-  private readonly store = new DisposableStore();
-  private readonly item = this.store.add(
+export class WaitingAlerts extends DisposableStore {
+  private readonly item = this.add(
     vscode.window.createStatusBarItem('vscode-mcp.terminal', vscode.StatusBarAlignment.Right),
   );
-  private readonly badges = this.store.add(new TabBadges());
+  private readonly badges = this.add(new TabBadges());
   /** In the order in which clicks go to them. */
   private readonly waiting = new Set<Terminal>();
 
   constructor() {
+    super();
     this.item.name = 'VS Code MCP: Terminals That Wait for Input';
     this.item.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
     this.item.command = SHOW_COMMAND;
-    this.store.add(vscode.commands.registerCommand(SHOW_COMMAND, () => this.showNext()));
+    this.add(vscode.commands.registerCommand(SHOW_COMMAND, () => this.showNext()));
   }
 
   watch(terminal: Terminal): void {
     terminal.onDidStartRun((run) => void (run.isPersons || this.watchRun(terminal, run)));
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 
   /** It looks by itself, since the agent may have stopped waiting for the command. */
@@ -48,7 +43,7 @@ export class WaitingAlerts implements Disposable {
   }
 
   private mark(terminal: Terminal, isWaiting: boolean): void {
-    if (this.waiting.has(terminal) === isWaiting || this.store.isDisposed) return;
+    if (this.waiting.has(terminal) === isWaiting || this.isDisposed) return;
     if (isWaiting) this.waiting.add(terminal);
     else this.waiting.delete(terminal);
     terminal.setWaiting(isWaiting);

@@ -1,4 +1,3 @@
-import type { Disposable } from '@vscode-mcp/api';
 import { childEnvironment, DisposableStore, isObject, SerialQueue } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -16,10 +15,9 @@ export interface ConfigProblem {
 }
 
 /** What the sources say now. Nothing is read or watched before the first `read`. */
-export class Configuration implements Disposable {
+export class Configuration extends DisposableStore {
   definitions: readonly Definition[] = [];
   problems: readonly ConfigProblem[] = [];
-  private readonly store = new DisposableStore();
   private readonly files: FolderFiles;
   private readonly reads = new SerialQueue();
   private isInUse = false;
@@ -29,19 +27,16 @@ export class Configuration implements Disposable {
     private readonly window: ConfigWindow,
     private readonly onRead: () => void,
   ) {
-    this.files = this.store.add(new FolderFiles(window, () => this.readSoon()));
-    this.store.add(window.onDidChangeSettings(() => void (this.isInUse && this.read())));
-    this.store.defer(() => clearTimeout(this.settling));
+    super();
+    this.files = this.add(new FolderFiles(window, () => this.readSoon()));
+    this.add(window.onDidChangeSettings(() => void (this.isInUse && this.read())));
+    this.defer(() => clearTimeout(this.settling));
   }
 
   /** Reads take turns, so that an older one never has the last word. */
   read(): Promise<void> {
     this.isInUse = true;
     return this.reads.take(() => this.readNow());
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 
   private readSoon(): void {
@@ -52,7 +47,7 @@ export class Configuration implements Disposable {
   private async readNow(): Promise<void> {
     const { folders, mcpServers, hubPort, editor } = this.window.settings();
     await this.files.read(folders, editor.version);
-    if (this.store.isDisposed) return;
+    if (this.isDisposed) return;
 
     const home = homedir();
     const servers = isObject(mcpServers) ? mcpServers : {};

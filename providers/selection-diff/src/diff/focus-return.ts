@@ -10,14 +10,14 @@ import { activeTab, diffIdOf, diffIdOfTab, focusGroup } from './workbench';
  * Gives the keyboard back to where the person was before they went into a proposal. No API tells
  * where that was, so the latest sign of them decides: in an editor, or in a terminal.
  */
-export class FocusReturn implements vscode.Disposable {
-  private readonly store = new DisposableStore();
+export class FocusReturn extends DisposableStore {
   private inEditorAt = 0;
   private inTerminalAt = 0;
   private column?: vscode.ViewColumn;
 
   /** @param isReviewing Editors then also become active as proposals come and go. */
   constructor(isReviewing: () => boolean) {
+    super();
     const { window } = vscode;
     const inEditor = (editor: vscode.TextEditor | undefined): void => {
       if (editor?.viewColumn && !diffIdOf(editor.document.uri)) this.inEditorAt = Date.now();
@@ -25,15 +25,11 @@ export class FocusReturn implements vscode.Disposable {
     const inTerminal = (terminal: vscode.Terminal | undefined): void => {
       if (terminal && terminal === personsTerminal()) this.inTerminalAt = Date.now();
     };
-    for (const listener of [
-      onDidPressKey(inEditor),
-      onDidClick(inEditor),
-      window.onDidChangeActiveTextEditor((editor) => isReviewing() || inEditor(editor)),
-      window.onDidChangeActiveTerminal(inTerminal),
-      window.onDidStartTerminalShellExecution(({ terminal }) => inTerminal(terminal)),
-    ]) {
-      this.store.add(listener);
-    }
+    this.add(onDidPressKey(inEditor));
+    this.add(onDidClick(inEditor));
+    this.add(window.onDidChangeActiveTextEditor((editor) => isReviewing() || inEditor(editor)));
+    this.add(window.onDidChangeActiveTerminal(inTerminal));
+    this.add(window.onDidStartTerminalShellExecution(({ terminal }) => inTerminal(terminal)));
   }
 
   /** Call it at each change of layout. */
@@ -55,10 +51,6 @@ export class FocusReturn implements vscode.Disposable {
     }
     // When a group closes, the editor makes the one that was used before it active.
     return () => focusGroup(vscode.window.tabGroups.all.length < groupCount ? undefined : column);
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 }
 

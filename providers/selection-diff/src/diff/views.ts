@@ -50,15 +50,14 @@ interface Diff {
 }
 
 /** Shows proposals as diff tabs, and turns the person's keys, clicks and closed tabs into answers. */
-export class DiffViews implements DiffScreen, vscode.Disposable {
-  private readonly store = new DisposableStore();
+export class DiffViews extends DisposableStore implements DiffScreen {
   private readonly files = new MemoryFiles();
   private readonly steps = new StepQueue();
   private readonly guard = new AnswerGuard();
-  private readonly typing = this.store.add(new Typing());
-  private readonly keptEdits = this.store.add(new KeptEdits());
-  private readonly waitingItem = this.store.add(new WaitingItem());
-  private readonly focusReturn = this.store.add(
+  private readonly typing = this.add(new Typing());
+  private readonly keptEdits = this.add(new KeptEdits());
+  private readonly waitingItem = this.add(new WaitingItem());
+  private readonly focusReturn = this.add(
     new FocusReturn(() => this.diffs.size + this.closing > 0),
   );
   /** The oldest first. */
@@ -69,17 +68,20 @@ export class DiffViews implements DiffScreen, vscode.Disposable {
   private tidyIsQueued = false;
 
   constructor() {
+    super();
     const { commands, workspace } = vscode;
-    for (const item of [
+    this.add(
       workspace.registerFileSystemProvider(DIFF_SCHEME, this.files, { isCaseSensitive: true }),
+    );
+    this.add(
       commands.registerCommand('vscode-mcp.acceptDiff', (from) => this.answer('accepted', from)),
+    );
+    this.add(
       commands.registerCommand('vscode-mcp.rejectDiff', (from) => this.answer('rejected', from)),
-      commands.registerCommand(NEXT_COMMAND, () => this.steps.run(() => this.goToNext())),
-      onDidChangeLayout(() => this.onLayout()),
-      workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
-    ]) {
-      this.store.add(item);
-    }
+    );
+    this.add(commands.registerCommand(NEXT_COMMAND, () => this.steps.run(() => this.goToNext())));
+    this.add(onDidChangeLayout(() => this.onLayout()));
+    this.add(workspace.onDidChangeTextDocument((event) => this.onEdit(event)));
     this.onLayout();
   }
 
@@ -134,10 +136,6 @@ export class DiffViews implements DiffScreen, vscode.Disposable {
 
   hasUnsavedEdits(file: string): boolean {
     return unsavedFiles([file]).length > 0;
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 
   /**

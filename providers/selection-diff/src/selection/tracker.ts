@@ -9,12 +9,9 @@ import { describeSelection, type Selection, type SelectionSource, type Span } fr
 const NOTEBOOK_CELL = 'vscode-notebook-cell';
 
 /** Follows the text editor that the person used last, wherever the keyboard has gone since. */
-export class SelectionTracker implements vscode.Disposable {
-  private readonly store = new DisposableStore();
+export class SelectionTracker extends DisposableStore {
   private readonly changed = new Emitter();
-  private readonly announce = this.store.add(
-    new Throttle(SELECTION_BURST_MS, () => this.changed.fire()),
-  );
+  private readonly announce = this.add(new Throttle(SELECTION_BURST_MS, () => this.changed.fire()));
   private last: vscode.TextEditor | undefined;
   /** A side of an agent's diff, if the person has been in one since. */
   private lastInDiff: vscode.TextEditor | undefined;
@@ -26,21 +23,18 @@ export class SelectionTracker implements vscode.Disposable {
     private readonly views: Pick<DiffViews, 'sideOf'>,
     private readonly isPrivate: (file: string) => boolean,
   ) {
+    super();
     const { window, workspace } = vscode;
     const selecting = window.visibleTextEditors.filter((editor) => !editor.selection.isEmpty);
     this.last = [window.activeTextEditor, ...selecting].find(isPersonsEditor);
     const refresh = (): void => this.refresh();
-    for (const listener of [
-      window.onDidChangeActiveTextEditor(refresh),
-      window.onDidChangeVisibleTextEditors(refresh),
-      window.onDidChangeTextEditorSelection((event) => this.onSelect(event)),
-      onDidChangeLayout(refresh),
-      workspace.onDidChangeWorkspaceFolders(refresh),
-      workspace.onDidChangeConfiguration(refresh),
-      workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
-    ]) {
-      this.store.add(listener);
-    }
+    this.add(window.onDidChangeActiveTextEditor(refresh));
+    this.add(window.onDidChangeVisibleTextEditors(refresh));
+    this.add(window.onDidChangeTextEditorSelection((event) => this.onSelect(event)));
+    this.add(onDidChangeLayout(refresh));
+    this.add(workspace.onDidChangeWorkspaceFolders(refresh));
+    this.add(workspace.onDidChangeConfiguration(refresh));
+    this.add(workspace.onDidChangeTextDocument((event) => this.onEdit(event)));
   }
 
   get editor(): vscode.TextEditor | undefined {
@@ -66,10 +60,6 @@ export class SelectionTracker implements vscode.Disposable {
 
   isExcluded(uri: vscode.Uri): boolean {
     return this.isPrivate(this.views.sideOf(uri)?.proposal.file ?? uri.fsPath);
-  }
-
-  dispose(): void {
-    this.store.dispose();
   }
 
   /** A mere click in a diff leaves the selection in the file standing. */

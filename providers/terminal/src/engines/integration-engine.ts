@@ -27,13 +27,12 @@ const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
 [ -c "$tty" ] && printf %s "$2" >"$tty"`;
 
 /** A terminal of the editor's own, read through its shell integration. */
-export class IntegrationEngine implements Engine {
+export class IntegrationEngine extends DisposableStore implements Engine {
   readonly integrated = true;
   pid: number | undefined;
   readonly launched: Promise<void>;
   readonly mark: string;
   private readonly activation = deferred();
-  private readonly store = new DisposableStore();
   readonly tab: vscode.Terminal;
   /** Keeps the executions' data, and the events between them, in order. */
   private queue = Promise.resolve();
@@ -53,6 +52,7 @@ export class IntegrationEngine implements Engine {
     private readonly listener: EngineListener,
     private readonly drainMs: () => number,
   ) {
+    super();
     const tree = new ProcessTree();
     this.mark = treeVariableOf(tree);
     this.tab = openTab({
@@ -66,7 +66,7 @@ export class IntegrationEngine implements Engine {
       this.pid = pid;
       return elapse(LAUNCH_MS);
     });
-    this.store.defer(() => {
+    this.defer(() => {
       closeTab(this.tab);
       void tree.kill();
     });
@@ -74,11 +74,11 @@ export class IntegrationEngine implements Engine {
     const on = <T extends { terminal: vscode.Terminal }>(
       event: vscode.Event<T>,
       handle: (value: T) => void,
-    ): unknown => this.store.add(event((value) => value.terminal === this.tab && handle(value)));
+    ): unknown => this.add(event((value) => value.terminal === this.tab && handle(value)));
     on(vscode.window.onDidChangeTerminalShellIntegration, () => this.activation.resolve());
     on(vscode.window.onDidStartTerminalShellExecution, ({ execution }) => this.read(execution));
     on(vscode.window.onDidEndTerminalShellExecution, (event) => this.onEnd(event));
-    this.store.add(vscode.window.onDidCloseTerminal((tab) => tab === this.tab && this.onClose()));
+    this.add(vscode.window.onDidCloseTerminal((tab) => tab === this.tab && this.onClose()));
   }
 
   /** Resolves once the shell has loaded the editor's integration. */
@@ -88,7 +88,7 @@ export class IntegrationEngine implements Engine {
 
   /** Not `executeCommand`, which sends Ctrl+C or stalls when it misreads the prompt. */
   write(text: string): void {
-    if (!this.store.isDisposed) this.tab.sendText(text, false);
+    if (!this.isDisposed) this.tab.sendText(text, false);
   }
 
   // The editor passes on nothing while output keeps coming. Making it flush means writing among
@@ -119,12 +119,8 @@ export class IntegrationEngine implements Engine {
     void this.signs.take(() => this.print(waitingSign(isWaiting)));
   }
 
-  dispose(): void {
-    this.store.dispose();
-  }
-
   private get canPrint(): boolean {
-    return !this.store.isDisposed && this.pid !== undefined && process.platform !== 'win32';
+    return !this.isDisposed && this.pid !== undefined && process.platform !== 'win32';
   }
 
   /** Writes to the terminal as a program in it would. */
@@ -164,7 +160,7 @@ export class IntegrationEngine implements Engine {
   private async deliver(batch: string): Promise<void> {
     this.hasReceived = true;
     this.executionChars += batch.length;
-    for (let start = 0; start < batch.length && !this.store.isDisposed;) {
+    for (let start = 0; start < batch.length && !this.isDisposed;) {
       const isPair = batch.codePointAt(start + SLICE_CHARS - 1)! > 0xffff;
       const end = start + SLICE_CHARS + Number(isPair);
       this.listener.data(batch.slice(start, end));

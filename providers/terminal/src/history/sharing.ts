@@ -9,27 +9,26 @@ const STOP_COMMAND = 'vscode-mcp.stopSharingTerminals';
 const [ALLOW, ALWAYS, DENY] = ['Allow', 'Always Allow Reading My Terminals', 'Deny'];
 
 /** Whether agents may read the person's own terminals. Nothing is recorded unless they may. */
-export class Sharing implements vscode.Disposable {
+export class Sharing extends DisposableStore {
   /** Only while they are shared. */
   recorder?: Recorder;
   /** For this window, until it closes or the setting changes. */
   private answer?: boolean;
   private isAsking = false;
   private readonly changed = new Emitter();
-  private readonly store = new DisposableStore();
 
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly registration: Registration) {
-    for (const item of [
-      vscode.commands.registerCommand(SHARE_COMMAND, () => this.share()),
-      vscode.commands.registerCommand(STOP_COMMAND, () => this.decide(false)),
+    super();
+    this.defer(() => this.recorder?.dispose());
+    this.add(vscode.commands.registerCommand(SHARE_COMMAND, () => this.share()));
+    this.add(vscode.commands.registerCommand(STOP_COMMAND, () => this.decide(false)));
+    this.add(
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration(SETTING)) this.decide(undefined);
       }),
-    ]) {
-      this.store.add(item);
-    }
+    );
     this.update();
   }
 
@@ -50,11 +49,6 @@ export class Sharing implements vscode.Disposable {
         await vscode.workspace.getConfiguration().update(SETTING, 'always', true);
       this.decide(choice ? choice !== DENY : this.answer);
     });
-  }
-
-  dispose(): void {
-    this.store.dispose();
-    this.recorder?.dispose();
   }
 
   private share(): void {
