@@ -30,6 +30,8 @@ export class Run {
   readonly output = new Emitter<string>();
   private readonly start = deferred();
   private readonly finish = deferred();
+  readonly started = this.start.promise;
+  readonly ended = this.finish.promise;
 
   /** @param number Its number in the terminal. A line that was typed in has none. */
   constructor(
@@ -42,14 +44,6 @@ export class Run {
 
   get isTyped(): boolean {
     return this.number === undefined;
-  }
-
-  get started(): Promise<void> {
-    return this.start.promise;
-  }
-
-  get ended(): Promise<void> {
-    return this.finish.promise;
   }
 
   begin(): void {

@@ -57,6 +57,9 @@ export class Terminal<E extends Engine = Engine> {
   private readonly firstPrompt = deferred();
   private readonly closure = deferred<number | undefined>();
 
+  readonly ready = this.firstPrompt.promise;
+  /** Gives the shell's exit code, if it ended by itself. */
+  readonly closed = this.closure.promise;
   readonly onDidStartRun = this.runStarted.event;
 
   constructor(
@@ -98,15 +101,6 @@ export class Terminal<E extends Engine = Engine> {
 
   get isStarting(): boolean {
     return this.prompt === 'starting';
-  }
-
-  get ready(): Promise<void> {
-    return this.firstPrompt.promise;
-  }
-
-  /** Gives the shell's exit code, if it ended by itself. */
-  get closed(): Promise<number | undefined> {
-    return this.closure.promise;
   }
 
   /** The run to wait for. A line typed in since never hides a result that the agent is owed. */
@@ -260,7 +254,7 @@ export class Terminal<E extends Engine = Engine> {
   }
 
   private answer(text: string): void {
-    const isTooLate = this.active?.phase === 'sent' && !this.scripts.promptAwaitsAnswers;
+    const isTooLate = this.active?.phase === 'sent' && !this.shell.dialect.promptAwaitsAnswers;
     if (!this.engine.integrated && !isTooLate) this.engine.write(text);
   }
 

@@ -33,6 +33,8 @@ export class IntegrationEngine extends DisposableStore implements Engine {
   readonly launched: Promise<void>;
   readonly mark: string;
   private readonly activation = deferred();
+  /** Resolves once the shell has loaded the editor's integration. */
+  readonly activated = this.activation.promise;
   readonly tab: vscode.Terminal;
   /** Keeps the executions' data, and the events between them, in order. */
   private queue = Promise.resolve();
@@ -79,11 +81,6 @@ export class IntegrationEngine extends DisposableStore implements Engine {
     on(vscode.window.onDidStartTerminalShellExecution, ({ execution }) => this.read(execution));
     on(vscode.window.onDidEndTerminalShellExecution, (event) => this.onEnd(event));
     this.add(vscode.window.onDidCloseTerminal((tab) => tab === this.tab && this.onClose()));
-  }
-
-  /** Resolves once the shell has loaded the editor's integration. */
-  get activated(): Promise<void> {
-    return this.activation.promise;
   }
 
   /** Not `executeCommand`, which sends Ctrl+C or stalls when it misreads the prompt. */

@@ -9,7 +9,7 @@ const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/;
 const MAX_PLAIN_CHARS = 32_768;
 
 /**
- * SerialQueue a terminal's byte stream into the text that a person sees: final text goes to the
+ * Turns a terminal's byte stream into the text that a person sees: final text goes to the
  * listener, and the rest is `live`. Text that moves no cursor reads the same with or without an
  * emulator, so the emulator, which is many times slower, runs only around text that does.
  */

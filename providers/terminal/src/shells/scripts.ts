@@ -50,10 +50,6 @@ export class Scripts implements Disposable {
     }
   }
 
-  get promptAwaitsAnswers(): boolean {
-    return this.shell.dialect.promptAwaitsAnswers;
-  }
-
   /** Writes the command file, and returns the keys that run it. */
   offer(number: number, command: string): string {
     const { dialect } = this.shell;
