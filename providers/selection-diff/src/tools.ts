@@ -53,9 +53,7 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
       input: OpenDiffInput,
       prepare: (input, context) => planProposal(input, context, input.editable),
       async run(_input, call, proposal) {
-        call.signal.throwIfAborted();
-        const review = reviews.open(proposal);
-        call.signal.addEventListener('abort', () => review.end('closed'), { once: true });
+        const review = reviews.open(proposal, call.signal);
         await review.shown;
         call.progress({ message: 'Waiting for the person to accept or reject the diff' });
         return resultOf(await review.outcome, review.proposal.displayPath);

@@ -53,9 +53,7 @@ export function createClaudeTools(reviews: Reviews): Tool[] {
         return planProposal({ filePath, newContent }, context, true);
       },
       async run({ tab_name }, { signal }, proposal) {
-        signal.throwIfAborted();
-        const review = reviews.open(proposal);
-        signal.addEventListener('abort', () => review.end('closed'), { once: true });
+        const review = reviews.open(proposal, signal);
         tabNames.set(review, tab_name);
         try {
           await review.shown;

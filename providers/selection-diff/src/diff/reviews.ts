@@ -54,8 +54,9 @@ export class Reviews {
 
   constructor(private readonly screen: DiffScreen) {}
 
-  /** It is pending from this moment, so that a `close` just behind it finds it. */
-  open(proposal: Proposal): Review {
+  /** It is pending from this moment, so that a `close` just behind it finds it. An abort closes it. */
+  open(proposal: Proposal, signal?: AbortSignal): Review {
+    signal?.throwIfAborted();
     checkProposal(proposal.content);
     const [earlier] = this.of(proposal.client, proposal.file);
     earlier?.end('replaced');
@@ -68,6 +69,7 @@ export class Reviews {
       this.pending.delete(review),
     );
     this.pending.add(review);
+    signal?.addEventListener('abort', () => review.end('closed'), { once: true });
     return review;
   }
 
@@ -93,9 +95,9 @@ export class Review {
   readonly realFile: string;
   /** Rejects if the diff cannot be shown, which also ends the review. */
   readonly shown: Promise<void>;
-  /** Comes once the view has closed. */
-  readonly outcome: Promise<ReviewResult>;
   private readonly result = deferred<ReviewResult>();
+  /** Comes once the view has closed. */
+  readonly outcome = this.result.promise;
   private ended = false;
   private original: Buffer | undefined;
   private view: DiffView | undefined;
@@ -107,7 +109,6 @@ export class Review {
     private readonly onEnd: () => void,
   ) {
     this.realFile = realPath(proposal.file);
-    this.outcome = this.result.promise;
     // One that ends before its turn to be shown has come must not wait for that turn.
     this.shown = Promise.race([this.show(), this.outcome.then(() => undefined)]);
     this.shown.catch(() => this.end('closed'));
