@@ -56,12 +56,10 @@ export class Renderer {
     return this.active?.isAlternate ? this.active.screen().trimEnd() : undefined;
   }
 
-  /** Starts again on an empty screen, and returns what was live. */
-  clear(): string {
-    const text = this.live();
+  /** Starts again on an empty screen. */
+  clear(): void {
     this.active = undefined;
     this.plain = this.heldReturn = '';
-    return text;
   }
 
   resize(size: Size): void {
