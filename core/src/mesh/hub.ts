@@ -6,6 +6,7 @@ import {
   inert,
   messageOf,
   SerialQueue,
+  sha256,
 } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -21,7 +22,6 @@ import * as shapes from '../protocol/mcp/shapes';
 import type { Log } from './ports';
 import type { ToolService } from '../protocol/service';
 import { hubRecordName, readHubRecord, type HubRecord } from '../state/hub-records';
-import { sha256 } from '../state/sha256';
 import type { StateFolder } from '../state/state-folder';
 import type { WindowInfo } from '../state/window-records';
 import { listSlots } from '../state/window-slot';

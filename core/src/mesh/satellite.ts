@@ -1,7 +1,7 @@
+import { sha256 } from '@vscode-mcp/base';
 import type { Channel } from './link/channel';
 import { FROZEN_MS, Heartbeat } from './link/heartbeat';
 import { serve } from './link/serve';
-import { sha256 } from '../state/sha256';
 import type { OwnWindow } from './hub';
 
 /** Offers this window to the hub at the other end, until the link closes. */

@@ -1,9 +1,9 @@
 // A window's id and port outlast a reload in `slots/<workspace>.<id>.<holder>.json`, where the
 // holder is a pid or `free`. Renaming the file claims it, and only one claimant can succeed.
+import { sha256 } from '@vscode-mcp/base';
 import { randomBytes } from 'node:crypto';
 import { renameSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
-import { sha256 } from './sha256';
 import type { StateFolder } from './state-folder';
 import { STAMP, writerOf } from './writers';
 

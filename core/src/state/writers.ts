@@ -1,8 +1,7 @@
 // Whether the process that wrote a file still runs. Machines can share a home, and so a state folder.
-import { errorCode } from '@vscode-mcp/base';
+import { errorCode, sha256 } from '@vscode-mcp/base';
 import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
-import { sha256 } from './sha256';
 
 /** Where a pid means what it meant to the writer. Earlier versions wrote none. */
 export interface Stamp {

@@ -2,11 +2,12 @@ import type { Call } from '@vscode-mcp/api';
 import {
   childEnvironment,
   defineTool,
-  Describe,
+  Needed,
+  Optional,
   realPath,
   workingDirectory,
 } from '@vscode-mcp/base';
-import { IsIn, IsInt, IsNotEmpty, IsObject, IsOptional, IsString, Max, Min } from 'class-validator';
+import { Max } from 'class-validator';
 import { formatResult } from './format-result';
 import { runCommand } from './run-command';
 import { describeShell, shellInvocation } from './shell';
@@ -27,39 +28,25 @@ const UNATTENDED = {
 };
 
 class ExecuteInput {
-  @Describe('A shell command or script.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'A shell command or script.')
   command!: string;
 
-  @Describe('Text for its standard input, which is otherwise closed.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Text for its standard input, which is otherwise closed.')
   stdin?: string;
 
-  @Describe('Where to run. Default: the workspace folder.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Where to run. Default: the workspace folder.')
   cwd?: string;
 
-  @Describe('Variables to add.', { additionalProperties: { type: 'string' } })
-  @IsOptional()
-  @IsObject()
+  @Optional('object', 'Variables to add.', { additionalProperties: { type: 'string' } })
   env?: Record<string, string>;
 
-  @IsOptional()
-  @IsIn(['bash'])
+  @Optional(['bash'])
   shell?: 'bash';
 
-  @Describe('Then it is killed. Default 300000.')
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'Then it is killed. Default 300000.')
   timeout_ms = 300_000;
 
-  @Describe(`Longer output loses its middle. Default 50000, at most ${MAX_OUTPUT_BYTES}.`)
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', `Longer output loses its middle. Default 50000, at most ${MAX_OUTPUT_BYTES}.`)
   @Max(MAX_OUTPUT_BYTES)
   max_output_bytes?: number;
 }

@@ -8,8 +8,7 @@ import type {
   ResourceSource,
   TypedArgument,
 } from '@vscode-mcp/api';
-import { isObject, RecentMap, within } from '@vscode-mcp/base';
-import { createHash } from 'node:crypto';
+import { isObject, RecentMap, sha256, within } from '@vscode-mcp/base';
 import { REFRESH_MS } from './delays';
 import type { JsonObject } from './json';
 import type { Server } from './server';
@@ -113,9 +112,7 @@ export class ResourcesAndPrompts {
     this.owners = servers.map((server) => {
       const { id, name } = server.definition;
       const plain = name.replace(/[^A-Za-z0-9]/gu, '-').toLowerCase();
-      const suffix = tags.has(plain)
-        ? `-${createHash('sha256').update(id).digest('hex').slice(0, 6)}`
-        : '';
+      const suffix = tags.has(plain) ? `-${sha256(id).slice(0, 6)}` : '';
       tags.add(plain);
       return {
         server,

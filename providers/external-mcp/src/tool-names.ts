@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@vscode-mcp/base';
 
 /** The editor's own client adds a prefix, and cuts at 64. */
 export const MAX_NAME_LENGTH = 46;
@@ -52,6 +52,6 @@ function inOrderOfClaim(names: readonly string[]): string[] {
 }
 
 function hashed(name: string, identity: unknown[]): string {
-  const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
+  const hash = sha256(JSON.stringify(identity));
   return `${name.slice(0, MAX_NAME_LENGTH - HASH_LENGTH - 1)}_${hash.slice(0, HASH_LENGTH)}`;
 }

@@ -1,31 +1,22 @@
 import type { CallContext, Preparation } from '@vscode-mcp/api';
-import { Describe } from '@vscode-mcp/base';
-import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { Needed, Optional } from '@vscode-mcp/base';
 import { wasPointedAt } from './workspace/pointed-files';
 
 export class FileInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   file!: string;
 }
 
 export class LineInput extends FileInput {
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   line?: number;
 }
 
 export class PositionInput extends LineInput {
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   column?: number;
 
-  @Describe('A name in the file, instead of column')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @Optional('non-empty string', 'A name in the file, instead of column')
   symbol?: string;
 }
 

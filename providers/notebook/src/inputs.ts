@@ -1,44 +1,34 @@
-import { Describe } from '@vscode-mcp/base';
-import { IsIn, IsInt, IsNotEmpty, IsOptional, IsString, MaxLength, Min } from 'class-validator';
+import { Needed, Optional } from '@vscode-mcp/base';
+import { MaxLength } from 'class-validator';
 
 const MAX_SOURCE_CHARS = 1_000_000;
 
 class FileInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   file!: string;
 }
 
 export class ReadInput extends FileInput {
-  @Describe('From 1. Default: all.')
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'From 1. Default: all.')
   cell?: number;
 }
 
 export class RunInput extends ReadInput {
-  @IsInt()
-  @Min(0)
+  @Optional('from 0')
   timeout_ms: number = 300_000;
 }
 
 export class EditInput extends FileInput {
-  @IsIn(['replace', 'insert', 'delete'])
+  @Needed(['replace', 'insert', 'delete'])
   action!: 'replace' | 'insert' | 'delete';
 
-  @Describe('From 1. An inserted cell gets this number.')
-  @IsInt()
-  @Min(1)
+  @Needed('from 1', 'From 1. An inserted cell gets this number.')
   cell!: number;
 
-  @Describe("The cell's whole text.")
-  @IsOptional()
-  @IsString()
+  @Optional('string', "The cell's whole text.")
   @MaxLength(MAX_SOURCE_CHARS)
   source?: string;
 
-  @IsOptional()
-  @IsIn(['code', 'markdown'])
+  @Optional(['code', 'markdown'])
   kind?: 'code' | 'markdown';
 }

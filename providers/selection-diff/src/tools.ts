@@ -1,7 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { defineTool, Describe, textResult } from '@vscode-mcp/base';
-import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import { defineTool, Optional, textResult } from '@vscode-mcp/base';
 import { planProposal, ProposalInput } from './diff/proposal-input';
 import { resultOf } from './diff/results';
 import { formatSelection } from './selection/describe';
@@ -12,16 +11,12 @@ const NOTHING = 'Nothing is selected.';
 const WITHHELD = 'No selection to share: the vscode-mcp.selection.exclude setting covers the file.';
 
 class OpenDiffInput extends ProposalInput {
-  @Describe('Let the person edit the proposal (default false).')
-  @IsBoolean()
+  @Optional('boolean', 'Let the person edit the proposal (default false).')
   editable: boolean = false;
 }
 
 class CloseDiffInput {
-  @Describe("Close only this file's diff.")
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @Optional('non-empty string', "Close only this file's diff.")
   filePath?: string;
 }
 

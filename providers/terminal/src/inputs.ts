@@ -1,112 +1,76 @@
-import { Describe } from '@vscode-mcp/base';
-import {
-  IsBoolean,
-  IsIn,
-  IsInt,
-  IsNotEmpty,
-  IsObject,
-  IsOptional,
-  IsString,
-  MaxLength,
-  Min,
-} from 'class-validator';
+import { Needed, Optional } from '@vscode-mcp/base';
+import { MaxLength } from 'class-validator';
 import type { EngineChoice } from './launcher';
 
 const MAX_COMMAND_CHARS = 1_000_000;
 const MAX_TEXT_CHARS = 100_000;
 
 export class TargetInput {
-  @Describe('Default: the one you used last.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Default: the one you used last.')
   terminal_name?: string;
 }
 
 export class CreateInput {
-  @Describe('The name; _1, _2... is added if it is taken.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'The name; _1, _2... is added if it is taken.')
   @MaxLength(100)
   name_prefix!: string;
 
-  @Describe('Default: the workspace folder.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Default: the workspace folder.')
   cwd?: string;
 
-  @Describe("Path or profile name. Default: the user's shell.")
-  @IsOptional()
-  @IsString()
+  @Optional('string', "Path or profile name. Default: the user's shell.")
   shell?: string;
 
-  @Describe('Variables to add.', { additionalProperties: { type: 'string' } })
-  @IsOptional()
-  @IsObject()
+  @Optional('object', 'Variables to add.', { additionalProperties: { type: 'string' } })
   env?: Record<string, string>;
 
-  @Describe("shell: the editor's shell integration. pty: any shell. Default auto.")
-  @IsIn(['auto', 'shell', 'pty'])
+  @Optional(
+    ['auto', 'shell', 'pty'],
+    "shell: the editor's shell integration. pty: any shell. Default auto.",
+  )
   engine: EngineChoice = 'auto';
 }
 
 export class RunInput {
-  @Describe('A command or a multi-line script.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'A command or a multi-line script.')
   @MaxLength(MAX_COMMAND_CHARS)
   command!: string;
 
-  @Describe('Default: an idle terminal of your own, made if needed (up to 8).')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Default: an idle terminal of your own, made if needed (up to 8).')
   terminal_name?: string;
 
-  @Describe('How long to wait, default 300000. The command is never killed.')
-  @IsOptional()
-  @IsInt()
-  @Min(0)
+  @Optional('from 0', 'How long to wait, default 300000. The command is never killed.')
   timeout_ms?: number;
 
-  @Describe('false returns once it has started, as for a server. Default true.')
-  @IsBoolean()
+  @Optional('boolean', 'false returns once it has started, as for a server. Default true.')
   wait: boolean = true;
 }
 
 export class WaitInput extends TargetInput {
-  @Describe('Default 300000.')
-  @IsOptional()
-  @IsInt()
-  @Min(0)
+  @Optional('from 0', 'Default 300000.')
   timeout_ms?: number;
 
-  @Describe('Return early once this literal text appears in new output.')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @Optional('non-empty string', 'Return early once this literal text appears in new output.')
   @MaxLength(1000)
   until?: string;
 }
 
 export class SendInput extends TargetInput {
-  @Describe('Control characters go raw or spelled, as \\x03 (Ctrl+C) or \\x04, and get no Enter.')
-  @IsString()
+  @Needed(
+    'string',
+    'Control characters go raw or spelled, as \\x03 (Ctrl+C) or \\x04, and get no Enter.',
+  )
   @MaxLength(MAX_TEXT_CHARS)
   text!: string;
 
-  @Describe('Press Enter after it. Default true.')
-  @IsBoolean()
+  @Optional('boolean', 'Press Enter after it. Default true.')
   add_newline: boolean = true;
 }
 
 export class ReadInput extends TargetInput {
-  @Describe('Only the last N lines.')
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'Only the last N lines.')
   lines?: number;
 
-  @Describe('Skip this many lines from the end. Default 0.')
-  @IsInt()
-  @Min(0)
+  @Optional('from 0', 'Skip this many lines from the end. Default 0.')
   offset: number = 0;
 }

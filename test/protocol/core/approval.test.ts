@@ -1,10 +1,10 @@
+import { sha256 } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { executeTool } from '../../../providers/execute/src/execute-tool';
-import { sha256 } from '../../../core/src/state/sha256';
 import { Agent } from '../../rig/agent';
 import { tool } from '../../rig/bare-window';
 import { posixOnly } from '../../rig/platform';

@@ -1,7 +1,7 @@
+import { sha256 } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { sha256 } from '../../../core/src/state/sha256';
 import { STAMP } from '../../../core/src/state/writers';
 import { createBareWindow, tool } from '../../rig/bare-window';
 import { assertMode } from '../../rig/platform';

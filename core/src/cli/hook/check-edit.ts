@@ -1,9 +1,8 @@
 // Checks the edited files and their dependents before an edit and after it.
-import { realPath, TIMED_OUT, within } from '@vscode-mcp/base';
+import { realPath, sha256, TIMED_OUT, within } from '@vscode-mcp/base';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { withClient } from '../client';
-import { sha256 } from '../../state/sha256';
 import type { StateFolder } from '../../state/state-folder';
 import type { WindowFiles } from './by-window';
 import { factsOf, type DiagnosticsFacts, type Problem } from '@vscode-mcp/base';

@@ -1,3 +1,4 @@
+import { sha256 } from '@vscode-mcp/base';
 import {
   ErrorCode,
   type JSONRPCMessage,
@@ -12,7 +13,6 @@ import {
   type Caller,
   type Failure,
 } from '../service';
-import { sha256 } from '../../state/sha256';
 import { readEnvelope, revisionOf, type Envelope } from '../stateless/envelope';
 import { stamp, StatelessServer } from '../stateless/stateless-server';
 import { Exchange } from './exchange';

@@ -1,9 +1,8 @@
 import type { ConsentAnswer, ConsentRequest } from '@vscode-mcp/api';
-import { messageOf } from '@vscode-mcp/base';
+import { messageOf, sha256 } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PORTS, type Ports } from '../ports';
 import { Decisions, type StoredConsent } from './decisions';
-import { sha256 } from '../../state/sha256';
 
 /** Asks for a provider's consents, each once, and remembers the answers. */
 @scoped(Lifecycle.ContainerScoped)

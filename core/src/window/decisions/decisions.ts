@@ -1,8 +1,7 @@
-import { SerialQueue } from '@vscode-mcp/base';
+import { SerialQueue, sha256 } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PORTS, type Ports } from '../ports';
 import { fromVersion1, isAllowance, type Allowance } from './allowances';
-import { sha256 } from '../../state/sha256';
 
 /** `workspaces/<hash>.json`, beside `version` and `workspace`. */
 export interface StoredDecisions {

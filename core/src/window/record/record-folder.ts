@@ -6,9 +6,9 @@ import {
   errorCode,
   isStringArray,
   realPath,
+  sha256,
 } from '@vscode-mcp/base';
 import fs from 'node:fs';
-import { sha256 } from '../../state/sha256';
 import type { StateFolder } from '../../state/state-folder';
 import { writerOf } from '../../state/writers';
 import { RECORD_VERSION, type RecordEntry } from './entry';

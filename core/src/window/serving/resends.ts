@@ -1,8 +1,7 @@
 import type { ToolResult } from '@vscode-mcp/api';
-import { errorResult, RecentMap } from '@vscode-mcp/base';
+import { errorResult, RecentMap, sha256 } from '@vscode-mcp/base';
 import { isSmallText } from '../pipeline/results';
 import { mayHaveRun, resultOfError, type CallRequest } from '../../protocol/service';
-import { sha256 } from '../../state/sha256';
 
 const MAX_REMEMBERED = 500;
 /** A longer result is not kept. This counts six bytes a character. */

@@ -1,6 +1,5 @@
 import type { Arguments, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, errorResult } from '@vscode-mcp/base';
-import { IsNotEmpty, IsObject, IsOptional, IsString } from 'class-validator';
+import { defineTool, errorResult, Needed, Optional } from '@vscode-mcp/base';
 import { describeWindows } from '../../mesh/routing';
 import { LIST_SESSIONS, type ToolListing } from '../../protocol/service';
 import type { WindowInfo } from '../../state/window-records';
@@ -9,21 +8,15 @@ import { rankTools } from './tool-search';
 const MAX_FOUND = 10;
 
 class FindToolsInput {
-  @Describe('Words for what the tool does, or its name. Leave it out for all names.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Words for what the tool does, or its name. Leave it out for all names.')
   query?: string;
 }
 
 export class CallToolInput {
-  @Describe('As find_tools gave it.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'As find_tools gave it.')
   name!: string;
 
-  @Describe("The tool's own arguments.")
-  @IsOptional()
-  @IsObject()
+  @Optional('object', "The tool's own arguments.")
   arguments?: Arguments;
 }
 

@@ -1,5 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter, OutputBuffer, plainText, readAtOnce, within } from '@vscode-mcp/base';
+import { Emitter, OutputBuffer, plainText, within } from '@vscode-mcp/base';
+import { readAtOnce } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import { bufferedText } from '../common/text';
 import { LAST_OUTPUT_MS } from '../delays';

@@ -1,17 +1,15 @@
 import type { Call, Tool } from '@vscode-mcp/api';
 import {
   defineTool,
-  Describe,
   errorResult,
+  Optional,
   RecentMap,
   within,
   type PlannedCall,
 } from '@vscode-mcp/base';
-import { IsBoolean, IsInt, IsOptional, Min } from 'class-validator';
 import { isDeepStrictEqual } from 'node:util';
 import { activeFile } from '../common/active-file';
 import { assertSameCheckout } from '../common/checkout';
-import { OptionalText } from '../common/optional-text';
 import { noteSaving, noteUnsaved } from '../common/save-guard';
 import { lines, someOf } from '../common/text';
 import { checkVariables, needsActiveFile } from '../common/variables';
@@ -28,16 +26,13 @@ const MAX_UNREPORTED = 50;
 const OTHER_WAY = 'Run its command in a terminal, with the value filled in.';
 
 class TaskInput {
-  @OptionalText('Leave out to list the tasks.')
+  @Optional('non-empty string', 'Leave out to list the tasks.')
   name?: string;
 
-  @Describe('Ends the task instead.')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'Ends the task instead.')
   stop?: boolean;
 
-  @IsInt()
-  @Min(0)
+  @Optional('from 0')
   timeout_ms = 300_000;
 }
 

@@ -1,8 +1,14 @@
 import type { Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, errorResult, marker, TIMED_OUT, within } from '@vscode-mcp/base';
-import { IsInt, Min } from 'class-validator';
+import {
+  Deadline,
+  defineTool,
+  errorResult,
+  marker,
+  Optional,
+  TIMED_OUT,
+  within,
+} from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { OptionalText } from '../common/optional-text';
 import { noteUnsaved } from '../common/save-guard';
 import { lines } from '../common/text';
 import { describeRequest, findTests, testRequest } from './discovery';
@@ -10,14 +16,13 @@ import { reportTests } from './report';
 import { TestRun } from './test-run';
 
 class TestsInput {
-  @OptionalText('A test file or a folder.')
+  @Optional('non-empty string', 'A test file or a folder.')
   file?: string;
 
-  @OptionalText('A test or suite, or part of its name.')
+  @Optional('non-empty string', 'A test or suite, or part of its name.')
   name?: string;
 
-  @IsInt()
-  @Min(0)
+  @Optional('from 0')
   timeout_ms = 300_000;
 }
 

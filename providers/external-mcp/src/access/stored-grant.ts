@@ -1,5 +1,6 @@
+import { sha256 } from '@vscode-mcp/base';
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { Handover } from './handover';
 import type { Vault } from './vault';
 
@@ -114,7 +115,7 @@ export class StoredGrant {
     const old = await this.vault.read<Grant>(this.keyByUrl);
     if (!old?.tokens || !(await this.options.isSoleEntryAt(this.url))) return;
     // Windows that do this at once must come to the same file, where the first leaves its name.
-    const secret = createHash('sha256').update(JSON.stringify(old)).digest('hex');
+    const secret = sha256(JSON.stringify(old));
     const handover = this.handover(secret);
     await handover.inTurn(async (left) => {
       const latest = left ?? { owner: this.key, grant: { ...old, secret, renewals: 0 } };

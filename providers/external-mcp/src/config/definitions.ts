@@ -1,5 +1,4 @@
-import { messageOf } from '@vscode-mcp/base';
-import { createHash } from 'node:crypto';
+import { messageOf, sha256 } from '@vscode-mcp/base';
 import type { JsonObject } from '../json';
 import { isDisabled, parseEntry, type Target } from './entry';
 import { readEnvFile } from './env-file';
@@ -90,7 +89,7 @@ export function defineServers(
 }
 
 function digest(value: object): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return sha256(JSON.stringify(value));
 }
 
 function planFor(raw: unknown, source: ConfigSource, surroundings: DefinitionContext): StartPlan {

@@ -1,5 +1,12 @@
-import { defineTool, Describe, marker, messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
-import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import {
+  defineTool,
+  marker,
+  messageOf,
+  Needed,
+  Optional,
+  TIMED_OUT,
+  within,
+} from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { leavesOf, refusedCommand, typedText } from '../internals/command-guard';
 import { isUnknownCommand } from '../internals/undocumented';
@@ -8,21 +15,18 @@ import { nearNames } from './near-names';
 import { serialise } from './serialise';
 
 class CommandInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   command!: string;
 
   // Some clients reject an array schema without `items`.
-  @Describe(
+  @Optional(
+    'list',
     'A URI is "file:///..." or {"$uri": path}; a position {line, column} from 1, or {line, character} from 0; a range {start, end}',
     { items: {} },
   )
-  @IsOptional()
-  @IsArray()
   args?: unknown[];
 
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   timeout_ms: number = 10_000;
 }
 

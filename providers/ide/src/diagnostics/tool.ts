@@ -1,16 +1,6 @@
 import type { Tool, ToolResult } from '@vscode-mcp/api';
-import { counted, defineTool, Describe, errorResult, messageOf } from '@vscode-mcp/base';
-import {
-  IsArray,
-  IsBoolean,
-  IsIn,
-  IsInt,
-  IsNotEmpty,
-  IsOptional,
-  IsString,
-  Max,
-  Min,
-} from 'class-validator';
+import { counted, defineTool, errorResult, messageOf, Optional } from '@vscode-mcp/base';
+import { Max } from 'class-validator';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import { dependentsOf } from '../dependents/dependents';
@@ -31,38 +21,25 @@ import { changedInGit, loadedAndAnalysed, wholeProject } from './scopes';
 const MAX_LINTED_FILES = 200;
 
 class DiagnosticsInput {
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @Optional('non-empty string')
   file?: string;
 
-  @Describe('Several, in place of file', { minItems: 1 })
-  @IsOptional()
-  @IsArray()
-  @IsString({ each: true })
+  @Optional('strings', 'Several, in place of file', { minItems: 1 })
   files?: string[];
 
-  @Describe('The files that git sees as changed')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'The files that git sees as changed')
   changed?: boolean;
 
-  @Describe('Also the files that depend on them; the default with changed')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'Also the files that depend on them; the default with changed')
   affected?: boolean;
 
-  @Describe('The whole workspace')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'The whole workspace')
   project?: boolean;
 
-  @Describe('This and worse; default info')
-  @IsIn(SEVERITIES)
+  @Optional(SEVERITIES, 'This and worse; default info')
   severity: (typeof SEVERITIES)[number] = 'info';
 
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   @Max(3_600_000)
   timeout_ms: number = DELAY_MS.call;
 }

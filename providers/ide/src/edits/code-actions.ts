@@ -1,5 +1,4 @@
-import { counted, Describe } from '@vscode-mcp/base';
-import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { counted, Optional } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Checker } from '../diagnostics/checker';
 import type { ChangeSet } from '../files/change-set';
@@ -16,16 +15,10 @@ import { requireNoUnsavedEdits, type Saver } from './saving';
 const MAX_RESOLVED = 10;
 
 export class ActionsInput extends PositionInput {
-  @Describe('A listed title')
-  @IsOptional()
-  @IsString()
-  @IsNotEmpty()
+  @Optional('non-empty string', 'A listed title')
   apply?: string;
 
-  @Describe('Extends the range to the end of this line')
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'Extends the range to the end of this line')
   end_line?: number;
 }
 

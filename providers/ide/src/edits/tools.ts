@@ -1,6 +1,5 @@
 import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/base';
-import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import { defineTool, Needed, Optional } from '@vscode-mcp/base';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';
 import { ConcurrentWrite, filesUnder } from '../files/steps';
@@ -21,32 +20,24 @@ const MAX_ATTEMPTS = 3;
 const ORGANIZE = 'source.organizeImports';
 
 class RenameInput extends PositionInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   new_name!: string;
 
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean')
   dry_run?: boolean;
 
-  @Describe('Rename though some uses cannot be settled')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'Rename though some uses cannot be settled')
   allow_incomplete?: boolean;
 }
 
 class MoveInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   from!: string;
 
-  @Describe('The whole new path')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'The whole new path')
   to!: string;
 
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean')
   dry_run?: boolean;
 }
 

@@ -1,6 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool } from '@vscode-mcp/base';
-import { IsInt, IsOptional, Min } from 'class-validator';
+import { defineTool, Optional } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { LineInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
@@ -10,9 +9,7 @@ import { existingFile, linesOf } from '../workspace/documents';
 import { tabsOf } from '../workspace/tabs';
 
 class OpenInput extends LineInput {
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   end_line?: number;
 }
 

@@ -1,6 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { counted, defineTool } from '@vscode-mcp/base';
-import { IsIn, IsNotEmpty, IsString } from 'class-validator';
+import { counted, defineTool, Needed, Optional } from '@vscode-mcp/base';
 import type * as vscode from 'vscode';
 import { FileInput, PositionInput, readsFile } from '../inputs';
 import type { Languages } from '../languages/languages';
@@ -15,18 +14,17 @@ import { listCalls } from './calls';
 import { searchSymbols } from './search-symbols';
 
 class DefinitionInput extends PositionInput {
-  @IsIn(['definition', 'type', 'implementation'])
+  @Optional(['definition', 'type', 'implementation'])
   kind: 'definition' | 'type' | 'implementation' = 'definition';
 }
 
 class CallsInput extends PositionInput {
-  @IsIn(['incoming', 'outgoing'])
+  @Optional(['incoming', 'outgoing'])
   direction: 'incoming' | 'outgoing' = 'incoming';
 }
 
 class QueryInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   query!: string;
 }
 

@@ -1,7 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, Describe, isInside, messageOf } from '@vscode-mcp/base';
-import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import { counted, defineTool, isInside, messageOf, Needed, Optional } from '@vscode-mcp/base';
 import path from 'node:path';
 import { ResultBuilder } from '../result-builder';
 import { compareText } from '../text/listing';
@@ -13,35 +12,25 @@ import { listFiles, searchFolder, siblingRules } from './workspace-search';
 const MAX_MATCHES = 2000;
 
 class FindInput {
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string')
   query!: string;
 
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean')
   is_regex?: boolean;
 
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean')
   case_sensitive?: boolean;
 
-  @Describe('Globs, such as "*.ts, src"')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Globs, such as "*.ts, src"')
   include?: string;
 
-  @IsOptional()
-  @IsString()
+  @Optional('string')
   exclude?: string;
 
-  @Describe('Filled into the search panel; never applied')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Filled into the search panel; never applied')
   replace?: string;
 
-  @Describe('Also open the search panel')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'Also open the search panel')
   show?: boolean;
 }
 

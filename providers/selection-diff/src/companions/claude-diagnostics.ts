@@ -1,6 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, marker } from '@vscode-mcp/base';
-import { IsOptional, IsString } from 'class-validator';
+import { defineTool, marker, Optional } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { hasTab } from '../tabs';
@@ -16,9 +15,7 @@ const UNOPENED = marker(
 const CUT = marker('incomplete', `these are the first ${MAX_PROBLEMS} problems. Ask for one file.`);
 
 class DiagnosticsInput {
-  @Describe("A file's URI or path. Default: all files.")
-  @IsOptional()
-  @IsString()
+  @Optional('string', "A file's URI or path. Default: all files.")
   uri?: string;
 }
 

@@ -1,29 +1,22 @@
 import type { Client, Tool, ToolResult } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/base';
-import { IsNotEmpty, IsOptional, IsString } from 'class-validator';
+import { defineTool, Needed, Optional } from '@vscode-mcp/base';
 import { planProposal } from '../diff/proposal-input';
 import type { Review, Reviews } from '../diff/reviews';
 import { diagnosticsTool } from './claude-diagnostics';
 
 class TabInput {
-  @Describe('The name by which close_tab finds the diff.')
-  @IsString()
+  @Needed('string', 'The name by which close_tab finds the diff.')
   tab_name!: string;
 }
 
 class OpenDiffInput extends TabInput {
-  @Describe('The file to change. It need not exist.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'The file to change. It need not exist.')
   old_file_path!: string;
 
-  @Describe('The same file.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'The same file.')
   new_file_path?: string;
 
-  @Describe('The whole proposed content.')
-  @IsString()
+  @Needed('string', 'The whole proposed content.')
   new_file_contents!: string;
 }
 

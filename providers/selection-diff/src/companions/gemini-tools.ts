@@ -1,17 +1,13 @@
 import type { SideEndpoint, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe, type DisposableStore } from '@vscode-mcp/base';
-import { IsBoolean, IsNotEmpty, IsString } from 'class-validator';
+import { defineTool, Needed, Optional, type DisposableStore } from '@vscode-mcp/base';
 import { planProposal, ProposalInput } from '../diff/proposal-input';
 import type { Review, Reviews } from '../diff/reviews';
 
 class CloseDiffInput {
-  @Describe('The file whose diff to close.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'The file whose diff to close.')
   filePath!: string;
 
-  @Describe('Send no ide/diffRejected for it.')
-  @IsBoolean()
+  @Optional('boolean', 'Send no ide/diffRejected for it.')
   suppressNotification: boolean = false;
 }
 

@@ -1,16 +1,12 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { Describe, type PlannedCall } from '@vscode-mcp/base';
-import { IsNotEmpty, IsString } from 'class-validator';
+import { Needed, type PlannedCall } from '@vscode-mcp/base';
 import type { Proposal } from './reviews';
 
 export class ProposalInput {
-  @Describe('Absolute or workspace-relative. The file need not exist.')
-  @IsString()
-  @IsNotEmpty()
+  @Needed('non-empty string', 'Absolute or workspace-relative. The file need not exist.')
   filePath!: string;
 
-  @Describe('The whole proposed content, up to 10 MB.')
-  @IsString()
+  @Needed('string', 'The whole proposed content, up to 10 MB.')
   newContent!: string;
 }
 

@@ -2,11 +2,11 @@ import {
   deferred,
   DisposableStore,
   ProcessTree,
-  readAtOnce,
   TIMED_OUT,
   SerialQueue,
   within,
 } from '@vscode-mcp/base';
+import { readAtOnce } from '@vscode-mcp/editor-kit';
 import { execFile } from 'node:child_process';
 import { setImmediate as nextTurn, setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';

@@ -1,4 +1,5 @@
-import { DisposableStore, firstChars, OutputBuffer, readAtOnce } from '@vscode-mcp/base';
+import { DisposableStore, firstChars, OutputBuffer } from '@vscode-mcp/base';
+import { readAtOnce } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import { isAgentsTab } from '../engines/tab';
 

@@ -1,7 +1,6 @@
 import type { Call, Tool } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { defineTool, Describe, inert, marker, until } from '@vscode-mcp/base';
-import { IsInt, IsOptional, IsString, Min } from 'class-validator';
+import { defineTool, inert, marker, Optional, until } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { SHARING_ANSWER_MS } from '../delays';
 import { isAgentsTab } from '../engines/tab';
@@ -14,14 +13,10 @@ const NOTHING =
   'No command has been recorded. Only those that start while the terminals are shared are: ask the person to run it again.';
 
 class HistoryInput {
-  @Describe('Default: all of theirs.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Default: all of theirs.')
   terminal_name?: string;
 
-  @Describe('How many commands.')
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'How many commands.')
   last: number = 5;
 }
 

@@ -1,8 +1,6 @@
 import type { CallContext, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, Describe } from '@vscode-mcp/base';
-import { IsBoolean, IsIn, IsInt, IsOptional, IsString, Min } from 'class-validator';
-import { OptionalText } from '../../common/optional-text';
+import { counted, defineTool, Needed, Optional } from '@vscode-mcp/base';
 import { lines } from '../../common/text';
 import type { BreakpointEntry, BreakpointOptions, Breakpoints } from '../breakpoints/breakpoints';
 import { checkLine } from '../breakpoints/check-line';
@@ -12,42 +10,31 @@ import { EXCEPTION_MODES, filtersFor, type ExceptionMode } from '../internals/ex
 import { fileKey, type BreakpointPlace } from '../session/bindings';
 
 class BreakpointsInput {
-  @IsIn(['add', 'remove', 'list', 'clear'])
+  @Needed(['add', 'remove', 'list', 'clear'])
   action!: 'add' | 'remove' | 'list' | 'clear';
 
-  @OptionalText()
+  @Optional('non-empty string')
   file?: string;
 
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   line?: number;
 
-  @OptionalText('In place of file and line. Not for JavaScript.')
+  @Optional('non-empty string', 'In place of file and line. Not for JavaScript.')
   function?: string;
 
-  @IsOptional()
-  @IsString()
+  @Optional('string')
   condition?: string;
 
-  @Describe('Such as "3" or ">= 3".')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Such as "3" or ">= 3".')
   hit_condition?: string;
 
-  @Describe('Logs instead of stopping; {x} is evaluated.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Logs instead of stopping; {x} is evaluated.')
   log_message?: string;
 
-  @Describe('Stops where these are thrown.')
-  @IsOptional()
-  @IsIn(EXCEPTION_MODES)
+  @Optional(EXCEPTION_MODES, 'Stops where these are thrown.')
   exceptions?: ExceptionMode;
 
-  @Describe("clear removes the user's too.")
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', "clear removes the user's too.")
   include_user?: boolean;
 }
 

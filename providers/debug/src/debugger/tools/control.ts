@@ -1,7 +1,5 @@
 import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, type PlannedCall } from '@vscode-mcp/base';
-import { IsIn, IsInt, Min } from 'class-validator';
-import { OptionalText } from '../../common/optional-text';
+import { Deadline, defineTool, Needed, Optional, type PlannedCall } from '@vscode-mcp/base';
 import { wasAdopted } from '../../internals/js-debug';
 import type { Debugging } from '../debugging';
 import { releaseFrame } from '../internals/quiet-stops';
@@ -31,14 +29,13 @@ const PAUSE_PENDING =
   'It is idle, or in code that the debugger skips, and will pause when it next runs other code. Use debug_control to wait.';
 
 class ControlInput extends ThreadInput {
-  @IsIn(ACTIONS)
+  @Needed(ACTIONS)
   action!: string;
 
-  @OptionalText('For evaluate.')
+  @Optional('non-empty string', 'For evaluate.')
   expression?: string;
 
-  @IsInt()
-  @Min(0)
+  @Optional('from 0')
   timeout_ms = DEFAULT_TIMEOUT_MS;
 }
 

@@ -1,22 +1,16 @@
-import { Describe } from '@vscode-mcp/base';
-import { IsInt, IsOptional, IsString } from 'class-validator';
+import { Optional } from '@vscode-mcp/base';
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 
 export class SessionInput {
-  @Describe('Id or name. Default: your own.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'Id or name. Default: your own.')
   debug_session?: string;
 }
 
 export class ThreadInput extends SessionInput {
-  @IsOptional()
-  @IsInt()
+  @Optional('integer')
   thread_id?: number;
 
-  @Describe("From debug_state's stack. Default: that of the stop.")
-  @IsOptional()
-  @IsInt()
+  @Optional('integer', "From debug_state's stack. Default: that of the stop.")
   frame_id?: number;
 }

@@ -1,6 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/base';
-import { IsBoolean, IsInt, IsOptional, Min } from 'class-validator';
+import { defineTool, Optional } from '@vscode-mcp/base';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';
 import { exitStatus } from '../report/end';
@@ -8,15 +7,10 @@ import { missingOutputNote, renderOutput } from '../report/output';
 import { SessionInput } from './inputs';
 
 class OutputInput extends SessionInput {
-  @Describe('Only the last N.')
-  @IsOptional()
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'Only the last N.')
   lines?: number;
 
-  @Describe('Empties the buffer after reading.')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'Empties the buffer after reading.')
   clear?: boolean;
 }
 

@@ -1,7 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, Describe, messageOf } from '@vscode-mcp/base';
-import { IsInt, IsObject, IsOptional, IsString, Min } from 'class-validator';
-import { OptionalText } from '../../common/optional-text';
+import { Deadline, defineTool, messageOf, Optional } from '@vscode-mcp/base';
 import { noteSaving, noteUnsaved } from '../../common/save-guard';
 import type { Configuration } from '../../common/settings-file';
 import { lines } from '../../common/text';
@@ -14,24 +12,19 @@ import { DEFAULT_TIMEOUT_MS } from './inputs';
 import { awaitStopOrEnd } from './waiting';
 
 export class StartInput {
-  @Describe('A configuration or compound in launch.json.')
-  @IsOptional()
-  @IsString()
+  @Optional('string', 'A configuration or compound in launch.json.')
   name?: string;
 
-  @Describe('An inline launch or attach configuration.')
-  @IsOptional()
-  @IsObject()
+  @Optional('object', 'An inline launch or attach configuration.')
   config?: Configuration;
 
-  @OptionalText('A program to run with the debugger for its language.')
+  @Optional('non-empty string', 'A program to run with the debugger for its language.')
   file?: string;
 
-  @OptionalText("A test's name, as run_tests takes it. file narrows it.")
+  @Optional('non-empty string', "A test's name, as run_tests takes it. file narrows it.")
   test?: string;
 
-  @IsInt()
-  @Min(0)
+  @Optional('from 0')
   timeout_ms = DEFAULT_TIMEOUT_MS;
 }
 

@@ -1,6 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/base';
-import { IsInt, IsOptional, Min } from 'class-validator';
+import { defineTool, Optional } from '@vscode-mcp/base';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';
 import { reportEnd } from '../report/end';
@@ -12,14 +11,10 @@ import { ThreadInput } from './inputs';
 import { namedRun, pausedThreadOf, selectionOf } from './paused-thread';
 
 class StateInput extends ThreadInput {
-  @Describe('Levels of variables. Default 1.')
-  @IsInt()
-  @Min(1)
+  @Optional('from 1', 'Levels of variables. Default 1.')
   max_depth = 1;
 
-  @Describe('Expands just this value. Valid until the program runs.')
-  @IsOptional()
-  @IsInt()
+  @Optional('integer', 'Expands just this value. Valid until the program runs.')
   variables_reference?: number;
 }
 

@@ -1,6 +1,5 @@
 import type { Tool } from '@vscode-mcp/api';
-import { defineTool, Describe } from '@vscode-mcp/base';
-import { IsBoolean, IsOptional } from 'class-validator';
+import { defineTool, Optional } from '@vscode-mcp/base';
 import { lines } from '../../common/text';
 import type { Debugging } from '../debugging';
 import { reportEnd } from '../report/end';
@@ -9,14 +8,10 @@ import { clearBreakpoints } from './breakpoints';
 import { SessionInput } from './inputs';
 
 class StopInput extends SessionInput {
-  @Describe("Every session, the user's too.")
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', "Every session, the user's too.")
   all?: boolean;
 
-  @Describe('Also removes the breakpoints that agents set.')
-  @IsOptional()
-  @IsBoolean()
+  @Optional('boolean', 'Also removes the breakpoints that agents set.')
   clear_breakpoints?: boolean;
 }
 

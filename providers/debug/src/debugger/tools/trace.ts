@@ -1,6 +1,6 @@
 import type { Call, CallContext, Tool } from '@vscode-mcp/api';
-import { Deadline, defineTool, Describe, marker } from '@vscode-mcp/base';
-import { IsArray, IsInt, IsNotEmpty, IsOptional, IsString, Max, Min } from 'class-validator';
+import { Deadline, defineTool, marker, Optional } from '@vscode-mcp/base';
+import { IsNotEmpty, Max } from 'class-validator';
 import { lines } from '../../common/text';
 import { checkLine } from '../breakpoints/check-line';
 import { describePlace } from '../breakpoints/describe';
@@ -16,21 +16,14 @@ import { StartInput, startPlan } from './start';
 import { startFailure } from './waiting';
 
 class TraceInput extends StartInput {
-  @Describe('Lines, each as path:line.', { maxItems: 50 })
-  @IsOptional()
-  @IsArray()
-  @IsString({ each: true })
+  @Optional('strings', 'Lines, each as path:line.', { maxItems: 50 })
   at?: string[];
 
-  @Describe('Expressions to evaluate at each.', { maxItems: 20 })
-  @IsOptional()
-  @IsArray()
-  @IsString({ each: true })
+  @Optional('strings', 'Expressions to evaluate at each.', { maxItems: 20 })
   @IsNotEmpty({ each: true })
   watch?: string[];
 
-  @IsInt()
-  @Min(1)
+  @Optional('from 1')
   @Max(1000)
   max_hits = 20;
 }
