@@ -269,7 +269,7 @@ export interface CallContext {
    */
   readonly projectFolders: readonly string[];
   /**
-   * SerialQueue an absolute path, a workspace-relative path or a file URI into an absolute path.
+   * Turns an absolute path, a workspace-relative path or a file URI into an absolute path.
    * The file need not exist.
    * @throws If the path is ambiguous, with the choices.
    */

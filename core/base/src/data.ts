@@ -20,3 +20,12 @@ export class RecentMap<Key, Value> extends Map<Key, Value> {
     return this;
   }
 }
+
+/** What `read` gives, or nothing if it throws: for where the cause makes no difference. */
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

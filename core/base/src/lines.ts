@@ -15,3 +15,8 @@ export function usualLineEnd(text: string): string | undefined {
   for (const end of text.match(/\r\n?|\n/g) ?? []) counts.set(end, (counts.get(end) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
+
+/** The first `max` items, and the number of the others. */
+export function someOf(items: readonly string[], max: number): string[] {
+  return [...items.slice(0, max), ...(items.length > max ? [`… ${items.length - max} more`] : [])];
+}

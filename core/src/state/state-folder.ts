@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { errorCode, isObject, writeFileAtomic } from '@vscode-mcp/base';
+import { attempt, errorCode, isObject, writeFileAtomic } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, watch } from 'node:fs';
 import { chmod, link, mkdir, rm } from 'node:fs/promises';
@@ -22,11 +22,7 @@ export class StateFolder {
   }
 
   list(folder: string): string[] {
-    try {
-      return readdirSync(this.pathOf(folder)).map((name) => `${folder}/${name}`);
-    } catch {
-      return [];
-    }
+    return attempt(() => readdirSync(this.pathOf(folder)).map((name) => `${folder}/${name}`)) ?? [];
   }
 
   /** Best effort: on a read-only disk, or with no watches left, the listener is never called. */
@@ -54,12 +50,8 @@ export class StateFolder {
 
   /** Nothing, unless the file holds a JSON object. */
   readJson(name: string): Record<string, unknown> | undefined {
-    try {
-      const value: unknown = JSON.parse(this.readText(name) ?? 'null');
-      return isObject(value) ? value : undefined;
-    } catch {
-      return undefined;
-    }
+    const value: unknown = attempt(() => JSON.parse(this.readText(name) ?? 'null'));
+    return isObject(value) ? value : undefined;
   }
 
   async write(name: string, content: string, mode?: number): Promise<void> {

@@ -1,4 +1,4 @@
-import { Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
+import { attempt, Deadline, inert, messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { EDITOR_LAG_MS, INPUT_POLL_MS } from './delays';
 import type { Engine, EngineListener, Launch } from './engines/engine';
@@ -146,11 +146,7 @@ export class Launcher {
   /** Unless it is told otherwise, the editor uses the ConPTY that reorders output. */
   private needsOwnConsole(): boolean {
     if (PLATFORM !== 'windows' || editorSetting('windowsUseConptyDll')) return false;
-    try {
-      return Boolean(this.loadPty());
-    } catch {
-      return false;
-    }
+    return attempt(() => Boolean(this.loadPty())) ?? false;
   }
 
   private leadsTo(from: string | undefined, to: string): boolean {

@@ -1,5 +1,5 @@
 // The files that a command's argument leads to.
-import { realPath } from '@vscode-mcp/base';
+import { attempt, realPath } from '@vscode-mcp/base';
 import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -37,11 +37,7 @@ export function directoryNamedBy(word: Word, from: string): string | undefined {
   const directory = path.resolve(from, name);
   // Shells differ on `..` after a link.
   if (name.includes('..') && realPath(joined(from, name)) !== realPath(directory)) return undefined;
-  try {
-    return statSync(directory).isDirectory() ? directory : undefined;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => (statSync(directory).isDirectory() ? directory : undefined));
 }
 
 /** The files under a folder, but for those in `NOT_WALKED`. Nothing, if they are too many. */
@@ -63,11 +59,7 @@ export function filesUnder(
 }
 
 export function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** What a shell finds for a pattern, and perhaps more. */

@@ -1,6 +1,6 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments, Call, Disposable, Provider } from '@vscode-mcp/api';
-import { inert, messageOf, textResult } from '@vscode-mcp/base';
+import { attempt, inert, messageOf, textResult } from '@vscode-mcp/base';
 import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { inject, Lifecycle, scoped } from 'tsyringe';
@@ -152,12 +152,8 @@ interface CompleteParams {
 }
 
 function filesOf(uri: string): string[] {
-  try {
-    // The prefix tells apart two servers that have one URI.
-    return [fileURLToPath(uri.replace(/^[\w.+-]*\+(?=file:)/i, ''))];
-  } catch {
-    return [];
-  }
+  // The prefix tells apart two servers that have one URI.
+  return attempt(() => [fileURLToPath(uri.replace(/^[\w.+-]*\+(?=file:)/i, ''))]) ?? [];
 }
 
 function checked(method: string, result: Arguments): Reply {

@@ -2,9 +2,8 @@
 // setting stops it. So while the person has unsaved text, that setting is off for the start.
 import type { CallContext, Disposable } from '@vscode-mcp/api';
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { SerialQueue } from '@vscode-mcp/base';
+import { SerialQueue, someOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { someOf } from './text';
 
 const HELD_SETTINGS = 'heldSettings';
 const OFF = { 'task.saveBeforeRun': 'never', 'debug.saveBeforeStart': 'none' };

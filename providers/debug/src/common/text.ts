@@ -1,5 +1,12 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { cutNotice, firstChars, plainText, shellQuote, type OutputBuffer } from '@vscode-mcp/base';
+import {
+  cutNotice,
+  firstChars,
+  plainText,
+  shellQuote,
+  someOf,
+  type OutputBuffer,
+} from '@vscode-mcp/base';
 
 export type Paths = Pick<CallContext, 'displayPath'>;
 
@@ -12,13 +19,6 @@ export function lines(...parts: (string | false | undefined)[]): string {
 export function clip(text: string, max: number, advice = ''): string {
   if (text.length <= max) return text;
   return `${firstChars(text, max)}… [cut at ${max} characters${advice}]`;
-}
-
-/** The first `max` items, and the number of the others. */
-export function someOf(items: readonly string[], max: number): string[] {
-  return items.length <= max
-    ? [...items]
-    : [...items.slice(0, max), `… ${items.length - max} more`];
 }
 
 export function indented(items: readonly string[]): string {

@@ -12,7 +12,7 @@ export function turnIntoEvent(response: DebugProtocol.Response, event: EventCont
   Object.assign(response, { type: 'event' }, event);
 }
 
-/** SerialQueue an event on its way into one that the editor does nothing about. */
+/** Turns an event on its way into one that the editor does nothing about. */
 export function hideFromEditor(event: DebugProtocol.Event): void {
   event.event = 'module';
   event.body ??= {};

@@ -1,8 +1,8 @@
-import { TIMED_OUT, within } from '@vscode-mcp/base';
+import { someOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Configuration } from '../common/settings-file';
-import { lines, someOf } from '../common/text';
+import { lines } from '../common/text';
 import { TASK_LIST_MS } from '../delays';
 import { commandOf } from './command';
 import { commandsOf, type PlannedTask } from './planned-task';

@@ -4,6 +4,7 @@ import {
   errorResult,
   Optional,
   RecentMap,
+  someOf,
   within,
   type PlannedCall,
 } from '@vscode-mcp/base';
@@ -11,7 +12,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { activeFile } from '../common/active-file';
 import { assertSameCheckout } from '../common/checkout';
 import { noteSaving, noteUnsaved } from '../common/save-guard';
-import { lines, someOf } from '../common/text';
+import { lines } from '../common/text';
 import { checkVariables, needsActiveFile } from '../common/variables';
 import { CANCEL_MS } from '../delays';
 import { commandsOf, stepsOf, type PlannedTask } from './planned-task';

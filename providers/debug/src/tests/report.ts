@@ -1,8 +1,8 @@
-import { counted, cutOutput, marker } from '@vscode-mcp/base';
+import { counted, cutOutput, marker, someOf } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestItem, TestMessage } from 'vscode';
-import { clip, indented, lines, someOf, type Paths } from '../common/text';
+import { clip, indented, lines, type Paths } from '../common/text';
 import { discoveryError, isContainer, lineage, testId, testName, withDescendants } from './tree';
 
 const MAX_FAILURES = 20;

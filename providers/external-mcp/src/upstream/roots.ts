@@ -1,5 +1,5 @@
 // Some servers use their roots in place of the folders in their arguments, so roots must not be wider.
-import { isInside, realPath } from '@vscode-mcp/base';
+import { attempt, isInside, realPath } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -78,18 +78,10 @@ function foldersIn(argument: string, cwd: string): string[] {
 function pathOf(word: string, cwd: string): string | undefined {
   if (!word.startsWith('file:'))
     return word ? path.resolve(cwd, word.replace(/^~(?=[\\/]|$)/, homedir)) : undefined;
-  try {
-    return fileURLToPath(word);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => fileURLToPath(word));
 }
 
 /** Gives nothing where there is no such file. */
 function isFolder(file: string | undefined): boolean | undefined {
-  try {
-    return file !== undefined && statSync(file).isDirectory();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => file !== undefined && statSync(file).isDirectory());
 }

@@ -4,7 +4,7 @@ import {
   type JSONRPCMessage,
   type RequestId,
 } from '@modelcontextprotocol/client';
-import { isObject } from '@vscode-mcp/base';
+import { attempt, isObject } from '@vscode-mcp/base';
 import { ServerFailure } from '../server-failure';
 import { failedResponse, MAX_MESSAGE_BYTES, TOO_LARGE } from './link';
 
@@ -51,9 +51,5 @@ function toMessage(line: string): JSONRPCMessage | undefined {
 }
 
 function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text));
 }

@@ -1,4 +1,4 @@
-import { isInside, withSlashes } from '@vscode-mcp/base';
+import { attempt, isInside, withSlashes } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
@@ -118,9 +118,5 @@ function encodingLabel(name: string): string | undefined {
     .replace(/^iso8859/, 'iso-8859-')
     .replace('shiftjis', 'shift_jis')
     .replace('cp950', 'big5');
-  try {
-    return new TextDecoder(label).encoding;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new TextDecoder(label).encoding);
 }

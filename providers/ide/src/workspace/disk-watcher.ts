@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { isInside, realPath } from '@vscode-mcp/base';
+import { attempt, isInside, realPath } from '@vscode-mcp/base';
 import { lstatSync, watch, type FSWatcher, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
@@ -158,9 +158,5 @@ function identityOf(stats: Stats | undefined): string | undefined {
 }
 
 function statsOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => lstatSync(file, { throwIfNoEntry: false }));
 }

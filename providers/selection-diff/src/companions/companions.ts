@@ -2,7 +2,7 @@ import type { Registration, StatusItem } from '@vscode-mcp/api';
 import { DisposableStore, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Services } from '../services';
-import { listSetting } from '../settings';
+import { wantedCompanions } from '../settings';
 import type { CompanionContext } from './companion';
 
 interface Protocol {
@@ -52,7 +52,7 @@ export class Companions implements vscode.Disposable {
   }
 
   private applySetting(): void {
-    const wanted = listSetting('companions');
+    const wanted = wantedCompanions();
     for (const protocol of PROTOCOLS) {
       if (!wanted.includes(protocol.name)) this.stop(protocol);
       else if (protocol.vendors && vscode.extensions.getExtension(protocol.vendors)) {

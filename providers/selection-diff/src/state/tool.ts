@@ -1,6 +1,6 @@
 import type { Tool } from '@vscode-mcp/api';
 import { roundTrip } from '@vscode-mcp/editor-kit';
-import { counted, defineTool, inert } from '@vscode-mcp/base';
+import { counted, defineTool, inert, someOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { diffIdOfTab } from '../diff/workbench';
 import type { SelectionTracker } from '../selection/tracker';
@@ -89,7 +89,7 @@ function describeTabs(name: DisplayName): string[] {
   // Where the list is cut, an unsaved file must not be what goes.
   if (all.length > MAX_TABS) all.sort((a, b) => Number(b.isDirty) - Number(a.isDirty));
   const tabs = [...new Set(all.map((tab) => describeTab(tab, name)))];
-  return tabs.length > 0 ? ['Open tabs:', ...cut(tabs, MAX_TABS)] : ['Open tabs: none'];
+  return tabs.length > 0 ? ['Open tabs:', ...someOf(tabs, MAX_TABS)] : ['Open tabs: none'];
 }
 
 function describeTab(tab: vscode.Tab, name: DisplayName): string {
@@ -118,15 +118,9 @@ function describeProblems(name: DisplayName): string[] {
   };
   return [
     `Problems that the editor shows (mostly of open files): ${count(files)}`,
-    ...cut(
+    ...someOf(
       files.map((file) => `${name(file.uri)}: ${count([file])}`),
       MAX_PROBLEM_FILES,
     ),
   ];
-}
-
-function cut(lines: string[], most: number): string[] {
-  return lines.length > most
-    ? [...lines.slice(0, most), `… and ${lines.length - most} more`]
-    : lines;
 }

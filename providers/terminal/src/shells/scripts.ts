@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { removeAtExit, visible } from '@vscode-mcp/base';
+import { attempt, removeAtExit, visible } from '@vscode-mcp/base';
 import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -75,11 +75,9 @@ export class Scripts implements Disposable {
 
   /** Whether the shell has started this run, however late its marker may be. */
   hasStarted(number: number): boolean {
-    try {
-      return readFileSync(this.context.startedFile, 'utf8') === String(number);
-    } catch {
-      return false;
-    }
+    return (
+      attempt(() => readFileSync(this.context.startedFile, 'utf8') === String(number)) ?? false
+    );
   }
 
   dispose(): void {

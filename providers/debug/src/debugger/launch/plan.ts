@@ -1,5 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { workingDirectory } from '@vscode-mcp/base';
+import { attempt, workingDirectory } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
@@ -129,11 +129,7 @@ async function planTask(
 /** `test` is a name, or else the path of a test file. */
 function planTest(test: string, file: string | undefined, call: CallContext): LaunchPlan {
   const isFile = (): boolean => {
-    try {
-      return statSync(call.resolvePath(test)).isFile();
-    } catch {
-      return false;
-    }
+    return attempt(() => statSync(call.resolvePath(test)).isFile()) ?? false;
   };
   const request =
     file === undefined && isFile()

@@ -1,5 +1,6 @@
 import type { Call, Client } from '@vscode-mcp/api';
-import { clip, lines, section, someOf } from '../../common/text';
+import { someOf } from '@vscode-mcp/base';
+import { clip, lines, section } from '../../common/text';
 import type { Adapter } from '../session/adapter';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
