@@ -18,7 +18,8 @@ describe('a person who types while agents call every tool', function () {
   function call(caller, tool, input) {
     const shown = deferred<string>();
     const onprogress = ({ message }) => tool === 'openDiff' && shown.resolve(message);
-    const result = caller.call(tool, input, { onprogress });
+    // The client's usual minute would withdraw the proposal that the person is typing in.
+    const result = caller.call(tool, input, { onprogress, timeout: 3_600_000 });
     return Promise.race([
       shown.promise,
       result.then(({ text, isError }) => (isError ? `Error: ${text}` : text)),
