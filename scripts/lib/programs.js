@@ -73,9 +73,10 @@ function condaCreate(prefix, spec, flags = []) {
 /**
  * The folder of an npm package that is too large for the lock file, installed in the user's cache
  * on first use, without its install scripts. Its commands are in `bin`.
+ * @param {string[]} [companions] What to install beside it, each as `name@version`.
  */
-function npmPackage(name, version) {
-  const prefix = cacheFolder(name, version);
+function npmPackage(name, version, companions = []) {
+  const prefix = cacheFolder(name, [version, ...companions].join('_').replaceAll('/', '+'));
   const modules = path.join(prefix, 'node_modules');
   // npm writes this file last, so an interrupted install is done again.
   if (!fs.existsSync(path.join(modules, '.package-lock.json'))) {
@@ -86,10 +87,99 @@ function npmPackage(name, version) {
       prefix,
       ...flags,
       `${name}@${version}`,
+      ...companions,
     ]);
   }
-  return { folder: path.join(modules, name), bin: path.join(modules, '.bin') };
+  return { folder: path.join(modules, name), bin: path.join(modules, '.bin'), modules };
 }
+
+/** A folder of the user's cache, which `fill` makes on first use. It appears whole or not at all. */
+function cached(name, version, fill) {
+  const folder = cacheFolder(name, version);
+  if (fs.existsSync(folder)) return folder;
+  fs.mkdirSync(path.dirname(folder), { recursive: true });
+  const draft = fs.mkdtempSync(`${folder}.`);
+  fill(draft);
+  if (fs.existsSync(folder)) fs.rmSync(draft, { recursive: true });
+  else fs.renameSync(draft, folder);
+  return folder;
+}
+
+/**
+ * The files of Debian 12 packages, unpacked in the user's cache and not installed.
+ * @param {Record<string, string>} versions Each one's upstream version: Debian withdraws old revisions.
+ */
+function debianPackages(versions) {
+  const wanted = Object.entries(versions);
+  return cached(...wanted[0], (folder) => {
+    const specs = wanted.map(([name, version]) => `${name}=${version}*`);
+    run('apt-get', ['download', '-qq', '-o', 'APT::Sandbox::User=root', ...specs], { cwd: folder });
+    for (const archive of fs.readdirSync(folder)) {
+      run('dpkg', ['-x', archive, '.'], { cwd: folder });
+      fs.rmSync(path.join(folder, archive));
+    }
+  });
+}
+
+/** rust-analyzer's program, and the variables that it and the user's own cargo need. */
+function rustAnalyzer() {
+  const cargo = findOnPath('cargo') ?? fail('Install Rust, with cargo, and run this again.');
+  const usr = path.join(
+    debianPackages({
+      'rust-web-analyzer': '1.96.0',
+      'libstd-rust-web-1.96': '1.96.0',
+      'rust-web-src': '1.96.0',
+      libllvm22: '1:22',
+    }),
+    'usr',
+  );
+  const inside = (folder, pattern) =>
+    path.join(
+      usr,
+      folder,
+      fs.readdirSync(path.join(usr, folder)).find((it) => pattern.test(it)),
+    );
+  const env = {
+    PATH: path.dirname(cargo) + path.delimiter + process.env.PATH,
+    LD_LIBRARY_PATH: inside('lib', /-linux-gnu$/),
+    RUST_SRC_PATH: path.join(inside('src', /^rustc-/), 'library'),
+    // The editor of a test has a HOME of its own.
+    RUSTUP_HOME: process.env.RUSTUP_HOME ?? path.join(os.homedir(), '.rustup'),
+    CARGO_NET_OFFLINE: 'true',
+  };
+  return { program: path.join(usr, 'bin/rust-analyzer'), env };
+}
+
+/** Go's and gopls's programs, and the variables that keep them off the network. */
+function goTools() {
+  const bin = path.join(condaPackage('go-nocgo', '1.26.3', 'go'), 'bin');
+  const env = {
+    PATH: bin + path.delimiter + process.env.PATH,
+    GOPROXY: 'off',
+    GOTELEMETRY: 'off',
+    GOTOOLCHAIN: 'local',
+    CGO_ENABLED: '0',
+  };
+  const gopls = path.join(condaPackage('gopls', '0.20.0'), 'bin/gopls');
+  return { go: path.join(bin, 'go'), gopls, env };
+}
+
+/** Svelte's server, with `svelte-check` in `bin`. Its `modules` serve as a project's node_modules. */
+const svelteTools = () =>
+  npmPackage('svelte-language-server', '0.18.8', [
+    'svelte-check@4.8.2',
+    'typescript-svelte-plugin@0.3.53',
+    'svelte@5.63.1',
+    'typescript@5.9.3',
+  ]);
+
+/** Vue's server, with `vue-tsc` in `bin`. Its `modules` serve as a project's node_modules. */
+const vueTools = () =>
+  npmPackage('@vue/language-server', '3.3.14', [
+    'vue-tsc@3.3.14',
+    'vue@3.5.48',
+    'typescript@5.9.3',
+  ]);
 
 /** code-server's own Node and entry script. Its wrapper script would split paths at spaces. */
 function codeServer(version = process.env.VSMCP_CODE_SERVER ?? CODE_SERVER_VERSION) {
@@ -152,13 +242,19 @@ module.exports = {
   CODE_SERVER_VERSION,
   NEWEST_EDITOR,
   OLDEST_EDITOR,
+  cached,
   codeServer,
   condaPackage,
+  debianPackages,
   ensureSystemPackages,
   findChromium,
   findOnPath,
+  goTools,
   npmPackage,
   powershell,
   run,
+  rustAnalyzer,
+  svelteTools,
+  vueTools,
   windowsNode,
 };

@@ -1,9 +1,10 @@
 // Extensions that wire real language servers to the editor. Each function gives a folder.
 import fs from 'node:fs';
 import path from 'node:path';
-import { condaPackage, findOnPath, npmPackage } from '../../../../scripts/lib/programs';
+import * as programs from '../../../../scripts/lib/programs';
 import { root, scratch } from '../../../rig/support';
 
+const { condaPackage, findOnPath, npmPackage } = programs;
 const modules = path.join(root, 'node_modules');
 const withPath = (...folders) => [...folders, process.env.PATH].join(path.delimiter);
 
@@ -23,18 +24,26 @@ export const pyright = (initializationOptions = {}) =>
   });
 
 export function gopls() {
-  const go = condaPackage('go-nocgo', '1.26.3', 'go');
-  return extension('gopls', {
-    command: path.join(condaPackage('gopls', '0.20.0'), 'bin/gopls'),
-    env: {
-      PATH: withPath(path.join(go, 'bin')),
-      GOPROXY: 'off',
-      GOTELEMETRY: 'off',
-      GOTOOLCHAIN: 'local',
-      CGO_ENABLED: '0',
-    },
-    languages: ['go'],
-  });
+  const { gopls: command, env } = programs.goTools();
+  return extension('gopls', { command, env, languages: ['go'] });
+}
+
+export function rustAnalyzer() {
+  const { program: command, env } = programs.rustAnalyzer();
+  return standIn('rust-analyzer', { command, env });
+}
+
+export function svelte() {
+  const { folder, modules: installed } = programs.svelteTools();
+  const plugin = 'typescript-svelte-plugin';
+  const server = { module: path.join(folder, 'bin/server.js') };
+  return standIn('svelte', server, { [plugin]: path.join(installed, plugin) });
+}
+
+export function vue() {
+  const { folder, modules: installed } = programs.vueTools();
+  const plugin = { 'vue-typescript-plugin-pack': path.join(installed, '@vue/typescript-plugin') };
+  return standIn('vue', { module: path.join(folder, 'index.js') }, plugin);
 }
 
 export function jdtls() {
@@ -83,8 +92,21 @@ export function eslint() {
   );
 }
 
+/** A fixture with the id, commands and habits of its makers' extension. `links` go in its node_modules. */
+function standIn(name, server, links = {}) {
+  const read = (file) =>
+    fs.readFileSync(path.join(root, 'test/fixtures/extensions', name, file), 'utf8');
+  const folder = withClient({
+    'extension.js': read('extension.js'),
+    'package.json': JSON.stringify({ ...JSON.parse(read('package.json')), server }),
+  });
+  for (const [link, target] of Object.entries<string>(links))
+    fs.symlinkSync(target, path.join(folder, 'node_modules', link));
+  return folder;
+}
+
 function extension(name, server, manifest = {}, properties = {}) {
-  const folder = scratch({
+  return withClient({
     'extension.js': fs.readFileSync(path.join(root, 'test/fixtures/language-client.js')),
     'package.json': JSON.stringify({
       name,
@@ -101,6 +123,10 @@ function extension(name, server, manifest = {}, properties = {}) {
       ...manifest,
     }),
   });
+}
+
+function withClient(files) {
+  const folder = scratch(files);
   // A copy, as in a real extension: whose report it is shows in where the reporting code lies.
   const [own, shared] = [
     path.join(folder, 'node_modules'),
