@@ -121,6 +121,31 @@ function debianPackages(versions) {
   });
 }
 
+/** A Debian 12 package's upstream source. The list of sources is our own, so the system's stays as it is. */
+function debianSource(name, version) {
+  return cached(`${name}-source`, version, (folder) => {
+    const apt = fs.mkdtempSync(path.join(os.tmpdir(), 'apt-'));
+    fs.mkdirSync(path.join(apt, 'lists'));
+    const list = path.join(apt, 'sources.list');
+    fs.writeFileSync(list, 'deb-src http://deb.debian.org/debian bookworm main\n');
+    const options = [
+      `Dir::Etc::SourceList=${list}`,
+      'Dir::Etc::SourceParts=/dev/null',
+      `Dir::State::Lists=${path.join(apt, 'lists')}`,
+      `Dir::Cache=${apt}`,
+      'APT::Sandbox::User=root',
+    ].flatMap((option) => ['-o', option]);
+    run('apt-get', ['update', '-qq', ...options]);
+    run('apt-get', ['source', '-qq', '--download-only', ...options, name], { cwd: apt });
+    const archive = fs
+      .readdirSync(apt)
+      .find((file) => file.startsWith(`${name}_${version}.orig.tar`));
+    if (!archive) fail(`Debian no longer has ${name} ${version}.`);
+    run('tar', ['-xf', path.join(apt, archive), '--strip-components=1', '-C', folder]);
+    fs.rmSync(apt, { recursive: true });
+  });
+}
+
 /** rust-analyzer's program, and the variables that it and the user's own cargo need. */
 function rustAnalyzer() {
   const cargo = findOnPath('cargo') ?? fail('Install Rust, with cargo, and run this again.');
@@ -246,6 +271,7 @@ module.exports = {
   codeServer,
   condaPackage,
   debianPackages,
+  debianSource,
   ensureSystemPackages,
   findChromium,
   findOnPath,

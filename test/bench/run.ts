@@ -8,7 +8,17 @@ import { writeTables } from './tables';
 
 async function main() {
   const { values, positionals } = parseArgs({
-    options: { json: { type: 'string' }, docs: { type: 'boolean' } },
+    options: {
+      json: { type: 'string' },
+      docs: { type: 'boolean' },
+      // These are the oracle's.
+      project: { type: 'string' },
+      seed: { type: 'string' },
+      edits: { type: 'string' },
+      only: { type: 'string' },
+      cached: { type: 'boolean' },
+      verbose: { type: 'boolean' },
+    },
     allowPositionals: true,
   });
   const all = fs
@@ -22,7 +32,7 @@ async function main() {
   const hardware = `${os.availableParallelism()} x ${os.cpus()[0].model}, ${os.type()}`;
   console.log(hardware);
   for (const name of positionals.length > 0 ? positionals : all) {
-    await require(path.join(__dirname, `${name}.bench.ts`)).default();
+    await require(path.join(__dirname, `${name}.bench.ts`)).default(values);
     for (const row of rows) row.benchmark ??= name;
   }
   const judged = rows.filter(({ met }) => met !== undefined);
