@@ -9,7 +9,7 @@ import { parseSettingsFile } from '../../providers/debug/src/common/settings-fil
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';
 import { Variables } from '../../providers/external-mcp/src/config/variables';
-import { syntaxOf } from '../../providers/ide/src/languages/syntax';
+import { syntaxOf } from './ide/languages';
 import { pathFilter, queryArguments } from '../../providers/ide/src/search/patterns';
 import { mentionsIn } from '../../providers/ide/src/uses/mentions';
 import { marker, MarkerScanner } from '../../providers/terminal/src/shells/markers';

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';
-import { syntaxOf } from '../../../providers/ide/src/languages/syntax';
+import { emptyGraph, syntaxOf } from '../../unit/ide/languages';
 import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
 import { floods } from '../inputs';
 
@@ -83,7 +82,7 @@ export default {
     ),
     floods(...'"\'<>./@( a', 'from ', 'index', '//'),
     ([family, line, file], other) => {
-      const graph = new ImportGraph(family);
+      const graph = emptyGraph(family, '/none');
       graph.add('/none/other', other);
       graph.add('/none/a', line);
       assert.ok(graph.dependentsOf([`/none/${file}`]).includes('/none/a'));

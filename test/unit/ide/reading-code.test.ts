@@ -1,13 +1,13 @@
 import { withSlashes } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';
-import { syntaxOf } from '../../../providers/ide/src/languages/syntax';
+import { importsIn } from '../../../providers/ide/src/languages/code-text';
 import { partsOf } from '../../../providers/ide/src/symbols/outline';
 import { positionMap } from '../../../providers/ide/src/text/position-map';
 import { sourceOf } from '../../../providers/ide/src/languages/typescript/built-types';
 import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
 import { scratch } from '../../rig/support';
+import { emptyGraph, syntaxOf } from './languages';
 
 describe('the mentions of a name', () => {
   const CASES = {
@@ -42,13 +42,12 @@ describe('the mentions of a name', () => {
 describe('the graph of imports', () => {
   function dependents(family, files, changed) {
     const folder = scratch(files);
-    const graph = new ImportGraph(family);
+    const graph = emptyGraph(family, folder);
     for (const [file, text] of Object.entries<string>(files)) {
-      for (const [match] of text.matchAll(new RegExp(syntaxOf(family).imports, 'gm'))) {
+      for (const match of importsIn(text, syntaxOf(family))) {
         graph.add(path.join(folder, file), match);
       }
     }
-    graph.bindAliases(Object.keys(files).map((file) => path.join(folder, file)));
     return graph
       .dependentsOf([path.join(folder, changed)])
       .map((file) => withSlashes(path.relative(folder, file)));
@@ -78,11 +77,40 @@ describe('the graph of imports', () => {
     assert.deepEqual(dependents('typescript', files, 'pkg/deep/b.ts'), ['client.ts']);
   });
 
-  it('takes an alias that names no file to mean any', () => {
-    assert.deepEqual(
-      dependents('typescript', { 'main.ts': '', 'u.ts': "import '@core';" }, 'main.ts'),
-      ['u.ts'],
-    );
+  it('resolves aliases by the project, and takes them to mean any file if that cannot be read', () => {
+    const files = {
+      'base.json':
+        '{ "compilerOptions": { "paths": { "@core": ["./main.ts"], "@/*": ["./src/*"] } } }',
+      'tsconfig.json': '{ "extends": "./base.json" } // Ours',
+      'u.ts': "import '@core';",
+      'v.ts': "import '@/main';",
+    };
+    assert.deepEqual(dependents('typescript', files, 'main.ts'), ['u.ts']);
+    assert.deepEqual(dependents('typescript', files, 'src/main.ts'), ['v.ts']);
+    const unbuilt = { ...files, 'tsconfig.json': '{ "extends": "./built.json" }' };
+    assert.deepEqual(dependents('typescript', unbuilt, 'any.ts'), ['u.ts', 'v.ts']);
+  });
+
+  it('takes no example in a comment or a string for an import, but a type in a comment', () => {
+    const files = {
+      'doc.ts': "/**\n * @param {number} n\n * @example\n * import { a } from './a';\n */",
+      'text.ts': `const s = "import { a } from './a'"; // import './a'`,
+      'typed.js': "/** @type {import('./a').A} */",
+      'split.ts': "import {\n  a, // it's needed\n} from\n  './a';",
+    };
+    assert.deepEqual(dependents('typescript', files, 'a.ts'), ['typed.js', 'split.ts']);
+  });
+
+  it("tells a Python module from another package's of the same name", () => {
+    const files = {
+      'src/p/__init__.py': '',
+      'src/q/__init__.py': '',
+      'src/q/own.py': 'from .util import x\nfrom . import util',
+      'src/q/far.py': 'from ..p.util import x',
+      'tests/t.py': 'import os, p.util as u',
+      'tests/doc.py': '"""\nimport p.util\n"""\nimport util',
+    };
+    assert.deepEqual(dependents('python', files, 'src/p/util.py'), ['src/q/far.py', 'tests/t.py']);
   });
 
   it('follows headers, Go packages and Python modules', () => {

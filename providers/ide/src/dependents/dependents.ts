@@ -1,19 +1,19 @@
 import { isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
+import { codeOf } from '../languages/code-text';
+import { byFamily, familiesReading, type Family } from '../languages/families';
+import { ImportGraph } from '../languages/import-graph';
 import type { Languages } from '../languages/languages';
-import { isDeclarationFile } from '../languages/typescript/built-types';
 import type { ResultBuilder } from '../result-builder';
-import { filesMentioning, forEachMatch, listFiles } from '../search/workspace-search';
+import { filesMentioning } from '../search/workspace-search';
 import { outlineOf } from '../symbols/locate';
 import { partsOf } from '../symbols/outline';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
-import { ImportGraph } from './import-graph';
+import { sourcesOf, type Source } from './source-index';
 
-const PROJECT_FILE = /^[jt]sconfig.*\.json$/;
 const MAX_OUTLINED_FILES = 20;
 const MAX_NAMES_AT_ONCE = 200;
 
@@ -24,13 +24,14 @@ export async function dependentsOf(
   files: readonly string[],
 ): Promise<string[]> {
   const groups = byFamily(files);
-  const json = files.filter((file) => file.endsWith('.json'));
-  if (json.length > 0) groups.set(TYPESCRIPT, [...(groups.get(TYPESCRIPT) ?? []), ...json]);
+  for (const file of files) {
+    for (const it of familiesReading(file)) groups.set(it, [...(groups.get(it) ?? []), file]);
+  }
   const lists = await Promise.all(
     [...groups].map(async ([family, own]) => {
       if (!family.syntax.prose) return [];
       const folders = [...new Set(own.flatMap((file) => foldersAround(file, result.call.folders)))];
-      const find = family.syntax.imports ? byImports : byNames;
+      const find = family.importRules ? byImports : byNames;
       const isForeign = inOtherCheckout(own[0]!);
       return (await find({ result, languages, family, folders }, own)).filter(
         (file) => !isForeign(file),
@@ -41,14 +42,22 @@ export async function dependentsOf(
   return [...new Set(lists.flat())].filter((file) => !asked.has(file));
 }
 
+/** Of a family with rules for its imports. It holds the neighbours too, such as component files. */
 export async function importGraphOf(
   result: ResultBuilder,
   family: Family,
   folders: readonly string[],
 ): Promise<ImportGraph> {
-  const graph = new ImportGraph(family.name);
-  const where = { folders, extensions: family.extensions };
-  await forEachMatch(result, where, family.syntax.imports!, (file, text) => graph.add(file, text));
+  return graphOf(family, folders, await sourcesOf(result, family, folders));
+}
+
+export function graphOf(
+  family: Family,
+  folders: readonly string[],
+  sources: ReadonlyMap<string, Source>,
+): ImportGraph {
+  const graph = new ImportGraph(family.importRules!(folders));
+  for (const [file, { imports }] of sources) for (const text of imports) graph.add(file, text);
   return graph;
 }
 
@@ -63,11 +72,10 @@ async function byImports(
   { result, family, folders }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
-  const graph = await importGraphOf(result, family, folders);
+  const sources = await sourcesOf(result, family, folders);
+  const graph = graphOf(family, folders, sources);
   const scopes = (await Promise.all(files.map((file) => scopeOf(family, file, folders)))).flat();
-  const needsAll = graph.hasAliases || scopes.length > 0 || family.syntax.sharesFolder;
-  const all = needsAll ? await listFiles(result, { folders, extensions: family.extensions }) : [];
-  graph.bindAliases(all);
+  const all = [...sources.keys()];
   const found = graph.dependentsOf(files);
   const packages = new Set(
     family.syntax.sharesFolder ? [...files, ...found].map(path.dirname) : [],
@@ -83,13 +91,9 @@ async function scopeOf(
   file: string,
   folders: readonly string[],
 ): Promise<readonly string[]> {
-  if (family !== TYPESCRIPT) return [];
-  if (PROJECT_FILE.test(path.basename(file))) return [path.dirname(file)];
-  if (!/\.tsx?$/.test(file)) return [];
-  const text = (await readLines(vscode.Uri.file(file)))?.join('\n');
-  if (text === undefined) return isDeclarationFile(file) ? folders : [];
-  const isModule = /^(import|export)\b/m.test(text);
-  return (isModule ? /^declare (global|module)\b/m.test(text) : text.trim() !== '') ? folders : [];
+  if (!family.scopeOf) return [];
+  const lines = family.isSource(file) ? await readLines(vscode.Uri.file(file)) : undefined;
+  return family.scopeOf(file, lines && codeOf(lines.join('\n'), family.syntax), folders);
 }
 
 /** Where imports name no files, a file is known by its own name and by those that it declares. */

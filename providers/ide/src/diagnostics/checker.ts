@@ -1,18 +1,18 @@
 import { Deadline, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
-import {
-  check,
-  isTypeScriptLanguage,
-  isTypeScriptSource,
-  type CheckKind,
-} from '../internals/tsserver';
+import type { DirectServer } from '../languages/adapter';
 import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
-import { familyOf } from '../languages/families';
-import { GoFlush } from '../languages/go/flush';
+import {
+  adapterOf,
+  directServerFor,
+  directServerOf,
+  familyOf,
+  type Family,
+} from '../languages/families';
 import { awaitServers, type Languages } from '../languages/languages';
 import type { ResultBuilder } from '../result-builder';
-import { reopen } from '../workspace/documents';
+import { loadedDocuments, reopen } from '../workspace/documents';
 import { ReportSources, type ReportSource } from './sources';
 
 export interface Diagnosis {
@@ -25,17 +25,15 @@ export interface Diagnosis {
 
 export interface Depth {
   readonly withHints: boolean;
-  /** Whether TypeScript's linters are waited for. */
+  /** Whether the linters beside a direct server are waited for. */
   readonly withLinters: boolean;
 }
 
-const CANNOT_FIND_MODULE = 2307;
 const DROPPED = Symbol('dropped');
 
 /** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
   private readonly sources: ReportSources;
-  private readonly goFlush = new GoFlush();
 
   constructor(private readonly languages: Languages) {
     this.sources = new ReportSources(languages.history);
@@ -47,15 +45,17 @@ export class Checker {
     depth: Depth,
   ): Promise<Diagnosis> {
     const { languageId, uri } = document;
-    if (isTypeScriptLanguage(languageId)) {
-      let own = await check(result, uri, checksFor(depth));
-      if (lacksModule(own) && (await this.languages.freshness.reloadForNewFiles(result))) {
-        own = await check(result, uri, checksFor(depth));
+    const direct = directServerOf(languageId);
+    if (direct) {
+      let own = await direct.diagnose(result, uri, depth.withHints);
+      const { freshness } = this.languages;
+      if (own?.some(direct.isMissingFile) && (await freshness.reloadForNewFiles(result, direct))) {
+        own = await direct.diagnose(result, uri, depth.withHints);
       }
-      const gaps = own ? [] : ["TypeScript's server is not answering"];
+      const gaps = own ? [] : [`${direct.name} is not answering`];
       if (!depth.withLinters) return { found: own ?? [], gaps };
       return this.withLinters(result, document, async (silent) => {
-        const lint = published(document).filter(({ source }) => !isTypeScriptSource(source));
+        const lint = published(document).filter((it) => !direct.isOwn(it));
         return { found: [...(own ?? []), ...lint], gaps: [...gaps, ...silent] };
       });
     }
@@ -69,11 +69,31 @@ export class Checker {
     return this.withReports(result, document, finish);
   }
 
-  /** Spares loading a file of a project that TypeScript has. `undefined` where that cannot be done. */
+  /** Spares loading a file whose project a direct server has. `undefined` where that cannot be done. */
   async compile(result: ResultBuilder, file: string, depth: Depth): Promise<Diagnosis | undefined> {
-    if (this.languages.freshness.mayBeUnnoticed(file)) return undefined;
-    const found = await check(result, file, checksFor(depth));
-    return found && !lacksModule(found) ? { found, gaps: [] } : undefined;
+    const direct = directServerFor(file);
+    if (!direct || this.languages.freshness.mayBeUnnoticed(file)) return undefined;
+    const found = await direct.diagnose(result, file, depth.withHints);
+    return found && !found.some(direct.isMissingFile) ? { found, gaps: [] } : undefined;
+  }
+
+  /**
+   * Has a server that checks whole projects do so, for these files of one family.
+   * @returns Why problems may be missing, or `undefined` if each file needs a check of its own.
+   */
+  async checkProject(
+    result: ResultBuilder,
+    family: Family,
+    files: readonly string[],
+  ): Promise<string[] | undefined> {
+    if (!family.checkProject || !files[0]) return undefined;
+    const { languages } = this;
+    const isOwn = ({ fileName }: vscode.TextDocument): boolean => files.includes(fileName);
+    const sample =
+      loadedDocuments().find(isOwn) ??
+      (await languages.loadCurrent(result, vscode.Uri.file(files[0])));
+    if (!(await languages.serversOf(result, sample))) return undefined;
+    return family.checkProject(languages.asker(result), files);
   }
 
   /** The names of the linters that are known to cover the document. */
@@ -92,19 +112,18 @@ export class Checker {
       for (const gap of gaps) result.caveat('incomplete', `fixes may be missing: ${gap}`);
       return work();
     };
-    const expected =
-      isTypeScriptLanguage(document.languageId) &&
-      (await check(result, document.uri, ['syntactic', 'semantic', 'suggestion']));
-    if (!expected) {
+    const direct = directServerOf(document.languageId);
+    const expected = await direct?.diagnose(result, document.uri, true);
+    if (!direct || !expected) {
       const isExpected =
         this.languages.isClaimed(document.languageId) && !disablingSetting(document);
       return this.withReports(result, document, (gaps) => proceed(isExpected ? gaps : []));
     }
 
-    const isCurrent = (): boolean => arePublished(expected, published(document));
+    const isCurrent = (): boolean => arePublished(direct, expected, published(document));
     if (isCurrent()) return this.withLinters(result, document, proceed);
     return tabs.lend(document.uri, async () => {
-      if (!(await result.until(history.onDidReport, isCurrent, DELAY_MS.typeScriptPublish))) {
+      if (!(await result.until(history.onDidReport, isCurrent, DELAY_MS.publish))) {
         result.caveat(
           'incomplete',
           'the editor has not yet published the problems that fixes start from',
@@ -153,8 +172,8 @@ export class Checker {
         const advice = 'Its output channel in the editor may say why';
         return work([`no ${languageId} language server answers. ${advice}`]);
       }
-      const canFlush = languageId === 'go';
-      if (canFlush) await result.wait(this.goFlush.request(uri));
+      const adapter = adapterOf(languageId);
+      await adapter.flush?.(languages.asker(result), document);
       const heardAt = performance.now();
 
       const server = sources.server(document, servers ?? []);
@@ -164,9 +183,9 @@ export class Checker {
       if (isLate && sources.mayHaveDropped(server, document)) return DROPPED;
       await reports;
       const heard = all.filter((it) => sources.hasReported(it, document));
-      if (!canFlush) await this.awaitSecondReport(result, document, heardAt);
+      if (!adapter.flush) await this.awaitSecondReport(result, document, heardAt);
       const quietMs = DELAY_MS.quiet[isBuiltIn ? 'builtIn' : 'added'];
-      await this.awaitQuiet(result, document, quietMs, heardAt);
+      if (!adapter.reportsOnce) await this.awaitQuiet(result, document, quietMs, heardAt);
       // A client that asks again takes its report back meanwhile.
       await Promise.all(heard.map((it) => sources.awaitReport(result, it, document)));
       return work(this.gapsIn(result, document, all));
@@ -235,23 +254,19 @@ export class Checker {
   }
 }
 
-function checksFor({ withHints }: Depth): CheckKind[] {
-  return withHints ? ['syntactic', 'semantic', 'suggestion'] : ['syntactic', 'semantic'];
-}
-
-function lacksModule(found: readonly vscode.Diagnostic[] | undefined): boolean {
-  return found?.some(({ code }) => code === CANNOT_FIND_MODULE) ?? false;
-}
-
 function published({ uri }: vscode.TextDocument): vscode.Diagnostic[] {
   return vscode.languages.getDiagnostics(uri);
 }
 
-/** Whether TypeScript's published diagnostics are these. A setting may hide most suggestions. */
-function arePublished(expected: vscode.Diagnostic[], all: vscode.Diagnostic[]): boolean {
+/** Whether the server's published diagnostics are these. A setting may hide most suggestions. */
+function arePublished(
+  server: DirectServer,
+  expected: vscode.Diagnostic[],
+  all: vscode.Diagnostic[],
+): boolean {
   const keyOf = ({ range: { start }, code }: vscode.Diagnostic): string =>
     `${start.line} ${start.character} ${code}`;
-  const actual = new Set(all.filter(({ source }) => isTypeScriptSource(source)).map(keyOf));
+  const actual = new Set(all.filter(server.isOwn).map(keyOf));
   const allowed = new Set(expected.map(keyOf));
   const required = expected.filter(
     ({ severity, tags }) => severity !== vscode.DiagnosticSeverity.Hint || tags?.length,

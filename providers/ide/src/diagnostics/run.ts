@@ -1,9 +1,8 @@
 import type { Call, ToolResult } from '@vscode-mcp/api';
 import { counted, messageOf, textResult, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { isTypeScriptLanguage } from '../internals/tsserver';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
-import { byFamily, TYPESCRIPT } from '../languages/families';
+import { byFamily } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { cellOf } from '../notebook-cells';
 import { ResultBuilder } from '../result-builder';
@@ -75,8 +74,16 @@ export class DiagnosticsRun {
     const depth = { withHints: this.mildest === vscode.DiagnosticSeverity.Hint, withLinters };
     const { signal } = result.call;
     for (const file of files) this.waiting.add(file);
-    for (const family of byFamily(files).keys()) await this.languages.catchUp(result, family);
-    const queue = files.values();
+    for (const [family, own] of byFamily(files)) {
+      await this.languages.catchUp(result, family);
+      const gaps = await this.checker.checkProject(result, family, own);
+      for (const file of gaps ? own : []) {
+        const uri = vscode.Uri.file(file);
+        await this.take(file, uri, { found: vscode.languages.getDiagnostics(uri), gaps: gaps! });
+        this.waiting.delete(file);
+      }
+    }
+    const queue = files.filter((file) => this.waiting.has(file)).values();
     const checkNext = async (): Promise<void> => {
       for (const file of queue) {
         await this.check(file, depth).catch((error: unknown) => {
@@ -131,9 +138,7 @@ export class DiagnosticsRun {
     const { result, checker, languages } = this;
     const uri = vscode.Uri.file(file);
     if (isNotebook(file)) return this.checkNotebook(uri, depth);
-    const canCompile =
-      !depth.withLinters && TYPESCRIPT.isSource(file) && isTypeScriptLanguage('typescript');
-    const compiled = canCompile && (await checker.compile(result, file, depth));
+    const compiled = !depth.withLinters && (await checker.compile(result, file, depth));
     if (compiled) return this.take(file, uri, compiled);
     const document = await languages.loadCurrent(result, uri);
     const diagnosis = await checker.diagnose(result, document, depth);

@@ -1,13 +1,12 @@
 // The sets of files that a call can ask to have checked.
 import * as vscode from 'vscode';
-import { isTypeScriptLanguage } from '../internals/tsserver';
 import {
   addedAnalysers,
   disablingSetting,
   hasBuiltInServer,
   mayReport,
 } from '../languages/extensions';
-import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
+import { directServerFor, directServerOf, endingOf, languageOf } from '../languages/families';
 import type { ResultBuilder } from '../result-builder';
 import { listFiles } from '../search/workspace-search';
 import { ToolError } from '../tool-error';
@@ -47,7 +46,7 @@ export async function wholeProject(
   );
   const all = [...new Set(lists.flat())];
   const rankOf = (file: string): number | undefined => {
-    if (TYPESCRIPT.isSource(file)) return 0;
+    if (directServerFor(file)) return 0;
     if (isNotebook(file)) return 2;
     const languageId = languageOf(file) ?? 'plaintext';
     if (addedAnalysers(languageId).some(mayReport)) return 1;
@@ -71,8 +70,7 @@ export function loadedAndAnalysed(history: History): string[] {
       const { uri, languageId } = document;
       if (vscode.languages.getDiagnostics(uri).length > 0) return true;
       const hasTab = tabsOf(uri).length > 0;
-      if (isTypeScriptLanguage(languageId))
-        return hasTab || vscode.workspace.getWorkspaceFolder(uri);
+      if (directServerOf(languageId)) return hasTab || vscode.workspace.getWorkspaceFolder(uri);
       return hasTab && history.of(document).reports.size > 0 && !disablingSetting(document);
     })
     .map(({ fileName }) => fileName)

@@ -5,7 +5,6 @@ import path from 'node:path';
 import type * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { Reporter } from '../internals/reports';
-import { TYPESCRIPT_EXTENSION } from '../internals/tsserver';
 import {
   addedAnalysers,
   hasBuiltInServer,
@@ -13,6 +12,7 @@ import {
   mayReport,
   nameOf,
 } from '../languages/extensions';
+import { directServerOf } from '../languages/families';
 import type { ResultBuilder } from '../result-builder';
 import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
@@ -50,8 +50,10 @@ export class ReportSources {
   /** Linters, and whoever else has reported on a file of the language. */
   others({ languageId, fileName }: vscode.TextDocument, server?: ReportSource): ReportSource[] {
     const linters = lintersOf(languageId).filter(mayReport);
+    const direct = directServerOf(languageId);
     const known = [...this.history.reportersOf(languageId)].filter(
-      ({ owner }) => owner !== TYPESCRIPT_EXTENSION && !linters.some(({ id }) => id === owner),
+      ({ owner }) =>
+        (!direct || owner !== direct.extensionId) && !linters.some(({ id }) => id === owner),
     );
     return [
       ...linters.map((linter) => ({

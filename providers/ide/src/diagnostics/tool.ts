@@ -14,8 +14,7 @@ import {
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import { dependentsOf } from '../dependents/dependents';
-import { isTypeScriptLanguage } from '../internals/tsserver';
-import { TYPESCRIPT } from '../languages/families';
+import { directServerFor } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { named } from '../text/listing';
 import { ToolError } from '../tool-error';
@@ -27,7 +26,7 @@ import { SEVERITIES } from './problems';
 import { DiagnosticsRun } from './run';
 import { changedInGit, loadedAndAnalysed, wholeProject } from './scopes';
 
-/** A linter takes one open tab at a time, where TypeScript needs none. */
+/** A linter takes one open tab at a time, where a direct server needs none. */
 const MAX_LINTED_FILES = 200;
 
 class DiagnosticsInput {
@@ -137,7 +136,7 @@ async function checkProject(run: DiagnosticsRun): Promise<void> {
   const { files, passedOver } = await wholeProject(result, languages.history);
   if (passedOver.length > 0)
     result.remark(`no extension analyses ${named(passedOver.sort())} files`);
-  const scripts = isTypeScriptLanguage('typescript') ? files.filter(TYPESCRIPT.isSource) : [];
+  const scripts = files.filter(directServerFor);
   const linters = scripts[0] ? checker.lintersOf(await languages.load(result, scripts[0])) : [];
   const isLinted = linters.length > 0 && scripts.length <= MAX_LINTED_FILES;
   if (linters.length > 0 && !isLinted) {

@@ -37,6 +37,9 @@ export type CheckKind = 'syntactic' | 'semantic' | 'suggestion';
 export const TYPESCRIPT_EXTENSION = 'vscode.typescript-language-features';
 
 const REQUEST = 'typescript.tsserverRequest';
+const NATIVE_EXTENSIONS = ['native-preview', 'vscode-typescript', 'vscode-typescript-nightly'].map(
+  (name) => `typescriptteam.${name}`,
+);
 const LANGUAGE_IDS = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
 const { Error: ERROR, Warning, Information, Hint } = vscode.DiagnosticSeverity;
 const SEVERITIES: Record<string, vscode.DiagnosticSeverity> = {
@@ -58,7 +61,7 @@ export function isTypeScriptLanguage(languageId: string): boolean {
 function usesNativeServer(): boolean {
   const settings = vscode.workspace.getConfiguration();
   return (
-    vscode.extensions.getExtension('typescriptteam.native-preview') !== undefined &&
+    NATIVE_EXTENSIONS.some((id) => vscode.extensions.getExtension(id)) &&
     ['js/ts', 'typescript'].some((section) => settings.get(`${section}.experimental.useTsgo`))
   );
 }
@@ -81,6 +84,24 @@ export async function check(
   );
   if (!responses.every((response) => response?.body)) return undefined;
   return responses.flatMap((response) => response!.body!.map(toDiagnostic));
+}
+
+/** The errors that the file would have if these files had these texts. Our plugin works them out. */
+export async function checkBefore(
+  result: ResultBuilder,
+  file: string,
+  texts: ReadonlyMap<string, string | undefined>,
+): Promise<vscode.Diagnostic[] | undefined> {
+  const question = {
+    path: withSlashes(file),
+    texts: [...texts].map(([name, text]) => [withSlashes(name), text ?? null]),
+  };
+  const response = await request<ServerDiagnostic[]>(result, '_vscodeMcp.checkBefore', question);
+  return response?.body?.map(toDiagnostic);
+}
+
+export async function serverVersion(result: ResultBuilder): Promise<string | undefined> {
+  return (await request<{ version: string }>(result, '_vscodeMcp.version', {}))?.body?.version;
 }
 
 /** While a project loads, a second server answers from the one file. `undefined` if neither does. */

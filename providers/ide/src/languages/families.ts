@@ -1,45 +1,62 @@
 import path from 'node:path';
 import { DELAY_MS } from '../delays';
+import type { Adapter, DirectServer } from './adapter';
+import { C } from './c/adapter';
+import { COMPONENTS } from './components/adapter';
 import { contributedLanguages } from './extensions';
-import { syntaxOf, type Syntax } from './syntax';
+import { genericAdapter } from './generic/adapter';
+import { GO } from './go/adapter';
+import { PYTHON } from './python/adapter';
+import { RUST } from './rust/adapter';
+import { TYPESCRIPT_ADAPTER } from './typescript/adapter';
 
-/** The files that one language server analyses together. */
-export interface Family {
-  readonly name: string;
+/** The files that one language server analyses together, and their adapter. */
+export interface Family extends Adapter {
   readonly extensions: readonly string[];
-  /** Those of files in other languages that can use its names. */
   readonly neighbours: readonly string[];
-  readonly syntax: Syntax;
-  /** How long its client holds back that a file has changed. */
   readonly relayMs: number;
+  /** False where the generic adapter stands in. */
+  readonly isKnown: boolean;
   isSource(file: string): boolean;
   isConfiguration(file: string): boolean;
 }
 
-const C_LANGUAGES = ['c', 'cpp', 'cuda-cpp', 'objective-c', 'objective-cpp'];
-const CONFIGURATION =
-  /(config\.json|\.toml|\.mod|\.work|compile_commands\.json|compile_flags\.txt|\.clangd|pom\.xml|\.gradle)$/;
-const NEIGHBOURS: Record<string, string[]> = {
-  typescript: ['.vue', '.svelte', '.astro', '.mdx'],
-  python: ['.ipynb'],
-  java: ['.kt', '.scala', '.groovy'],
-};
+const ADAPTERS = [TYPESCRIPT_ADAPTER, ...COMPONENTS, PYTHON, GO, RUST, C];
 
-export const TYPESCRIPT = family(
-  'typescript',
-  ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  /\.json$/,
-);
+/** Those whose adapters list their files' endings. The rest go by what is installed. */
+const LISTED = ADAPTERS.flatMap((it) => (it.extensions ? family(it, it.extensions) : []));
+
+export const TYPESCRIPT = LISTED[0]!;
 
 export function familyOf(file: string): Family {
-  if (TYPESCRIPT.isSource(file)) return TYPESCRIPT;
-  const languageId = languageOf(file) ?? '';
-  const isC = C_LANGUAGES.includes(languageId);
+  const listed = LISTED.find((it) => it.isSource(file));
+  if (listed) return listed;
+  const adapter = adapterOf(languageOf(file) ?? '');
   const extensions = contributedLanguages()
-    .filter(({ id }) => (isC ? C_LANGUAGES.includes(id) : id === languageId))
+    .filter(({ id }) => adapter.languageIds.includes(id))
     .flatMap(({ extensions = [] }) => extensions);
-  const all = [...new Set([endingOf(file), ...extensions])];
-  return family(isC ? 'c' : languageId, all, CONFIGURATION);
+  return family(adapter, [...new Set([endingOf(file), ...extensions])]);
+}
+
+/** The families whose sources depend on this file, though it is none of them. */
+export function familiesReading(file: string): Family[] {
+  return LISTED.filter(({ data }) => data?.test(file));
+}
+
+export function adapterOf(languageId: string): Adapter {
+  return ADAPTERS.find((it) => it.languageIds.includes(languageId)) ?? genericAdapter(languageId);
+}
+
+/** The server that can be asked outright about this language, if there is one. */
+export function directServerOf(languageId: string): DirectServer | undefined {
+  const { direct } = adapterOf(languageId);
+  return direct?.serves(languageId) ? direct : undefined;
+}
+
+/** The same for a file that need not be loaded. */
+export function directServerFor(file: string): DirectServer | undefined {
+  const listed = LISTED.find((it) => it.isSource(file));
+  return listed && directServerOf(listed.languageIds[0]!);
 }
 
 export function byFamily(files: readonly string[]): Map<Family, string[]> {
@@ -66,14 +83,14 @@ export function endingOf(file: string): string {
   return path.extname(file).toLowerCase();
 }
 
-function family(name: string, extensions: readonly string[], configuration: RegExp): Family {
+function family(adapter: Adapter, extensions: readonly string[]): Family {
   return {
-    name,
+    neighbours: [],
+    relayMs: DELAY_MS.relay.usual,
+    ...adapter,
     extensions,
-    neighbours: NEIGHBOURS[name] ?? [],
-    syntax: syntaxOf(name),
-    relayMs: DELAY_MS.relay[name === 'typescript' ? name : 'other'],
+    isKnown: ADAPTERS.includes(adapter),
     isSource: (file) => extensions.includes(endingOf(file)),
-    isConfiguration: (file) => configuration.test(file),
+    isConfiguration: (file) => adapter.configuration?.test(file) ?? false,
   };
 }

@@ -5,7 +5,6 @@ import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
-import { isTypeScriptLanguage, reloadProjects } from '../internals/tsserver';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
 import { DiskWatcher, type DiskChange } from '../workspace/disk-watcher';
@@ -20,7 +19,8 @@ import {
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
-import { TYPESCRIPT, type Family } from './families';
+import type { DirectServer } from './adapter';
+import { directServerFor, type Family } from './families';
 
 interface PendingChange extends DiskChange {
   /** When the editor's watcher announced it. */
@@ -38,8 +38,8 @@ export class Freshness implements Disposable {
   /** The true language of each document that is hidden from its server. */
   private readonly hidden = new WeakMap<vscode.TextDocument, string>();
   private isListening = false;
-  /** What TypeScript sources have been created since its projects were last reloaded. */
-  private readonly created = { files: false, folders: false };
+  /** The servers that have new sources since they last read their projects. */
+  private readonly created = new Map<DirectServer, { isInNewFolder: boolean }>();
 
   constructor(private readonly history: History) {}
 
@@ -52,7 +52,9 @@ export class Freshness implements Disposable {
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
     await Promise.all(documents.map((document) => this.update(result, document)));
 
-    if (family === TYPESCRIPT && this.created.folders) await this.reloadForNewFiles(result);
+    const { direct } = family;
+    if (direct && this.created.get(direct)?.isInNewFolder)
+      await this.reloadForNewFiles(result, direct);
 
     const unsaved = documents.filter(({ isDirty }) => isDirty);
     markUnsaved(result, unsaved);
@@ -80,13 +82,12 @@ export class Freshness implements Disposable {
   }
 
   /**
-   * TypeScript can miss a new file, above all in a new folder, and then leaves imports of
+   * A server can miss a new file, above all in a new folder, and then leaves imports of
    * it unresolved for good. Resolves to false if there is no such file, so nothing was reloaded.
    */
-  async reloadForNewFiles(result: ResultBuilder): Promise<boolean> {
-    if (!this.created.files || !isTypeScriptLanguage('typescript')) return false;
-    this.created.files = this.created.folders = false;
-    await reloadProjects(result);
+  async reloadForNewFiles(result: ResultBuilder, server: DirectServer): Promise<boolean> {
+    if (!this.created.delete(server)) return false;
+    await server.reload(result);
     return true;
   }
 
@@ -108,7 +109,7 @@ export class Freshness implements Disposable {
     const toAwait = changes.filter(
       (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
     );
-    // TypeScript ignores the announcement of a file that is loaded already, and its imports stay unresolved.
+    // A server may ignore the announcement of a file that is loaded already, and its imports stay unresolved.
     if (toAwait.length > 0) await this.awaitNotice(result, toAwait, family.relayMs);
     await Promise.allSettled(toLoad.map(({ file }) => loadDocument(result, vscode.Uri.file(file))));
     for (const change of this.pending.values()) {
@@ -191,9 +192,9 @@ export class Freshness implements Disposable {
   private record(change: DiskChange): void {
     const { file, at, isEarlier } = change;
     this.history.noteChange(change.isFolder ? file + path.sep : file);
-    if (change.kind === 'created' && !isEarlier && TYPESCRIPT.isSource(file)) {
-      this.created.files = true;
-      this.created.folders ||= change.isInNewFolder === true;
+    const server = change.kind === 'created' && !isEarlier && directServerFor(file);
+    if (server && !this.created.get(server)?.isInNewFolder) {
+      this.created.set(server, { isInNewFolder: change.isInNewFolder === true });
     }
     const earlier = this.pending.get(file);
     const isNew = earlier?.kind === 'created' && !earlier.noticedAt;

@@ -3,22 +3,20 @@ import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { Writer } from '../files/writer';
 import { withProviders } from '../internals/providers';
-import { isTypeScriptLanguage } from '../internals/tsserver';
 import type { ResultBuilder } from '../result-builder';
 import { existingFile, loadDocument, refresh } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
+import type { Asker } from './adapter';
 import { addedAnalysers, hasBuiltInServer } from './extensions';
-import { familyOf, type Family } from './families';
+import { directServerOf, familyOf, type Family } from './families';
 import type { Freshness } from './freshness';
-import { TypeScriptProjects } from './typescript/projects';
 
 const NO_SYMBOL = 'zqxjzqxj';
 
 /** The way to a language server that has started, and knows what is on disk. */
 export class Languages {
   readonly tabs = new Tabs();
-  private readonly projects = new TypeScriptProjects(this.tabs);
   /** The languages whose server has had its time to start, or to come back, and has not. */
   private readonly absent = new Set<string>();
   /** For each language, the one wait for its server's first report. */
@@ -29,6 +27,10 @@ export class Languages {
     readonly freshness: Freshness,
     readonly writer: Writer,
   ) {}
+
+  asker(result: ResultBuilder): Asker {
+    return { result, history: this.history, tabs: this.tabs };
+  }
 
   /** Resolves once no edit is half written, and the family's server has all that is on disk. */
   async catchUp(result: ResultBuilder, family: Family): Promise<void> {
@@ -65,15 +67,16 @@ export class Languages {
     );
     result.call.signal.throwIfAborted();
     const documents = loads.flatMap((load) => (load.status === 'fulfilled' ? load.value : []));
-    const ownServers = documents.filter(({ languageId }) => isTypeScriptLanguage(languageId));
-    for (const document of ownServers) await this.projects.load(result, document);
+    for (const document of documents)
+      await directServerOf(document.languageId)?.ready(this.asker(result), document);
     return documents;
   }
 
   /** Waits for a server that is starting or restarting. Resolves to whether one answers. */
   async ready(result: ResultBuilder, document: vscode.TextDocument): Promise<boolean> {
     const { languageId, uri } = document;
-    if (isTypeScriptLanguage(languageId)) return this.projects.load(result, document);
+    const direct = directServerOf(languageId);
+    if (direct) return direct.ready(this.asker(result), document);
     if (!hasBuiltInServer(languageId) && !(await this.serversOf(result, document))) return false;
 
     // A server that has reported on a file has read that file's project.
@@ -119,7 +122,7 @@ export class Languages {
   /** Whether the editor, or an extension, says that it serves the language. */
   isClaimed(languageId: string): boolean {
     return (
-      isTypeScriptLanguage(languageId) ||
+      directServerOf(languageId) !== undefined ||
       hasBuiltInServer(languageId) ||
       addedAnalysers(languageId).length > 0
     );

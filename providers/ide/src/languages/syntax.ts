@@ -1,4 +1,4 @@
-// Just enough of each language's syntax to tell code from comments and strings, and to find imports.
+// Just enough of a language's syntax to tell code from comments and strings, and to find imports.
 
 export interface Syntax {
   /**
@@ -6,8 +6,16 @@ export interface Syntax {
    * Without it, all text counts as code.
    */
   readonly prose?: RegExp;
-  /** For ripgrep: matches what one import names. Without it, a file is known by its names. */
+  /** Matches a comment that the compiler reads. */
+  readonly directive?: RegExp;
+  /** Matches the code that leads up to a string which is only documentation. */
+  readonly docstring?: RegExp;
+  /** Matches one import, in text without comments. Without it, a file is known by its names. */
   readonly imports?: string;
+  /** Matches one in a directive. */
+  readonly importInDirective?: string;
+  /** The code stands in markup, where what looks like a comment or a string may be none. */
+  readonly isEmbedded?: boolean;
   /** The files of a folder are one package, and see each other. */
   readonly sharesFolder?: boolean;
 }
@@ -15,48 +23,17 @@ export interface Syntax {
 /** `perhaps` is in a string, but where code can stand: between braces, or as the whole string. */
 export type Setting = 'code' | 'perhaps' | 'prose';
 
-const SLASHES = String.raw`//.*|/\*[^]*?\*/`;
-const DOUBLE = String.raw`"(?:\\[^]|[^"\\\n])*"`;
-const SINGLE = String.raw`'(?:\\[^]|[^'\\\n])*'`;
+export const SLASHES = String.raw`//.*|/\*[^]*?\*/`;
+export const DOUBLE = String.raw`"(?:\\[^]|[^"\\\n])*"`;
+export const SINGLE = String.raw`'(?:\\[^]|[^'\\\n])*'`;
 /** Not a lifetime, nor a separator of digits. */
-const CHARACTER = String.raw`'(?:\\[^\n][^'\n]{0,8}|[^'\\\n])'`;
-const TRIPLE = String.raw`"""(?:\\[^]|[^\\])*?"""`;
-const TEMPLATE = '`(?:\\\\[^]|[^`\\\\])*`';
-const REGEX = String.raw`/(?<=(?:^|[=(,:;!&|?[]|=>|return)[ \t]*/)(?![*/])(?:\\.|\[(?:\\.|[^\]\\\n]){0,500}\]|[^/\\[\n])+/`;
-/** An apostrophe in JSX text opens no string. */
-const SINGLE_IN_JSX = String.raw`(?<!\w)${SINGLE}`;
+export const CHARACTER = String.raw`'(?:\\[^\n][^'\n]{0,8}|[^'\\\n])'`;
+export const TRIPLE = String.raw`"""(?:\\[^]|[^\\])*?"""`;
 
 /** A closing brace in quotes closes nothing. */
 const BRACE = /(['"])\}\1|[{}]/g;
 
-const C_LIKE = { prose: prose(SLASHES, TRIPLE, DOUBLE, CHARACTER) };
-const HASHES = { prose: prose(String.raw`(?<!\S)#.*`, DOUBLE, SINGLE) };
-
-const SYNTAXES: Record<string, Syntax> = {
-  typescript: {
-    prose: prose(SLASHES, DOUBLE, SINGLE_IN_JSX, TEMPLATE, REGEX),
-    imports: String.raw`(?:\b(?:from|import|require)\s*\(?\s*|<reference\s+path=)["'][^"']+["']`,
-  },
-  c: { ...C_LIKE, imports: String.raw`^\s*#\s*(?:include|import)\s*["<][^">]+[">]` },
-  go: {
-    prose: prose(SLASHES, DOUBLE, CHARACTER, '`[^`]*`'),
-    imports: String.raw`^\s*(?:import\s+)?(?:[\w.]+\s+)?"[^"\s]+"\s*(?://|$)`,
-    sharesFolder: true,
-  },
-  python: {
-    prose: prose('#.*', TRIPLE, TRIPLE.replaceAll('"', "'"), DOUBLE, SINGLE),
-    imports: String.raw`^\s*(?:from|import)\s[^#]+`,
-  },
-  ...Object.fromEntries(
-    ['java', 'csharp', 'rust', 'kotlin', 'scala', 'swift', 'zig'].map((name) => [name, C_LIKE]),
-  ),
-  ...Object.fromEntries(['php', 'dart'].map((name) => [name, { prose: prose(SLASHES, DOUBLE) }])),
-  ...Object.fromEntries(['ruby', 'r', 'elixir', 'julia'].map((name) => [name, HASHES])),
-};
-
-export function syntaxOf(family: string): Syntax {
-  return Object.hasOwn(SYNTAXES, family) ? SYNTAXES[family]! : {};
-}
+export const C_LIKE: Syntax = { prose: prose(SLASHES, TRIPLE, DOUBLE, CHARACTER) };
 
 /** Where each of these occurrences of a word stands. The offsets ascend. */
 export function settingsOf(
@@ -91,7 +68,7 @@ export function settingsOf(
   });
 }
 
-function prose(comments: string, ...strings: string[]): RegExp {
+export function prose(comments: string, ...strings: string[]): RegExp {
   // Each of these spares a broken file from being searched to its end again and again.
   const unclosed = comments === SLASHES ? String.raw`/\*[^]*` : '(?!)';
   return new RegExp(String.raw`(${comments})|(${unclosed})|(?<!\\)(?:${strings.join('|')})`, 'gm');

@@ -86,20 +86,6 @@ export async function listFiles(
   return [...files].sort();
 }
 
-/** Each match of a pattern, with its file. */
-export function forEachMatch(
-  result: ResultBuilder,
-  scope: SearchScope,
-  pattern: string,
-  visit: (file: string, match: string) => void,
-): Promise<void> {
-  const query = ['--only-matching', '--with-filename', '--no-line-number', `--regexp=${pattern}`];
-  return searchSources(result, scope, query, '\n', (record) => {
-    const [file, match = ''] = record.split('\0');
-    visit(file!, match);
-  });
-}
-
 async function searchSources(
   result: ResultBuilder,
   { folders, extensions = [] }: SearchScope,

@@ -4,7 +4,7 @@ import { answersPartly, check } from '../../internals/tsserver';
 import type { ResultBuilder } from '../../result-builder';
 import type { Position } from '../../text/positions';
 import { linesOf } from '../../workspace/documents';
-import type { Tabs } from '../../workspace/tabs';
+import type { Asker } from '../adapter';
 
 const MAX_PROBES = 24;
 const MAX_PROBED_WIDTH = 300;
@@ -15,10 +15,8 @@ export class TypeScriptProjects {
   /** For each document, a place about which the server has something to say. */
   private readonly probes = new WeakMap<vscode.TextDocument, Position>();
 
-  constructor(private readonly tabs: Tabs) {}
-
   /** Resolves to false if the server is not running. */
-  async load(result: ResultBuilder, document: vscode.TextDocument): Promise<boolean> {
+  async load({ result, tabs }: Asker, document: vscode.TextDocument): Promise<boolean> {
     const known = this.probes.get(document);
     if (known && (await answersPartly(result, document, known)) === false) return true;
 
@@ -29,7 +27,7 @@ export class TypeScriptProjects {
 
     // With no tsconfig.json, the editor turns to the full server only after checking a tab's
     // file. No event tells of that when the file is clean.
-    const isPartial = await this.tabs.lend(document.uri, () =>
+    const isPartial = await tabs.lend(document.uri, () =>
       result.poll(probe, (isPartial) => !isPartial, DELAY_MS.typeScriptHandover),
     );
     if (isPartial)

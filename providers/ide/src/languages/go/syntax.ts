@@ -1,0 +1,8 @@
+import { CHARACTER, DOUBLE, prose, SLASHES, type Syntax } from '../syntax';
+
+export const GO_SYNTAX: Syntax = {
+  prose: prose(SLASHES, DOUBLE, CHARACTER, '`[^`]*`'),
+  directive: /^\/\/(go:|export |\s*\+build)|#include|#cgo/,
+  imports: String.raw`^[ \t]*(?:import[ \t]+)?(?:[\w.]+[ \t]+)?"[^"\s]+"[ \t]*(?://|$)`,
+  sharesFolder: true,
+};

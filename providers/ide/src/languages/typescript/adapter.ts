@@ -1,0 +1,82 @@
+import path from 'node:path';
+import { DELAY_MS } from '../../delays';
+import {
+  check,
+  checkBefore,
+  isTypeScriptLanguage,
+  isTypeScriptSource,
+  reloadProjects,
+  serverVersion,
+  TYPESCRIPT_EXTENSION,
+} from '../../internals/tsserver';
+import type { Adapter, Asker, BlindSpot, DirectServer } from '../adapter';
+import { textOf } from '../import-graph';
+import { isDeclarationFile } from './built-types';
+import { moduleRules, PROJECT_FILE } from './imports';
+import { TypeScriptProjects } from './projects';
+import { TYPESCRIPT_SYNTAX } from './syntax';
+
+const CANNOT_FIND_MODULE = 2307;
+
+const projects = new TypeScriptProjects();
+
+const SERVER: DirectServer = {
+  name: "TypeScript's server",
+  extensionId: TYPESCRIPT_EXTENSION,
+  serves: isTypeScriptLanguage,
+  isOwn: ({ source }) => isTypeScriptSource(source),
+  ready: (asker, document) => projects.load(asker, document),
+  diagnose: (result, file, withHints) =>
+    check(result, file, ['syntactic', 'semantic', ...(withHints ? ['suggestion' as const] : [])]),
+  diagnoseBefore: checkBefore,
+  isMissingFile: ({ code }) => code === CANNOT_FIND_MODULE,
+  reload: reloadProjects,
+};
+
+export const TYPESCRIPT_ADAPTER: Adapter = {
+  name: 'typescript',
+  languageIds: ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'],
+  extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  neighbours: ['.vue', '.svelte', '.astro', '.mdx'],
+  configuration: /\.json$/,
+  data: /\.json$/,
+  syntax: TYPESCRIPT_SYNTAX,
+  importRules: moduleRules,
+  scopeOf,
+  direct: SERVER,
+  relayMs: DELAY_MS.relay.short,
+  blindSpots,
+};
+
+/** A script's names are global, and a module can add to the global ones or to another module's. */
+function scopeOf(
+  file: string,
+  text: string | undefined,
+  folders: readonly string[],
+): readonly string[] {
+  if (PROJECT_FILE.test(file)) return [path.dirname(file)];
+  if (!/\.[cm]?tsx?$/.test(file)) return [];
+  if (text === undefined) return isDeclarationFile(file) ? folders : [];
+  const isModule = /^\s*(import|export)\b/m.test(text);
+  const isGlobal = isModule ? /^\s*declare (global|module)\b/m.test(text) : text.trim() !== '';
+  return isGlobal ? folders : [];
+}
+
+/** Each minor version finds errors that the last did not. */
+async function blindSpots({ result }: Asker, file: string): Promise<BlindSpot[]> {
+  const own = installedVersion(path.dirname(file));
+  const editors = own && isTypeScriptLanguage('typescript') && (await serverVersion(result));
+  const minorOf = (version: string): string => version.split('.', 2).join('.');
+  if (!own || !editors || minorOf(own) === minorOf(editors)) return [];
+  const reason = `the editor checks with TypeScript ${editors}, and the project has ${own}, whose tsc may differ. The user can run "TypeScript: Select TypeScript Version"`;
+  return [{ reason, isAboutProblems: true }];
+}
+
+function installedVersion(folder: string): string | undefined {
+  const manifest = textOf(path.join(folder, 'node_modules/typescript/package.json'));
+  const version = /"version"\s*:\s*"(\d[\w.-]{0,40})"/.exec(manifest)?.[1];
+  return (
+    version ??
+    (path.dirname(folder) === folder ? undefined : installedVersion(path.dirname(folder)))
+  );
+}
