@@ -15,10 +15,13 @@ export interface DiagnosticsFacts {
   /** Errors first. */
   readonly problems: readonly Problem[];
   readonly caveats: readonly {
-    readonly code: 'not-analysed' | 'may-be-stale' | 'incomplete' | 'cut' | 'no-analyser';
+    readonly code:
+      'not-analysed' | 'may-be-stale' | 'incomplete' | 'cut' | 'no-analyser' | 'unproven';
     readonly language?: string;
   }[];
   readonly checked: { readonly files: number; readonly dependents: number };
+  /** Remarks and markers to pass on as they are: all for a hook, else those that the text leaves out. */
+  readonly notes?: readonly string[];
 }
 
 export function factsOf({ _meta }: ToolResult): DiagnosticsFacts | undefined {

@@ -94,8 +94,10 @@ clientCommand('check')
   .description(
     'print the problems in files and their dependents: exit 0 if clean, 1 on errors, 2 if unchecked',
   )
-  .argument('[paths...]', 'the files (default: those that git sees as changed)')
+  .argument('[paths...]', 'files or folders (default: those that git sees as changed)')
   .option('--project', 'check the whole workspace')
+  .option('--since <revision>', 'take all that has changed since this branch left the revision')
+  .option('--new', 'leave out the problems that the change did not cause')
   .option('--timeout <seconds>', 'answer by then with what was found (default: 50)')
   .action(async (paths, options) => (await import('./commands/check')).check(paths, options));
 

@@ -13,6 +13,11 @@ export interface Caveat {
   readonly kind: CaveatKind;
   /** The language, where the reason is that nothing in the editor analyses it. */
   readonly uncovered?: string;
+  readonly reason: string;
+  /** As results print it. */
+  readonly text: string;
+  /** All was checked as far as it can be, and only the proof is lacking. */
+  readonly isUnproven?: boolean;
 }
 
 /** One call's result in the making: it bounds the call's waits, and gathers its caveats. */
@@ -28,13 +33,23 @@ export class ResultBuilder {
 
   constructor(readonly call: Call) {}
 
+  static caveat(kind: CaveatKind, reason: string): Caveat {
+    return { kind, reason, text: marker(kind, reason) };
+  }
+
   caveat(kind: CaveatKind, reason: string): void {
-    this.others.set(marker(kind, reason), { kind });
+    this.others.set(marker(kind, reason), ResultBuilder.caveat(kind, reason));
+  }
+
+  /** A caveat on an all-clear that rests on a guess. */
+  unproven(reason: string): void {
+    const caveat = ResultBuilder.caveat('may be stale', reason);
+    this.others.set(caveat.text, { ...caveat, isUnproven: true });
   }
 
   /** A caveat that also stops an edit. */
   blocker(kind: CaveatKind, reason: string, uncovered?: string): void {
-    this.blockers.set(marker(kind, reason), { kind, uncovered });
+    this.blockers.set(marker(kind, reason), { ...ResultBuilder.caveat(kind, reason), uncovered });
   }
 
   /** A line for the agent that is no caveat. */
@@ -44,6 +59,11 @@ export class ResultBuilder {
 
   get caveats(): Caveat[] {
     return [...this.blockers.values(), ...this.others.values()];
+  }
+
+  /** The remarks and markers that end the result. */
+  get notes(): string[] {
+    return [...this.remarks, ...this.blockers.keys(), ...this.others.keys()];
   }
 
   get blockerCount(): number {
@@ -108,7 +128,6 @@ export class ResultBuilder {
   }
 
   text(body: string): string {
-    const markers = [...this.remarks, ...this.blockers.keys(), ...this.others.keys()];
-    return [body, ...markers].filter(Boolean).join('\n');
+    return [body, ...this.notes].filter(Boolean).join('\n');
   }
 }

@@ -3,6 +3,8 @@ import type { Typing } from '@vscode-mcp/editor-kit';
 import type { DisposableStore } from '@vscode-mcp/base';
 import { runCommandTool } from './commands/tool';
 import { Checker } from './diagnostics/checker';
+import { EditChecks } from './diagnostics/edit-checks';
+import { KnownProblems } from './diagnostics/known-problems';
 import { diagnosticsTool } from './diagnostics/tool';
 import { Saver } from './edits/saving';
 import { editTools } from './edits/tools';
@@ -26,9 +28,10 @@ export interface Basics {
 export function createTools({ history, typing, writer, store }: Basics): Tool[] {
   const languages = new Languages(history, store.add(new Freshness(history)), writer);
   const checker = new Checker(languages);
+  const services = { languages, checker, typing, known: new KnownProblems() };
   const uses = new UseFinder(languages);
   return [
-    diagnosticsTool(languages, checker),
+    diagnosticsTool(services, store.add(new EditChecks(services))),
     ...navigationTools(languages, uses),
     ...editTools(languages, checker, uses, new Saver(writer, typing)),
     searchTool(typing),

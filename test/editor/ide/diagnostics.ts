@@ -95,7 +95,7 @@ export function diagnosticsTests(project) {
     fs.rmSync(project.path('facts.css'));
     for (const [input, code] of [
       [{ file: 'src/gone.ts' }, 'no-such-file'],
-      [{ file: 'src' }, 'unreadable'],
+      [{ file: '/dev/null' }, 'unreadable'],
       [{ affected: true }, 'bad-arguments'],
     ])
       assert.deepEqual(await metaOf(input), { 'vscode-mcp/error': { code } });

@@ -1,11 +1,10 @@
 // The provider here only recites answers. Real servers are in the editor's tests.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
 import { slow } from '../../rig/slow';
-import { scratch, until, writeFiles } from '../../rig/support';
+import { scratch, until } from '../../rig/support';
 
 const LATE = [{ code: 'not-analysed' }];
 const uncovered = (language) => [{ code: 'no-analyser', language }];
@@ -27,7 +26,7 @@ describe('hooks and check', () => {
   });
 
   /** An answer whose text tells nothing, with problems written as `file line severity message`. */
-  function found(lines = [], caveats = [], text = 'For the model') {
+  function found(lines = [], caveats = [], text = 'For the model', notes = []) {
     const problems = lines.map((each) => {
       const [file, line, severity, ...words] = each.split(' ');
       return {
@@ -38,7 +37,7 @@ describe('hooks and check', () => {
         message: words.join(' '),
       };
     });
-    const facts = { problems, caveats, checked: { files: 1, dependents: 0 } };
+    const facts = { problems, caveats, notes, checked: { files: 1, dependents: 0 } };
     return { content: [{ type: 'text', text }], _meta: { 'vscode-mcp/diagnostics': facts } };
   }
 
@@ -53,58 +52,43 @@ describe('hooks and check', () => {
     return additionalContext;
   }
 
-  async function edit(before, after, { toolInput = undefined, change = () => {} } = {}) {
-    answer = () => before;
-    assert.equal(await hook('PreToolUse', toolInput), undefined);
-    change();
+  function edit(after, toolInput = undefined) {
     answer = () => after;
     return hook('PostToolUse', toolInput);
   }
 
-  it('tells only what is new, errors first, though old problems have moved', async () => {
-    const before = found(['a.ts 1 error Twice', 'b.ts 2 warning Shadows a.ts:1:1']);
-    const after = found([
-      'a.ts 1 error Twice',
-      'a.ts 2 error Twice',
-      'b.ts 9 error Broken',
-      'b.ts 1 warning Unused',
-      'b.ts 2 warning Shadows a.ts:2:1',
-    ]);
-    const change = () => writeFiles(window.folder, { 'a.ts': 'new\nold\n' });
+  it('tells what the window found new, errors first, and only after the edit', async () => {
+    const news = found(['b.ts 1 warning Unused', 'a.ts 1 error Twice', 'b.ts 9 error Broken']);
+    answer = () => news;
+    assert.equal(await hook('PreToolUse'), undefined);
     assert.equal(
-      await edit(before, after, { change }),
+      await edit(news),
       'VS Code found 3 new problems after this edit:\na.ts:1:1 error Twice\nb.ts:9:1 error Broken\nb.ts:1:1 warning Unused',
     );
-    assert.equal(await edit(after, before), undefined);
-    assert.deepEqual(fs.readdirSync(path.join(site().home, 'edits')), []);
+    assert.deepEqual(
+      inputs.map(({ hook, agent }) => `${hook} ${agent}`),
+      ['before s', 'after s'],
+    );
+    assert.equal(await edit(found()), undefined);
 
     const many = Array.from({ length: 25 }, (_, n) => `b.ts ${n + 1} error Broken`);
-    const lines = (await edit(found(), found(many))).split('\n');
+    const lines = (await edit(found(many))).split('\n');
     assert.deepEqual([lines.length, /^\[incomplete: 5 more/.test(lines.at(-1))], [22, true]);
   });
 
   it("follows a patch's new and moved files", async () => {
     const command =
       '*** Begin Patch\n*** Update File: a.ts\n*** Move to: src/a.ts\n@@\n*** End Patch';
-    const file = (name) => path.join(window.folder, name);
-    const exists = (name) => inputs.at(-1).files.includes(file(name)) && fs.existsSync(file(name));
-    answer = () => {
-      if (exists('a.ts')) return found(['a.ts 1 error Old']);
-      if (exists('src/a.ts')) return found(['b.ts 1 error Lost', 'src/a.ts 1 error Old']);
-      if (inputs.length > 2) return found(['b.ts 1 error Lost']);
-      return failure('no-such-file');
-    };
-    await hook('PreToolUse', { command });
-    fs.renameSync(file('a.ts'), file('src/a.ts'));
-    assert.match(await hook('PostToolUse', { command }), /1 new problem.*\nb.ts:1:1 error Lost$/);
+    await edit(found(), { command });
+    assert.deepEqual(
+      inputs[0].files,
+      ['a.ts', 'src/a.ts'].map((it) => path.join(window.folder, it)),
+    );
   });
 
-  it('has the facts though the text is cut, and trusts a cut list as far as it goes', async () => {
-    const long = found(['b.ts 1 error Broken'], [], 'x'.repeat(200_000));
-    assert.match(await edit(found(), long), /1 new problem.*\nb.ts:1:1 error Broken$/);
-    const cut = (...lines) => found(lines, [{ code: 'cut' }]);
-    assert.equal(await edit(cut('a.ts 1 warning A'), cut('a.ts 2 warning B')), undefined);
-    assert.match(await edit(cut('a.ts 1 error A'), cut('a.ts 1 error A')), /^\[incomplete/);
+  it('has the facts though the text is cut, and tells what was found beside a marker', async () => {
+    const long = found(['b.ts 1 error Broken'], LATE, 'x'.repeat(200_000), ['[incomplete: Late]']);
+    assert.match(await edit(long), /1 new problem.*\nb.ts:1:1 error Broken\n\[incomplete: Late\]$/);
   });
 
   it('gets the facts from another window through the hub', async () => {
@@ -119,17 +103,10 @@ describe('hooks and check', () => {
   });
 
   slow(() => {
-    it('calls nothing new that it did not see absent, and says in one line what it could not check', async () => {
+    it('says in one line that it could not check', async () => {
       const doubt = /^\[incomplete: VS Code could not check[^\n]*$/;
-      const both = found(['a.ts 1 error Own', 'src/c.ts 1 error Unknown']);
-      const late = found([], LATE);
-      assert.match(await edit(late, both), /1 new problem.*\na.ts:1:1 error Own\n\[incomplete/);
-      assert.equal(await edit(late, found()), undefined);
-      assert.match(await edit(found(), late), doubt);
-      assert.match(await edit(found(), failure('failed')), doubt);
-      assert.match(await edit(found(), 'No diagnostics'), doubt);
-      answer = () => both;
-      assert.match(await hook('AfterTool'), doubt);
+      assert.match(await edit(failure('failed')), doubt);
+      assert.match(await edit('No diagnostics'), doubt);
       answer = () => new Promise(() => {});
       assert.match(await hook('AfterTool', undefined, { VSMCP_HOOK_TIMEOUT_MS: '1500' }), doubt);
     });
@@ -154,6 +131,7 @@ describe('hooks and check', () => {
       [[], found(['a.ts 1 warning An error'], uncovered('markdown')), 0],
       [[], found([], uncovered('python')), 2],
       [['c.ts'], found([], LATE), 2],
+      [['c.ts'], found([], [{ code: 'unproven' }]), 0],
       [['c.ts'], found(['a.ts 1 error Broken'], LATE), 1],
       [['c.ts'], found(['a.ts 1 warning Many'], [{ code: 'cut' }]), 0],
     ] as const) {

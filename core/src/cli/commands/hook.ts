@@ -25,12 +25,11 @@ export async function hook(client = 'agent'): Promise<void> {
 async function respond(client: string, deadline: number): Promise<object | undefined> {
   const edit = editOf(await json(process.stdin));
   if (!edit) return undefined;
-  const state = new StateFolder();
-  const groups = byWindow(state, edit.files);
+  const groups = byWindow(new StateFolder(), edit.files);
   if (groups.length === 0) return undefined;
 
   const { checkEdit } = await import('../hook/check-edit');
-  const additionalContext = await checkEdit(edit, groups, { state, client, deadline });
+  const additionalContext = await checkEdit(edit, groups, { client, deadline });
   if (!additionalContext) return undefined;
   return { hookSpecificOutput: { hookEventName: edit.event, additionalContext } };
 }

@@ -6,13 +6,11 @@ export interface Edit {
   /** The client's name for this moment, which it wants back. */
   readonly event: string;
   readonly isDone: boolean;
-  /** The same before and after. */
-  readonly id: string;
+  /** Tells apart the agents of one client. */
+  readonly session: string;
   readonly directory: string;
   /** Absolute. They need not exist. */
   readonly files: readonly string[];
-  /** From old paths to new. */
-  readonly moves: ReadonlyMap<string, string>;
 }
 
 const PATCHED = /^\s*\*\*\* (?:Add|Update|Delete) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm;
@@ -35,10 +33,9 @@ export function editOf(input: unknown): Edit | undefined {
   return {
     event,
     isDone,
-    id: JSON.stringify([input.session_id, input.tool_use_id, files]),
+    session: texts(input.session_id)[0] ?? '',
     directory,
     files,
-    moves: new Map(patched.flatMap(([from, to]) => (to ? [[from!, to]] : []))),
   };
 }
 

@@ -1,9 +1,10 @@
 import { isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { OldTexts } from '../languages/adapter';
 import { codeOf } from '../languages/code-text';
 import { byFamily, familiesReading, type Family } from '../languages/families';
-import { ImportGraph } from '../languages/import-graph';
+import type { ImportGraph } from '../languages/import-graph';
 import type { Languages } from '../languages/languages';
 import type { ResultBuilder } from '../result-builder';
 import { filesMentioning } from '../search/workspace-search';
@@ -12,16 +13,21 @@ import { partsOf } from '../symbols/outline';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
-import { sourcesOf, type Source } from './source-index';
+import { declarationsIn } from './declarations';
+import { sourcesOf, type Sources } from './source-index';
 
 const MAX_OUTLINED_FILES = 20;
 const MAX_NAMES_AT_ONCE = 200;
 
-/** The files that a change to these can break, the nearest first. These need not exist. */
+/**
+ * The files that a change to these can break, the nearest first. These need not exist.
+ * @param before What they held earlier, where that is known.
+ */
 export async function dependentsOf(
   result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
+  before: OldTexts = new Map(),
 ): Promise<string[]> {
   const groups = byFamily(files);
   for (const file of files) {
@@ -33,7 +39,7 @@ export async function dependentsOf(
       const folders = [...new Set(own.flatMap((file) => foldersAround(file, result.call.folders)))];
       const find = family.importRules ? byImports : byNames;
       const isForeign = inOtherCheckout(own[0]!);
-      return (await find({ result, languages, family, folders }, own)).filter(
+      return (await find({ result, languages, family, folders, before }, own)).filter(
         (file) => !isForeign(file),
       );
     }),
@@ -48,17 +54,17 @@ export async function importGraphOf(
   family: Family,
   folders: readonly string[],
 ): Promise<ImportGraph> {
-  return graphOf(family, folders, await sourcesOf(result, family, folders));
+  return (await sourcesOf(result, family, folders)).graph();
 }
 
-export function graphOf(
+/** Those of the checkout that holds this file. None, for a language whose files we cannot read. */
+export async function sourcesAround(
+  result: ResultBuilder,
   family: Family,
-  folders: readonly string[],
-  sources: ReadonlyMap<string, Source>,
-): ImportGraph {
-  const graph = new ImportGraph(family.importRules!(folders));
-  for (const [file, { imports }] of sources) for (const text of imports) graph.add(file, text);
-  return graph;
+  file: string,
+): Promise<Sources | undefined> {
+  if (!family.syntax.prose) return undefined;
+  return sourcesOf(result, family, foldersAround(file, result.call.folders));
 }
 
 interface DependentsSearch {
@@ -66,16 +72,21 @@ interface DependentsSearch {
   readonly languages: Languages;
   readonly family: Family;
   readonly folders: readonly string[];
+  readonly before: OldTexts;
 }
 
 async function byImports(
-  { result, family, folders }: DependentsSearch,
+  { result, family, folders, before }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
   const sources = await sourcesOf(result, family, folders);
-  const graph = graphOf(family, folders, sources);
+  const graph = sources.graph();
   const scopes = (await Promise.all(files.map((file) => scopeOf(family, file, folders)))).flat();
-  const all = [...sources.keys()];
+  for (const file of files) {
+    const text = family.isSource(file) && before.get(file);
+    if (text) scopes.push(...(family.scopeOf?.(file, codeOf(text, family.syntax), folders) ?? []));
+  }
+  const all = [...sources.files.keys()];
   const found = graph.dependentsOf(files);
   const packages = new Set(
     family.syntax.sharesFolder ? [...files, ...found].map(path.dirname) : [],
@@ -98,7 +109,7 @@ async function scopeOf(
 
 /** Where imports name no files, a file is known by its own name and by those that it declares. */
 async function byNames(
-  { result, languages, family, folders }: DependentsSearch,
+  { result, languages, family, folders, before }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
   const nameOf = (file: string): string => {
@@ -112,6 +123,10 @@ async function byNames(
       const isOwn = parents.length === 0 && kind !== vscode.SymbolKind.Package;
       if (isOwn) names.add(partsOf(name).at(-1)!);
     }
+  }
+  for (const file of files) {
+    const old = declarationsIn(codeOf(before.get(file) ?? '', family.syntax), family.syntax);
+    for (const { names: own, owner } of old) if (!owner) own.forEach((name) => names.add(name));
   }
   const where = { folders, extensions: family.extensions, isWhole: true };
   const found = new Set<string>();

@@ -1,4 +1,4 @@
-import { Deadline, TIMED_OUT, within } from '@vscode-mcp/base';
+import { Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { DirectServer } from '../languages/adapter';
@@ -8,6 +8,7 @@ import {
   directServerFor,
   directServerOf,
   familyOf,
+  languageOf,
   type Family,
 } from '../languages/families';
 import { awaitServers, type Languages } from '../languages/languages';
@@ -29,11 +30,13 @@ export interface Depth {
   readonly withLinters: boolean;
 }
 
+const MAX_TOLD = 1000;
 const DROPPED = Symbol('dropped');
 
 /** Gets a file's diagnostics for the text that it has now. */
 export class Checker {
   private readonly sources: ReportSources;
+  private readonly told = new RecentMap<string, true>(MAX_TOLD);
 
   constructor(private readonly languages: Languages) {
     this.sources = new ReportSources(languages.history);
@@ -96,9 +99,25 @@ export class Checker {
     return family.checkProject(languages.asker(result), files);
   }
 
-  /** The names of the linters that are known to cover the document. */
-  lintersOf(document: vscode.TextDocument): string[] {
-    return this.sources.others(document).flatMap(({ name, isOwed }) => (isOwed ? name : []));
+  /** True only the first time that it is asked for this agent and reason. */
+  isNewsTo(agent: string, reason: string): boolean {
+    const key = `${agent}\0${reason}`;
+    const isNews = !this.told.has(key);
+    this.told.set(key, true);
+    return isNews;
+  }
+
+  /** What an all-clear rests on, where a server with no adapter gave it. */
+  guessAbout({ isKnown, name }: Family): string | undefined {
+    const isAnalysed = this.languages.history.reportersOf(name).size > 0;
+    if (isKnown || hasBuiltInServer(name) || name === 'plaintext' || !isAnalysed) return undefined;
+    return `the ${name} server has gone quiet, but nothing proves that it has finished, or which files depend on these. The project's own checker can tell`;
+  }
+
+  /** The names of the linters that are known to cover the file. */
+  lintersOf(fileName: string): string[] {
+    const linters = this.sources.others({ fileName, languageId: languageOf(fileName) ?? '' });
+    return linters.flatMap(({ name, isOwed }) => (isOwed ? name : []));
   }
 
   /** Runs `work` while the editor holds current diagnostics, from which fixes are derived. */

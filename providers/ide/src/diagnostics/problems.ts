@@ -1,7 +1,9 @@
 // Problems as lines for the model, and as facts for programs. docs/hooks.md gives the facts' form.
 import { counted, firstChars, type DiagnosticsFacts } from '@vscode-mcp/base';
+import type { Diagnostic } from 'vscode';
 import type { Caveat } from '../result-builder';
 import { compareText, countThatFits } from '../text/listing';
+import { columnAt } from '../text/positions';
 
 type CaveatFact = DiagnosticsFacts['caveats'][number];
 
@@ -18,6 +20,8 @@ export interface Problem {
   readonly column: number;
   readonly severity: number;
   readonly message: string;
+  /** The text of its line, trimmed. */
+  readonly lineText: string;
   readonly source?: string;
   readonly code?: string | number;
 }
@@ -25,6 +29,26 @@ export interface Problem {
 const MAX_MESSAGE = 2000;
 /** Room for about 2,000 problems, however short the text must be. */
 const MAX_FACT_BYTES = 500_000;
+
+export function problemOf(
+  { range: { start }, severity, message, source, code }: Diagnostic,
+  where: Pick<Problem, 'path' | 'file' | 'cell'>,
+  lines: readonly string[],
+  isPrivate: boolean,
+): Problem {
+  const text = lines[start.line] ?? '';
+  return {
+    ...where,
+    line: start.line + 1,
+    column: columnAt(text, start.character),
+    lineText: text.trim().slice(0, MAX_MESSAGE),
+    severity,
+    // A message can quote the file.
+    message: isPrivate ? '(in a private file)' : message,
+    source,
+    code: typeof code === 'object' ? code?.value : code,
+  };
+}
 
 export function compareProblems(a: Problem, b: Problem): number {
   return (
@@ -57,8 +81,9 @@ export function factsOf(
   const sized = all.map((problem) => JSON.stringify(problem));
   const kept = all.slice(0, countThatFits(sized, MAX_FACT_BYTES));
   const distinct = new Map<string, CaveatFact>();
-  for (const { kind, uncovered: language } of caveats) {
-    const code = language ? 'no-analyser' : (kind.replaceAll(' ', '-') as CaveatFact['code']);
+  for (const { kind, uncovered: language, isUnproven } of caveats) {
+    const own = isUnproven ? 'unproven' : (kind.replaceAll(' ', '-') as CaveatFact['code']);
+    const code = language ? 'no-analyser' : own;
     distinct.set(`${code} ${language}`, { code, language });
   }
   if (kept.length < all.length) distinct.set('cut', { code: 'cut' });

@@ -15,27 +15,28 @@ import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
-import { changedFiles } from './changed-files';
+import { changedFiles, type ChangedFiles } from './changed-files';
 import { isNotebook } from './notebooks';
 
-/** Modified, staged, untracked and deleted files. */
-export async function changedInGit({ call }: ResultBuilder): Promise<string[]> {
+/** Modified, staged, untracked and deleted files, and those committed since a revision. */
+export async function changedInGit({ call }: ResultBuilder, since?: string): Promise<ChangedFiles> {
   const configured = [vscode.workspace.getConfiguration('git').get<string | string[]>('path')];
   const git = configured.flat().find((file) => file && stampOf(file)) ?? 'git';
   const lists = await Promise.all(
-    call.projectFolders.map((folder) => changedFiles(git, folder, call.signal)),
+    call.projectFolders.map((folder) => changedFiles(git, folder, call.signal, since)),
   );
-  if (lists.some(Boolean)) return [...new Set(lists.flatMap((list) => list ?? []))];
-  const problem = 'No workspace folder is in a git repository. Give file instead of changed.';
+  if (lists.some(Boolean)) return new Map(lists.flatMap((list) => [...(list ?? [])]));
+  const problem =
+    'No workspace folder is in a git repository. Give file instead of changed, since or only_new.';
   throw new ToolError('no-git', problem);
 }
 
 /** The files that a search sees and something analyses, code first, and the endings of the rest. */
-export async function wholeProject(
+export async function filesUnder(
   result: ResultBuilder,
   history: History,
+  folders: readonly string[],
 ): Promise<{ files: string[]; passedOver: string[] }> {
-  const folders = result.call.projectFolders;
   if (folders.length === 0)
     throw new ToolError('no-folder', 'This window has no folder. Give file instead of project.');
   const lists = await Promise.all(

@@ -48,7 +48,10 @@ export class ReportSources {
   }
 
   /** Linters, and whoever else has reported on a file of the language. */
-  others({ languageId, fileName }: vscode.TextDocument, server?: ReportSource): ReportSource[] {
+  others(
+    { languageId, fileName }: Pick<vscode.TextDocument, 'languageId' | 'fileName'>,
+    server?: ReportSource,
+  ): ReportSource[] {
     const linters = lintersOf(languageId).filter(mayReport);
     const direct = directServerOf(languageId);
     const known = [...this.history.reportersOf(languageId)].filter(

@@ -11,25 +11,19 @@ import {
   Max,
   Min,
 } from 'class-validator';
-import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
-import { dependentsOf } from '../dependents/dependents';
-import { directServerFor } from '../languages/families';
-import type { Languages } from '../languages/languages';
-import { named } from '../text/listing';
 import { ToolError } from '../tool-error';
-import { existingFile } from '../workspace/documents';
 import { wasPointedAt } from '../workspace/pointed-files';
-import { stampOf } from '../workspace/stamp';
-import type { Checker } from './checker';
+import type { EditChecks } from './edit-checks';
 import { SEVERITIES } from './problems';
+import type { Services } from './queue';
+import { checkWanted, isFolder, type Request } from './request';
 import { DiagnosticsRun } from './run';
-import { changedInGit, loadedAndAnalysed, wholeProject } from './scopes';
 
-/** A linter takes one open tab at a time, where a direct server needs none. */
-const MAX_LINTED_FILES = 200;
+const NOTHING_NEW = 'No new diagnostics';
 
 class DiagnosticsInput {
+  @Describe('Or a folder')
   @IsOptional()
   @IsString()
   @IsNotEmpty()
@@ -45,6 +39,17 @@ class DiagnosticsInput {
   @IsOptional()
   @IsBoolean()
   changed?: boolean;
+
+  @Describe('As changed, since this branch left a git revision')
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  since?: string;
+
+  @Describe('Only problems that the change in git caused')
+  @IsOptional()
+  @IsBoolean()
+  only_new?: boolean;
 
   @Describe('Also the files that depend on them; the default with changed')
   @IsOptional()
@@ -64,9 +69,19 @@ class DiagnosticsInput {
   @Min(1)
   @Max(3_600_000)
   timeout_ms: number = DELAY_MS.call;
+
+  @Describe('For hooks only, as is agent')
+  @IsOptional()
+  @IsIn(['before', 'after'])
+  hook?: 'before' | 'after';
+
+  @IsOptional()
+  @IsString()
+  agent?: string;
 }
 
-export function diagnosticsTool(languages: Languages, checker: Checker): Tool {
+export function diagnosticsTool(services: Services, edits: EditChecks): Tool {
+  const { languages, checker } = services;
   return defineTool({
     name: 'get_diagnostics',
     description:
@@ -83,7 +98,7 @@ export function diagnosticsTool(languages: Languages, checker: Checker): Tool {
     }),
     run(input, call) {
       const run = new DiagnosticsRun(call, languages, checker, SEVERITIES.indexOf(input.severity));
-      return diagnose(run, input).catch((error: unknown) => {
+      return diagnose(run, input, services, edits).catch((error: unknown) => {
         const code = error instanceof ToolError ? error.code : 'failed';
         return { ...errorResult(messageOf(error)), _meta: { 'vscode-mcp/error': { code } } };
       });
@@ -91,70 +106,41 @@ export function diagnosticsTool(languages: Languages, checker: Checker): Tool {
   });
 }
 
-async function diagnose(run: DiagnosticsRun, input: DiagnosticsInput): Promise<ToolResult> {
-  const { changed, affected, project } = input;
-  const checked = await run.within(input.timeout_ms, checkWanted(run, input));
-  if (changed || affected || project) {
-    const hasLooked = !project && affected !== false;
-    const dependents = hasLooked ? ` and ${counted(checked.dependents, 'dependent')}` : '';
+async function diagnose(
+  run: DiagnosticsRun,
+  input: DiagnosticsInput,
+  services: Services,
+  edits: EditChecks,
+): Promise<ToolResult> {
+  const { file, files = [], hook, agent = '', timeout_ms } = input;
+  const given = [...new Set([file ?? [], files].flat().map(run.result.call.resolvePath))];
+  if (hook) {
+    if (given.length === 0) throw new ToolError('bad-arguments', 'hook needs the edited files.');
+    await edits[hook](run, `${run.result.call.client.id} ${agent}`, given, timeout_ms);
+    return run.report({ files: 0, dependents: 0 }, { withNotes: true, allClear: NOTHING_NEW });
+  }
+  const request = requestOf(input, given);
+  const checked = await run.within(timeout_ms, checkWanted(run, services.known, request));
+  if (request.changed || request.affected || request.project || given.some(isFolder)) {
+    const dependents = request.affected ? ` and ${counted(checked.dependents, 'dependent')}` : '';
     run.result.remark(`checked ${counted(checked.files, 'file')}${dependents}`);
   }
-  return run.report(checked);
+  return run.report(checked, request.onlyNew ? { allClear: NOTHING_NEW } : {});
 }
 
-async function checkWanted(run: DiagnosticsRun, input: DiagnosticsInput): Promise<void> {
-  const { result, languages } = run;
-  const { file, files = [], changed, project, affected = Boolean(changed) } = input;
-  const given = [...new Set([file ?? [], files].flat().map(result.call.resolvePath))];
+function requestOf(input: DiagnosticsInput, given: string[]): Request {
+  const { since, project = false, only_new: onlyNew = false } = input;
+  const isImplied = since !== undefined || onlyNew;
+  const changed = input.changed || (isImplied && given.length === 0 && !project);
   if ([given.length > 0, changed, project].filter(Boolean).length > 1) {
     throw new ToolError('bad-arguments', 'Give either file or changed or project, not several.');
   }
-  if (project) return checkProject(run);
-  if (given.length === 0 && !changed) {
-    if (!affected) return checkKnown(run);
+  if (since !== undefined && project && !onlyNew)
+    throw new ToolError('bad-arguments', 'Give either since or project, or add only_new.');
+  const affected = !project && (input.affected ?? (changed || since !== undefined));
+  if (affected && given.length === 0 && !changed) {
     const problem = 'affected needs file or changed, for the files whose dependents are wanted.';
     throw new ToolError('bad-arguments', problem);
   }
-  // What imports a deleted file is what its deletion broke.
-  for (const each of given) {
-    const isMissed =
-      affected && !stampOf(each) && (await dependentsOf(result, languages, [each])).length > 0;
-    if (isMissed) result.remark(`${result.path(each)} does not exist`);
-    else existingFile(result, each);
-  }
-  const wanted = changed ? await changedInGit(result) : given;
-  if (changed) result.remark(`git sees ${counted(wanted.length, 'changed file')}`);
-  [, run.dependents] = await Promise.all([
-    run.checkEach(wanted.filter(stampOf), true),
-    affected ? dependentsOf(result, languages, wanted) : [],
-  ]);
-  await run.checkEach(run.dependents, false);
-}
-
-async function checkProject(run: DiagnosticsRun): Promise<void> {
-  const { result, languages, checker } = run;
-  const { files, passedOver } = await wholeProject(result, languages.history);
-  if (passedOver.length > 0)
-    result.remark(`no extension analyses ${named(passedOver.sort())} files`);
-  const scripts = files.filter(directServerFor);
-  const linters = scripts[0] ? checker.lintersOf(await languages.load(result, scripts[0])) : [];
-  const isLinted = linters.length > 0 && scripts.length <= MAX_LINTED_FILES;
-  if (linters.length > 0 && !isLinted) {
-    const reason = `${named(linters)} is not run on over ${MAX_LINTED_FILES} files. Run it from a shell`;
-    result.blocker('not analysed', reason);
-  }
-  await run.checkEach(files, isLinted);
-}
-
-async function checkKnown(run: DiagnosticsRun): Promise<void> {
-  const checked = loadedAndAnalysed(run.languages.history);
-  const rest = vscode.languages
-    .getDiagnostics()
-    .filter(([uri, found]) => found.length > 0 && !checked.includes(uri.fsPath));
-  for (const [uri, found] of rest) await run.add(uri, found);
-  run.result.caveat(
-    'incomplete',
-    `covers only the ${counted(checked.length + rest.length, 'file')} that the editor has open or has reports on, not the whole workspace. Pass file, changed or project to check others`,
-  );
-  await run.checkEach(checked, true);
+  return { given, changed, project, affected, since, onlyNew };
 }

@@ -67,15 +67,7 @@ export function plugin({ typescript: ts }: { typescript: typeof TS }): TS.server
       false,
     );
     const now = project?.getLanguageService().getProgram();
-    // Only another plugin can read a component, and these texts may change the options.
-    const isOurs = ([name]: [string, unknown]): boolean =>
-      /\.([cm]?[jt]sx?|json)$/.test(name) && !/[jt]sconfig[^/]*\.json$/.test(name);
-    if (
-      !project ||
-      !now ||
-      ![...question.texts, [question.path, null] as [string, null]].every(isOurs)
-    )
-      return undefined;
+    if (!project || !now) return undefined;
     const program = programWith(project, now, question);
     const file = program.getSourceFile(question.path);
     if (!file) return undefined;

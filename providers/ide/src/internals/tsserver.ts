@@ -57,6 +57,16 @@ export function isTypeScriptLanguage(languageId: string): boolean {
   );
 }
 
+/** Whether an extension has taught the editor's own TypeScript server the language. */
+export function isServedByPlugin(languageId: string): boolean {
+  type Manifest = { contributes?: { typescriptServerPlugins?: { languages?: string[] }[] } };
+  const teaches = ({ packageJSON }: vscode.Extension<unknown>): unknown =>
+    (packageJSON as Manifest).contributes?.typescriptServerPlugins?.some(({ languages }) =>
+      languages?.includes(languageId),
+    );
+  return isTypeScriptLanguage('typescript') && vscode.extensions.all.some(teaches);
+}
+
 /** The editor's own extension then stands down, and the native server is one like any other. */
 function usesNativeServer(): boolean {
   const settings = vscode.workspace.getConfiguration();

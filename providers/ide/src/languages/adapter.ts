@@ -59,7 +59,7 @@ export interface Asker {
   readonly tabs: Tabs;
 }
 
-/** Each agent is told of it once. */
+/** Each agent is told of it once, unless it is about problems. */
 export interface BlindSpot {
   /** Says what to do about it, and holds for many files alike. */
   readonly reason: string;
@@ -77,7 +77,7 @@ export interface DirectServer {
   readonly extensionId: string;
   /** False where another server has taken over. */
   serves(languageId: string): boolean;
-  isOwn(diagnostic: vscode.Diagnostic): boolean;
+  isOwn(diagnostic: { readonly source?: string }): boolean;
   /** Resolves once it answers from the document's whole project, or to false if it is not running. */
   ready(asker: Asker, document: vscode.TextDocument): Promise<boolean>;
   /**
@@ -89,6 +89,8 @@ export interface DirectServer {
     file: vscode.Uri | string,
     withHints: boolean,
   ): Promise<vscode.Diagnostic[] | undefined>;
+  /** Whether `diagnoseBefore` serves for such files, as the one asked about and as those with other texts. */
+  canLookBack(files: readonly string[]): boolean;
   /** The problems that the file would have with these texts, or `undefined` if it cannot tell. */
   diagnoseBefore(
     result: ResultBuilder,

@@ -6,6 +6,7 @@ import { COMPONENTS } from './components/adapter';
 import { contributedLanguages } from './extensions';
 import { genericAdapter } from './generic/adapter';
 import { GO } from './go/adapter';
+import { JAVA } from './java/adapter';
 import { PYTHON } from './python/adapter';
 import { RUST } from './rust/adapter';
 import { TYPESCRIPT_ADAPTER } from './typescript/adapter';
@@ -21,7 +22,7 @@ export interface Family extends Adapter {
   isConfiguration(file: string): boolean;
 }
 
-const ADAPTERS = [TYPESCRIPT_ADAPTER, ...COMPONENTS, PYTHON, GO, RUST, C];
+const ADAPTERS = [TYPESCRIPT_ADAPTER, ...COMPONENTS, PYTHON, GO, RUST, C, JAVA];
 
 /** Those whose adapters list their files' endings. The rest go by what is installed. */
 const LISTED = ADAPTERS.flatMap((it) => (it.extensions ? family(it, it.extensions) : []));

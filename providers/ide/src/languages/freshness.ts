@@ -12,7 +12,6 @@ import {
   hideFromServers,
   loadDocument,
   loadedDocuments,
-  markUnsaved,
   refresh,
   setLanguage,
 } from '../workspace/documents';
@@ -20,7 +19,7 @@ import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
 import type { DirectServer } from './adapter';
-import { directServerFor, type Family } from './families';
+import { directServerFor, directServerOf, endingOf, type Family } from './families';
 
 interface PendingChange extends DiskChange {
   /** When the editor's watcher announced it. */
@@ -41,6 +40,12 @@ export class Freshness implements Disposable {
   /** The servers that have new sources since they last read their projects. */
   private readonly created = new Map<DirectServer, { isInNewFolder: boolean }>();
 
+  /** For each ending, the last change that fell out of the full queue before its server had it. */
+  private readonly lost = new Map<string, string>();
+  private readonly written = new Emitter<string>();
+
+  readonly onDidWrite = this.written.event;
+
   constructor(private readonly history: History) {}
 
   /** Resolves once the family's server has all that is on disk, or the result says otherwise. */
@@ -48,6 +53,7 @@ export class Freshness implements Disposable {
     result.caughtUpAt = Date.now();
     this.watch(vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? []);
     await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
+    await this.recoverLost(result, family);
     await this.deliverChanges(result, family);
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
     await Promise.all(documents.map((document) => this.update(result, document)));
@@ -55,9 +61,6 @@ export class Freshness implements Disposable {
     const { direct } = family;
     if (direct && this.created.get(direct)?.isInNewFolder)
       await this.reloadForNewFiles(result, direct);
-
-    const unsaved = documents.filter(({ isDirty }) => isDirty);
-    markUnsaved(result, unsaved);
   }
 
   /** When one of the family's files, other than this one, last changed. */
@@ -81,6 +84,13 @@ export class Freshness implements Disposable {
     return writtenAt + DELAY_MS.notice > Date.now();
   }
 
+  /** Whether the file was written just before this time, in a folder that we do not watch. */
+  isUnheardOf(file: string, at: number): boolean {
+    if ([...this.watchers.values()].some((watcher) => watcher.sees(file))) return false;
+    const writtenAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    return writtenAt + DELAY_MS.usualNotice + DELAY_MS.relay.usual > at;
+  }
+
   /**
    * A server can miss a new file, above all in a new folder, and then leaves imports of
    * it unresolved for good. Resolves to false if there is no such file, so nothing was reloaded.
@@ -94,6 +104,22 @@ export class Freshness implements Disposable {
   dispose(): void {
     this.store.dispose();
     for (const watcher of this.watchers.values()) watcher.dispose();
+  }
+
+  /** A full queue means that anything may have changed. */
+  private async recoverLost(result: ResultBuilder, family: Family): Promise<void> {
+    const lost = [...this.lost].filter(
+      ([, it]) => family.isSource(it) || family.isConfiguration(it),
+    );
+    if (lost.length === 0) return;
+    // The editor announces changes in order, so those that were lost come before these.
+    const later = [...this.pending.values()];
+    const isAnnounced = (): boolean => later.every(({ noticedAt }) => noticedAt);
+    const left = Math.max(...later.map(({ at }) => at)) + DELAY_MS.notice - Date.now();
+    await result.until(this.noticed.event, isAnnounced, left);
+    await elapse(family.relayMs, undefined, { signal: result.call.signal });
+    await directServerOf(family.languageIds[0]!)?.reload(result);
+    for (const [ending] of lost) this.lost.delete(ending);
   }
 
   /** Loading a file hands its text to the server at once. All else goes by the editor's watcher. */
@@ -196,7 +222,13 @@ export class Freshness implements Disposable {
     if (server && !this.created.get(server)?.isInNewFolder) {
       this.created.set(server, { isInNewFolder: change.isInNewFolder === true });
     }
+    if (!isEarlier) this.written.fire(file);
     const earlier = this.pending.get(file);
+    if (!earlier && this.pending.size >= MAX_PENDING) {
+      const oldest = this.pending.values().next().value!;
+      const isRelayed = (oldest.noticedAt ?? Infinity) + DELAY_MS.relay.usual < at;
+      if (!isRelayed) this.lost.set(endingOf(oldest.file), oldest.file);
+    }
     const isNew = earlier?.kind === 'created' && !earlier.noticedAt;
     if (isNew && change.kind === 'deleted') {
       // The editor may never announce a file that came and went.

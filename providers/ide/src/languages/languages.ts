@@ -4,7 +4,13 @@ import { DELAY_MS } from '../delays';
 import type { Writer } from '../files/writer';
 import { withProviders } from '../internals/providers';
 import type { ResultBuilder } from '../result-builder';
-import { existingFile, loadDocument, refresh } from '../workspace/documents';
+import {
+  existingFile,
+  loadDocument,
+  loadedDocuments,
+  markUnsaved,
+  refresh,
+} from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import type { Asker } from './adapter';
@@ -33,10 +39,16 @@ export class Languages {
   }
 
   /** Resolves once no edit is half written, and the family's server has all that is on disk. */
-  async catchUp(result: ResultBuilder, family: Family): Promise<void> {
+  async catchUp(
+    result: ResultBuilder,
+    family: Family,
+    { marksUnsaved = true } = {},
+  ): Promise<void> {
     await result.wait(this.writer.idle());
     for (const notice of this.writer.noticesFor(result.call.client.id)) result.remark(notice);
     await this.freshness.catchUp(result, family);
+    const unsaved = loadedDocuments().filter((it) => it.isDirty && family.isSource(it.fileName));
+    if (marksUnsaved) markUnsaved(result, unsaved);
   }
 
   /** The document of a `file` argument: as on disk, unless the person has unsaved edits in it. */

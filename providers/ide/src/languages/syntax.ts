@@ -14,6 +14,8 @@ export interface Syntax {
   readonly imports?: string;
   /** Matches one in a directive. */
   readonly importInDirective?: string;
+  /** Matches the head of a function whose type does not depend on its body. */
+  readonly sealed?: RegExp;
   /** The code stands in markup, where what looks like a comment or a string may be none. */
   readonly isEmbedded?: boolean;
   /** The files of a folder are one package, and see each other. */

@@ -60,6 +60,11 @@ export class DiskWatcher implements Disposable {
     });
   }
 
+  sees(file: string): boolean {
+    const folder = this.folders.get(path.dirname(file));
+    return folder !== undefined && (this.isRecursive || folder.watcher !== undefined);
+  }
+
   /** Resolves once every change made before the call has been reported. */
   async drain(): Promise<void> {
     // The first turn may end before the event loop polls again; the second cannot.

@@ -1,8 +1,9 @@
 // Svelte, Vue and Astro: files of markup around TypeScript, each kind with a server of its own.
+import { isServedByPlugin } from '../../internals/tsserver';
 import type { Adapter } from '../adapter';
 import { TYPESCRIPT_ADAPTER } from '../typescript/adapter';
 
-const { extensions = [], neighbours = [], importRules, syntax } = TYPESCRIPT_ADAPTER;
+const { extensions = [], neighbours = [], importRules, syntax, direct } = TYPESCRIPT_ADAPTER;
 
 export const COMPONENTS = ['svelte', 'vue', 'astro'].map((name): Adapter => ({
   name,
@@ -11,5 +12,8 @@ export const COMPONENTS = ['svelte', 'vue', 'astro'].map((name): Adapter => ({
   neighbours: [...extensions, ...neighbours].filter((ending) => ending !== `.${name}`),
   configuration: /config[^\\/]*\.(json|[cm]?[jt]s)$/,
   syntax: { ...syntax, isEmbedded: true },
+  // Vue's type errors come from TypeScript's own server, through a plugin.
+  direct: { ...direct!, serves: isServedByPlugin },
+  reportsOnce: true,
   importRules,
 }));

@@ -3,7 +3,7 @@ import { C_LIKE, DOUBLE, prose, SINGLE, SLASHES, type Syntax } from '../syntax';
 
 /** Languages with no adapter whose comments and strings we can tell, and so whose names. */
 const SYNTAXES: [string[], Syntax][] = [
-  [['java', 'csharp', 'kotlin', 'scala', 'swift', 'zig'], C_LIKE],
+  [['csharp', 'kotlin', 'scala', 'swift', 'zig'], C_LIKE],
   [['php', 'dart'], { prose: prose(SLASHES, DOUBLE) }],
   [['ruby', 'r', 'elixir', 'julia'], { prose: prose(String.raw`(?<!\S)#.*`, DOUBLE, SINGLE) }],
 ];
@@ -13,7 +13,6 @@ export function genericAdapter(languageId: string): Adapter {
   return {
     name: languageId,
     languageIds: [languageId],
-    neighbours: languageId === 'java' ? ['.kt', '.scala', '.groovy'] : [],
     configuration: /(config\.json|\.toml|pom\.xml|\.gradle)$/,
     // Some of them keep types in comments.
     syntax: syntax ? { ...syntax, directive: /@\w|^#:/ } : {},

@@ -3,6 +3,7 @@ import { DELAY_MS } from '../../delays';
 import {
   check,
   checkBefore,
+  isServedByPlugin,
   isTypeScriptLanguage,
   isTypeScriptSource,
   reloadProjects,
@@ -28,6 +29,10 @@ const SERVER: DirectServer = {
   ready: (asker, document) => projects.load(asker, document),
   diagnose: (result, file, withHints) =>
     check(result, file, ['syntactic', 'semantic', ...(withHints ? ['suggestion' as const] : [])]),
+  // Only another plugin can read a component, and a project file changes the options.
+  canLookBack: (files) =>
+    !isServedByPlugin('vue') &&
+    files.every((file) => /\.([cm]?[jt]sx?|json)$/.test(file) && !PROJECT_FILE.test(file)),
   diagnoseBefore: checkBefore,
   isMissingFile: ({ code }) => code === CANNOT_FIND_MODULE,
   reload: reloadProjects,

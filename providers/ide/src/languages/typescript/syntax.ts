@@ -10,6 +10,7 @@ const TYPE_TAG = String.raw`@(?:import\b|template\b|(?:type|typedef|param|arg|ar
 export const TYPESCRIPT_SYNTAX: Syntax = {
   prose: prose(SLASHES, DOUBLE, SINGLE_IN_JSX, TEMPLATE, REGEX),
   directive: new RegExp(String.raw`^///\s*<reference|^/\*\*[^]*${TYPE_TAG}`),
+  sealed: /\):\s*[^=]*[^<:|&,(=\s]\s*(=>\s*)?\{$|^\s*(\w+ )?constructor\(/,
   imports: String.raw`(?:\b(?:from|import|require)\s*(?:\(\s*)?|<reference\s+path=)["'\x60][^"'\x60\n]+["'\x60]`,
   importInDirective: String.raw`<reference\s+path=["'][^"'\n]+["']|(?:\bimport\(|@import\b[^'"]{0,500})["'][^"'\n]+["']`,
 };

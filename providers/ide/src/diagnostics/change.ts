@@ -1,0 +1,123 @@
+import { readFile } from 'node:fs/promises';
+import { AT_ONCE, inBatches } from '../batches';
+import { changedNames, NameSpread, type SourceText } from '../dependents/changed-names';
+import { declarationsIn, wordsIn } from '../dependents/declarations';
+import { dependentsOf, sourcesAround } from '../dependents/dependents';
+import { digestOf, type Sources } from '../dependents/source-index';
+import type { OldTexts } from '../languages/adapter';
+import { codeOf } from '../languages/code-text';
+import { byFamily, familyOf, type Family } from '../languages/families';
+import type { Languages } from '../languages/languages';
+import type { ResultBuilder } from '../result-builder';
+import type { Problem } from './problems';
+
+/** How closely a file is tied to a change, and so how soon it is checked. */
+export const RANK = {
+  edited: 0,
+  /** It mentions a changed name. */
+  mentions: 1,
+  /** It mentions one whose type may be inferred from a changed one. */
+  infers: 2,
+  imports: 3,
+};
+
+/** Some files' texts before and after, and what the difference can reach. */
+export class Change {
+  /** The files to check, by `RANK`. */
+  readonly reach = new Map<string, number>();
+  /** Each family's files just after the change. */
+  readonly sources = new Map<string, Sources>();
+  private readonly names = new Set<string>();
+  private inferred: ReadonlySet<string> = new Set();
+  private isWhole = false;
+
+  /** @param unknown Those of the files whose earlier text nobody saw. */
+  constructor(
+    readonly before: OldTexts,
+    readonly after: OldTexts,
+    readonly unknown: ReadonlySet<string> = new Set(),
+  ) {
+    for (const [file, text] of after) if (text !== undefined) this.reach.set(file, RANK.edited);
+  }
+
+  /** Finds the files that it reaches. A change to comments alone reaches none. */
+  async trace(result: ResultBuilder, languages: Languages): Promise<void> {
+    const altered: string[] = [];
+    const importers = new Set<string>();
+    for (const [family, files] of byFamily([...this.after.keys()])) {
+      await this.noteSources(result, family, files[0]!);
+      for (const file of files) {
+        const [before, after] = [this.before.get(file), this.after.get(file)];
+        const [was, is] = [before, after].map(
+          (it) => it !== undefined && digestOf(it, family.syntax),
+        );
+        if (was === is && !this.unknown.has(file)) continue;
+        altered.push(file);
+        const { names, isWhole, isModule } = changedNames(file, before, after, family.syntax);
+        const graph = isModule && family.importRules && this.sources.get(family.name)?.graph();
+        for (const importer of graph ? graph.usersOf([file]) : []) importers.add(importer);
+        for (const name of names) this.names.add(name);
+        this.isWhole ||= isWhole || !family.syntax.prose || (this.unknown.has(file) && !after);
+      }
+    }
+    const dependents = await dependentsOf(result, languages, altered, this.before);
+    const texts = [];
+    for (const [family, files] of byFamily([...altered, ...dependents])) {
+      await this.noteSources(result, family, files[0]!);
+      const { syntax } = family;
+      const read = async (file: string): Promise<SourceText> => ({
+        file,
+        syntax,
+        text: (await textAt(file)) ?? '',
+      });
+      texts.push(await inBatches(files, AT_ONCE.reads, read));
+    }
+    const spread = new NameSpread([...this.names], texts.flat());
+    this.inferred = spread.names;
+    for (const [{ checkProject }, files] of byFamily(dependents)) {
+      for (const file of files.filter((it) => !this.reach.has(it))) {
+        const steps = importers.has(file) ? 0 : spread.steps.get(file);
+        // A server that checks whole projects has every file's problems at once.
+        const isInferred = steps !== undefined || this.isWhole || checkProject;
+        this.reach.set(file, steps === 0 ? RANK.mentions : isInferred ? RANK.infers : RANK.imports);
+      }
+    }
+  }
+
+  /** Whether the problem is on a changed line, or its line or message has a changed name. */
+  touches({ file, lineText, message }: Problem): boolean {
+    const isWritten = this.after.has(file) && !this.before.get(file)?.includes(lineText);
+    return isWritten || wordsIn(`${lineText} ${message}`).some((word) => this.names.has(word));
+  }
+
+  /** Those of a file's problems that stand in a declaration which the change can have affected. */
+  async mayExplain(file: string, problems: readonly Problem[]): Promise<Problem[]> {
+    if (problems.length === 0 || !this.reach.has(file)) return [];
+    if (this.isWhole) return [...problems];
+    const { syntax } = familyOf(file);
+    const old = codeOf(this.before.get(file) ?? '', syntax).replace(/\s+/g, '');
+    const isAffected = (text: string): boolean =>
+      wordsIn(text).some((word) => this.inferred.has(word)) ||
+      (this.after.has(file) && !old.includes(text.replace(/\s+/g, '')));
+    const affected = declarationsIn(codeOf((await textAt(file)) ?? '', syntax), syntax).filter(
+      ({ text }) => isAffected(text),
+    );
+    return problems.filter(
+      ({ line, cell }) => cell || affected.some(({ from, to }) => from < line && line <= to),
+    );
+  }
+
+  private async noteSources(result: ResultBuilder, family: Family, file: string): Promise<void> {
+    const sources = !this.sources.has(family.name) && (await sourcesAround(result, family, file));
+    if (sources) this.sources.set(family.name, sources);
+  }
+}
+
+/** `undefined` where there is no such file. */
+export function textAt(file: string): Promise<string | undefined> {
+  return readFile(file, 'utf8').catch(() => undefined);
+}
+
+export async function textsAt(files: readonly string[]): Promise<OldTexts> {
+  return new Map(await inBatches(files, AT_ONCE.reads, async (it) => [it, await textAt(it)]));
+}

@@ -1,0 +1,151 @@
+import { RecentMap } from '@vscode-mcp/base';
+import { createHash } from 'node:crypto';
+import { changedBetween, digestOf, type Sources } from '../dependents/source-index';
+import type { OldTexts } from '../languages/adapter';
+import { directServerFor, familyOf } from '../languages/families';
+import type { ResultBuilder } from '../result-builder';
+import { LINE_BREAK } from '../text/positions';
+import { textAt, type Change } from './change';
+import { unmatchedIn } from './matching';
+import { problemOf, type Problem } from './problems';
+
+/** What one check of a file found, and in what state of the project. */
+interface Finding {
+  readonly problems: readonly Problem[];
+  readonly text: string;
+  readonly version?: number;
+  readonly withLinters: boolean;
+}
+
+export interface Verdict {
+  readonly caused: readonly Problem[];
+  /** The change may have caused these, or they may be older. */
+  readonly doubtful: readonly Problem[];
+}
+
+const MAX_FILES = 20_000;
+/** An edit is often taken back, and what was found before it then holds again. */
+const FINDINGS_PER_FILE = 3;
+
+/** Each file's last known problems, which tell the new ones from the old. */
+export class KnownProblems {
+  private readonly findings = new RecentMap<string, Finding[]>(MAX_FILES);
+  private readonly reached = new WeakMap<OldTexts, Map<string, (file: string) => boolean>>();
+
+  async remember(
+    file: string,
+    problems: readonly Problem[],
+    sources: Sources | undefined,
+    withLinters: boolean,
+  ): Promise<void> {
+    const finding = { problems, text: hashOf(await textAt(file)), version: sources?.version };
+    const isSame = (it: Finding): boolean =>
+      it.text === finding.text && it.version === finding.version && withLinters >= it.withLinters;
+    const others = (this.findings.get(file) ?? []).filter((it) => !isSame(it));
+    this.findings.set(file, [{ ...finding, withLinters }, ...others].slice(0, FINDINGS_PER_FILE));
+  }
+
+  /** The file's problems where these sources have these texts, if that state has been checked. */
+  async at(
+    file: string,
+    sources: Sources | undefined,
+    texts: OldTexts,
+    withLinters = false,
+  ): Promise<readonly Problem[] | undefined> {
+    const findings = this.findings.get(file)?.filter((it) => it.withLinters >= withLinters);
+    if (!findings?.length) return undefined;
+    const text = hashOf(texts.has(file) ? texts.get(file) : await textAt(file));
+    const holds = ({ version }: Finding): boolean =>
+      !sources || (version !== undefined && !this.differences(version, sources, texts, file)(file));
+    return findings.find((it) => it.text === text && holds(it))?.problems;
+  }
+
+  /**
+   * Which of the problems that a file has now are due to these changes.
+   * @param changes The earliest first.
+   */
+  async judge(
+    result: ResultBuilder,
+    file: string,
+    { problems, withLinters }: Pick<Finding, 'problems' | 'withLinters'>,
+    changes: readonly Change[],
+  ): Promise<Verdict> {
+    const [first] = changes;
+    if (!first || problems.length === 0) return { caused: [], doubtful: [] };
+    const isTouched = (problem: Problem): boolean => changes.some((it) => it.touches(problem));
+    const isSure = changes.every(({ unknown }) => unknown.size === 0);
+    const texts = new Map(changes.toReversed().flatMap(({ before }) => [...before]));
+    const sources = first.sources.get(familyOf(file).name);
+    if (isSure && texts.has(file) && texts.get(file) === undefined) {
+      // A file that is new may be one that has moved, with its problems.
+      const gone = [...first.after].flatMap(([it, text]) => (text === undefined ? it : []));
+      const theirs = gone.flatMap((it) => this.findings.get(it)?.[0]?.problems ?? []);
+      return { caused: unmatchedIn(problems, theirs), doubtful: [] };
+    }
+
+    const known = isSure ? await this.at(file, sources, first.before, withLinters) : undefined;
+    const added = unmatchedIn(problems, known ?? []);
+    if (known && added.every(isTouched)) return { caused: added, doubtful: [] };
+
+    // What no source file explains, such as a package that was removed, is not the change's.
+    const server = directServerFor(file);
+    const earlier =
+      isSure &&
+      server?.canLookBack([file, ...texts.keys()]) &&
+      (await server.diagnoseBefore(result, file, texts));
+    let [rest, caused] = [added, [] as readonly Problem[]];
+    if (server && earlier) {
+      const lines = (texts.get(file) ?? (await textAt(file)) ?? '').split(LINE_BREAK);
+      const old = earlier.map((it) =>
+        problemOf(it, { file, path: file }, lines, result.call.isPrivate(file)),
+      );
+      const own = problems.filter(server.isOwn);
+      caused = unmatchedIn(own, old).filter((it) => !known || added.includes(it));
+      rest = added.filter((it) => !own.includes(it));
+    }
+    if (known) return { caused: [...caused, ...(earlier ? rest : added)], doubtful: [] };
+
+    const unseen = unmatchedIn(rest, this.findings.get(file)?.[0]?.problems ?? []);
+    const touched = rest.filter(isTouched);
+    const others = unseen.filter((it) => !touched.includes(it));
+    const near = (await Promise.all(changes.map((it) => it.mayExplain(file, others)))).flat();
+    const isCaused = (problem: Problem): boolean => isSure && unseen.includes(problem);
+    return {
+      caused: [...caused, ...touched.filter(isCaused)],
+      doubtful: [...touched.filter((it) => !isCaused(it)), ...new Set(near)],
+    };
+  }
+
+  /** Tells the files whose problems may differ between a version and these sources with these texts. */
+  private differences(
+    version: number,
+    sources: Sources,
+    texts: OldTexts,
+    sample: string,
+  ): (file: string) => boolean {
+    const family = familyOf(sample);
+    const key = `${family.name} ${version} ${sources.version}`;
+    const tests = this.reached.get(texts) ?? new Map<string, (file: string) => boolean>();
+    this.reached.set(texts, tests);
+    if (tests.has(key)) return tests.get(key)!;
+
+    const endings = [...family.extensions, ...family.neighbours];
+    const isOwn = (file: string): boolean => endings.some((ending) => file.endsWith(ending));
+    const digests = [...texts].flatMap(([file, text]): [string, string | undefined][] =>
+      isOwn(file)
+        ? [[file, text === undefined ? text : digestOf(text, familyOf(file).syntax)]]
+        : [],
+    );
+    const changed = changedBetween(version, sources, new Map(digests))?.filter(isOwn);
+    const isTraceable = changed?.length && family.importRules && !family.checkProject;
+    const reached = isTraceable ? new Set(sources.graph().dependentsOf(changed)) : undefined;
+    const test = (file: string): boolean =>
+      reached ? reached.has(file) || changed!.includes(file) : changed?.length !== 0;
+    tests.set(key, test);
+    return test;
+  }
+}
+
+function hashOf(text: string | undefined): string {
+  return text === undefined ? '' : createHash('sha1').update(text).digest('base64');
+}
