@@ -120,7 +120,7 @@ export const PROJECTS = {
     sources: /\.[ch]$/,
     checker: checkers.cc,
     target: 0.5,
-    fixture: extensions.clangd,
+    fixture: () => extensions.clangd([]),
     lay(folder) {
       copy(path.join(debianSource('lua5.4', '5.4.4'), 'src'), path.join(folder, 'src'));
       // Clang takes these for errors, as GCC does from version 14.

@@ -8,10 +8,10 @@ const { condaPackage, findOnPath, npmPackage } = programs;
 const modules = path.join(root, 'node_modules');
 const withPath = (...folders) => [...folders, process.env.PATH].join(path.delimiter);
 
-export const clangd = () =>
+export const clangd = (flags = ['-j=1']) =>
   extension('clangd', {
     command: findOnPath('clangd-19'),
-    args: ['--log=error', '-j=1'],
+    args: ['--log=error', ...flags],
     languages: ['c', 'cpp'],
   });
 
