@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cached } from '../../../scripts/lib/programs';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
@@ -11,6 +12,8 @@ import { hookedAgent, put } from './hooked-agent';
 import { judge } from './judge';
 
 const START_MS = 240_000;
+const LATER_EDITS = 3;
+const THINKING_MS = 2000;
 
 function checkout(project) {
   const folder = scratch({ '.gitignore': 'node_modules\ntarget\n.cache\nCargo.lock\n' });
@@ -80,6 +83,12 @@ export async function* trial(
       if (only && !only.includes(at + 1)) continue;
       const { errors: after, ms: checkerMs } = await verdictOn(edit);
       const made = await turn(edit.file, edit.text);
+      // What is found in the background is told at the agent's next edit.
+      const isUntold = () => judge(project.checker, before, after, made.told).untold.length > 0;
+      for (let later = 0; later < LATER_EDITS && isUntold(); later++) {
+        await sleep(THINKING_MS);
+        made.told += `\n${(await turn('notes.txt', `${at} ${later}\n`)).told}`;
+      }
       const undone = await turn(edit.file, sources.get(edit.file));
       const judged = judge(project.checker, before, after, made.told);
       const onceUndone = judge(project.checker, after, before, undone.told).falseAlarms;
