@@ -5,7 +5,7 @@ import * as programs from '../../../scripts/lib/programs';
 import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 import { commitAll, git, Project, startEditor, TSCONFIG } from './project';
-import { svelte, vue } from './servers/extensions';
+import { nativeTypeScript, svelte, vue } from './servers/extensions';
 
 const numbered = (count, make) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => make(n)));
@@ -233,6 +233,30 @@ describe('what a change breaks', () => {
 });
 
 slow(() => {
+  describe('what a change breaks, to the native TypeScript server under its final name', () => {
+    let editor;
+    after(() => editor?.stop());
+
+    it('is found', async () => {
+      const extension = nativeTypeScript();
+      const manifest = path.join(extension, 'package.json');
+      const renamed = {
+        ...JSON.parse(fs.readFileSync(manifest, 'utf8')),
+        name: 'vscode-typescript',
+      };
+      fs.writeFileSync(manifest, JSON.stringify(renamed));
+      const settings = {
+        'js/ts.experimental.useTsgo': true,
+        'typescript.experimental.useTsgo': true,
+      };
+      editor = await startEditor({ fixtures: [extension], settings });
+      const project = await new Project().open(editor, { ...FILES, 'package.json': '{}' });
+      // Older editors keep their own server running, and both report.
+      const told = new Set(places(await project.diagnose('src/doc.ts')));
+      assert.deepEqual([...told], ['src/doc.ts:4']);
+    });
+  });
+
   describe('what a change breaks in components', () => {
     let editor;
     before(async () => {

@@ -6,6 +6,8 @@ import { declarationsIn, IMPORT, wordsIn, type Declaration } from './declaration
 
 export interface ChangedNames {
   readonly names: readonly string[];
+  /** Of the classes and the like whose methods have changed, which matters to few of their users. */
+  readonly owners: readonly string[];
   /** The change may matter to files that mention none of them. */
   readonly isWhole: boolean;
   /** It matters to each of the file's own importers. */
@@ -39,9 +41,13 @@ export function changedNames(
   const isRerouted = (it: Declaration): boolean =>
     IMPORT.test(it.text) &&
     !(gone.includes(it) ? come : gone).some((other) => sourceOf(other) === sourceOf(it));
+  const isMethod = ({ names: [name = ''], owner, surface }: Declaration): boolean =>
+    !CONSTRUCTOR.test(name) &&
+    (surface.includes(`${name}(`) || surface.includes(`${name}<`)) &&
+    [old!, now!].every((all) => all.some((it) => it.owner === owner && it.names[0] === name));
   const [lost, gained] = [imported(gone), imported(come)];
   const names = [
-    ...changed.flatMap(({ names, owner }) => [...names, ...(owner ? [owner] : [])]),
+    ...changed.flatMap((it) => [...it.names, ...(it.owner && !isMethod(it) ? [it.owner] : [])]),
     ...[...lost, ...gained].filter((word) => lost.includes(word) !== gained.includes(word)),
     ...imported(changed.filter(isRerouted)),
   ].filter((name) => !CONSTRUCTOR.test(name) && !IMPORT_WORDS.includes(name));
@@ -52,6 +58,7 @@ export function changedNames(
   if (isModule) names.push(moduleName(file));
   return {
     names: [...new Set(names)],
+    owners: changed.flatMap(({ owner }) => owner ?? []),
     isModule,
     isWhole: changed.some(isNameless) && !syntax.isEmbedded,
   };
@@ -64,12 +71,17 @@ export class NameSpread {
   /** For each file that mentions one, through how many others it was reached. */
   readonly steps = new Map<string, number>();
 
-  constructor(names: readonly string[], sources: readonly SourceText[]) {
-    this.names = new Set(names);
+  /** @param later Names that count as one step away. */
+  constructor(
+    names: readonly string[],
+    sources: readonly SourceText[],
+    later: readonly string[] = [],
+  ) {
+    this.names = new Set([...names, ...later]);
     const waiting = new Map<string, { declaration: Declaration; source: SourceText }[]>();
     const mentions = new Map<string, string[]>();
     const unread = new Set(sources);
-    let fresh = [...this.names];
+    let fresh = [...names];
     for (let step = 0; fresh.length > 0; step++) {
       const pattern = new RegExp(`\\b(?:${fresh.map(looseWord).join('|')})`);
       for (const source of unread) {
@@ -82,7 +94,7 @@ export class NameSpread {
             add(waiting, word, { declaration, source });
         }
       }
-      const next: string[] = [];
+      const next = step === 0 ? [...later] : [];
       for (const name of fresh) {
         for (const file of mentions.get(name) ?? [])
           if (!this.steps.has(file)) this.steps.set(file, step);

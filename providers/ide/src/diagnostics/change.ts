@@ -43,6 +43,7 @@ export class Change {
   /** Finds the files that it reaches. A change to comments alone reaches none. */
   async trace(result: ResultBuilder, languages: Languages): Promise<void> {
     const altered: string[] = [];
+    const allOwners: string[] = [];
     const importers = new Set<string>();
     for (const [family, files] of byFamily([...this.after.keys()])) {
       await this.noteSources(result, family, files[0]!);
@@ -53,9 +54,16 @@ export class Change {
         );
         if (was === is && !this.unknown.has(file)) continue;
         altered.push(file);
-        const { names, isWhole, isModule } = changedNames(file, before, after, family.syntax);
-        const graph = isModule && family.importRules && this.sources.get(family.name)?.graph();
+        const { names, owners, isWhole, isModule } = changedNames(
+          file,
+          before,
+          after,
+          family.syntax,
+        );
+        const graph =
+          (isModule || isWhole) && family.importRules && this.sources.get(family.name)?.graph();
         for (const importer of graph ? graph.usersOf([file]) : []) importers.add(importer);
+        allOwners.push(...new Set(owners));
         for (const name of names) this.names.add(name);
         this.isWhole ||= isWhole || !family.syntax.prose || (this.unknown.has(file) && !after);
       }
@@ -72,13 +80,13 @@ export class Change {
       });
       texts.push(await inBatches(files, AT_ONCE.reads, read));
     }
-    const spread = new NameSpread([...this.names], texts.flat());
+    const spread = new NameSpread([...this.names], texts.flat(), allOwners);
     this.inferred = spread.names;
     for (const [{ checkProject }, files] of byFamily(dependents)) {
       for (const file of files.filter((it) => !this.reach.has(it))) {
-        const steps = importers.has(file) ? 0 : spread.steps.get(file);
         // A server that checks whole projects has every file's problems at once.
-        const isInferred = steps !== undefined || this.isWhole || checkProject;
+        const steps = checkProject || importers.has(file) ? 0 : spread.steps.get(file);
+        const isInferred = steps !== undefined || this.isWhole;
         this.reach.set(file, steps === 0 ? RANK.mentions : isInferred ? RANK.infers : RANK.imports);
       }
     }

@@ -14,6 +14,7 @@ import {
 import { awaitServers, type Languages } from '../languages/languages';
 import type { ResultBuilder } from '../result-builder';
 import { loadedDocuments, reopen } from '../workspace/documents';
+import { tabsOf } from '../workspace/tabs';
 import { ReportSources, type ReportSource } from './sources';
 
 export interface Diagnosis {
@@ -215,7 +216,10 @@ export class Checker {
   /** Some servers check a file again only when it is opened or edited itself. */
   private isOutdated(document: vscode.TextDocument): boolean {
     const { freshness, history } = this.languages;
-    const { fileName } = document;
+    const { fileName, uri } = document;
+    const { wasWithdrawn, reports } = history.of(document);
+    // Such a client asks afresh for each new tab.
+    if (wasWithdrawn && reports.size === 0 && tabsOf(uri).length === 0) return false;
     return freshness.lastChange(familyOf(fileName), fileName) > history.of(document).openedAt;
   }
 

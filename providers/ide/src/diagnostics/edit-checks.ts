@@ -10,6 +10,8 @@ import type { DiagnosticsRun } from './run';
 
 const MAX_QUEUES = 50;
 const MAX_TEXTS = 200;
+/** Where an edit reaches more files than these through inferred types, the agent does not wait for them. */
+const MAX_INFERRED = 10;
 /** Before an edit, no more dependents than these hold the agent up. */
 const MAX_LEARNT = 100;
 
@@ -52,9 +54,12 @@ export class EditChecks implements Disposable {
     const queue = this.queueOf(agent, files[0]!);
     const traced = change.trace(result, this.services.languages).then(() => queue.add(change));
     const isTraced = (await within(traced, ms, result.call.signal)) !== TIMED_OUT;
-    // Nothing may follow this hook, so it waits for every file that the change can be seen to reach.
-    if (isTraced) await queue.work(result.call, RANK.infers, deadline.left);
-    else void traced.then(() => queue.work(result.call, RANK.infers, 0)).catch(() => undefined);
+    const rank =
+      queue.pending(RANK.infers).length - queue.pending(RANK.mentions).length <= MAX_INFERRED
+        ? RANK.infers
+        : RANK.mentions;
+    if (isTraced) await queue.work(result.call, rank, deadline.left);
+    else void traced.then(() => queue.work(result.call, rank, 0)).catch(() => undefined);
 
     for (const { file, rank, caused, doubtful, gaps } of queue.collect()) {
       run.take(file, caused);
@@ -66,12 +71,16 @@ export class EditChecks implements Disposable {
       }
     }
     for (const { kind, reason } of queue.caveats.splice(0)) result.blocker(kind, reason);
-    const left = queue.pending(RANK.infers);
+    const [left, further] = [queue.pending(rank), queue.pending(RANK.infers)];
     if (left.length > 0 || !isTraced) {
       const what = isTraced ? `${counted(left.length, 'file')} (${result.names(left)})` : 'all';
       result.blocker(
         'incomplete',
         `VS Code could not check ${what} that this edit affects in time. It goes on, and tells you after your next edit. To know now, call get_diagnostics with only_new: true`,
+      );
+    } else if (further.length > 0) {
+      result.remark(
+        `VS Code is still checking ${counted(further.length, 'file')} that the edit may reach through others. It tells you after your next edit, or now with get_diagnostics and only_new: true`,
       );
     }
     const looked = [...change.reach].flatMap(([file, rank]) => (rank <= RANK.mentions ? file : []));

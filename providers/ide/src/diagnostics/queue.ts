@@ -45,7 +45,9 @@ export class CheckQueue implements Disposable {
   private call?: Call;
   private pass?: AbortController;
   private isWorking = false;
-  private waiters = 0;
+  private isInBackground = false;
+  /** For each hook that waits, up to which rank. */
+  private readonly waiters = new Set<{ rank: number }>();
   private wantedUntil = 0;
 
   constructor(private readonly services: Services) {}
@@ -82,11 +84,15 @@ export class CheckQueue implements Disposable {
   async work(call: Call, rank: number, ms: number): Promise<void> {
     this.call = call;
     this.wantedUntil = Date.now() + DELAY_MS.background.atMost;
-    this.waiters++;
+    const waiter = { rank };
+    this.waiters.add(waiter);
+    if (this.isInBackground && this.pending(rank).length > 0) this.pass?.abort();
     this.woken.fire();
     if (!this.isWorking) void this.run();
     const isDone = (): boolean => this.pending(rank).length === 0;
-    await until(this.progressed.event, isDone, ms, call.signal).finally(() => this.waiters--);
+    await until(this.progressed.event, isDone, ms, call.signal).finally(() =>
+      this.waiters.delete(waiter),
+    );
   }
 
   /** Gives what has been found, once. */
@@ -104,7 +110,7 @@ export class CheckQueue implements Disposable {
 
   private async run(): Promise<void> {
     this.isWorking = true;
-    const isWanted = (): boolean => this.waiters > 0;
+    const isWanted = (): boolean => this.waiters.size > 0;
     while (this.pending(LAST_RANK).length > 0 && Date.now() < this.wantedUntil) {
       // In the pause, the hook that was just answered ends, and the next edit's may begin.
       await until(this.woken.event, isWanted, DELAY_MS.background.pause);
@@ -118,7 +124,8 @@ export class CheckQueue implements Disposable {
     const { languages, checker, typing } = this.services;
     const pass = (this.pass = new AbortController());
     for (const file of this.jobs.keys()) if (!stampOf(file)) this.jobs.delete(file);
-    const urgent = this.pending(RANK.infers);
+    const urgent = this.pending(Math.max(...[...this.waiters].map(({ rank }) => rank)));
+    this.isInBackground = urgent.length === 0;
     const jobs = new Map(
       (urgent.length > 0 ? urgent : this.pending(LAST_RANK))
         .map((file) => [file, this.jobs.get(file)!] as const)
@@ -145,8 +152,10 @@ export class CheckQueue implements Disposable {
         sources.set(family.name, await sourcesAround(run.result, family, file!));
       await run.checkEach([...jobs.keys()], {
         isLinted: (file) => jobs.get(file)!.rank === RANK.edited || !directServerFor(file),
-        isInBackground: urgent.length === 0,
-        isEnough: () => this.waiters === 0 && (typing.isAtWork || Date.now() > this.wantedUntil),
+        isInBackground: this.isInBackground,
+        isEnough: () =>
+          this.waiters.size === 0 &&
+          (urgent.length > 0 || typing.isAtWork || Date.now() > this.wantedUntil),
         onChecked: async (file, found) => {
           const { problems, gaps, withLinters } = found;
           const { known } = this.services;

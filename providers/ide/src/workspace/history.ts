@@ -21,6 +21,8 @@ interface DocumentHistory {
   acknowledgedAt?: number;
   /** The file on disk as it was when the unsaved edits began. */
   editedFrom?: string;
+  /** A report on it was taken back, as a client does that asks only while a file has a tab. */
+  wasWithdrawn?: boolean;
   readonly reports: Map<Reporter, Report>;
 }
 
@@ -50,7 +52,10 @@ export class History implements Disposable {
       watchReports({
         reported: (reporter, uri, isEmpty) => this.noteReport(reporter, uri, isEmpty),
         withdrawn: (reporter, uri) => {
-          for (const each of documentsAt(uri)) this.of(each).reports.delete(reporter);
+          for (const each of documentsAt(uri)) {
+            const history = this.of(each);
+            if (history.reports.delete(reporter) && uri) history.wasWithdrawn = true;
+          }
         },
       }),
       workspace.onDidOpenTextDocument((document) => {
