@@ -180,7 +180,9 @@ export class Checker {
     // Before it has a tab: that starts a request, and clients do not recover from its cancellation.
     if (isSecondTry || (!isBuiltIn && this.isOutdated(document)))
       await this.reopen(result, document);
-    const worked = await languages.tabs.lend(uri, async () => {
+    const lend = <R>(task: () => Promise<R>): Promise<R> =>
+      adapterOf(languageId).needsNoTab ? task() : languages.tabs.lend(uri, task);
+    const worked = await lend(async () => {
       const hasReported = (): boolean =>
         sources.hasReported(sources.server(document, []), document);
       const servers = isBuiltIn ? [] : await languages.serversOf(result, document, hasReported);

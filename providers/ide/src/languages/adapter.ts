@@ -45,6 +45,8 @@ export interface Adapter {
   flush?(asker: Asker, document: vscode.TextDocument): Promise<unknown>;
   /** The server reports on a text once, and whole, so no quiet is awaited. */
   readonly reportsOnce?: boolean;
+  /** The server reports on any loaded file, so none is given a tab. */
+  readonly needsNoTab?: boolean;
   /** How long its client holds back that a file has changed. */
   readonly relayMs?: number;
 

@@ -89,7 +89,11 @@ export class DiskWatcher implements Disposable {
       const files = new Set<string>();
       const identity = identityOf(statsOf(folder));
       this.folders.set(folder, { watcher: this.watch(folder), identity, files });
-      for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+      // A build tool marks its own folder so. What comes and goes there, the editor never announces.
+      const isCache = folder !== this.root && entries.some(({ name }) => name === 'CACHEDIR.TAG');
+      if (isCache) this.forget(folder);
+      for (const entry of isCache ? [] : entries) {
         const file = path.join(folder, entry.name);
         if (entry.isDirectory()) {
           if (!SKIPPED.test(entry.name)) queue.push(file);
