@@ -288,6 +288,8 @@ slow(() => {
           assert.equal(await project.edit('src/price.ts', price()), '');
           assert.equal(await project.diagnose(file), 'No diagnostics');
         }
+        project.write({ 'src/price.ts': price('n: string') });
+        assert.equal(places(await project.diagnose(file))[0], `${file}:3`);
         const moved = await project.text('move_file', { from: 'src/price.ts', to: 'src/cost.ts' });
         assert.ok(moved.includes(file), moved);
         await project.window.kill();

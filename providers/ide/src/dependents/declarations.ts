@@ -46,7 +46,10 @@ export function declarationsIn(code: string, { sealed }: Syntax): Declaration[] 
     lines.slice(from, to).filter(Boolean).join('\n');
 
   const read = (start: number, end: number, depth: number, owner?: string): void => {
-    for (const [from, to] of blocksIn(lines, start, end)) {
+    for (const [from, next] of blocksIn(lines, start, end)) {
+      // What closes the block around it is no part of it.
+      let to = next;
+      while (indentOf(lines[to - 1]!) < indentOf(lines[from]!)) to--;
       const text = textOf(from, to);
       const body = bodyOf(lines, from, to);
       const head = textOf(from, body);

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { AT_ONCE, inBatches } from '../batches';
 import { changedNames, NameSpread, type SourceText } from '../dependents/changed-names';
 import { declarationsIn, wordsIn } from '../dependents/declarations';
@@ -9,7 +9,10 @@ import { codeOf } from '../languages/code-text';
 import { byFamily, familyOf, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import type { ResultBuilder } from '../result-builder';
+import { stampOf } from '../workspace/stamp';
 import type { Problem } from './problems';
+
+const MAX_TEXT_BYTES = 10 * 1024 * 1024;
 
 /** How closely a file is tied to a change, and so how soon it is checked. */
 export const RANK = {
@@ -121,9 +124,11 @@ export class Change {
   }
 }
 
-/** `undefined` where there is no such file. */
-export function textAt(file: string): Promise<string | undefined> {
-  return readFile(file, 'utf8').catch(() => undefined);
+/** `undefined` where there is no such file. A pipe or a huge file has only its stamp for a text. */
+export async function textAt(file: string): Promise<string | undefined> {
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile() || stats.size > MAX_TEXT_BYTES) return stampOf(file);
+  return readFile(file, 'utf8').catch(() => stampOf(file));
 }
 
 export async function textsAt(files: readonly string[]): Promise<OldTexts> {

@@ -108,10 +108,11 @@ export class Checker {
     return isNews;
   }
 
-  /** What an all-clear rests on, where a server with no adapter gave it. */
-  guessAbout({ isKnown, name }: Family): string | undefined {
+  /** What an all-clear rests on, where nothing proves it. */
+  guessAbout({ isUnproven, name }: Family): string | undefined {
     const isAnalysed = this.languages.history.reportersOf(name).size > 0;
-    if (isKnown || hasBuiltInServer(name) || name === 'plaintext' || !isAnalysed) return undefined;
+    if (!isUnproven || hasBuiltInServer(name) || name === 'plaintext' || !isAnalysed)
+      return undefined;
     return `the ${name} server has gone quiet, but nothing proves that it has finished, or which files depend on these. The project's own checker can tell`;
   }
 

@@ -1,6 +1,7 @@
 // What the hooks around an agent's edit ask for.
 import type { Disposable } from '@vscode-mcp/api';
 import { checkoutOf, counted, Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/base';
+import { DELAY_MS } from '../delays';
 import { dependentsOf, sourcesAround } from '../dependents/dependents';
 import { byFamily, directServerFor } from '../languages/families';
 import { stampOf } from '../workspace/stamp';
@@ -84,7 +85,7 @@ export class EditChecks implements Disposable {
       );
     }
     const looked = [...change.reach].flatMap(([file, rank]) => (rank <= RANK.mentions ? file : []));
-    await run.markLimits(looked, agent);
+    await within(run.markLimits(looked, agent), Math.max(deadline.left, DELAY_MS.poll));
   }
 
   dispose(): void {

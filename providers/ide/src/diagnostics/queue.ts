@@ -144,7 +144,7 @@ export class CheckQueue implements Disposable {
       const isNews = job.changes.length > 0 && Object.values(outcome!).some((it) => it.length > 0);
       if (isNews) job.outcome = outcome;
       else this.jobs.delete(file);
-      this.caveats.push(...run.takeCaveats());
+      if (job.changes.length > 0) this.caveats.push(...run.takeCaveats());
       this.progressed.fire();
     };
     try {

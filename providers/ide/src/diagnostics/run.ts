@@ -162,9 +162,13 @@ export class DiagnosticsRun {
     const troubled = [...this.problems].flatMap(([file, found]) => (found.length > 0 ? file : []));
     for (const [family, own] of byFamily([...new Set([...troubled, ...files])])) {
       const hasProblems = troubled.includes(own[0]!);
-      for (const spot of (await family.blindSpots?.(languages.asker(result), own[0]!)) ?? []) {
+      for (const spot of (await family.blindSpots?.(
+        languages.asker(result),
+        own[0]!,
+        hasProblems,
+      )) ?? []) {
         if (spot.isAboutProblems) {
-          if (hasProblems) result.remark(spot.reason);
+          result.remark(spot.reason);
         } else if (checker.isNewsTo(agent, spot.reason)) {
           result.caveat('not analysed', spot.reason);
         } else {

@@ -47,11 +47,13 @@ export interface Adapter {
   readonly reportsOnce?: boolean;
   /** The server reports on any loaded file, so none is given a tab. */
   readonly needsNoTab?: boolean;
+  /** Nothing is known to prove that its server has finished, so an all-clear is marked. */
+  readonly isUnproven?: boolean;
   /** How long its client holds back that a file has changed. */
   readonly relayMs?: number;
 
   /** What the server is known not to check in this file, or checks unlike the project's own tools. */
-  blindSpots?(asker: Asker, file: string): BlindSpot[] | Promise<BlindSpot[]>;
+  blindSpots?(asker: Asker, file: string, hasProblems: boolean): BlindSpot[] | Promise<BlindSpot[]>;
 }
 
 /** On whose behalf an adapter acts, and with what. */
@@ -65,7 +67,7 @@ export interface Asker {
 export interface BlindSpot {
   /** Says what to do about it, and holds for many files alike. */
   readonly reason: string;
-  /** It casts doubt on problems that were found, and none on an all-clear. */
+  /** It explains problems that were found, and casts no doubt on the check. */
   readonly isAboutProblems?: boolean;
 }
 

@@ -16,8 +16,6 @@ export interface Family extends Adapter {
   readonly extensions: readonly string[];
   readonly neighbours: readonly string[];
   readonly relayMs: number;
-  /** False where the generic adapter stands in. */
-  readonly isKnown: boolean;
   isSource(file: string): boolean;
   isConfiguration(file: string): boolean;
 }
@@ -42,6 +40,13 @@ export function familyOf(file: string): Family {
 /** The families whose sources depend on this file, though it is none of them. */
 export function familiesReading(file: string): Family[] {
   return LISTED.filter(({ data }) => data?.test(file));
+}
+
+/** The other families whose files the same direct server reads, as TypeScript's does Vue's. */
+export function servedWith({ name, languageIds }: Family): Family[] {
+  const serverOf = (ids: readonly string[]): string | undefined => directServerOf(ids[0]!)?.name;
+  const own = serverOf(languageIds);
+  return own ? LISTED.filter((it) => it.name !== name && serverOf(it.languageIds) === own) : [];
 }
 
 export function adapterOf(languageId: string): Adapter {
@@ -90,7 +95,6 @@ function family(adapter: Adapter, extensions: readonly string[]): Family {
     relayMs: DELAY_MS.relay.usual,
     ...adapter,
     extensions,
-    isKnown: ADAPTERS.includes(adapter),
     isSource: (file) => extensions.includes(endingOf(file)),
     isConfiguration: (file) => adapter.configuration?.test(file) ?? false,
   };

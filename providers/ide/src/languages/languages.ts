@@ -15,7 +15,7 @@ import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import type { Asker } from './adapter';
 import { addedAnalysers, hasBuiltInServer } from './extensions';
-import { directServerOf, familyOf, type Family } from './families';
+import { directServerOf, familyOf, servedWith, type Family } from './families';
 import type { Freshness } from './freshness';
 
 const NO_SYMBOL = 'zqxjzqxj';
@@ -46,7 +46,7 @@ export class Languages {
   ): Promise<void> {
     await result.wait(this.writer.idle());
     for (const notice of this.writer.noticesFor(result.call.client.id)) result.remark(notice);
-    await this.freshness.catchUp(result, family);
+    for (const each of [...servedWith(family), family]) await this.freshness.catchUp(result, each);
     const unsaved = loadedDocuments().filter((it) => it.isDirty && family.isSource(it.fileName));
     if (marksUnsaved) markUnsaved(result, unsaved);
   }

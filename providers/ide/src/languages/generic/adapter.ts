@@ -13,6 +13,7 @@ export function genericAdapter(languageId: string): Adapter {
   return {
     name: languageId,
     languageIds: [languageId],
+    isUnproven: true,
     configuration: /(config\.json|\.toml|pom\.xml|\.gradle)$/,
     // Some of them keep types in comments.
     syntax: syntax ? { ...syntax, directive: /@\w|^#:/ } : {},

@@ -68,8 +68,12 @@ function scopeOf(
 }
 
 /** Each minor version finds errors that the last did not. */
-async function blindSpots({ result }: Asker, file: string): Promise<BlindSpot[]> {
-  const own = installedVersion(path.dirname(file));
+async function blindSpots(
+  { result }: Asker,
+  file: string,
+  hasProblems: boolean,
+): Promise<BlindSpot[]> {
+  const own = hasProblems && installedVersion(path.dirname(file));
   const editors = own && isTypeScriptLanguage('typescript') && (await serverVersion(result));
   const minorOf = (version: string): string => version.split('.', 2).join('.');
   if (!own || !editors || minorOf(own) === minorOf(editors)) return [];
