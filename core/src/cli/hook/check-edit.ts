@@ -6,7 +6,7 @@ import type { Edit } from './edit';
 import { ADVICE, describeNewProblems, type News } from './new-problems';
 
 /** For the window's answer to arrive once its own time is up. */
-const ANSWER_MS = 400;
+const ANSWER_MS = 800;
 /** The codes of errors that mean that the tool is missing or off. */
 const NOTHING_TO_CHECK: unknown[] = ['unknown-tool', 'disabled', 'paused'];
 const UNCHECKED: News = {

@@ -72,7 +72,7 @@ export class EditChecks implements Disposable {
       }
     }
     for (const { kind, reason } of queue.caveats.splice(0)) result.blocker(kind, reason);
-    const [left, further] = [queue.pending(rank), queue.pending(RANK.infers)];
+    const [left, further] = [queue.pending(RANK.mentions), queue.pending(RANK.infers)];
     if (left.length > 0 || !isTraced) {
       const what = isTraced ? `${counted(left.length, 'file')} (${result.names(left)})` : 'all';
       result.blocker(
