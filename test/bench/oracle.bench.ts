@@ -1,13 +1,10 @@
 // The compiler is the judge: seeded edits in real projects, and what the hooks tell of them.
-import { percentile, reportRatio, reportValue } from './measure';
+import { percentile, reportRatio, reportValue, rows } from './measure';
 import { KINDS } from './oracle/edits';
 import { PROJECTS } from './oracle/projects';
 import { trial } from './oracle/trial';
 
 const SHOWN = 5;
-
-/** One row for each project, for the performance page. */
-export const summaries = [];
 
 export default async function ({
   project,
@@ -34,7 +31,8 @@ export default async function ({
     }
     summarise(name, results);
   }
-  console.table(summaries);
+  const summaries = rows.flatMap((row) => row.project ?? []);
+  console.table(summaries.map(({ language, checker, target, ...figures }) => figures));
   const total = (key) => summaries.reduce((sum, row) => sum + row[key], 0);
   reportValue({
     name: 'Breaks missed with no marker',
@@ -94,8 +92,11 @@ function summarise(name, results) {
     ours,
     baseline,
   });
-  summaries.push({
+  rows.at(-1).project = {
     name,
+    language,
+    checker: checker.name,
+    target,
     files: results[0].files,
     edits: results.length,
     breaks: count((it) => it.isBreak),
@@ -109,5 +110,5 @@ function summarise(name, results) {
     ms: Math.round(percentile(ours, 0.5)),
     turnMs: Math.round(percentile(turns, 0.5)),
     checkerMs: Math.round(percentile(baseline, 0.5)),
-  });
+  };
 }

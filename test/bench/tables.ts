@@ -12,8 +12,39 @@ const figure = (value) =>
 const times = ({ median, p95 }) => `${figure(median)} (${figure(p95)})`;
 const judged = (text, isMissed) => (isMissed ? `${text} **missed**` : text);
 
-/** Puts a run's figures in place of the two tables of the performance page. */
-export async function writeTables(rows) {
+/** The oracle has a table of its own, with a row for each project. */
+export function oracleTable(projects) {
+  const head = [
+    'Project',
+    'Files',
+    'Judge',
+    'Edits',
+    'Breaks',
+    'Caught',
+    'Missed',
+    'False alarms',
+    'Markers',
+    'Ours',
+    'Both hooks',
+    'Checker',
+    'Ratio',
+    'Target',
+  ];
+  const lines = projects.map((it) => [
+    `${it.name} (${it.language})`,
+    it.files,
+    `\`${it.checker}\``,
+    ...[it.edits, it.breaks, it.caught, it.missed, it.falseAlarms, it.markers],
+    ...[it.ms, it.turnMs, it.checkerMs].map(figure),
+    judged((it.ms / it.checkerMs).toFixed(2), it.ms / it.checkerMs > it.target),
+    it.target,
+  ]);
+  return table(head, lines);
+}
+
+/** Puts a run's figures in place of the three tables of the performance page. */
+export async function writeTables(all) {
+  const rows = all.filter(({ benchmark }) => benchmark !== 'oracle');
   const ratios = rows
     .filter((row) => 'ratio' in row)
     .map(({ benchmark, name, ours, baseline, ratio, target, holdMs }) => [
@@ -34,6 +65,7 @@ export async function writeTables(rows) {
       limit === undefined ? 'none' : `${figure(limit)} ${unit}`,
     ]);
   const tables = [
+    oracleTable(all.flatMap(({ project }) => project ?? [])),
     table(['Benchmark', 'Work', 'Ours', 'Baseline', 'Ratio', 'Target', 'Hold'], ratios),
     table(['Benchmark', 'Figure', 'Measured', 'Limit'], values),
   ];
