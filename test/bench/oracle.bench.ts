@@ -6,14 +6,7 @@ import { trial } from './oracle/trial';
 
 const SHOWN = 5;
 
-export default async function ({
-  project,
-  seed = '1',
-  edits = '12',
-  only,
-  cached,
-  verbose,
-}: any = {}) {
+export default async function ({ project, seed = '1', edits = '12', only, cached, verbose }) {
   const names = project?.split(',') ?? Object.keys(PROJECTS);
   if (names.some((name) => !PROJECTS[name]))
     throw new Error(

@@ -10,7 +10,8 @@ import { goTools, rustAnalyzer, vueTools } from '../../../scripts/lib/programs';
 import { root } from '../../rig/support';
 
 /** A checker that fails without an error that we can read has judged nothing. */
-async function run(folder, [command, ...args], parse, env = {}) {
+async function run(folder, words, parse, env = {}) {
+  const [command, ...args] = words;
   const child = spawn(command, args, { cwd: folder, env: { ...process.env, ...env } });
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
@@ -77,7 +78,7 @@ export const cargoCheck = {
       '--message-format=short',
     ];
     const line = /^(?<file>\S+\.rs):(?<line>\d+):\d+: error\S*: (?<message>.*)/gm;
-    return run(folder, command as any, matching(line), {
+    return run(folder, command, matching(line), {
       PATH: rustAnalyzer().env.PATH,
       CARGO_NET_OFFLINE: 'true',
     });
@@ -94,7 +95,7 @@ export const cc = {
     const errors = [];
     for (const { file: unit, arguments: command } of units) {
       if (!fs.existsSync(path.join(folder, unit))) continue;
-      const found = await run(folder, [...command, '-fsyntax-only'] as any, matching(line));
+      const found = await run(folder, [...command, '-fsyntax-only'], matching(line));
       errors.push(...found.map((error) => ({ ...error, unit })));
     }
     return errors;

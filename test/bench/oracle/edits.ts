@@ -14,6 +14,10 @@ export const KINDS = [
 const splice = (text, start, end, added) => text.slice(0, start) + added + text.slice(end);
 const word = (name) => new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`, 'g');
 
+/** Untyped, for the reader asks any statement for what only some have. */
+const statementsOf = (text) =>
+  Object(ts.createSourceFile('a.ts', text, ts.ScriptTarget.Latest, true)).statements;
+
 /**
  * Each reader lists what a file offers to others: `{ name, parameter, result, remove }`, of which the
  * last three, where they apply, give the file's new text. Where it can be, the file itself stays valid.
@@ -21,7 +25,7 @@ const word = (name) => new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![
 function typescript(text) {
   const found = [];
   const has = (node, kind) => node.modifiers?.find((modifier) => modifier.kind === kind);
-  const signature = ({ parameters, type, body, ...node }) => ({
+  const signature = ({ parameters, type = undefined, body = undefined, ...node }) => ({
     parameter: () => splice(text, parameters.pos, parameters.pos, '_added: symbol, '),
     result:
       type && !ts.isTypePredicateNode(type) && !has(node, ts.SyntaxKind.AsyncKeyword)
@@ -36,8 +40,7 @@ function typescript(text) {
               '{\nif (Date.now() < 0) return Symbol();',
             )),
   });
-  for (const node of ts.createSourceFile('a.ts', text, ts.ScriptTarget.Latest, true)
-    .statements as any) {
+  for (const node of statementsOf(text)) {
     const exported = has(node, ts.SyntaxKind.ExportKeyword);
     const declared = node.declarationList?.declarations[0] ?? node;
     if (!exported || has(node, ts.SyntaxKind.DefaultKeyword) || !declared.name?.text) continue;
@@ -53,7 +56,7 @@ function typescript(text) {
         member.body &&
         !has(member, ts.SyntaxKind.PrivateKeyword)
       )
-        found.push({ name: member.name.getText(), ...signature(member as any) });
+        found.push({ name: member.name.getText(), ...signature(member) });
   }
   return found;
 }
@@ -63,7 +66,7 @@ function byPattern(patterns, { parameter, result, remove }) {
   return (text) =>
     patterns.flatMap((pattern) =>
       [...text.matchAll(new RegExp(pattern, 'gmd'))].map((match) => {
-        const { groups, indices } = match as any;
+        const { groups, indices } = match;
         const put = (group, added) => splice(text, ...(indices.groups[group] as [0, 0]), added);
         const whole = (added) => splice(text, match.index, match.index + match[0].length, added);
         const parts = { ...groups, text, at: match.index, head: match[0], put, whole };
