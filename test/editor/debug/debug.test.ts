@@ -1,4 +1,5 @@
 import { breakpoints } from './breakpoints';
+import { commands } from './commands';
 import { endings } from './endings';
 import { inspecting } from './inspecting';
 import { sharing } from './sharing';
@@ -16,4 +17,5 @@ describe('debug provider', () => {
   describe('breakpoints', () => breakpoints(bench));
   describe('endings', () => endings(bench));
   describe('tracing', () => tracing(bench));
+  describe('from a command', () => commands(bench));
 });

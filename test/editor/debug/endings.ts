@@ -87,7 +87,7 @@ export function endings(bench) {
   it('gives the cause when it cannot start', async () => {
     const start = (input) => error('start', input);
     assert.match(await start({ name: 'Nope' }), /Choose from: "Sum", "Loop", .*"Both"\.$/);
-    assert.match(await start({}), /exactly one of name, config, file and test/);
+    assert.match(await start({}), /exactly one of name, config, file, test and command/);
     assert.match(await start({ name: 'Asks' }), /\$\{input:which} would ask the user/);
     assert.match(await start({ file: 'gone.js' }), /gone\.js does not exist/);
     assert.match(await start({ file: '.vscode/tasks.json' }), /No installed debugger handles/);

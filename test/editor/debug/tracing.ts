@@ -33,7 +33,7 @@ export function tracing(bench) {
 
     assert.match(
       trace,
-      /^Hit 1 at sum\.js:4 in .*sum\n4 \| total \+= items\[i\];\n {2}i = 0\n {2}items = \(3\) \[1, 2, 3\]\n/,
+      /^Hit 1 at sum\.js:4 in .*sum, called from sum\.js:\d+ in .*\n4 \| total \+= items\[i\];\n {2}i = 0\n {2}items = \(3\) \[1, 2, 3\]\n/,
     );
     assert.deepEqual(valuesOf(trace, 'total'), ['0', '1', '3', '6', 'NaN']);
     assert.deepEqual(valuesOf(trace, 'watch items[i]'), ['1', '2', '3', 'undefined']);

@@ -35,6 +35,19 @@ describe('debug provider: delve and lldb', () => {
   const breakAt = ([file, line], more = {}) => bench.breakAt(file, line, more);
   const offered = (refusal) => JSON.parse(/^debug_start (.*)$/m.exec(refusal)[1]);
 
+  it('traces a command for Go, and for a built program', async () => {
+    const trace = (command, at) => text('trace', { command, at: [at], timeout_ms: 100_000 });
+    const hit = /^Hit 1 at go\/sum\/sum\.go:6 in \S+, called from go\/sum\/(\w+)\.go:/;
+    assert.equal(hit.exec(await trace('cd go && go run ./sum', 'go/sum/sum.go:6'))?.[1], 'main');
+    const tested = await trace('cd go && go test ./sum -run Test -v', 'go/sum/sum.go:6');
+    assert.equal(hit.exec(tested)?.[1], 'sum_test');
+    assert.match(tested, /=== RUN/);
+    assert.match(
+      await trace('./c/sum', 'c/sum.c:6'),
+      /^Hit 1 at c\/sum\.c:6 in sum, called from c\/sum\.c:15 in main\n/,
+    );
+  });
+
   for (const [name, facts] of Object.entries(DEBUGGERS)) {
     const start = (program, more = {}) => text('start', { file: facts.program(program), ...more });
     const at = ([file, line]) => new RegExp(`^Stopped \\(\\w+\\) at ${file}:${line} `);

@@ -40,7 +40,7 @@ export function approvalFor({
   return {
     commands: [
       ...before.flatMap(commandsOf),
-      ...targets.map(launchCommand),
+      ...targets.map((each) => each.command ?? launchCommand(each)),
       ...after.flatMap(commandsOf),
     ],
     summary: lines(
@@ -126,8 +126,9 @@ function variablesOf({ env, environment }: Configuration): Record<string, string
   return Object.fromEntries(pairs.map(([name, value]) => [String(name), String(value ?? '')]));
 }
 
-function inWords({ configuration }: LaunchTarget): string {
+function inWords({ configuration, command }: LaunchTarget): string {
   const { type, name, request } = configuration;
+  if (command) return `Run it in the ${type} debugger`;
   const spelt = (value: unknown): string => {
     if (Array.isArray(value)) return value.map(spelt).join(', ');
     if (!isObject(value)) return String(value);

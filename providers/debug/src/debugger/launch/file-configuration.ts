@@ -17,6 +17,8 @@ const COMPILERS = new Map([
     .map((language) => [language, ''] as const),
 ]);
 
+export const NODE = { type: 'node', outputCapture: 'std', skipFiles: ['<node_internals>/**'] };
+
 export interface InstalledSupport {
   readonly debuggers: readonly InstalledDebugger[];
   languageOf(file: string): Promise<string>;
@@ -30,12 +32,7 @@ export async function configurationFor(
 ): Promise<Configuration> {
   const name = path.basename(file);
   const common = { name, request: 'launch', program: file, cwd, console: 'internalConsole' };
-  const node = {
-    ...common,
-    type: 'node',
-    outputCapture: 'std',
-    skipFiles: ['<node_internals>/**'],
-  };
+  const node = { ...common, ...NODE };
   if (/\.[cm]?js$/i.test(file)) return node;
   // With the flag, the stack of a crash names the sources.
   if (/\.([cm]?ts|[jt]sx)$/i.test(file)) return { ...node, runtimeArgs: ['--enable-source-maps'] };
@@ -61,8 +58,12 @@ export async function configurationFor(
   throw refusal(`The "${type}" debugger does not start a file. Fill this in`, { ...blanks, type });
 }
 
-async function isExecutable(file: string): Promise<boolean> {
-  return EXECUTABLE.test((await buffer(createReadStream(file, { end: 3 }))).toString('hex'));
+export async function isExecutable(file: string): Promise<boolean> {
+  return EXECUTABLE.test((await firstBytes(file, 4)).toString('hex'));
+}
+
+export function firstBytes(file: string, count: number): Promise<Buffer> {
+  return buffer(createReadStream(file, { end: count - 1 }));
 }
 
 /** Go builds a package, and from within its module. */

@@ -1,4 +1,4 @@
-import type { CallContext } from '@vscode-mcp/api';
+import type { CallContext, PlannedCommand } from '@vscode-mcp/api';
 import { workingDirectory } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import path from 'node:path';
@@ -6,13 +6,16 @@ import * as vscode from 'vscode';
 import { activeFile } from '../../common/active-file';
 import { assertSameCheckout } from '../../common/checkout';
 import { forPlatform, type Configuration } from '../../common/settings-file';
+import { commandLine } from '../../common/text';
 import { checkVariables, needsActiveFile, type KnownVariables } from '../../common/variables';
 import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
 import { assertTaskUnchanged, TaskList } from '../../tasks/task-list';
 import { describeRequest, testRequest, type TestRequest } from '../../tests/discovery';
 import type { DebugRun } from '../session/run';
+import { configurationForCommand } from './command-configuration';
+import { readCommand } from './command-words';
 import { debuggerOf, installedDebuggers, type InstalledDebugger } from './debuggers';
-import { configurationFor } from './file-configuration';
+import { configurationFor, type InstalledSupport } from './file-configuration';
 import { findLaunch } from './launch-file';
 import { launchSources, type EditorSource } from './sources';
 
@@ -33,6 +36,8 @@ export interface LaunchTarget {
   readonly configuration: Configuration;
   readonly debugger: InstalledDebugger;
   readonly variables: KnownVariables;
+  /** The command that the configuration was made from. */
+  readonly command?: PlannedCommand;
   readonly task?: PlannedTask;
   /** The editor runs it, after the session. */
   readonly taskAfter?: PlannedTask;
@@ -46,22 +51,24 @@ export interface LaunchRequest {
   readonly config?: Configuration;
   readonly file?: string;
   readonly test?: string;
+  readonly command?: string;
 }
 
 export async function planStart(
-  { name, config, file, test }: LaunchRequest,
+  { name, config, file, test, command }: LaunchRequest,
   call: CallContext,
 ): Promise<LaunchPlan> {
-  const given = [name, config, test ?? file].filter((value) => value !== undefined).length;
+  const given = [name, config, command, test ?? file].filter((value) => value !== undefined).length;
   if (given !== 1) {
     const names = (await launchSources()).flatMap((s) => [...s.configurations, ...s.compounds]);
     const known = names.map((each) => JSON.stringify(each.name)).join(', ');
     throw new Error(
-      `Give exactly one of name, config, file and test; only test and file go together.${known && ` Names: ${known}.`}`,
+      `Give exactly one of name, config, file, test and command; only test and file go together.${known && ` Names: ${known}.`}`,
     );
   }
   if (name !== undefined) return planByName(name, call);
   if (test !== undefined) return planTest(test, file, call);
+  if (command !== undefined) return { targets: [await planCommand(command, call)] };
 
   const program = file === undefined ? config!.program : call.resolvePath(file);
   const isPath = typeof program === 'string' && path.isAbsolute(program);
@@ -74,11 +81,25 @@ export async function planStart(
     throw new Error(`The file ${program} does not exist. Give the path of the program to debug.`);
   }
   const cwd = folderOf(program as string)?.uri.fsPath ?? path.dirname(program as string);
-  const configuration = await configurationFor(program as string, cwd, {
-    debuggers: installedDebuggers(),
-    languageOf: async (each) => (await vscode.workspace.openTextDocument(each)).languageId,
-  });
+  const configuration = await configurationFor(program as string, cwd, installedSupport());
   return { targets: [await planTarget(configuration, folder)] };
+}
+
+async function planCommand(line: string, call: CallContext): Promise<LaunchTarget> {
+  const { words, env, directory } = readCommand(line);
+  const cwd = workingDirectory(call, directory && path.resolve(workingDirectory(call), directory));
+  const variables = Object.keys(env).length > 0 && { env };
+  const configuration = await configurationForCommand(words, cwd, installedSupport());
+  const folder = folderOf(cwd) ?? defaultFolder(call);
+  const target = await planTarget({ ...configuration, ...variables }, folder);
+  return { ...target, command: { command: commandLine(words), cwd, ...variables } };
+}
+
+function installedSupport(): InstalledSupport {
+  return {
+    debuggers: installedDebuggers(),
+    languageOf: async (file) => (await vscode.workspace.openTextDocument(file)).languageId,
+  };
 }
 
 /** @throws If the configuration cannot start. */

@@ -30,6 +30,9 @@ export class StartInput {
   @OptionalText("A test's name, as run_tests takes it. file narrows it.")
   test?: string;
 
+  @OptionalText('Such as: npx vitest run a.test.ts')
+  command?: string;
+
   @IsInt()
   @Min(0)
   timeout_ms = DEFAULT_TIMEOUT_MS;
@@ -39,7 +42,7 @@ export function startTool(debugging: Debugging): Tool {
   return defineTool({
     name: 'debug_start',
     description:
-      'Runs a program in the debugger, from one of name, config, file or test. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
+      'Runs a program in the debugger, from one of name, config, file, test or command. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
     effect: 'execute',
     input: StartInput,
     async prepare(input, context) {

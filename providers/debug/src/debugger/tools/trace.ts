@@ -40,7 +40,7 @@ export function traceTool(debugging: Debugging): Tool {
   return defineTool({
     name: 'debug_trace',
     description:
-      'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config, file or test) and returns the locals each time it comes to a line in at, then any uncaught exception with its stack and locals, the output and the exit code. Leaves nothing behind.',
+      'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config, file, test or command) and returns the caller and locals each time it comes to a line in at, then any uncaught exception with its stack and locals, the output and the exit code. Leaves nothing behind.',
     effect: 'execute',
     alwaysLoad: true,
     input: TraceInput,

@@ -2,7 +2,7 @@
 import type { Call } from '@vscode-mcp/api';
 import { messageOf } from '@vscode-mcp/base';
 import { clip, lines } from '../../common/text';
-import { frameLocation, privateFileOf, sourceLine, type Frame } from '../report/stack';
+import { frameLocation, isLibrary, privateFileOf, sourceLine, type Frame } from '../report/stack';
 import type { Adapter } from '../session/adapter';
 import { sameFile } from '../session/bindings';
 import { isLldb } from '../session/native';
@@ -21,6 +21,14 @@ export function describeFrame(frame: Frame, call: Call): string {
   return `${frameLocation(frame, call)} in ${clip(frame.name, 200)}`;
 }
 
+/** The nearest of the program's own frames: a library between, such as `map`, says little. */
+export function describeCaller(callers: readonly Frame[], call: Call): string {
+  const frames = callers.filter(({ presentationHint }) => presentationHint !== 'label');
+  const own = frames.find((frame) => !isLibrary(frame));
+  if (!own) return '';
+  return `, called ${own === frames[0] ? '' : 'indirectly '}from ${describeFrame(own, call)}`;
+}
+
 /** A frame's locals and the watches, after its source line if that is wanted. */
 export async function snapshot(
   { run, adapter }: RunStop,
@@ -34,7 +42,7 @@ export async function snapshot(
   }
   const [source, locals] = await Promise.all([
     withSource && sourceLine(adapter, frame, run.startedAt),
-    localsOf(adapter, frame.id).then((nodes) => membersOf(adapter, nodes)),
+    localsOf(adapter, frame.id, { dataOnly: true }).then((nodes) => membersOf(adapter, nodes)),
   ]);
   // After the locals, which a watch could change.
   const watches = await Promise.all(watch.map((expression) => watched(adapter, frame, expression)));

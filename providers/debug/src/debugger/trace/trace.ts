@@ -14,7 +14,7 @@ import type { DebugRun, RunStop } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { unreadLocals } from '../values/scopes';
 import { Goroutines } from './goroutines';
-import { describeFrame, snapshot } from './snapshot';
+import { describeCaller, describeFrame, snapshot } from './snapshot';
 
 const MAX_EXCEPTIONS = 3;
 
@@ -147,17 +147,18 @@ export class Trace implements Disposable {
       this.exceptionCount++;
     } else if (/breakpoint|entry/.test(stop.reason) && !this.cut) {
       const threadId = await threadOf(paused);
-      const { shown: frame } = await stackOf(adapter, threadId);
+      const { frames, shown: frame } = await stackOf(adapter, threadId, true);
       const isWanted = (each: Frame): boolean => this.linesAt(paused.run, each).length > 0;
       if (!frame || !(isWanted(frame) || /breakpoint/.test(stop.reason))) return;
       const others = isDelve(adapter.session.type)
         ? await this.goroutines.alsoAtBreakpoints(adapter, { threadId, frame }, isWanted)
         : [];
-      for (const each of [frame, ...others]) if (!this.cut) await this.noteHit(paused, each);
+      for (const each of [frames, ...others]) if (!this.cut) await this.noteHit(paused, each);
     }
   }
 
-  private async noteHit(paused: RunStop, frame: Frame): Promise<void> {
+  private async noteHit(paused: RunStop, [top, ...callers]: Frame[]): Promise<void> {
+    const frame = top!;
     const { maxHits, watch } = this.request;
     if (this.hits.length >= maxHits)
       return this.stopNotingHits('Raise max_hits, or choose other lines.');
@@ -168,7 +169,7 @@ export class Trace implements Disposable {
     const moved = asked.filter(({ line }) => line !== frame.line).map(({ line }) => line);
     const note =
       withSource && moved.length > 0 && `[the debugger moved line ${moved.join(', ')} here]`;
-    this.addHit(lines(`at ${place}`, note, values));
+    this.addHit(lines(`at ${place}${describeCaller(callers, this.call)}`, note, values));
     this.shownPlaces.add(place);
     for (const line of asked) this.reached.add(line);
   }

@@ -19,6 +19,7 @@ type Scope = DebugProtocol.Scope;
 
 /** The parameters that Node wraps each CommonJS file in. */
 const MODULE_WRAPPER = ['exports', 'require', 'module', '__filename', '__dirname'];
+const TOP_LEVEL = /^(Module|Script)$/;
 
 export const BUDGET_NOTE = `[expansion stopped at ${MAX_VARIABLES} variables; open a variables_reference for more]`;
 
@@ -32,7 +33,7 @@ function localScopes(scopes: readonly Scope[]): Scope[] {
   );
   // At the top level of an ES module the locals are the module's, which js-debug calls expensive.
   const inFunction = scopes.some(({ name }) => name.startsWith('Local'));
-  const topLevel = inFunction ? [] : scopes.filter(({ name }) => /^(Module|Script)$/.test(name));
+  const topLevel = inFunction ? [] : scopes.filter(({ name }) => TOP_LEVEL.test(name));
   const found = [...new Set([...hinted, ...topLevel])];
   return found.length > 0 ? found : scopes.filter(({ expensive }) => !expensive).slice(0, 1);
 }
@@ -47,12 +48,43 @@ export async function renderLocals(
   return rows.length > 0 ? lines('Locals:', ...rows) : 'Locals: none';
 }
 
-/** The scopes of a frame's own variables, read. */
-export async function localsOf(adapter: Adapter, frameId: number): Promise<VariableNode[]> {
-  const nodes = localScopes(await scopesOf(adapter, frameId)).map((scope) => rootNode(scope));
+/**
+ * The scopes of a frame's own variables, read.
+ * @param dataOnly Leaves out the functions, classes and imports of a module.
+ */
+export async function localsOf(
+  adapter: Adapter,
+  frameId: number,
+  { dataOnly = false } = {},
+): Promise<VariableNode[]> {
+  const scopes = localScopes(await scopesOf(adapter, frameId));
+  const nodes = scopes.map((scope) => rootNode(scope));
   await readScopes(adapter, frameId, nodes);
-  for (const node of nodes) node.children = withoutWrapper(node.children ?? []).filter(isNamed);
+  const own = scopes.findIndex(({ name }) => name.startsWith('Local'));
+  const isTopLevel = nodes.some(({ children = [] }) => children.some(isOfModule));
+  nodes.forEach((node, index) => {
+    const all = node.children ?? [];
+    // Vite puts a module's code in a block, which then comes after the scope of each function.
+    const isModule = isTopLevel || TOP_LEVEL.test(scopes[index]!.name) || (own >= 0 && index > own);
+    node.children = withoutWrapper(all)
+      .filter(isNamed)
+      .filter((child) => !dataOnly || !(isGroup(child) || (isModule && isCode(child))));
+  });
   return nodes;
+}
+
+/** Node and Vite run a module as a function, which these parameters give away. */
+function isOfModule({ variable: { name } }: VariableNode): boolean {
+  return name === '__filename' || name.startsWith('__vite_ssr_');
+}
+
+/** debugpy folds functions and classes into groups, whose names alone say nothing. */
+function isGroup({ variable: { name, type } }: VariableNode): boolean {
+  return /^(function|class) variables$/.test(name) || type === 'module';
+}
+
+function isCode({ variable: { name, value, type } }: VariableNode): boolean {
+  return /^__vi(te)?_/.test(name) || /^function$/i.test(type ?? '') || /^(ƒ|class) /.test(value);
 }
 
 /** Every scope of a frame. An expensive one is only named. */
