@@ -1,6 +1,7 @@
-import type { CallContext, Preparation } from '@vscode-mcp/api';
+import type { Call, CallContext, Preparation } from '@vscode-mcp/api';
 import { Describe } from '@vscode-mcp/base';
 import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
+import { ResultBuilder } from './result-builder';
 import { wasPointedAt } from './workspace/pointed-files';
 
 export class FileInput {
@@ -16,17 +17,35 @@ export class LineInput extends FileInput {
   line?: number;
 }
 
-export class PositionInput extends LineInput {
+export class PositionInput {
+  @IsOptional()
+  @IsString()
+  @IsNotEmpty()
+  file?: string;
+
+  @IsOptional()
+  @IsInt()
+  @Min(1)
+  line?: number;
+
   @IsOptional()
   @IsInt()
   @Min(1)
   column?: number;
 
-  @Describe('A name in the file, instead of column')
+  @Describe('Instead of column. If unique, needs no file')
   @IsOptional()
   @IsString()
   @IsNotEmpty()
   symbol?: string;
+}
+
+/** An input whose file is known, though it may have been left out. */
+export type Placed<Input extends PositionInput> = Input & FileInput;
+
+/** For the work before approval, which needs no more of a call than this. */
+export function resultBeforeRun(context: CallContext): ResultBuilder {
+  return new ResultBuilder({ ...context, progress: () => undefined } as unknown as Call);
 }
 
 export function readsFile<Input extends FileInput>(

@@ -3,7 +3,8 @@ import { IsInt, IsNotEmpty, IsOptional, IsString, Min } from 'class-validator';
 import * as vscode from 'vscode';
 import type { Checker } from '../diagnostics/checker';
 import type { ChangeSet } from '../files/change-set';
-import { PositionInput } from '../inputs';
+import { PositionInput, type Placed } from '../inputs';
+import { isSnippetOrChat } from '../internals/interactive-actions';
 import type { Languages } from '../languages/languages';
 import type { ResultBuilder } from '../result-builder';
 import { locate } from '../symbols/locate';
@@ -33,6 +34,8 @@ interface Offer {
   readonly document: vscode.TextDocument;
   readonly range: vscode.Range;
   readonly actions: readonly Action[];
+  /** With those that only a person can use. */
+  readonly all: readonly Action[];
 }
 
 export class CodeActions {
@@ -89,7 +92,7 @@ export class CodeActions {
     return action && previewOf(result, action);
   }
 
-  list(result: ResultBuilder, input: ActionsInput): Promise<string> {
+  list(result: ResultBuilder, input: Placed<ActionsInput>): Promise<string> {
     return this.withOffer(result, input, async ({ document, actions }) => {
       const lines = [...new Set(actions.map(printAction))];
       if (lines.length > 0) return result.list(lines, counted(lines.length, 'action'));
@@ -97,7 +100,7 @@ export class CodeActions {
     });
   }
 
-  applyAt(result: ResultBuilder, input: ActionsInput): Promise<string> {
+  applyAt(result: ResultBuilder, input: Placed<ActionsInput>): Promise<string> {
     return this.withOffer(result, input, async (offer) => {
       const action = await pick(result, offer, input.apply!);
       const saved = await applyAction(result, this.saver, offer.document, action);
@@ -107,7 +110,7 @@ export class CodeActions {
     });
   }
 
-  previewAt(result: ResultBuilder, input: ActionsInput): Promise<ChangeSet | undefined> {
+  previewAt(result: ResultBuilder, input: Placed<ActionsInput>): Promise<ChangeSet | undefined> {
     return this.withOffer(result, input, async (offer) =>
       previewOf(result, await pick(result, offer, input.apply!)),
     );
@@ -115,25 +118,27 @@ export class CodeActions {
 
   private async withOffer<T>(
     result: ResultBuilder,
-    input: ActionsInput,
+    input: Placed<ActionsInput>,
     work: (offer: Offer) => Promise<T>,
   ): Promise<T> {
     const document = await this.languages.open(result, input.file);
     const range = await rangeOf(result, this.languages, document, input);
-    return this.checker.withDiagnostics(result, document, async () =>
-      work({ document, range, actions: await findActions(result, document, range) }),
-    );
+    return this.checker.withDiagnostics(result, document, async () => {
+      const all = await findActions(result, document, range);
+      return work({ document, range, all, actions: all.filter((it) => !isSnippetOrChat(it)) });
+    });
   }
 }
 
 /** The action with this title, with its edit worked out. */
 async function pick(
   result: ResultBuilder,
-  { document, range, actions }: Offer,
+  { document, range, actions, all }: Offer,
   title: string,
 ): Promise<Action> {
-  const isWanted = (action: Action): boolean => [action.title, printAction(action)].includes(title);
-  const index = actions.findIndex(isWanted);
+  const isWanted = (action: Action): boolean =>
+    [action.title, printAction(action)].includes(title) && !isSnippetOrChat(action);
+  const index = all.findIndex(isWanted);
   const action =
     index >= 0 && (await findActions(result, document, range, undefined, index + 1)).find(isWanted);
   if (action) return action;
@@ -182,7 +187,7 @@ async function rangeOf(
   result: ResultBuilder,
   languages: Languages,
   document: vscode.TextDocument,
-  input: ActionsInput,
+  input: Placed<ActionsInput>,
 ): Promise<vscode.Range> {
   const { line, column, symbol, end_line: endLine } = input;
   const lines = linesOf(document);

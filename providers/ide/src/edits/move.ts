@@ -6,20 +6,16 @@ import { importGraphOf } from '../dependents/dependents';
 import { isUnder, moved, type ChangeSet } from '../files/change-set';
 import { filesUnder } from '../files/steps';
 import { entriesOf, isTextEntry, type EditEntry } from '../internals/edit-entries';
-import { editsForMove, isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { editsBeforeRename } from '../internals/will-rename';
-import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
+import { byFamily, familiesReading, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
+import { symbolSupportOf, type SymbolSupport } from '../languages/symbol-support';
 import type { ResultBuilder } from '../result-builder';
 import { filesMentioning } from '../search/workspace-search';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
+import { mendImports, type Move, type MovedPart } from './moved-imports';
 import { planEdit } from './saving';
-
-export interface Move {
-  readonly from: string;
-  readonly to: string;
-}
 
 /** Works out a move, with the edits that each language's server makes for it, and writes nothing. */
 export async function planMove(
@@ -36,37 +32,34 @@ export async function planMove(
   // A move that cannot be made is refused before any server is troubled.
   await planEdit(result, [operation]);
 
-  const files = await filesUnder(from);
-  const sources = byFamily(
-    files.filter((file) => !path.relative(from, file).includes('node_modules')),
+  const files = (await filesUnder(from)).filter(
+    (file) => !path.relative(from, file).includes('node_modules'),
   );
-  // TypeScript imports JSON files too.
-  if (!sources.has(TYPESCRIPT) && from.endsWith('.json')) sources.set(TYPESCRIPT, [from]);
+  const sources = byFamily(files);
+  for (const family of familiesReading(from)) if (!sources.has(family)) sources.set(family, [from]);
+  const parts: MovedPart[] = [];
   let entries: EditEntry[] = [];
-  let importers: string[] = [];
   for (const [family, own] of sources) {
     if (!family.syntax.prose) continue;
     await languages.catchUp(result, family);
-    const found = await importersOf(result, family, own, move);
-    importers = importers.concat(found);
-    const concerned = [...own, ...found].filter(family.isSource);
+    const support = symbolSupportOf(family);
+    const importable = support.respell ? files : own;
+    const importers = await importersOf(result, family, importable, move);
+    parts.push({ family, own, importable, importers });
+    const concerned = [...own, ...importers].filter(family.isSource);
     if (concerned.length === 0) continue;
     const sample = await languages.loadCurrent(result, vscode.Uri.file(concerned[0]!));
     await languages.ready(result, sample);
-    if (family === TYPESCRIPT && isTypeScriptLanguage('typescript')) {
-      entries = entries.concat(await typeScriptEdits(result, languages, concerned, move));
-    }
+    entries = entries.concat(await requestedEdits(result, languages, support, concerned, move));
   }
   const edits = await result.wait(editsBeforeRename(operation.from, operation.to));
-  // An extension may make the same edits as TypeScript, for a language that embeds it.
+  // An extension may make the same edits, for a language that embeds the other.
   const done = new Set(entries.map(({ uri }) => `${uri}`));
-  const others = edits
-    .flatMap(entriesOf)
-    .filter((it) => !isTextEntry(it) || !done.has(`${it.uri}`));
+  entries = entries.concat(
+    edits.flatMap(entriesOf).filter((it) => !isTextEntry(it) || !done.has(`${it.uri}`)),
+  );
 
-  const changes = await planEdit(result, [...entries, ...others, operation]);
-  const edited = new Set(changes.changes.map(({ origin }) => origin));
-  const left = importers.filter((file) => !edited.has(file));
+  const { respelled, left } = await mendImports(result, parts, entries.filter(isTextEntry), move);
   if (left.length > 0) {
     const names = result.names(left.map((file) => moved(file, from, to)));
     result.caveat(
@@ -74,7 +67,7 @@ export async function planMove(
       `no language server updated ${names}, which may import what moved. Look there`,
     );
   }
-  return changes;
+  return planEdit(result, [...respelled, ...entries, operation]);
 }
 
 /** By the text alone: the files outside what moves whose imports name something in it. */
@@ -84,14 +77,13 @@ async function importersOf(
   files: readonly string[],
   { from, to }: Move,
 ): Promise<string[]> {
-  const { sharesFolder, imports } = family.syntax;
   const isStaying = files.every(
     (file) => path.dirname(moved(file, from, to)) === path.dirname(file),
   );
-  if (sharesFolder && isStaying) return [];
+  if (family.syntax.sharesFolder && isStaying) return [];
   const folders = foldersAround(from, result.call.folders);
   const names = files.map((file) => path.parse(file).name);
-  const found = imports
+  const found = family.importRules
     ? (await importGraphOf(result, family, folders)).importersOf(files)
     : await filesMentioning(result, names, {
         folders,
@@ -102,20 +94,22 @@ async function importersOf(
   return found.filter((file) => !isUnder(file, from) && !isForeign(file));
 }
 
-/** TypeScript edits only the projects that it has loaded, and loading a file brings its project. */
-async function typeScriptEdits(
+/** A server edits only the projects that it has loaded, and loading a file brings its project. */
+async function requestedEdits(
   result: ResultBuilder,
   languages: Languages,
+  { editsForMove, hasRead }: SymbolSupport,
   files: readonly string[],
   { from, to }: Move,
 ): Promise<EditEntry[]> {
+  if (!editsForMove) return [];
   const byFile = new Map<string, EditEntry[]>();
   let rest = files;
   do {
     const isRead = await inBatches(
       rest,
       AT_ONCE.cheapQuestions,
-      async (file) => !languages.freshness.mayBeUnnoticed(file) && isInLoadedProject(result, file),
+      async (file) => !languages.freshness.mayBeUnnoticed(file) && hasRead?.(result, file),
     );
     rest = rest.filter((_, index) => !isRead[index]);
     await languages.introduce(result, rest.slice(0, LOADS_AT_ONCE));
@@ -126,3 +120,4 @@ async function typeScriptEdits(
   } while (rest.length > 0);
   return [...byFile.values()].flat();
 }
+

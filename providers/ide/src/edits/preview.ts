@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import type { ChangeSet } from '../files/change-set';
-import { ResultBuilder } from '../result-builder';
+import { resultBeforeRun } from '../inputs';
+import type { ResultBuilder } from '../result-builder';
 import { compareText } from '../text/listing';
 import { textIn } from '../workspace/documents';
 
@@ -17,9 +18,7 @@ export function withPreview<Prepared extends Preparation>(
   work: (result: ResultBuilder) => Promise<ChangeSet | undefined>,
 ): Prepared {
   const preview = async (): Promise<FileEdit[]> => {
-    // Working an edit out needs no more of a call than this.
-    const call = { ...context, progress: () => undefined } as unknown as Call;
-    const changes = await work(new ResultBuilder(call));
+    const changes = await work(resultBeforeRun(context));
     const edits = changes ? await textsOf(changes) : [];
     shown.set(plan, edits);
     return edits;

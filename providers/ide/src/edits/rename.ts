@@ -1,23 +1,35 @@
-import { counted, isInside, messageOf } from '@vscode-mcp/base';
+import { counted, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ChangeSet } from '../files/change-set';
 import { ConcurrentWrite } from '../files/steps';
-import type { PositionInput } from '../inputs';
+import type { Placed, PositionInput } from '../inputs';
 import { entriesOf, isTextEntry, type EditEntry, type TextEntry } from '../internals/edit-entries';
-import { TYPESCRIPT } from '../languages/families';
+import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
+import { symbolSupportOf } from '../languages/symbol-support';
 import type { ResultBuilder } from '../result-builder';
 import { locate } from '../symbols/locate';
-import { findPlaces, toEditor, type FilePosition } from '../symbols/places';
+import { findPlaces, isLibrary, toEditor, type FilePosition } from '../symbols/places';
 import { printPosition, wordAt } from '../text/positions';
 import { holds } from '../uses/definitions';
-import type { UseFinder } from '../uses/use-finder';
+import { usersAmong } from '../uses/neighbours';
+import { noteNeighbours, type UseFinder, type Uses } from '../uses/use-finder';
+import { foldersAround } from '../workspace/checkouts';
 import { linesOf, readLines } from '../workspace/documents';
+import { addsAlias, aliasesAmong, renameThroughAliases, type Names } from './aliases';
 import { planEdit } from './saving';
 
-export interface RenameRequest extends PositionInput {
+export interface RenameRequest extends Placed<PositionInput> {
   readonly new_name: string;
   readonly allow_incomplete?: boolean;
+}
+
+export interface PlannedRename {
+  readonly changes: ChangeSet;
+  /** In words. */
+  readonly what: string;
+  readonly oldName: string;
+  readonly isLocal: boolean;
 }
 
 /** Without an entry, it is a use that the server knows and leaves as it is. */
@@ -25,74 +37,63 @@ interface Finding extends FilePosition {
   readonly entry?: TextEntry;
 }
 
-const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
-
-/** Works a rename out, and writes nothing. `what` describes it. */
+/** Works a rename out, and writes nothing. */
 export async function planRename(
   result: ResultBuilder,
   languages: Languages,
   uses: UseFinder,
   input: RenameRequest,
-): Promise<{ changes: ChangeSet; what: string }> {
+): Promise<PlannedRename> {
   const { new_name: newName } = input;
-  let document = await languages.open(result, input.file);
-  let position = await locate(result, languages, document, input);
+  const document = await languages.open(result, input.file);
+  const position = await locate(result, languages, document, input);
   const line = linesOf(document)[position.line]!;
   const place = `${result.path(document.uri)}:${printPosition(linesOf(document), position)}`;
   const oldName = wordAt(linesOf(document), position) ?? '';
+  const names = { oldName, newName };
 
-  let latest: readonly EditEntry[] = [];
-  const compute = async (origin: FilePosition): Promise<Finding[]> => {
+  let operations: EditEntry[] = [];
+  const editsAt = async (origin: FilePosition): Promise<TextEntry[]> => {
     const at = toEditor(origin.position);
     try {
       await result.ask('vscode.prepareRename', origin.uri, at);
       const command = 'vscode.executeDocumentRenameProvider';
       const edit = await result.ask<vscode.WorkspaceEdit>(command, origin.uri, at, newName);
-      latest = edit ? entriesOf(edit) : [];
-      if (latest.length === 0)
+      const entries = edit ? entriesOf(edit) : [];
+      if (entries.length === 0)
         throw new Error(`No ${document.languageId} extension offers a rename there.`);
+      operations = entries.filter((entry) => !isTextEntry(entry));
+      return entries.filter(isTextEntry);
     } catch (error) {
       result.call.signal.throwIfAborted();
       const isServed = await languages.ready(result, document);
       const reason = messageOf(isServed ? error : languages.noServer(document));
       throw new Error(result.text(`Cannot rename at ${place}: ${reason}`), { cause: error });
     }
-    const edits = latest.filter(isTextEntry).map((entry) => {
-      const { start, end } = entry.edit.range;
-      return { uri: entry.uri, position: start, end, entry };
-    });
-    // Behind an alias such as `export { b as a }`, uses rightly keep the old name.
-    if (!edits.some(({ entry }) => isAlias(entry, oldName, newName))) return edits;
-    return [...edits, ...(await findPlaces(result, 'Reference', origin))];
   };
+  const allEditsAt = (origin: FilePosition): Promise<TextEntry[]> =>
+    renameThroughAliases(origin, names, async (each) => {
+      await languages.introduce(result, [each.uri.fsPath]);
+      return editsAt(each);
+    });
 
   // A server that has just been restarted takes the question at the second try.
   const start = { uri: document.uri, position };
-  let first: Finding[] | undefined = await compute(start).catch(() => compute(start));
-  const definition = await aliasedDefinition(result, start, first, oldName, newName);
-  const isOurs =
-    definition &&
-    isOwnSource(result, definition.uri) &&
-    wordAt((await readLines(definition.uri)) ?? [], definition.position) === oldName;
-  if (isOurs) {
-    document = await languages.open(result, definition.uri.fsPath);
-    position = toEditor(definition.position);
-    first = undefined;
-  }
+  const first = await editsAt(start).catch(() => editsAt(start));
+  const hasAlias = first.some((entry) => addsAlias(entry, names));
+  const home = hasAlias ? await homeOf(result, start, first, names, allEditsAt) : start;
+  let known = hasAlias ? undefined : first;
   const query = async (origin: FilePosition): Promise<Finding[]> => {
-    const findings = first ?? (await compute(origin));
-    first = undefined;
-    return findings;
+    const edits = known ?? (await allEditsAt(origin));
+    known = undefined;
+    return [...edits.map(findingOf), ...(await usesLeftAlone(result, origin, edits, names))];
   };
-  const { findings, added, gaps, built } =
-    definition && !isOurs
-      ? { findings: first!, added: [], gaps: [], built: [] }
-      : await uses.find(result, document, position, query, true);
+  const found: Uses<Finding> = home
+    ? await uses.find(result, await languages.open(result, home.uri.fsPath), home.position, query, true)
+    : { findings: first.map(findingOf), added: [], gaps: [], built: [], neighbours: [] };
+  if (!home) result.remark(`${oldName} is declared elsewhere, so only its import has the new name`);
 
-  for (const gap of gaps) {
-    if (input.allow_incomplete) result.caveat('incomplete', gap);
-    else result.blocker('incomplete', `${gap}. With allow_incomplete, the rest is renamed`);
-  }
+  const { findings, added, gaps, built, neighbours, isLocal = false } = found;
   for (const { uri } of built)
     result.remark(`other packages use ${result.path(uri)}: build it again`);
   const untouchable = new Set(built.flatMap(({ uri, isIgnored }) => (isIgnored ? `${uri}` : [])));
@@ -104,46 +105,77 @@ export async function planRename(
     }),
   ]).filter(({ uri }) => !untouchable.has(`${uri}`));
 
-  const changes = await planEdit(result, [
-    ...latest.filter((entry) => !isTextEntry(entry)),
-    ...texts,
-  ]);
-  if (TYPESCRIPT.isSource(document.fileName) && latest.every(isTextEntry)) {
-    requireSoundRename(changes, newName, line);
+  const broken = await usersAmong(result, languages, neighbours, oldName, texts);
+  const doubtful = neighbours.filter((file) => !broken.includes(file));
+  noteNeighbours(result, oldName, doubtful);
+  const breakage = `the rename breaks ${result.names(broken)}, of another language, where "${oldName}" has to be renamed by hand`;
+  for (const gap of broken.length > 0 ? [...gaps, breakage] : gaps) {
+    if (input.allow_incomplete) result.caveat('incomplete', gap);
+    else result.blocker('incomplete', `${gap}. With allow_incomplete, the rest is renamed`);
   }
+
+  const changes = await planEdit(result, [...operations, ...texts]);
+  const { takesName } = symbolSupportOf(familyOf(document.fileName));
+  if (takesName && operations.length === 0)
+    requireSoundRename(changes, newName, (replaced) => takesName(replaced, newName, line));
   const files = new Set([
     ...changes.changes.map(({ file }) => file),
     ...changes.moves.map(({ path }) => path),
   ]);
-  return { changes, what: `${oldName || place} to ${newName} in ${counted(files.size, 'file')}` };
+  const what = `${oldName || place} to ${newName} in ${counted(files.size, 'file')}`;
+  return { changes, what, oldName, isLocal };
 }
 
-function isAlias({ edit: { newText } }: TextEntry, oldName: string, newName: string): boolean {
-  const words = newText.split(/ as |: /);
-  return words.length === 2 && words.includes(oldName) && words.includes(newName);
+/**
+ * Where the name was given, if that is in the project: an `as`, or else the definition. A rename
+ * that starts there comes down to `start` through every import and export.
+ */
+async function homeOf(
+  result: ResultBuilder,
+  start: FilePosition,
+  first: readonly TextEntry[],
+  { oldName, newName }: Names,
+  allEditsAt: (origin: FilePosition) => Promise<TextEntry[]>,
+): Promise<FilePosition | undefined> {
+  const definitions = await findPlaces(result, 'Definition', start);
+  const isAtHome = definitions[0] && isEdited(definitions[0], first);
+  if (isAtHome && !first.some(({ edit }) => edit.newText === `${oldName} as ${newName}`))
+    return start;
+  const folders = foldersAround(start.uri.fsPath, result.call.folders);
+  const aliases = await aliasesAmong(await findPlaces(result, 'Reference', start), oldName);
+  for (const candidate of [...aliases, ...definitions.slice(0, 1)]) {
+    const lines = (await readLines(candidate.uri)) ?? [];
+    if (isLibrary(candidate.uri, folders) || wordAt(lines, candidate.position) !== oldName) continue;
+    const edits = await allEditsAt(candidate);
+    // A package that knows only the built types is reached later, through those.
+    if (isEdited(start, edits) || !aliases.includes(candidate)) return candidate;
+  }
+  return undefined;
 }
 
-/** The definition, if the server would leave it and only give the import another name. */
-async function aliasedDefinition(
+/** Behind `export { b as a }`, or a key that a shorthand keeps, uses rightly keep the old name. */
+async function usesLeftAlone(
   result: ResultBuilder,
   origin: FilePosition,
-  findings: readonly Finding[],
-  oldName: string,
-  newName: string,
-): Promise<FilePosition | undefined> {
-  const edits = findings.flatMap(({ entry }) => entry ?? []);
-  if (!edits.some(({ edit }) => edit.newText === `${oldName} as ${newName}`)) return undefined;
-  const [definition] = await findPlaces(result, 'Definition', origin);
-  const isEdited = edits.some(
-    ({ uri, edit }) => `${uri}` === `${definition?.uri}` && holds(edit.range, definition!.position),
+  edits: readonly TextEntry[],
+  { oldName, newName }: Names,
+): Promise<FilePosition[]> {
+  const keepsKey = edits.some(({ edit }) =>
+    [`${oldName}: ${newName}`, `${newName}: ${oldName}`].includes(edit.newText),
   );
-  return isEdited ? undefined : definition;
+  const { respectsAliases } = symbolSupportOf(familyOf(origin.uri.fsPath));
+  if (!keepsKey && !respectsAliases) return [];
+  const references = await findPlaces(result, 'Reference', origin);
+  const aliases = await aliasesAmong(references, oldName);
+  return keepsKey || aliases.length > 0 ? references : [];
 }
 
-function isOwnSource({ call }: ResultBuilder, { fsPath, path }: vscode.Uri): boolean {
-  return (
-    !path.includes('/node_modules/') && call.folders.some((folder) => isInside(fsPath, folder))
-  );
+function findingOf(entry: TextEntry): Finding {
+  return { uri: entry.uri, position: entry.edit.range.start, end: entry.edit.range.end, entry };
+}
+
+function isEdited(place: FilePosition, edits: readonly TextEntry[]): boolean {
+  return edits.some(({ uri, edit }) => `${uri}` === `${place.uri}` && holds(edit.range, place.position));
 }
 
 /** Two questions can give the same edit. */
@@ -153,18 +185,19 @@ function distinct(entries: readonly TextEntry[]): TextEntry[] {
   return [...new Map(entries.map((entry) => [keyOf(entry), entry])).values()];
 }
 
-/** TypeScript takes any text for a name, and trusts its own copy of each file. */
-function requireSoundRename({ changes }: ChangeSet, newName: string, line: string): void {
+/** For a server that takes any text for a name, and trusts its own copy of each file. */
+function requireSoundRename(
+  { changes }: ChangeSet,
+  newName: string,
+  isValid: (replaced: string) => boolean,
+): void {
   const oldTexts = new Set(
     changes.flatMap((change) => change.replacements.map(({ oldText }) => oldText)),
   );
-  const [oldName = ''] = oldTexts;
+  const [replaced = ''] = oldTexts;
   if (oldTexts.size > 1) {
-    throw new ConcurrentWrite("Nothing was changed: TypeScript's copy of a file is out of date.");
+    throw new ConcurrentWrite("Nothing was changed: the server's copy of a file is out of date.");
   }
-  // String literals and JSX names can be renamed too.
-  const isQuoted = [`'`, '"', '`'].some((quote) => line.includes(quote + oldName + quote));
-  if (IDENTIFIER.test(oldName) && !isQuoted && !IDENTIFIER.test(newName)) {
+  if (!isValid(replaced))
     throw new Error(`Nothing was changed: ${JSON.stringify(newName)} is not a valid name.`);
-  }
 }

@@ -4,14 +4,17 @@ import { IsBoolean, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';
 import { ConcurrentWrite, filesUnder } from '../files/steps';
-import { FileInput, PositionInput, readsFile } from '../inputs';
+import { FileInput, PositionInput, readsFile, type Placed } from '../inputs';
 import type { Languages } from '../languages/languages';
+import { placeInput } from '../navigation/declaration';
 import { ResultBuilder } from '../result-builder';
 import type { UseFinder } from '../uses/use-finder';
 import { stampOf } from '../workspace/stamp';
 import { ActionsInput, CodeActions } from './code-actions';
 import { planFormat } from './format';
-import { planMove, type Move } from './move';
+import { noteOldName, noteOldPath } from './leftovers';
+import { planMove } from './move';
+import type { Move } from './moved-imports';
 import { withPreview } from './preview';
 import { planRename } from './rename';
 import { saveAllTool } from './save-all';
@@ -85,24 +88,25 @@ export function editTools(
   }
 
   return [
-    defineTool({
+    defineTool<RenameInput, Placed<RenameInput>>({
       name: 'rename_symbol',
       alwaysLoad: true,
       description:
         'Use it instead of search and replace. Renames the symbol at a position in every file or in none, saves, and lists the files. dry_run only lists. Like all edits, it refuses files in which the person has unsaved edits.',
       effect: 'write',
       input: RenameInput,
-      prepare(input, context) {
-        if (input.dry_run) return { ...readsFile(input, context), effect: 'read' };
+      async prepare(given, context) {
+        const input = await placeInput(languages, given, context);
+        if (input.dry_run) return { ...readsFile(input, context), effect: 'read', plan: input };
         const subject = input.symbol ?? `the name on line ${input.line}`;
         const plan = writesFile(input, context, `Rename ${subject} to ${input.new_name}`);
         return withPreview(
-          plan,
+          { ...plan, plan: input },
           context,
           async (result) => (await planRename(result, languages, uses, input)).changes,
         );
       },
-      async run(input, call) {
+      async run(_given, call, input) {
         if (input.dry_run) {
           const result = new ResultBuilder(call);
           const { changes, what } = await planRename(result, languages, uses, input);
@@ -113,11 +117,12 @@ export function editTools(
         const isInPlace = (): boolean =>
           input.line === undefined || stampOf(call.plan.writes![0]!) === stamp;
         const rename = async (result: ResultBuilder, subject: string): Promise<string> => {
-          const { changes, what } = await planRename(result, languages, uses, {
+          const { changes, what, oldName, isLocal } = await planRename(result, languages, uses, {
             ...input,
             file: subject,
           });
           const saved = await saver.save(result, changes, subject);
+          if (saved && oldName) await noteOldName(result, subject, oldName, isLocal);
           return result.text(
             saved
               ? `Renamed ${what}, and saved:\n${saved}`
@@ -152,22 +157,26 @@ export function editTools(
         }
         return inTurn(call, async (result) => {
           const changes = await planMove(result, languages, move);
-          return result.text(`Moved, and saved:\n${await saver.save(result, changes, move.from)}`);
+          const saved = await saver.save(result, changes, move.from);
+          await noteOldPath(result, move);
+          return result.text(`Moved, and saved:\n${saved}`);
         });
       },
     }),
-    defineTool({
+    defineTool<ActionsInput, Placed<ActionsInput>>({
       name: 'code_actions',
       description:
         'Lists the quick fixes and refactorings at a position, or on a whole line if only line is given. With apply, applies one and saves.',
       effect: 'write',
       input: ActionsInput,
-      prepare(input, context) {
-        if (input.apply === undefined) return { ...readsFile(input, context), effect: 'read' };
-        const plan = writesFile(input, context, `Apply "${input.apply}"`);
+      async prepare(given, context) {
+        const input = await placeInput(languages, given, context);
+        if (input.apply === undefined)
+          return { ...readsFile(input, context), effect: 'read', plan: input };
+        const plan = { ...writesFile(input, context, `Apply "${input.apply}"`), plan: input };
         return withPreview(plan, context, (result) => actions.previewAt(result, input));
       },
-      run(input, call) {
+      run(_given, call, input) {
         if (input.apply === undefined) return actions.list(new ResultBuilder(call), input);
         return inTurn(
           call,

@@ -3,6 +3,7 @@ import type { ResultBuilder } from '../result-builder';
 import {
   findPlaces,
   inFileOrder,
+  isLibrary,
   kindName,
   listPlaces,
   toEditor,
@@ -10,6 +11,7 @@ import {
 } from '../symbols/places';
 import { oneLine } from '../text/listing';
 import type { UseFinder } from '../uses/use-finder';
+import { foldersAround } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
 
 type Link = vscode.CallHierarchyIncomingCall | vscode.CallHierarchyOutgoingCall;
@@ -39,7 +41,14 @@ export async function listCalls(
   if (items.length === 0) return undefined;
   let places: FilePosition[];
   if (direction === 'outgoing') {
-    places = await callsAt(origin);
+    const folders = foldersAround(document.fileName, result.call.folders);
+    const isFolded = ({ uri }: FilePosition): boolean =>
+      `${uri}` !== `${items[0]!.uri}` && isLibrary(uri, folders);
+    const callees = await callsAt(origin);
+    const names = [...new Set(callees.filter(isFolded).map(({ name }) => name))];
+    places = callees.filter((each) => !isFolded(each));
+    if (names.length > 0) result.remark(`calls into libraries: ${names.join(', ')}`);
+    if (names.length > 0 && places.length === 0) return result.text('');
   } else {
     const { findings, added, gaps } = await uses.find(result, document, at, async (place) => [
       ...(await findPlaces(result, 'Reference', place)),
@@ -76,5 +85,5 @@ function callSites({ from, fromRanges }: vscode.CallHierarchyIncomingCall): File
 function callee({ to, fromRanges }: vscode.CallHierarchyOutgoingCall): FilePosition {
   const lines = [...new Set(fromRanges.map(({ start }) => start.line + 1))].join(', ');
   const label = `${kindName(to.kind)} ${oneLine(to.name)}${lines && `, called on line ${lines}`}`;
-  return { uri: to.uri, position: to.selectionRange.start, label };
+  return { uri: to.uri, position: to.selectionRange.start, label, name: oneLine(to.name) };
 }

@@ -1,18 +1,21 @@
-import type { Call, Tool } from '@vscode-mcp/api';
-import { counted, defineTool } from '@vscode-mcp/base';
-import { IsIn, IsNotEmpty, IsString } from 'class-validator';
+import type { Call, CallContext, Tool } from '@vscode-mcp/api';
+import { defineTool, Describe, type PlannedCall } from '@vscode-mcp/base';
+import { IsBoolean, IsIn, IsNotEmpty, IsOptional, IsString } from 'class-validator';
 import type * as vscode from 'vscode';
-import { FileInput, PositionInput, readsFile } from '../inputs';
+import { FileInput, PositionInput, readsFile, type Placed } from '../inputs';
+import { withProviders } from '../internals/providers';
 import type { Languages } from '../languages/languages';
 import { ResultBuilder } from '../result-builder';
-import { locate, outlineOf } from '../symbols/locate';
-import { findPlaces, inFileOrder, kindName, listPlaces } from '../symbols/places';
-import { oneLine } from '../text/listing';
+import { locate } from '../symbols/locate';
+import { findPlaces, inFileOrder, listPlaces, type FilePosition } from '../symbols/places';
 import { printPosition } from '../text/positions';
 import type { UseFinder } from '../uses/use-finder';
 import { linesOf } from '../workspace/documents';
 import { listCalls } from './calls';
+import { placeInput } from './declaration';
+import { listOutline, withExtents } from './outline';
 import { searchSymbols } from './search-symbols';
+import { findInheritors } from './subclasses';
 
 class DefinitionInput extends PositionInput {
   @IsIn(['definition', 'type', 'implementation'])
@@ -22,6 +25,13 @@ class DefinitionInput extends PositionInput {
 class CallsInput extends PositionInput {
   @IsIn(['incoming', 'outgoing'])
   direction: 'incoming' | 'outgoing' = 'incoming';
+}
+
+class OutlineInput extends FileInput {
+  @Describe('Locals too')
+  @IsOptional()
+  @IsBoolean()
+  all?: boolean;
 }
 
 class QueryInput {
@@ -36,23 +46,50 @@ type PositionQuery = (
   at: vscode.Position,
 ) => Promise<string | undefined>;
 
+/** The method of the editor's providers that answers each question. */
+const PROVIDERS = {
+  'hover information': 'provideHover',
+  definition: 'provideDefinition',
+  'type definition': 'provideTypeDefinition',
+  implementation: 'provideImplementation',
+  references: 'provideReferences',
+  function: 'prepareSession',
+};
+
 export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
+  const prepare = async <Input extends PositionInput>(
+    input: Input,
+    context: CallContext,
+  ): Promise<PlannedCall<Placed<Input>>> => {
+    const plan = await placeInput(languages, input, context);
+    return { ...readsFile(plan, context), plan };
+  };
+
   /** Puts a question about a position. `what` names the thing sought, for when there is none. */
   async function ask(
-    input: PositionInput,
+    input: Placed<PositionInput>,
     call: Call,
-    what: string,
+    what: keyof typeof PROVIDERS,
     query: PositionQuery,
   ): Promise<string> {
     const result = new ResultBuilder(call);
     const document = await languages.open(result, input.file);
     const position = await locate(result, languages, document, input);
-    let found = await query(result, document, position);
-    // A server that ends while it is asked gives an empty answer too.
-    if (!found && (await languages.ready(result, document))) {
-      found = await query(result, document, position);
-    }
+    const found = await query(result, document, position);
     if (found) return found;
+    // A server that ends while it is asked gives an empty answer too.
+    if (await languages.ready(result, document)) {
+      const watch = { uri: document.uri, methods: [PROVIDERS[what]] };
+      const again = await withProviders(watch, () => query(result, document, position));
+      if (again.result) return again.result;
+      if (again.asked?.size === 0) {
+        const sought = what === 'function' ? 'call hierarchy' : what;
+        const other = what === 'references' ? 'find_in_files' : 'get_references';
+        const server = `the ${document.languageId} language server`;
+        result.blocker('not analysed', `${server} gives no ${sought}. Try ${other}`);
+        return result.text('');
+      }
+    }
     const place = `${result.path(document.uri)}:${printPosition(linesOf(document), position)}`;
     return languages.nothingFound(result, document, `No ${what} at ${place}`);
   }
@@ -67,32 +104,38 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
 
   /** The references show whether the server has read every file that could hold one. */
   const implementations: PositionQuery = async (result, document, at) => {
+    const start = { uri: document.uri, position: at };
+    const { asked } = await withProviders({ ...start, methods: [PROVIDERS.implementation] }, () =>
+      findPlaces(result, 'Implementation', start),
+    );
+    if (asked?.size === 0) {
+      const inheritors = await findInheritors(result, languages, uses, start);
+      if (!inheritors?.length) return undefined;
+      result.remark('found by inheritance: a class that only has the same members is not listed');
+      return listDeclarations(result, inheritors, 'implementation');
+    }
     const { findings, gaps } = await uses.find(result, document, at, async (origin) => {
       const found = await findPlaces(result, 'Implementation', origin);
       const wanted = found.map((place) => ({ ...place, end: undefined }));
       return [...wanted, ...(await findPlaces(result, 'Reference', origin))];
     });
     for (const gap of gaps) result.blocker('incomplete', gap);
-    return listPlaces(result, inFileOrder(findings.filter(({ end }) => !end)), 'implementation');
+    return listDeclarations(result, findings.filter(({ end }) => !end), 'implementation');
   };
 
   return [
     defineTool({
       name: 'get_document_symbols',
-      description: "A file's outline: its declarations, indented, with their line ranges.",
+      description: "A file's outline: its declarations, indented, with line ranges and signatures.",
       effect: 'read',
-      input: FileInput,
+      input: OutlineInput,
       prepare: readsFile,
-      async run({ file }, call) {
+      async run({ file, all = false }, call) {
         const result = new ResultBuilder(call);
         const document = await languages.open(result, file);
-        const lines = (await outlineOf(result, document)).map(
-          ({ name, kind, parents, range: { start, end } }) =>
-            `${'  '.repeat(parents.length)}${kindName(kind)} ${oneLine(name)} ${start.line + 1}-${end.line + 1}`,
-        );
-        if (lines.length > 0) return result.list(lines, counted(lines.length, 'symbol'));
         const nothing = `No symbols in ${result.path(document.uri)}`;
-        return languages.nothingFound(result, document, nothing);
+        const outline = await listOutline(result, document, all);
+        return outline ?? languages.nothingFound(result, document, nothing);
       },
     }),
     defineTool({
@@ -106,11 +149,11 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
     defineTool({
       name: 'get_hover_info',
       description:
-        'The type and documentation at a position. A position is file with line and column, or file with symbol (such as area or Shape.area; line may narrow it).',
+        'The type and documentation at a position. A position is file with line and column, or symbol (such as area or Shape.area; file and line may narrow it).',
       effect: 'read',
       input: PositionInput,
-      prepare: readsFile,
-      run: (input, call) => ask(input, call, 'hover information', hover),
+      prepare,
+      run: (_input, call, input) => ask(input, call, 'hover information', hover),
     }),
     defineTool({
       name: 'get_definition',
@@ -118,17 +161,13 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
         'Where the symbol at a position is defined (default), or its type, or its implementations.',
       effect: 'read',
       input: DefinitionInput,
-      prepare: readsFile,
-      run({ kind, ...input }, call) {
+      prepare,
+      run({ kind }, call, input) {
         if (kind === 'implementation') return ask(input, call, kind, implementations);
         const what = kind === 'type' ? 'type definition' : kind;
         const provider = kind === 'type' ? 'TypeDefinition' : 'Definition';
         return ask(input, call, what, async (result, { uri }, position) =>
-          listPlaces(
-            result,
-            inFileOrder(await findPlaces(result, provider, { uri, position })),
-            what,
-          ),
+          listDeclarations(result, await findPlaces(result, provider, { uri, position }), what),
         );
       },
     }),
@@ -139,8 +178,8 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
         'Use it before changing a signature, instead of grep. Every use of the symbol at a position, and its declaration: path:line:column and the source line.',
       effect: 'read',
       input: PositionInput,
-      prepare: readsFile,
-      run: (input, call) => ask(input, call, 'references', references),
+      prepare,
+      run: (_input, call, input) => ask(input, call, 'references', references),
     }),
     defineTool({
       name: 'get_call_hierarchy',
@@ -148,14 +187,22 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
         'What calls the function at a position (incoming, the default), or what it calls (outgoing).',
       effect: 'read',
       input: CallsInput,
-      prepare: readsFile,
-      run({ direction, ...input }, call) {
+      prepare,
+      run({ direction }, call, input) {
         return ask(input, call, 'function', (result, document, at) =>
           listCalls(result, uses, document, at, direction),
         );
       },
     }),
   ];
+}
+
+async function listDeclarations(
+  result: ResultBuilder,
+  places: readonly FilePosition[],
+  noun: string,
+): Promise<string | undefined> {
+  return listPlaces(result, await withExtents(result, inFileOrder(places)), noun);
 }
 
 const hover: PositionQuery = async (result, { uri }, at) => {

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { PositionInput } from '../inputs';
+import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
+import { settingsOf } from '../languages/syntax';
 import type { ResultBuilder } from '../result-builder';
 import { excerpt } from '../text/listing';
 import { lineAt, occurrences, positionAt, printPosition, type Position } from '../text/positions';
@@ -75,7 +77,8 @@ async function findSymbol(
   // In `shape.area`, it is `area` that is meant.
   const parts = partsOf(symbol);
   const lastName = parts.length > 1 ? symbol.lastIndexOf(parts.at(-1)!) : 0;
-  const written = [...occurrences(lines, symbol)].map((position) => ({
+  const anywhere = [...occurrences(lines, symbol)];
+  const written = thoseInCode(document, symbol, anywhere).map((position) => ({
     ...position,
     character: position.character + lastName,
   }));
@@ -90,6 +93,12 @@ async function findSymbol(
 
   const path = result.path(document.uri);
   if (!candidates) {
+    const inProse = anywhere.find(isOnLine);
+    if (inProse) {
+      throw new Error(
+        `"${symbol}" is only in a string or a comment, at ${path}:${printPosition(lines, inProse)}. Leave out file to look for its declaration, or give line and column if you mean that text.`,
+      );
+    }
     const elsewhere = [...new Set(written.map((position) => position.line + 1))].slice(0, 20);
     const Failure = lastName > 0 && elsewhere.length === 0 ? Unclear : Error;
     throw new Failure(
@@ -106,6 +115,22 @@ async function findSymbol(
   throw new Unclear(
     [`"${symbol}" is ambiguous. Give the line, or line and column, of one:`, ...choices].join('\n'),
   );
+}
+
+/** Not those in comments or strings, but for the code that a string holds between braces. */
+function thoseInCode(
+  document: vscode.TextDocument,
+  word: string,
+  positions: readonly Position[],
+): Position[] {
+  const text = document.getText();
+  const offsets = positions.map((position) => document.offsetAt(toEditor(position)));
+  const settings = settingsOf(text, word, offsets, familyOf(document.fileName).syntax);
+  return positions.filter((_, index) => {
+    const [before = '', after] = [text[offsets[index]! - 1], text[offsets[index]! + word.length]];
+    const isWholeString = before === after && /['"`]/.test(before);
+    return settings[index] === 'code' || (settings[index] === 'perhaps' && !isWholeString);
+  });
 }
 
 /** Overloads and repeated uses lead to one definition; a mention in a comment leads to none. */

@@ -4,6 +4,7 @@ import { comparePositions, occurrences, type Position, type Range } from '../tex
 export interface ProvidedSymbol {
   readonly name: string;
   readonly kind: number;
+  readonly detail?: string;
   readonly range?: Range;
   readonly selectionRange?: Range;
   readonly children?: readonly ProvidedSymbol[];
@@ -13,6 +14,8 @@ export interface ProvidedSymbol {
 export interface OutlineEntry {
   readonly name: string;
   readonly kind: number;
+  /** The server's words for its type or signature. */
+  readonly detail?: string;
   /** The names of the symbols around it, outermost first. */
   readonly parents: readonly string[];
   readonly range: Range;
@@ -32,11 +35,12 @@ export function flattenOutline(
     );
   let around: OutlineEntry[] = [];
   return ordered.flatMap(({ symbol, range }) => {
-    const { name, kind, selectionRange, children = [] } = symbol;
+    const { name, kind, detail, selectionRange, children = [] } = symbol;
     // Flat symbols show their nesting only by their ranges.
     around = symbol.range ? [] : around.filter((outer) => encloses(outer.range, range));
     const path = [...parents, ...around.map((outer) => outer.name)];
-    const entry = { name, kind, parents: path, range, nameRange: selectionRange ?? range };
+    const nameRange = selectionRange ?? range;
+    const entry = { name, kind, detail, parents: path, range, nameRange };
     around.push(entry);
     return [entry, ...flattenOutline(children, [...path, name])];
   });
@@ -62,11 +66,15 @@ export function declarationsOf(
     // A package's name stands before the symbol's, and is in no outline.
     fitting((path) => endsWith(wanted, path) && isPackage(wanted.at(-path.length - 1), lines)),
   ].find((found) => found.length > 0);
-  return (entries ?? []).map((entry) => {
-    const name = partsOf(entry.name).at(-1) ?? entry.name;
-    const position = occurrences(lines, name, entry.nameRange).next().value;
-    return { entry, position: position ?? entry.nameRange.start };
-  });
+  return (entries ?? []).map((entry) => ({ entry, position: nameRangeOf(entry, lines).start }));
+}
+
+/** Just the name, where a server's range for it holds more. */
+export function nameRangeOf(entry: OutlineEntry, lines: readonly string[]): Range {
+  const name = partsOf(entry.name).at(-1) ?? entry.name;
+  const start = occurrences(lines, name, entry.nameRange).next().value;
+  if (!start) return { start: entry.nameRange.start, end: entry.nameRange.start };
+  return { start, end: { line: start.line, character: start.character + name.length } };
 }
 
 /** Providers decorate names, as in `(get) size`, `area(int) : int`, `Box<T>` and `(*List[T]).Len`. */

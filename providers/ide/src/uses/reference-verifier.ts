@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { DELAY_MS } from '../delays';
-import { isInLoadedProject, isTypeScriptLanguage } from '../internals/tsserver';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
-import { TYPESCRIPT } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isDeclarationFile, packageOf, sourceOf } from '../languages/typescript/built-types';
+import { symbolSupportOf, type BuiltTypes, type SymbolSupport } from '../languages/symbol-support';
 import type { ResultBuilder } from '../result-builder';
 import { findPlaces, keyOf, type FilePosition } from '../symbols/places';
 import { loadedDocument } from '../workspace/documents';
@@ -39,6 +37,7 @@ export class ReferenceVerifier<T extends FilePosition> {
   private readonly verdicts = new Map<Mention, Verdict>();
   private readonly visited = new Set<string>();
   private readonly searched = new Set<string>();
+  private readonly support: SymbolSupport;
   private askedAt = 0;
 
   constructor(
@@ -46,7 +45,9 @@ export class ReferenceVerifier<T extends FilePosition> {
     private readonly languages: Languages,
     private readonly symbol: SymbolMentions,
     private readonly query: ServerQuery<T>,
-  ) {}
+  ) {
+    this.support = symbolSupportOf(symbol.family);
+  }
 
   async run(first: T[], askedAt: number): Promise<Verification<T>> {
     const deadline = this.result.startedAt + DELAY_MS.call;
@@ -123,19 +124,21 @@ export class ReferenceVerifier<T extends FilePosition> {
     return end !== undefined && covers({ start: position, end }, mention, this.symbol.word);
   }
 
-  /** TypeScript can tell that it has searched a file, which spares loading it. */
+  /** Some servers can tell that they have searched a file, which spares loading it. */
   private async wasSearched(real: string): Promise<boolean> {
-    if (!this.isTypeScriptAsked) return false;
+    const { hasRead, builtTypes } = this.support;
+    if (!hasRead) return false;
     // An import that cannot be resolved is missed by a search too.
     if (this.unmatchedMentions(real).some(({ isImported }) => isImported)) return false;
     if (this.searched.has(real)) return true;
     const file = this.spellingOf(real);
     // Another package may know the symbol only by its built types.
     const [definition] = this.symbol.definitions;
-    if (!definition || isDeclarationFile(definition.uri.path)) return false;
-    if (packageOf(real) !== packageOf(this.symbol.realPathOf(definition.uri))) return false;
+    if (!definition || builtTypes?.isBuilt(definition.uri.path)) return false;
+    const home = this.symbol.realPathOf(definition.uri);
+    if (builtTypes?.packageOf(real) !== builtTypes?.packageOf(home)) return false;
     if (this.isOutOfSync(real) || this.languages.freshness.mayBeUnnoticed(file)) return false;
-    if (!(await isInLoadedProject(this.result, file))) return false;
+    if (!(await hasRead(this.result, file))) return false;
     this.searched.add(real);
     return true;
   }
@@ -160,7 +163,7 @@ export class ReferenceVerifier<T extends FilePosition> {
       return { ...each, place, targets };
     });
     // Those questions made the server read the files, and so perhaps a definition that it lacked.
-    if (leads.length > 0 && !this.isTypeScriptAsked) {
+    if (leads.length > 0 && !this.support.hasRead) {
       await this.ask(files);
       await symbol.updateDefinitions(result);
     }
@@ -192,22 +195,23 @@ export class ReferenceVerifier<T extends FilePosition> {
     if (targets.length === 0) return mention.setting === 'code' ? 'unknown' : 'other';
     // With no definition of our own, nothing can be told from one.
     if (definitions.length === 0) return 'unknown';
-    // TypeScript leads to the import itself where it cannot find the module.
+    // Some servers lead to the import itself where they cannot find the module.
     const isDeadEnd = (target: FilePosition): boolean =>
       inFile.mentions.some((it) => it.isImported && isSamePlace(placeOf(inFile, it), target));
-    if (this.symbol.family !== TYPESCRIPT) return 'other';
-    return targets.every(isDeadEnd) ? 'unknown' : this.judgeBuiltTypes(place, targets[0]!);
+    const { stopsAtImports, builtTypes } = this.support;
+    if (stopsAtImports && targets.every(isDeadEnd)) return 'unknown';
+    return builtTypes ? this.judgeBuiltTypes(builtTypes, place, targets[0]!) : 'other';
   }
 
-  private async judgeBuiltTypes(place: FilePosition, target: FilePosition): Promise<Verdict> {
+  private async judgeBuiltTypes({ isBuilt, packageOf, sourceOf }: BuiltTypes, place: FilePosition, target: FilePosition): Promise<Verdict> {
     const { result, symbol } = this;
     const definition = symbol.definitions[0]!;
     const [ours, theirs] = [symbol.realPathOf(definition.uri), symbol.realPathOf(target.uri)];
     const root = packageOf(ours);
-    if (isDeclarationFile(ours) === isDeclarationFile(theirs)) return 'other';
+    if (isBuilt(ours) === isBuilt(theirs)) return 'other';
     if (!root || root !== packageOf(theirs)) return 'other';
 
-    const [built, source] = isDeclarationFile(ours) ? [ours, theirs] : [theirs, ours];
+    const [built, source] = isBuilt(ours) ? [ours, theirs] : [theirs, ours];
     const builtFrom = sourceOf(built, root, [...symbol.byFile.keys()]);
     if (builtFrom && builtFrom !== source) return 'other';
     const names = await Promise.all(
@@ -261,10 +265,6 @@ export class ReferenceVerifier<T extends FilePosition> {
         own[0]?.uri.scheme === 'file' && !this.symbol.byFile.has(real) && !stampOf(real);
       if (!isGone) this.findings.set(real, own);
     }
-  }
-
-  private get isTypeScriptAsked(): boolean {
-    return this.symbol.family === TYPESCRIPT && isTypeScriptLanguage('typescript');
   }
 
   private spellingOf(real: string): string {

@@ -44,7 +44,7 @@ export class SymbolMentions {
     readonly word: string,
     readonly family: Family,
     readonly definitions: FilePosition[],
-    private readonly scope: LocalScope | undefined,
+    readonly scope: LocalScope | undefined,
   ) {}
 
   static async open(

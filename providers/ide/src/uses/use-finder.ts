@@ -2,7 +2,7 @@ import { counted, RecentMap } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
-import { isDeclarationFile } from '../languages/typescript/built-types';
+import { symbolSupportOf } from '../languages/symbol-support';
 import type { ResultBuilder } from '../result-builder';
 import { keyOf, type FilePosition } from '../symbols/places';
 import { printPosition, wordRangeAt, type Position } from '../text/positions';
@@ -16,6 +16,10 @@ export interface Uses<T> extends Pick<Verification<T>, 'findings' | 'added'> {
   readonly gaps: string[];
   /** Files of built types that declare the symbol for other packages. */
   readonly built: { uri: vscode.Uri; isIgnored: boolean }[];
+  /** Files of other languages that hold the name, and that the answer does not reach. */
+  readonly neighbours: string[];
+  /** It is a function's own name. */
+  readonly isLocal?: boolean;
 }
 
 const MAX_SYMBOLS = 8;
@@ -32,7 +36,7 @@ export class UseFinder {
 
   constructor(private readonly languages: Languages) {}
 
-  /** @param isForEdit Nothing is then taken from an earlier search. */
+  /** @param isForEdit Nothing is then taken from an earlier search, and the caller tells of neighbours. */
   async find<T extends FilePosition>(
     result: ResultBuilder,
     document: vscode.TextDocument,
@@ -45,7 +49,7 @@ export class UseFinder {
     const found = wordRangeAt(linesOf(document), at);
     const askedAt = performance.now();
     const first = await query({ uri, position: at });
-    if (!found || first.length === 0) return { findings: first, added: [], gaps: [], built: [] };
+    if (!found || first.length === 0) return { findings: first, added: [], gaps: [], built: [], neighbours: [] };
 
     const origin = { uri, position: found.start };
     const family = familyOf(fileName);
@@ -66,12 +70,7 @@ export class UseFinder {
 
     const reached = new Set(findings.map((finding) => finding.uri.fsPath));
     const neighbours = symbol.neighbours.filter((file) => !reached.has(file));
-    if (neighbours.length > 0) {
-      result.caveat(
-        'incomplete',
-        `"${found.word}" also occurs in ${result.names(neighbours)}, of another language. Look there`,
-      );
-    }
+    if (!isForEdit) noteNeighbours(result, found.word, neighbours);
     const gaps = [
       unsettled.length > 0 &&
         `the language server cannot tell what "${found.word}" means at ${await printPlaces(result, unsettled)}. Look there`,
@@ -80,10 +79,16 @@ export class UseFinder {
     ].filter((gap) => gap !== false);
     const { definitions, builtDeclarations, byFile } = symbol;
     const built = (builtDeclarations.length > 0 ? [...definitions, ...builtDeclarations] : [])
-      .filter(({ uri }) => isDeclarationFile(uri.path))
+      .filter(({ uri }) => symbolSupportOf(family).builtTypes?.isBuilt(uri.path))
       .map(({ uri }) => ({ uri, isIgnored: !byFile.has(symbol.realPathOf(uri)) }));
-    return { findings, added, gaps, built };
+    return { findings, added, gaps, built, neighbours, isLocal: symbol.scope !== undefined };
   }
+}
+
+export function noteNeighbours(result: ResultBuilder, word: string, files: readonly string[]): void {
+  if (files.length === 0) return;
+  const where = `${result.names(files)}, of another language`;
+  result.caveat('incomplete', `"${word}" also occurs in ${where}. Look there`);
 }
 
 async function printPlaces(
