@@ -52,12 +52,12 @@ export function navigationTests(project) {
   it('outlines nested and flat symbols', async () => {
     assert.deepEqual(await project.lines('get_document_symbols', { file: 'src/shapes.ts' }), [
       'interface Shape 2-4',
-      '  method area 3-3',
-      'class Square 5-10',
-      '  constructor constructor 6-6',
-      '  property side 6-6',
-      '  method area 7-9',
-      'function square 12-14',
+      '  method area 3-3 (): number',
+      'class Square 5-10 implements Shape',
+      '  constructor constructor 6-6 (readonly side: number)',
+      '  property side 6-6 : number',
+      '  method area 7-9 (): number',
+      'function square 12-14 (value: number): number',
     ]);
     assert.deepEqual(await project.lines('get_document_symbols', { file: 'sample.toy' }), [
       'function outer 1-6',

@@ -32,7 +32,10 @@ export async function renameThroughAliases(
       const at = { uri: entry.uri, position: entry.edit.range.start };
       if (addsAlias(entry, names)) {
         if (!places.has(keyOf(at))) places.set(keyOf(at), at);
-        edits.set(keyOf(at), { ...entry, edit: { range: entry.edit.range, newText: names.newName } });
+        edits.set(keyOf(at), {
+          ...entry,
+          edit: { range: entry.edit.range, newText: names.newName },
+        });
       } else {
         edits.set(`${keyOf(at)} ${entry.edit.newText}`, entry);
       }

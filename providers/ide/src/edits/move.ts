@@ -120,4 +120,3 @@ async function requestedEdits(
   } while (rest.length > 0);
   return [...byFile.values()].flat();
 }
-

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
-import { isUnder, moved } from '../files/change-set';
+import { moved } from '../files/change-set';
 import type { TextEntry } from '../internals/edit-entries';
 import { importsIn } from '../languages/code-text';
 import { familyOf, type Family } from '../languages/families';
-import { ImportGraph } from '../languages/import-graph';
+import { ImportGraph, quotedIn } from '../languages/import-graph';
 import { symbolSupportOf, type SymbolSupport } from '../languages/symbol-support';
 import { settingsOf } from '../languages/syntax';
 import type { ResultBuilder } from '../result-builder';
@@ -33,7 +33,8 @@ export async function mendImports(
   move: Move,
 ): Promise<{ respelled: TextEntry[]; left: string[] }> {
   const edits = new Map<string, TextEntry[]>();
-  for (const entry of made) edits.set(entry.uri.fsPath, [...(edits.get(entry.uri.fsPath) ?? []), entry]);
+  for (const entry of made)
+    edits.set(entry.uri.fsPath, [...(edits.get(entry.uri.fsPath) ?? []), entry]);
   const respelled = new Map<string, TextEntry[]>();
   const left = new Set<string>();
   for (const { family, own, importable, importers } of parts) {
@@ -50,15 +51,17 @@ export async function mendImports(
       const ours = respellings(file, lines, respell, move).filter(
         ({ edit }) => !theirs.some((other) => other.edit.range.intersection(edit.range)),
       );
-      respelled.set(file, ours);
+      respelled.set(
+        file,
+        ours.filter(({ edit, oldText }) => edit.newText !== oldText),
+      );
       // A server that has edited a file knows more than its text tells.
       if (theirs.length > 0) return;
       const { imports } = family.syntax;
       const syntax = familyOf(file).syntax.imports ? familyOf(file).syntax : { imports };
       for (const text of importsIn(lines.join('\n'), syntax)) {
-        const isMended = ours.some(({ oldText }) => text.includes(oldText));
-        const movesAlong = isUnder(file, move.from) && /["']\.\.?[/"']/.test(text);
-        if (!isMended && !movesAlong) rest.add(file, text);
+        const named = quotedIn(text).replace(/\?.*/, '');
+        if (!ours.some(({ oldText }) => oldText === named)) rest.add(file, text);
       }
     });
     for (const file of rest.importersOf(importable)) left.add(file);

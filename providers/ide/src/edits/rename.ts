@@ -89,7 +89,13 @@ export async function planRename(
     return [...edits.map(findingOf), ...(await usesLeftAlone(result, origin, edits, names))];
   };
   const found: Uses<Finding> = home
-    ? await uses.find(result, await languages.open(result, home.uri.fsPath), home.position, query, true)
+    ? await uses.find(
+        result,
+        await languages.open(result, home.uri.fsPath),
+        home.position,
+        query,
+        true,
+      )
     : { findings: first.map(findingOf), added: [], gaps: [], built: [], neighbours: [] };
   if (!home) result.remark(`${oldName} is declared elsewhere, so only its import has the new name`);
 
@@ -145,7 +151,8 @@ async function homeOf(
   const aliases = await aliasesAmong(await findPlaces(result, 'Reference', start), oldName);
   for (const candidate of [...aliases, ...definitions.slice(0, 1)]) {
     const lines = (await readLines(candidate.uri)) ?? [];
-    if (isLibrary(candidate.uri, folders) || wordAt(lines, candidate.position) !== oldName) continue;
+    if (isLibrary(candidate.uri, folders) || wordAt(lines, candidate.position) !== oldName)
+      continue;
     const edits = await allEditsAt(candidate);
     // A package that knows only the built types is reached later, through those.
     if (isEdited(start, edits) || !aliases.includes(candidate)) return candidate;
@@ -175,7 +182,9 @@ function findingOf(entry: TextEntry): Finding {
 }
 
 function isEdited(place: FilePosition, edits: readonly TextEntry[]): boolean {
-  return edits.some(({ uri, edit }) => `${uri}` === `${place.uri}` && holds(edit.range, place.position));
+  return edits.some(
+    ({ uri, edit }) => `${uri}` === `${place.uri}` && holds(edit.range, place.position),
+  );
 }
 
 /** Two questions can give the same edit. */

@@ -4,6 +4,7 @@ import type { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';
 import type { Tabs } from '../workspace/tabs';
 import type { ImportRules } from './import-graph';
+import type { SymbolSupport } from './symbol-support';
 import type { Syntax } from './syntax';
 
 export interface Adapter {
@@ -17,6 +18,8 @@ export interface Adapter {
   /** Matches the files that are no source, and that its server reads too. */
   readonly configuration?: RegExp;
   readonly syntax: Syntax;
+  /** What finding, renaming and moving have to know. */
+  symbols?(): SymbolSupport;
 
   // Who depends on a file.
 

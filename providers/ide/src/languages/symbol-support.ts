@@ -12,7 +12,7 @@ export interface SymbolSupport {
     to: string,
   ) => Promise<TextEntry[][]>;
   /**
-   * The imports in a text that spell out a path which the move changes, for where no server edits.
+   * The imports in a text that spell out a path, and what each is to be after a move.
    * @param moved Where a file will be.
    */
   readonly respell?: (file: string, text: string, moved: (file: string) => string) => Respelling[];

@@ -61,7 +61,9 @@ async function findDeclarations(
   const isNamed = (each: { name?: string }): boolean => partsOf(each.name!).at(-1) === name;
   // An index can be cut short or half built, so the text has a say in which files are outlined.
   const likely = [...symbols, ...(await declarationsInText(served, name))].filter(isNamed);
-  const files = [...new Set(likely.map(({ uri }) => uri.fsPath))].filter((it) => served.includes(it));
+  const files = [...new Set(likely.map(({ uri }) => uri.fsPath))].filter((it) =>
+    served.includes(it),
+  );
   if (files.length > MAX_FILES)
     result.blocker('incomplete', `only ${MAX_FILES} of ${files.length} files were read`);
 

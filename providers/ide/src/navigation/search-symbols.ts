@@ -47,7 +47,8 @@ export async function searchSymbols(
   const guessedFiles = guessed.map(({ uri }) => uri.fsPath);
   const silent = [...byFamily(unserved).values()].flatMap((files) => {
     const languageId = languageOf(files[0]!)!;
-    const matters = languages.isClaimed(languageId) || files.some((it) => guessedFiles.includes(it));
+    const matters =
+      languages.isClaimed(languageId) || files.some((it) => guessedFiles.includes(it));
     return matters ? languageId : [];
   });
   if (silent.length > 0) {

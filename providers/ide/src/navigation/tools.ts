@@ -57,10 +57,10 @@ const PROVIDERS = {
 };
 
 export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
-  const prepare = async <Input extends PositionInput>(
-    input: Input,
+  const prepare = async (
+    input: PositionInput,
     context: CallContext,
-  ): Promise<PlannedCall<Placed<Input>>> => {
+  ): Promise<PlannedCall<Placed<PositionInput>>> => {
     const plan = await placeInput(languages, input, context);
     return { ...readsFile(plan, context), plan };
   };
@@ -120,7 +120,11 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       return [...wanted, ...(await findPlaces(result, 'Reference', origin))];
     });
     for (const gap of gaps) result.blocker('incomplete', gap);
-    return listDeclarations(result, findings.filter(({ end }) => !end), 'implementation');
+    return listDeclarations(
+      result,
+      findings.filter(({ end }) => !end),
+      'implementation',
+    );
   };
 
   return [
@@ -155,7 +159,7 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       prepare,
       run: (_input, call, input) => ask(input, call, 'hover information', hover),
     }),
-    defineTool({
+    defineTool<DefinitionInput, Placed<PositionInput>>({
       name: 'get_definition',
       description:
         'Where the symbol at a position is defined (default), or its type, or its implementations.',
@@ -181,7 +185,7 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       prepare,
       run: (_input, call, input) => ask(input, call, 'references', references),
     }),
-    defineTool({
+    defineTool<CallsInput, Placed<PositionInput>>({
       name: 'get_call_hierarchy',
       description:
         'What calls the function at a position (incoming, the default), or what it calls (outgoing).',

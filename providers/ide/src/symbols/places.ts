@@ -3,7 +3,13 @@ import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import type { ResultBuilder } from '../result-builder';
 import { compareText, excerpt } from '../text/listing';
-import { comparePositions, occurrences, printPosition, type Position, type Range } from '../text/positions';
+import {
+  comparePositions,
+  occurrences,
+  printPosition,
+  type Position,
+  type Range,
+} from '../text/positions';
 import { readLines } from '../workspace/documents';
 import { notePointedAt } from '../workspace/pointed-files';
 

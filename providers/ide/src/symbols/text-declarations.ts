@@ -6,7 +6,8 @@ const KEYWORDS =
 /** A keyword, and perhaps a receiver. */
 const AFTER_KEYWORD = new RegExp(String.raw`\b(${KEYWORDS})\*?\s+(\([^()]*\)\s*|\w+[.:])?$`);
 /** Only a type and modifiers, as before a function in C or a method. */
-const AFTER_TYPE = /^\s*(?!(return|new|await|else|throw|yield|if|while)\b)([\w<>[\],:*&?]+\s+)*[*&]?$/;
+const AFTER_TYPE =
+  /^\s*(?!(return|new|await|else|throw|yield|if|while)\b)([\w<>[\],:*&?]+\s+)*[*&]?$/;
 const OPENS_BODY = /^\s*(<[^()]*>)?\((.*\)[^;()=]*\{.*|)\s*$/;
 const MAX_WIDTH = 300;
 

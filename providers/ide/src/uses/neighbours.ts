@@ -84,7 +84,9 @@ async function serverSaysSo(
   for (const position of [...occurrences(linesOf(document), word)].slice(0, MAX_QUESTIONS)) {
     const targets = await findPlaces(result, 'Definition', { uri: document.uri, position });
     const isEdited = targets.some((target) =>
-      edits.some(({ uri, edit }) => `${uri}` === `${target.uri}` && holds(edit.range, target.position)),
+      edits.some(
+        ({ uri, edit }) => `${uri}` === `${target.uri}` && holds(edit.range, target.position),
+      ),
     );
     if (isEdited) return true;
   }

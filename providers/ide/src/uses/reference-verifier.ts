@@ -203,7 +203,11 @@ export class ReferenceVerifier<T extends FilePosition> {
     return builtTypes ? this.judgeBuiltTypes(builtTypes, place, targets[0]!) : 'other';
   }
 
-  private async judgeBuiltTypes({ isBuilt, packageOf, sourceOf }: BuiltTypes, place: FilePosition, target: FilePosition): Promise<Verdict> {
+  private async judgeBuiltTypes(
+    { isBuilt, packageOf, sourceOf }: BuiltTypes,
+    place: FilePosition,
+    target: FilePosition,
+  ): Promise<Verdict> {
     const { result, symbol } = this;
     const definition = symbol.definitions[0]!;
     const [ours, theirs] = [symbol.realPathOf(definition.uri), symbol.realPathOf(target.uri)];

@@ -49,7 +49,8 @@ export class UseFinder {
     const found = wordRangeAt(linesOf(document), at);
     const askedAt = performance.now();
     const first = await query({ uri, position: at });
-    if (!found || first.length === 0) return { findings: first, added: [], gaps: [], built: [], neighbours: [] };
+    if (!found || first.length === 0)
+      return { findings: first, added: [], gaps: [], built: [], neighbours: [] };
 
     const origin = { uri, position: found.start };
     const family = familyOf(fileName);
@@ -85,7 +86,11 @@ export class UseFinder {
   }
 }
 
-export function noteNeighbours(result: ResultBuilder, word: string, files: readonly string[]): void {
+export function noteNeighbours(
+  result: ResultBuilder,
+  word: string,
+  files: readonly string[],
+): void {
   if (files.length === 0) return;
   const where = `${result.names(files)}, of another language`;
   result.caveat('incomplete', `"${word}" also occurs in ${where}. Look there`);

@@ -59,7 +59,8 @@ export class ServerCase {
   async filesIn(tool, args) {
     const lines = await this.project.lines(tool, args);
     const wanted = lines.filter(
-      (line) => !/^(\[checked|\[git sees|\[no extension analyses|Renamed)/.test(line),
+      (line) =>
+        !/^(\[checked|\[git sees|\[no extension analyses|\["\w+" remains|Renamed)/.test(line),
     );
     return [...new Set(wanted.map((line) => (line[0] === '[' ? line : line.split(':')[0])))].sort();
   }

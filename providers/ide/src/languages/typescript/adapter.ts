@@ -14,6 +14,7 @@ import { textOf } from '../import-graph';
 import { isDeclarationFile } from './built-types';
 import { moduleRules, PROJECT_FILE } from './imports';
 import { TypeScriptProjects } from './projects';
+import { typeScriptSymbols } from './symbols';
 import { TYPESCRIPT_SYNTAX } from './syntax';
 
 const CANNOT_FIND_MODULE = 2307;
@@ -41,6 +42,7 @@ export const TYPESCRIPT_ADAPTER: Adapter = {
   configuration: /\.json$/,
   data: /\.json$/,
   syntax: TYPESCRIPT_SYNTAX,
+  symbols: typeScriptSymbols,
   importRules: moduleRules,
   scopeOf,
   direct: SERVER,

@@ -28,8 +28,8 @@ export function respellImports(
     const isStillRight = path.resolve(folder, oldText!) === spelled;
     const relative = withSlashes(path.relative(folder, spelled)) || '.';
     const newText = /^\.\.?($|\/)/.test(relative) ? relative : `./${relative}`;
-    if (isStillRight || UNSPELLABLE.test(newText)) return [];
-    return { offset: index + lead!.length, oldText: oldText!, newText };
+    const same = { offset: index + lead!.length, oldText: oldText!, newText: oldText! };
+    return isStillRight ? same : UNSPELLABLE.test(newText) ? [] : { ...same, newText };
   });
 }
 
