@@ -124,6 +124,18 @@ describe('answers of the language tools', () => {
       );
     });
 
+    it('takes no cast for an alias', async () => {
+      const files = (name) => ({
+        'src/cast/def.ts': `export type ${name} = 1;\n`,
+        'src/cast/index.ts': `export type { ${name} } from './def';\n`,
+        'src/cast/use.ts': `import type { ${name} } from '.';\nexport const a = [1, NaN as ${name}];\n`,
+      });
+      project.write(files('Coin'));
+      const use = { file: 'src/cast/use.ts', symbol: 'Coin', line: 2 };
+      await project.text('rename_symbol', { ...use, new_name: 'Note' });
+      assert.deepEqual(onDisk(files('')), files('Note'));
+    });
+
     it("renames only the import of a library's name, and only its own file for a local", async () => {
       project.write({
         'node_modules/dep/index.d.ts': 'export declare function pad(): void;\n',
@@ -219,6 +231,15 @@ describe('answers of the language tools', () => {
       ]);
       project.write({ 'src/unmet.ts': 'export interface Unmet {\n  go(): void;\n}\n' });
       assert.deepEqual(await find('Unmet.go'), ['No implementation at src/unmet.ts:2:3']);
+      const brace = { file: 'src/unmet.ts', line: 4, column: 1 };
+      for (const tool of [
+        'get_hover_info',
+        'get_references',
+        'get_call_hierarchy',
+        'get_definition',
+      ])
+        assert.match(await project.text(tool, brace), /^No [\w ]+ at src\/unmet\.ts:4:1$/);
+      assert.match(await project.text('get_definition', { ...brace, kind: 'type' }), /^No type/);
     });
 
     it('takes no symbol from a string or a comment', async () => {

@@ -5,7 +5,7 @@ import { keyOf, type FilePosition } from '../symbols/places';
 import { wordAt } from '../text/positions';
 import { readLines } from '../workspace/documents';
 
-/** Within a list of names, or for a whole module. */
+/** Within a list of names, or for a whole module. A cast can look the same. */
 const BEFORE_ALIAS = /(^|[{,])\s*(type\s+)?[\w$]+\s+as\s+$|\*\s*as\s+$/;
 
 export interface Names {

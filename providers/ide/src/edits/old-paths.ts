@@ -19,7 +19,7 @@ export function oldSpellings(
   const end = isFolder ? '(?![\\w-])' : '(?![\\w/-])';
   const spellings = [
     same >= 0 && tail.length > 1 && tail.map(escape).join('[\\\\/.]') + end,
-    !isFolder && name !== to.split(/[\\/]/).at(-1) && `${escape(name)}(?![\\w-])`,
+    !isFolder && name !== to.split(/[\\/]/).at(-1) && `(?<![\\w-]/)${escape(name)}(?![\\w-])`,
     // At the top of the workspace, a path has only one part.
     old.length === 1 && `(?<![\\w-]/)${escape(name)}${isFolder ? '/' : end}`,
   ].filter(Boolean);

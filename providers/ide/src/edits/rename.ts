@@ -11,7 +11,7 @@ import type { ResultBuilder } from '../result-builder';
 import { locate } from '../symbols/locate';
 import { findPlaces, isLibrary, toEditor, type FilePosition } from '../symbols/places';
 import { printPosition, wordAt } from '../text/positions';
-import { holds } from '../uses/definitions';
+import { holds, isSamePlace } from '../uses/definitions';
 import { usersAmong } from '../uses/neighbours';
 import { noteNeighbours, type UseFinder, type Uses } from '../uses/use-finder';
 import { foldersAround } from '../workspace/checkouts';
@@ -71,20 +71,19 @@ export async function planRename(
       throw new Error(result.text(`Cannot rename at ${place}: ${reason}`), { cause: error });
     }
   };
-  const allEditsAt = (origin: FilePosition): Promise<TextEntry[]> =>
-    renameThroughAliases(origin, names, async (each) => {
-      await languages.introduce(result, [each.uri.fsPath]);
-      return editsAt(each);
-    });
+  const loadedEditsAt = async (origin: FilePosition): Promise<TextEntry[]> => {
+    await languages.introduce(result, [origin.uri.fsPath]);
+    return editsAt(origin);
+  };
 
   // A server that has just been restarted takes the question at the second try.
   const start = { uri: document.uri, position };
   const first = await editsAt(start).catch(() => editsAt(start));
   const hasAlias = first.some((entry) => addsAlias(entry, names));
-  const home = hasAlias ? await homeOf(result, start, first, names, allEditsAt) : start;
+  const home = hasAlias ? await homeOf(result, start, first, names, loadedEditsAt) : start;
   let known = hasAlias ? undefined : first;
   const query = async (origin: FilePosition): Promise<Finding[]> => {
-    const edits = known ?? (await allEditsAt(origin));
+    const edits = known ?? (await renameThroughAliases(origin, names, loadedEditsAt));
     known = undefined;
     return [...edits.map(findingOf), ...(await usesLeftAlone(result, origin, edits, names))];
   };
@@ -140,24 +139,24 @@ async function homeOf(
   result: ResultBuilder,
   start: FilePosition,
   first: readonly TextEntry[],
-  { oldName, newName }: Names,
-  allEditsAt: (origin: FilePosition) => Promise<TextEntry[]>,
+  names: Names,
+  editsAt: (origin: FilePosition) => Promise<TextEntry[]>,
 ): Promise<FilePosition | undefined> {
-  const definitions = await findPlaces(result, 'Definition', start);
-  const isAtHome = definitions[0] && isEdited(definitions[0], first);
-  if (isAtHome && !first.some(({ edit }) => edit.newText === `${oldName} as ${newName}`))
-    return start;
+  const { oldName, newName } = names;
+  const [definition] = await findPlaces(result, 'Definition', start);
+  // Such an edit leaves the name as it is further up.
+  const isBelow = (edits: readonly TextEntry[]): boolean =>
+    edits.some(({ edit }) => edit.newText === `${oldName} as ${newName}`);
+  if (definition && isEdited(definition, first) && !isBelow(first)) return start;
+
   const folders = foldersAround(start.uri.fsPath, result.call.folders);
-  const aliases = await aliasesAmong(await findPlaces(result, 'Reference', start), oldName);
-  for (const candidate of [...aliases, ...definitions.slice(0, 1)]) {
-    const lines = (await readLines(candidate.uri)) ?? [];
-    if (isLibrary(candidate.uri, folders) || wordAt(lines, candidate.position) !== oldName)
-      continue;
-    const edits = await allEditsAt(candidate);
-    // A package that knows only the built types is reached later, through those.
-    if (isEdited(start, edits) || !aliases.includes(candidate)) return candidate;
+  for (const alias of await aliasesAmong(await findPlaces(result, 'Reference', start), oldName)) {
+    if (isLibrary(alias.uri, folders) || isBelow(await editsAt(alias))) continue;
+    if (isEdited(start, await renameThroughAliases(alias, names, editsAt))) return alias;
   }
-  return undefined;
+  if (!definition || isLibrary(definition.uri, folders)) return undefined;
+  const lines = (await readLines(definition.uri)) ?? [];
+  return wordAt(lines, definition.position) === oldName ? definition : undefined;
 }
 
 /** Behind `export { b as a }`, or a key that a shorthand keeps, uses rightly keep the old name. */
@@ -174,7 +173,9 @@ async function usesLeftAlone(
   if (!keepsKey && !respectsAliases) return [];
   const references = await findPlaces(result, 'Reference', origin);
   const aliases = await aliasesAmong(references, oldName);
-  return keepsKey || aliases.length > 0 ? references : [];
+  const isBorder = (alias: FilePosition): boolean =>
+    !isEdited(alias, edits) || isSamePlace(alias, origin);
+  return keepsKey || aliases.some(isBorder) ? references : [];
 }
 
 function findingOf(entry: TextEntry): Finding {

@@ -4,7 +4,7 @@ import { AT_ONCE, inBatches } from '../batches';
 import { DELAY_MS } from '../delays';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { hasBuiltInServer } from '../languages/extensions';
-import { byFamily, languageOf } from '../languages/families';
+import { byFamily, familyOf, languageOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { symbolSupportOf } from '../languages/symbol-support';
 import type { ResultBuilder } from '../result-builder';
@@ -106,7 +106,10 @@ export async function findSymbols(
   );
   const ready = groups.filter((_, index) => answers[index]);
   const served = mentions.filter((files) => ready.includes(files)).flat();
-  const unserved = mentions.filter((files) => !ready.includes(files)).flat();
+  // Beside a server's answer, guesses in documents and data would only be noise.
+  const isCode = (files: string[]): boolean =>
+    ready.length === 0 || isClaimed(files) || familyOf(files[0]!).syntax.prose !== undefined;
+  const unserved = mentions.filter((files) => !ready.includes(files) && isCode(files)).flat();
   const { symbols, gaps } = await askServers(result, languages, query, served);
   const own = symbols.filter(({ uri }) => !isForeign(uri.fsPath));
   return { symbols: own, served, unserved, hasServer: ready.length > 0, gaps };
