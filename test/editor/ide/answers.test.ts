@@ -329,9 +329,9 @@ describe('answers of the language tools', () => {
         return all.map(({ title }) => title).join('\n');
       }, project.path(at.file));
       assert.match(offered, /Explain in chat/);
-      assert.match(offered, /Try-Catch/);
+      assert.match(offered, /For Loop/);
       const listed = await project.text('code_actions', at);
-      assert.doesNotMatch(listed, /chat|Try-Catch|surround/i);
+      assert.doesNotMatch(listed, /chat|For Loop|More|surround/i);
       assert.match(listed, /^Extract to function/m);
       assert.match(
         await project.error('code_actions', { ...at, apply: 'Fix in chat' }),

@@ -17,7 +17,8 @@ import { holds } from './definitions';
 
 const MAX_QUESTIONS = 10;
 /** An import with a list of names, which may run over lines; or any line that imports. */
-const STATEMENT = /\b(?:import|export)\b[^;{}\n]*\{[^{}]{0,5000}\}\s*from\b[^;\n]*|\bimport\b.*/g;
+const STATEMENT =
+  /\b(?:import|export)\b[^;{}\n]*\{[^{}]{0,5000}\}\s*from\b[^;\n]*|\b(?:from +[\w.]+ +)?import\b.*/g;
 
 /** The files that these edits of a rename would break: their server says so, or their imports do. */
 export async function usersAmong(
@@ -51,7 +52,7 @@ export async function usersAmong(
 function brings(statement: string, word: string, text: string): boolean {
   const module = /\*\s*as\s+([\w$]+)/.exec(statement)?.[1];
   if (module) return has(text, `${module}.${word}`);
-  return has(statement.replace(/(\bfrom\s*)?(["'])[^"']*\2|\bas\s+[\w$]+/g, ''), word);
+  return has(statement.replace(/^from +\S+|(["'])[^"']*\1|\bas\s+[\w$]+/g, ''), word);
 }
 
 async function importTest(
