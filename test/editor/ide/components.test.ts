@@ -39,7 +39,6 @@ slow(() => {
         const before = project.read(file);
         const rename = { file: 'src/price.ts', symbol: 'price', new_name: 'cost' };
         const { text, isError } = await project.agent.call('rename_symbol', rename);
-        console.log(text);
         if (isError) assert.match(text, new RegExp(`breaks ${file}`));
         assert.equal(project.read(file), isError ? before : before.replaceAll('price', 'cost'));
         assert.match(project.read(rename.file), isError ? /price/ : /cost/);

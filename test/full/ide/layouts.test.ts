@@ -49,7 +49,10 @@ describe('language tools, in projects of every layout', function () {
       ]),
     });
     const answer = await project.text('rename_symbol', rename('base/src/index.ts'));
-    assert.match(answer, /^Renamed first to second in 61 files[^[]*$/);
+    assert.match(
+      answer,
+      /^Renamed first to second in 61 files[^[]*\["first" remains in p0\/src\/own\.ts:1, [^[]* and 40 more files\]$/,
+    );
     assert.equal(project.read('p59/src/own.ts'), library('first'));
   });
 
