@@ -8,6 +8,7 @@ import { familyOf } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { symbolSupportOf } from '../languages/symbol-support';
 import type { ResultBuilder } from '../result-builder';
+import { filesMentioning } from '../search/workspace-search';
 import { locate } from '../symbols/locate';
 import { findPlaces, isLibrary, toEditor, type FilePosition } from '../symbols/places';
 import { printPosition, wordAt } from '../text/positions';
@@ -81,11 +82,17 @@ export async function planRename(
   const first = await editsAt(start).catch(() => editsAt(start));
   const hasAlias = first.some((entry) => addsAlias(entry, names));
   const home = hasAlias ? await homeOf(result, start, first, names, loadedEditsAt) : start;
+  const { takesName, respectsAliases } = symbolSupportOf(familyOf(document.fileName));
+  const mayBeAlias =
+    respectsAliases === true && (await isWrittenAsAlias(result, document, oldName));
   let known = hasAlias ? undefined : first;
   const query = async (origin: FilePosition): Promise<Finding[]> => {
     const edits = known ?? (await renameThroughAliases(origin, names, loadedEditsAt));
     known = undefined;
-    return [...edits.map(findingOf), ...(await usesLeftAlone(result, origin, edits, names))];
+    return [
+      ...edits.map(findingOf),
+      ...(await usesLeftAlone(result, origin, edits, names, mayBeAlias)),
+    ];
   };
   const found: Uses<Finding> = home
     ? await uses.find(
@@ -120,7 +127,6 @@ export async function planRename(
   }
 
   const changes = await planEdit(result, [...operations, ...texts]);
-  const { takesName } = symbolSupportOf(familyOf(document.fileName));
   if (takesName && operations.length === 0)
     requireSoundRename(changes, newName, (replaced) => takesName(replaced, newName, line));
   const files = new Set([
@@ -165,17 +171,28 @@ async function usesLeftAlone(
   origin: FilePosition,
   edits: readonly TextEntry[],
   { oldName, newName }: Names,
+  mayBeAlias: boolean,
 ): Promise<FilePosition[]> {
   const keepsKey = edits.some(({ edit }) =>
     [`${oldName}: ${newName}`, `${newName}: ${oldName}`].includes(edit.newText),
   );
-  const { respectsAliases } = symbolSupportOf(familyOf(origin.uri.fsPath));
-  if (!keepsKey && !respectsAliases) return [];
+  if (!keepsKey && !mayBeAlias) return [];
   const references = await findPlaces(result, 'Reference', origin);
   const aliases = await aliasesAmong(references, oldName);
   const isBorder = (alias: FilePosition): boolean =>
     !isEdited(alias, edits) || isSamePlace(alias, origin);
   return keepsKey || aliases.some(isBorder) ? references : [];
+}
+
+/** Asking for references as well doubles the server's work, so the text is searched first. */
+async function isWrittenAsAlias(
+  result: ResultBuilder,
+  { fileName }: vscode.TextDocument,
+  name: string,
+): Promise<boolean> {
+  const folders = foldersAround(fileName, result.call.folders);
+  const where = { folders, extensions: familyOf(fileName).extensions, isWhole: true };
+  return (await filesMentioning(result, [`as ${name}`], where)).length > 0;
 }
 
 function findingOf(entry: TextEntry): Finding {
