@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { emptyGraph, syntaxOf } from '../../unit/ide/languages';
+import { changedNames } from '../../../providers/ide/src/dependents/changed-names';
+import { importsIn } from '../../../providers/ide/src/languages/code-text';
 import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
 import { floods } from '../inputs';
 
@@ -71,6 +73,15 @@ export default {
       const lines = `${start}\nname`.split('\n');
       const { line, character } = mentionsIn(lines, 'name', syntaxOf(family)).at(-1);
       assert.deepEqual([line, character], [lines.length - 1, 0]);
+    },
+  ),
+
+  'finds no change between a text and itself': fc.property(
+    fc.constantFrom(...Object.keys(PIECES)),
+    floods(...TOKENS, 'class ', ':\n', '@', ')', '  '),
+    (family, text) => {
+      importsIn(text, syntaxOf(family));
+      assert.deepEqual(changedNames('/none/a', text, text, syntaxOf(family)).names, []);
     },
   ),
 

@@ -23,6 +23,7 @@ export interface SourceText {
 /** What a file exports as a whole goes by any name that its importers like. */
 const AS_A_WHOLE = /^\s*(export\s+(default\b|=)|module\.exports\b)|\bas default\b/;
 const CONSTRUCTOR = /^(constructor|new|__\w+__)$/;
+const MAX_FOLLOWED = 200;
 const IMPORT_WORDS = ['import', 'export', 'from', 'type', 'as', 'use'];
 
 /** @param before Like `after`, it is `undefined` where there is no such file. */
@@ -70,6 +71,8 @@ export class NameSpread {
   readonly names: Set<string>;
   /** For each file that mentions one, through how many others it was reached. */
   readonly steps = new Map<string, number>();
+  /** They led so far that they were not followed to the end. */
+  readonly isCut: boolean;
 
   /** @param later Names that count as one step away. */
   constructor(
@@ -82,7 +85,7 @@ export class NameSpread {
     const mentions = new Map<string, string[]>();
     const unread = new Set(sources);
     let fresh = [...names];
-    for (let step = 0; fresh.length > 0; step++) {
+    for (let step = 0; fresh.length > 0 && this.steps.size < MAX_FOLLOWED; step++) {
       const pattern = new RegExp(`\\b(?:${fresh.map(looseWord).join('|')})`);
       for (const source of unread) {
         if (!pattern.test(source.text)) continue;
@@ -107,6 +110,7 @@ export class NameSpread {
       }
       fresh = next;
     }
+    this.isCut = fresh.length > 0;
   }
 }
 

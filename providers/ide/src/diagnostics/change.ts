@@ -85,6 +85,7 @@ export class Change {
     }
     const spread = new NameSpread([...this.names], texts.flat(), allOwners);
     this.inferred = spread.names;
+    this.isWhole ||= spread.isCut;
     for (const [{ checkProject }, files] of byFamily(dependents)) {
       for (const file of files.filter((it) => !this.reach.has(it))) {
         // A server that checks whole projects has every file's problems at once.
