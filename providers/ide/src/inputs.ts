@@ -1,5 +1,6 @@
-import type { CallContext, Preparation } from '@vscode-mcp/api';
+import type { Call, CallContext, Preparation } from '@vscode-mcp/api';
 import { Needed, Optional } from '@vscode-mcp/base';
+import { ResultBuilder } from './result-builder';
 import { wasPointedAt } from './workspace/pointed-files';
 
 export class FileInput {
@@ -12,12 +13,26 @@ export class LineInput extends FileInput {
   line?: number;
 }
 
-export class PositionInput extends LineInput {
+export class PositionInput {
+  @Optional('non-empty string')
+  file?: string;
+
+  @Optional('from 1')
+  line?: number;
+
   @Optional('from 1')
   column?: number;
 
-  @Optional('non-empty string', 'A name in the file, instead of column')
+  @Optional('non-empty string', 'Instead of column. If unique, needs no file')
   symbol?: string;
+}
+
+/** An input whose file is known, though it may have been left out. */
+export type Placed<Input extends PositionInput> = Input & FileInput;
+
+/** For the work before approval, which needs no more of a call than this. */
+export function resultBeforeRun(context: CallContext): ResultBuilder {
+  return new ResultBuilder({ ...context, progress: () => undefined } as unknown as Call);
 }
 
 export function readsFile<Input extends FileInput>(

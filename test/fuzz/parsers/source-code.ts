@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { ImportGraph } from '../../../providers/ide/src/dependents/import-graph';
-import { syntaxOf } from '../../../providers/ide/src/languages/syntax';
+import { emptyGraph, syntaxOf } from '../../unit/ide/languages';
+import { changedNames } from '../../../providers/ide/src/dependents/changed-names';
+import { importsIn } from '../../../providers/ide/src/languages/code-text';
 import { mentionsIn } from '../../../providers/ide/src/uses/mentions';
 import { floods } from '../inputs';
 
@@ -75,6 +76,15 @@ export default {
     },
   ),
 
+  'finds no change between a text and itself': fc.property(
+    fc.constantFrom(...Object.keys(PIECES)),
+    floods(...TOKENS, 'class ', ':\n', '@', ')', '  '),
+    (family, text) => {
+      importsIn(text, syntaxOf(family));
+      assert.deepEqual(changedNames('/none/a', text, text, syntaxOf(family)).names, []);
+    },
+  ),
+
   'follows an import beside any other': fc.property(
     fc.constantFrom(
       ['c', '#include "b.h"', 'b.h'],
@@ -83,7 +93,7 @@ export default {
     ),
     floods(...'"\'<>./@( a', 'from ', 'index', '//'),
     ([family, line, file], other) => {
-      const graph = new ImportGraph(family);
+      const graph = emptyGraph(family, '/none');
       graph.add('/none/other', other);
       graph.add('/none/a', line);
       assert.ok(graph.dependentsOf([`/none/${file}`]).includes('/none/a'));

@@ -1,38 +1,45 @@
 import { isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { byFamily, TYPESCRIPT, type Family } from '../languages/families';
+import type { OldTexts } from '../languages/adapter';
+import { codeOf } from '../languages/code-text';
+import { byFamily, familiesReading, type Family } from '../languages/families';
+import type { ImportGraph } from '../languages/import-graph';
 import type { Languages } from '../languages/languages';
-import { isDeclarationFile } from '../languages/typescript/built-types';
 import type { ResultBuilder } from '../result-builder';
-import { filesMentioning, forEachMatch, listFiles } from '../search/workspace-search';
+import { filesMentioning } from '../search/workspace-search';
 import { outlineOf } from '../symbols/locate';
 import { partsOf } from '../symbols/outline';
 import { foldersAround, inOtherCheckout } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
-import { ImportGraph } from './import-graph';
+import { declarationsIn } from './declarations';
+import { sourcesOf, type Sources } from './source-index';
 
-const PROJECT_FILE = /^[jt]sconfig.*\.json$/;
 const MAX_OUTLINED_FILES = 20;
 const MAX_NAMES_AT_ONCE = 200;
 
-/** The files that a change to these can break, the nearest first. These need not exist. */
+/**
+ * The files that a change to these can break, the nearest first. These need not exist.
+ * @param before What they held earlier, where that is known.
+ */
 export async function dependentsOf(
   result: ResultBuilder,
   languages: Languages,
   files: readonly string[],
+  before: OldTexts = new Map(),
 ): Promise<string[]> {
   const groups = byFamily(files);
-  const json = files.filter((file) => file.endsWith('.json'));
-  if (json.length > 0) groups.set(TYPESCRIPT, [...(groups.get(TYPESCRIPT) ?? []), ...json]);
+  for (const file of files) {
+    for (const it of familiesReading(file)) groups.set(it, [...(groups.get(it) ?? []), file]);
+  }
   const lists = await Promise.all(
     [...groups].map(async ([family, own]) => {
       if (!family.syntax.prose) return [];
       const folders = [...new Set(own.flatMap((file) => foldersAround(file, result.call.folders)))];
-      const find = family.syntax.imports ? byImports : byNames;
+      const find = family.importRules ? byImports : byNames;
       const isForeign = inOtherCheckout(own[0]!);
-      return (await find({ result, languages, family, folders }, own)).filter(
+      return (await find({ result, languages, family, folders, before }, own)).filter(
         (file) => !isForeign(file),
       );
     }),
@@ -41,15 +48,23 @@ export async function dependentsOf(
   return [...new Set(lists.flat())].filter((file) => !asked.has(file));
 }
 
+/** Of a family with rules for its imports. It holds the neighbours too, such as component files. */
 export async function importGraphOf(
   result: ResultBuilder,
   family: Family,
   folders: readonly string[],
 ): Promise<ImportGraph> {
-  const graph = new ImportGraph(family.name);
-  const where = { folders, extensions: family.extensions };
-  await forEachMatch(result, where, family.syntax.imports!, (file, text) => graph.add(file, text));
-  return graph;
+  return (await sourcesOf(result, family, folders)).graph();
+}
+
+/** Those of the checkout that holds this file. None, for a language whose files we cannot read. */
+export async function sourcesAround(
+  result: ResultBuilder,
+  family: Family,
+  file: string,
+): Promise<Sources | undefined> {
+  if (!family.syntax.prose) return undefined;
+  return sourcesOf(result, family, foldersAround(file, result.call.folders));
 }
 
 interface DependentsSearch {
@@ -57,17 +72,21 @@ interface DependentsSearch {
   readonly languages: Languages;
   readonly family: Family;
   readonly folders: readonly string[];
+  readonly before: OldTexts;
 }
 
 async function byImports(
-  { result, family, folders }: DependentsSearch,
+  { result, family, folders, before }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
-  const graph = await importGraphOf(result, family, folders);
+  const sources = await sourcesOf(result, family, folders);
+  const graph = sources.graph();
   const scopes = (await Promise.all(files.map((file) => scopeOf(family, file, folders)))).flat();
-  const needsAll = graph.hasAliases || scopes.length > 0 || family.syntax.sharesFolder;
-  const all = needsAll ? await listFiles(result, { folders, extensions: family.extensions }) : [];
-  graph.bindAliases(all);
+  for (const file of files) {
+    const text = family.isSource(file) && before.get(file);
+    if (text) scopes.push(...(family.scopeOf?.(file, codeOf(text, family.syntax), folders) ?? []));
+  }
+  const all = [...sources.files.keys()];
   const found = graph.dependentsOf(files);
   const packages = new Set(
     family.syntax.sharesFolder ? [...files, ...found].map(path.dirname) : [],
@@ -83,18 +102,14 @@ async function scopeOf(
   file: string,
   folders: readonly string[],
 ): Promise<readonly string[]> {
-  if (family !== TYPESCRIPT) return [];
-  if (PROJECT_FILE.test(path.basename(file))) return [path.dirname(file)];
-  if (!/\.tsx?$/.test(file)) return [];
-  const text = (await readLines(vscode.Uri.file(file)))?.join('\n');
-  if (text === undefined) return isDeclarationFile(file) ? folders : [];
-  const isModule = /^(import|export)\b/m.test(text);
-  return (isModule ? /^declare (global|module)\b/m.test(text) : text.trim() !== '') ? folders : [];
+  if (!family.scopeOf) return [];
+  const lines = family.isSource(file) ? await readLines(vscode.Uri.file(file)) : undefined;
+  return family.scopeOf(file, lines && codeOf(lines.join('\n'), family.syntax), folders);
 }
 
 /** Where imports name no files, a file is known by its own name and by those that it declares. */
 async function byNames(
-  { result, languages, family, folders }: DependentsSearch,
+  { result, languages, family, folders, before }: DependentsSearch,
   files: readonly string[],
 ): Promise<string[]> {
   const nameOf = (file: string): string => {
@@ -108,6 +123,10 @@ async function byNames(
       const isOwn = parents.length === 0 && kind !== vscode.SymbolKind.Package;
       if (isOwn) names.add(partsOf(name).at(-1)!);
     }
+  }
+  for (const file of files) {
+    const old = declarationsIn(codeOf(before.get(file) ?? '', family.syntax), family.syntax);
+    for (const { names: own, owner } of old) if (!owner) own.forEach((name) => names.add(name));
   }
   const where = { folders, extensions: family.extensions, isWhole: true };
   const found = new Set<string>();

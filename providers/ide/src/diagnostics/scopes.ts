@@ -1,13 +1,12 @@
 // The sets of files that a call can ask to have checked.
 import * as vscode from 'vscode';
-import { isTypeScriptLanguage } from '../internals/tsserver';
 import {
   addedAnalysers,
   disablingSetting,
   hasBuiltInServer,
   mayReport,
 } from '../languages/extensions';
-import { endingOf, languageOf, TYPESCRIPT } from '../languages/families';
+import { directServerFor, directServerOf, endingOf, languageOf } from '../languages/families';
 import type { ResultBuilder } from '../result-builder';
 import { listFiles } from '../search/workspace-search';
 import { ToolError } from '../tool-error';
@@ -16,27 +15,28 @@ import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
-import { changedFiles } from './changed-files';
+import { changedFiles, type ChangedFiles } from './changed-files';
 import { isNotebook } from './notebooks';
 
-/** Modified, staged, untracked and deleted files. */
-export async function changedInGit({ call }: ResultBuilder): Promise<string[]> {
+/** Modified, staged, untracked and deleted files, and those committed since a revision. */
+export async function changedInGit({ call }: ResultBuilder, since?: string): Promise<ChangedFiles> {
   const configured = [vscode.workspace.getConfiguration('git').get<string | string[]>('path')];
   const git = configured.flat().find((file) => file && stampOf(file)) ?? 'git';
   const lists = await Promise.all(
-    call.projectFolders.map((folder) => changedFiles(git, folder, call.signal)),
+    call.projectFolders.map((folder) => changedFiles(git, folder, call.signal, since)),
   );
-  if (lists.some(Boolean)) return [...new Set(lists.flatMap((list) => list ?? []))];
-  const problem = 'No workspace folder is in a git repository. Give file instead of changed.';
+  if (lists.some(Boolean)) return new Map(lists.flatMap((list) => [...(list ?? [])]));
+  const problem =
+    'No workspace folder is in a git repository. Give file instead of changed, since or only_new.';
   throw new ToolError('no-git', problem);
 }
 
 /** The files that a search sees and something analyses, code first, and the endings of the rest. */
-export async function wholeProject(
+export async function filesUnder(
   result: ResultBuilder,
   history: History,
+  folders: readonly string[],
 ): Promise<{ files: string[]; passedOver: string[] }> {
-  const folders = result.call.projectFolders;
   if (folders.length === 0)
     throw new ToolError('no-folder', 'This window has no folder. Give file instead of project.');
   const lists = await Promise.all(
@@ -47,7 +47,7 @@ export async function wholeProject(
   );
   const all = [...new Set(lists.flat())];
   const rankOf = (file: string): number | undefined => {
-    if (TYPESCRIPT.isSource(file)) return 0;
+    if (directServerFor(file)) return 0;
     if (isNotebook(file)) return 2;
     const languageId = languageOf(file) ?? 'plaintext';
     if (addedAnalysers(languageId).some(mayReport)) return 1;
@@ -71,8 +71,7 @@ export function loadedAndAnalysed(history: History): string[] {
       const { uri, languageId } = document;
       if (vscode.languages.getDiagnostics(uri).length > 0) return true;
       const hasTab = tabsOf(uri).length > 0;
-      if (isTypeScriptLanguage(languageId))
-        return hasTab || vscode.workspace.getWorkspaceFolder(uri);
+      if (directServerOf(languageId)) return hasTab || vscode.workspace.getWorkspaceFolder(uri);
       return hasTab && history.of(document).reports.size > 0 && !disablingSetting(document);
     })
     .map(({ fileName }) => fileName)

@@ -5,7 +5,6 @@ import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
-import { isTypeScriptLanguage, reloadProjects } from '../internals/tsserver';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
 import { DiskWatcher, type DiskChange } from '../workspace/disk-watcher';
@@ -13,14 +12,14 @@ import {
   hideFromServers,
   loadDocument,
   loadedDocuments,
-  markUnsaved,
   refresh,
   setLanguage,
 } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
-import { TYPESCRIPT, type Family } from './families';
+import type { DirectServer } from './adapter';
+import { directServerFor, directServerOf, endingOf, type Family } from './families';
 
 interface PendingChange extends DiskChange {
   /** When the editor's watcher announced it. */
@@ -38,8 +37,14 @@ export class Freshness implements Disposable {
   /** The true language of each document that is hidden from its server. */
   private readonly hidden = new WeakMap<vscode.TextDocument, string>();
   private isListening = false;
-  /** What TypeScript sources have been created since its projects were last reloaded. */
-  private readonly created = { files: false, folders: false };
+  /** The servers that have new sources since they last read their projects. */
+  private readonly created = new Map<DirectServer, { isInNewFolder: boolean }>();
+
+  /** For each ending, the last change that fell out of the full queue before its server had it. */
+  private readonly lost = new Map<string, string>();
+  private readonly written = new Emitter<string>();
+
+  readonly onDidWrite = this.written.event;
 
   constructor(private readonly history: History) {}
 
@@ -48,14 +53,14 @@ export class Freshness implements Disposable {
     result.caughtUpAt = Date.now();
     this.watch(vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? []);
     await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
+    await this.recoverLost(result, family);
     await this.deliverChanges(result, family);
     const documents = loadedDocuments().filter(({ fileName }) => family.isSource(fileName));
     await Promise.all(documents.map((document) => this.update(result, document)));
 
-    if (family === TYPESCRIPT && this.created.folders) await this.reloadForNewFiles(result);
-
-    const unsaved = documents.filter(({ isDirty }) => isDirty);
-    markUnsaved(result, unsaved);
+    const { direct } = family;
+    if (direct && this.created.get(direct)?.isInNewFolder)
+      await this.reloadForNewFiles(result, direct);
   }
 
   /** When one of the family's files, other than this one, last changed. */
@@ -79,20 +84,42 @@ export class Freshness implements Disposable {
     return writtenAt + DELAY_MS.notice > Date.now();
   }
 
+  /** Whether the file was written just before this time, in a folder that we do not watch. */
+  isUnheardOf(file: string, at: number): boolean {
+    if ([...this.watchers.values()].some((watcher) => watcher.sees(file))) return false;
+    const writtenAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    return writtenAt + DELAY_MS.usualNotice + DELAY_MS.relay.usual > at;
+  }
+
   /**
-   * TypeScript can miss a new file, above all in a new folder, and then leaves imports of
+   * A server can miss a new file, above all in a new folder, and then leaves imports of
    * it unresolved for good. Resolves to false if there is no such file, so nothing was reloaded.
    */
-  async reloadForNewFiles(result: ResultBuilder): Promise<boolean> {
-    if (!this.created.files || !isTypeScriptLanguage('typescript')) return false;
-    this.created.files = this.created.folders = false;
-    await reloadProjects(result);
+  async reloadForNewFiles(result: ResultBuilder, server: DirectServer): Promise<boolean> {
+    if (!this.created.delete(server)) return false;
+    await server.reload(result);
     return true;
   }
 
   dispose(): void {
     this.store.dispose();
     for (const watcher of this.watchers.values()) watcher.dispose();
+  }
+
+  /** A full queue means that anything may have changed. */
+  private async recoverLost(result: ResultBuilder, family: Family): Promise<void> {
+    const lost = [...this.lost].filter(
+      ([, it]) => family.isSource(it) || family.isConfiguration(it),
+    );
+    if (lost.length === 0) return;
+    // The editor announces changes in order, so those that were lost come before these.
+    const later = [...this.pending.values()];
+    const isAnnounced = (): boolean => later.every(({ noticedAt }) => noticedAt);
+    const left = Math.max(...later.map(({ at }) => at)) + DELAY_MS.notice - Date.now();
+    await result.until(this.noticed.event, isAnnounced, left);
+    await elapse(family.relayMs, undefined, { signal: result.call.signal });
+    await directServerOf(family.languageIds[0]!)?.reload(result);
+    for (const [ending] of lost) this.lost.delete(ending);
   }
 
   /** Loading a file hands its text to the server at once. All else goes by the editor's watcher. */
@@ -108,7 +135,7 @@ export class Freshness implements Disposable {
     const toAwait = changes.filter(
       (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
     );
-    // TypeScript ignores the announcement of a file that is loaded already, and its imports stay unresolved.
+    // A server may ignore the announcement of a file that is loaded already, and its imports stay unresolved.
     if (toAwait.length > 0) await this.awaitNotice(result, toAwait, family.relayMs);
     await Promise.allSettled(toLoad.map(({ file }) => loadDocument(result, vscode.Uri.file(file))));
     for (const change of this.pending.values()) {
@@ -191,11 +218,17 @@ export class Freshness implements Disposable {
   private record(change: DiskChange): void {
     const { file, at, isEarlier } = change;
     this.history.noteChange(change.isFolder ? file + path.sep : file);
-    if (change.kind === 'created' && !isEarlier && TYPESCRIPT.isSource(file)) {
-      this.created.files = true;
-      this.created.folders ||= change.isInNewFolder === true;
+    const server = change.kind === 'created' && !isEarlier && directServerFor(file);
+    if (server && !this.created.get(server)?.isInNewFolder) {
+      this.created.set(server, { isInNewFolder: change.isInNewFolder === true });
     }
+    if (!isEarlier) this.written.fire(file);
     const earlier = this.pending.get(file);
+    if (!earlier && this.pending.size >= MAX_PENDING) {
+      const oldest = this.pending.values().next().value!;
+      const isRelayed = (oldest.noticedAt ?? Infinity) + DELAY_MS.relay.usual < at;
+      if (!isRelayed) this.lost.set(endingOf(oldest.file), oldest.file);
+    }
     const isNew = earlier?.kind === 'created' && !earlier.noticedAt;
     if (isNew && change.kind === 'deleted') {
       // The editor may never announce a file that came and went.
