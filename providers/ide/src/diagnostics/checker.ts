@@ -204,6 +204,10 @@ export class Checker {
       const reports = Promise.all(all.map((it) => sources.awaitReport(result, it, document)));
       const isLate = !isSecondTry && (await within(reports, DELAY_MS.lateReport)) === TIMED_OUT;
       if (isLate && sources.mayHaveDropped(server, document)) return DROPPED;
+      // A client may fail to ask for a tab that came back at once. An answer shows that the server is idle.
+      const mayBeUnasked = isLate && languages.history.of(document).wasWithdrawn;
+      if (mayBeUnasked && (await languages.serversOf(result, document)) && !hasReported())
+        return DROPPED;
       await reports;
       const heard = all.filter((it) => sources.hasReported(it, document));
       if (!adapter.flush) await this.awaitSecondReport(result, document, heardAt);
