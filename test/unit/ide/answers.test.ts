@@ -72,7 +72,8 @@ describe('changed files', () => {
     const folder = path.join(top, 'é pkg');
     assert.equal(await changedFiles('git', folder, signal), undefined);
     execFileSync('git', ['init', '-q'], { cwd: top });
-    assert.deepEqual(await changedFiles('git', folder, signal), [path.join(folder, odd)]);
+    const changed = await changedFiles('git', folder, signal);
+    assert.deepEqual([...changed.keys()], [path.join(folder, odd)]);
     await assert.rejects(
       changedFiles(path.join(top, 'no-git'), folder, signal),
       /git was not found/,
