@@ -6,6 +6,7 @@ import { untilQueueIsEmpty, type LanguageClient } from '../../internals/language
 import { isCargoFailing, RUST_ANALYZER, rustClient } from '../../internals/rust-analyzer';
 import type { ResultBuilder } from '../../result-builder';
 import type { Adapter, Asker, BlindSpot } from '../adapter';
+import { textOf } from '../import-graph';
 import { Flycheck } from './flycheck';
 import { RUST_SYNTAX } from './syntax';
 
@@ -35,10 +36,8 @@ async function checkProject(
   if (!client || settingThatIsOff()) return undefined;
   const flycheck =
     flychecks.get(client) ?? flychecks.set(client, new Flycheck(client)).get(client)!;
-  // Any file can be read by a macro or a build script. A run is reused only within one call's time.
-  const changedAt = history.lastChange(
-    (file) => !/[/\\](target[/\\]|Cargo\.lock$)/.test(relative(file)),
-  );
+  const changedAt = history.lastChange((changed) => isInput(changed, files));
+  // A write out of our sight is in no history, so a run is reused only within one call's time.
   const run = await flycheck.after(result, Math.max(changedAt, performance.now() - DELAY_MS.call));
   if (!run) return [`rust-analyzer has not started cargo check. ${ADVICE}`];
   await untilQueueIsEmpty(history.onDidReport);
@@ -67,12 +66,12 @@ function settingThatIsOff(): string | undefined {
   return NEEDED_SETTINGS.find((key) => vscode.workspace.getConfiguration().get(key) === false);
 }
 
-function relative(file: string): string {
-  return (
-    path.sep +
-    vscode.workspace.asRelativePath(file, false) +
-    (file.endsWith(path.sep) ? path.sep : '')
-  );
+/** A macro reads the files that it names, and a build script any. */
+function isInput(changed: string, files: readonly string[]): boolean {
+  const name = path.basename(changed);
+  if (/\.(rs|toml)$/.test(name) || changed.endsWith(path.sep)) return true;
+  if (name === 'Cargo.lock') return false;
+  return files.some((file) => path.basename(file) === 'build.rs' || textOf(file).includes(name));
 }
 
 function hasCompilerErrors(): boolean {
