@@ -4,6 +4,7 @@ import { DELAY_MS } from '../../delays';
 import { isServedByPlugin } from '../../internals/tsserver';
 import type { Adapter, Asker, BlindSpot } from '../adapter';
 import { TYPESCRIPT_ADAPTER } from '../typescript/adapter';
+import { componentSymbols } from '../typescript/symbols';
 
 const { extensions = [], neighbours = [], importRules, syntax, direct } = TYPESCRIPT_ADAPTER;
 
@@ -32,6 +33,7 @@ function component(name: string): Adapter {
     // Its server learns of these from a watcher, and may not look at a component again unasked.
     configuration: /\.(json|[cm]?[jt]sx?)$/,
     syntax: { ...syntax, isEmbedded: true },
+    symbols: componentSymbols,
     importRules,
   };
 }
