@@ -209,14 +209,14 @@ describe('what a change breaks', () => {
     );
   });
 
-  it('names a component that nothing analyses, and one whose import has moved', async () => {
+  it('names a component that nothing analyses, and updates its import in a move', async () => {
     project.write({ 'src/Page.astro': "---\nimport { price } from './price';\n---\n{price()}\n" });
     assert.match(
       await project.edit('src/price.ts', price('n?: 1')),
       /^\[not analysed: src\/Page\.astro/,
     );
     const move = { from: 'src/price.ts', to: 'src/cost.ts', dry_run: true };
-    assert.match(await project.text('move_file', move), /\[incomplete: .*src\/Page\.astro/);
+    assert.match(await project.text('move_file', move), /^src\/Page\.astro: 1 edit on line 2$/m);
   });
 
   it("tells each agent once that Python's types are not checked", async () => {
