@@ -123,7 +123,7 @@ export function editTests(project) {
     const answer = await project.text('code_actions', { file, line: 3, apply: 'Finish' });
     assert.equal(answer, 'Applied "Finish", and saved:\nsample.toy: edited');
     assert.match(project.read(file), /DONE/);
-    assert.equal(await project.diagnose(file), 'No diagnostics');
+    assert.match(await project.diagnose(file), /^No diagnostics\n\[may be stale: the toy server/);
   });
 
   it('applies an action that edits a file, renames it, and renames its folder', async () => {
