@@ -25,8 +25,6 @@ const ADAPTERS = [TYPESCRIPT_ADAPTER, ...COMPONENTS, PYTHON, GO, RUST, C, JAVA];
 /** Those whose adapters list their files' endings. The rest go by what is installed. */
 const LISTED = ADAPTERS.flatMap((it) => (it.extensions ? family(it, it.extensions) : []));
 
-export const TYPESCRIPT = LISTED[0]!;
-
 export function familyOf(file: string): Family {
   const listed = LISTED.find((it) => it.isSource(file));
   if (listed) return listed;
