@@ -158,6 +158,13 @@ export interface Tool<Input = Arguments> {
   readonly alwaysLoad?: boolean;
   /** Names of clients that have this tool by another way. It is not shown to them. */
   readonly hiddenFrom?: readonly string[];
+  /**
+   * It is for programs, such as hooks and other providers. No agent is shown it, and a call that
+   * only reads is not recorded. Any client that knows its name can still call it.
+   */
+  readonly internal?: boolean;
+  /** The name of another tool. Switching that one off switches this one off too. */
+  readonly partOf?: string;
   /** Another server's tool: it always needs approval, and its input is not checked here. */
   readonly passthrough?: boolean;
   /** Runs before approval, so it must change nothing. A throw refuses the call. */
@@ -202,6 +209,8 @@ export interface Preparation {
   readonly effect?: Effect;
   /** Absolute paths that the call will write. A protected one needs approval in every mode. */
   readonly writes?: readonly string[];
+  /** Why the person must be asked in every mode, whatever they trust or have allowed before. */
+  readonly mustAsk?: string;
   /** Replaces the `maxOutputBytes` setting for this call. */
   readonly maxOutputBytes?: number;
 }
@@ -311,9 +320,11 @@ export interface Call extends CallContext {
   /**
    * Tells the record what the call changed, once it is written.
    * @param undo Takes all of it back. Where a file has changed since, it changes nothing and
-   *   throws, naming the file.
+   *   throws, naming the file. Files in the workspace need none: the log of changes has them.
    */
   reportEdits(edits: readonly FileEdit[], undo?: () => void | PromiseLike<void>): void;
+  /** Calls another tool of this window as the same client, with that tool's own approval. */
+  callTool(name: string, input: Arguments): Promise<ToolResult>;
 }
 
 export type ElicitationMode = 'form' | 'url';
@@ -368,8 +379,39 @@ export interface Registration extends Disposable {
   readonly onDidDisconnectClient: Event<Client>;
   /** Whether it has a running call or an open stream. */
   isConnected(client: Client): boolean;
+  /** Follows every provider's calls that write or execute, once they are approved. */
+  followCalls(follower: CallFollower): Disposable;
+  /** Puts something that the person did, such as an undo, into the record of calls. */
+  recordAction(action: { name: string; summary: string; edits: readonly FileEdit[] }): void;
   /** Opens a loopback MCP endpoint that serves the given tools and nothing else. */
   openEndpoint(options: SideEndpointOptions): Promise<SideEndpoint>;
+}
+
+export interface CallFollower {
+  /**
+   * The call waits for this before it runs, and for the function that it gives before it answers,
+   * each for at most 15 s. Text from that function is added to the result. A throw is only logged.
+   */
+  follow(call: FollowedCall): Awaitable<FollowedEnd | undefined>;
+  /** Serves **Undo an Agent's Edit** for calls whose provider gave `reportEdits` no `undo`. */
+  readonly undos?: CallUndos;
+}
+
+export type FollowedEnd = (edits: readonly FileEdit[]) => Awaitable<string | undefined>;
+
+export interface FollowedCall extends CallContext, Pick<Call, 'callTool'> {
+  /** As in the record. */
+  readonly id: string;
+  readonly tool: string;
+  readonly effect: Effect;
+  readonly isPassthrough: boolean;
+}
+
+export interface CallUndos {
+  stateOf(callId: string): 'undoable' | 'undone' | undefined;
+  /** @throws With nothing changed, naming the files that are in the way. */
+  undo(callId: string): PromiseLike<void>;
+  readonly onDidChange: Event<void>;
 }
 
 export interface StatusItem {

@@ -1,6 +1,6 @@
 import type { Call } from '@vscode-mcp/api';
 import path from 'node:path';
-import type { PlannedCall } from './define-tool';
+import { errorResult, type PlannedCall } from './define-tool';
 
 /** A `Call` for unit-testing a tool with no editor. Paths are relative to its first folder. */
 export function testCall(overrides: Partial<Call & { plan: PlannedCall<unknown> }> = {}): Call {
@@ -22,6 +22,7 @@ export function testCall(overrides: Partial<Call & { plan: PlannedCall<unknown> 
     elicit: async () => undefined,
     reportExit: () => undefined,
     reportEdits: () => undefined,
+    callTool: async (name) => errorResult(`Unknown tool "${name}".`),
     ...overrides,
   };
 }

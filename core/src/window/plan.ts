@@ -13,6 +13,7 @@ export interface CallPlan {
   readonly input?: Arguments;
   readonly target?: string;
   readonly scope?: string;
+  readonly mustAsk?: string;
   readonly reads: readonly string[];
   readonly writes: readonly string[];
   preview?(): Promise<readonly FileEdit[]>;
@@ -38,6 +39,7 @@ export function planOf(
     input: isDescribed ? undefined : input,
     target: textOf(prepared.target),
     scope: textOf(prepared.scope),
+    mustAsk: textOf(prepared.mustAsk),
     reads: listOf(prepared.reads).filter(textOf),
     writes: listOf(prepared.writes).filter(textOf),
     preview: typeof prepared.preview === 'function' ? async () => prepared.preview!() : undefined,

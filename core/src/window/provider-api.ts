@@ -5,6 +5,8 @@ import { Clients } from './clients/clients';
 import { Notifications } from './clients/notifications';
 import { PrivateFiles } from './files/private-files';
 import { ProtectedFiles } from './files/protected-files';
+import { Followers } from './pipeline/followers';
+import { Activity } from './record/activity';
 import { PORTS, type Ports } from './ports';
 import { LocalServices } from './serving/local-service';
 import { openSideEndpoint } from './side-endpoints';
@@ -30,6 +32,8 @@ export class ProviderApi {
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
     @inject(LocalServices) private readonly services: LocalServices,
+    @inject(Followers) private readonly followers: Followers,
+    @inject(Activity) private readonly activity: Activity,
     @inject(PORTS) private readonly ports: Ports,
   ) {}
 
@@ -67,6 +71,13 @@ export class ProviderApi {
       onDidEndClient: (listener) => store.add(this.clients.onDidEnd(listener)),
       onDidDisconnectClient: (listener) => store.add(this.clients.onDidDisconnect(listener)),
       isConnected: ({ id }) => this.clients.connected.some((client) => client.id === id),
+      followCalls: (follower) => {
+        const following = store.add(new DisposableStore());
+        following.add(this.followers.add(entry.id, follower));
+        if (follower.undos) following.add(this.activity.undos.addLog(follower.undos));
+        return following;
+      },
+      recordAction: ({ name, summary, edits }) => this.activity.addAction(name, summary, edits),
       openEndpoint: async (options) =>
         store.add(await openSideEndpoint(this.services, entry, options)),
     };

@@ -17,7 +17,9 @@ export function setupRows(runtime: Runtime): Row[] {
   return [
     section(
       'Tools',
-      providers.map((entry) => providerRow(entry, runtime)),
+      providers
+        .filter(({ tools }) => tools.length === 0 || tools.some(isOffered))
+        .map((entry) => providerRow(entry, runtime)),
     ),
     ...providers
       .filter(({ status }) => status.length > 0)
@@ -69,13 +71,18 @@ function windowRows({ mesh, identity }: Runtime): Row[] {
   });
 }
 
+function isOffered({ tool }: ProviderEntry['tools'][number]): boolean {
+  return !tool.internal;
+}
+
 function providerRow(entry: ProviderEntry, { policy }: Runtime): Row {
+  const offered = (): ProviderEntry['tools'] => entry.tools.filter(isOffered);
   const listings = async (): Promise<{ name: string; description: string }[]> => {
     await entry.ready();
-    return entry.tools.map(({ listing }) => listing);
+    return offered().map(({ listing }) => listing);
   };
   const isOn =
-    entry.tools.length === 0 || entry.tools.some(({ listing }) => !policy.isDisabled(listing.name));
+    offered().length === 0 || offered().some(({ listing }) => !policy.isDisabled(listing.name));
   return {
     key: entry.id,
     label: entry.provider.label,

@@ -1,3 +1,4 @@
+import { type Writer } from '@vscode-mcp/base';
 import type { Tool } from '@vscode-mcp/api';
 import type { Typing } from '@vscode-mcp/editor-kit';
 import type { DisposableStore } from '@vscode-mcp/base';
@@ -8,7 +9,6 @@ import { KnownProblems } from './diagnostics/known-problems';
 import { diagnosticsTool } from './diagnostics/tool';
 import { Saver } from './edits/saving';
 import { editTools } from './edits/tools';
-import type { Writer } from './files/writer';
 import { Freshness } from './languages/freshness';
 import { Languages } from './languages/languages';
 import { openFileTool } from './navigation/open-file';

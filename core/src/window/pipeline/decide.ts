@@ -67,6 +67,7 @@ export function decide(proposal: ProposedCall, standing: PolicyState): Decision 
   // Neither trust nor Always Allow answers these.
   const reasons = [
     ...restrictions.map(({ reason }) => reason),
+    ...(plan.mustAsk ? [plan.mustAsk] : []),
     ...protectedFiles.map((file) => `It changes the protected file ${file}`),
     ...privateFiles.map((file) => `It reads the private file ${file}`),
     ...(standing.approvalMode === 'auto' ? [] : outsideFiles).map(

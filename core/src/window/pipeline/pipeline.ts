@@ -1,5 +1,5 @@
 import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
-import { cutMiddle, messageOf, realPath } from '@vscode-mcp/base';
+import { cutMiddle, errorResult, messageOf, realPath } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PORTS, type Ports } from '../ports';
 import { Activity } from '../record/activity';
@@ -15,6 +15,7 @@ import { liveRecords } from '../../state/window-records';
 import { checkArguments } from './arguments';
 import { pathsFor } from '../files/caller-paths';
 import { elicit } from './elicit';
+import { Followers } from './followers';
 import { planOf, type CallPlan } from '../plan';
 import { Policy, Refusal } from './policy';
 import { PrivateFiles } from '../files/private-files';
@@ -29,6 +30,8 @@ export interface Resolved {
   readonly input: Arguments;
   /** The caller showed no token, so it may name only files of the workspace. */
   readonly isConfined?: boolean;
+  /** Runs a call that this one makes, among the same tools. */
+  callOther?(request: CallRequest): Promise<ToolResult>;
 }
 
 /** The one path of every call: resolve, validate, plan, approve, run, cap, record. */
@@ -39,14 +42,21 @@ export class Pipeline {
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(Activity) private readonly activity: Activity,
+    @inject(Followers) private readonly followers: Followers,
     @inject(PORTS) private readonly ports: Ports,
   ) {}
 
-  async call(request: CallRequest, resolve: () => Promise<Resolved>): Promise<ToolResult> {
-    const tracked = this.activity.begin(request);
+  /** @param isQuiet The call stays out of the record. */
+  async call(
+    request: CallRequest,
+    resolve: () => Promise<Resolved>,
+    isQuiet = false,
+  ): Promise<ToolResult> {
+    const tracked = this.activity.begin(request, isQuiet);
     try {
       this.policy.assertCallable(request.name);
       const resolved = await resolve();
+      if (resolved.tool.tool.partOf) this.policy.assertCallable(resolved.tool.tool.partOf);
       const result = await this.untilAborted(resolved.tool, request, (signal) =>
         this.run(resolved, request, tracked, signal),
       );
@@ -93,7 +103,7 @@ export class Pipeline {
   }
 
   private async run(
-    { tool: registered, input: given, isConfined }: Resolved,
+    { tool: registered, input: given, isConfined, callOther }: Resolved,
     request: CallRequest,
     tracked: TrackedCall,
     signal: AbortSignal,
@@ -109,6 +119,7 @@ export class Pipeline {
     await approve(plan);
 
     const maxOutputBytes = prepared.maxOutputBytes ?? this.ports.settings.value.maxOutputBytes;
+    const late = { ...plan, mustAsk: undefined };
     const call: Call = {
       ...context,
       plan: prepared,
@@ -116,14 +127,22 @@ export class Pipeline {
       progress: ({ message, done, total }) =>
         request.progress({ message: shortText(message), done: finite(done), total: finite(total) }),
       log: (message, level = 'info') => request.log(shortText(message) ?? '', level),
-      confirmWrites: (writes) => approve({ ...plan, effect: 'write', writes, reads: [] }, 'late'),
-      confirmReads: (reads) => approve({ ...plan, effect: 'read', writes: [], reads }, 'late'),
+      confirmWrites: (writes) => approve({ ...late, effect: 'write', writes, reads: [] }, 'late'),
+      confirmReads: (reads) => approve({ ...late, effect: 'read', writes: [], reads }, 'late'),
       elicit: (question, withdrawn) => elicit(request.asker, question, [signal, withdrawn]),
       reportExit: (code) => void (tracked.exitCode = Number.isInteger(code) ? code : null),
       reportEdits: (edits, undo) => this.activity.addEdits(tracked, edits, undo),
+      callTool: async (name, args) =>
+        (await callOther?.({ ...request, name, arguments: args, signal })) ??
+        errorResult('Only a tool can call another.'),
     };
     if (plan.effect !== 'read') request.onAct?.();
-    return finishResult(listing, await tool.run(input, call), maxOutputBytes);
+    const run = async (): Promise<ToolResult> =>
+      finishResult(listing, await tool.run(input, call), maxOutputBytes);
+    if (tool.internal || plan.effect === 'read' || plan.effect === 'show') return run();
+    const about = { id: tracked.id, tool: listing.name, isPassthrough: tool.passthrough === true };
+    const followed = { ...context, ...about, effect: plan.effect, callTool: call.callTool };
+    return this.followers.around(followed, tracked.edits, run);
   }
 
   /** Once a call runs, it is asked about again only for files that the person has not seen. */

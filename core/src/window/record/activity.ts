@@ -41,9 +41,10 @@ export class Activity {
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
   ) {}
 
-  begin({ name, caller, arguments: input }: CallRequest): TrackedCall {
-    const id = `${Date.now()}-${String(++this.count).padStart(6, '0')}-${this.idSuffix}`;
-    const call = new TrackedCall(id, name, caller.name, input);
+  /** @param isQuiet It never counts as open, so nothing of it is shown or written. */
+  begin({ name, caller, arguments: input }: CallRequest, isQuiet = false): TrackedCall {
+    const call = new TrackedCall(this.newId(), name, caller.name, input);
+    if (isQuiet) return call;
     this.open.add(call);
     this.changed.fire();
     return call;
@@ -76,6 +77,15 @@ export class Activity {
     if (!this.open.has(call)) this.write(call);
   }
 
+  /** What the person did, beside the agents' calls. */
+  addAction(name: string, summary: string, edits: readonly FileEdit[]): void {
+    const action = new TrackedCall(this.newId(), name, 'you', {});
+    action.plan = { effect: 'write', summary, commands: [], given: {}, reads: [], writes: [] };
+    action.end('ok', { content: [] });
+    this.addEdits(action, edits);
+    this.write(action);
+  }
+
   /** Newest first, with those from before a reload. */
   list(): RecordEntry[] {
     this.flush();
@@ -100,6 +110,10 @@ export class Activity {
     for (const call of this.open)
       this.end(call, 'interrupted', errorResult('Its window closed or reloaded.'));
     this.flush();
+  }
+
+  private newId(): string {
+    return `${Date.now()}-${String(++this.count).padStart(6, '0')}-${this.idSuffix}`;
   }
 
   /** After the answer has left. */

@@ -54,7 +54,7 @@ export function checkTool(tool: Tool, owner: ToolOwner): RegisteredTool {
     annotations: tool.passthrough ? copy.annotations : { ...copy.annotations, readOnlyHint },
     ...(tool.alwaysLoad === true && { _meta: { 'anthropic/alwaysLoad': true } }),
   };
-  const listed = tool.listed !== false;
+  const listed = tool.listed !== false && !tool.internal;
   return { tool, owner, listing, listed, ownsSessionId, inputSchema: copy.inputSchema };
 }
 

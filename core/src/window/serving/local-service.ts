@@ -1,4 +1,4 @@
-import type { Arguments, Disposable, Event } from '@vscode-mcp/api';
+import type { Arguments, Disposable, Event, ToolResult } from '@vscode-mcp/api';
 import { DisposableStore, inert } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import type { Clients } from '../clients/clients';
@@ -39,16 +39,23 @@ export class LocalServices {
 
   create({ tools, clients, notifications, isConfined }: Parts): ToolService {
     const onDidChangeDisabled = onDidChangePart(this.ports.settings, (all) => all.disabledTools);
+    const callTool = async (request: CallRequest): Promise<ToolResult> => {
+      const resolve = async (): Promise<Resolved> => ({
+        ...(await this.resolve(tools, request)),
+        isConfined,
+        callOther: callTool,
+      });
+      const tool = (await tools.find(request.name, request.caller.without))?.tool;
+      if (tool?.internal && tool.effect === 'read')
+        return this.pipeline.call(request, resolve, true);
+      const hold = clients.hold(request.caller);
+      const result = await this.pipeline.call(request, resolve);
+      hold.dispose();
+      return result;
+    };
     return {
       listTools: (caller) => this.enabled(tools, caller),
-      callTool: async (request) => {
-        const hold = clients.hold(request.caller);
-        const result = await this.pipeline.call(request, () =>
-          this.resolve(tools, request, isConfined),
-        );
-        hold.dispose();
-        return result;
-      },
+      callTool,
       onDidChangeTools: (listener) =>
         both(tools.onDidChangeTools?.(listener), onDidChangeDisabled(listener)),
       subscribe: (caller, listener) =>
@@ -62,7 +69,8 @@ export class LocalServices {
     { name = '', without }: Partial<Caller> = {},
   ): Promise<RegisteredTool[]> {
     return (await tools.list(without)).filter(
-      ({ listing, tool: { hiddenFrom } }) =>
+      ({ listing, tool: { hiddenFrom, internal } }) =>
+        !internal &&
         !this.policy.isDisabled(listing.name) &&
         !(Array.isArray(hiddenFrom) && hiddenFrom.includes(name)),
     );
@@ -71,15 +79,14 @@ export class LocalServices {
   private async resolve(
     tools: ToolSource,
     { name, caller, arguments: given }: CallRequest,
-    isConfined: boolean | undefined,
-  ): Promise<Resolved> {
+  ): Promise<Pick<Resolved, 'tool' | 'input'>> {
     const tool = await tools.find(name, caller.without);
     const { session_id: sessionId, ...rest } = given;
     const [window, input]: [unknown, Arguments] = tool?.ownsSessionId
       ? [undefined, given]
       : [sessionId, rest];
     this.identity.assertMeant(window || caller.pin);
-    if (tool) return { tool, input, isConfined };
+    if (tool) return { tool, input };
     const explanation = tools.explainMissing?.(name, caller.without);
     if (explanation) throw new Error(explanation);
 

@@ -1,9 +1,8 @@
 import { onDidPressKey, roundTrip, unsavedFiles } from '@vscode-mcp/editor-kit';
-import { marker, TIMED_OUT, within } from '@vscode-mcp/base';
+import { marker, readIfThere, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { ChangeSet } from '../files/change-set';
-import { read } from '../files/steps';
 import { entriesOf } from '../internals/edit-entries';
 import { NEEDLESS_SEQUELS } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
@@ -129,9 +128,9 @@ async function saveInEditor(
   document: vscode.TextDocument,
 ): Promise<boolean> {
   const { uri, fileName: path } = document;
-  const before = await read(path);
+  const before = await readIfThere(path);
   if (document.isDirty && !(await result.wait(document.save()))) return false;
-  const after = await read(path);
+  const after = await readIfThere(path);
   const texts = { path, before: await textIn(uri, before), after: await textIn(uri, after) };
   saver.record(result, [{ kind: 'write', path, before, after }], [texts]);
   return true;

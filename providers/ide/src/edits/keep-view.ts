@@ -1,7 +1,7 @@
+import { pathsOf, type Step } from '@vscode-mcp/base';
 import { roundTrip } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import { destinationOf, isUnder } from '../files/change-set';
-import { pathsOf, type Step } from '../files/steps';
 import { moveBreakpoint } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
 import { positionMap } from '../text/position-map';

@@ -1,10 +1,9 @@
-import { isInside } from '@vscode-mcp/base';
+import { filesUnder, isInside } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { importGraphOf } from '../dependents/dependents';
 import { isUnder, moved, type ChangeSet } from '../files/change-set';
-import { filesUnder } from '../files/steps';
 import { entriesOf, isTextEntry, type EditEntry } from '../internals/edit-entries';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
 import { editsBeforeRename } from '../internals/will-rename';

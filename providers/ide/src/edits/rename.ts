@@ -1,7 +1,6 @@
-import { counted, messageOf } from '@vscode-mcp/base';
+import { ConcurrentWrite, counted, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ChangeSet } from '../files/change-set';
-import { ConcurrentWrite } from '../files/steps';
 import type { Placed, PositionInput } from '../inputs';
 import { entriesOf, isTextEntry, type EditEntry, type TextEntry } from '../internals/edit-entries';
 import { familyOf } from '../languages/families';

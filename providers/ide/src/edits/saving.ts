@@ -1,13 +1,19 @@
 import type { FileEdit } from '@vscode-mcp/api';
 import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
-import { counted } from '@vscode-mcp/base';
+import {
+  ConcurrentWrite,
+  counted,
+  filesUnder,
+  inverse,
+  pathsOf,
+  type Step,
+  type Writer,
+} from '@vscode-mcp/base';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { DELAY_MS } from '../delays';
 import { ChangeSet, isUnder, moved, type FileChange } from '../files/change-set';
-import { ConcurrentWrite, filesUnder, inverse, pathsOf, type Step } from '../files/steps';
-import type { Writer } from '../files/writer';
 import { isTextEntry, type EditEntry } from '../internals/edit-entries';
 import { ResultBuilder } from '../result-builder';
 import { isShownAs } from '../text/file-text';

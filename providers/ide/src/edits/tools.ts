@@ -1,8 +1,7 @@
 import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
-import { defineTool, Needed, Optional } from '@vscode-mcp/base';
+import { ConcurrentWrite, defineTool, filesUnder, Needed, Optional } from '@vscode-mcp/base';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';
-import { ConcurrentWrite, filesUnder } from '../files/steps';
 import { FileInput, PositionInput, readsFile, type Placed } from '../inputs';
 import type { Languages } from '../languages/languages';
 import { placeInput } from '../navigation/declaration';

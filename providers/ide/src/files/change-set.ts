@@ -1,17 +1,19 @@
-import { isInside, messageOf, realPath } from '@vscode-mcp/base';
+import {
+  isCaseChange,
+  isInside,
+  isSameBytes,
+  messageOf,
+  pathExists,
+  readIfThere,
+  realPath,
+  requireWritable,
+  type MoveStep,
+  type Step,
+} from '@vscode-mcp/base';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { FileText } from '../text/file-text';
 import { applyEdits, type Replacement, type TextEdit } from '../text/text-edits';
-import {
-  exists,
-  isCaseChange,
-  isSame,
-  read,
-  requireWritable,
-  type MoveStep,
-  type Step,
-} from './steps';
 
 /** What becomes of one file, by the path that it has in the end. */
 export interface FileChange {
@@ -48,7 +50,7 @@ export class ChangeSet {
   /** The files whose content changes. */
   get changes(): FileChange[] {
     const all = [...this.replaced, ...this.files.values()];
-    return all.filter(({ before, after }) => !isSame(before, after));
+    return all.filter(({ before, after }) => !isSameBytes(before, after));
   }
 
   get moves(): MoveStep[] {
@@ -67,7 +69,7 @@ export class ChangeSet {
       const after = await content.encode(text);
       const real = realPath(file);
       const earlier = this.edited.get(real);
-      if (earlier && earlier.file !== file && isSame(earlier.after, after)) return;
+      if (earlier && earlier.file !== file && isSameBytes(earlier.after, after)) return;
       this.edited.set(real, { file, after });
       await this.write(change, after);
       for (const replacement of replacements) change.replacements.push(replacement);
@@ -109,7 +111,7 @@ export class ChangeSet {
   }
 
   private async write(change: FileChange, after: Buffer | undefined): Promise<void> {
-    if (isSame(change.after, after)) return;
+    if (isSameBytes(change.after, after)) return;
     if (change.before) await requireWritable(change.origin);
     const mode = change.before && !after ? (await fs.stat(change.origin)).mode : undefined;
     this.steps.push({ kind: 'write', path: change.file, before: change.after, after, mode });
@@ -125,7 +127,7 @@ export class ChangeSet {
   private async changeOf(file: string): Promise<FileChange> {
     if (!this.files.has(file)) {
       const origin = this.originOf(file);
-      const before = origin === undefined ? undefined : await read(origin);
+      const before = origin === undefined ? undefined : await readIfThere(origin);
       this.files.set(file, {
         file,
         origin: origin ?? file,
@@ -143,7 +145,7 @@ export class ChangeSet {
     if (change) return change.after !== undefined;
     if (this.steps.some((step) => step.kind === 'make folder' && step.path === file)) return true;
     const origin = this.originOf(file);
-    return origin !== undefined && exists(origin);
+    return origin !== undefined && pathExists(origin);
   }
 
   /** Where on disk that lies now which the moves so far bring to this path. */

@@ -1,7 +1,6 @@
-import { until } from '@vscode-mcp/base';
+import { until, type Writer } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
-import type { Writer } from '../files/writer';
 import { withProviders } from '../internals/providers';
 import type { ResultBuilder } from '../result-builder';
 import {

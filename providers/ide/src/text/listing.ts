@@ -1,11 +1,6 @@
-const MAX_EXCERPT = 200;
-const MAX_NAMED = 5;
+export { named } from '@vscode-mcp/base';
 
-/** The first few names, and how many more there are. */
-export function named(names: readonly string[]): string {
-  const rest = names.length - MAX_NAMED;
-  return names.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
-}
+const MAX_EXCERPT = 200;
 
 export function countThatFits(lines: readonly string[], maxBytes: number): number {
   let bytes = 0;

@@ -1,11 +1,12 @@
-import { errorCode, whenReleased } from '@vscode-mcp/base';
 import { constants } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { errorCode } from '../../../kit/src/errors';
+import { whenReleased } from '../atomic-file';
 
 /** One change on disk, which happens wholly or not at all, and has an inverse. */
-export type Step = WriteStep | MoveStep | FolderStep;
+export type Step = WriteStep | MoveStep | FolderStep | ModeStep | LinkStep;
 
 export interface WriteStep {
   readonly kind: 'write';
@@ -28,26 +29,46 @@ export interface FolderStep {
   readonly path: string;
 }
 
+export interface ModeStep {
+  readonly kind: 'mode';
+  readonly path: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface LinkStep {
+  readonly kind: 'make link' | 'remove link';
+  readonly path: string;
+  readonly target: string;
+}
+
 /** Somebody else wrote first. Working the edit out again may succeed. */
 export class ConcurrentWrite extends Error {}
 
 export function inverse(step: Step): Step {
   if (step.kind === 'write') return { ...step, before: step.after, after: step.before };
   if (step.kind === 'move') return { kind: 'move', from: step.path, path: step.from };
+  if (step.kind === 'mode') return { ...step, from: step.to, to: step.from };
+  if ('target' in step)
+    return { ...step, kind: step.kind === 'make link' ? 'remove link' : 'make link' };
   return { kind: step.kind === 'make folder' ? 'remove folder' : 'make folder', path: step.path };
 }
 
 export function pathsOf(step: Step): string[] {
   if (step.kind === 'move') return [step.from, step.path];
-  return step.kind === 'write' ? [step.path] : [];
+  return step.kind.endsWith('folder') ? [] : [step.path];
 }
 
 /** Whether the disk is as the step expects to find it. */
 export async function isDue(step: Step): Promise<boolean> {
-  if (step.kind === 'write') return isSame(await read(step.path), step.before);
+  if (step.kind === 'write') return isSameBytes(await readIfThere(step.path), step.before);
+  if (step.kind === 'mode') return (await modeOf(step.path)) === step.from;
+  if (step.kind === 'make link') return !(await pathExists(step.path));
+  if (step.kind === 'remove link')
+    return (await fs.readlink(step.path).catch(() => undefined)) === step.target;
   if (step.kind !== 'move') return true;
   if (await isCaseChange(step.from, step.path)) return isSpelt(step.from);
-  return (await exists(step.from)) && !(await exists(step.path));
+  return (await pathExists(step.from)) && !(await pathExists(step.path));
 }
 
 export async function requireDue(step: Step): Promise<void> {
@@ -74,6 +95,9 @@ export function perform(step: Step): Promise<void> {
 async function attempt(step: Step): Promise<void> {
   if (step.kind === 'write') await write(step);
   else if (step.kind === 'move') await fs.rename(step.from, step.path);
+  else if (step.kind === 'mode') await fs.chmod(step.path, step.to);
+  else if (step.kind === 'make link') await fs.symlink(step.target, step.path);
+  else if (step.kind === 'remove link') await fs.unlink(step.path);
   else if (step.kind === 'make folder') await fs.mkdir(step.path, { recursive: true });
   // A folder that has gained other files stays.
   else await fs.rmdir(step.path).catch(() => undefined);
@@ -112,29 +136,34 @@ export async function removeDrafts({ path: file, before, after }: WriteStep): Pr
   for (const name of await fs.readdir(folder).catch(() => [])) {
     const draft = path.join(folder, name);
     if (!draft.startsWith(real) || !/^\.\d{5,10}$/.test(draft.slice(real.length))) continue;
-    const held = await read(draft).catch(() => undefined);
+    const held = await readIfThere(draft).catch(() => undefined);
     const isOurs = held && [before, after].some((it) => it?.subarray(0, held.length).equals(held));
     if (isOurs) await fs.rm(draft);
   }
 }
 
-export async function read(file: string): Promise<Buffer | undefined> {
+export async function readIfThere(file: string): Promise<Buffer | undefined> {
   try {
     return await fs.readFile(file);
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw errorCode(error) === 'EISDIR' ? new Error('it is a folder') : error;
   }
 }
 
-export function exists(file: string): Promise<boolean> {
+async function modeOf(file: string): Promise<number | undefined> {
+  const stats = await fs.lstat(file).catch(() => undefined);
+  return stats && stats.mode & 0o7777;
+}
+
+export function pathExists(file: string): Promise<boolean> {
   return fs.lstat(file).then(Boolean, () => false);
 }
 
 /** Whether these are two spellings of one entry, on a file system that ignores case. */
 export async function isCaseChange(from: string, to: string): Promise<boolean> {
   if (from === to || from.toLowerCase() !== to.toLowerCase()) return false;
-  if (!(await exists(from)) || !(await exists(to))) return false;
+  if (!(await pathExists(from)) || !(await pathExists(to))) return false;
   return !(await isSpelt(from)) || !(await isSpelt(to));
 }
 
@@ -142,7 +171,7 @@ async function isSpelt(file: string): Promise<boolean> {
   return (await fs.readdir(path.dirname(file))).includes(path.basename(file));
 }
 
-export function isSame(a: Buffer | undefined, b: Buffer | undefined): boolean {
+export function isSameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
   return a && b ? a.equals(b) : a === b;
 }
 

@@ -1,7 +1,9 @@
-import { processHasEnded, realPath, writeFileAtomic } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { processHasEnded } from '../../../kit/src/process-table';
+import { writeFileAtomic } from '../atomic-file';
+import { realPath } from '../paths';
 import { pathsOf, type Step } from './steps';
 
 /** An edit under way. It is at once the lock on its files, and the means to take it back. */
@@ -21,7 +23,10 @@ const NAME = /^(\d+)-[\da-f-]+\.json$/;
 /** A process id can be given out again, so an entry that is not touched for this long is abandoned too. */
 export const LEASE_MS = 120_000;
 
-const own = new Set<string>();
+/** This process's entries. Each of our extensions has its own copy of this module, and they share the set. */
+const own = ((globalThis as Record<symbol, Set<string> | undefined>)[
+  Symbol.for('vscode-mcp.journal')
+] ??= new Set());
 
 /** The edits under way in all windows of this editor, one private file each. */
 export class Journal {

@@ -1,8 +1,10 @@
-import { counted, Deadline, errorCode, messageOf, RecentMap } from '@vscode-mcp/base';
 import path from 'node:path';
 import { setTimeout as elapse } from 'node:timers/promises';
-import { DELAY_MS } from '../delays';
-import { named } from '../text/listing';
+import { Deadline } from '../../../kit/src/deadline';
+import { counted } from '../../../kit/src/display-text';
+import { errorCode, messageOf } from '../../../kit/src/errors';
+import { RecentMap } from '../data';
+import { named } from '../named';
 import { Journal, LEASE_MS, type JournalEntry } from './journal';
 import {
   ConcurrentWrite,
@@ -25,6 +27,8 @@ export interface WriterOptions {
 type DisplayPath = (file: string) => string;
 
 const MAX_TOLD_CLIENTS = 1000;
+/** Another window's edit of the same files, and the longest pause between looks at it. */
+const LOCK_MS = { timeout: 20_000, retry: 50 };
 
 /** The one place where files are written: all of an edit or none, whatever fails and whoever else writes. */
 export class Writer {
@@ -91,7 +95,7 @@ export class Writer {
 
   /** Each announces its files and then looks for rivals, so of two that overlap one sees the other. */
   private async lock(steps: readonly Step[]): Promise<JournalEntry> {
-    const deadline = new Deadline(DELAY_MS.lock.timeout);
+    const deadline = new Deadline(LOCK_MS.timeout);
     for (;;) {
       const entry = await this.journal.add(steps, this.options.folders()).catch((error) => {
         const problem = `The old texts cannot be kept in ${this.options.journalFolder}`;
@@ -105,7 +109,7 @@ export class Writer {
         throw new Error('Nothing was changed: another edit is writing the same files. Try again.');
       }
       // No event crosses windows. At random, so that two who saw each other do not meet again.
-      await elapse(Math.random() * DELAY_MS.lock.retry);
+      await elapse(Math.random() * LOCK_MS.retry);
     }
   }
 
