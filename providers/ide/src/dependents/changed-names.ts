@@ -6,6 +6,8 @@ import { declarationsIn, IMPORT, wordsIn, type Declaration } from './declaration
 
 export interface ChangedNames {
   readonly names: readonly string[];
+  /** Of a file that is gone: the name that others import it by, and those that it declared outermost. */
+  readonly lost?: { readonly module: string; readonly names: readonly string[] };
   /** Of the classes and the like whose methods have changed, which matters to few of their users. */
   readonly owners: readonly string[];
   /** The change may matter to files that mention none of them. */
@@ -57,7 +59,9 @@ export function changedNames(
   const isExposed = syntax.isEmbedded || changed.some(({ text }) => AS_A_WHOLE.test(text));
   const isModule = isExposed || before === undefined || after === undefined;
   if (isModule) names.push(moduleName(file));
+  const outermost = old!.flatMap((it) => (it.owner ? [] : it.names));
   return {
+    ...(after === undefined && { lost: { module: moduleName(file), names: outermost } }),
     names: [...new Set(names)],
     owners: changed.flatMap(({ owner }) => owner ?? []),
     isModule,

@@ -31,7 +31,12 @@ export class Change {
   /** Each family's files just after the change. */
   readonly sources = new Map<string, Sources>();
   private readonly names = new Set<string>();
-  private inferred: ReadonlySet<string> = new Set();
+  /** Those of the names that show an error to be the change's, by where they stand. */
+  private readonly telling = { inLine: new Set<string>(), inMessage: new Set<string>() };
+  private readonly owners: string[] = [];
+  /** The files whose code has changed, and their dependents. */
+  private affected: readonly string[] = [];
+  private spreading?: Promise<NameSpread>;
   private isWhole = false;
 
   /** @param unknown Those of the files whose earlier text nobody saw. */
@@ -46,7 +51,6 @@ export class Change {
   /** Finds the files that it reaches. A change to comments alone reaches none. */
   async trace(result: ResultBuilder, languages: Languages): Promise<void> {
     const altered: string[] = [];
-    const allOwners: string[] = [];
     const importers = new Set<string>();
     for (const [family, files] of byFamily([...this.after.keys()])) {
       await this.noteSources(result, family, files[0]!);
@@ -57,7 +61,7 @@ export class Change {
         );
         if (was === is && !this.unknown.has(file)) continue;
         altered.push(file);
-        const { names, owners, isWhole, isModule } = changedNames(
+        const { names, lost, owners, isWhole, isModule } = changedNames(
           file,
           before,
           after,
@@ -66,50 +70,51 @@ export class Change {
         const graph =
           (isModule || isWhole) && family.importRules && this.sources.get(family.name)?.graph();
         for (const importer of graph ? graph.usersOf([file]) : []) importers.add(importer);
-        allOwners.push(...new Set(owners));
+        this.owners.push(...new Set(owners));
         for (const name of names) this.names.add(name);
+        for (const name of lost ? [lost.module] : names) this.telling.inLine.add(name);
+        for (const name of lost ? [lost.module, ...lost.names] : names)
+          this.telling.inMessage.add(name);
         this.isWhole ||= isWhole || !family.syntax.prose || (this.unknown.has(file) && !after);
       }
     }
     const dependents = await dependentsOf(result, languages, altered, this.before);
-    const texts = [];
-    for (const [family, files] of byFamily([...altered, ...dependents])) {
+    this.affected = [...altered, ...dependents];
+    for (const [family, files] of byFamily(dependents)) {
       await this.noteSources(result, family, files[0]!);
-      const { syntax } = family;
-      const read = async (file: string): Promise<SourceText> => ({
-        file,
-        syntax,
-        text: (await textAt(file)) ?? '',
-      });
-      texts.push(await inBatches(files, AT_ONCE.reads, read));
-    }
-    const spread = new NameSpread([...this.names], texts.flat(), allOwners);
-    this.inferred = spread.names;
-    this.isWhole ||= spread.isCut;
-    for (const [{ checkProject }, files] of byFamily(dependents)) {
+      // A server that checks whole projects has every file's problems at once.
+      const spread = family.checkProject ? undefined : await this.spread();
       for (const file of files.filter((it) => !this.reach.has(it))) {
-        // A server that checks whole projects has every file's problems at once.
-        const steps = checkProject || importers.has(file) ? 0 : spread.steps.get(file);
-        const isInferred = steps !== undefined || this.isWhole;
+        const steps = !spread || importers.has(file) ? 0 : spread.steps.get(file);
+        const isInferred = steps !== undefined || this.isWhole || spread?.isCut;
         this.reach.set(file, steps === 0 ? RANK.mentions : isInferred ? RANK.infers : RANK.imports);
       }
     }
   }
 
-  /** Whether the problem is on a changed line, or its line or message has a changed name. */
+  /**
+   * Whether the problem is on a changed line, or its line or message has a changed name. All of a
+   * deleted file's names have changed, so few of them count.
+   */
   touches({ file, lineText, message }: Problem): boolean {
     const isWritten = this.after.has(file) && !this.before.get(file)?.includes(lineText);
-    return isWritten || wordsIn(`${lineText} ${message}`).some((word) => this.names.has(word));
+    const { inLine, inMessage } = this.telling;
+    return (
+      isWritten ||
+      wordsIn(lineText).some((word) => inLine.has(word)) ||
+      wordsIn(message).some((word) => inMessage.has(word))
+    );
   }
 
   /** Those of a file's problems that stand in a declaration which the change can have affected. */
   async mayExplain(file: string, problems: readonly Problem[]): Promise<Problem[]> {
     if (problems.length === 0 || !this.reach.has(file)) return [];
-    if (this.isWhole) return [...problems];
+    const spread = this.isWhole ? undefined : await this.spread();
+    if (!spread || spread.isCut) return [...problems];
     const { syntax } = familyOf(file);
     const old = codeOf(this.before.get(file) ?? '', syntax).replace(/\s+/g, '');
     const isAffected = (text: string): boolean =>
-      wordsIn(text).some((word) => this.inferred.has(word)) ||
+      wordsIn(text).some((word) => spread.names.has(word)) ||
       (this.after.has(file) && !old.includes(text.replace(/\s+/g, '')));
     const affected = declarationsIn(codeOf((await textAt(file)) ?? '', syntax), syntax).filter(
       ({ text }) => isAffected(text),
@@ -117,6 +122,23 @@ export class Change {
     return problems.filter(
       ({ line, cell }) => cell || affected.some(({ from, to }) => from < line && line <= to),
     );
+  }
+
+  /** It reads every affected file, so it is worked out only where it is needed. */
+  private spread(): Promise<NameSpread> {
+    const read = async (): Promise<NameSpread> => {
+      const texts: SourceText[][] = [];
+      for (const [{ syntax }, files] of byFamily(this.affected)) {
+        const readOne = async (file: string): Promise<SourceText> => ({
+          file,
+          syntax,
+          text: (await textAt(file)) ?? '',
+        });
+        texts.push(await inBatches(files, AT_ONCE.reads, readOne));
+      }
+      return new NameSpread([...this.names], texts.flat(), this.owners);
+    };
+    return (this.spreading ??= read());
   }
 
   private async noteSources(result: ResultBuilder, family: Family, file: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
-import type { DirectServer } from '../languages/adapter';
+import type { DirectServer, OldTexts } from '../languages/adapter';
 import { addedAnalysers, disablingSetting, hasBuiltInServer } from '../languages/extensions';
 import {
   adapterOf,
@@ -14,6 +14,7 @@ import {
 import { awaitServers, type Languages } from '../languages/languages';
 import type { ResultBuilder } from '../result-builder';
 import { loadedDocuments, reopen } from '../workspace/documents';
+import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
 import { ReportSources, type ReportSource } from './sources';
 
@@ -23,6 +24,17 @@ export interface Diagnosis {
   readonly gaps: readonly string[];
   /** The file's language, if the gap is that nothing analyses it. */
   readonly uncovered?: string;
+  readonly past?: Past;
+}
+
+/** A server's means of telling what problems a file would have with earlier texts. */
+export interface Past {
+  /** It is asked only where memory does not serve. */
+  readonly isCostly?: boolean;
+  /** Whether the problem is this server's, and not a linter's. */
+  isOwn(problem: { readonly source?: string }): boolean;
+  /** `undefined` if it cannot tell. */
+  diagnose(texts: OldTexts): Promise<vscode.Diagnostic[] | undefined>;
 }
 
 export interface Depth {
@@ -57,12 +69,15 @@ export class Checker {
         own = await direct.diagnose(result, uri, depth.withHints);
       }
       const gaps = own ? [] : [`${direct.name} is not answering`];
-      if (!depth.withLinters) return { found: own ?? [], gaps };
+      const past = pastOf(result, direct, document.fileName);
+      if (!depth.withLinters) return { found: own ?? [], gaps, past };
       return this.withLinters(result, document, async (silent) => {
         const lint = published(document).filter((it) => !direct.isOwn(it));
-        return { found: [...(own ?? []), ...lint], gaps: [...gaps, ...silent] };
+        return { found: [...(own ?? []), ...lint], gaps: [...gaps, ...silent], past };
       });
     }
+    const pulled = await this.pull(result, document);
+    if (pulled) return pulled;
     const setting = addedAnalysers(languageId).length === 0 && disablingSetting(document);
     const finish = async (gaps: string[], uncovered?: string): Promise<Diagnosis> => ({
       found: published(document),
@@ -70,7 +85,9 @@ export class Checker {
       uncovered,
     });
     if (setting) return finish([`the setting ${setting} is off`], languageId);
-    return this.withReports(result, document, finish);
+    const reported = await this.withReports(result, document, finish);
+    // That check may be the one that showed us the way to the server.
+    return reported.gaps.length > 0 ? reported : ((await this.pull(result, document)) ?? reported);
   }
 
   /** Spares loading a file whose project a direct server has. `undefined` where that cannot be done. */
@@ -78,7 +95,8 @@ export class Checker {
     const direct = directServerFor(file);
     if (!direct || this.languages.freshness.mayBeUnnoticed(file)) return undefined;
     const found = await direct.diagnose(result, file, depth.withHints);
-    return found && !found.some(direct.isMissingFile) ? { found, gaps: [] } : undefined;
+    if (!found || found.some(direct.isMissingFile)) return undefined;
+    return { found, gaps: [], past: pastOf(result, direct, file) };
   }
 
   /**
@@ -154,12 +172,52 @@ export class Checker {
     });
   }
 
+  /** `undefined` where the server cannot be asked outright. */
+  private async pull(
+    result: ResultBuilder,
+    document: vscode.TextDocument,
+  ): Promise<Diagnosis | undefined> {
+    const { uri, languageId, fileName } = document;
+    const server = uri.scheme === 'file' ? this.languages.pulledServerOf(languageId) : undefined;
+    const own = await server?.diagnose(result, uri);
+    if (!server || !own) return undefined;
+    const family = familyOf(fileName);
+    const past: Past = {
+      isCostly: true,
+      isOwn: ({ source }) => own.some((it) => it.source === source),
+      async diagnose(texts) {
+        const files = [...texts].filter(
+          ([it]) => family.isSource(it) || family.isConfiguration(it),
+        );
+        if (files.length === 0) return own;
+        const canShow = files.every(([it]) => family.isSource(it) && stampOf(it));
+        return canShow ? server.diagnoseBefore(result, uri, new Map(files)) : undefined;
+      },
+    };
+    const { owner } = server.tap;
+    const finish = async (gaps: string[]): Promise<Diagnosis> => {
+      const shown = [...this.languages.history.reportersOf(languageId)].flatMap((it) =>
+        (it.owner ?? owner) === owner ? it.on(uri) : [],
+      );
+      const lint = published(document).filter((it) => !shown.includes(it));
+      return { found: [...own, ...lint], gaps, past };
+    };
+    return this.withLinters(result, document, finish, owner);
+  }
+
+  /** @param asked The extension whose server has been asked outright. */
   private async withLinters<T>(
     result: ResultBuilder,
     document: vscode.TextDocument,
     work: (gaps: string[]) => Promise<T>,
+    asked?: string,
   ): Promise<T> {
-    const linters = this.sources.others(document);
+    const { sources } = this;
+    const linters = sources.others(
+      document,
+      asked ? sources.server(document, []) : undefined,
+      asked,
+    );
     if (!linters.some((linter) => this.sources.isWorthWaiting(linter, document))) {
       return work(this.gapsIn(result, document, linters));
     }
@@ -282,6 +340,16 @@ export class Checker {
     }
     result.caveat('incomplete', `reports on ${result.path(document.uri)} are still arriving`);
   }
+}
+
+function pastOf(result: ResultBuilder, server: DirectServer, file: string): Past {
+  return {
+    isOwn: server.isOwn,
+    diagnose: async (texts) =>
+      server.canLookBack([file, ...texts.keys()])
+        ? server.diagnoseBefore(result, file, texts)
+        : undefined,
+  };
 }
 
 function published({ uri }: vscode.TextDocument): vscode.Diagnostic[] {

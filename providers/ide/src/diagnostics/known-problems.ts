@@ -2,12 +2,13 @@ import { RecentMap } from '@vscode-mcp/base';
 import { createHash } from 'node:crypto';
 import { changedBetween, digestOf, type Sources } from '../dependents/source-index';
 import type { OldTexts } from '../languages/adapter';
-import { directServerFor, familyOf } from '../languages/families';
+import { familyOf } from '../languages/families';
 import type { ResultBuilder } from '../result-builder';
 import { LINE_BREAK } from '../text/positions';
-import { textAt, type Change } from './change';
+import { textAt, textsAt, type Change } from './change';
+import type { Past } from './checker';
 import { unmatchedIn } from './matching';
-import { problemOf, type Problem } from './problems';
+import { problemOf, SEVERITIES, type Problem } from './problems';
 
 /** What one check of a file found, and in what state of the project. */
 interface Finding {
@@ -67,7 +68,7 @@ export class KnownProblems {
   async judge(
     result: ResultBuilder,
     file: string,
-    { problems, withLinters }: Pick<Finding, 'problems' | 'withLinters'>,
+    { problems, withLinters, past }: Pick<Finding, 'problems' | 'withLinters'> & { past?: Past },
     changes: readonly Change[],
   ): Promise<Verdict> {
     const [first] = changes;
@@ -85,21 +86,17 @@ export class KnownProblems {
 
     const known = isSure ? await this.at(file, sources, first.before, withLinters) : undefined;
     const added = unmatchedIn(problems, known ?? []);
-    if (known && added.every(isTouched)) return { caused: added, doubtful: [] };
+    if (known && (past?.isCostly || added.every(isTouched))) return { caused: added, doubtful: [] };
 
     // What no source file explains, such as a package that was removed, is not the change's.
-    const server = directServerFor(file);
-    const earlier =
-      isSure &&
-      server?.canLookBack([file, ...texts.keys()]) &&
-      (await server.diagnoseBefore(result, file, texts));
+    const earlier = isSure && (await past?.diagnose(await withoutUndone(texts)));
     let [rest, caused] = [added, [] as readonly Problem[]];
-    if (server && earlier) {
+    if (past && earlier) {
       const lines = (texts.get(file) ?? (await textAt(file)) ?? '').split(LINE_BREAK);
       const old = earlier.map((it) =>
         problemOf(it, { file, path: file }, lines, result.call.isPrivate(file)),
       );
-      const own = problems.filter(server.isOwn);
+      const own = problems.filter(past.isOwn);
       caused = unmatchedIn(own, old).filter((it) => !known || added.includes(it));
       rest = added.filter((it) => !own.includes(it));
     }
@@ -107,12 +104,16 @@ export class KnownProblems {
 
     const unseen = unmatchedIn(rest, this.findings.get(file)?.[0]?.problems ?? []);
     const touched = rest.filter(isTouched);
-    const others = unseen.filter((it) => !touched.includes(it));
+    // Most projects have old warnings, so one that the change does not touch is left alone.
+    const others = unseen.filter((it) => !touched.includes(it) && isError(it));
     const near = (await Promise.all(changes.map((it) => it.mayExplain(file, others)))).flat();
     const isCaused = (problem: Problem): boolean => isSure && unseen.includes(problem);
     return {
       caused: [...caused, ...touched.filter(isCaused)],
-      doubtful: [...touched.filter((it) => !isCaused(it)), ...new Set(near)],
+      doubtful: [
+        ...touched.filter((it) => !isCaused(it) && (isError(it) || !isSure)),
+        ...new Set(near),
+      ],
     };
   }
 
@@ -144,6 +145,15 @@ export class KnownProblems {
     tests.set(key, test);
     return test;
   }
+}
+
+function isError({ severity }: Problem): boolean {
+  return SEVERITIES[severity] === 'error';
+}
+
+async function withoutUndone(texts: OldTexts): Promise<OldTexts> {
+  const now = await textsAt([...texts.keys()]);
+  return new Map([...texts].filter(([file, text]) => now.get(file) !== text));
 }
 
 function hashOf(text: string | undefined): string {

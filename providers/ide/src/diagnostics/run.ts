@@ -9,7 +9,7 @@ import { cellOf } from '../notebook-cells';
 import { ResultBuilder, type Caveat } from '../result-builder';
 import { named } from '../text/listing';
 import { loadedDocuments, markUnsaved, readLines } from '../workspace/documents';
-import type { Checker, Depth, Diagnosis } from './checker';
+import type { Checker, Depth, Diagnosis, Past } from './checker';
 import { isNotebook, loadNotebook } from './notebooks';
 import {
   compareProblems,
@@ -41,6 +41,7 @@ export interface FileResult {
   readonly problems: readonly Problem[];
   readonly gaps: readonly Gap[];
   readonly withLinters: boolean;
+  readonly past?: Past;
 }
 
 export interface CheckOptions {
@@ -124,11 +125,15 @@ export class DiagnosticsRun {
     const { signal } = result.call;
     const withHints = this.mildest === vscode.DiagnosticSeverity.Hint;
     for (const file of files) this.waiting.add(file);
-    const wholes = new Map<string, readonly string[]>();
+    const wholes = new Map<string, Diagnosis>();
     for (const [family, own] of byFamily(files)) {
       await languages.catchUp(result, family, { marksUnsaved: false });
-      const gaps = await checker.checkProject(result, family, own);
-      for (const file of own) if (gaps) wholes.set(file, gaps);
+      for (const batch of family.batchesOf?.(own) ?? [own]) {
+        const gaps = await checker.checkProject(result, family, batch);
+        if (!gaps) break;
+        for (const file of batch)
+          wholes.set(file, { found: vscode.languages.getDiagnostics(vscode.Uri.file(file)), gaps });
+      }
     }
     const queue = files.values();
     const checkNext = async (): Promise<void> => {
@@ -259,15 +264,15 @@ export class DiagnosticsRun {
       );
   }
 
-  /** @param gaps Given if its server has just checked the whole project. */
+  /** @param whole Given if its server has just checked the whole project. */
   private async check(
     file: string,
     depth: Depth,
-    gaps?: readonly string[],
+    whole?: Diagnosis,
   ): Promise<Omit<FileResult, 'withLinters'>> {
     const { result, checker, languages } = this;
     const uri = vscode.Uri.file(file);
-    if (gaps) return this.resultOf(uri, { found: vscode.languages.getDiagnostics(uri), gaps });
+    if (whole) return this.resultOf(uri, whole);
     if (isNotebook(file)) return this.checkNotebook(uri, depth);
     const compiled = !depth.withLinters && (await checker.compile(result, file, depth));
     if (compiled) return this.resultOf(uri, compiled);
@@ -298,9 +303,9 @@ export class DiagnosticsRun {
 
   private async resultOf(
     uri: vscode.Uri,
-    { found, gaps, uncovered }: Diagnosis,
+    { found, gaps, uncovered, past }: Diagnosis,
   ): Promise<Omit<FileResult, 'withLinters'>> {
     const problems = await this.problemsOf(uri, found);
-    return { problems, gaps: gaps.map((reason) => ({ reason, uncovered })) };
+    return { problems, gaps: gaps.map((reason) => ({ reason, uncovered })), past };
   }
 }

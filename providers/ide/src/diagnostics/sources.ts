@@ -47,16 +47,18 @@ export class ReportSources {
     };
   }
 
-  /** Linters, and whoever else has reported on a file of the language. */
+  /**
+   * Linters, and whoever else has reported on a file of the language.
+   * @param asked The extension whose server is asked outright.
+   */
   others(
     { languageId, fileName }: Pick<vscode.TextDocument, 'languageId' | 'fileName'>,
     server?: ReportSource,
+    asked = directServerOf(languageId)?.extensionId,
   ): ReportSource[] {
-    const linters = lintersOf(languageId).filter(mayReport);
-    const direct = directServerOf(languageId);
+    const linters = lintersOf(languageId).filter((it) => it.id !== asked && mayReport(it));
     const known = [...this.history.reportersOf(languageId)].filter(
-      ({ owner }) =>
-        (!direct || owner !== direct.extensionId) && !linters.some(({ id }) => id === owner),
+      ({ owner }) => (!asked || owner !== asked) && !linters.some(({ id }) => id === owner),
     );
     return [
       ...linters.map((linter) => ({

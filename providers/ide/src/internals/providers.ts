@@ -14,7 +14,9 @@ interface Watch {
   readonly uri: string;
   readonly methods: readonly string[];
   /** Other extensions' providers are passed over. */
-  readonly only: string | undefined;
+  readonly only?: string;
+  /** Called in the turn in which an extension's provider is asked, just before. */
+  readonly onAsk?: (extension: string) => void;
   readonly asked: Set<string>;
   readonly failures: unknown[];
 }
@@ -29,14 +31,14 @@ let found: { table?: Map<unknown, unknown> } | undefined;
 
 /** Runs `question`, and notes which providers of these methods it reaches for the file or query. */
 export async function withProviders<T>(
-  { uri, methods, only }: { uri: vscode.Uri | string; methods: readonly string[]; only?: string },
+  { uri, ...wanted }: { uri: vscode.Uri | string } & Pick<Watch, 'methods' | 'only' | 'onAsk'>,
   ask: () => Promise<T>,
 ): Promise<ProviderReply<T>> {
   const { table } = (found ??= { table: findTable() });
   for (const entry of table?.values() ?? []) {
-    for (const method of methods) wrap(entry, method);
+    for (const method of wanted.methods) wrap(entry, method);
   }
-  const watch: Watch = { uri: uri.toString(), methods, only, asked: new Set(), failures: [] };
+  const watch: Watch = { ...wanted, uri: uri.toString(), asked: new Set(), failures: [] };
   watches.add(watch);
   try {
     return { result: await ask(), asked: table && watch.asked, failures: watch.failures };
@@ -55,7 +57,10 @@ function wrap(entry: unknown, method: string): void {
       (each) => each.methods.includes(method) && each.uri === `${uri}`,
     );
     if (own.length > 0 && own.every(({ only = id }) => only !== id)) return PASSES[method];
-    for (const { asked } of own) asked.add(id);
+    for (const { asked, onAsk } of own) {
+      asked.add(id);
+      onAsk?.(id);
+    }
     try {
       return await original.call(adapter, uri, ...rest);
     } catch (error) {

@@ -1,7 +1,7 @@
 // `onDidChangeDiagnostics` tells neither who reported, nor a withdrawal from "all clear", nor which
 // text a report followed. The methods that all diagnostic collections share tell all three.
 import type { Disposable } from '@vscode-mcp/api';
-import { realPath } from '@vscode-mcp/base';
+import { attempt, realPath } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { Placeholders } from './placeholders';
@@ -10,6 +10,8 @@ import { Placeholders } from './placeholders';
 export interface Reporter {
   /** The id of its extension, where that can be told. */
   owner?: string;
+  /** Its problems in that file. */
+  on(uri: vscode.Uri): readonly vscode.Diagnostic[];
 }
 
 export interface ReportListener {
@@ -28,7 +30,7 @@ const MIRROR = '_generated_mirror';
 export function watchReports(listener: ReportListener): Disposable {
   const methods = sharedMethods();
   if (!methods) {
-    const nameless: Reporter = {};
+    const nameless: Reporter = { on: (uri) => vscode.languages.getDiagnostics(uri) };
     const hear = (uri: vscode.Uri): void =>
       listener.reported(nameless, uri, vscode.languages.getDiagnostics(uri).length === 0);
     for (const [uri] of vscode.languages.getDiagnostics()) hear(uri);
@@ -37,7 +39,11 @@ export function watchReports(listener: ReportListener): Disposable {
 
   const reporters = new WeakMap<Collection, Reporter>();
   const reporterOf = (collection: Collection): Reporter =>
-    reporters.get(collection) ?? reporters.set(collection, {}).get(collection)!;
+    reporters.get(collection) ??
+    // One that has been disposed of throws.
+    reporters
+      .set(collection, { on: (uri) => attempt(() => collection.get(uri)) ?? [] })
+      .get(collection)!;
   const hear = (collection: Collection, uri: vscode.Uri): void => {
     if (collection.name === MIRROR) return;
     const found = collection.get(uri) ?? [];
@@ -101,7 +107,8 @@ function after(
   return { dispose: () => void (methods[name] = original) };
 }
 
-function callingExtension(): string | undefined {
+/** The nearest on the stack, other than ours. */
+export function callingExtension(): string | undefined {
   const frames = new Error().stack?.toLowerCase().split('\n') ?? [];
   const folders = vscode.extensions.all
     .filter(({ id }) => id !== 'vscode-mcp.ide')

@@ -44,6 +44,14 @@ export interface Adapter {
    * @returns Why some may be missing, or `undefined` to have the files checked one by one.
    */
   checkProject?(asker: Asker, files: readonly string[]): Promise<string[] | undefined>;
+  /** Splits files into those that one `checkProject` can take. By default it takes all. */
+  batchesOf?(files: readonly string[]): string[][];
+  /** Sets the server to work on these written files, while we find out what they reach. */
+  begin?(asker: Asker, files: readonly string[]): Promise<unknown>;
+  /** Where its client asks for problems, we ask too, with no tab. It takes any text for a loaded file. */
+  readonly answersPulls?: boolean;
+  /** The server does not tell other files of a new text that comes with a file's loading. */
+  readonly needsNoticeFirst?: boolean;
   /** Called while the document has a tab. Resolves once the server has sent all that it has on it. */
   flush?(asker: Asker, document: vscode.TextDocument): Promise<unknown>;
   /** The server reports on a text once, and whole, so no quiet is awaited. */

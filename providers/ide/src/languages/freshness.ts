@@ -11,6 +11,7 @@ import { DiskWatcher, type DiskChange } from '../workspace/disk-watcher';
 import {
   hideFromServers,
   loadDocument,
+  loadedDocument,
   loadedDocuments,
   refresh,
   setLanguage,
@@ -132,9 +133,11 @@ export class Freshness implements Disposable {
     );
     const sources = changes.filter(({ file, kind }) => kind !== 'deleted' && family.isSource(file));
     const toLoad = sources.length <= LOADS_AT_ONCE ? sources : [];
-    const toAwait = changes.filter(
-      (change) => !isOverdue(change) && (change.kind !== 'modified' || !toLoad.includes(change)),
-    );
+    const isLoadEnough = (change: PendingChange): boolean =>
+      change.kind === 'modified' &&
+      toLoad.includes(change) &&
+      (!family.needsNoticeFirst || loadedDocument(vscode.Uri.file(change.file)) !== undefined);
+    const toAwait = changes.filter((change) => !isOverdue(change) && !isLoadEnough(change));
     // A server may ignore the announcement of a file that is loaded already, and its imports stay unresolved.
     if (toAwait.length > 0) await this.awaitNotice(result, toAwait, family.relayMs);
     await Promise.allSettled(toLoad.map(({ file }) => loadDocument(result, vscode.Uri.file(file))));

@@ -1,6 +1,7 @@
 import { until, type Writer } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
+import { tapClient, tapOf, type ClientTap } from '../internals/client-tap';
 import { withProviders } from '../internals/providers';
 import type { ResultBuilder } from '../result-builder';
 import {
@@ -14,8 +15,9 @@ import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import type { Asker } from './adapter';
 import { addedAnalysers, hasBuiltInServer } from './extensions';
-import { directServerOf, familyOf, servedWith, type Family } from './families';
+import { adapterOf, directServerOf, familyOf, servedWith, type Family } from './families';
 import type { Freshness } from './freshness';
+import { PulledServer } from './pulled-server';
 
 const NO_SYMBOL = 'zqxjzqxj';
 
@@ -26,6 +28,9 @@ export class Languages {
   private readonly absent = new Set<string>();
   /** For each language, the one wait for its server's first report. */
   private readonly firstReports = new Map<string, Promise<unknown>>();
+  /** For each language, the extensions that last answered for it. */
+  private readonly servers = new Map<string, string[]>();
+  private readonly pulled = new WeakMap<ClientTap, PulledServer>();
 
   constructor(
     readonly history: History,
@@ -121,9 +126,35 @@ export class Languages {
       result.call.progress({ message: `Waiting for the ${languageId} server` });
       servers = await result.poll(ask, isFinal, this.startTime(languageId));
     }
+    if (servers) this.servers.set(languageId, servers);
     if (servers) this.absent.delete(languageId);
     else if (!isNeedless()) this.absent.add(languageId);
     return servers;
+  }
+
+  /** The language's server, once its client has been seen to ask it for problems. */
+  pulledServerOf(languageId: string): PulledServer | undefined {
+    const taps = this.servers.get(languageId)?.flatMap((id) => tapOf(id) ?? []);
+    const tap = adapterOf(languageId).answersPulls && taps?.find((it) => it.identifiers.size > 0);
+    if (!tap) return undefined;
+    if (!this.pulled.has(tap))
+      this.pulled.set(tap, new PulledServer(tap, (result, uri) => this.deliver(result, uri, tap)));
+    return this.pulled.get(tap);
+  }
+
+  /** Loads the file, and resolves to it if the server behind this tap then has its text. */
+  private async deliver(
+    result: ResultBuilder,
+    uri: vscode.Uri,
+    tap: ClientTap,
+  ): Promise<vscode.TextDocument | undefined> {
+    const document = await this.loadCurrent(result, uri);
+    const { version } = document;
+    if (tap.versions.get(uri.toString()) === version) return document;
+    if (!(await answering(result, document))?.includes(tap.owner)) return undefined;
+    if (document.version === version && !document.isClosed)
+      tap.versions.set(uri.toString(), version);
+    return document;
   }
 
   private startTime(languageId: string): number {
@@ -166,9 +197,10 @@ export class Languages {
 /** A server takes messages in order, so it also has the current text once it has answered this. */
 async function answering(
   result: ResultBuilder,
-  { uri }: vscode.TextDocument,
+  { uri, languageId }: vscode.TextDocument,
 ): Promise<string[] | undefined> {
-  const { asked } = await withProviders({ uri, methods: ['provideDefinition'] }, () =>
+  const onAsk = adapterOf(languageId).answersPulls ? tapClient : undefined;
+  const { asked } = await withProviders({ uri, methods: ['provideDefinition'], onAsk }, () =>
     result.ask('vscode.executeDefinitionProvider', uri, new vscode.Position(0, 0)),
   );
   if (asked?.size) return [...asked];

@@ -26,6 +26,13 @@ interface DocumentHistory {
   readonly reports: Map<Reporter, Report>;
 }
 
+interface FileChange {
+  readonly at: number;
+  /** When we first knew of the file on disk as it is in `stamp`. */
+  readonly writtenAt: number;
+  readonly stamp?: string;
+}
+
 const MAX_CHANGED_FILES = 500;
 
 /** When each file changed and was reported on: what tells a fresh report from an old one. */
@@ -35,7 +42,7 @@ export class History implements Disposable {
 
   private readonly listeners: Disposable;
   private readonly documents = new WeakMap<vscode.TextDocument, DocumentHistory>();
-  private readonly changedFiles = new Map<string, number>();
+  private readonly changedFiles = new Map<string, FileChange>();
   /** Changes before this are forgotten, so they may have been to any file. */
   private forgottenAt = 0;
   /** For each language, who has reported on it. */
@@ -98,17 +105,27 @@ export class History implements Disposable {
   }
 
   noteChange(file: string): void {
+    const [now, stamp, last] = [performance.now(), stampOf(file), this.changedFiles.get(file)];
+    const writtenAt = last && last.stamp === stamp ? last.writtenAt : now;
     this.changedFiles.delete(file);
-    this.changedFiles.set(file, performance.now());
+    this.changedFiles.set(file, { at: now, writtenAt, stamp });
     if (this.changedFiles.size <= MAX_CHANGED_FILES) return;
-    const [oldest, at] = this.changedFiles.entries().next().value!;
+    const [oldest, { at }] = this.changedFiles.entries().next().value!;
     this.changedFiles.delete(oldest);
     this.forgottenAt = at;
   }
 
   /** When a file that passes the test last changed, on disk or in the editor. */
   lastChange(matters: (file: string) => boolean): number {
-    return [...this.changedFiles].findLast(([file]) => matters(file))?.[1] ?? this.forgottenAt;
+    return [...this.changedFiles].findLast(([file]) => matters(file))?.[1].at ?? this.forgottenAt;
+  }
+
+  /** The same for the disk alone: a document's reloading is no further write. */
+  lastWrite(matters: (file: string) => boolean): number {
+    let last = this.forgottenAt;
+    for (const [file, { writtenAt }] of [...this.changedFiles].reverse())
+      if (writtenAt > last && matters(file)) last = writtenAt;
+    return last;
   }
 
   dispose(): void {

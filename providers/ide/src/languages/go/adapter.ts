@@ -1,10 +1,10 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { untilQueueIsEmpty } from '../../internals/language-client';
 import { LOADS_AT_ONCE } from '../../internals/undocumented';
-import { loadDocument } from '../../workspace/documents';
+import { loadDocument, loadedDocument } from '../../workspace/documents';
 import type { Adapter, Asker } from '../adapter';
 import { textOf } from '../import-graph';
+import { buildOf } from './builds';
 import { GoFlush } from './flush';
 import { packageRules } from './imports';
 import { GO_SYNTAX } from './syntax';
@@ -18,6 +18,7 @@ export const GO: Adapter = {
   syntax: GO_SYNTAX,
   importRules: packageRules,
   checkProject,
+  batchesOf,
   flush: ({ result }, { uri }) => result.wait(flush.request([uri])),
 };
 
@@ -26,19 +27,29 @@ async function checkProject(
   { result, history }: Asker,
   files: readonly string[],
 ): Promise<string[] | undefined> {
-  const samples = new Map(files.map((file) => [buildOf(file), vscode.Uri.file(file)]));
-  if (samples.size > LOADS_AT_ONCE) return undefined;
-  const uris = [...samples.values()];
-  const loads = await Promise.allSettled(uris.map((uri) => loadDocument(result, uri)));
+  const samples = byBuild(files).map((own) => {
+    const uris = own.map((file) => vscode.Uri.file(file));
+    return uris.find(loadedDocument) ?? uris[0]!;
+  });
+  const loads = await Promise.allSettled(samples.map((uri) => loadDocument(result, uri)));
   if (loads.some(({ status }) => status === 'rejected')) return undefined;
-  if (!(await result.wait(flush.request(uris)))) return undefined;
+  if (!(await result.wait(flush.request(samples)))) return undefined;
   await untilQueueIsEmpty(history.onDidReport);
   return [];
 }
 
-/** The same for files that are sure to be compiled together. A name's last part may be a system's. */
-function buildOf(file: string): string {
-  const { dir, name } = path.parse(file);
-  const suffix = /(_[^_]+){0,2}$/.exec(name)![0];
-  return [dir, suffix, /^\/\/go:build.*/m.exec(textOf(file))].join('\n');
+function batchesOf(files: readonly string[]): string[][] {
+  const builds = byBuild(files);
+  return Array.from({ length: Math.ceil(builds.length / LOADS_AT_ONCE) }, (_, at) =>
+    builds.slice(at * LOADS_AT_ONCE, (at + 1) * LOADS_AT_ONCE).flat(),
+  );
+}
+
+function byBuild(files: readonly string[]): string[][] {
+  const builds = new Map<string, string[]>();
+  for (const file of files) {
+    const build = buildOf(file, textOf(file));
+    builds.set(build, [...(builds.get(build) ?? []), file]);
+  }
+  return [...builds.values()];
 }

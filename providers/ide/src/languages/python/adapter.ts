@@ -15,6 +15,8 @@ export const PYTHON: Adapter = {
   configuration: /(pyrightconfig\.json|pyproject\.toml)$/,
   syntax: PYTHON_SYNTAX,
   importRules: moduleRules,
+  answersPulls: true,
+  needsNoticeFirst: true,
   reportsOnce: true,
   blindSpots,
 };

@@ -23,9 +23,18 @@ export const RUST: Adapter = {
   // Traits and macros reach files that import nothing, and cargo checks them all in one run anyway.
   importRules: () => ({ ofImport: () => [], ofFile: () => [] }),
   scopeOf: (file, _text, folders) => folders.filter((folder) => isInside(file, folder)),
+  begin,
   checkProject,
   blindSpots,
 };
+
+/** Cargo reads the disk, so it need not wait for the server to hear of the change. */
+async function begin({ result, history }: Asker, files: readonly string[]): Promise<void> {
+  const client = rustClient();
+  if (!client || settingThatIsOff()) return;
+  for (const file of files) history.noteChange(file);
+  await flychecks.get(client)?.after(result, performance.now());
+}
 
 async function checkProject(
   { result, history }: Asker,
@@ -36,7 +45,7 @@ async function checkProject(
   if (!client || settingThatIsOff()) return undefined;
   const flycheck =
     flychecks.get(client) ?? flychecks.set(client, new Flycheck(client)).get(client)!;
-  const changedAt = history.lastChange((changed) => isInput(changed, files));
+  const changedAt = history.lastWrite((changed) => isInput(changed, files));
   // A write out of our sight is in no history, so a run is reused only within one call's time.
   const run = await flycheck.after(result, Math.max(changedAt, performance.now() - DELAY_MS.call));
   if (!run) return [`rust-analyzer has not started cargo check. ${ADVICE}`];
