@@ -6,7 +6,8 @@ import { trial } from './oracle/trial';
 
 const SHOWN = 5;
 
-export default async function ({ project, seed = '1', edits = '12', only, cached, verbose }) {
+export default async function ({ project, seed = '1', edits = '12', via = 'edit', ...flags }) {
+  const { only, cached, verbose } = flags;
   const names = project?.split(',') ?? Object.keys(PROJECTS);
   if (names.some((name) => !PROJECTS[name]))
     throw new Error(
@@ -14,7 +15,14 @@ export default async function ({ project, seed = '1', edits = '12', only, cached
     );
   if (!(Number(edits) >= 1))
     throw new Error(`--edits takes a number. ${KINDS.length} has each kind once.`);
-  const options = { seed, count: Number(edits), only: only?.split(',').map(Number), reuse: cached };
+  if (!['edit', 'shell'].includes(via)) throw new Error('--via takes edit or shell.');
+  const options = {
+    seed,
+    via,
+    count: Number(edits),
+    only: only?.split(',').map(Number),
+    reuse: cached,
+  };
   for (const name of names) {
     console.log(`\n${name}, seed ${seed}, against ${PROJECTS[name].checker.name}`);
     const results = [];

@@ -16,6 +16,7 @@ async function main() {
       seed: { type: 'string' },
       edits: { type: 'string' },
       only: { type: 'string' },
+      via: { type: 'string' },
       cached: { type: 'boolean' },
       verbose: { type: 'boolean' },
     },

@@ -1,5 +1,6 @@
 // The judges. `errors(folder)` runs one, and gives `{ file, line, message }` with relative paths.
 // One that `isExact` shares its engine with the editor's server, so the two must agree on each line.
+// `otherBuild` matches the errors that the server finds for another system than the checker builds for.
 // One that `stopsEarly` says nothing of what lies behind the first package or phase that fails.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -55,6 +56,7 @@ export const pyright = {
 /** `go build` leaves out the tests, and `go vet` stops at a package's first error. */
 export const goBuild = {
   name: 'go build',
+  otherBuild: / \[\w+,\w+\] \(compiler/,
   stopsEarly: true,
   isIncremental: true,
   errors(folder) {

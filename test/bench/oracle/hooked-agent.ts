@@ -10,7 +10,8 @@ export function put(folder, file, text) {
   else fs.writeFileSync(path.join(folder, file), text);
 }
 
-export async function hookedAgent(editor, folder) {
+/** @param via With `shell`, every edit is made by a command that names no file. */
+export async function hookedAgent(editor, folder, via = 'edit') {
   await editor.doors.cli(['connect', 'claude', '--write'], { env: { HOME: editor.home } });
   const { hooks } = JSON.parse(
     fs.readFileSync(path.join(editor.home, '.claude/settings.json'), 'utf8'),
@@ -36,10 +37,10 @@ export async function hookedAgent(editor, folder) {
     return told;
   }
 
-  /** Claude Code deletes with its shell. Where that has no hook, the file is named as in a patch. */
+  /** Claude Code always deletes with its shell. */
   const toolCall = (file, text) =>
-    text === undefined && hooksFor('PostToolUse', 'Bash').length > 0
-      ? { tool_name: 'Bash', tool_input: { command: `rm ${file}` } }
+    text === undefined || via === 'shell'
+      ? { tool_name: 'Bash', tool_input: { command: 'make codemod' } }
       : { tool_name: 'Write', tool_input: { file_path: path.join(folder, file), content: text } };
 
   /** A turn of one edit. `ms` is from the edit to its first answer, and `turnMs` has every hook. */

@@ -24,13 +24,19 @@ function newErrors(before, after) {
 }
 
 /** `untold` are new errors that were not told, and `falseAlarms` are told errors that are not new or not there. */
-export function judge({ isExact = false, stopsEarly = false }, before, after, text) {
+export function judge(
+  { isExact = false, stopsEarly = false, otherBuild = undefined },
+  before,
+  after,
+  text,
+) {
   const told = [...text.matchAll(ERROR)].map(({ groups }) => ({
     ...groups,
     line: Number(groups.line),
   }));
   const notes: string[] = text.match(MARKER) ?? [];
-  const unlisted = notes.reduce((sum, note) => sum + Number(CUT.exec(note)?.[1] ?? 0), 0);
+  // The list at the turn's end has all the earlier ones in it.
+  const unlisted = Math.max(0, ...notes.map((note) => Number(CUT.exec(note)?.[1] ?? 0)));
   const agree = (ours, theirs) =>
     [theirs.file, theirs.unit].includes(ours.file) && (!isExact || ours.line === theirs.line);
   const groups = newErrors(before, after);
@@ -45,7 +51,8 @@ export function judge({ isExact = false, stopsEarly = false }, before, after, te
   );
   // Behind a checker's first failure, it can judge only whether the error was there before.
   const isBeyond = (ours) =>
-    stopsEarly && groups.length > 0 && !before.some((old) => agree(ours, old));
+    otherBuild?.test(ours.message) ||
+    (stopsEarly && groups.length > 0 && !before.some((old) => agree(ours, old)));
   return {
     isBreak: groups.length > 0,
     isCut: unlisted > 0,

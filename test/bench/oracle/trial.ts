@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { cached } from '../../../scripts/lib/programs';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
@@ -12,8 +11,6 @@ import { hookedAgent, put } from './hooked-agent';
 import { judge } from './judge';
 
 const START_MS = 240_000;
-const LATER_EDITS = 3;
-const THINKING_MS = 2000;
 
 function checkout(project) {
   const folder = scratch({ '.gitignore': 'node_modules\ntarget\n.cache\nCargo.lock\n' });
@@ -54,7 +51,7 @@ function verdicts(project, reuse) {
 /** Yields each edit with its judgement. Each is taken back in a turn of its own, which must raise no false alarm. */
 export async function* trial(
   project,
-  { seed, count, kinds = undefined, only = undefined, reuse = false },
+  { seed, count, kinds = undefined, only = undefined, reuse = false, via = undefined },
 ) {
   const { folder, texts } = checkout(project);
   const sources = new Map(texts.filter(([file]) => project.sources.test(file)));
@@ -67,7 +64,7 @@ export async function* trial(
   });
   try {
     const agent = await (await editor.open(folder)).connect();
-    const turn = await hookedAgent(editor, folder);
+    const turn = await hookedAgent(editor, folder, via);
 
     // Warm means that the server has answered for one file, and has seen one edit come and go.
     const [warming] = seededEdits(sources, 'warming', 1);
@@ -83,12 +80,6 @@ export async function* trial(
       if (only && !only.includes(at + 1)) continue;
       const { errors: after, ms: checkerMs } = await verdictOn(edit);
       const made = await turn(edit.file, edit.text);
-      // What is found in the background is told at the agent's next edit.
-      const isUntold = () => judge(project.checker, before, after, made.told).untold.length > 0;
-      for (let later = 0; later < LATER_EDITS && isUntold(); later++) {
-        await sleep(THINKING_MS);
-        made.told += `\n${(await turn('notes.txt', `${at} ${later}\n`)).told}`;
-      }
       const undone = await turn(edit.file, sources.get(edit.file));
       const judged = judge(project.checker, before, after, made.told);
       const onceUndone = judge(project.checker, after, before, undone.told).falseAlarms;
