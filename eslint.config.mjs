@@ -7,7 +7,7 @@ import { noCircles } from './scripts/lib/no-circles.mjs';
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const source = ['core/**/*.ts', '*-extension/**/*.ts', 'providers/**/*.ts'];
 const providers =
-  'execute|terminal|ide|debug|selection-diff|notebook|external-mcp|example|editor-kit';
+  'execute|terminal|ide|changes|debug|selection-diff|notebook|external-mcp|example|editor-kit';
 const outsideTheCore = {
   regex: `^vscode$|(^|/)(providers|host-extension)/|^@vscode-mcp/(host|${providers})(/|$)`,
   message: 'The core never imports the editor, the host or a provider.',

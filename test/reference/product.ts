@@ -5,6 +5,7 @@ export const PROVIDERS = [
   'execute',
   'terminal',
   'ide',
+  'changes',
   'debug',
   'selection-diff',
   'notebook',

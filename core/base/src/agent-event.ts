@@ -19,13 +19,17 @@ export interface AgentEvent {
   readonly hasFailed?: boolean;
   /** The turn has been held up at its end before. */
   readonly isRepeat?: boolean;
+  readonly timeout_ms: number;
 }
 
-/** The internal tool of the `ide` provider. Its text is as that of `AGENT_EVENT`. */
+/** The internal tool of the `ide` provider. Its text is as that of `AGENT_EVENT`, and its facts have the problems that the turn has left so far. */
 export const CHECK_CHANGE = 'check_change';
 
 export interface ChangeToCheck {
+  /** One agent in one folder. */
   readonly agent: string;
+  /** In a new turn, the problems that the last one left are old. */
+  readonly turn: string;
   /** Paths are printed from here. */
   readonly directory: string;
   readonly files: readonly ChangedFile[];
@@ -41,4 +45,20 @@ export interface ChangedFile {
   readonly isUnknown?: boolean;
   /** Someone else may have made this change. */
   readonly isUnsure?: boolean;
+}
+
+/** The internal tools behind `vscode-mcp changes`, and `undo` and `redo`. */
+export const LIST_TURNS = 'list_turns';
+export const UNDO_TURN = 'undo_turn';
+
+/** `LIST_TURNS` gives a list of these in `_meta['vscode-mcp/turns']`. */
+export interface TurnFacts {
+  readonly id: string;
+  readonly time: string;
+  readonly client: string;
+  readonly prompt: string;
+  readonly files: readonly string[];
+  readonly state: 'open' | 'kept' | 'undone';
+  /** Changed, and beyond undoing. */
+  readonly notKept: readonly string[];
 }

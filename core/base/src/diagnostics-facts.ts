@@ -20,7 +20,7 @@ export interface DiagnosticsFacts {
     readonly language?: string;
   }[];
   readonly checked: { readonly files: number; readonly dependents: number };
-  /** Remarks and markers to pass on as they are: all for a hook, else those that the text leaves out. */
+  /** Markers that the text leaves out, because the agent has had them before. */
   readonly notes?: readonly string[];
 }
 

@@ -110,6 +110,21 @@ clientCommand('review')
     (await import('./commands/review')).review(file, proposed, options),
   );
 
+clientCommand('changes')
+  .description('list the turns in which agents changed files in this checkout, newest first')
+  .option('--json', 'print an object a line')
+  .action(async (options) => (await import('./commands/changes')).changes(options));
+
+clientCommand('undo')
+  .description('take a turn back: exit 0 if done, 1 if refused, 2 if it could not try')
+  .argument('[id]', 'as "changes" prints it (default: the latest turn that stands)')
+  .action(async (id, options) => (await import('./commands/changes')).undo(id, options));
+
+clientCommand('redo')
+  .description('restore what was undone of a turn, with the exit codes of undo')
+  .argument('[id]', 'default: the latest turn of which something is undone')
+  .action(async (id, options) => (await import('./commands/changes')).undo(id, options, true));
+
 program
   .command('log')
   .description('print the record of calls, oldest first, for the workspace that holds this folder')

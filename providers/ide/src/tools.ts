@@ -3,6 +3,7 @@ import type { Tool } from '@vscode-mcp/api';
 import type { Typing } from '@vscode-mcp/editor-kit';
 import type { DisposableStore } from '@vscode-mcp/base';
 import { runCommandTool } from './commands/tool';
+import { checkChangeTool } from './diagnostics/check-tool';
 import { Checker } from './diagnostics/checker';
 import { EditChecks } from './diagnostics/edit-checks';
 import { KnownProblems } from './diagnostics/known-problems';
@@ -31,7 +32,8 @@ export function createTools({ history, typing, writer, store }: Basics): Tool[] 
   const services = { languages, checker, typing, known: new KnownProblems() };
   const uses = new UseFinder(languages);
   return [
-    diagnosticsTool(services, store.add(new EditChecks(services))),
+    diagnosticsTool(services),
+    checkChangeTool(services, store.add(new EditChecks(services))),
     ...navigationTools(languages, uses),
     ...editTools(languages, checker, uses, new Saver(writer, typing)),
     searchTool(typing),

@@ -59,7 +59,7 @@ export async function* trial(
   const verdictOn = verdicts(project, reuse);
   const { errors: before } = await verdictOn();
   const editor = await Editor.start({
-    extensions: ['ide'],
+    extensions: ['ide', 'changes'],
     fixtures: project.fixture ? [project.fixture()] : [],
   });
   try {

@@ -46,6 +46,7 @@ class Hooked extends Project {
 
   /** What the model reads after it has written a file, or deleted it. */
   async edit(file_path, text, options = {}) {
+    await this.hook('UserPromptSubmit', undefined, options);
     assert.equal(await this.hook('PreToolUse', { file_path }, options), '');
     if (text === undefined) fs.rmSync(this.path(file_path));
     else this.write({ [file_path]: text });
@@ -63,7 +64,7 @@ describe('what a change breaks', () => {
   const project = new Hooked();
   const ask = async (input) => places(await project.text('get_diagnostics', input));
   before(async () => {
-    project.editor = await startEditor();
+    project.editor = await startEditor({ extensions: ['ide', 'changes'] });
     const folder = scratch(FILES);
     commitAll(folder);
     git(folder, 'tag', 'start');
@@ -129,23 +130,18 @@ describe('what a change breaks', () => {
     assert.equal(await project.hook('PostToolUse', { command }), '');
   });
 
-  it('is told after the next edit, if there was no time for it', async () => {
-    const input = { files: ['src/price.ts'], agent: 'hurried' };
-    const call = (input) => project.text('get_diagnostics', input);
-    await call({ ...input, hook: 'before' });
-    project.write({ 'src/price.ts': price('n: number') });
-    assert.match(
-      await call({ ...input, hook: 'after', timeout_ms: 1 }),
-      /\[incomplete: .*It goes on/,
-    );
-    const next = { ...input, files: ['src/other/shop.ts'] };
-    const told = await until('the late news', async () => {
-      await call({ ...next, hook: 'before' });
-      return /.* error .*/.exec(await call({ ...next, hook: 'after' }))?.[0];
-    });
+  it('is told after a later tool, if there was no time for it', async () => {
+    const event = { session: 'hurried', directory: project.folder, timeout_ms: 1 };
+    const tool = async (work = () => {}) => {
+      await project.text('agent_event', { ...event, moment: 'tool_starts' });
+      work();
+      return project.text('agent_event', { ...event, moment: 'tool_ends' });
+    };
+    const first = await tool(() => project.write({ 'src/price.ts': price('n: number') }));
+    assert.match(first, /\[incomplete: .*It goes on/);
+    const told = await until('the late news', async () => /.* error .*/.exec(await tool())?.[0]);
     assert.deepEqual(places(told), ['src/cart.ts:2']);
-    await call({ ...next, hook: 'before' });
-    assert.equal(await call({ ...next, hook: 'after' }), 'No new diagnostics');
+    assert.equal(await tool(), '');
   });
 
   it('is found though a build has written 1,500 files since', async () => {
@@ -249,7 +245,10 @@ slow(() => {
         'js/ts.experimental.useTsgo': true,
         'typescript.experimental.useTsgo': true,
       };
-      editor = await startEditor({ fixtures: [extension], settings });
+      editor = await startEditor({
+        fixtures: [extension],
+        settings,
+      });
       const project = await new Project().open(editor, { ...FILES, 'package.json': '{}' });
       // Older editors keep their own server running, and both report.
       const told = new Set(places(await project.diagnose('src/doc.ts')));
@@ -260,7 +259,7 @@ slow(() => {
   describe('what a change breaks in components', () => {
     let editor;
     before(async () => {
-      editor = await startEditor({ fixtures: [svelte(), vue()] });
+      editor = await startEditor({ extensions: ['ide', 'changes'], fixtures: [svelte(), vue()] });
     });
     after(() => editor?.stop());
 

@@ -9,6 +9,7 @@ import { shell } from '../../rig/shell';
 import { root, scratch } from '../../rig/support';
 
 const ALL = [
+  'changes',
   'debug',
   'execute',
   'external-mcp',

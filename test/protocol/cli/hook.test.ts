@@ -20,9 +20,11 @@ describe('hooks and check', () => {
 
   beforeEach(async () => {
     inputs = [];
-    const diagnostics = tool('get_diagnostics', (input) => (inputs.push(input), answer()));
+    const recite = (input) => (inputs.push(input), answer());
+    const inputSchema = { type: 'object', additionalProperties: true };
+    const events = { ...tool('agent_event', recite), inputSchema, internal: true };
     const folders = [scratch({ 'a.ts': 'old\n', 'b.ts': '', 'src/c.ts': '' })];
-    window = await site().window({ tools: [diagnostics], folders });
+    window = await site().window({ tools: [tool('get_diagnostics', recite), events], folders });
   });
 
   /** An answer whose text tells nothing, with problems written as `file line severity message`. */
@@ -41,54 +43,49 @@ describe('hooks and check', () => {
     return { content: [{ type: 'text', text }], _meta: { 'vscode-mcp/diagnostics': facts } };
   }
 
-  async function hook(event, toolInput = { file_path: 'a.ts' } as object, env = {}) {
-    const given = { hook_event_name: event, session_id: 's', cwd: window.folder };
-    const input = event ? JSON.stringify({ ...given, tool_input: toolInput }) : '{ oops';
+  const hook = async (event, fields = {}, env = {}) => {
+    const given = { hook_event_name: event, session_id: 's', cwd: window.folder, ...fields };
+    const input = event ? JSON.stringify(given) : '{ oops';
     const { code, stdout, stderr } = await site().cli(['hook', 'claude'], { input, env });
     assert.deepEqual([code, stderr], [0, '']);
-    if (!stdout) return undefined;
-    const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;
-    assert.equal(hookEventName, event);
-    return additionalContext;
-  }
+    return stdout ? JSON.parse(stdout) : undefined;
+  };
+  const shell = { tool_name: 'Bash', tool_use_id: 'one', tool_input: { command: 'make' } };
+  const told = async (...args: Parameters<typeof hook>) =>
+    (await hook(...args))?.hookSpecificOutput.additionalContext;
 
-  function edit(after, toolInput = undefined) {
-    answer = () => after;
-    return hook('PostToolUse', toolInput);
-  }
-
-  it('tells what the window found new, errors first, and only after the edit', async () => {
-    const news = found(['b.ts 1 warning Unused', 'a.ts 1 error Twice', 'b.ts 9 error Broken']);
-    answer = () => news;
-    assert.equal(await hook('PreToolUse'), undefined);
-    assert.equal(
-      await edit(news),
-      'VS Code found 3 new problems after this edit:\na.ts:1:1 error Twice\nb.ts:9:1 error Broken\nb.ts:1:1 warning Unused',
-    );
+  it("passes on each moment of a turn, and gives the answer the client's form", async () => {
+    answer = () => 'News';
+    const context = (hookEventName) => ({
+      hookSpecificOutput: { hookEventName, additionalContext: 'News' },
+    });
+    assert.deepEqual(await hook('UserPromptSubmit', { prompt: 'Go' }), context('UserPromptSubmit'));
+    assert.deepEqual(await hook('PostToolUseFailure', shell), context('PostToolUseFailure'));
+    assert.deepEqual(await hook('Stop'), { decision: 'block', reason: 'News' });
+    answer = () => '';
+    assert.equal(await hook('PreToolUse', shell), undefined);
     assert.deepEqual(
-      inputs.map(({ hook, agent }) => `${hook} ${agent}`),
-      ['before s', 'after s'],
+      inputs.map(({ moment, prompt, call, hasFailed }) => [moment, prompt ?? call, hasFailed]),
+      [
+        ['turn_begins', 'Go', false],
+        ['tool_ends', 'one', true],
+        ['turn_ends', undefined, false],
+        ['tool_starts', 'one', false],
+      ],
     );
-    assert.equal(await edit(found()), undefined);
-
-    const many = Array.from({ length: 25 }, (_, n) => `b.ts ${n + 1} error Broken`);
-    const lines = (await edit(found(many))).split('\n');
-    assert.deepEqual([lines.length, /^\[incomplete: 5 more/.test(lines.at(-1))], [22, true]);
+    assert.deepEqual(window.runtime.activity.list(), []);
   });
 
   it("follows a patch's new and moved files", async () => {
+    answer = () => '';
     const command =
       '*** Begin Patch\n*** Update File: a.ts\n*** Move to: src/a.ts\n@@\n*** End Patch';
-    await edit(found(), { command });
+    await hook('PostToolUse', { tool_name: 'apply_patch', tool_input: { command } });
+    await hook('PostToolUse', { ...shell, tool_input: { command } });
     assert.deepEqual(
-      inputs[0].files,
-      ['a.ts', 'src/a.ts'].map((it) => path.join(window.folder, it)),
+      inputs.map(({ files }) => files),
+      [['a.ts', 'src/a.ts'].map((it) => path.join(window.folder, it)), undefined],
     );
-  });
-
-  it('has the facts though the text is cut, and tells what was found beside a marker', async () => {
-    const long = found(['b.ts 1 error Broken'], LATE, 'x'.repeat(200_000), ['[incomplete: Late]']);
-    assert.match(await edit(long), /1 new problem.*\nb.ts:1:1 error Broken\n\[incomplete: Late\]$/);
   });
 
   it('gets the facts from another window through the hub', async () => {
@@ -105,24 +102,25 @@ describe('hooks and check', () => {
   slow(() => {
     it('says in one line that it could not check', async () => {
       const doubt = /^\[incomplete: VS Code could not check[^\n]*$/;
-      assert.match(await edit(failure('failed')), doubt);
-      assert.match(await edit('No diagnostics'), doubt);
+      answer = () => failure('failed');
+      assert.match(await told('PostToolUse', shell), doubt);
       answer = () => new Promise(() => {});
-      assert.match(await hook('AfterTool', undefined, { VSMCP_HOOK_TIMEOUT_MS: '1500' }), doubt);
+      assert.match(await told('PostToolUse', shell, { VSMCP_HOOK_TIMEOUT_MS: '1500' }), doubt);
     });
   });
 
   it('is silent where there is nothing to check, or nobody to ask', async () => {
-    answer = () => found([], uncovered('plaintext'));
-    assert.equal(await hook('PostToolUse'), undefined);
-    answer = () => found(['a.ts 1 error Broken']);
+    answer = () => 'News';
     assert.equal(await hook(undefined), undefined);
-    assert.equal(await hook('PostToolUse', { file_path: '../outside.ts' }), undefined);
+    const outside = { tool_name: 'Write', tool_input: { file_path: '../outside.ts' } };
+    assert.equal(await hook('PostToolUse', outside), undefined);
+    const read = { tool_name: 'Read', tool_input: { file_path: 'a.ts' } };
+    assert.equal(await hook('PostToolUse', read), undefined);
     await window.runtime.pause.set(true);
-    assert.equal(await hook('PostToolUse'), undefined);
+    assert.equal(await hook('PostToolUse', shell), undefined);
     window.dispose();
-    assert.equal(await hook('PostToolUse'), undefined);
-    assert.equal(inputs.length, 1);
+    assert.equal(await hook('PostToolUse', shell), undefined);
+    assert.equal(inputs.length, 0);
   });
 
   it('check exits with 0 if clean, 1 on errors and 2 if it could not check', async () => {

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
-import { byWindow } from '../hook/by-window';
-import { editOf } from '../hook/edit';
+import { windowsFor } from '../hook/by-window';
+import { hookCallOf } from '../hook/event';
 import { StateFolder } from '../../state/state-folder';
 
 const DEFAULT_DEADLINE_MS = 7000;
@@ -9,27 +9,26 @@ const MAX_DEADLINE_MS = 55_000;
 /** By then only a client that never closes our input can hold us. */
 const LAST_CHANCE_MS = 1000;
 
-/** What an agent runs before and after each of its own edits. It never fails: that would block the edit. */
+/** What an agent runs around its turns and its tools. It never fails: that would block the tool. */
 export async function hook(client = 'agent'): Promise<void> {
   const wanted = Number(process.env.VSMCP_HOOK_TIMEOUT_MS);
-  const deadline = Math.min(wanted > 0 ? wanted : DEFAULT_DEADLINE_MS, MAX_DEADLINE_MS);
+  const usual = Math.min(wanted > 0 ? wanted : DEFAULT_DEADLINE_MS, MAX_DEADLINE_MS);
   const exit = (): never => process.exit(0);
   process.on('uncaughtException', exit);
-  setTimeout(exit, deadline + LAST_CHANCE_MS);
+  const reading = setTimeout(exit, usual + LAST_CHANCE_MS);
 
-  const output = await respond(client, deadline).catch(() => undefined);
+  const respond = async (): Promise<object | undefined> => {
+    const call = hookCallOf(await json(process.stdin));
+    clearTimeout(reading);
+    const groups = call ? windowsFor(new StateFolder(), call.event) : [];
+    if (!call || groups.length === 0) return undefined;
+    // At a stop the check is finished, since there is no later hook to tell the rest.
+    const isLast = call.event.moment === 'turn_ends' && !call.event.isRepeat;
+    const deadline = isLast ? MAX_DEADLINE_MS : usual;
+    const text = await (await import('../hook/send')).send(call, groups, { client, deadline });
+    return text ? call.reply(text) : undefined;
+  };
+  const output = await respond().catch(() => undefined);
   if (output) process.stdout.write(`${JSON.stringify(output)}\n`, exit);
   else exit();
-}
-
-async function respond(client: string, deadline: number): Promise<object | undefined> {
-  const edit = editOf(await json(process.stdin));
-  if (!edit) return undefined;
-  const groups = byWindow(new StateFolder(), edit.files);
-  if (groups.length === 0) return undefined;
-
-  const { checkEdit } = await import('../hook/check-edit');
-  const additionalContext = await checkEdit(edit, groups, { client, deadline });
-  if (!additionalContext) return undefined;
-  return { hookSpecificOutput: { hookEventName: edit.event, additionalContext } };
 }

@@ -8,6 +8,7 @@ const PROVIDERS = [
   'execute',
   'terminal',
   'ide',
+  'changes',
   'debug',
   'selection-diff',
   'notebook',

@@ -30,9 +30,9 @@ export interface AgentClient {
 
 export interface CommandHookStyle {
   file(place: ConfigLocation): string;
-  /** Before a tool runs, and after. */
-  readonly events: readonly [string, string];
-  /** Its tools that edit files. */
+  /** For a turn's begin and end, and a tool's. */
+  readonly events: readonly string[];
+  /** Its tools that can change files. */
   readonly matcher: string;
   readonly timeout: number;
   readonly windowsShell: 'sh' | 'powershell';
@@ -51,8 +51,8 @@ export const CLIENTS = {
     hooks: {
       file: ({ home, env }) =>
         path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
-      events: ['PreToolUse', 'PostToolUse'],
-      matcher: 'Edit|MultiEdit|Write|NotebookEdit',
+      events: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop'],
+      matcher: '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$',
       timeout: HOOK_TIMEOUT_S,
       windowsShell: 'sh',
     },

@@ -55,7 +55,10 @@ export class CommandHooks implements Hooks {
     for (const event of style.events) {
       const hook = await this.find(event);
       const groups = await this.groups(event);
-      const group = { matcher, hooks: [{ type: 'command', command, timeout }] };
+      const group = {
+        ...(event.includes('Tool') && { matcher }),
+        hooks: [{ type: 'command', command, timeout }],
+      };
       await this.config.update(
         'hooks',
         // Last, since Codex remembers its trust in the person's hooks by their places.

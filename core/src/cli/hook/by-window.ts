@@ -1,4 +1,6 @@
-import { deepestHolders, isInside, realPath } from '@vscode-mcp/base';
+import { areTwins, checkoutOf, deepestHolders, isInside, realPath } from '@vscode-mcp/base';
+import type { AgentEvent } from '@vscode-mcp/base';
+import { homedir } from 'node:os';
 import type { StateFolder } from '../../state/state-folder';
 import { liveRecords, type WindowRecord } from '../../state/window-records';
 
@@ -7,17 +9,40 @@ export interface WindowFiles {
   readonly files: string[];
 }
 
+/** The windows that should hear of an event: those of the files that it names, else of its directory. */
+export function windowsFor(
+  state: StateFolder,
+  { files, directory }: Pick<AgentEvent, 'files' | 'directory'>,
+): WindowFiles[] {
+  const groups = byWindow(state, files ?? [directory]);
+  const real = realPath(directory);
+  if (files || groups.length > 0 || isInside(realPath(homedir()), real)) return groups;
+  // The agent works in the whole of a project, of which windows have parts.
+  const parts = liveRecords(state).flatMap(({ folders }) => folders);
+  return byWindow(
+    state,
+    parts.filter((folder) => isInside(realPath(folder), real)),
+  );
+}
+
 /**
- * Gives each file to a window that holds it: the one whose folder is deepest, and of two this terminal's.
- * Failing that either will do, since it only reads. Files in no window are left out.
+ * Gives each file to a window that holds it, or else has its repository open: the one whose folder
+ * is deepest, and of two this terminal's, else always the same. Files in no window are left out.
  */
 export function byWindow(state: StateFolder, files: readonly string[]): WindowFiles[] {
-  const groups = liveRecords(state).map((window): WindowFiles => ({ window, files: [] }));
+  const groups = liveRecords(state)
+    .sort((a, b) => a.port - b.port)
+    .map((window): WindowFiles => ({ window, files: [] }));
   const folders = groups.flatMap((group) => group.window.folders.map((path) => ({ group, path })));
   for (const file of files) {
-    const holders = deepestHolders(folders, ({ path }) =>
+    const holding = deepestHolders(folders, ({ path }) =>
       isInside(file, path) || isInside(realPath(file), realPath(path)) ? realPath(path) : undefined,
-    ).map(({ group }) => group);
+    );
+    const checkout = holding.length === 0 ? checkoutOf(realPath(file)) : undefined;
+    const twins = folders.filter(
+      ({ path }) => checkout?.isWorktree && areTwins(checkout, checkoutOf(realPath(path))),
+    );
+    const holders = [...holding, ...twins].map(({ group }) => group);
     const own = holders.find(({ window }) => window.sessionId === process.env.VSMCP_SESSION_ID);
     (own ?? holders[0])?.files.push(file);
   }

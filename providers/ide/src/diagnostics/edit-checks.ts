@@ -1,117 +1,133 @@
-// What the hooks around an agent's edit ask for.
+// What an agent's changes have broken, as the log of changes asks after each of its tools.
 import type { Disposable } from '@vscode-mcp/api';
-import { checkoutOf, counted, Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/base';
+import { counted, Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/base';
+import type { ChangeToCheck } from '@vscode-mcp/base';
 import { DELAY_MS } from '../delays';
-import { dependentsOf, sourcesAround } from '../dependents/dependents';
-import { byFamily, directServerFor } from '../languages/families';
-import { stampOf } from '../workspace/stamp';
 import { Change, RANK, textsAt } from './change';
 import { CheckQueue, type Services } from './queue';
 import type { DiagnosticsRun } from './run';
+import { TurnProblems, type ProblemNews } from './turn-problems';
 
-const MAX_QUEUES = 50;
-const MAX_TEXTS = 200;
+const MAX_AGENTS = 50;
+const MAX_UNCHECKED = 20;
 /** Where an edit reaches more files than these through inferred types, the agent does not wait for them. */
 const MAX_INFERRED = 10;
-/** Before an edit, no more dependents than these hold the agent up. */
-const MAX_LEARNT = 100;
+
+interface AgentChecks {
+  readonly queue: CheckQueue;
+  readonly problems: TurnProblems;
+  /** Settles once every change so far is in the queue. */
+  traced: Promise<unknown>;
+  /** This turn's changes that reached a file which could not be checked. */
+  unchecked: Change[];
+}
 
 export class EditChecks implements Disposable {
-  private readonly queues = new RecentMap<string, CheckQueue>(MAX_QUEUES);
-  /** By agent and file, its text before the edit that is being made. */
-  private readonly texts = new RecentMap<string, string | undefined>(MAX_TEXTS);
+  private readonly agents = new RecentMap<string, AgentChecks>(MAX_AGENTS);
 
   constructor(private readonly services: Services) {}
 
-  /** Notes the files' texts. It checks only those near them whose problems are not yet known. */
-  async before(run: DiagnosticsRun, agent: string, files: string[], ms: number): Promise<void> {
+  /** What these changes have caused, and what was found since the last call. The run gets the markers. */
+  async check(run: DiagnosticsRun, request: ChangeToCheck): Promise<ProblemNews> {
     const { result } = run;
-    const deadline = new Deadline(ms);
-    for (const [file, text] of await textsAt(files)) this.texts.set(`${agent}\0${file}`, text);
-    const queue = this.queueOf(agent, files[0]!);
-    const learn = async (): Promise<void> => {
-      const dependents = await dependentsOf(result, this.services.languages, files);
-      // A direct server can tell afterwards what a file's problems were.
-      const others = [...byFamily(dependents)].flatMap(([{ checkProject }, own]) => {
-        if (directServerFor(own[0]!)?.canLookBack([own[0]!, ...files])) return [];
-        return checkProject ? own : own.slice(0, MAX_LEARNT);
-      });
-      const edited = await this.unknownOf(run, files.filter(stampOf), true);
-      const near = await this.unknownOf(run, others, false);
-      const areQueued = [queue.learn(edited, RANK.edited), queue.learn(near, RANK.infers)];
-      if (areQueued.includes(true)) await queue.work(result.call, RANK.infers, deadline.left);
-    };
-    await within(learn(), ms, result.call.signal);
-  }
-
-  /** Gives the run the problems that this edit has caused, and those found since the last. */
-  async after(run: DiagnosticsRun, agent: string, files: string[], ms: number): Promise<void> {
-    const { result } = run;
-    const deadline = new Deadline(ms);
-    const keyOf = (file: string): string => `${agent}\0${file}`;
-    const before = new Map(files.map((file) => [file, this.texts.get(keyOf(file))]));
-    const unknown = new Set(files.filter((file) => !this.texts.delete(keyOf(file))));
-    const change = new Change(before, await textsAt(files), unknown);
-    const queue = this.queueOf(agent, files[0]!);
-    const traced = change.trace(result, this.services.languages).then(() => queue.add(change));
-    const isTraced = (await within(traced, ms, result.call.signal)) !== TIMED_OUT;
-    const rank =
-      queue.pending(RANK.infers).length - queue.pending(RANK.mentions).length <= MAX_INFERRED
-        ? RANK.infers
-        : RANK.mentions;
-    if (isTraced) await queue.work(result.call, rank, deadline.left);
+    const { agent, files, isLast } = request;
+    const deadline = new Deadline(request.timeout_ms);
+    const own = this.checksOf(request);
+    const { queue, problems } = own;
+    const change = await changeOf(request);
+    const isWaiting = files.length > 0 || isLast === true;
+    const traced = own.traced.then(async () => {
+      if (files.length > 0) {
+        await change.trace(result, this.services.languages);
+        queue.add(change);
+      }
+      // What could not be checked earlier in the turn gets a last try.
+      for (const earlier of isLast ? own.unchecked.splice(0) : []) queue.add(earlier);
+      if (isWaiting) queue.learn(await problems.inDoubt(result), RANK.mentions);
+    });
+    own.traced = traced.catch(() => undefined);
+    const isTraced =
+      !isWaiting || (await within(traced, deadline.left, result.call.signal)) !== TIMED_OUT;
+    const inferred = queue.pending(RANK.infers).length - queue.pending(RANK.mentions).length;
+    const rank = isLast ? RANK.imports : inferred <= MAX_INFERRED ? RANK.infers : RANK.mentions;
+    if (isTraced) await queue.work(result.call, rank, isWaiting ? deadline.left : 0);
     else void traced.then(() => queue.work(result.call, rank, 0)).catch(() => undefined);
 
-    for (const { file, rank, caused, doubtful, gaps } of queue.collect()) {
-      run.take(file, caused);
+    const isShared = files.some(({ isUnsure }) => isUnsure);
+    const found = queue.collect().flatMap(({ file, rank, caused, doubtful, gaps, changes }) => {
       run.doubt(doubtful);
       // That nothing analyses a README is no news. That nothing analyses an importer is.
       for (const gap of gaps) {
         if (!gap.uncovered) run.leave(file, gap);
         else if (rank === RANK.mentions) run.leave(file, { reason: gap.reason });
       }
-    }
+      if (!isLast && gaps.some(({ uncovered }) => !uncovered))
+        own.unchecked = [...new Set([...own.unchecked, ...changes])].slice(-MAX_UNCHECKED);
+      return isShared ? caused.filter((it) => change.touches(it)) : caused;
+    });
+    const news = await problems.update(result, found);
+    for (const file of new Set(news.fresh.map((it) => it.file)))
+      run.take(
+        file,
+        news.fresh.filter((it) => it.file === file),
+      );
     for (const { kind, reason } of queue.caveats.splice(0)) result.blocker(kind, reason);
-    const [left, further] = [queue.pending(RANK.mentions), queue.pending(RANK.infers)];
-    if (left.length > 0 || !isTraced) {
-      const what = isTraced ? `${counted(left.length, 'file')} (${result.names(left)})` : 'all';
-      result.blocker(
-        'incomplete',
-        `VS Code could not check ${what} that this edit affects in time. It goes on, and tells you after your next edit. To know now, call get_diagnostics with only_new: true`,
-      );
-    } else if (further.length > 0) {
-      result.remark(
-        `VS Code is still checking ${counted(further.length, 'file')} that the edit may reach through others. It tells you after your next edit, or now with get_diagnostics and only_new: true`,
-      );
+    if (isShared && found.length > 0) {
+      const shared = files.flatMap(({ file, isUnsure }) => (isUnsure ? file : []));
+      const reason = `someone else may have changed ${result.names(shared)} while your tool ran, so only the problems that touch those changes are told, and they may not be yours`;
+      result.caveat('incomplete', reason);
     }
+    if (isWaiting) markUnfinished(run, queue, isTraced, isLast);
     const looked = [...change.reach].flatMap(([file, rank]) => (rank <= RANK.mentions ? file : []));
-    await within(run.markLimits(looked, agent), Math.max(deadline.left, DELAY_MS.poll));
+    if (files.length > 0 || found.length > 0)
+      await within(run.markLimits(looked, agent), Math.max(deadline.left, DELAY_MS.poll));
+    return news;
   }
 
   dispose(): void {
-    for (const queue of this.queues.values()) queue.dispose();
+    for (const { queue } of this.agents.values()) queue.dispose();
   }
 
-  private async unknownOf(
-    { result }: DiagnosticsRun,
-    files: readonly string[],
-    withLinters: boolean,
-  ): Promise<string[]> {
-    const unknown: string[] = [];
-    const now = new Map<string, string>();
-    for (const [family, own] of byFamily(files)) {
-      const sources = await sourcesAround(result, family, own[0]!);
-      for (const file of own) {
-        if (!(await this.services.known.at(file, sources, now, withLinters))) unknown.push(file);
-      }
-    }
-    return unknown;
+  private checksOf({ agent, turn }: ChangeToCheck): AgentChecks {
+    const earlier = this.agents.get(agent);
+    const { queue = new CheckQueue(this.services), traced = Promise.resolve() } = earlier ?? {};
+    const checks =
+      earlier?.problems.turn === turn
+        ? earlier
+        : { queue, traced, unchecked: [], problems: new TurnProblems(turn, this.services.known) };
+    this.agents.set(agent, checks);
+    return checks;
   }
+}
 
-  private queueOf(agent: string, file: string): CheckQueue {
-    const key = `${agent}\0${checkoutOf(file)?.root}`;
-    const queue = this.queues.get(key) ?? new CheckQueue(this.services);
-    this.queues.set(key, queue);
-    return queue;
+async function changeOf({ files }: ChangeToCheck): Promise<Change> {
+  return new Change(
+    new Map(files.map(({ file, before }) => [file, before])),
+    await textsAt(files.map(({ file }) => file)),
+    new Set(files.flatMap(({ file, isUnknown }) => (isUnknown ? file : []))),
+  );
+}
+
+function markUnfinished(
+  { result }: DiagnosticsRun,
+  queue: CheckQueue,
+  isTraced: boolean,
+  isLast = false,
+): void {
+  const left = queue.pending(isLast ? RANK.imports : RANK.mentions);
+  const further = queue.pending(RANK.infers);
+  if (left.length > 0 || !isTraced) {
+    const what = isTraced ? `${counted(left.length, 'file')} (${result.names(left)})` : 'all';
+    const then = isLast
+      ? "Call get_diagnostics with only_new: true, or run the project's own checker"
+      : 'It goes on, and tells you after a later tool. To know now, call get_diagnostics with only_new: true';
+    result.blocker(
+      'incomplete',
+      `VS Code could not check ${what} that your changes affect in time. ${then}`,
+    );
+  } else if (further.length > 0) {
+    result.remark(
+      `VS Code is still checking ${counted(further.length, 'file')} that the edit may reach through others. It tells you after a later tool, or now with get_diagnostics and only_new: true`,
+    );
   }
 }

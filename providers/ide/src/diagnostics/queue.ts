@@ -27,7 +27,8 @@ interface Job {
   outcome?: Verdict & Pick<FileResult, 'gaps'>;
 }
 
-export type Outcome = NonNullable<Job['outcome']> & { file: string; rank: number };
+export type Outcome = NonNullable<Job['outcome']> &
+  Pick<Job, 'rank' | 'changes'> & { file: string };
 
 /** Of a file that is checked only so that its old problems are known. */
 const LAST_RANK = RANK.imports + 1;
@@ -97,9 +98,9 @@ export class CheckQueue implements Disposable {
 
   /** Gives what has been found, once. */
   collect(): Outcome[] {
-    return [...this.jobs].flatMap(([file, { outcome, rank }]) => {
+    return [...this.jobs].flatMap(([file, { outcome, rank, changes }]) => {
       if (outcome) this.jobs.delete(file);
-      return outcome ? { ...outcome, file, rank } : [];
+      return outcome ? { ...outcome, file, rank, changes } : [];
     });
   }
 

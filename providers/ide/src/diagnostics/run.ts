@@ -96,9 +96,9 @@ export class DiagnosticsRun {
     return { files: analysed.size - dependents, dependents };
   }
 
-  /** @param withNotes The facts get the lines that follow the problems, for a program that prints its own. */
-  report(checked: Checked, { withNotes = false, allClear = 'No diagnostics' } = {}): ToolResult {
-    const { result, doubtful, repeated } = this;
+  /** Turns what is left unchecked or in doubt into markers. */
+  finish(): ResultBuilder {
+    const { result, doubtful } = this;
     for (const [reason, { files, uncovered }] of this.gaps) {
       result.blocker('not analysed', `${result.names(files)}: ${reason}`, uncovered);
     }
@@ -107,8 +107,14 @@ export class DiagnosticsRun {
       const reason = `${counted(doubtful.length, 'problem')} near the change may be new or old, as the editor had not checked there before: ${places}. get_diagnostics with those files lists them`;
       result.caveat('incomplete', reason);
     }
+    return result;
+  }
+
+  report(checked: Checked, { allClear = 'No diagnostics' } = {}): ToolResult {
+    const { repeated } = this;
+    const result = this.finish();
     const problems = [...this.problems.values()].flat().sort(compareProblems);
-    const notes = withNotes ? result.notes : repeated.map(({ text }) => text);
+    const notes = repeated.map(({ text }) => text);
     // Before the text, whose cut is none of theirs.
     const facts = {
       ...factsOf(problems, [...result.caveats, ...repeated]),

@@ -4,7 +4,6 @@ import { Max } from 'class-validator';
 import { DELAY_MS } from '../delays';
 import { ToolError } from '../tool-error';
 import { wasPointedAt } from '../workspace/pointed-files';
-import type { EditChecks } from './edit-checks';
 import { SEVERITIES } from './problems';
 import type { Services } from './queue';
 import { checkWanted, isFolder, type Request } from './request';
@@ -40,15 +39,9 @@ class DiagnosticsInput {
   @Optional('from 1')
   @Max(3_600_000)
   timeout_ms: number = DELAY_MS.call;
-
-  @Optional(['before', 'after'], 'For hooks only, as is agent')
-  hook?: 'before' | 'after';
-
-  @Optional('string')
-  agent?: string;
 }
 
-export function diagnosticsTool(services: Services, edits: EditChecks): Tool {
+export function diagnosticsTool(services: Services): Tool {
   const { languages, checker } = services;
   return defineTool({
     name: 'get_diagnostics',
@@ -66,7 +59,7 @@ export function diagnosticsTool(services: Services, edits: EditChecks): Tool {
     }),
     run(input, call) {
       const run = new DiagnosticsRun(call, languages, checker, SEVERITIES.indexOf(input.severity));
-      return diagnose(run, input, services, edits).catch((error: unknown) => {
+      return diagnose(run, input, services).catch((error: unknown) => {
         const code = error instanceof ToolError ? error.code : 'failed';
         return { ...errorResult(messageOf(error)), _meta: { 'vscode-mcp/error': { code } } };
       });
@@ -78,15 +71,9 @@ async function diagnose(
   run: DiagnosticsRun,
   input: DiagnosticsInput,
   services: Services,
-  edits: EditChecks,
 ): Promise<ToolResult> {
-  const { file, files = [], hook, agent = '', timeout_ms } = input;
+  const { file, files = [], timeout_ms } = input;
   const given = [...new Set([file ?? [], files].flat().map(run.result.call.resolvePath))];
-  if (hook) {
-    if (given.length === 0) throw new ToolError('bad-arguments', 'hook needs the edited files.');
-    await edits[hook](run, `${run.result.call.client.id} ${agent}`, given, timeout_ms);
-    return run.report({ files: 0, dependents: 0 }, { withNotes: true, allClear: NOTHING_NEW });
-  }
   const request = requestOf(input, given);
   const checked = await run.within(timeout_ms, checkWanted(run, services.known, request));
   if (request.changed || request.affected || request.project || given.some(isFolder)) {

@@ -1,0 +1,156 @@
+import type { Call, FollowedCall, FollowedEnd } from '@vscode-mcp/api';
+import { CHECK_CHANGE, Deadline, factsOf, marker } from '@vscode-mcp/base';
+import type { AgentEvent, ChangeToCheck } from '@vscode-mcp/base';
+import { DELAY_MS } from '../delays';
+import { MAX_ENTRIES } from '../disk/tree';
+import type { Turns } from '../store/turns';
+import { nameIn } from './add-to-turn';
+import type { Agent } from './agent';
+import type { ChangeLog } from './change-log';
+import { takeComments } from './comments';
+import type { ToolRun } from './folder-log';
+import { placesAt, placesOf, type Place } from './places';
+
+type Caller = Pick<Call, 'callTool' | 'client' | 'folders'>;
+
+const ADVICE = 'Call get_diagnostics with only_new: true';
+const GAPS = {
+  unseen: `VS Code did not see this tool start, so it cannot tell what it changed. ${ADVICE}`,
+  'too many': `VS Code follows only the first ${MAX_ENTRIES} files here, so it may miss what a command changes. ${ADVICE}`,
+  failed: `VS Code could not check what this tool changed. ${ADVICE}`,
+};
+/** The language tools are missing, or switched off. */
+const NOT_WANTED: unknown[] = ['unknown-tool', 'disabled', 'paused'];
+const MAX_PROBLEMS = 100;
+
+/** Turns what hooks and our own tools tell us into the log, and gives what the model should hear. */
+export class AgentEvents {
+  /** The hooks' runs for which one of our own calls is under way. */
+  private readonly joined = new WeakSet<ToolRun>();
+  private readonly toldOfLimit = new WeakSet<Agent>();
+
+  constructor(
+    private readonly log: ChangeLog,
+    private readonly turns: Turns,
+  ) {}
+
+  async onHook(event: AgentEvent, caller: Caller): Promise<string> {
+    const { moment, directory, files, tool } = event;
+    const deadline = new Deadline(event.timeout_ms);
+    const agent = this.log.agent(`${caller.client.name} ${event.session}`, caller.client.name);
+    const places = files
+      ? placesOf(files, caller.folders)
+      : placesAt(directory, caller.folders).map((place) => [place, undefined] as const);
+    const key = event.call ?? JSON.stringify([tool, files]);
+    const runs = places.map(([place, files]) => [place, { agent, key, tool, files }] as const);
+
+    if (moment === 'turn_begins') {
+      await this.log.beginTurn(
+        agent,
+        places.map(([place]) => place),
+        event.prompt ?? '',
+      );
+      return takeComments(this.turns, agent, directory);
+    }
+    if (moment === 'tool_starts') {
+      await Promise.all(runs.map(([place, run]) => this.log.beginTool(place, run)));
+      return '';
+    }
+    if (moment === 'tool_ends') {
+      const gaps = await Promise.all(
+        runs.map(([place, run]) => this.log.endTool(place, run, event)),
+      );
+      return lines([
+        await this.check(agent, caller, directory, deadline),
+        ...this.markersFor(agent, gaps),
+        !agent.hasPrompts && (await takeComments(this.turns, agent, directory)),
+      ]);
+    }
+    await this.log.endTurn(agent);
+    const text = await this.check(agent, caller, directory, deadline, true);
+    if (!text || event.isRepeat || agent.wasHeldUp) return '';
+    agent.wasHeldUp = true;
+    return text;
+  }
+
+  /** A call to one of our own tools. An agent with hooks hears of it through them. */
+  async onCall(call: FollowedCall): Promise<FollowedEnd> {
+    const { client, tool, id } = call;
+    const places = placesAt(client.directory, call.folders);
+    const isSame = (run: ToolRun): boolean =>
+      !run.call &&
+      !run.files &&
+      !this.joined.has(run) &&
+      [tool, 'call_tool'].some((name) => run.tool?.endsWith(name) && /vscode/i.test(run.tool));
+    const hooked = this.log.runsAt(places).findLast(isSame);
+    if (hooked) this.joined.add(hooked);
+    const agent = hooked?.agent ?? this.log.agent(client.id, client.name);
+    const run = { agent, key: id, call: id };
+    await Promise.all(places.map((place) => this.log.beginTool(place, run)));
+
+    return async (edits) => {
+      const reported = edits.map(({ path }) => path);
+      const gaps = await Promise.all(
+        places.map((place) => this.log.endTool(place, run, { reported })),
+      );
+      // Another server's result is passed on as it is.
+      if (hooked || call.isPassthrough || call.signal.aborted) return undefined;
+      const directory = client.directory ?? call.projectFolders[0] ?? '';
+      return lines([
+        await this.check(agent, call, directory, new Deadline(DELAY_MS.check)),
+        ...this.markersFor(agent, gaps),
+        await takeComments(this.turns, agent, directory),
+      ]);
+    };
+  }
+
+  private markersFor(agent: Agent, gaps: readonly (keyof typeof GAPS | undefined)[]): string[] {
+    const news = new Set(gaps.filter((gap) => gap !== 'too many' || !this.toldOfLimit.has(agent)));
+    if (news.has('too many')) this.toldOfLimit.add(agent);
+    return [...news].flatMap((gap) => (gap ? marker('incomplete', GAPS[gap]) : []));
+  }
+
+  private async check(
+    agent: Agent,
+    caller: Caller,
+    directory: string,
+    deadline: Deadline,
+    isLast = false,
+  ): Promise<string> {
+    const checkAt = async (place: Place): Promise<string> => {
+      const turn = agent.turnAt(place);
+      const request: ChangeToCheck = {
+        agent: `${agent.key} ${place.root}`,
+        turn: turn.id,
+        directory,
+        files: this.log.takeUnchecked(agent, place),
+        isLast,
+        timeout_ms: deadline.left,
+      };
+      const result = await caller.callTool(CHECK_CHANGE, { ...request });
+      const facts = factsOf(result);
+      if (!facts) {
+        const { code } = (result._meta?.['vscode-mcp/error'] ?? {}) as { code?: string };
+        return NOT_WANTED.includes(code) || request.files.length === 0
+          ? ''
+          : marker('incomplete', GAPS.failed);
+      }
+      const problems = facts.problems
+        .slice(0, MAX_PROBLEMS)
+        .map(({ file, line, severity, message }) => ({
+          path: nameIn(turn, file),
+          line,
+          severity,
+          message,
+        }));
+      if (this.turns.has(turn))
+        await this.turns.update(turn, (it) => void (it.problems = problems)).catch(() => undefined);
+      return String(result.content[0]?.text ?? '');
+    };
+    return lines(await Promise.all([...agent.checked.values()].map(checkAt)));
+  }
+}
+
+function lines(parts: readonly (string | false)[]): string {
+  return parts.filter(Boolean).join('\n');
+}

@@ -1,0 +1,209 @@
+import type { Disposable } from '@vscode-mcp/api';
+import { isInside, RecentMap, type ChangedFile } from '@vscode-mcp/base';
+import { DELAY_MS } from '../delays';
+import { Baseline, type Side } from '../disk/baseline';
+import { isBinary, unkept, type Version } from '../disk/version';
+import { canWatch } from '../disk/watches';
+import type { Store } from '../store/store';
+import { addFolders, addToTurn, type LoggedChange } from './add-to-turn';
+import { Agent } from './agent';
+import { FolderLog, type Ending, type ToolRun, type Work } from './folder-log';
+import type { Place } from './places';
+
+export interface LogOptions {
+  /** Whether old bytes and turns go into the store. The check works without. */
+  isKeeping(): boolean;
+  gitProgram(): string;
+  isPrivate(file: string): boolean;
+  warn(error: unknown): void;
+  canWatch?(root: string): boolean;
+}
+
+const MAX_AGENTS = 200;
+
+/** The one log of a window: which files changed, from what bytes, by whom, in which checkout. */
+export class ChangeLog implements Disposable {
+  private readonly agents = new RecentMap<string, Agent>(MAX_AGENTS);
+  private readonly folders = new Map<string, { log: FolderLog; timer: NodeJS.Timeout }>();
+  /** By agent and root, what the check has not been given yet. */
+  private readonly unchecked = new WeakMap<Agent, Map<string, Map<string, ChangedFile>>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly options: LogOptions,
+  ) {}
+
+  agent(key: string, client: string): Agent {
+    const unfinished = (): ConstructorParameters<typeof Agent>[2] =>
+      this.store.turns.refresh().all.filter((turn) => turn.agent === key && !turn.hasEnded);
+    const agent = this.agents.get(key) ?? new Agent(key, client, unfinished());
+    this.agents.set(key, agent);
+    return agent;
+  }
+
+  /** The tools that are running at these places. */
+  runsAt(places: readonly Place[]): ToolRun[] {
+    return places.flatMap(({ root }) => this.folders.get(root)?.log.runs ?? []);
+  }
+
+  /** Has the files known before the first tool needs them. Nobody waits for that. */
+  async beginTurn(
+    agent: Agent,
+    places: readonly Place[],
+    prompt: string | undefined,
+  ): Promise<void> {
+    await this.endTurn(agent);
+    agent.hasPrompts ||= prompt !== undefined;
+    agent.beginTurn(prompt);
+    for (const place of places) this.logAt(place).endAll(agent).catch(this.options.warn);
+  }
+
+  async endTurn(agent: Agent): Promise<void> {
+    for (const { log } of this.folders.values())
+      if (log.runs.some((run) => run.agent === agent)) await log.endAll(agent);
+    for (const turn of agent.currentTurns.filter((it) => this.store.turns.has(it)))
+      await this.store.turns
+        .update(turn, (it) => void (it.hasEnded = true))
+        .catch(this.options.warn);
+    this.store.pruneIfDue().catch(this.options.warn);
+  }
+
+  async beginTool(place: Place, run: ToolRun): Promise<void> {
+    const { agent } = run;
+    if (agent.hasRested) await this.beginTurn(agent, [], undefined);
+    agent.noteActivity();
+    await this.logAt(place).begin(run);
+  }
+
+  /** Gives why it cannot know all that the tool changed, if so. */
+  async endTool(
+    place: Place,
+    run: ToolRun,
+    ending?: Ending,
+  ): Promise<'unseen' | 'too many' | undefined> {
+    const log = this.logAt(place);
+    const wasSeen = await log.end(run, ending);
+    run.agent.noteActivity();
+    return !wasSeen ? 'unseen' : log.isPartial && !run.files ? 'too many' : undefined;
+  }
+
+  /** The agent's changes at this place since this was last asked. */
+  takeUnchecked(agent: Agent, { root }: Place): ChangedFile[] {
+    const files = this.unchecked.get(agent)?.get(root);
+    this.unchecked.get(agent)?.delete(root);
+    return [...(files?.values() ?? [])];
+  }
+
+  /** The editor is about to write these for the person. */
+  async claim(paths: readonly string[]): Promise<void> {
+    await Promise.all(this.logsOf(paths).map((log) => log.claim(paths)));
+  }
+
+  async release(paths: readonly string[]): Promise<void> {
+    await Promise.all(this.logsOf(paths).map((log) => log.release(paths)));
+  }
+
+  asPerson<T>(
+    root: string,
+    write: (claim: (paths: readonly string[]) => void) => Promise<T>,
+  ): Promise<T> {
+    return this.folders.get(root)?.log.asPerson(write) ?? write(() => undefined);
+  }
+
+  /** Lets go of every folder. The next tool takes them up again. */
+  dispose(): void {
+    for (const root of this.folders.keys()) this.drop(root);
+  }
+
+  private logsOf(paths: readonly string[]): FolderLog[] {
+    return [...this.folders.values()].flatMap(({ log }) =>
+      paths.some((it) => isInside(it, log.root)) ? log : [],
+    );
+  }
+
+  private logAt(place: Place): FolderLog {
+    const { root } = place;
+    const known = this.folders.get(root);
+    if (known) return (known.timer.refresh(), known.log);
+    const baseline = new Baseline(root, {
+      gitProgram: this.options.gitProgram(),
+      copiesFolder: this.options.isKeeping() ? this.store.newCopiesFolder() : undefined,
+      isWatched: (this.options.canWatch ?? canWatch)(root),
+      isPrivate: this.options.isPrivate,
+    });
+    const log = new FolderLog(root, baseline, (work) => this.record(place, work));
+    this.folders.set(root, {
+      log,
+      timer: setTimeout(() => this.drop(root), DELAY_MS.idle).unref(),
+    });
+    return log;
+  }
+
+  private drop(root: string): void {
+    const { log, timer } = this.folders.get(root)!;
+    clearTimeout(timer);
+    log.dispose();
+    this.folders.delete(root);
+  }
+
+  private async record(place: Place, work: Work): Promise<void> {
+    const { run, files, madeFolders, removedFolders } = work;
+    if (files.length + madeFolders.length + removedFolders.length + work.others.length === 0)
+      return;
+    this.noteForCheck(place, work);
+    if (!this.options.isKeeping()) return;
+    const changes: LoggedChange[] = [];
+    for (const { file, before, after, movedFrom, isUnsure, run } of files) {
+      const [was, is] = [await this.keep(before), await this.keep(after)];
+      changes.push({
+        file,
+        before: was,
+        after: is,
+        movedFrom,
+        isUnsure,
+        call: run.call,
+        isNamed: run.files?.has(file),
+      });
+    }
+    await this.store.turns
+      .update(run.agent.turnAt(place), (turn) => {
+        addToTurn(turn, changes, this.store.blobs);
+        addFolders(turn, madeFolders, removedFolders);
+      })
+      .catch(this.options.warn);
+    this.store.pruneIfDue().catch(this.options.warn);
+  }
+
+  private async keep(side: Side | undefined): Promise<Version | undefined> {
+    if (side?.version.type !== 'file') return side?.version;
+    return this.store.blobs.put(side.version.hash, side.bytes!).then(
+      () => side.version,
+      (error: unknown) => (this.options.warn(error), unkept('unreadable')),
+    );
+  }
+
+  private noteForCheck(place: Place, { run: { agent }, files, others }: Work): void {
+    const roots = this.unchecked.get(agent) ?? new Map<string, Map<string, ChangedFile>>();
+    const waiting = roots.get(place.root) ?? new Map<string, ChangedFile>();
+    this.unchecked.set(agent, roots.set(place.root, waiting));
+    for (const changed of [...others, ...files.flatMap(forCheck)]) {
+      const earlier = waiting.get(changed.file);
+      waiting.set(changed.file, {
+        ...(earlier ?? changed),
+        isUnsure: earlier?.isUnsure || changed.isUnsure,
+      });
+      agent.checked.set(place.root, place);
+    }
+  }
+}
+
+/** Nothing, for what cannot be source code. */
+function forCheck({ file, before, after, isUnsure }: Work['files'][number]): ChangedFile | [] {
+  const isCode = (side: Side | undefined): boolean =>
+    side?.version.type === 'unkept'
+      ? /^(too many|unreadable)$/.test(side.version.why)
+      : Boolean(side?.bytes && !isBinary(side.bytes));
+  if (!isCode(after ?? before)) return [];
+  const isUnknown = before !== undefined && !before.bytes;
+  return { file, before: before?.bytes?.toString(), isUnknown: isUnknown || undefined, isUnsure };
+}
