@@ -48,7 +48,7 @@ editorCommand('uninstall')
 program
   .command('connect')
   .description("print an agent's configuration, or add it to that agent's own file")
-  .argument('<client>', 'claude, codex, gemini, opencode, cursor or vscode')
+  .argument('<client>', 'claude, codex, gemini, opencode, copilot, cursor or vscode')
   .option('--write', "add it to the client's user-level file, with hooks that check each edit")
   .option('--no-hooks', 'add no hooks')
   .action(async (client, options) => (await import('./commands/connect')).connect(client, options));

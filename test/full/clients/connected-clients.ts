@@ -18,6 +18,8 @@ const QUIET = {
   OPENCODE_DISABLE_AUTOUPDATE: '1',
   OPENCODE_DISABLE_MODELS_FETCH: '1',
   OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  COPILOT_OFFLINE: 'true',
+  COPILOT_AUTO_UPDATE: 'false',
   // With any plugin, opencode first tries to fetch the types for writing one.
   npm_config_offline: 'true',
 };
@@ -46,6 +48,8 @@ function installClients() {
     codex: script('@openai/codex', '0.177.3', 'codex'),
     gemini: script('@google/gemini-cli', '0.72.0', 'gemini'),
     opencode: native('opencode-ai', '1.19.5', `opencode-linux-${process.arch}/bin/opencode`),
+    opencode2: native('@opencode/cli', '2.2.5', `cli-linux-${process.arch}/bin/opencode`),
+    copilot: native('@github/copilot', '1.0.102', `copilot-linux-${process.arch}/copilot`),
     inspector: script('@modelcontextprotocol/inspector', '2.12.0', 'mcp-inspector'),
   };
 }
@@ -86,6 +90,7 @@ export function connectedClients({ fixtures = [], files = {} } = {}) {
     programs = installClients();
     editor = await startIsolatedEditor({ extensions: PROVIDERS, fixtures, files });
     Object.assign(window, editor);
+    programs.cli = [path.join(window.state, 'bin/vscode-mcp')];
     await model.listen(editor.socket);
     // It starts no server in a folder that the person has not trusted.
     writeFiles(home, {
@@ -93,7 +98,7 @@ export function connectedClients({ fixtures = [], files = {} } = {}) {
         projects: { [window.folder]: { hasTrustDialogAccepted: true } },
       }),
     });
-    for (const client of ['claude', 'codex', 'gemini', 'opencode', 'cursor']) {
+    for (const client of ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'cursor']) {
       const { code, stderr } = await runCli(['connect', client, '--write'], {
         env: { HOME: home, VSMCP_HOME: window.state },
       });
@@ -110,5 +115,11 @@ export function connectedClients({ fixtures = [], files = {} } = {}) {
     await editor?.stop();
   });
 
-  return { home, window, model, start, run };
+  /** The turns in the log of changes, newest first. */
+  async function turns() {
+    const { stdout } = await run('cli', ['changes', '--json']);
+    return stdout.match(/.+/g)?.map((line) => JSON.parse(line)) ?? [];
+  }
+
+  return { home, window, model, start, run, turns };
 }

@@ -61,6 +61,7 @@ export class ScriptedModel {
     await once(this.server.listen(socket), 'listening');
   }
 
+  /** One call for each request. A gap in the script, like its end, ends the turn. */
   play(script) {
     this.script = script;
     this.requests = [];

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../../rig/support';
+import { AGENTS, playTurn, STOP } from './agents';
 import { connectedClients } from './connected-clients';
 
 /** Both files have an old error, and the edit moves the one in its own file. */
@@ -29,113 +30,64 @@ const LANGUAGES = {
   },
 };
 
-const COMMAND = { command: 'echo ran-$((6 * 7))' };
-
-const AGENTS = {
-  claude: {
-    args: () => ['-p', 'Go', '--allowedTools', 'Read,Edit,mcp__vscode-mcp__execute'],
-    env: (url) => ({
-      ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: 'none',
-      ENABLE_TOOL_SEARCH: 'true',
-    }),
-    script: (file_path, from, to) => [
-      { name: 'ToolSearch', input: { query: 'select:mcp__vscode-mcp__execute' } },
-      { name: 'mcp__vscode-mcp__execute', input: COMMAND },
-      { name: 'Read', input: { file_path } },
-      { name: 'Edit', input: { file_path, old_string: from, new_string: to } },
-    ],
-  },
-  gemini: {
-    args: () => ['--yolo', '--model', 'gemini-2.5-pro', '-p', 'Go'],
-    env: (url) => ({
-      GOOGLE_GEMINI_BASE_URL: url,
-      GEMINI_API_KEY: 'none',
-      GEMINI_CLI_TRUST_WORKSPACE: 'true',
-      METADATA_SERVER_DETECTION: 'none',
-      REMOTE_CONTAINERS: '1',
-    }),
-    script: (file_path, from, to) => [
-      { name: 'mcp_vscode-mcp_execute', input: COMMAND },
-      {
-        name: 'replace',
-        input: { file_path, instruction: 'Edit', old_string: from, new_string: to },
-      },
-    ],
-  },
-  codex: {
-    args: (url) => [
-      ...['exec', '--skip-git-repo-check', '--sandbox', 'workspace-write', '--model', 'gpt-5.5'],
-      // In place of the person's answer under /hooks.
-      '--dangerously-bypass-hook-trust',
-      ...['-c', 'model_provider="test"'],
-      ...['-c', `model_providers.test={name="test",base_url="${url}/v1",wire_api="responses"}`],
-      ...['-c', 'mcp_servers.vscode-mcp.default_tools_approval_mode="approve"'],
-      ...['-c', 'mcp_servers.vscode-mcp.required=true'],
-      'Go',
-    ],
-    env: () => ({}),
-    script: (file, from, to) => [
-      {
-        type: 'function_call',
-        namespace: 'mcp__vscode_mcp',
-        name: 'execute',
-        arguments: JSON.stringify(COMMAND),
-      },
-      {
-        type: 'custom_tool_call',
-        name: 'apply_patch',
-        input: `*** Begin Patch\n*** Update File: ${path.basename(file)}\n@@\n-${from}\n${to.replace(/^/gm, '+')}\n*** End Patch\n`,
-      },
-    ],
-  },
-  opencode: {
-    args: () => ['run', '--model', 'anthropic/claude-sonnet-4-5', 'Go'],
-    env: (url) => ({
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({
-        lsp: false,
-        formatter: false,
-        provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: 'none' } } },
-      }),
-    }),
-    script: (filePath, from, to) => [
-      { name: 'vscode-mcp_execute', input: COMMAND },
-      { name: 'read', input: { filePath } },
-      { name: 'edit', input: { filePath, oldString: from, newString: to } },
-    ],
-  },
-};
+const BROKEN_CALLER = /cart\.ts:3:1 error Expected 2 arguments/g;
+const OLD_ERROR = /(error|warning) [^\\]*(\\")?longBroken/;
 
 describe("what a real agent's model is told", function () {
   this.timeout(180_000);
-  const { window, model, run } = connectedClients({
+  const clients = connectedClients({
     fixtures: ['pyright'],
     files: { ...LANGUAGES.TypeScript.files, ...LANGUAGES.Python.files },
   });
+  const { window, model } = clients;
+
+  /** The files of each turn that this prompt began. */
+  const filesOf = async (prompt) =>
+    (await clients.turns()).flatMap((turn) => (turn.prompt === prompt ? [turn.files.sort()] : []));
 
   for (const [name, agent] of Object.entries(AGENTS)) {
+    it(`${name} breaks a caller through its shell, is told, and is told once more at its stop`, async () => {
+      writeFiles(window.folder, LANGUAGES.TypeScript.files);
+      const prompt = `Shell-${name}`;
+      const script = [
+        ...agent.shell("sed -i 's/cents: number/&, currency: string/' price.ts && false"),
+        STOP,
+        ...agent.shell(`echo later > ${prompt}.txt`),
+      ];
+      const { sent, output } = await playTurn(clients, name, script, { prompt });
+      const trail = `${output}\n${sent.at(-1).slice(-3000)}`;
+
+      const timesTold = sent.map((each) => each.match(BROKEN_CALLER)?.length ?? 0);
+      assert.deepEqual(timesTold, [0, 1, 2, 2], trail);
+      assert.doesNotMatch(sent.at(-1), OLD_ERROR, trail);
+      assert.deepEqual(await filesOf(prompt), [[`${prompt}.txt`, 'price.ts']]);
+    });
+
     for (const [language, { files, file, from, to, told }] of Object.entries(LANGUAGES)) {
-      it(`${name} runs a command, and hears of the ${language} caller that its edit broke`, async () => {
+      it(`${name} calls our tool, and hears of the ${language} caller that its edit broke`, async () => {
         writeFiles(window.folder, files);
+        const prompt = `${language}-${name}`;
         const edited = path.join(window.folder, file);
-        model.play(agent.script(edited, from, to));
-        const env = { ...agent.env(model.url), VSMCP_HOOK_TIMEOUT_MS: '50000' };
-        const { all } = await run(name, agent.args(model.url), { env });
-        const { tools, system, instructions, ...last } = model.requests.at(-1) ?? assert.fail(all);
-        const sent = JSON.stringify(last);
-        const trail = `${all}\n${sent.slice(-3000)}`;
+        const script = [
+          ...agent.ours('execute', { command: `echo ran-$((6 * 7)) | tee ${prompt}.txt` }),
+          ...agent.edit(edited, from, to),
+        ];
+        const { sent, output } = await playTurn(clients, name, script, { prompt });
+        const afterEdit = sent[script.length];
+        const trail = `${output}\n${sent.at(-1).slice(-3000)}`;
 
         assert.ok(fs.readFileSync(edited, 'utf8').includes(to), trail);
-        assert.match(sent, /ran-42\\n\[exit code: 0\]/, trail);
-        assert.match(sent, told, trail);
-        assert.doesNotMatch(sent, /(error|warning) [^\\]*(\\")?longBroken/, trail);
+        assert.match(afterEdit, /ran-42\\n\[exit code: 0\]/, trail);
+        assert.match(afterEdit, told, trail);
+        assert.doesNotMatch(afterEdit, OLD_ERROR, trail);
+        assert.deepEqual(await filesOf(prompt), [[`${prompt}.txt`, file]]);
       });
     }
   }
 
   it('Claude Code offers the language tools at once, and defers the rest', async () => {
-    model.play([]);
-    await run('claude', AGENTS.claude.args(), { env: AGENTS.claude.env(model.url) });
+    await playTurn(clients, 'claude', []);
+    assert.equal(model.requests.length, 1);
     const [first] = model.requests;
     const offered = first.tools.filter((tool) => !tool.defer_loading).map(({ name }) => name);
     for (const name of ['get_diagnostics', 'get_references', 'rename_symbol'])

@@ -1,5 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { windowsFor } from '../hook/by-window';
+import { senderOf } from '../hook/dialects';
 import { hookCallOf } from '../hook/event';
 import { StateFolder } from '../../state/state-folder';
 
@@ -10,7 +11,7 @@ const MAX_DEADLINE_MS = 55_000;
 const LAST_CHANCE_MS = 1000;
 
 /** What an agent runs around its turns and its tools. It never fails: that would block the tool. */
-export async function hook(client = 'agent'): Promise<void> {
+export async function hook(named = 'agent'): Promise<void> {
   const wanted = Number(process.env.VSMCP_HOOK_TIMEOUT_MS);
   const usual = Math.min(wanted > 0 ? wanted : DEFAULT_DEADLINE_MS, MAX_DEADLINE_MS);
   const exit = (): never => process.exit(0);
@@ -18,10 +19,15 @@ export async function hook(client = 'agent'): Promise<void> {
   const reading = setTimeout(exit, usual + LAST_CHANCE_MS);
 
   const respond = async (): Promise<object | undefined> => {
-    const call = hookCallOf(await json(process.stdin));
+    const input = await json(process.stdin);
     clearTimeout(reading);
-    const groups = call ? windowsFor(new StateFolder(), call.event) : [];
-    if (!call || groups.length === 0) return undefined;
+    const client = senderOf(input, named);
+    const call = hookCallOf(input, client);
+    if (!call) return undefined;
+    // It runs another client's hooks as well as its own, and the event must count once.
+    if (client !== named && (await import('../connect/clients')).hasHooks(client)) return undefined;
+    const groups = call.isRead ? [] : windowsFor(new StateFolder(), call.event);
+    if (groups.length === 0) return undefined;
     // At a stop the check is finished, since there is no later hook to tell the rest.
     const isLast = call.event.moment === 'turn_ends' && !call.event.isRepeat;
     const deadline = isLast ? MAX_DEADLINE_MS : usual;
@@ -29,6 +35,13 @@ export async function hook(client = 'agent'): Promise<void> {
     return text ? call.reply(text) : undefined;
   };
   const output = await respond().catch(() => undefined);
-  if (output) process.stdout.write(`${JSON.stringify(output)}\n`, exit);
+  if (output) process.stdout.write(`${asciiJson(output)}\n`, exit);
   else exit();
+}
+
+/** PowerShell would pass anything else through the console's code page. */
+function asciiJson(value: object): string {
+  const escaped = (char: string): string =>
+    `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[^ -~]/g, escaped);
 }

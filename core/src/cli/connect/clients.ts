@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import type { StateFolder } from '../../state/state-folder';
+import { copilotHooks, HOOK_TIMEOUT_S, OUR_HOOK, type HookForm } from './hook-entries';
 import type { CommandLine } from './launcher';
+import { opencodePlugin, PLUGIN_HEADER } from './opencode-plugin';
 
 /** A diff or an approval waits for as long as the person takes. */
 const CALL_TIMEOUT_MS = 24 * 3600_000;
-
-/** The client's bound on a hook, which has a shorter deadline of its own. */
-const HOOK_TIMEOUT_S = 60;
 
 export interface ConfigLocation {
   readonly home: string;
@@ -24,18 +24,27 @@ export interface AgentClient {
   file(place: ConfigLocation): string;
   entry(bridge: CommandLine): Record<string, unknown>;
   readonly hooks?: CommandHookStyle;
-  /** Where a plugin that stands in for hooks goes. */
-  plugin?(place: ConfigLocation): string;
+  readonly ownFile?: OwnFileStyle;
+}
+
+/** For a client that takes our hooks in a file that holds nothing else. */
+export interface OwnFileStyle {
+  file(place: ConfigLocation): string;
+  text(state: StateFolder, platform: NodeJS.Platform): string;
+  isOurs(text: string): boolean;
+  hearsEditsOnly?(text: string): boolean;
 }
 
 export interface CommandHookStyle {
   file(place: ConfigLocation): string;
-  /** For a turn's begin and end, and a tool's. */
+  /** In the order of a turn: the prompt, a tool's start, its ends, and the stop. */
   readonly events: readonly string[];
   /** Its tools that can change files. */
   readonly matcher: string;
   readonly timeout: number;
-  readonly windowsShell: 'sh' | 'powershell';
+  readonly form: HookForm;
+  /** Its file has a `version`, and lists hooks with no groups around them. */
+  readonly isFlat?: boolean;
   /** What the person must still do. */
   readonly lastStep?: string;
 }
@@ -54,7 +63,7 @@ export const CLIENTS = {
       events: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop'],
       matcher: '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$',
       timeout: HOOK_TIMEOUT_S,
-      windowsShell: 'sh',
+      form: 'no shell',
     },
   },
   codex: {
@@ -69,10 +78,10 @@ export const CLIENTS = {
     }),
     hooks: {
       file: (place) => path.join(codexHome(place), 'hooks.json'),
-      events: ['PreToolUse', 'PostToolUse'],
-      matcher: 'apply_patch',
+      events: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
+      matcher: '^(Bash|apply_patch|mcp__.*)$',
       timeout: HOOK_TIMEOUT_S,
-      windowsShell: 'powershell',
+      form: 'shell',
       lastStep: 'It runs them only once you have trusted them: type /hooks in Codex.',
     },
   },
@@ -83,10 +92,10 @@ export const CLIENTS = {
     entry: (bridge) => ({ ...bridge, timeout: CALL_TIMEOUT_MS }),
     hooks: {
       file: geminiSettings,
-      events: ['BeforeTool', 'AfterTool'],
-      matcher: '^(write_file|replace)$',
+      events: ['BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'],
+      matcher: '^(run_shell_command|write_file|replace|mcp_.*|discovered_tool_.*)$',
       timeout: HOOK_TIMEOUT_S * 1000,
-      windowsShell: 'powershell',
+      form: 'shell',
     },
   },
   opencode: {
@@ -101,13 +110,38 @@ export const CLIENTS = {
       command: [command, ...args],
       timeout: CALL_TIMEOUT_MS,
     }),
-    plugin: (place) => path.join(xdgConfig(place), 'opencode/plugins/vscode-mcp.js'),
+    ownFile: {
+      file: (place) => path.join(xdgConfig(place), 'opencode/plugins/vscode-mcp.js'),
+      text: opencodePlugin,
+      isOurs: (text) => text.startsWith(PLUGIN_HEADER),
+      hearsEditsOnly: (text) => text.includes('export const VscodeMcp'),
+    },
+  },
+  copilot: {
+    label: 'GitHub Copilot',
+    section: 'mcpServers',
+    file: (place) => path.join(copilotHome(place), 'mcp-config.json'),
+    entry: (bridge) => ({ type: 'stdio', ...bridge, timeout: CALL_TIMEOUT_MS }),
+    // VS Code's chat reads this folder too.
+    ownFile: {
+      file: (place) => path.join(copilotHome(place), 'hooks/vscode-mcp.json'),
+      text: copilotHooks,
+      isOurs: (text) => OUR_HOOK.test(text),
+    },
   },
   cursor: {
     label: 'Cursor',
     section: 'mcpServers',
     file: ({ home }) => path.join(home, '.cursor/mcp.json'),
     entry: (bridge) => ({ type: 'stdio', ...bridge }),
+    hooks: {
+      file: ({ home }) => path.join(home, '.cursor/hooks.json'),
+      events: ['beforeSubmitPrompt', 'preToolUse', 'postToolUse', 'postToolUseFailure', 'stop'],
+      matcher: 'Shell|Write|Edit|Delete|MCP:',
+      timeout: HOOK_TIMEOUT_S,
+      form: 'one command',
+      isFlat: true,
+    },
   },
   vscode: {
     label: 'VS Code',
@@ -119,6 +153,17 @@ export const CLIENTS = {
 
 export function here(): ConfigLocation {
   return { home: homedir(), env: process.env, platform: process.platform };
+}
+
+/** A glance that is cheap enough for a hook. */
+export function hasHooks(name: string): boolean {
+  const { hooks, ownFile }: AgentClient = CLIENTS[name as keyof typeof CLIENTS];
+  const file = (hooks ?? ownFile)?.file(here());
+  return file !== undefined && existsSync(file) && OUR_HOOK.test(readFileSync(file, 'utf8'));
+}
+
+function copilotHome({ home, env }: ConfigLocation): string {
+  return env.COPILOT_HOME || path.join(home, '.copilot');
 }
 
 function codexHome({ home, env }: ConfigLocation): string {

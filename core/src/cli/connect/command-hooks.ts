@@ -1,41 +1,57 @@
-// Claude Code, Codex and Gemini CLI all list hooks as `hooks.<event>[].hooks[].command`.
-import { shellQuote } from '@vscode-mcp/base';
+// Claude Code, Codex and Gemini CLI list hooks as `hooks.<event>[].hooks[]`, and Cursor as `hooks.<event>[]`.
 import type { StateFolder } from '../../state/state-folder';
 import type { CommandHookStyle, ConfigLocation } from './clients';
-import { ConfigFile, valueAt } from './config-file';
+import { ConfigFile, isTable, same, valueAt } from './config-file';
 import type { Keys, Table } from './format';
-import { putJson } from './json-format';
+import { HOOK_FIELDS, hookCommand, hookFields, OUR_HOOK } from './hook-entries';
 import { launcherPath } from './launcher';
 import type { Hooks } from './part';
 
-const OURS = /vscode-mcp(\.cmd)?['"]? hook\b/;
+/** One of our hooks in the client's file. */
+interface Found {
+  readonly hook: Table;
+  readonly keys: Keys;
+  /** What holds its matcher. */
+  readonly groupKeys: Keys;
+  readonly hasOurMatcher: boolean;
+  readonly isAlone: boolean;
+}
+
+const VERSION = ['version'];
+
+const isOfTools = (event: string): boolean => event.includes('Tool');
 
 export class CommandHooks implements Hooks {
   readonly file: string;
   private readonly config: ConfigFile;
-  private readonly command: string;
 
   constructor(
-    name: string,
+    private readonly name: string,
     private readonly style: CommandHookStyle,
-    state: StateFolder,
-    place: ConfigLocation,
+    private readonly state: StateFolder,
+    private readonly place: ConfigLocation,
   ) {
     this.file = style.file(place);
     this.config = new ConfigFile(this.file, 'Mend it, or connect with --no-hooks.');
-    const shell = place.platform === 'win32' ? style.windowsShell : 'sh';
-    this.command = hookCommand(launcherPath(state, place.platform), name, shell);
   }
 
   missing(): Promise<Keys[]> {
     const lists = this.style.events.map((event) => ['hooks', event]);
-    return this.config.missing([[], ['hooks'], ...lists]);
+    return this.config.missing([[], ['hooks'], ...lists, ...(this.style.isFlat ? [VERSION] : [])]);
   }
 
   async status(): ReturnType<Hooks['status']> {
-    const found = await Promise.all(this.style.events.map((event) => this.find(event)));
-    if (found.every((hook) => !hook)) return 'absent';
-    return found.every((hook) => hook?.command === this.command) ? 'current' : 'outdated';
+    const all = await Promise.all(this.style.events.map((event) => this.find(event)));
+    const found = all.filter((each) => each !== undefined);
+    if (found.length === 0) return 'absent';
+    const isCurrent = (each: Found): boolean =>
+      each.hasOurMatcher && this.changesTo(each.hook).length === 0;
+    if (found.length === all.length && found.every(isCurrent)) return 'current';
+    const launcher = launcherPath(this.state, this.place.platform);
+    const lines = (['sh', 'powershell'] as const).map((it) => hookCommand(launcher, this.name, it));
+    // The second and third events are a tool's start and its end.
+    const hearsEdits = all.slice(1, 3).every((each) => lines.includes(each?.hook.command as string));
+    return hearsEdits && found.length === 2 ? 'edits only' : 'outdated';
   }
 
   /** By Claude Code's setting, or by Gemini CLI's. */
@@ -47,30 +63,19 @@ export class CommandHooks implements Hooks {
     );
   }
 
-  /** In a hook that is there, only the command is ours to set. */
+  /** Hooks are mended where they stand or added last, since Codex remembers its trust by their places. */
   async write(): Promise<boolean> {
     if ((await this.status()) === 'current') return false;
-    const { command, style } = this;
-    const { matcher, timeout } = style;
-    for (const event of style.events) {
-      const hook = await this.find(event);
-      const groups = await this.groups(event);
-      const group = {
-        ...(event.includes('Tool') && { matcher }),
-        hooks: [{ type: 'command', command, timeout }],
-      };
-      await this.config.update(
-        'hooks',
-        // Last, since Codex remembers its trust in the person's hooks by their places.
-        (text) =>
-          hook
-            ? putJson(text, [...hook.keys, 'command'], command)
-            : putJson(text, ['hooks', event, groups.length], group),
-        (all) => {
-          if (hook) (valueAt(all, hook.keys) as Table).command = command;
-          else all.hooks = { ...(all.hooks as Table), [event]: [...groups, group] };
-        },
-      );
+    if (this.style.isFlat && (await this.config.get(VERSION)) === undefined)
+      await this.config.put(VERSION, 1);
+    for (const event of this.style.events) {
+      const found = await this.find(event);
+      if (found?.isAlone || found?.hasOurMatcher) await this.mend(found);
+      else {
+        // A wider matcher on this group would also run the person's hooks for more tools.
+        if (found) await this.config.remove(found.keys);
+        await this.append(event);
+      }
     }
     return true;
   }
@@ -78,22 +83,63 @@ export class CommandHooks implements Hooks {
   async remove(made: readonly Keys[]): Promise<boolean> {
     const isThere = (await this.status()) !== 'absent';
     for (const event of this.style.events) {
-      for (let hook; (hook = await this.find(event));)
-        await this.config.remove(hook.isAlone ? hook.keys.slice(0, -2) : hook.keys);
+      for (let found; (found = await this.find(event));)
+        await this.config.remove(found.isAlone ? found.groupKeys : found.keys);
     }
     await this.config.prune(made);
+    const hasOnlyVersion = same(await this.config.get([]), { version: 1 });
+    if (hasOnlyVersion && made.some((keys) => same(keys, VERSION))) {
+      await this.config.remove(VERSION);
+      await this.config.prune(made);
+    }
     return isThere;
   }
 
-  private async find(
-    event: string,
-  ): Promise<{ keys: Keys; command: string; isAlone: boolean } | undefined> {
+  /** Not kept, since on Windows it depends on a launcher that may be written after we are made. */
+  private get fields(): Table {
+    return hookFields(this.style.form, this.name, this.state, this.place.platform);
+  }
+
+  /** Its other fields, such as the timeout, are the person's. */
+  private changesTo(hook: Table): [string, unknown][] {
+    const { fields } = this;
+    return HOOK_FIELDS.flatMap((key) => (same(hook[key], fields[key]) ? [] : [[key, fields[key]]]));
+  }
+
+  private async mend({ hook, keys, groupKeys, hasOurMatcher }: Found): Promise<void> {
+    for (const [key, value] of this.changesTo(hook)) {
+      if (value === undefined) await this.config.remove([...keys, key]);
+      else await this.config.put([...keys, key], value);
+    }
+    if (!hasOurMatcher) await this.config.put([...groupKeys, 'matcher'], this.style.matcher);
+  }
+
+  private async append(event: string): Promise<void> {
+    const { matcher, timeout, isFlat } = this.style;
+    const hook = { type: 'command', ...this.fields, timeout };
+    await this.config.put(['hooks', event, (await this.groups(event)).length], {
+      ...(isOfTools(event) && { matcher }),
+      ...(isFlat ? hook : { hooks: [hook] }),
+    });
+  }
+
+  private async find(event: string): Promise<Found | undefined> {
+    const { matcher, isFlat } = this.style;
     for (const [place, group] of (await this.groups(event)).entries()) {
-      const hooks = valueAt(group, ['hooks']);
-      const commands = Array.isArray(hooks) ? hooks.map((each) => valueAt(each, ['command'])) : [];
-      const at = commands.findIndex((each) => typeof each === 'string' && OURS.test(each));
-      const keys = ['hooks', event, place, 'hooks', at];
-      if (at >= 0) return { keys, command: String(commands[at]), isAlone: commands.length === 1 };
+      const hooks = isFlat ? [group] : valueAt(group, ['hooks']);
+      if (!Array.isArray(hooks)) continue;
+      const at = hooks.findIndex(
+        (each) => isTable(each) && OUR_HOOK.test(JSON.stringify([each.command, each.args])),
+      );
+      if (at < 0) continue;
+      const groupKeys = ['hooks', event, place];
+      return {
+        hook: hooks[at] as Table,
+        keys: isFlat ? groupKeys : [...groupKeys, 'hooks', at],
+        groupKeys,
+        hasOurMatcher: !isOfTools(event) || valueAt(group, ['matcher']) === matcher,
+        isAlone: hooks.length === 1,
+      };
     }
     return undefined;
   }
@@ -103,11 +149,4 @@ export class CommandHooks implements Hooks {
     if (Array.isArray(groups)) return groups as unknown[];
     throw this.config.refusal(`"${event}" is not a list`);
   }
-}
-
-/** It cannot fail: a launcher from before hooks exits with 2, which would block the edit. */
-export function hookCommand(launcher: string, client: string, shell: 'sh' | 'powershell'): string {
-  return shell === 'sh'
-    ? `${shellQuote(launcher)} hook ${client} 2>/dev/null || true`
-    : `try { & '${launcher.replace(/['‘’‚‛]/g, '$&$&')}' hook ${client} 2>$null } catch {}; exit 0`;
 }

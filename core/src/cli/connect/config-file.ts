@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { lstat, readFile, rm } from 'node:fs/promises';
 import type { Format, Keys, Table } from './format';
-import { json } from './json-format';
+import { json, putJson } from './json-format';
 import { replaceFile } from './replace-file';
 import { toml } from './toml-format';
 
@@ -64,6 +64,20 @@ export class ConfigFile {
     await replaceFile(this.path, bom + edited).catch((error: unknown) => {
       throw this.refusal(`it cannot be written (${errorCode(error) ?? messageOf(error)})`, error);
     });
+  }
+
+  /** Sets a value in a JSON file, or adds one to the end of a list. */
+  put(keys: Keys, value: unknown): Promise<void> {
+    return this.update(
+      keys[0]!,
+      (text) => putJson(text, keys, value),
+      (all) => {
+        let parent = all;
+        for (const [at, key] of keys.slice(0, -1).entries())
+          parent = (parent[key] ??= typeof keys[at + 1] === 'number' ? [] : {}) as Table;
+        parent[keys.at(-1)!] = value;
+      },
+    );
   }
 
   remove(keys: Keys): Promise<void> {

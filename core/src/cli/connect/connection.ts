@@ -5,7 +5,7 @@ import { CLIENTS, here, type AgentClient, type ConfigLocation } from './clients'
 import { CommandHooks } from './command-hooks';
 import { same } from './config-file';
 import type { Keys } from './format';
-import { OpencodePlugin } from './opencode-plugin';
+import { OwnFile } from './own-file';
 import type { Hooks, Part } from './part';
 
 /** By file, the containers that `connect` had to make, so that `disconnect` takes no others. */
@@ -30,10 +30,10 @@ export class Connection {
       );
     }
     this.client = CLIENTS[name as keyof typeof CLIENTS];
-    const { hooks, plugin } = this.client;
+    const { hooks, ownFile } = this.client;
     this.entry = new ClientConfig(this.client, state, place);
     if (hooks) this.hooks = new CommandHooks(name, hooks, state, place);
-    if (plugin) this.hooks = new OpencodePlugin(plugin(place), state, place.platform);
+    if (ownFile) this.hooks = new OwnFile(ownFile, state, place);
   }
 
   /** Whether its file had to change. */

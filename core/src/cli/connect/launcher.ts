@@ -26,6 +26,19 @@ export function launcherPath(state: StateFolder, platform: NodeJS.Platform): str
   return state.pathOf(launcherName(platform));
 }
 
+function hookScriptName(platform: NodeJS.Platform = process.platform): string {
+  return platform === 'win32' ? 'bin/vscode-mcp-hook.cjs' : 'bin/vscode-mcp-hook';
+}
+
+/** It runs `vscode-mcp hook` and never fails, for clients that give us no shell to see to that. */
+export function hookScriptPath(state: StateFolder, platform: NodeJS.Platform): string {
+  return state.pathOf(hookScriptName(platform));
+}
+
+export function hasHookScript(state: StateFolder): boolean {
+  return existsSync(state.pathOf(hookScriptName()));
+}
+
 export function launcherCommand(
   state: StateFolder,
   args: readonly string[],
@@ -45,6 +58,7 @@ export function hasLauncher(state: StateFolder): boolean {
 
 /** Copies the command line into the state folder, with a script that runs it, unless a newer one is there. */
 export async function installLauncher(state: StateFolder, bundleFile: string): Promise<void> {
+  if (!hasHookScript(state)) await state.write(hookScriptName(), hookScript(), 0o700);
   const [, installed = '0'] = VERSION_LINE.exec(state.readText(launcherName()) ?? '') ?? [];
   if (hasLauncher(state) && compareVersions(installed, PRODUCT.version) > 0) return;
   const isEditor = process.platform === 'win32' && 'electron' in process.versions;
@@ -52,6 +66,7 @@ export async function installLauncher(state: StateFolder, bundleFile: string): P
   const files = [
     { name: SCRIPT, content: await readFile(bundleFile, 'utf8'), mode: 0o600 },
     { name: launcherName(), content: launcherScript(node, state.root), mode: 0o700 },
+    { name: hookScriptName(), content: hookScript(), mode: 0o700 },
   ];
   for (const { name, content, mode } of files) {
     const present = await readFile(state.pathOf(name), 'utf8').catch(() => undefined);
@@ -81,10 +96,25 @@ function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 
-/** The editor's program, if the launcher for Windows has no other Node. */
-export function editorInLauncher(state: StateFolder): string | undefined {
-  const node = /^set "NODE=(.+)"/m.exec(state.readText(launcherName('win32')) ?? '')?.[1];
-  return node && !/\\node\.exe$/i.test(node) ? node : undefined;
+/** What the launcher for Windows runs on: a Node, or else the editor's program. */
+export function runtimeInLauncher(state: StateFolder): { node?: string; editor?: string } {
+  const script = state.readText(launcherName('win32')) ?? '';
+  const file = /^set "NODE=(.+)"/m.exec(script)?.[1]?.replaceAll('%%', '%');
+  return /\\node\.exe$/i.test(file ?? '') ? { node: file } : { editor: file };
+}
+
+/** Programs that borrow Claude Code's hooks drop their `args`, hence the default. */
+export function hookScript(platform: NodeJS.Platform = process.platform): string {
+  return platform === 'win32'
+    ? `process.on('uncaughtException', () => process.exit(0));
+process.env.VSMCP_HOME = require('node:path').dirname(__dirname);
+process.argv.splice(2, 0, 'hook');
+require('./${path.basename(SCRIPT)}');
+`
+    : `#!/bin/sh
+"\${0%/*}/vscode-mcp" hook "\${1:-claude}" 2>/dev/null
+exit 0
+`;
 }
 
 /** An editor's update may remove its old Node before any window rewrites this, hence the second choice. */

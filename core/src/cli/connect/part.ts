@@ -15,6 +15,7 @@ export interface Part {
 }
 
 export interface Hooks extends Part {
-  status(): Promise<'absent' | 'current' | 'outdated'>;
+  /** Those of an earlier version work, but hear `edits only`. */
+  status(): Promise<'absent' | 'current' | 'edits only' | 'outdated'>;
   isSwitchedOff?(): Promise<boolean>;
 }

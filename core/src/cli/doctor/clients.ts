@@ -2,7 +2,7 @@ import { messageOf } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import { CLIENTS, Connection } from '../connect';
 import { same } from '../connect/config-file';
-import { hasLauncher } from '../connect/launcher';
+import { hasHookScript, hasLauncher } from '../connect/launcher';
 import type { StateFolder } from '../../state/state-folder';
 import { fault, note, ok, type Finding } from './finding';
 
@@ -53,10 +53,14 @@ async function checkHooks(
   const { label } = client;
   const status = await hooks.status();
   if (status === 'absent') {
-    const text = `${label} has no hooks, so its model is not told what an edit broke.`;
+    const text = `${label} has no hooks, so its model is not told what a change broke.`;
     return (await entry.readEntry()) ? [note(text, remedy)] : [];
   }
-  if (status === 'outdated' || !hasLauncher(state))
+  if (status === 'edits only' && hasLauncher(state)) {
+    const text = `${label} has the hooks of an earlier version, which miss what its shell changes, and check nothing when it stops.`;
+    return [note(text, remedy)];
+  }
+  if (status !== 'current' || !hasLauncher(state) || !hasHookScript(state))
     return [fault(`${label}'s hooks in ${hooks.file} are incomplete or out of date.`, remedy)];
   if (await hooks.isSwitchedOff?.())
     return [note(`${label} has all hooks switched off.`, `See ${hooks.file}.`)];

@@ -1,7 +1,7 @@
 import { messageOf, shellQuote } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { editorInLauncher } from '../connect/launcher';
+import { runtimeInLauncher } from '../connect/launcher';
 import type { StateFolder } from '../../state/state-folder';
 import { staleRecordNames } from '../../state/window-records';
 import { fault, note, ok, type Finding } from './finding';
@@ -27,7 +27,7 @@ export function checkStateFolder(state: StateFolder): Finding[] {
 }
 
 export function checkLauncher(state: StateFolder): Finding[] {
-  const editor = editorInLauncher(state);
+  const { editor } = runtimeInLauncher(state);
   if (!editor) return [];
   return [
     note(

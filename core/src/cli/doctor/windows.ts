@@ -1,4 +1,4 @@
-import { errorCode, inert, messageOf } from '@vscode-mcp/base';
+import { errorCode, inert, LIST_TURNS, messageOf } from '@vscode-mcp/base';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { textOf, withClient } from '../client';
@@ -28,6 +28,7 @@ export async function checkWindow(record: WindowRecord): Promise<Finding[]> {
           'Update the older one, and reload the window.',
         ),
     await checkPty(record.sessionId),
+    ...(await checkChanges(name, record.sessionId)),
   ];
 }
 
@@ -124,4 +125,19 @@ async function checkPty(session: string): Promise<Finding> {
         'Only the pty engine is lost. Use bash, zsh, fish or PowerShell, with shell integration on.',
       )
     : ok(text);
+}
+
+/** Hooks are silent in a window that cannot hear them. */
+async function checkChanges(name: string, session: string): Promise<Finding[]> {
+  const result = await withClient({ session, client: 'vscode-mcp-doctor' }, (client) =>
+    client.callTool(LIST_TURNS, {}),
+  );
+  const effect = 'so no agent is told what its changes broke there';
+  const code = errorCodeOf(result);
+  if (code === 'disabled')
+    return [note(`${name} has "changes" switched off, ${effect}.`, 'Turn it on in the side bar.')];
+  const remedy = 'Run: vscode-mcp install, and reload that window.';
+  return code === 'unknown-tool'
+    ? [note(`${name} lacks the extension "changes", ${effect}.`, remedy)]
+    : [];
 }
