@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { exec } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -14,11 +14,14 @@ export default function (rig) {
     const settings = fs.readFileSync(path.join(rig.editor.home, '.claude/settings.json'), 'utf8');
     const cwd = rig.window.folder;
     async function run(event) {
-      const { command } = JSON.parse(settings).hooks[event][0].hooks[0];
-      const running = promisify(exec)(command, { env: { VSMCP_HOOK_TIMEOUT_MS: '50000' } });
+      const { command, args } = JSON.parse(settings).hooks[event][0].hooks[0];
+      const running = promisify(execFile)(command, args, {
+        env: { VSMCP_HOOK_TIMEOUT_MS: '50000' },
+      });
       const input = {
         hook_event_name: event,
         cwd,
+        tool_name: 'Write',
         tool_input: { file_path: path.join(cwd, name) },
       };
       running.child.stdin.end(JSON.stringify(input));

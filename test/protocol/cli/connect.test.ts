@@ -19,6 +19,7 @@ const FILES = {
   codex: ['.codex/config.toml', 'mcp_servers'],
   gemini: ['.gemini/settings.json', 'mcpServers'],
   opencode: ['.config/opencode/opencode.json', 'mcp'],
+  copilot: ['.copilot/mcp-config.json', 'mcpServers'],
   cursor: ['.cursor/mcp.json', 'mcpServers'],
   vscode: [`${APPLICATIONS[process.platform] ?? '.config'}/Code/User/mcp.json`, 'servers'],
 };

@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { hookCommand } from '../../../core/src/cli/connect/hook-entries';
+import { launcherPath } from '../../../core/src/cli/connect/launcher';
+import { StateFolder } from '../../../core/src/state/state-folder';
 import { version } from '../../../package.json';
 import { homeAt, isWindows, programThatPrints } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
@@ -23,6 +26,24 @@ describe('vscode-mcp doctor', () => {
   it('finds no fault in a working window whose clients are not set up', async () => {
     await site().window();
     assert.equal(await faults(), '');
+  });
+
+  it('says how to get the extension that hears hooks, and the hooks of this version', async () => {
+    await site().window();
+    const command = hookCommand(
+      launcherPath(new StateFolder(site().home), process.platform),
+      'codex',
+      'sh',
+    );
+    const earlier = [{ matcher: 'apply_patch', hooks: [{ type: 'command', command }] }];
+    const hooks = { PreToolUse: earlier, PostToolUse: earlier };
+    const home = scratch({ '.codex/hooks.json': JSON.stringify({ hooks }) });
+    const env = { ...homeAt(home), PATH: '/nowhere' };
+    await site().cli(['connect', 'codex'], { env });
+    const { code, stdout } = await site().cli(['doctor'], { env });
+    assert.equal(code, 0);
+    assert.match(stdout, /lacks the extension "changes".*vscode-mcp install/);
+    assert.match(stdout, /Codex has the hooks of an earlier version.*connect codex --write/);
   });
 
   it('names open permissions, a stale record and broken client files, each with its remedy', async () => {

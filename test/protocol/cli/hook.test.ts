@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { tool } from '../../rig/bare-window';
+import { homeAt } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
@@ -88,6 +89,19 @@ describe('hooks and check', () => {
     );
   });
 
+  it("answers a program that borrows Claude Code's hooks, unless it has its own", async () => {
+    answer = () => 'Néws';
+    const env = homeAt(scratch());
+    const event = { ...shell, tool_name: 'Shell', cursor_version: '3', conversation_id: 'c' };
+    assert.deepEqual(await hook('postToolUse', event, env), { additional_context: 'Néws' });
+    await site().cli(['connect', 'cursor', '--write'], { env });
+    assert.equal(await hook('postToolUse', event, env), undefined);
+    assert.deepEqual(
+      inputs.map(({ session }) => session),
+      ['c'],
+    );
+  });
+
   it('gets the facts from another window through the hub', async () => {
     const far = found(['b.ts 1 error Broken'], LATE, 'x'.repeat(200_000));
     const other = await site().window({ tools: [tool('get_diagnostics', () => far)] });
@@ -116,6 +130,10 @@ describe('hooks and check', () => {
     assert.equal(await hook('PostToolUse', outside), undefined);
     const read = { tool_name: 'Read', tool_input: { file_path: 'a.ts' } };
     assert.equal(await hook('PostToolUse', read), undefined);
+    assert.equal(
+      await hook('PreToolUse', { tool_name: 'mcp__vscode-mcp__get_references' }),
+      undefined,
+    );
     await window.runtime.pause.set(true);
     assert.equal(await hook('PostToolUse', shell), undefined);
     window.dispose();

@@ -2,14 +2,12 @@ import { withSlashes } from '@vscode-mcp/base';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { CLIENTS, Connection } from '../../../core/src/cli/connect';
-import { hookCommand } from '../../../core/src/cli/connect/command-hooks';
+import { hookCommand } from '../../../core/src/cli/connect/hook-entries';
 import { json } from '../../../core/src/cli/connect/json-format';
 import { StateFolder } from '../../../core/src/state/state-folder';
-import { posixOnly } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';
 
 const THEIR_HOOKS = (before, after) => `{
@@ -36,7 +34,10 @@ const THEIRS = {
   '.gemini/settings.json': `\uFEFF${THEIR_HOOKS('BeforeTool', 'AfterTool')}`,
   '.config/opencode/opencode.jsonc': '{\n  "mcp": {\n    // mine\n    "other": {},\n  },\n}\n',
   '.config/opencode/plugins/mine.js': '',
+  '.copilot/hooks/mine.json': '{}\n',
   '.cursor/mcp.json': '{}\n',
+  '.cursor/hooks.json':
+    '{\n  "version": 1,\n  "hooks": {\n    "stop": [\n      {\n        "command": "say"\n      }\n    ]\n  }\n}\n',
 };
 
 function setUp(name, files = {}, { home = scratch(files), state = scratch() } = {}) {
@@ -97,8 +98,57 @@ describe('connecting and disconnecting', () => {
     const groups = parse(texts()['.claude/settings.json']).hooks.PostToolUse;
     assert.match(
       groups.map(({ hooks }) => hooks[0].command).join('\n'),
-      /^prettier\n.*moved.bin.vscode-mcp'? hook claude.*$/,
+      /^prettier\n.*moved.bin.vscode-mcp.*$/,
     );
+  });
+
+  for (const [name, file, events, matcher] of [
+    ['claude', '.claude/settings.json', ['PreToolUse', 'PostToolUse'], 'Edit|MultiEdit|Write'],
+    ['codex', '.codex/hooks.json', ['PreToolUse', 'PostToolUse'], 'apply_patch'],
+    ['gemini', '.gemini/settings.json', ['BeforeTool', 'AfterTool'], '^(write_file|replace)$'],
+  ] as const) {
+    it(`upgrades or removes the hooks that an earlier version gave ${name}`, async () => {
+      const state = scratch();
+      const command = hookCommand(path.join(state, 'bin/vscode-mcp'), name, 'sh');
+      const ours = { type: 'command', command, timeout: 99 };
+      const mine = { type: 'command', command: 'lint' };
+      const [start, end] = events;
+      const hooks = {
+        [start]: [{ matcher, hooks: [ours] }, { hooks: [mine] }],
+        [end]: [{ matcher, hooks: [mine, ours] }],
+      };
+      for (const isUpgraded of [false, true]) {
+        const files = { [file]: JSON.stringify({ hooks }) };
+        const { connection, connect, texts } = setUp(name, files, { state });
+        const now = () => JSON.parse(texts()[file]).hooks;
+        assert.equal(await connection.hooks.status(), 'edits only');
+        if (isUpgraded) {
+          await connect();
+          assert.equal(await connection.hooks.status(), 'current');
+          const wider = CLIENTS[name].hooks.matcher;
+          assert.deepEqual(
+            [...now()[start], ...now()[end]].map((group) => group.matcher),
+            [wider, undefined, matcher, wider],
+          );
+          assert.equal(now()[start][0].hooks[0].timeout, 99);
+        }
+        await connection.remove();
+        assert.deepEqual(now(), {
+          [start]: [{ hooks: [mine] }],
+          [end]: [{ matcher, hooks: [mine] }],
+        });
+      }
+    });
+  }
+
+  it("replaces an earlier version's plugin for opencode", async () => {
+    const { connection, connect } = setUp('opencode', {
+      '.config/opencode/plugins/vscode-mcp.js':
+        '// Written by "vscode-mcp connect". "vscode-mcp disconnect opencode" removes it.\nexport const VscodeMcp = 1;',
+    });
+    assert.equal(await connection.hooks.status(), 'edits only');
+    await connect();
+    assert.equal(await connection.hooks.status(), 'current');
   });
 
   it('takes the tables under our entry from TOML, and leaves an entry that is a URL', async () => {
@@ -144,6 +194,7 @@ describe('connecting and disconnecting', () => {
       ['claude', '.claude/settings.json', '{"hooks":[]}', /"hooks" is not an object/],
       ['codex', '.codex/hooks.json', '{"hooks":{"PostToolUse":{}}}', /is not a list/],
       ['opencode', '.config/opencode/plugins/vscode-mcp.js', 'mine', /is not ours/],
+      ['copilot', '.copilot/hooks/vscode-mcp.json', '{}', /is not ours/],
     ] as const) {
       const { connect, texts } = setUp(name, { [file]: content });
       await assert.rejects(connect(), why);
@@ -166,25 +217,5 @@ describe('connecting and disconnecting', () => {
       }),
       { seed: 17, numRuns: 1000 },
     );
-  });
-
-  posixOnly(() => {
-    it('writes a hook that succeeds in silence, whatever has become of the launcher', () => {
-      const launcher = path.join(scratch({}, `it's "$odd"`), 'vscode-mcp');
-      const run = () => {
-        const { status, stdout, stderr } = spawnSync(hookCommand(launcher, 'claude', 'sh'), {
-          shell: true,
-          encoding: 'utf8',
-        });
-        return [status, stdout + stderr];
-      };
-      assert.deepEqual(run(), [0, '']);
-      fs.writeFileSync(launcher, '#!/bin/sh\necho "$@"; echo no >&2; exit 2\n', { mode: 0o700 });
-      assert.deepEqual(run(), [0, 'hook claude\n']);
-      assert.match(
-        hookCommand("C:\\O'Neil\\v.cmd", 'gemini', 'powershell'),
-        /& 'C:\\O''Neil.*exit 0$/,
-      );
-    });
   });
 });

@@ -50,7 +50,9 @@ export class CommandHooks implements Hooks {
     const launcher = launcherPath(this.state, this.place.platform);
     const lines = (['sh', 'powershell'] as const).map((it) => hookCommand(launcher, this.name, it));
     // The second and third events are a tool's start and its end.
-    const hearsEdits = all.slice(1, 3).every((each) => lines.includes(each?.hook.command as string));
+    const hearsEdits = all
+      .slice(1, 3)
+      .every((each) => lines.includes(each?.hook.command as string));
     return hearsEdits && found.length === 2 ? 'edits only' : 'outdated';
   }
 
