@@ -34,8 +34,10 @@ export class Change {
   /** Those of the names that show an error to be the change's, by where they stand. */
   private readonly telling = { inLine: new Set<string>(), inMessage: new Set<string>() };
   private readonly owners: string[] = [];
-  /** The files whose code has changed, and their dependents. */
-  private affected: readonly string[] = [];
+  /** The files whose code has changed. */
+  private readonly altered: string[] = [];
+  private dependents: readonly string[] = [];
+  private readonly recounts = new Map<string, ReadonlySet<string>>();
   private spreading?: Promise<NameSpread>;
   private isWhole = false;
 
@@ -50,7 +52,7 @@ export class Change {
 
   /** Finds the files that it reaches. A change to comments alone reaches none. */
   async trace(result: ResultBuilder, languages: Languages): Promise<void> {
-    const altered: string[] = [];
+    const { altered } = this;
     const importers = new Set<string>();
     for (const [family, files] of byFamily([...this.after.keys()])) {
       await this.noteSources(result, family, files[0]!);
@@ -79,7 +81,7 @@ export class Change {
       }
     }
     const dependents = await dependentsOf(result, languages, altered, this.before);
-    this.affected = [...altered, ...dependents];
+    this.dependents = dependents;
     for (const [family, files] of byFamily(dependents)) {
       await this.noteSources(result, family, files[0]!);
       // A server that checks whole projects has every file's problems at once.
@@ -99,36 +101,69 @@ export class Change {
   touches({ file, lineText, message }: Problem): boolean {
     const isWritten = this.after.has(file) && !this.before.get(file)?.includes(lineText);
     const { inLine, inMessage } = this.telling;
+    const [shown, said] = [wordsIn(lineText), wordsIn(message)];
+    // Such as a variable that is no longer declared, or an import that is no longer used.
+    const isRecounted = (word: string): boolean =>
+      this.after.has(file) && shown.includes(word) && this.recounted(file).has(word);
     return (
       isWritten ||
-      wordsIn(lineText).some((word) => inLine.has(word)) ||
-      wordsIn(message).some((word) => inMessage.has(word))
+      shown.some((word) => inLine.has(word)) ||
+      said.some((word) => inMessage.has(word) || isRecounted(word))
     );
   }
 
-  /** Those of a file's problems that stand in a declaration which the change can have affected. */
-  async mayExplain(file: string, problems: readonly Problem[]): Promise<Problem[]> {
-    if (problems.length === 0 || !this.reach.has(file)) return [];
-    const spread = this.isWhole ? undefined : await this.spread();
-    if (!spread || spread.isCut) return [...problems];
-    const { syntax } = familyOf(file);
+  /**
+   * Of a file's problems, `likely` are those in a declaration that the change has altered or that
+   * depends on it by its names. `possible` are those and any others that it could have caused.
+   */
+  async explain(
+    file: string,
+    problems: readonly Problem[],
+  ): Promise<Record<'likely' | 'possible', readonly Problem[]>> {
+    if (problems.length === 0 || !this.reach.has(file)) return { likely: [], possible: [] };
+    const { names, isCut } = await this.spread();
+    const { syntax, checkProject } = familyOf(file);
     const old = codeOf(this.before.get(file) ?? '', syntax).replace(/\s+/g, '');
     const isAffected = (text: string): boolean =>
-      wordsIn(text).some((word) => spread.names.has(word)) ||
+      wordsIn(text).some((word) => names.has(word)) ||
       (this.after.has(file) && !old.includes(text.replace(/\s+/g, '')));
     const affected = declarationsIn(codeOf((await textAt(file)) ?? '', syntax), syntax).filter(
       ({ text }) => isAffected(text),
     );
-    return problems.filter(
+    const likely = problems.filter(
       ({ line, cell }) => cell || affected.some(({ from, to }) => from < line && line <= to),
     );
+    // A lost bracket shows far from its place, and Go's and Rust's types fit without being named.
+    const reachesAll =
+      this.isWhole ||
+      isCut ||
+      this.altered.includes(file) ||
+      (checkProject && !this.after.has(file));
+    return { likely, possible: reachesAll ? problems : likely };
+  }
+
+  /** The words that an edited file's code now has more or fewer times. */
+  private recounted(file: string): ReadonlySet<string> {
+    if (!this.recounts.has(file)) {
+      const { syntax } = familyOf(file);
+      const counts = new Map<string, number>();
+      for (const [texts, step] of [
+        [this.before, -1],
+        [this.after, 1],
+      ] as const) {
+        for (const word of wordsIn(codeOf(texts.get(file) ?? '', syntax)))
+          counts.set(word, (counts.get(word) ?? 0) + step);
+      }
+      this.recounts.set(file, new Set([...counts].flatMap(([word, by]) => (by ? word : []))));
+    }
+    return this.recounts.get(file)!;
   }
 
   /** It reads every affected file, so it is worked out only where it is needed. */
   private spread(): Promise<NameSpread> {
     const read = async (): Promise<NameSpread> => {
       const texts: SourceText[][] = [];
-      for (const [{ syntax }, files] of byFamily(this.affected)) {
+      for (const [{ syntax }, files] of byFamily([...this.altered, ...this.dependents])) {
         const readOne = async (file: string): Promise<SourceText> => ({
           file,
           syntax,

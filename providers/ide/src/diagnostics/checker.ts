@@ -344,11 +344,11 @@ export class Checker {
 
 function pastOf(result: ResultBuilder, server: DirectServer, file: string): Past {
   return {
+    get isCostly() {
+      return server.isPastCostly();
+    },
     isOwn: server.isOwn,
-    diagnose: async (texts) =>
-      server.canLookBack([file, ...texts.keys()])
-        ? server.diagnoseBefore(result, file, texts)
-        : undefined,
+    diagnose: (texts) => server.diagnoseBefore(result, file, texts),
   };
 }
 

@@ -102,11 +102,17 @@ export class KnownProblems {
     }
     if (known) return { caused: [...caused, ...(earlier ? rest : added)], doubtful: [] };
 
-    const unseen = unmatchedIn(rest, this.findings.get(file)?.[0]?.problems ?? []);
+    const unseen = unmatchedIn(rest, this.lastSeen(file, sources));
     const touched = rest.filter(isTouched);
     // Most projects have old warnings, so one that the change does not touch is left alone.
     const others = unseen.filter((it) => !touched.includes(it) && isError(it));
-    const near = (await Promise.all(changes.map((it) => it.mayExplain(file, others)))).flat();
+    const explained = await Promise.all(changes.map((it) => it.explain(file, others)));
+    const near = explained.flatMap((it) => it.possible);
+    const isLikely = (problem: Problem): boolean =>
+      explained.some(({ likely }) => likely.includes(problem));
+    // Such a file was most likely whole before, unless it has an error that the change cannot explain.
+    if (isSure && familyOf(file).mustCompile?.(file) && others.every(isLikely))
+      touched.push(...new Set(near.splice(0)));
     const isCaused = (problem: Problem): boolean => isSure && unseen.includes(problem);
     return {
       caused: [...caused, ...touched.filter(isCaused)],
@@ -115,6 +121,15 @@ export class KnownProblems {
         ...new Set(near),
       ],
     };
+  }
+
+  /** Its problems at the last check before these sources. A check can come between a write and our hearing of it. */
+  private lastSeen(file: string, sources: Sources | undefined): readonly Problem[] {
+    const asOnDisk = new Map<string, string>();
+    const isEarlier = ({ version = Infinity }: Finding): boolean =>
+      !sources ||
+      (version < sources.version && this.differences(version, sources, asOnDisk, file)(file));
+    return this.findings.get(file)?.find(isEarlier)?.problems ?? [];
   }
 
   /** Tells the files whose problems may differ between a version and these sources with these texts. */

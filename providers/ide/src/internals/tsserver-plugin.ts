@@ -3,9 +3,11 @@
 import type * as TS from 'typescript';
 
 type Handler = (request: { arguments: never }) => unknown;
+type Handlers = Map<string, Handler>;
+type Found = object[] | undefined;
 
 interface Question {
-  readonly path: string;
+  readonly paths: readonly string[];
   /** `null` where there was no such file. */
   readonly texts: readonly [string, string | null][];
 }
@@ -60,16 +62,51 @@ export function plugin({ typescript: ts }: { typescript: typeof TS }): TS.server
 
   function checkBefore(
     service: TS.server.ProjectService,
+    handlers: Handlers,
     question: Question,
-  ): object[] | undefined {
-    const project = service.getDefaultProjectForFile(
-      ts.server.toNormalizedPath(question.path),
-      false,
+  ): Found[] {
+    const projects = question.paths.map((path) =>
+      service.getDefaultProjectForFile(ts.server.toNormalizedPath(path), false),
     );
-    const now = project?.getLanguageService().getProgram();
-    if (!project || !now) return undefined;
-    const program = programWith(project, now, question);
-    const file = program.getSourceFile(question.path);
+    const programs = projects.map((project) => project?.getLanguageService().getProgram());
+    const isComponent = ({ fileName }: TS.SourceFile): boolean => fileName.endsWith('.vue');
+    if (programs.some((program) => program?.getSourceFiles().some(isComponent)))
+      return checkInPlace(service, handlers, question);
+    return question.paths.map((path, at) => {
+      const [project, now] = [projects[at], programs[at]];
+      return project && now && problemsIn(programWith(project, now, question), path);
+    });
+  }
+
+  /** Only another plugin can read a component, so the server itself has the old texts for this one request. */
+  function checkInPlace(
+    service: TS.server.ProjectService,
+    handlers: Handlers,
+    { paths, texts }: Question,
+  ): Found[] {
+    const restores: (() => void)[] = [];
+    const ask = (kind: string, file: string): object[] => {
+      const request = { arguments: { file } as never };
+      return (handlers.get(`${kind}DiagnosticsSync`)!(request) as { response: object[] }).response;
+    };
+    if (!texts.every(([name]) => ts.sys.fileExists(name))) return [];
+    try {
+      for (const [name, text] of texts) {
+        const info = service.getScriptInfo(name);
+        if (!info) continue;
+        const snapshot = info.getSnapshot();
+        const [now, old] = [snapshot.getText(0, snapshot.getLength()), text ?? ''];
+        info.editContent(0, now.length, old);
+        restores.push(() => info.editContent(0, old.length, now));
+      }
+      return paths.map((file) => [...ask('syntactic', file), ...ask('semantic', file)]);
+    } finally {
+      for (const restore of restores) restore();
+    }
+  }
+
+  function problemsIn(program: TS.Program, path: string): Found {
+    const file = program.getSourceFile(path);
     if (!file) return undefined;
     const { declaration, composite } = program.getCompilerOptions();
     return [
@@ -93,13 +130,13 @@ export function plugin({ typescript: ts }: { typescript: typeof TS }): TS.server
 
   return {
     create({ languageService, session, project: { projectService } }) {
-      const handlers = (session as { handlers?: Map<string, Handler> } | undefined)?.handlers;
+      const handlers = (session as { handlers?: Handlers } | undefined)?.handlers;
       const editsForMove = handlers?.get('getEditsForFileRename');
       if (editsForMove) handlers!.set('_vscodeMcp.editsForMove', editsForMove);
       const answer = (response: unknown): object => ({ response, responseRequired: true });
       handlers?.set('_vscodeMcp.version', () => answer({ version: ts.version }));
       handlers?.set('_vscodeMcp.checkBefore', (request) =>
-        answer(checkBefore(projectService, request.arguments)),
+        answer(checkBefore(projectService, handlers, request.arguments)),
       );
       return languageService;
     },

@@ -96,18 +96,19 @@ export async function check(
   return responses.flatMap((response) => response!.body!.map(toDiagnostic));
 }
 
-/** The errors that the file would have if these files had these texts. Our plugin works them out. */
+/** The errors that each file would have if some had these texts. Our plugin works them out. */
 export async function checkBefore(
   result: ResultBuilder,
-  file: string,
+  files: readonly string[],
   texts: ReadonlyMap<string, string | undefined>,
-): Promise<vscode.Diagnostic[] | undefined> {
+): Promise<(vscode.Diagnostic[] | undefined)[]> {
   const question = {
-    path: withSlashes(file),
+    paths: files.map((file) => withSlashes(file)),
     texts: [...texts].map(([name, text]) => [withSlashes(name), text ?? null]),
   };
-  const response = await request<ServerDiagnostic[]>(result, '_vscodeMcp.checkBefore', question);
-  return response?.body?.map(toDiagnostic);
+  type Body = (ServerDiagnostic[] | null)[];
+  const response = await request<Body>(result, '_vscodeMcp.checkBefore', question);
+  return response?.body?.map((found) => found?.map(toDiagnostic)) ?? [];
 }
 
 export async function serverVersion(result: ResultBuilder): Promise<string | undefined> {

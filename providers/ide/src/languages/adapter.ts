@@ -63,6 +63,8 @@ export interface Adapter {
   /** How long its client holds back that a file has changed. */
   readonly relayMs?: number;
 
+  /** Whether an error in this file stops the project's build, and so is seldom old. */
+  mustCompile?(file: string): boolean;
   /** What the server is known not to check in this file, or checks unlike the project's own tools. */
   blindSpots?(asker: Asker, file: string, hasProblems: boolean): BlindSpot[] | Promise<BlindSpot[]>;
 }
@@ -104,8 +106,8 @@ export interface DirectServer {
     file: vscode.Uri | string,
     withHints: boolean,
   ): Promise<vscode.Diagnostic[] | undefined>;
-  /** Whether `diagnoseBefore` serves for such files, as the one asked about and as those with other texts. */
-  canLookBack(files: readonly string[]): boolean;
+  /** Whether `diagnoseBefore` costs the server the work that it has done. */
+  isPastCostly(): boolean;
   /** The problems that the file would have with these texts, or `undefined` if it cannot tell. */
   diagnoseBefore(
     result: ResultBuilder,

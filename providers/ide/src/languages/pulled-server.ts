@@ -1,5 +1,5 @@
 // Asks a server for a file's problems outright, as they are or as they were.
-import { TIMED_OUT, until, within } from '@vscode-mcp/base';
+import { Deadline, TIMED_OUT, until, within } from '@vscode-mcp/base';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
@@ -7,8 +7,8 @@ import { allowNewTap, PULL, type ClientTap } from '../internals/client-tap';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
 import type { OldTexts } from './adapter';
+import { LookBacks, type Found } from './look-backs';
 
-type Found = vscode.Diagnostic[] | undefined;
 type Position = { line: number; character: number };
 
 interface ServerDiagnostic extends Pick<vscode.Diagnostic, 'message' | 'source' | 'code'> {
@@ -16,16 +16,8 @@ interface ServerDiagnostic extends Pick<vscode.Diagnostic, 'message' | 'source' 
   readonly severity?: number;
 }
 
-/** Files that are asked about with the same old texts. */
-interface LookBack {
-  readonly result: ResultBuilder;
-  readonly texts: OldTexts;
-  readonly documents: vscode.TextDocument[];
-  readonly found: Promise<Found[] | undefined>;
-}
-
 export class PulledServer {
-  private readonly waiting = new Set<LookBack>();
+  private readonly lookBacks = new LookBacks((...asked) => this.lookBack(...asked));
 
   /** @param deliver Loads a file, and resolves to it if the server then has its text. */
   constructor(
@@ -50,18 +42,7 @@ export class PulledServer {
 
   /** The problems that the file would have with these texts, or `undefined` if that cannot be told. */
   async diagnoseBefore(result: ResultBuilder, uri: vscode.Uri, texts: OldTexts): Promise<Found> {
-    const document = texts.size <= LOADS_AT_ONCE && (await this.deliver(result, uri));
-    if (!document) return undefined;
-    // Each change of texts makes the server forget its work, so files share one.
-    let batch = [...this.waiting].find((it) => it.result === result && areSame(it.texts, texts));
-    if (!batch) {
-      const documents: vscode.TextDocument[] = [];
-      const close = (): unknown => this.waiting.delete(batch!);
-      const found = this.lookBack(result, texts, documents, close).finally(close);
-      this.waiting.add((batch = { result, texts, documents, found }));
-    }
-    const at = batch.documents.push(document) - 1;
-    return (await batch.found)?.[at];
+    return texts.size <= LOADS_AT_ONCE ? this.lookBacks.of(result, uri.fsPath, texts) : undefined;
   }
 
   private has({ uri, version, isClosed }: vscode.TextDocument): boolean {
@@ -72,22 +53,25 @@ export class PulledServer {
   private async lookBack(
     result: ResultBuilder,
     texts: OldTexts,
-    documents: readonly vscode.TextDocument[],
-    close: () => void,
-  ): Promise<Found[] | undefined> {
+    close: () => string[],
+  ): Promise<Found[]> {
     const { tap } = this;
     const { signal } = result.call;
     const load = (file: string): Promise<vscode.TextDocument | undefined> =>
       this.deliver(result, vscode.Uri.file(file)).catch(() => undefined);
     const changed = await Promise.all([...texts.keys()].map(load));
+    const deadline = new Deadline(DELAY_MS.request);
+    const untilIdle = async (): Promise<void> => {
+      while (!tap.isIdle && !deadline.isOver)
+        await until(tap.onDidAnswer, () => tap.isIdle, deadline.left, signal);
+    };
     do {
-      if (!(await until(tap.onDidAnswer, () => tap.isIdle, DELAY_MS.lookBack.atMost, signal)))
-        return undefined;
+      await untilIdle();
       await elapse(DELAY_MS.lookBack.gather, undefined, { signal });
-    } while (!tap.isIdle);
-    close();
-    if (![...changed, ...documents].every((it) => it && !it.isDirty && this.has(it)))
-      return undefined;
+    } while (!tap.isIdle && !deadline.isOver);
+    const documents = await Promise.all(close().map(load));
+    await untilIdle();
+    if (![...changed, ...documents].every((it) => it && !it.isDirty && this.has(it))) return [];
 
     const old = [...texts.values()];
     const states = changed.map((it, at) => ({
@@ -95,7 +79,7 @@ export class PulledServer {
       before: old[at]?.replace(/^\uFEFF/, '') ?? '',
       now: it!.getText(),
     }));
-    return tap.alone(async (request, notify) => {
+    const found = await tap.alone(async (request, notify) => {
       const give = (text: 'before' | 'now'): Promise<unknown> =>
         Promise.allSettled(
           states.map(async ({ textDocument, [text]: whole }) =>
@@ -104,15 +88,15 @@ export class PulledServer {
         );
       try {
         await give('before');
-        const found = await withToken((token) => {
-          const pulls = Promise.all(documents.map((it) => this.pull(it, request, token)));
+        return await withToken((token) => {
+          const pulls = Promise.all(documents.map((it) => this.pull(it!, request, token)));
           return within(pulls, DELAY_MS.lookBack.atMost, signal);
         });
-        return found === TIMED_OUT ? undefined : found;
       } finally {
         await give('now');
       }
     });
+    return found === TIMED_OUT ? [] : (found ?? []);
   }
 
   private async pull(
@@ -159,8 +143,4 @@ function diagnosticOf({
 }: ServerDiagnostic): vscode.Diagnostic {
   const range = new vscode.Range(start.line, start.character, end.line, end.character);
   return Object.assign(new vscode.Diagnostic(range, message, severity - 1), { source, code });
-}
-
-function areSame(a: OldTexts, b: OldTexts): boolean {
-  return a.size === b.size && [...a].every(([file, text]) => b.has(file) && b.get(file) === text);
 }

@@ -13,6 +13,8 @@ export const C: Adapter = {
   configuration: /(compile_commands\.json|compile_flags\.txt|\.clangd)$/,
   syntax: C_SYNTAX,
   importRules: includeRules,
+  // A header need not compile alone.
+  mustCompile: (file) => /\.(c|cc|cpp|cxx|cu|mm?)$/i.test(file),
   // Other servers get the generic waits.
   get flush() {
     return isClangdAlone() ? reopenIfEdited : undefined;

@@ -19,6 +19,7 @@ export const GO: Adapter = {
   importRules: packageRules,
   checkProject,
   batchesOf,
+  mustCompile: () => true,
   flush: ({ result }, { uri }) => result.wait(flush.request([uri])),
 };
 

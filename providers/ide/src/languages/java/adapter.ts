@@ -8,4 +8,5 @@ export const JAVA: Adapter = {
   neighbours: ['.kt', '.scala', '.groovy'],
   configuration: /(pom\.xml|\.gradle)$/,
   syntax: C_LIKE,
+  mustCompile: () => true,
 };

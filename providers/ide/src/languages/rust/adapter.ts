@@ -23,6 +23,7 @@ export const RUST: Adapter = {
   // Traits and macros reach files that import nothing, and cargo checks them all in one run anyway.
   importRules: () => ({ ofImport: () => [], ofFile: () => [] }),
   scopeOf: (file, _text, folders) => folders.filter((folder) => isInside(file, folder)),
+  mustCompile: () => true,
   begin,
   checkProject,
   blindSpots,

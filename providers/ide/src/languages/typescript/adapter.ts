@@ -12,6 +12,7 @@ import {
 } from '../../internals/tsserver';
 import type { Adapter, Asker, BlindSpot, DirectServer } from '../adapter';
 import { textOf } from '../import-graph';
+import { LookBacks } from '../look-backs';
 import { isDeclarationFile } from './built-types';
 import { moduleRules, PROJECT_FILE } from './imports';
 import { TypeScriptProjects } from './projects';
@@ -21,6 +22,7 @@ import { TYPESCRIPT_SYNTAX } from './syntax';
 const CANNOT_FIND_MODULE = 2307;
 
 const projects = new TypeScriptProjects();
+const lookBacks = new LookBacks((result, texts, close) => checkBefore(result, close(), texts));
 
 const SERVER: DirectServer = {
   name: "TypeScript's server",
@@ -30,11 +32,14 @@ const SERVER: DirectServer = {
   ready: (asker, document) => projects.load(asker, document),
   diagnose: (result, file, withHints) =>
     check(result, file, ['syntactic', 'semantic', ...(withHints ? ['suggestion' as const] : [])]),
-  // Only another plugin can read a component, and a project file changes the options.
-  canLookBack: (files) =>
-    !isServedByPlugin('vue') &&
-    files.every((file) => /\.([cm]?[jt]sx?|json)$/.test(file) && !PROJECT_FILE.test(file)),
-  diagnoseBefore: checkBefore,
+  isPastCostly: () => isServedByPlugin('vue'),
+  async diagnoseBefore(result, file, texts) {
+    // A project file changes the options, and only another server can read these components.
+    const isBeyond = (it: string): boolean => PROJECT_FILE.test(it) || /\.(svelte|astro)$/.test(it);
+    if ([...texts.keys()].some(isBeyond)) return undefined;
+    const read = [...texts].filter(([it]) => /\.([cm]?[jt]sx?|json|vue)$/.test(it));
+    return lookBacks.of(result, file, new Map(read));
+  },
   isMissingFile: ({ code }) => code === CANNOT_FIND_MODULE,
   reload: reloadProjects,
 };
