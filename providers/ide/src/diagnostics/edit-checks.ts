@@ -3,6 +3,7 @@ import type { Disposable } from '@vscode-mcp/api';
 import { counted, Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/base';
 import type { ChangeToCheck } from '@vscode-mcp/base';
 import { DELAY_MS } from '../delays';
+import { byFamily } from '../languages/families';
 import { Change, RANK, textsAt } from './change';
 import { CheckQueue, type Services } from './queue';
 import type { DiagnosticsRun } from './run';
@@ -38,7 +39,7 @@ export class EditChecks implements Disposable {
     const isWaiting = files.length > 0 || isLast === true;
     const traced = own.traced.then(async () => {
       if (files.length > 0) {
-        await change.trace(result, this.services.languages);
+        await Promise.all([this.alertServers(run, change), change.trace(result, run.languages)]);
         queue.add(change);
       }
       // What could not be checked earlier in the turn gets a last try.
@@ -86,6 +87,15 @@ export class EditChecks implements Disposable {
 
   dispose(): void {
     for (const { queue } of this.agents.values()) queue.dispose();
+  }
+
+  /** They can work on the change while we find out what it reaches. The check itself meets any failure again. */
+  private async alertServers({ result, languages }: DiagnosticsRun, change: Change): Promise<void> {
+    const alerts = [...byFamily([...change.after.keys()])].map(([family, files]) => {
+      void family.begin?.(languages.asker(result), files).catch(() => undefined);
+      return languages.catchUp(result, family, { marksUnsaved: false });
+    });
+    await Promise.allSettled(alerts);
   }
 
   private checksOf({ agent, turn }: ChangeToCheck): AgentChecks {
