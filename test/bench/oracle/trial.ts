@@ -73,8 +73,8 @@ export async function* trial(
         await agent.text('get_diagnostics', { file: warming.file }),
       );
     await until('the language server', isUp, START_MS);
-    await turn(warming.file, warming.text);
-    await turn(warming.file, sources.get(warming.file));
+    if (!process.env.COLD) await turn(warming.file, warming.text);
+    if (!process.env.COLD) await turn(warming.file, sources.get(warming.file));
 
     for (const [at, edit] of edits.entries()) {
       if (only && !only.includes(at + 1)) continue;

@@ -101,6 +101,23 @@ describe('what a change breaks', () => {
     }
   });
 
+  slow(() => {
+    it('is told apart from old Python errors with the same name, in files never checked', async () => {
+      const lib = (parameters) => `def area(${parameters}):\n    return 1\n`;
+      project.write({
+        'py/shape.py': lib(''),
+        'py/room.py': 'import shape\n\nold: str = shape.area\nshape.area()\n',
+        'py/hall.py': 'from shape import area\n\narea()\n',
+      });
+      // The server has now cached its verdict, and has read shape.py from the disk.
+      assert.equal(await project.diagnose('py/hall.py'), 'No diagnostics');
+      const told = await project.edit('py/shape.py', lib('side'));
+      assert.deepEqual(places(told), [found(2), 'py/hall.py:3', 'py/room.py:4']);
+      assert.deepEqual(await ask({ file: 'py/hall.py' }), ['py/hall.py:3']);
+      assert.deepEqual((await project.view()).tabs, []);
+    });
+  });
+
   it('is nothing for a comment, which reaches no other file', async () => {
     project.write({ 'src/price.ts': `// The price.\n${price()}` });
     assert.deepEqual(await ask({ only_new: true }), [
@@ -274,6 +291,10 @@ slow(() => {
           'tsconfig.json': TSCONFIG.replace('["src"]', `["src/**/*.ts", "src/**/*.${name}"]`),
           'src/price.ts': price(),
           [file]: `<script${setup} lang="ts">\n  import { price } from './price';\n  price();\n</script>\n`,
+          // Only Vue's server can tell that this error was there before.
+          ...(name === 'vue' && {
+            'src/Old.vue': `<script setup lang="ts">\nimport { price } from './price';\nprice.old;\n</script>\n`,
+          }),
         });
         fs.symlinkSync(tools().modules, path.join(folder, 'node_modules'));
         const project = Object.assign(new Hooked(), { editor });

@@ -1,6 +1,7 @@
 // The languages whose servers need more than an open file to tell what the compiler would.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { hookedAgent } from '../../bench/oracle/hooked-agent';
 import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 import { commitAll, Project, startEditor } from './project';
@@ -12,7 +13,7 @@ function inWindow(fixture, files) {
   const project = new Project();
   let editor;
   before(async () => {
-    editor = await startEditor({ fixtures: [fixture()] });
+    editor = await startEditor({ extensions: ['ide', 'changes'], fixtures: [fixture()] });
     const folder = scratch(files);
     commitAll(folder);
     await project.openFolder(editor, folder);
@@ -22,7 +23,12 @@ function inWindow(fixture, files) {
   after(() => editor?.stop());
   const errors = (file, more = {}) =>
     project.text('get_diagnostics', { file, severity: 'error', ...more });
-  return { project, errors };
+  /** The places and markers that an agent's hooks tell it in a turn of one edit. */
+  const edit = async (file, text) => {
+    const { told } = await (await hookedAgent(editor, project.folder))(file, text);
+    return [...new Set(told.match(/^\S+:\d+(?=:\d+ error)|^\[.*new or old/gm))];
+  };
+  return { project, errors, edit };
 }
 
 slow(() => {
@@ -81,12 +87,18 @@ slow(() => {
   describe('problems in Go', () => {
     const user = (name) =>
       `package cart\n\nimport "example.test/m/price"\n\nvar ${name} int = price.Of()\n`;
-    const { project, errors } = inWindow(gopls, {
+    const { project, errors, edit } = inWindow(gopls, {
       'go.mod': 'module example.test/m\n\ngo 1.22\n',
       'price/price.go': 'package price\n\nfunc Of() int { return 1 }\n',
       'cart/a.go': user('A'),
       'cart/b.go': user('B'),
       'cart/c_windows.go': user('C'),
+      'tag/tag.go': 'package tag\n\nimport "errors"\n\nfunc Of() any { return errors.New("") }\n',
+    });
+
+    it('blames an edit for an import that it left unused, in a file never checked', async () => {
+      const text = 'package tag\n\nimport "errors"\n\nfunc Of() any { return 1 }\n';
+      assert.deepEqual(await edit('tag/tag.go', text), ['tag/tag.go:3']);
     });
 
     it("finds a package's breaks in files that are not open, and in another system's", async () => {
@@ -104,12 +116,19 @@ slow(() => {
   });
 
   describe('problems in C', () => {
+    const tax = (parameters) => `int tax(${parameters});\n#define TAX tax()\n`;
     const main = (header) => `#include "${header}"\nint main(void) { return price(1); }\n`;
-    const { project, errors } = inWindow(clangd, {
+    const { project, errors, edit } = inWindow(clangd, {
       'compile_flags.txt': '-xc\n',
       'one.h': 'int price(int x);\n',
       'two.h': 'int price(int x, int y);\n',
       'main.c': main('one.h'),
+      'tax.h': tax('void'),
+      'bill.c': '#include "tax.h"\nint bill(void) {\n  return TAX;\n}\nint other(void);\n',
+    });
+
+    it('blames an edit for a break behind a macro, in a file never checked', async () => {
+      assert.deepEqual(await edit('tax.h', tax('int rate')), ['bill.c:3']);
     });
 
     it('follows a change of header, and a change in one', async () => {

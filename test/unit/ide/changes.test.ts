@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { changedNames, NameSpread } from '../../../providers/ide/src/dependents/changed-names';
 import { unmatchedIn } from '../../../providers/ide/src/diagnostics/matching';
 import { codeOf } from '../../../providers/ide/src/languages/code-text';
+import { buildOf } from '../../../providers/ide/src/languages/go/builds';
 import { configuredMode } from '../../../providers/ide/src/languages/python/checking-mode';
 import { scratch } from '../../rig/support';
 import { syntaxOf } from './languages';
@@ -40,6 +41,12 @@ describe('the names that a change touches', () => {
     assert.ok(changedNames('/a.ts', "export * from './b';", '', syntaxOf('typescript')).isWhole);
   });
 
+  it("leave out a deleted file's members and imports, as far as blame goes", () => {
+    const text = 'import os\nclass A:\n    def m(self):\n        pass\n';
+    const { lost } = changedNames('/p/lib.py', text, undefined, syntaxOf('python'));
+    assert.deepEqual(lost, { module: 'lib', names: ['A'] });
+  });
+
   it('spread through aliases and inferred types, and stop at a declared one', () => {
     const sources = Object.entries({
       '/a.ts':
@@ -49,6 +56,22 @@ describe('the names that a change touches', () => {
       '/d.ts': "import { k } from './a'; // Not g",
     }).map(([file, text]) => ({ file, text, syntax: syntaxOf('typescript') }));
     assert.deepEqual([...new NameSpread(['f'], sources).steps.keys()], ['/a.ts', '/b.ts', '/c.ts']);
+  });
+});
+
+describe("a Go file's build", () => {
+  const build = (name, text = 'package a') => buildOf(`/p/${name}.go`, text);
+
+  it("is its package's, whatever else its name has", () => {
+    for (const name of ['atx_heading', 'code_block_2', 'linux', 'a_linux_b'])
+      assert.equal(build(name), build('a'), name);
+  });
+
+  it('is its own for a system, a processor, a test or a constraint', () => {
+    const names = ['a', 'a_test', 'a_windows', 'a_arm64', 'a_windows_arm64', 'a_windows_test'];
+    const texts = ['//go:build js\npackage a', '// +build js\npackage a', 'package b'];
+    const all = [...names.map((it) => build(it)), ...texts.map((it) => build('a', it))];
+    assert.equal(new Set(all).size, all.length);
   });
 });
 

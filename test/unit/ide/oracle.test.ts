@@ -24,6 +24,12 @@ describe("the oracle's judge", () => {
     assert.equal(cut(1).untold.length, 2);
   });
 
+  it('counts a cut list once, though it is told again at the end of the turn', () => {
+    const after = [error('a', 1), error('b', 1), error('c', 1)];
+    const list = `${told('a:1')}\n[incomplete: 1 more.]\n`;
+    assert.equal(judge(EXACT, [], after, list + list).untold.length, 2);
+  });
+
   it('does not judge what lies behind a failure of a checker that stops early', () => {
     const early = { stopsEarly: true };
     assert.deepEqual(judge(early, [], [error('a', 1)], told('a:1', 'b:1')).unjudged, [

@@ -268,7 +268,8 @@ export class Checker {
         return DROPPED;
       await reports;
       const heard = all.filter((it) => sources.hasReported(it, document));
-      if (!adapter.flush) await this.awaitSecondReport(result, document, heardAt);
+      if (!adapter.flush && !adapter.needsReopening)
+        await this.awaitSecondReport(result, document, heardAt);
       const quietMs = DELAY_MS.quiet[isBuiltIn ? 'builtIn' : 'added'];
       if (!adapter.reportsOnce) await this.awaitQuiet(result, document, quietMs, heardAt);
       // A client that asks again takes its report back meanwhile.
@@ -285,12 +286,18 @@ export class Checker {
     const { wasWithdrawn, reports } = history.of(document);
     // Such a client asks afresh for each new tab.
     if (wasWithdrawn && reports.size === 0 && tabsOf(uri).length === 0) return false;
-    return freshness.lastChange(familyOf(fileName), fileName) > history.of(document).openedAt;
+    const family = familyOf(fileName);
+    const changedAt = freshness.lastChange(family, family.needsReopening ? undefined : fileName);
+    return changedAt > history.of(document).openedAt;
   }
 
   private async reopen(result: ResultBuilder, document: vscode.TextDocument): Promise<void> {
     if (document.uri.scheme !== 'file') return;
-    const servers = await this.languages.serversOf(result, document, () => true);
+    const { languages } = this;
+    // To answer, a server would first finish the very check that the reopening repeats.
+    const known =
+      adapterOf(document.languageId).needsReopening && languages.lastServersOf(document);
+    const servers = known || (await languages.serversOf(result, document, () => true));
     if (servers) await reopen(document, () => awaitServers(result, servers));
   }
 

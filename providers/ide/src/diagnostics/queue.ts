@@ -111,7 +111,8 @@ export class CheckQueue implements Disposable {
 
   private async run(): Promise<void> {
     this.isWorking = true;
-    const isWanted = (): boolean => this.waiters.size > 0;
+    const isWanted = (): boolean =>
+      [...this.waiters].some(({ rank }) => this.pending(rank).length > 0);
     while (this.pending(LAST_RANK).length > 0 && Date.now() < this.wantedUntil) {
       // In the pause, the hook that was just answered ends, and the next edit's may begin.
       await until(this.woken.event, isWanted, DELAY_MS.background.pause);

@@ -54,6 +54,8 @@ export interface Adapter {
   readonly needsNoticeFirst?: boolean;
   /** Called while the document has a tab. Resolves once the server has sent all that it has on it. */
   flush?(asker: Asker, document: vscode.TextDocument): Promise<unknown>;
+  /** After an edit, the server first reports with the imports that it had. After an opening, it is right at once. */
+  readonly needsReopening?: boolean;
   /** The server reports on a text once, and whole, so no quiet is awaited. */
   readonly reportsOnce?: boolean;
   /** The server reports on any loaded file, so none is given a tab. */

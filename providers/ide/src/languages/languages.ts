@@ -132,6 +132,11 @@ export class Languages {
     return servers;
   }
 
+  /** What `serversOf` last gave for the document's language. */
+  lastServersOf({ languageId }: vscode.TextDocument): string[] | undefined {
+    return this.servers.get(languageId);
+  }
+
   /** The language's server, once its client has been seen to ask it for problems. */
   pulledServerOf(languageId: string): PulledServer | undefined {
     const taps = this.servers.get(languageId)?.flatMap((id) => tapOf(id) ?? []);

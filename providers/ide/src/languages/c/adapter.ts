@@ -1,11 +1,7 @@
-import type * as vscode from 'vscode';
-import { reopen } from '../../workspace/documents';
-import type { Adapter, Asker } from '../adapter';
+import type { Adapter } from '../adapter';
 import { addedAnalysers } from '../extensions';
 import { includeRules } from './imports';
 import { C_SYNTAX } from './syntax';
-
-const NO_SYMBOL = 'zqxjzqxj';
 
 export const C: Adapter = {
   name: 'c',
@@ -16,8 +12,8 @@ export const C: Adapter = {
   // A header need not compile alone.
   mustCompile: (file) => /\.(c|cc|cpp|cxx|cu|mm?)$/i.test(file),
   // Other servers get the generic waits.
-  get flush() {
-    return isClangdAlone() ? reopenIfEdited : undefined;
+  get needsReopening() {
+    return isClangdAlone();
   },
   get reportsOnce() {
     return isClangdAlone();
@@ -30,16 +26,4 @@ export const C: Adapter = {
 function isClangdAlone(): boolean {
   const analysers = ['c', 'cpp'].flatMap(addedAnalysers);
   return analysers.length > 0 && analysers.every(({ id }) => id.endsWith('clangd'));
-}
-
-/** After an edit, clangd first reports with the headers that it had. After an opening, it reports once. */
-async function reopenIfEdited(
-  { result, history }: Asker,
-  document: vscode.TextDocument,
-): Promise<void> {
-  const changedAt = history.lastChange((file) => file === document.fileName);
-  if (changedAt <= history.of(document).openedAt) return;
-  await reopen(document, async () => {
-    await result.ask('vscode.executeWorkspaceSymbolProvider', NO_SYMBOL);
-  });
 }
