@@ -7,7 +7,7 @@ import { trial } from './oracle/trial';
 const SHOWN = 5;
 
 export default async function ({ project, seed = '1', edits = '12', via = 'edit', ...flags }) {
-  const { only, cached, verbose } = flags;
+  const { only, cold, cached, verbose } = flags;
   const names = project?.split(',') ?? Object.keys(PROJECTS);
   if (names.some((name) => !PROJECTS[name]))
     throw new Error(
@@ -19,6 +19,7 @@ export default async function ({ project, seed = '1', edits = '12', via = 'edit'
   const options = {
     seed,
     via,
+    isCold: cold,
     count: Number(edits),
     only: only?.split(',').map(Number),
     reuse: cached,

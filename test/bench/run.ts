@@ -17,6 +17,7 @@ async function main() {
       edits: { type: 'string' },
       only: { type: 'string' },
       via: { type: 'string' },
+      cold: { type: 'boolean' },
       cached: { type: 'boolean' },
       verbose: { type: 'boolean' },
     },

@@ -51,7 +51,15 @@ function verdicts(project, reuse) {
 /** Yields each edit with its judgement. Each is taken back in a turn of its own, which must raise no false alarm. */
 export async function* trial(
   project,
-  { seed, count, kinds = undefined, only = undefined, reuse = false, via = undefined },
+  {
+    seed,
+    count,
+    kinds = undefined,
+    only = undefined,
+    reuse = false,
+    via = undefined,
+    isCold = false,
+  },
 ) {
   const { folder, texts } = checkout(project);
   const sources = new Map(texts.filter(([file]) => project.sources.test(file)));
@@ -73,8 +81,8 @@ export async function* trial(
         await agent.text('get_diagnostics', { file: warming.file }),
       );
     await until('the language server', isUp, START_MS);
-    if (!process.env.COLD) await turn(warming.file, warming.text);
-    if (!process.env.COLD) await turn(warming.file, sources.get(warming.file));
+    for (const text of isCold ? [] : [warming.text, sources.get(warming.file)])
+      await turn(warming.file, text);
 
     for (const [at, edit] of edits.entries()) {
       if (only && !only.includes(at + 1)) continue;
