@@ -106,7 +106,7 @@ describe('what a change breaks', () => {
       const lib = (parameters) => `def area(${parameters}):\n    return 1\n`;
       project.write({
         'py/shape.py': lib(''),
-        'py/room.py': 'import shape\n\nold: str = shape.area\nshape.area()\n',
+        'py/room.py': 'import shape\n\nold: str = len([shape.area])\nshape.area()\n',
         'py/hall.py': 'from shape import area\n\narea()\n',
       });
       // The server has now cached its verdict, and has read shape.py from the disk.
@@ -293,7 +293,7 @@ slow(() => {
           [file]: `<script${setup} lang="ts">\n  import { price } from './price';\n  price();\n</script>\n`,
           // Only Vue's server can tell that this error was there before.
           ...(name === 'vue' && {
-            'src/Old.vue': `<script setup lang="ts">\nimport { price } from './price';\nprice.old;\n</script>\n`,
+            'src/Old.vue': `<script setup lang="ts">\nimport { price } from './price';\nconst old: string = [price].length;\n</script>\n`,
           }),
         });
         fs.symlinkSync(tools().modules, path.join(folder, 'node_modules'));

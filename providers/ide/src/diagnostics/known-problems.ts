@@ -2,9 +2,11 @@ import { RecentMap } from '@vscode-mcp/base';
 import { createHash } from 'node:crypto';
 import { changedBetween, digestOf, type Sources } from '../dependents/source-index';
 import type { OldTexts } from '../languages/adapter';
+import { importsIn } from '../languages/code-text';
 import { familyOf } from '../languages/families';
 import type { ResultBuilder } from '../result-builder';
 import { LINE_BREAK } from '../text/positions';
+import { stampOf } from '../workspace/stamp';
 import { textAt, textsAt, type Change } from './change';
 import type { Past } from './checker';
 import { unmatchedIn } from './matching';
@@ -77,12 +79,8 @@ export class KnownProblems {
     const isSure = changes.every(({ unknown }) => unknown.size === 0);
     const texts = new Map(changes.toReversed().flatMap(({ before }) => [...before]));
     const sources = first.sources.get(familyOf(file).name);
-    if (isSure && texts.has(file) && texts.get(file) === undefined) {
-      // A file that is new may be one that has moved, with its problems.
-      const gone = [...first.after].flatMap(([it, text]) => (text === undefined ? it : []));
-      const theirs = gone.flatMap((it) => this.findings.get(it)?.[0]?.problems ?? []);
-      return { caused: unmatchedIn(problems, theirs), doubtful: [] };
-    }
+    if (isSure && texts.has(file) && texts.get(file) === undefined)
+      return this.judgeNewFile(result, file, problems, await withoutUndone(texts), past);
 
     const known = isSure ? await this.at(file, sources, first.before, withLinters) : undefined;
     const added = unmatchedIn(problems, known ?? []);
@@ -120,6 +118,38 @@ export class KnownProblems {
         ...touched.filter((it) => !isCaused(it) && (isError(it) || !isSure)),
         ...new Set(near),
       ],
+    };
+  }
+
+  /** It may be one that has moved, with its problems. */
+  private async judgeNewFile(
+    result: ResultBuilder,
+    file: string,
+    problems: readonly Problem[],
+    texts: OldTexts,
+    past: Past | undefined,
+  ): Promise<Verdict> {
+    const { isSource, syntax } = familyOf(file);
+    const gone = [...texts.keys()].filter((it) => isSource(it) && !stampOf(it));
+    const found = gone.map((it) => this.findings.get(it)?.[0]?.problems);
+    const added = unmatchedIn(
+      problems,
+      found.flatMap((it) => it ?? []),
+    );
+    if (!found.includes(undefined)) return { caused: added, doubtful: [] };
+
+    const isPrivate = result.call.isPrivate(file);
+    const earlier = await past?.diagnose(texts);
+    const old = earlier?.map((it) => problemOf(it, { file, path: file }, [], isPrivate));
+    // What an import means depends on the file's place.
+    const mayHaveMoved = (problem: Problem): boolean =>
+      !(old && past?.isOwn(problem)) &&
+      importsIn(problem.lineText, syntax).length === 0 &&
+      gone.some((it) => texts.get(it)?.includes(problem.lineText));
+    const rest = old ? unmatchedIn(problems, old).filter((it) => added.includes(it)) : added;
+    return {
+      caused: rest.filter((it) => !mayHaveMoved(it)),
+      doubtful: rest.filter((it) => mayHaveMoved(it) && isError(it)),
     };
   }
 

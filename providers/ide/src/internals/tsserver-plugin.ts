@@ -74,7 +74,13 @@ export function plugin({ typescript: ts }: { typescript: typeof TS }): TS.server
       return checkInPlace(service, handlers, question);
     return question.paths.map((path, at) => {
       const [project, now] = [projects[at], programs[at]];
-      return project && now && problemsIn(programWith(project, now, question), path);
+      if (!project || !now) return undefined;
+      // A file that is new may have moved here, so it is given the problems of those that are gone.
+      const isNew = question.texts.some(([name, text]) => name === path && text === null);
+      const gone = question.texts.flatMap(([name]) => (ts.sys.fileExists(name) ? [] : name));
+      const program = programWith(project, now, question);
+      const found = (isNew ? gone : [path]).map((name) => problemsIn(program, name));
+      return found.includes(undefined) ? undefined : (found as object[][]).flat();
     });
   }
 

@@ -110,7 +110,10 @@ export interface DirectServer {
   ): Promise<vscode.Diagnostic[] | undefined>;
   /** Whether `diagnoseBefore` costs the server the work that it has done. */
   isPastCostly(): boolean;
-  /** The problems that the file would have with these texts, or `undefined` if it cannot tell. */
+  /**
+   * The problems that the file would have with these texts, or `undefined` if it cannot tell.
+   * For a file that is new, those of the files that are gone.
+   */
   diagnoseBefore(
     result: ResultBuilder,
     file: string,
