@@ -318,6 +318,11 @@ export interface Call extends CallContext {
    */
   reportExit(code: number | null): void;
   /**
+   * Tells the record that the command goes on after the call returns. It shows as running until
+   * `ended` settles. A rejection is an error, with its message.
+   */
+  reportRunning(ended: PromiseLike<CommandEnd>): void;
+  /**
    * Tells the record what the call changed, once it is written.
    * @param undo Takes all of it back. Where a file has changed since, it changes nothing and
    *   throws, naming the file. Files in the workspace need none: the log of changes has them.
@@ -325,6 +330,13 @@ export interface Call extends CallContext {
   reportEdits(edits: readonly FileEdit[], undo?: () => void | PromiseLike<void>): void;
   /** Calls another tool of this window as the same client, with that tool's own approval. */
   callTool(name: string, input: Arguments): Promise<ToolResult>;
+}
+
+export interface CommandEnd {
+  /** As for `reportExit`. */
+  readonly code: number | null;
+  /** Its last 10,000 characters are enough. */
+  readonly output?: string;
 }
 
 export type ElicitationMode = 'form' | 'url';
@@ -360,6 +372,12 @@ export interface Registration extends Disposable {
   publish(method: string, params: Arguments): void;
   /** Replaces what the side bar view shows under this provider. */
   setStatus(items: readonly StatusItem[]): void;
+  /**
+   * Shows a notification, which takes no keys.
+   * @param signal Takes it off the screen, as when it has been answered elsewhere.
+   * @returns The button that was clicked, if any was.
+   */
+  showNotice(notice: Notice, signal?: AbortSignal): Promise<string | undefined>;
   /**
    * Asks the person in a dialog, whatever the approval mode, unless they have granted these very
    * values in this workspace, or have refused any values under this key.
@@ -414,15 +432,35 @@ export interface CallUndos {
   readonly onDidChange: Event<void>;
 }
 
+export interface Notice {
+  /** Plain text. */
+  readonly message: string;
+  readonly buttons?: readonly string[];
+  readonly isWarning?: boolean;
+}
+
 export interface StatusItem {
   readonly label: string;
   readonly description?: string;
+  /** Where the item has failed or needs the person, lines after the first show below its row. */
   readonly detail?: string;
   readonly state?: 'ok' | 'busy' | 'off' | 'failed';
   /** It waits for the person, so the view shows it first, as it does one that has failed. */
   readonly needsPerson?: boolean;
   /** The id of an editor command that a click runs. */
   readonly command?: string;
+  /** With one, `command` and the commands of the row's menu get a `StatusTarget`. */
+  readonly id?: string;
+  /**
+   * Words in the row's `viewItem`. Match them in your manifest's `view/item/context` menu, to give
+   * the row buttons.
+   */
+  readonly tags?: readonly string[];
+}
+
+export interface StatusTarget {
+  /** The `id` of the clicked `StatusItem`. */
+  readonly statusId?: string;
 }
 
 export interface ConsentRequest {

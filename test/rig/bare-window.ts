@@ -47,7 +47,12 @@ export function createBareWindow({ home, folders = [], label = undefined, settin
     settings: window.settings,
     workspace: window.workspace,
     log: (_level, line) => window.lines.push(line),
-    person: { askApproval: ask, askConsent: ask, warn: (text) => window.warnings.push(text) },
+    person: {
+      askApproval: ask,
+      askConsent: ask,
+      showNotice: ask,
+      warn: (text) => window.warnings.push(text),
+    },
   });
   let providers = 0;
   /** Registers a provider of these tools; `overrides` replace its members. */

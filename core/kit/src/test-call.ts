@@ -21,6 +21,7 @@ export function testCall(overrides: Partial<Call & { plan: PlannedCall<unknown> 
     confirmReads: async () => undefined,
     elicit: async () => undefined,
     reportExit: () => undefined,
+    reportRunning: () => undefined,
     reportEdits: () => undefined,
     callTool: async (name) => errorResult(`Unknown tool "${name}".`),
     ...overrides,

@@ -200,7 +200,7 @@ export type CallErrorCode =
   /** None is open, or the call could mean none or several. */
   | 'no-window'
   | 'other-version'
-  /** The window could not be reached, and nothing ran. */
+  /** The window could not be reached, or went before the call started. Nothing ran. */
   | 'not-sent'
   | 'may-have-run'
   /** It ran, but what it gave is too large or malformed. */

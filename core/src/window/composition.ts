@@ -2,11 +2,13 @@
 import 'reflect-metadata/lite';
 import type { Disposable } from '@vscode-mcp/api';
 import { DisposableStore } from '@vscode-mcp/base';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { container } from 'tsyringe';
 import { Mesh } from '../mesh/mesh';
 import { Clients } from './clients/clients';
 import { Pause } from './decisions/pause';
 import { WindowIdentity } from './identity';
+import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
 import { PORTS, type Ports } from './ports';
 import { ProviderApi } from './provider-api';
@@ -29,6 +31,8 @@ export interface Runtime {
   readonly mesh: Mesh;
   /** Lets clients in. `onListening` runs before any of them can find the window. */
   start(onListening?: (port: number) => void): Promise<void>;
+  /** Answers every open call, while its connection is still there. Await it before disposing. */
+  endCalls(): Promise<void>;
 }
 
 /** Builds one window's core. Nothing touches the disk or the network before `runtime.start`. */
@@ -63,8 +67,13 @@ export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
     await mesh.start();
     await endpoint.start(onListening);
   };
+  const pipeline = scope.resolve(Pipeline);
+  const endCalls = (): Promise<void> => {
+    pipeline.close();
+    return nextTurn();
+  };
   return {
-    runtime: { identity, api, registry, policy, pause, activity, clients, mesh, start },
+    runtime: { identity, api, registry, policy, pause, activity, clients, mesh, start, endCalls },
     dispose: () => store.dispose(),
   };
 }

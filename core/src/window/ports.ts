@@ -1,5 +1,5 @@
 // What the core needs from the program around it.
-import type { ConsentAnswer, ConsentRequest, FileEdit } from '@vscode-mcp/api';
+import type { ConsentAnswer, ConsentRequest, FileEdit, Registration } from '@vscode-mcp/api';
 import type { Log, MeshSettings, Warner, Watched } from '../mesh/ports';
 import type { StateFolder } from '../state/state-folder';
 
@@ -42,6 +42,7 @@ export interface Person extends Warner {
   /** Stays pending until they answer or the signal aborts. */
   askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer>;
   askConsent(request: ConsentRequest): Promise<ConsentAnswer>;
+  showNotice: Registration['showNotice'];
 }
 
 export interface ApprovalRequest {

@@ -63,6 +63,7 @@ export class ProviderApi {
         entry.status = [...items];
         this.statusChanged.fire();
       },
+      showNotice: (...notice) => this.ports.person.showNotice(...notice),
       requestConsent: (request) => this.consents.request(consentScope, request),
       hasConsent: (key, part) => this.consents.hasPart(consentScope, key, part),
       forgetRefusals: () => this.consents.forgetRefusals(consentScope),

@@ -17,7 +17,15 @@ export function log({ json }: { json?: boolean }): void {
   print(entries.map(json ? asJson : asText).join('\n'));
 }
 
-function asJson({ version, id, pid, hasCommand, hasEdits, ...shown }: RecordEntry): string {
+function asJson({
+  version,
+  id,
+  pid,
+  hasCommand,
+  hasEdits,
+  isDescribed,
+  ...shown
+}: RecordEntry): string {
   return JSON.stringify(shown);
 }
 
@@ -25,7 +33,9 @@ function asText(entry: RecordEntry): string {
   const { time, client, tool, summary, target, files, decision, outcome, durationMs } = entry;
   // Swedish writes a date as ISO does, and this is the local time.
   const when = new Date(time).toLocaleString('sv');
-  const what = [summary, target, files.filter((file) => !summary.includes(file)).join(', ')];
+  const unnamed = files.filter((file) => !summary.includes(file));
+  const touched = entry.hasEdits ? `changed ${files.join(', ')}` : unnamed.join(', ');
+  const what = [summary, target, touched];
   const grounds = outcome === 'refused' || /^no/.test(decision) ? [] : [decision];
   const how = [describeOutcome(entry), ...grounds, formatDuration(durationMs)].join(', ');
   const said = what

@@ -6,6 +6,7 @@ import { Activity } from '../record/activity';
 import type { TrackedCall } from '../record/tracked-call';
 import type { RegisteredTool } from '../registry/registered-tool';
 import {
+  CallError,
   mayHaveRun,
   resultOfError,
   type AbortReason,
@@ -37,6 +38,10 @@ export interface Resolved {
 /** The one path of every call: resolve, validate, plan, approve, run, cap, record. */
 @scoped(Lifecycle.ContainerScoped)
 export class Pipeline {
+  /** Each ends a call that is under way. */
+  private readonly stoppers = new Set<() => void>();
+  private isClosed = false;
+
   constructor(
     @inject(Policy) private readonly policy: Policy,
     @inject(ProtectedFiles) private readonly protectedFiles: ProtectedFiles,
@@ -57,16 +62,21 @@ export class Pipeline {
       this.policy.assertCallable(request.name);
       const resolved = await resolve();
       if (resolved.tool.tool.partOf) this.policy.assertCallable(resolved.tool.tool.partOf);
-      const result = await this.untilAborted(resolved.tool, request, (signal) =>
+      const result = await this.untilAborted(resolved.tool, request, tracked, (signal) =>
         this.run(resolved, request, tracked, signal),
       );
-      const hasFailed = tracked.exitCode !== undefined && tracked.exitCode !== 0;
-      this.activity.end(tracked, result.isError ? 'error' : hasFailed ? 'failed' : 'ok', result);
+      this.activity.end(tracked, result.isError ? 'error' : tracked.commandOutcome, result);
       return result;
-    } catch (error) {
+    } catch (thrown) {
+      // A closing window stops its providers and its requests too, each with an error of its own.
+      const error = this.isClosed ? cutOff(tracked, 'The window closed or reloaded.') : thrown;
       if (error instanceof Refusal) tracked.decision = error.decision;
       const { aborted, reason } = request.signal;
-      const failure = error instanceof Refusal ? 'refused' : 'error';
+      const failure = this.isClosed
+        ? 'interrupted'
+        : error instanceof Refusal
+          ? 'refused'
+          : 'error';
       const result = resultOfError(
         error,
         cutMiddle(messageOf(error), this.ports.settings.value.maxOutputBytes),
@@ -77,27 +87,37 @@ export class Pipeline {
     }
   }
 
-  /** Ends when the client or the provider goes, even if the tool ignores its signal. */
+  /** Ends every call. Only here is it known which have run: a connection that closes cannot tell. */
+  close(): void {
+    this.isClosed = true;
+    for (const stop of this.stoppers) stop();
+  }
+
+  /** Ends when the client, the provider or the window goes, even if the tool ignores its signal. */
   private untilAborted(
     { owner }: RegisteredTool,
     request: CallRequest,
+    tracked: TrackedCall,
     work: (signal: AbortSignal) => Promise<ToolResult>,
   ): Promise<ToolResult> {
     request.signal.throwIfAborted();
+    if (this.isClosed) throw new Error('The window has closed.');
     const controller = new AbortController();
     return new Promise((resolve, reject) => {
       const stopListening = (): void => {
         request.signal.removeEventListener('abort', abort);
         owner.lifetime.removeEventListener('abort', abort);
+        this.stoppers.delete(abort);
       };
       const abort = (): void => {
         stopListening();
         const { aborted, reason } = request.signal;
-        reject(aborted ? reason : mayHaveRun(`The provider "${owner.id}" has stopped.`));
+        reject(aborted ? reason : cutOff(tracked, `The provider "${owner.id}" has stopped.`));
         controller.abort(aborted ? reason : 'disconnected');
       };
       request.signal.addEventListener('abort', abort);
       owner.lifetime.addEventListener('abort', abort);
+      this.stoppers.add(abort);
       work(controller.signal).then(resolve, reject).finally(stopListening);
     });
   }
@@ -130,15 +150,24 @@ export class Pipeline {
       confirmWrites: (writes) => approve({ ...late, effect: 'write', writes, reads: [] }, 'late'),
       confirmReads: (reads) => approve({ ...late, effect: 'read', writes: [], reads }, 'late'),
       elicit: (question, withdrawn) => elicit(request.asker, question, [signal, withdrawn]),
-      reportExit: (code) => void (tracked.exitCode = Number.isInteger(code) ? code : null),
+      reportExit: (code) => tracked.noteExit(code),
+      reportRunning: (ended) => {
+        tracked.laterEnd = Promise.resolve(ended);
+        // A call that fails by itself never looks at it.
+        tracked.laterEnd.catch(() => undefined);
+      },
       reportEdits: (edits, undo) => this.activity.addEdits(tracked, edits, undo),
       callTool: async (name, args) =>
         (await callOther?.({ ...request, name, arguments: args, signal })) ??
         errorResult('Only a tool can call another.'),
     };
     if (plan.effect !== 'read') request.onAct?.();
-    const run = async (): Promise<ToolResult> =>
-      finishResult(listing, await tool.run(input, call), maxOutputBytes);
+    const run = async (): Promise<ToolResult> => {
+      // Its caller may have been told that it did not run.
+      signal.throwIfAborted();
+      tracked.hasStarted = true;
+      return finishResult(listing, await tool.run(input, call), maxOutputBytes);
+    };
     if (tool.internal || plan.effect === 'read' || plan.effect === 'show') return run();
     const about = { id: tracked.id, tool: listing.name, isPassthrough: tool.passthrough === true };
     const followed = { ...context, ...about, effect: plan.effect, callTool: call.callTool };
@@ -218,6 +247,11 @@ export class Pipeline {
       isPrivate: this.privateFiles.has,
     };
   }
+}
+
+function cutOff({ hasStarted }: TrackedCall, cause: string): CallError {
+  if (hasStarted) return mayHaveRun(cause);
+  return new CallError('not-sent', `${cause} The call did not run, so it is safe to call again.`);
 }
 
 const MAX_MESSAGE_BYTES = 4000;

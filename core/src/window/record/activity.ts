@@ -1,5 +1,14 @@
-import type { FileEdit, ToolResult } from '@vscode-mcp/api';
-import { Emitter, errorResult, inert, messageOf, RecentMap, SerialQueue } from '@vscode-mcp/base';
+import type { CommandEnd, FileEdit, ToolResult } from '@vscode-mcp/api';
+import {
+  attempt,
+  Emitter,
+  errorCode,
+  errorResult,
+  inert,
+  messageOf,
+  RecentMap,
+  SerialQueue,
+} from '@vscode-mcp/base';
 import { randomBytes } from 'node:crypto';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PrivateFiles } from '../files/private-files';
@@ -29,8 +38,14 @@ export class Activity {
   private writing?: NodeJS.Immediate;
   private count = 0;
   private hasLoaded = false;
-  private isFailing = false;
+  /** Calls that have returned, while their commands go on. */
+  private readonly lingering = new Set<TrackedCall>();
+  /** Entries that could not be written, and are tried again with the next. */
+  private readonly backlog = new RecentMap<string, RecordEntry>(RECENT_CALLS);
+  private hasToldOfDiffs = false;
 
+  /** Why calls are not being recorded, and what the person can do. */
+  problem?: string;
   readonly open = new Set<TrackedCall>();
   readonly undos = new Undos();
   readonly onDidChange = this.changed.event;
@@ -61,7 +76,8 @@ export class Activity {
 
   end(call: TrackedCall, outcome: CallOutcome, result: ToolResult): void {
     if (!this.open.delete(call)) return;
-    call.end(outcome, result);
+    if (call.laterEnd && outcome === 'ok') this.linger(call, call.laterEnd);
+    else call.end(outcome, result);
     this.write(call);
   }
 
@@ -81,6 +97,7 @@ export class Activity {
   addAction(name: string, summary: string, edits: readonly FileEdit[]): void {
     const action = new TrackedCall(this.newId(), name, 'you', {});
     action.plan = { effect: 'write', summary, commands: [], given: {}, reads: [], writes: [] };
+    action.isPersons = true;
     action.end('ok', { content: [] });
     this.addEdits(action, edits);
     this.write(action);
@@ -107,9 +124,27 @@ export class Activity {
   }
 
   dispose(): void {
-    for (const call of this.open)
-      this.end(call, 'interrupted', errorResult('Its window closed or reloaded.'));
+    const closed = errorResult('Its window closed or reloaded.');
+    for (const call of this.open) this.end(call, 'interrupted', closed);
+    for (const call of this.lingering) this.endLater(call, 'interrupted', closed);
     this.flush();
+  }
+
+  private linger(call: TrackedCall, ended: Promise<CommandEnd>): void {
+    this.lingering.add(call);
+    ended
+      .then(({ code, output = '' }) => {
+        call.noteExit(code);
+        const content = [{ type: 'text' as const, text: String(output) }];
+        this.endLater(call, call.commandOutcome, { content });
+      })
+      .catch((error: unknown) => this.endLater(call, 'error', errorResult(messageOf(error))));
+  }
+
+  private endLater(call: TrackedCall, outcome: CallOutcome, result: ToolResult): void {
+    if (!this.lingering.delete(call)) return;
+    call.end(outcome, result);
+    this.write(call);
   }
 
   private newId(): string {
@@ -128,15 +163,20 @@ export class Activity {
     if (this.unwritten.size === 0) return;
     const calls = [...this.unwritten];
     this.unwritten.clear();
+    const entries: RecordEntry[] = [];
     try {
       const around = this.surroundings();
-      const entries = calls.map((call) => call.entry(around));
+      for (const call of calls) entries.push(call.entry(around));
       for (const entry of entries) this.note(entry);
-      this.folder().append(entries);
+      this.folder().append([...this.backlog.values(), ...entries]);
+      this.backlog.clear();
+      this.problem = undefined;
       for (const call of calls) if (!this.open.has(call)) this.writeDiff(call);
-      this.isFailing = false;
     } catch (error) {
-      this.warn(error);
+      for (const entry of entries) this.backlog.set(entry.id, entry);
+      const isNew = this.problem === undefined;
+      this.problem = this.advice(error);
+      if (isNew) this.ports.person.warn(`Agents' calls are not being recorded. ${this.problem}`);
     }
     this.changed.fire();
   }
@@ -161,12 +201,16 @@ export class Activity {
     const folder = this.folder();
     this.diffWrites
       .take(async () => folder.writeDiff(id, await hideSecretsInEdits(shareable)))
-      .catch((error: unknown) => this.warn(error));
+      .catch((error: unknown) => {
+        if (this.hasToldOfDiffs) return;
+        this.hasToldOfDiffs = true;
+        this.ports.person.warn(`The diff of an agent's edit was not kept. ${this.advice(error)}`);
+      });
   }
 
-  private warn(error: unknown): void {
-    if (!this.isFailing) this.ports.log('error', `Could not write the record: ${messageOf(error)}`);
-    this.isFailing = true;
+  private advice(error: unknown): string {
+    const cause = errorCode(error) ?? messageOf(error);
+    return `${this.ports.state.pathOf('record')} cannot be written to (${cause}). Make it a writable folder.`;
   }
 
   private surroundings(): Surroundings {
@@ -187,7 +231,7 @@ export class Activity {
         workspace,
         folder: RecordFolder.of(this.ports.state, workspace.key, folders),
       };
-      RecordFolder.removeUnused(this.ports.state);
+      attempt(() => RecordFolder.removeUnused(this.ports.state));
     }
     return this.opened.folder;
   }

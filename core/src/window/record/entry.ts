@@ -1,3 +1,4 @@
+import type { Effect } from '@vscode-mcp/api';
 import type { AbortReason } from '../../protocol/service';
 
 export const RECORD_VERSION = 1;
@@ -52,7 +53,15 @@ export interface RecordEntry {
   readonly hasCommand?: boolean;
   /** It changed `files`. */
   readonly hasEdits?: boolean;
-  /** The window's process, while the call runs. */
+  /** `summary` is the provider's own words, and not the arguments. */
+  readonly isDescribed?: boolean;
+  /** What its plan could do. */
+  readonly effect?: Effect;
+  /** It was cut off before its tool had started. */
+  readonly didNotRun?: boolean;
+  /** The person did it, and no agent. */
+  readonly isPersons?: boolean;
+  /** The window's process, while the call or its command runs. */
   readonly pid?: number;
 }
 
@@ -62,7 +71,8 @@ export function formatDuration(ms: number): string {
 }
 
 /** How it ended, in a word or three. */
-export function describeOutcome({ outcome, decision, exitCode }: RecordEntry): string {
+export function describeOutcome({ outcome, decision, exitCode, didNotRun }: RecordEntry): string {
+  if (didNotRun) return `did not run, ${outcome}`;
   if (outcome === 'failed') return exitCode === null ? 'killed' : `failed, exit ${exitCode}`;
   if (outcome !== 'refused') return outcome;
   return decision.startsWith('denied') ? decision.replaceAll('-', ' ') : `refused, ${decision}`;

@@ -59,8 +59,8 @@ export class RecordFolder {
   append(entries: readonly RecordEntry[]): void {
     const descriptor = this.open();
     try {
-      // The line before may have been left in part by a full disk or a crash.
-      const start = this.isPrepared ? '' : '\n';
+      // The line before may have been left in part by a full disk, or by another window's crash.
+      const start = endsInPart(descriptor) ? '\n' : '';
       this.isPrepared = false;
       fs.writeFileSync(
         descriptor,
@@ -104,7 +104,7 @@ export class RecordFolder {
 
   private open(): number {
     try {
-      if (this.isPrepared) return fs.openSync(this.calls, 'a', 0o600);
+      if (this.isPrepared) return fs.openSync(this.calls, 'a+', 0o600);
     } catch (error) {
       // The person may remove the folder to forget what it holds.
       if (errorCode(error) !== 'ENOENT') throw error;
@@ -115,12 +115,19 @@ export class RecordFolder {
       JSON.stringify({ version: RECORD_VERSION, folders: this.folders }),
       { mode: 0o600 },
     );
-    return fs.openSync(this.calls, 'a', 0o600);
+    return fs.openSync(this.calls, 'a+', 0o600);
   }
 }
 
 export function isDiffTooLarge(edits: readonly FileEdit[]): boolean {
   return Buffer.byteLength(JSON.stringify(edits)) > MAX_DIFF_BYTES;
+}
+
+function endsInPart(descriptor: number): boolean {
+  const { size } = fs.fstatSync(descriptor);
+  const last = Buffer.from('\n');
+  if (size > 0) fs.readSync(descriptor, last, 0, 1, size - 1);
+  return last.toString() !== '\n';
 }
 
 function parseEntry(line: string): RecordEntry[] {

@@ -1,4 +1,4 @@
-import type { Arguments, FileEdit, ToolResult } from '@vscode-mcp/api';
+import type { Arguments, CommandEnd, FileEdit, ToolResult } from '@vscode-mcp/api';
 import { counted, cutMiddle, firstChars, lastChars } from '@vscode-mcp/base';
 import type { CallPlan } from '../plan';
 import { inWords, summaryOf } from '../plan-wording';
@@ -13,6 +13,7 @@ const MAX_ARGUMENT = 200;
 const MAX_FILES = 200;
 /** Secrets are hidden before the text is cut, so that none is left in part. */
 const CUT_MARGIN = 8000;
+const CUT_OFF: readonly CallOutcome[] = ['cancelled', 'disconnected', 'interrupted'];
 
 export interface Surroundings {
   readonly windowId: string;
@@ -34,6 +35,11 @@ export class TrackedCall {
   exitCode?: number | null;
   readonly edits: FileEdit[] = [];
   hasReadPrivate = false;
+  /** Whether its tool's `run` was called. */
+  hasStarted = false;
+  isPersons = false;
+  /** The end of a command that outlasts the call. */
+  laterEnd?: Promise<CommandEnd>;
 
   constructor(
     readonly id: string,
@@ -41,6 +47,16 @@ export class TrackedCall {
     readonly clientName: string,
     private readonly input: Arguments,
   ) {}
+
+  /** How it went, if the tool did its job. */
+  get commandOutcome(): CallOutcome {
+    return this.exitCode === undefined || this.exitCode === 0 ? 'ok' : 'failed';
+  }
+
+  /** A provider may be plain JavaScript. */
+  noteExit(code: unknown): void {
+    this.exitCode = Number.isInteger(code) ? (code as number) : null;
+  }
 
   end(outcome: CallOutcome, { content }: ToolResult): void {
     this.outcome = outcome;
@@ -81,6 +97,10 @@ export class TrackedCall {
       output: this.output([...own, ...spelt], around),
       hasCommand: isCommand || undefined,
       hasEdits: edits.length > 0 || undefined,
+      isDescribed: plan?.summary !== undefined || undefined,
+      effect: plan?.effect,
+      didNotRun: (CUT_OFF.includes(this.outcome) && !this.hasStarted) || undefined,
+      isPersons: this.isPersons || undefined,
       pid: this.durationMs === undefined ? process.pid : undefined,
     };
   }

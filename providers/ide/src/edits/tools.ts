@@ -1,12 +1,22 @@
 import type { Call, CallContext, Preparation, Tool } from '@vscode-mcp/api';
-import { ConcurrentWrite, defineTool, filesUnder, Needed, Optional } from '@vscode-mcp/base';
+import {
+  attempt,
+  ConcurrentWrite,
+  defineTool,
+  filesUnder,
+  Needed,
+  Optional,
+} from '@vscode-mcp/base';
+import * as vscode from 'vscode';
 import type { Checker } from '../diagnostics/checker';
 import { moved } from '../files/change-set';
 import { FileInput, PositionInput, readsFile, type Placed } from '../inputs';
 import type { Languages } from '../languages/languages';
 import { placeInput } from '../navigation/declaration';
 import { ResultBuilder } from '../result-builder';
+import { positionAt, wordAt } from '../text/positions';
 import type { UseFinder } from '../uses/use-finder';
+import { readLines } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
 import { ActionsInput, CodeActions } from './code-actions';
 import { planFormat } from './format';
@@ -87,9 +97,12 @@ export function editTools(
       input: RenameInput,
       async prepare(given, context) {
         const input = await placeInput(languages, given, context);
-        if (input.dry_run) return { ...readsFile(input, context), effect: 'read', plan: input };
-        const subject = input.symbol ?? `the name on line ${input.line}`;
-        const plan = writesFile(input, context, `Rename ${subject} to ${input.new_name}`);
+        const change = `${await oldNameOf(input, context)} to ${input.new_name}`;
+        if (input.dry_run) {
+          const summary = `Dry run: rename ${change}`;
+          return { ...readsFile(input, context), summary, effect: 'read', plan: input };
+        }
+        const plan = writesFile(input, context, `Rename ${change}`);
         return withPreview(
           { ...plan, plan: input },
           context,
@@ -130,8 +143,10 @@ export function editTools(
       input: MoveInput,
       async prepare(input, context) {
         const move = { from: context.resolvePath(input.from), to: context.resolvePath(input.to) };
-        if (input.dry_run) return { effect: 'read', plan: move };
-        const summary = `Move ${context.displayPath(move.from)} to ${context.displayPath(move.to)}, and update its imports`;
+        const change = `${context.displayPath(move.from)} to ${context.displayPath(move.to)}`;
+        if (input.dry_run)
+          return { summary: `Dry run: move ${change}`, effect: 'read', plan: move };
+        const summary = `Move ${change}, and update its imports`;
         // Under another name, a private file could be read unasked.
         const reads = (await filesUnder(move.from)).filter(
           (file) => context.isPrivate(file) && !context.isPrivate(moved(file, move.from, move.to)),
@@ -221,6 +236,17 @@ export function editTools(
     }),
     saveAllTool(languages.history),
   ];
+}
+
+/** For the request and the record. Nobody has approved a read yet, so a private file stays shut. */
+async function oldNameOf(input: Placed<RenameInput>, context: CallContext): Promise<string> {
+  const { symbol, line, column } = input;
+  if (symbol !== undefined) return symbol;
+  const path = context.resolvePath(input.file);
+  const lines = context.isPrivate(path) ? undefined : await readLines(vscode.Uri.file(path));
+  const word =
+    lines && line && column && attempt(() => wordAt(lines, positionAt(lines, line, column)));
+  return word || `the name on line ${line}`;
 }
 
 function writesFile({ file }: FileInput, context: CallContext, job: string): Preparation {
