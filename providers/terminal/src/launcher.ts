@@ -6,6 +6,7 @@ import { IntegrationEngine } from './engines/integration-engine';
 import { loadPty, type Pty } from './engines/load-pty';
 import { PtyEngine } from './engines/pty-engine';
 import { InputWatch } from './input-watch';
+import { panelState, type PanelState } from './internals/panel-state';
 import { ptyFolders } from './internals/pty-folders';
 import { commandLines } from './process/foreground';
 import type { Settings } from './settings';
@@ -33,6 +34,7 @@ interface LaunchPlan {
   readonly env: Variables;
   /** The agent asked for no shell or variable, so all such terminals will start alike. */
   readonly isDefault: boolean;
+  readonly panel: PanelState;
 }
 
 /** No other engine is tried: the person has just said that they do not want the tab. */
@@ -71,10 +73,18 @@ export class Launcher {
       shell,
       env: { ...shell.env, ...request.env },
       isDefault: request.shell === undefined && !request.env,
+      panel: await panelState(),
     };
     const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
     if (engine === 'pty' || isForced) return this.openPty(plan);
-    if (engine === 'auto' && this.needsOwnConsole()) return this.openPty(plan);
+    // A pty can do without a tab until the person has left the filter box.
+    const prefersPty = plan.panel.isFiltering || needsOwnConsole();
+    if (engine === 'auto' && prefersPty && attempt(() => this.loadPty())) return this.openPty(plan);
+    if (engine === 'shell' && plan.panel.isFiltering) {
+      throw new Error(
+        'The user is typing in a filter box, which a terminal of engine "shell" would interrupt. Use engine "auto" or "pty", or try again later.',
+      );
+    }
     try {
       return await this.openIntegrated(plan);
     } catch (error) {
@@ -83,7 +93,7 @@ export class Launcher {
       if (engine === 'shell')
         throw new Error(`${problem} Use engine "auto" or "pty".`, { cause: error });
       this.log(`${problem} It runs on a pty.`);
-      return this.openPty(plan);
+      return this.openPty({ ...plan, panel: await panelState() });
     }
   }
 
@@ -143,12 +153,6 @@ export class Launcher {
     return loadPty(ptyFolders(this.extensionPath, vscode.env.appRoot), __non_webpack_require__);
   }
 
-  /** Unless it is told otherwise, the editor uses the ConPTY that reorders output. */
-  private needsOwnConsole(): boolean {
-    if (PLATFORM !== 'windows' || editorSetting('windowsUseConptyDll')) return false;
-    return attempt(() => Boolean(this.loadPty())) ?? false;
-  }
-
   private leadsTo(from: string | undefined, to: string): boolean {
     return (
       from === to || (from !== undefined && this.leadsTo(this.substitutes.get(from)?.path, to))
@@ -174,12 +178,12 @@ export class Launcher {
   }
 
   private start<E extends Engine>(
-    { name, cwd, shell, env }: LaunchPlan,
+    { name, cwd, shell, env, panel }: LaunchPlan,
     scripts: Scripts,
     startEngine: (launch: Launch, listener: EngineListener) => E,
   ): Terminal<E> {
     const { args, env: startupEnv } = scripts.startup;
-    const launch = { name, cwd, path: shell.path, args, env: { ...env, ...startupEnv } };
+    const launch = { name, cwd, path: shell.path, args, env: { ...env, ...startupEnv }, panel };
     try {
       return new Terminal(name, cwd, scripts, this.settings, (listener) =>
         startEngine(launch, listener),
@@ -205,6 +209,11 @@ async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Pro
     return (await within(outcome, graceMs)) !== TIMED_OUT && !terminal.isClosed;
   }
   return false;
+}
+
+/** Unless it is told otherwise, the editor uses the ConPTY that reorders output. */
+function needsOwnConsole(): boolean {
+  return PLATFORM === 'windows' && !editorSetting('windowsUseConptyDll');
 }
 
 function folderOf(cwd: string): string | undefined {

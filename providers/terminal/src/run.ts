@@ -1,8 +1,10 @@
-import { deferred, Emitter } from '@vscode-mcp/base';
+import { deferred, Emitter, lastChars } from '@vscode-mcp/base';
 import { UnreadOutput } from './output/unread';
 
 /** Enough for the default cap on a result to be raised while a command runs. */
 const MIN_CAPACITY_BYTES = 256_000;
+/** As much as the record looks at. */
+const TAIL_CHARS = 10_000;
 
 export type RunEnding =
   | { readonly kind: 'finished'; readonly code?: number }
@@ -25,6 +27,8 @@ export class Run {
   isPersons = false;
   /** How many calls are waiting for it. */
   followers = 0;
+  /** The end of its final text, read or not. */
+  tail = '';
   readonly unread: UnreadOutput;
   /** Fires with the new final text, which is empty when only the live text has changed. */
   readonly output = new Emitter<string>();
@@ -49,6 +53,12 @@ export class Run {
   begin(): void {
     this.phase = 'running';
     this.start.resolve();
+  }
+
+  /** Takes text that can no longer change. */
+  append(text: string): void {
+    this.tail = lastChars(this.tail + lastChars(text, TAIL_CHARS), TAIL_CHARS);
+    this.output.fire(this.unread.append(text));
   }
 
   end(ending: RunEnding): void {

@@ -14,10 +14,11 @@ import { KeyWatch } from './key-watch';
 import { asPaste } from './keys';
 import { findReader, foregroundJob, hasNewProcess, processIds } from './process/foreground';
 import { PromptLine } from './prompt-line';
+import { mayBeCut, redrawOf } from './question-redraw';
 import { Run, type RunEnding } from './run';
 import type { Settings } from './settings';
 import type { Shell } from './shells/find-shell';
-import { MarkerScanner, OWN, type Marker } from './shells/markers';
+import { marker, MarkerScanner, OWN, type Marker } from './shells/markers';
 import type { Scripts } from './shells/scripts';
 import { Transcript } from './transcript';
 
@@ -52,6 +53,9 @@ export class Terminal<E extends Engine = Engine> {
   private lastOwn?: Run;
   private last?: Run;
   private runCount = 0;
+  /** The tab's width, as last seen. */
+  private columns?: number;
+  private isInRedraw = false;
   private lastInputAt = -Infinity;
   private nextPrompt?: Deferred<void>;
   private readonly firstPrompt = deferred();
@@ -89,7 +93,10 @@ export class Terminal<E extends Engine = Engine> {
       },
       entered: (line) => this.noteEntered(line, 'person'),
       interrupted: () => this.onInterrupted(),
-      resized: (size) => this.transcript.renderer.resize(size),
+      resized: (size) => {
+        this.noteColumns(size.columns);
+        this.transcript.renderer.resize(size);
+      },
       closed: (code) => this.onExit(code),
     });
     this.keys = new KeyWatch(this.engine);
@@ -213,6 +220,12 @@ export class Terminal<E extends Engine = Engine> {
     if (!this.isClosed) this.engine.showWaiting(isWaiting);
   }
 
+  /** Call it now and then while a command waits for input: the editor tells of no change of size. */
+  async keepQuestionWhole(): Promise<void> {
+    if (mayBeCut(this.transcript.renderer.openLine()))
+      this.noteColumns(await this.engine.readColumns?.());
+  }
+
   interrupt(run: Run): void {
     run.isInterrupted = true;
     this.lastInputAt = performance.now();
@@ -246,7 +259,18 @@ export class Terminal<E extends Engine = Engine> {
     await within(this.nextPrompt.promise, ms);
   }
 
+  private noteColumns(columns: number | undefined): void {
+    const before = this.columns;
+    this.columns = columns ?? before;
+    if (!before || before === this.columns || this.active?.phase !== 'running') return;
+    const line = this.transcript.renderer.openLine();
+    if (!mayBeCut(line)) return;
+    const { key } = this.scripts;
+    this.engine.print(marker(key, 'redraw', 'on') + redrawOf(line, before) + marker(key, 'redraw'));
+  }
+
   private onText(text: string): void {
+    if (this.isInRedraw) return;
     if (this.prompt === 'drawing' || (this.prompt === 'shown' && !this.active)) {
       this.line.write(text);
     }
@@ -294,6 +318,7 @@ export class Terminal<E extends Engine = Engine> {
   private onMarker({ kind, value }: Marker): void {
     const run = this.active?.phase === 'running' ? this.active : undefined;
     const code = /^-?\d+$/.test(value) ? Number(value) : undefined;
+    this.isInRedraw = kind === 'redraw' && value !== '';
     switch (kind) {
       case 'begin':
         return this.onBegin(value.split(';').map(Number));
@@ -331,6 +356,7 @@ export class Terminal<E extends Engine = Engine> {
     this.hasJobs = false;
     if (!run || run.number !== number) return this.noteEntered('(a command that started late)');
     if (this.engine.integrated && columns && rows) {
+      this.columns = columns;
       this.transcript.renderer.resize({ columns, rows });
     }
     this.scripts.withdraw();

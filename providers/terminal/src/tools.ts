@@ -1,4 +1,4 @@
-import type { Call, CallContext, Tool } from '@vscode-mcp/api';
+import type { Call, CallContext, CommandEnd, Tool } from '@vscode-mcp/api';
 import { defineTool, inert, within, workingDirectory, type PlannedCall } from '@vscode-mcp/base';
 import path from 'node:path';
 import { follow, type WaitOptions } from './follow';
@@ -72,7 +72,9 @@ const run = (services: Services): Tool =>
         ? { timeoutMs: input.timeout_ms ?? terminalRunTimeoutMs }
         : { timeoutMs: shellStartBindMs, startOnly: true };
       try {
-        return await followAndReport(services, terminal, started, patience, call);
+        const text = await followAndReport(services, terminal, started, patience, call);
+        if (!started.isReported) call.reportRunning(endOf(started));
+        return text;
       } finally {
         if (call.signal.reason === 'cancelled') terminal.interrupt(started);
       }
@@ -221,6 +223,13 @@ async function followAndReport(
   if (ending && ending.kind !== 'not-run') call.reportExit(ending.code ?? null);
   const limits = { bytes: call.maxOutputBytes, lines: settings().outputBufferLines };
   return report(terminal, followed, pause, patience, limits);
+}
+
+async function endOf(run: Run): Promise<CommandEnd> {
+  await run.ended;
+  const ending = run.ending!;
+  if (ending.kind === 'not-run') throw new Error(`The command was not run: ${ending.reason}`);
+  return { code: ending.code ?? null, output: run.tail };
 }
 
 /** @throws If the name, the directory or a variable cannot be used. */

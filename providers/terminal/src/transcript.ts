@@ -86,6 +86,6 @@ export class Transcript {
     const { fresh, rest } = subtract(text, this.cleared);
     this.cleared = rest;
     this.scrollback.append(fresh);
-    this.run?.output.fire(this.run.unread.append(text));
+    this.run?.append(text);
   }
 }

@@ -39,6 +39,7 @@ export class WaitingAlerts extends DisposableStore {
       const isWaiting = !run.ending && (await watch.isWaiting(true));
       if (run.ending) return;
       this.mark(terminal, isWaiting);
+      if (isWaiting) await terminal.keepQuestionWhole();
     }
   }
 
@@ -47,7 +48,7 @@ export class WaitingAlerts extends DisposableStore {
     if (isWaiting) this.waiting.add(terminal);
     else this.waiting.delete(terminal);
     terminal.setWaiting(isWaiting);
-    this.badges.mark([...this.waiting].map(({ engine }) => engine.tab));
+    this.badges.mark([...this.waiting].flatMap(({ engine }) => engine.tab ?? []));
 
     const [first, second] = this.waiting;
     if (!first) return this.item.hide();
@@ -65,6 +66,6 @@ export class WaitingAlerts extends DisposableStore {
     if (!next) return;
     this.waiting.delete(next);
     this.waiting.add(next);
-    next.engine.tab.show();
+    next.engine.show();
   }
 }

@@ -58,11 +58,12 @@ export function describeHistory(context, shell = 'bash') {
       await share('never');
       assert.match(await context.agent.error('terminal_history'), /"never"/);
       await share(null);
+      await enter('ls just-failed');
       const allowed = history();
       await context.window.answer('asks to read your own terminals', 'Allow');
-      assert.match(await allowed, /^No command has been recorded/);
+      assert.match(await allowed, /^\[terminal .*\n\$ ls just-failed\n.*No such file/);
     });
-    it('are not recorded until they agree, and a refusal is not asked again', agreed);
+    it('are shared only once they agree, from before that, and a refusal forgets them', agreed);
 
     it("come with directory, plain output and exit code, and without an agent's", async () => {
       await agreed();

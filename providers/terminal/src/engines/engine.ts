@@ -1,6 +1,7 @@
 import type { Disposable } from '@vscode-mcp/api';
 import type { ProcessTree } from '@vscode-mcp/base';
 import type * as vscode from 'vscode';
+import type { PanelState } from '../internals/panel-state';
 import type { Size } from '../output/emulator';
 import type { Variables } from '../shells/variables';
 
@@ -8,15 +9,24 @@ import type { Variables } from '../shells/variables';
 export interface Engine extends Disposable {
   /** Whether the editor owns the terminal. It then answers programs' queries itself. */
   readonly integrated: boolean;
-  readonly tab: vscode.Terminal;
+  /** A pty has none while the person types in a filter box. */
+  readonly tab: vscode.Terminal | undefined;
   readonly pid: number | undefined;
   /** Until it resolves, the code with which the shell ends would be lost. */
   readonly launched?: Promise<void>;
   /** The variable, as `NAME=value`, that all which the shell starts inherits. */
   readonly mark: string;
   write(text: string): void;
+  /** Brings its tab up, with the keyboard. */
+  show(): void;
+  /** Gives it a tab, if it has none yet. */
+  join?(panel: PanelState): void;
   /** Shows on the tab whether it waits for input. */
   showWaiting(isWaiting: boolean): void;
+  /** Writes to the tab, as a program in it would. With an editor's terminal, it comes back as data. */
+  print(text: string): unknown;
+  /** The tab's width, where no `resized` tells of it. */
+  readColumns?(): Promise<number | undefined>;
   /**
    * Fetches output that the editor is holding back.
    * @param urgency `now` before a result is given, `periodic` while a call waits.
@@ -45,6 +55,7 @@ export interface Launch {
   readonly cwd: string;
   /** On top of the editor's environment. */
   readonly env: Variables;
+  readonly panel: PanelState;
 }
 
 export function treeVariableOf({ env }: ProcessTree): string {

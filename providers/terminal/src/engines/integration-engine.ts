@@ -22,9 +22,9 @@ const SLICE_CHARS = 32_768;
 const MAX_EXECUTION_CHARS = 2_000_000;
 /** Less than this, written with none of it arriving, is no reason to disturb the stream. */
 const BACKLOG_BYTES = 256;
-const WRITE_TO_TERMINAL = `tty=/proc/$1/fd/0
+const WITH_TERMINAL = `tty=/proc/$1/fd/0
 [ -e "$tty" ] || tty=/dev/$(ps -o tty= -p "$1" | tr -d ' ')
-[ -c "$tty" ] && printf %s "$2" >"$tty"`;
+[ -c "$tty" ] &&`;
 
 /** A terminal of the editor's own, read through its shell integration. */
 export class IntegrationEngine extends DisposableStore implements Engine {
@@ -50,20 +50,15 @@ export class IntegrationEngine extends DisposableStore implements Engine {
   private readonly signs = new SerialQueue();
 
   constructor(
-    { name, path, args, cwd, env }: Launch,
+    { name, path, args, cwd, env, panel }: Launch,
     private readonly listener: EngineListener,
     private readonly drainMs: () => number,
   ) {
     super();
     const tree = new ProcessTree();
     this.mark = treeVariableOf(tree);
-    this.tab = openTab({
-      name,
-      shellPath: path,
-      shellArgs: [...args],
-      cwd,
-      env: { ...env, ...tree.env },
-    });
+    const options = { name, shellPath: path, shellArgs: [...args], cwd };
+    this.tab = openTab({ ...options, env: { ...env, ...tree.env } }, panel);
     this.launched = Promise.resolve(this.tab.processId).then((pid) => {
       this.pid = pid;
       return elapse(LAUNCH_MS);
@@ -111,20 +106,35 @@ export class IntegrationEngine extends DisposableStore implements Engine {
     return isInStep;
   }
 
+  show(): void {
+    this.tab.show();
+  }
+
   /** No API renames a tab of the editor's own that is not in front. */
   showWaiting(isWaiting: boolean): void {
     void this.signs.take(() => this.print(waitingSign(isWaiting)));
+  }
+
+  async print(text: string): Promise<void> {
+    await this.onTerminal('printf %s "$2" >"$tty"', text);
+  }
+
+  async readColumns(): Promise<number | undefined> {
+    const [, columns] = (await this.onTerminal('stty size <"$tty"')).split(' ');
+    return Number(columns) || undefined;
   }
 
   private get canPrint(): boolean {
     return !this.isDisposed && this.pid !== undefined && process.platform !== 'win32';
   }
 
-  /** Writes to the terminal as a program in it would. */
-  private async print(text: string): Promise<void> {
-    if (!this.canPrint) return;
-    const args = ['-c', WRITE_TO_TERMINAL, 'sh', String(this.pid), text];
-    await new Promise((resolve) => execFile('/bin/sh', args, { timeout: PRINT_MS }, resolve));
+  /** Gives the output of a script that has the shell's terminal as `$tty`, and `text` as `$2`. */
+  private async onTerminal(script: string, text = ''): Promise<string> {
+    if (!this.canPrint) return '';
+    const args = ['-c', `${WITH_TERMINAL} ${script}`, 'sh', String(this.pid), text];
+    return new Promise((resolve) =>
+      execFile('/bin/sh', args, { timeout: PRINT_MS }, (_error, output) => resolve(output)),
+    );
   }
 
   private async reopen(): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { deferred, ProcessTree } from '@vscode-mcp/base';
 import type { IPty } from 'node-pty';
 import * as vscode from 'vscode';
+import type { PanelState } from '../internals/panel-state';
 import type { Size } from '../output/emulator';
 import { environmentWith } from '../shells/variables';
 import { treeVariableOf, type Engine, type EngineListener, type Launch } from './engine';
@@ -22,7 +23,7 @@ export class PtyEngine implements Engine {
   private readonly tree = new ProcessTree();
   readonly mark = treeVariableOf(this.tree);
   private readonly process: IPty;
-  readonly tab: vscode.Terminal;
+  tab: vscode.Terminal | undefined;
   private readonly output = new vscode.EventEmitter<string>();
   private readonly limiter = new FloodLimiter((text) => this.output.fire(text));
   private readonly title = new vscode.EventEmitter<string>();
@@ -30,6 +31,7 @@ export class PtyEngine implements Engine {
   private readonly closure: vscode.Disposable;
   private isAttached = false;
   private hasExited = false;
+  private isWaiting = false;
   /** Roughly what the person has typed since Enter, to say what a busy terminal runs. */
   private line = '';
 
@@ -38,7 +40,7 @@ export class PtyEngine implements Engine {
     private readonly listener: EngineListener,
     pty: Pty,
   ) {
-    const { name, path, args, cwd, env } = launch;
+    const { path, args, cwd, env, panel } = launch;
     this.process = pty.spawn(path, [...args], {
       name: env.TERM ?? 'xterm-256color',
       cols: 120,
@@ -47,7 +49,7 @@ export class PtyEngine implements Engine {
       env: environmentWith({ COLORTERM: 'truecolor', ...env, ...this.tree.env }),
     });
     this.attach();
-    this.tab = openTab({ name, pty: this.pseudoterminal() });
+    if (!panel.isFiltering) this.join(panel);
     // A tab that is closed as it opens never gets to the pseudoterminal's `close`.
     this.closure = vscode.window.onDidCloseTerminal(
       (tab) => tab === this.tab && listener.closed(undefined),
@@ -68,14 +70,30 @@ export class PtyEngine implements Engine {
     return this.process.pid;
   }
 
+  join(panel: PanelState): void {
+    if (this.tab) return;
+    this.tab = openTab({ name: this.launch.name, pty: this.pseudoterminal() }, panel);
+    if (this.isWaiting) this.showWaiting(true);
+  }
+
+  show(): void {
+    this.join({ isFree: false, isFiltering: false });
+    this.tab!.show();
+  }
+
   write(text: string): void {
     if (!this.hasExited) this.process.write(text);
   }
 
+  print(text: string): void {
+    this.limiter.write(text);
+  }
+
   showWaiting(isWaiting: boolean): void {
     const { name } = this.launch;
+    this.isWaiting = isWaiting;
     // A name that comes before the window has started the tab is lost, or overwritten.
-    void this.tab.processId.then(() =>
+    void this.tab?.processId.then(() =>
       this.title.fire(isWaiting ? `${name} (waits for input)` : name),
     );
   }
@@ -84,7 +102,7 @@ export class PtyEngine implements Engine {
     this.closure.dispose();
     this.limiter.dispose();
     // It does not listen for the end before it has opened the pseudoterminal.
-    closeTab(this.tab, this.opened.promise);
+    if (this.tab) closeTab(this.tab, this.opened.promise);
     this.title.dispose();
     this.output.dispose();
     void this.tree.kill();

@@ -1,5 +1,6 @@
 import { AGENTS_ICON, Typing } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
+import type { PanelState } from '../internals/panel-state';
 
 const ours = new WeakSet<vscode.Terminal>();
 /** The editor lists a tab for a moment after we have closed it. */
@@ -10,6 +11,7 @@ export const typing = new Typing();
 /** Opens a tab that a reload does not restore, and leaves the keyboard where it is. */
 export function openTab(
   options: vscode.TerminalOptions | vscode.ExtensionTerminalOptions,
+  panel: PanelState,
 ): vscode.Terminal {
   const { activeTerminal, terminals } = vscode.window;
   const isFirst = !activeTerminal || terminals.every((each) => closing.has(each));
@@ -20,10 +22,10 @@ export function openTab(
     location: vscode.TerminalLocation.Panel,
   });
   ours.add(tab);
-  // No API tells where the keyboard is. Showing a tab would take it from another terminal, an
-  // agent's included, or from the Debug Console.
-  // And the panel would push the line that the person is typing out of its place.
-  if (isFirst && !typing.isTyping() && !vscode.debug.activeDebugSession) tab.show(true);
+  // Showing a tab would replace what the panel shows, and take the keyboard from it. And opening
+  // the panel would push the line that the person is typing out of its place.
+  if (isFirst && panel.isFree && !typing.isTyping() && !vscode.debug.activeDebugSession)
+    tab.show(true);
   return tab;
 }
 

@@ -6,22 +6,25 @@ import { Recorder } from './recorder';
 const SETTING = 'vscode-mcp.shareTerminals';
 const SHARE_COMMAND = 'vscode-mcp.shareTerminals';
 const STOP_COMMAND = 'vscode-mcp.stopSharingTerminals';
-const [ALLOW, ALWAYS, DENY] = ['Allow', 'Always Allow Reading My Terminals', 'Deny'];
+const [ALLOW, ALWAYS, DENY] = ['Allow', 'Always Allow', 'Deny'];
 
-/** Whether agents may read the person's own terminals. Nothing is recorded unless they may. */
+/**
+ * Whether agents may read the person's own terminals. Until the person has answered, their commands
+ * are kept in memory and shown to nobody: the one that is asked about has already run by then.
+ */
 export class Sharing extends DisposableStore {
-  /** Only while they are shared. */
-  recorder?: Recorder;
+  /** Unless they have refused. */
+  private kept?: Recorder;
   /** For this window, until it closes or the setting changes. */
   private answer?: boolean;
-  private isAsking = false;
+  private asking?: AbortController;
   private readonly changed = new Emitter();
 
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly registration: Registration) {
     super();
-    this.defer(() => this.recorder?.dispose());
+    this.defer(() => this.kept?.dispose());
     this.add(vscode.commands.registerCommand(SHARE_COMMAND, () => this.share()));
     this.add(vscode.commands.registerCommand(STOP_COMMAND, () => this.decide(false)));
     this.add(
@@ -32,6 +35,11 @@ export class Sharing extends DisposableStore {
     this.update();
   }
 
+  /** Only while they are shared. */
+  get recorder(): Recorder | undefined {
+    return (this.answer ?? setting() === 'always') ? this.kept : undefined;
+  }
+
   /** Why they are not shared, where the person has decided so. */
   get refusal(): string | undefined {
     if (setting() === 'never') return `the setting ${SETTING} is "never"`;
@@ -40,11 +48,13 @@ export class Sharing extends DisposableStore {
 
   /** Not in a dialog, which would take the keys that they are typing. */
   ask({ name }: Client): void {
-    if (this.isAsking) return;
-    this.isAsking = true;
+    if (this.asking) return;
+    const { signal } = (this.asking = new AbortController());
     this.update();
-    const message = `${inert(name, 40)} asks to read your own terminals. If you allow it, agents in this window can read the commands that you run from now on and their output, secrets included.`;
-    void vscode.window.showWarningMessage(message, ALLOW, ALWAYS, DENY).then(async (choice) => {
+    const message = `${inert(name, 40)} asks to read your own terminals. If you allow it, agents in this window can read your recent and future commands and their output, secrets included. Always Allow covers every window.`;
+    const notice = { message, buttons: [ALLOW, ALWAYS, DENY], isWarning: true };
+    void this.registration.showNotice(notice, signal).then(async (choice) => {
+      if (signal.aborted) return;
       if (choice === ALWAYS)
         await vscode.workspace.getConfiguration().update(SETTING, 'always', true);
       this.decide(choice ? choice !== DENY : this.answer);
@@ -58,26 +68,28 @@ export class Sharing extends DisposableStore {
 
   private decide(answer: boolean | undefined): void {
     this.answer = answer;
-    this.isAsking = false;
+    this.asking?.abort();
+    this.asking = undefined;
     this.update();
     this.changed.fire();
   }
 
   private update(): void {
-    const isShared = !this.refusal && (this.answer ?? setting() === 'always');
-    if (isShared) this.recorder ??= new Recorder();
-    else {
-      this.recorder?.dispose();
-      this.recorder = undefined;
+    if (this.refusal) {
+      this.kept?.dispose();
+      this.kept = undefined;
+    } else {
+      this.kept ??= new Recorder();
     }
-    const isWanted = this.isAsking ? 'an agent asks to read them' : 'not shared';
+    const isShared = this.recorder !== undefined;
+    const isWanted = this.asking ? 'an agent asks to read them' : 'not shared';
     this.registration.setStatus([
       {
         label: 'Your own terminals',
         description: isShared ? 'shared with agents' : isWanted,
         detail: isShared ? 'Click to stop sharing them.' : 'Click to share them in this window.',
         state: isShared ? 'ok' : 'off',
-        needsPerson: this.isAsking,
+        needsPerson: this.asking !== undefined,
         command: isShared ? STOP_COMMAND : SHARE_COMMAND,
       },
     ]);

@@ -10,7 +10,7 @@ import type { Sharing } from './sharing';
 
 const MIN_OUTPUT_BYTES = 500;
 const NOTHING =
-  'No command has been recorded. Only those that start while the terminals are shared are: ask the person to run it again.';
+  'No command has been recorded. None is kept from before this window loaded, or while the person refused to share them: ask the person to run it again.';
 
 class HistoryInput {
   @Optional('string', 'Default: all of theirs.')

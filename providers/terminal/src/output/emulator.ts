@@ -79,6 +79,17 @@ export class Emulator {
     return { row: baseY + cursorY, column: cursorX };
   }
 
+  /** Whether the normal screen shows, with the cursor right after its last text. */
+  get isCursorAtEnd(): boolean {
+    const buffer = this.xterm.buffer.active;
+    const { row, column } = this.cursor;
+    if (this.isAlternate || buffer.getLine(row)?.translateToString(true).length !== column)
+      return false;
+    for (let below = row + 1; below < buffer.length; below++)
+      if (buffer.getLine(below)?.translateToString(true)) return false;
+    return true;
+  }
+
   /** The text from a cell up to and with the one under the cursor. */
   textToCursor(from: Cell): string {
     const buffer = this.xterm.buffer.active;

@@ -51,6 +51,13 @@ export class Renderer {
     return this.active?.text() ?? this.plain;
   }
 
+  /** The unfinished last line, if the cursor is at its end. */
+  openLine(): string | undefined {
+    if (this.heldReturn || this.active?.isCursorAtEnd === false) return undefined;
+    const live = this.live();
+    return live.slice(live.lastIndexOf('\n') + 1);
+  }
+
   /** What a full-screen program shows in place of `live`. */
   alternateScreen(): string | undefined {
     return this.active?.isAlternate ? this.active.screen().trimEnd() : undefined;

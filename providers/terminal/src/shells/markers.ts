@@ -1,7 +1,7 @@
 // Our hooks in the shell speak through an OSC sequence that terminals ignore. It carries a key
 // that only this terminal's shell holds, so a program's output cannot imitate it.
 const OSC = 7733;
-const KINDS = ['begin', 'jobs', 'end', 'cwd', 'prompt', 'ready', 'exit'] as const;
+const KINDS = ['begin', 'jobs', 'end', 'cwd', 'prompt', 'ready', 'exit', 'redraw'] as const;
 const MAX_MARKER_CHARS = 8192;
 /** The value of a `ready` that only keeps the editor's stream open, and ends no prompt. */
 export const OWN = 'own';
@@ -12,6 +12,7 @@ export const OWN = 'own';
  * - `jobs`: the run leaves the shell with background jobs.
  * - `cwd`: where the shell is.
  * - `prompt`, `ready`: the prompt starts, with the last status, and has been drawn.
+ * - `redraw`: text of ours that only mends the tab starts, with a value, or ends.
  */
 export type MarkerKind = (typeof KINDS)[number];
 
