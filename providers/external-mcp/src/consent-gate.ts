@@ -20,7 +20,7 @@ export class ConsentGate {
   private shown: readonly Definition[] = [];
   private refusal?: Exclude<ConsentAnswer, 'granted'>;
   private asking?: Promise<void>;
-  private hasOffered = false;
+  private offer?: AbortController;
 
   constructor(
     private readonly window: Window,
@@ -80,7 +80,9 @@ export class ConsentGate {
           return 'later' as const;
         });
       if (isQuiet && answer === 'later') return this.offerReview();
-      this.hasOffered = isWanted = false;
+      this.offer?.abort();
+      this.offer = undefined;
+      isWanted = false;
       this.refusal = answer === 'granted' ? undefined : answer;
       if (this.refusal) return;
       const granted = shown.filter(({ fingerprint }) => !this.approved.has(fingerprint));
@@ -91,8 +93,9 @@ export class ConsentGate {
   }
 
   private offerReview(): void {
-    if (!this.hasOffered && !this.refusal) this.window.offerReview();
-    this.hasOffered = true;
+    if (this.offer) return;
+    this.offer = new AbortController();
+    if (!this.refusal) this.window.offerReview(this.offer.signal);
   }
 
   private settle(): void {

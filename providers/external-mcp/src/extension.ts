@@ -1,4 +1,4 @@
-import type { HostExtension } from '@vscode-mcp/api';
+import type { HostExtension, StatusTarget } from '@vscode-mcp/api';
 import { Deadline, Emitter } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { offerChatTools } from './chat-tools/provider';
@@ -12,6 +12,14 @@ const PROTECTED = [
   '.vscode-mcp/mcp.json',
   '.vscode-mcp/**',
 ].flatMap((glob) => [glob, `**/${glob}`]);
+
+/** The buttons on a server's row in the side bar. */
+const ROW_ACTIONS: Record<string, (manager: Manager, id: string) => Promise<void>> = {
+  restartServer: (manager, id) => manager.restart(id),
+  signInToServer: (manager, id) => manager.attend(id),
+  signOutOfServer: (manager, id) => manager.forget(id, 'sign-in'),
+  enterServerValues: (manager, id) => manager.attend(id),
+};
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
@@ -64,13 +72,18 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand('vscode-mcp.reviewServers', async () =>
       (await load()).review(),
     ),
-    vscode.commands.registerCommand('vscode-mcp.attendServers', async () => {
+    vscode.commands.registerCommand('vscode-mcp.attendServers', async (row?: StatusTarget) => {
       const { attendServers } = await import('./editor/show-servers');
-      void attendServers(await load());
+      void attendServers(await load(), row?.statusId);
     }),
-    vscode.commands.registerCommand('vscode-mcp.showServers', async () => {
+    vscode.commands.registerCommand('vscode-mcp.showServers', async (row?: StatusTarget) => {
       const { showServers } = await import('./editor/show-servers');
-      void showServers(await load());
+      void showServers(await load(), row?.statusId);
     }),
+    ...Object.entries(ROW_ACTIONS).map(([name, act]) =>
+      vscode.commands.registerCommand(`vscode-mcp.${name}`, async (row?: StatusTarget) => {
+        if (row?.statusId !== undefined) await act(await load(), row.statusId);
+      }),
+    ),
   );
 }

@@ -121,10 +121,6 @@ export class Manager {
     await this.servers.get(id)?.needs.forget(need);
   }
 
-  async isSignedIn(id: string): Promise<boolean> {
-    return (await this.servers.get(id)?.needs.signIn?.token()) !== undefined;
-  }
-
   /** Resolves when no process is left. */
   async dispose(): Promise<void> {
     this.phase = 'disposed';
@@ -159,6 +155,7 @@ export class Manager {
     const isGone = (await this.shared.vault.read(key)) === undefined;
     for (const server of this.servers.values()) {
       if (!server.needs.dependsOn(key)) continue;
+      void server.followSignIn();
       if (isGone) server.restartAfresh();
       else if (server.need) void server.retry();
     }
@@ -245,7 +242,8 @@ export class Manager {
   }
 
   private overview(): Overview {
-    const servers = [...this.servers.values()].map(({ definition, state, offers, need }) => {
+    const servers = [...this.servers.values()].map((server) => {
+      const { definition, state, offers, need, lastLines, isSignedIn } = server;
       const { tools = [] } = offers;
       const { plan } = definition;
       const obstacle = this.phase === 'active' && this.consent.obstacle(definition);
@@ -254,6 +252,8 @@ export class Manager {
         definition,
         tools,
         need,
+        lastLines,
+        isSignedIn,
         state: obstacle ? { kind: 'off' as const, reason: obstacle } : state,
       };
     });

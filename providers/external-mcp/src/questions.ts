@@ -54,7 +54,7 @@ export class Questions {
     this.open.add(entry);
     this.onChange();
     const message = `The MCP server "${serverName}" asks: ${question.message}`;
-    void this.window.offer(message, ['Answer', 'Decline']).then((choice) => {
+    void this.window.offer(message, ['Answer', 'Decline'], closed.signal).then((choice) => {
       if (choice === 'Answer' && closed.signal.aborted)
         this.window.alert(`The MCP server "${serverName}" no longer waits for that answer.`);
       else if (choice === 'Answer') void attend();

@@ -51,13 +51,17 @@ export class Server {
   state: ServerState = { kind: 'off', reason: 'It starts when an agent first asks for tools.' };
   /** Kept through a restart, so that agents' lists do not flicker. */
   offers: ServerLists = {};
-  /** What it waits for from the person. A running server may want a wider sign-in. */
-  need?: Need;
+  /** What it wrote to stderr before it last failed. For the person only: it may hold a secret. */
+  lastLines: readonly string[] = [];
+  isSignedIn = false;
   readonly needs: Needs;
   connection?: Connection;
   /** How many watch each URI. */
   private readonly watched = new Map<string, number>();
+  private currentNeed?: Need;
   private offered?: Need;
+  /** Takes away the notification about its need. */
+  private notice?: AbortController;
   /** Only the plan that was run knows the values of its inputs. */
   private redact = (text: string): string => text;
   /** The start that is under way. A second start joins it. */
@@ -79,6 +83,16 @@ export class Server {
   /** Its connection, unless that is still starting. */
   get running(): Connection | undefined {
     return this.state.kind === 'running' ? this.connection : undefined;
+  }
+
+  /** What it waits for from the person. A running server may want a wider sign-in. */
+  get need(): Need | undefined {
+    return this.currentNeed;
+  }
+
+  private set need(need: Need | undefined) {
+    if (need !== this.currentNeed) this.notice?.abort();
+    this.currentNeed = need;
   }
 
   /** Resolves when it runs or has failed once. It does nothing more after the first time. */
@@ -173,10 +187,19 @@ export class Server {
     this.restart();
   }
 
+  /** Call it when its stored sign-in may have changed. */
+  async followSignIn(): Promise<void> {
+    const token = await this.needs.signIn?.token().catch(() => undefined);
+    if (this.isSignedIn === (token !== undefined)) return;
+    this.isSignedIn = token !== undefined;
+    this.shared.onChange();
+  }
+
   private connect(plan: Runnable): Promise<void> {
     if (this.attempt) return this.attempt.promise;
     clearTimeout(this.restartTimer);
     const attempt = (this.attempt = deferred());
+    this.lastLines = [];
     this.setState({ kind: 'starting' });
     this.run(plan, attempt).catch((error: unknown) => {
       this.disconnect();
@@ -237,6 +260,7 @@ export class Server {
   private recover(plan: Runnable, { message, nextStep }: ServerFailure): void {
     const reason = this.redact(message);
     if (nextStep === 'sign-in') return this.wait('sign-in', reason);
+    this.lastLines = this.connection?.link.lastLines?.read(this.redact) ?? [];
     this.disconnect();
     this.need = undefined;
     const delay =
@@ -261,8 +285,9 @@ export class Server {
     if (this.offered === need) return;
     this.offered = need;
     const [words, action] = OFFERS[need];
+    this.notice = new AbortController();
     void this.shared.window
-      .offer(`The MCP server "${this.definition.name}" ${words}.`, [action])
+      .offer(`The MCP server "${this.definition.name}" ${words}.`, [action], this.notice.signal)
       .then((choice) => (choice && this.need === need ? this.attend() : undefined));
   }
 
@@ -288,12 +313,14 @@ export class Server {
   private alertOnce(reason: string): void {
     if (this.hasAlerted) return;
     this.hasAlerted = true;
-    this.shared.window.alert(`The MCP server "${this.definition.name}" failed. ${reason}`);
+    const said = this.lastLines.length > 0 ? ` It wrote: ${this.lastLines.join(' · ')}` : '';
+    this.shared.window.alert(`The MCP server "${this.definition.name}" failed. ${reason}${said}`);
   }
 
   private setState(state: ServerState): void {
     this.state = state;
     this.shared.onChange();
+    void this.followSignIn();
   }
 
   private log(message: string, level?: LogLevel): void {

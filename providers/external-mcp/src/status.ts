@@ -13,6 +13,8 @@ export interface ServerOverview {
   readonly state: ServerState;
   readonly tools: readonly UpstreamTool[];
   readonly need?: Need;
+  readonly lastLines?: readonly string[];
+  readonly isSignedIn?: boolean;
 }
 
 export interface Overview {
@@ -50,16 +52,25 @@ export function problemItem({ label, message }: ConfigProblem): StatusItem {
   return { label, description: 'cannot be read', detail: message, state: 'failed', command };
 }
 
-export function serverItem({ definition, state, tools, need }: ServerOverview): StatusItem {
+export function serverItem(server: ServerOverview): StatusItem {
+  const { definition, state, tools, need, isSignedIn } = server;
   const count = counted(tools.length, 'tool');
   const facts = [state.kind, ...(state.kind === 'running' ? [count] : []), definition.source.label];
-  const row = { label: definition.name, description: facts.join(' · ') };
+  // The manifest gives the row its buttons by these.
+  const tags = [
+    'mcp-server',
+    ...(need ? [`needs-${need}`] : []),
+    ...(isSignedIn ? ['signed-in'] : []),
+  ];
+  const row = { id: definition.id, tags, label: definition.name, description: facts.join(' · ') };
+  const hasFailed = state.kind === 'failed' || state.kind === 'restarting';
+  const said = hasFailed ? (server.lastLines ?? []) : [];
   if (need) return { ...row, detail: NEEDS[need], ...WAITS_FOR_PERSON };
   const needsPerson = 'reason' in state && state.reason === AWAITING_CONSENT;
   const toolNames = tools.slice(0, 50).map(({ name }) => name);
   return {
     ...row,
-    detail: 'reason' in state ? state.reason : toolNames.join(', '),
+    detail: 'reason' in state ? [state.reason, ...said].join('\n') : toolNames.join(', '),
     state: STATES[state.kind],
     needsPerson: needsPerson || state.kind === 'restarting',
     command: needsPerson ? 'vscode-mcp.reviewServers' : command,

@@ -19,9 +19,13 @@ export interface Window
   isEditing(file: string): boolean;
   readonly onDidChangeEditing: Event<void>;
   /** Says, without taking the keys, that servers wait for consent. */
-  offerReview(): void;
+  offerReview(signal: AbortSignal): void;
   /** A notice that takes no keys. Resolves with the action that is clicked, if any ever is. */
-  offer(message: string, actions: readonly string[]): Promise<string | undefined>;
+  offer(
+    message: string,
+    actions: readonly string[],
+    signal: AbortSignal,
+  ): Promise<string | undefined>;
   showForm(
     serverName: string,
     question: Elicitation,

@@ -42,11 +42,14 @@ describe('external servers that fail', () => {
       { timings },
     );
     await harness.names();
-    assert.equal((await harness.status('bad', 'failed')).detail, 'It exited with code 3.');
+    const said = 'no database at [here](command:workbench.action.quit)';
+    assert.equal((await harness.status('bad', 'failed')).detail, `It exited with code 3.\n${said}`);
     const [first, second, third, ...more] = marker.starts.map(({ at }) => at);
     assert.ok(second - first >= 100 && third - second >= 300);
     assert.deepEqual(more, []);
-    assert.deepEqual(harness.alerts, ['The MCP server "bad" failed. It exited with code 3.']);
+    assert.deepEqual(harness.alerts, [
+      `The MCP server "bad" failed. It exited with code 3. It wrote: ${said}`,
+    ]);
     await harness.logged(/^\[mcp:bad\] stderr: no database/);
     assert.equal(await harness.text('mcp__ok__echo'), '{}');
   });

@@ -1,15 +1,7 @@
 // The tools that other extensions wrote for the editor's chat.
-import type { API, Call, Disposable, Registration, Tool, ToolResult } from '@vscode-mcp/api';
-import { TIMED_OUT, within } from '@vscode-mcp/base';
+import type { API, Disposable, Registration, Tool } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
-import { CHAT_TOOL_MINUTES } from '../delays';
-import { contentOf } from './content';
-
-interface Contribution {
-  readonly name: string;
-  readonly modelDescription: string;
-  readonly inputSchema?: object;
-}
+import { invoke, prepareInvocation, type Contribution } from './invocation';
 
 interface Manifest {
   readonly contributes?: { readonly languageModelTools?: readonly Contribution[] };
@@ -37,10 +29,14 @@ export function offerChatTools(api: API, extension: vscode.Extension<unknown>): 
 function contributions(): Contribution[] {
   return vscode.extensions.all
     .filter(({ id }) => !id.startsWith('vscode.'))
-    .flatMap(({ packageJSON }) => (packageJSON as Manifest).contributes?.languageModelTools ?? []);
+    .flatMap((extension) => {
+      const tools = (extension.packageJSON as Manifest).contributes?.languageModelTools ?? [];
+      return tools.map((tool) => ({ ...tool, extension }));
+    });
 }
 
-function toTool({ name, modelDescription, inputSchema }: Contribution): Tool {
+function toTool(contribution: Contribution): Tool {
+  const { name, modelDescription, inputSchema } = contribution;
   return {
     name: `lm__${name}`,
     description: modelDescription,
@@ -48,30 +44,7 @@ function toTool({ name, modelDescription, inputSchema }: Contribution): Tool {
     effect: 'execute',
     listed: false,
     passthrough: true,
-    run: (input, call) => invoke(name, input, call),
+    prepare: (input, { signal }) => prepareInvocation(contribution, input, signal),
+    run: (input, { plan, signal }) => invoke(name, input, plan, signal),
   };
-}
-
-async function invoke(name: string, input: object, { signal }: Call): Promise<ToolResult> {
-  if (!vscode.lm.tools.some((tool) => tool.name === name)) {
-    throw new Error(
-      `The editor does not offer ${name} now. Its extension, or the editor's AI features, may be switched off.`,
-    );
-  }
-  const source = new vscode.CancellationTokenSource();
-  try {
-    const running = vscode.lm.invokeTool(
-      name,
-      { input, toolInvocationToken: undefined },
-      source.token,
-    );
-    const result = await within(running, CHAT_TOOL_MINUTES * 60_000, signal);
-    if (result !== TIMED_OUT) return { content: result.content.map(contentOf) };
-    throw new Error(
-      `${name} gave no answer in ${CHAT_TOOL_MINUTES} minutes. It may be waiting for the person.`,
-    );
-  } finally {
-    source.cancel();
-    source.dispose();
-  }
 }

@@ -1,6 +1,6 @@
 import type { Registration } from '@vscode-mcp/api';
 import { unsavedFiles } from '@vscode-mcp/editor-kit';
-import { inert, realPath } from '@vscode-mcp/base';
+import { realPath } from '@vscode-mcp/base';
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
 import type { Settings } from '../config/ports';
@@ -10,7 +10,7 @@ import type { Window } from '../window';
 import { askInput, showForm } from './ask';
 
 const SETTINGS = ['mcpServers', 'maxListedExternalTools', 'port'];
-const ALERT_ACTIONS = {
+const ALERT_ACTIONS: Record<string, string> = {
   'Show Servers': 'vscode-mcp.showServers',
   'Show Logs': 'vscode-mcp.showLogs',
 };
@@ -27,12 +27,11 @@ export function createManager(
     requestConsent: (request) => registration.requestConsent(request),
     hasConsent: (key, part) => registration.hasConsent(key, part),
     forgetRefusals: () => registration.forgetRefusals(),
-    alert: (message) => void alert(message),
+    alert: (message) => void alert(registration, message),
     isEditing,
     onDidChangeEditing: (listener) => vscode.window.onDidChangeActiveTextEditor(() => listener()),
-    offerReview: () => void offerReview(),
-    offer: async (message, actions) =>
-      vscode.window.showInformationMessage(inert(message, 900), ...actions),
+    offerReview: (signal) => void offerReview(registration, signal),
+    offer: (message, buttons, signal) => registration.showNotice({ message, buttons }, signal),
     showForm,
     askInput,
     browser,
@@ -73,16 +72,15 @@ function isEditing(file: string): boolean {
   return unsavedFiles([file]).length > 0;
 }
 
-async function offerReview(): Promise<void> {
-  const choice = await vscode.window.showInformationMessage(
-    'New or changed MCP servers need your consent. You will be asked when you leave the file.',
-    'Review Now',
-  );
+async function offerReview(registration: Registration, signal: AbortSignal): Promise<void> {
+  const message =
+    'New or changed MCP servers need your consent. You will be asked when you leave the file.';
+  const choice = await registration.showNotice({ message, buttons: ['Review Now'] }, signal);
   if (choice) await vscode.commands.executeCommand('vscode-mcp.reviewServers');
 }
 
-async function alert(message: string): Promise<void> {
-  const titles = Object.keys(ALERT_ACTIONS) as (keyof typeof ALERT_ACTIONS)[];
-  const choice = await vscode.window.showWarningMessage(inert(message, 500), ...titles);
-  if (choice) await vscode.commands.executeCommand(ALERT_ACTIONS[choice]);
+async function alert(registration: Registration, message: string): Promise<void> {
+  const buttons = Object.keys(ALERT_ACTIONS);
+  const choice = await registration.showNotice({ message, buttons, isWarning: true });
+  if (choice) await vscode.commands.executeCommand(ALERT_ACTIONS[choice]!);
 }

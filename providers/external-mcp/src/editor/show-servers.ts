@@ -16,8 +16,11 @@ const showLogs: Choice = {
   run: () => executeCommand('vscode-mcp.showLogs'),
 };
 
-export async function showServers(manager: Manager): Promise<void> {
+/** @param id The server whose row was clicked. */
+export async function showServers(manager: Manager, id?: string): Promise<void> {
   const { servers, problems } = await manager.inspect();
+  const clicked = servers.find(({ definition }) => definition.id === id);
+  if (clicked) return showServer(manager, clicked);
   const placeHolder =
     servers.length > 0
       ? 'Choose a server to see its tools or to restart it'
@@ -33,7 +36,8 @@ export async function showServers(manager: Manager): Promise<void> {
 }
 
 /** Goes to what waits for the person, by way of a list if there are several. */
-export async function attendServers(manager: Manager): Promise<void> {
+export async function attendServers(manager: Manager, id?: string): Promise<void> {
+  if (id !== undefined) return manager.attend(id);
   const { servers, questions } = await manager.inspect();
   const choices = [
     ...questions.map((question) => toChoice(questionItem(question), question.attend)),
@@ -51,7 +55,7 @@ async function showServer(manager: Manager, server: ServerOverview): Promise<voi
   const hasValues = plan.kind === 'run' && plan.inputs.length > 0 && need !== 'input';
   const access: (Choice | false)[] = [
     need === 'sign-in' && { label: '$(sign-in) Sign In', run: () => manager.attend(id) },
-    (await manager.isSignedIn(id)) && {
+    server.isSignedIn === true && {
       label: '$(sign-out) Sign Out',
       run: () => manager.forget(id, 'sign-in'),
     },
@@ -85,7 +89,7 @@ function toChoice(item: StatusItem, run: () => unknown): Choice {
   return {
     label: `$(${ICONS[item.state ?? 'off']}) ${inert(item.label)}`,
     description: inert(item.description ?? ''),
-    detail: inert(item.detail ?? '', 500),
+    detail: inert(item.detail?.replaceAll('\n', ' ') ?? '', 500),
     run,
   };
 }

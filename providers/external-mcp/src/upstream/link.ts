@@ -12,6 +12,7 @@ import { errorCode, messageOf } from '@vscode-mcp/base';
 import type { Credentials } from '../access/credentials';
 import type { JsonObject } from '../json';
 import { ServerFailure } from '../server-failure';
+import type { LastLines } from './last-lines';
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 export const TOO_LARGE = 'It sent a message over the limit of 32 MiB.';
@@ -35,6 +36,8 @@ export abstract class Link implements Transport {
   failure?: ServerFailure;
   readonly hasPerRequestStream?: boolean;
   readonly credentials?: Credentials;
+  /** Of a process's stderr. */
+  readonly lastLines?: LastLines;
   protected closing?: Promise<void>;
 
   abstract start(): Promise<void>;

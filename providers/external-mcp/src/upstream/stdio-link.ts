@@ -15,12 +15,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StdioTarget } from '../config/entry';
 import { DRAIN_MS, EXIT_MS } from '../delays';
 import { ServerFailure } from '../server-failure';
+import { LastLines } from './last-lines';
 import { MAX_MESSAGE_BYTES, Link } from './link';
 import { OutputLog } from './output-log';
 import { StdoutReader } from './stdout-reader';
 
 /** The SDK's stdio transport would end only a wrapper such as npx, and leave the server. */
 export class StdioLink extends Link {
+  override readonly lastLines = new LastLines();
   private process?: { child: ChildProcess; tree: ProcessTree };
   private readonly stderr: OutputLog;
   private readonly noise: OutputLog;
@@ -46,7 +48,10 @@ export class StdioLink extends Link {
     if (!child.stdin) return;
     // A write to a server that has died fails, and its exit says more.
     child.stdin.on('error', () => undefined);
-    child.stderr!.setEncoding('utf8').on('data', (text: string) => this.stderr.write(text));
+    child.stderr!.setEncoding('utf8').on('data', (text: string) => {
+      this.stderr.write(text);
+      this.lastLines.write(text);
+    });
     void this.failAtEnd(child);
   }
 
