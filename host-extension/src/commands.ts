@@ -23,6 +23,7 @@ export function registerCommands({
 }: CommandContext): Disposable {
   const { pause, policy } = runtime;
   const removals = new ClickGuard();
+  const pauses = new ClickGuard();
   /** Each gets the subject of the row whose button was clicked, if one was. */
   const commands: Record<string, (on?: RowTarget) => unknown> = {
     connectAgent: () => connectAgent(state),
@@ -47,8 +48,14 @@ export function registerCommands({
   return vscode.Disposable.from(
     vscode.commands.registerCommand('vscode-mcp.previewRequest', approvals.preview, approvals),
     ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`vscode-mcp.${name}`, async (node?: Partial<Node>) => {
-        await run(node?.row?.subject);
+      vscode.commands.registerCommand(`vscode-mcp.${name}`, async (...given: Partial<Node>[]) => {
+        const subject = given[0]?.row?.subject;
+        // Only a button of the view gives arguments. By a double click's second half, the pause
+        // button has become its opposite, and a row may be gone.
+        const isClick = given.length > 0;
+        if (isClick && /^(pause|resume)Agents$/.test(name) && pauses.isRepeat()) return;
+        if (isClick && /^(revokeTrust|undoCall)$/.test(name) && given[0] == null) return;
+        await run(subject);
       }),
     ),
   );

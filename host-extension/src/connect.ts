@@ -14,6 +14,8 @@ export async function connectAgent(state: StateFolder): Promise<void> {
   });
   const choice = await vscode.window.showQuickPick(choices, {
     placeHolder: "Which agent's configuration should get VS Code MCP?",
+    // The walkthrough takes the focus whenever it redraws.
+    ignoreFocusOut: true,
   });
   if (!choice) return;
 
@@ -25,6 +27,7 @@ export async function connectAgent(state: StateFolder): Promise<void> {
       ? `${label} is connected. Restart it to use the tools. ${client.hooks?.lastStep ?? ''}`
       : `${label} was already connected.`;
     void vscode.window.showInformationMessage(outcome);
+    void vscode.commands.executeCommand('setContext', 'vscode-mcp.hasConnected', true);
   } catch (error) {
     void vscode.window.showErrorMessage(inert(messageOf(error), 900));
     await vscode.window.showTextDocument(

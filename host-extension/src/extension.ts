@@ -1,1 +1,1 @@
-export { startHost as activate } from './host';
+export { startHost as activate, stopHost as deactivate } from './host';

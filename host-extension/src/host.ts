@@ -6,6 +6,7 @@ import {
   installLauncher,
   StateFolder,
   type Log,
+  type Person,
   type Runtime,
 } from '@vscode-mcp/core';
 import { cutMiddle, DisposableStore, inert, messageOf, within } from '@vscode-mcp/base';
@@ -20,28 +21,39 @@ import { ReadOnlyDocuments } from './read-only-documents';
 import { offerThroughRelay } from './relay';
 import { Snapshots } from './snapshots';
 import { StatusBar } from './status-bar';
+import { Toasts } from './toasts';
 import { openCall, openSetting } from './view/open';
 import { SideBar } from './view/side-bar';
 
 const MAX_LOG_LINE_BYTES = 64_000;
 
+let stop: (() => Promise<void>) | undefined;
+
+/** The editor waits for this, and not for subscriptions. */
+export async function stopHost(): Promise<void> {
+  await stop?.();
+}
+
 export function startHost(context: vscode.ExtensionContext): HostExtension {
   const store = new DisposableStore();
-  context.subscriptions.push(store);
+  let isStopping = false;
 
   const channel = store.add(vscode.window.createOutputChannel('VS Code MCP', { log: true }));
   const log: Log = (level, line) => {
-    if (store.isDisposed) return;
+    if (store.isDisposed || isStopping) return;
     const write = channel[level === 'warning' ? 'warn' : level] ?? channel.info;
     write(hideSecrets(cutMiddle(line, MAX_LOG_LINE_BYTES)));
   };
+  const toasts = new Toasts();
+  const showNotice: Person['showNotice'] = (notice, signal) =>
+    toasts.show({ ...notice, message: inert(notice.message, 900) }, signal);
   const warn = (message: string): void => {
     log('warning', message);
-    void vscode.window.showWarningMessage(inert(message, 900));
+    void showNotice({ message, isWarning: true });
   };
   const documents = store.add(new ReadOnlyDocuments());
   const snapshots = store.add(new Snapshots());
-  const approvals = new Approvals(documents, snapshots);
+  const approvals = new Approvals(documents, snapshots, toasts);
   const settings = store.add(watchSettings());
   const state = new StateFolder();
   const { runtime } = store.add(
@@ -53,10 +65,15 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
       person: {
         warn,
         askConsent,
+        showNotice,
         askApproval: (request, signal) => approvals.ask(request, signal),
       },
     }),
   );
+  stop = () => {
+    isStopping = true;
+    return runtime.endCalls().finally(() => store.dispose());
+  };
   store.add(new StatusBar(runtime, approvals, settings));
   store.add(registerCommands({ runtime, approvals, channel, state }));
   const sources = { runtime, approvals, settings, openSetting };

@@ -2,12 +2,16 @@ import type { Runtime, Settings, Watched } from '@vscode-mcp/core';
 import { Throttle, counted, DisposableStore, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { Approvals } from './approvals/approvals';
+import { ClickGuard } from './approvals/click-guard';
 import { REDRAW_DELAY_MS } from './delays';
+
+const TOGGLE_PAUSE = '_vscode-mcp.togglePause';
 
 /** Two items: what agents are doing, and how many approvals wait. */
 export class StatusBar extends DisposableStore {
   private readonly agents = this.createItem('agents', 'VS Code MCP');
   private readonly waiting = this.createItem('approvals', 'VS Code MCP: Approvals');
+  private showsPaused = false;
 
   constructor(
     private readonly runtime: Runtime,
@@ -15,6 +19,15 @@ export class StatusBar extends DisposableStore {
     private readonly settings: Watched<Settings>,
   ) {
     super();
+    // Whoever wants agents stopped in a hurry clicks twice.
+    const clicks = new ClickGuard();
+    this.add(
+      vscode.commands.registerCommand(
+        TOGGLE_PAUSE,
+        () => clicks.isRepeat() || runtime.pause.set(!this.showsPaused),
+      ),
+    );
+    this.agents.command = TOGGLE_PAUSE;
     this.waiting.command = 'vscode-mcp.showApprovals';
     this.waiting.tooltip = 'Show the requests that wait for your approval';
     this.waiting.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
@@ -29,7 +42,7 @@ export class StatusBar extends DisposableStore {
   }
 
   private showAgents(): void {
-    const isPaused = this.runtime.pause.isOn;
+    const isPaused = (this.showsPaused = this.runtime.pause.isOn);
     const { approvalMode } = this.settings.value;
     const [first, ...others] = [...this.runtime.activity.open].filter(
       ({ outcome }) => outcome === 'running',
@@ -42,7 +55,6 @@ export class StatusBar extends DisposableStore {
     const text = isPaused ? '$(debug-pause) Agents paused' : doing + mode;
     if (text === this.agents.text) return;
     this.agents.text = text;
-    this.agents.command = isPaused ? 'vscode-mcp.resumeAgents' : 'vscode-mcp.pauseAgents';
     const unasked =
       approvalMode === 'auto' ? 'Agents run commands and edit files without asking. ' : '';
     this.agents.tooltip = isPaused

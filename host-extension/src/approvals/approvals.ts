@@ -1,11 +1,10 @@
 import type { ApprovalAnswer, ApprovalRequest } from '@vscode-mcp/core';
-import { deferred, Emitter, inert, messageOf, within } from '@vscode-mcp/base';
+import { deferred, Emitter, inert, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { NOTICE_MS } from '../delays';
 import type { ReadOnlyDocuments } from '../read-only-documents';
 import type { Snapshots } from '../snapshots';
+import { notice, type Toasts } from '../toasts';
 import { ClickGuard } from './click-guard';
-import { ToastPace } from '../internals/toast-pace';
 import { wordApproval, type ApprovalWording } from './wording';
 
 export interface PendingApproval {
@@ -23,16 +22,18 @@ export interface PendingApproval {
 /** Asks in notifications, which never take the keyboard, and in the view. Dismissing one answers nothing. */
 export class Approvals {
   private readonly changed = new Emitter();
-  private readonly pace = new ToastPace();
   private readonly clicks = new ClickGuard();
   private count = 0;
 
+  /** Answers in the view. The rows below move up, so the rest of a double click must hit none. */
+  readonly viewClicks = new ClickGuard();
   readonly pending = new Set<PendingApproval>();
   readonly onDidChange = this.changed.event;
 
   constructor(
     private readonly documents: ReadOnlyDocuments,
     private readonly snapshots: Snapshots,
+    private readonly toasts: Toasts,
   ) {}
 
   async ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
@@ -40,6 +41,7 @@ export class Approvals {
     const wording = wordApproval(request, number);
     const document = this.documents.create(`Request ${number}`, wording.document);
     const { promise, resolve, reject } = deferred<ApprovalAnswer>();
+    const over = new AbortController();
 
     /** False where the click did not count, and the request still waits. */
     const take = (answer: ApprovalAnswer): boolean => {
@@ -58,17 +60,14 @@ export class Approvals {
     const notify = async (): Promise<void> => {
       // Nobody is asked about a text that they cannot see.
       if (wording.needsDocument) await document.show();
-      // The turn is booked for when it will really be shown, or several would come at once.
-      const guardMs = this.clicks.remainingMs();
-      const waitMs = guardMs + this.pace.book(performance.now() + guardMs);
-      if (waitMs > 0) await within(promise, waitMs);
-      if (!this.pending.has(approval)) return;
       // A fifth button would leave no room for any label.
       const link = request.preview
         ? ` · [Show Diff](command:vscode-mcp.previewRequest?${number})`
         : '';
-      const { message, buttons } = wording;
-      const choice = await vscode.window.showWarningMessage(message + link, ...buttons);
+      const buttons = wording.buttons.map(({ title }) => title);
+      const toast = { message: wording.message + link, buttons, isWarning: true };
+      const clicked = await this.toasts.show(toast, over.signal, this.clicks.remainingMs());
+      const choice = wording.buttons.find(({ title }) => title === clicked);
       if (choice && !take(choice.answer)) approval.notify();
     };
     const approval: PendingApproval = {
@@ -78,11 +77,7 @@ export class Approvals {
       notify: () => void (this.pending.has(approval) && notify().catch(reject)),
       showText: () => document.show(),
       showDiff: () => this.showDiff(approval),
-      answer: (answer) => {
-        // No API closes one notification, and its buttons would now do nothing.
-        if (take(answer) && this.pending.size === 1)
-          void vscode.commands.executeCommand('notifications.hideToasts');
-      },
+      answer: (answer) => void (this.viewClicks.isRepeat() || take(answer)),
     };
     const withdraw = (): void => resolve('deny');
     signal.addEventListener('abort', withdraw);
@@ -94,6 +89,7 @@ export class Approvals {
     } finally {
       signal.removeEventListener('abort', withdraw);
       this.pending.delete(approval);
+      over.abort();
       this.changed.fire();
       document.dispose();
     }
@@ -120,8 +116,4 @@ export class Approvals {
       );
     }
   }
-}
-
-function notice(text: string): void {
-  vscode.window.setStatusBarMessage(text, NOTICE_MS);
 }

@@ -28,21 +28,39 @@ const DECISIONS: Record<RecordEntry['decision'], string | undefined> = {
 };
 
 export function callLook(entry: RecordEntry, isUndone: boolean, now = new Date()): Row {
-  const { id, tool, summary, hasCommand, files, target, outcome, output } = entry;
-  const state =
-    outcome === 'error'
-      ? `error: ${firstLine(output ?? '')}`
-      : outcome === 'waiting'
-        ? 'waiting for you'
-        : outcome !== 'ok' && describeOutcome(entry);
-  const subject = hasCommand ? tool : files.join(', ') || target || firstLine(summary);
+  const { id, tool, summary, hasCommand, hasEdits, isDescribed, files, target } = entry;
+  // Beside a target, the words are such as "Close it".
+  const leadsWithSummary = summary !== '' && (hasCommand || (isDescribed && !target));
+  const named = files.join(', ');
+  const subject = hasEdits
+    ? `${isUndone ? 'undone in' : 'changed'} ${named}`
+    : !hasCommand && (named || target || (!leadsWithSummary && firstLine(summary)));
+  const time = shortTime(new Date(entry.time), now);
   return {
     key: id,
-    label: hasCommand ? firstLine(summary) : tool,
-    description: joined(isUndone ? 'undone' : state, subject, shortTime(new Date(entry.time), now)),
+    label: leadsWithSummary ? firstLine(summary) : tool,
+    description: joined(
+      isUndone && !hasEdits ? 'undone' : stateOf(entry),
+      leadsWithSummary && tool,
+      subject,
+      time,
+    ),
     tooltip: [summary, ...factsOf(entry)].filter(Boolean).join('\n'),
-    icon: isUndone ? ['discard', COLORS.quiet] : (ICONS[outcome] ?? ['circle-slash', COLORS.quiet]),
+    icon: isUndone ? ['discard', COLORS.quiet] : iconOf(entry),
   };
+}
+
+function stateOf(entry: RecordEntry): string | undefined {
+  const { outcome, output } = entry;
+  if (outcome === 'error') return `error: ${firstLine(output ?? '')}`;
+  if (outcome === 'waiting') return 'waiting for you';
+  return outcome === 'ok' ? undefined : describeOutcome(entry);
+}
+
+function iconOf({ outcome, hasEdits, effect }: RecordEntry): Row['icon'] {
+  if (outcome === 'ok' && hasEdits) return ['edit', COLORS.changed];
+  if (outcome === 'ok' && (effect === 'read' || effect === 'show')) return ['eye', COLORS.quiet];
+  return ICONS[outcome] ?? ['circle-slash', COLORS.quiet];
 }
 
 export function callPage(entry: RecordEntry): string {
@@ -62,18 +80,18 @@ export function callPage(entry: RecordEntry): string {
 function factsOf(entry: RecordEntry): string[] {
   const isOver = entry.pid === undefined;
   return Object.entries({
-    Agent: entry.client,
+    [entry.isPersons ? 'By' : 'Agent']: entry.client,
     Tool: entry.tool,
     Time: new Date(entry.time).toLocaleString(),
     Directory: entry.directory,
     Target: entry.target,
-    Files: entry.files.join(', '),
+    [entry.hasEdits ? 'Changed' : 'Files']: entry.files.join(', '),
     Approval: DECISIONS[entry.decision],
     Outcome: describeOutcome(entry) + (isOver ? `, after ${formatDuration(entry.durationMs)}` : ''),
   }).flatMap(([label, text]) => (text ? `${label}: ${text}` : []));
 }
 
-export function firstLine(text: string): string {
+function firstLine(text: string): string {
   return text.trim().replace(/\s*\n.*/s, ' …');
 }
 

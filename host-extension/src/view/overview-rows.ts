@@ -1,19 +1,15 @@
 // The person's three questions: what needs me, what are my agents doing, and what have I allowed.
 import { describeAllowance, type RecordEntry, type Runtime, type Settings } from '@vscode-mcp/core';
 import { counted } from '@vscode-mcp/base';
-import type { Approvals, PendingApproval } from '../approvals/approvals';
-import { callLook, firstLine } from './call-wording';
-import { COLORS, joined, type Row } from './row';
+import type { Approvals } from '../approvals/approvals';
+import { callLook } from './call-wording';
+import { requestRow } from './request-rows';
+import { COLORS, type Row } from './row';
 import { needsPerson, statusRow } from './setup-rows';
+import { textRows } from './text-rows';
 
 const LATEST_CALLS = 8;
 
-const ANSWER_ICONS = {
-  allow: ['check', COLORS.good],
-  always: ['check-all', COLORS.good],
-  deny: ['close', COLORS.bad],
-  trust: ['workspace-trusted'],
-} as const;
 const VERDICT_ICONS = {
   allow: ['check', COLORS.good],
   ask: ['question', COLORS.waiting],
@@ -54,6 +50,22 @@ export function overviewRows(sources: RowSources): Row[] {
   ];
 }
 
+/** What the view's badge counts. */
+export function waitingCount({ runtime: { registry, activity }, approvals }: RowSources): number {
+  const items = registry.providers.flatMap(({ status }) => status.filter(needsPerson));
+  return approvals.pending.size + items.length + (activity.problem ? 1 : 0);
+}
+
+function recordRow(problem: string): Row {
+  return {
+    label: 'Calls are not recorded',
+    tooltip: problem,
+    icon: ['error', COLORS.bad],
+    isOpen: true,
+    children: () => textRows(problem, { isQuiet: true }),
+  };
+}
+
 function needsRows({ runtime, approvals, openSetting }: RowSources): Row[] {
   const unusable = new Set(runtime.policy.rules.flatMap((rule) => rule.unusable ?? []));
   const paused: Row = {
@@ -65,6 +77,7 @@ function needsRows({ runtime, approvals, openSetting }: RowSources): Row[] {
   return [
     ...(runtime.pause.isOn ? [paused] : []),
     ...[...approvals.pending].map(requestRow),
+    ...(runtime.activity.problem ? [recordRow(runtime.activity.problem)] : []),
     ...runtime.registry.providers.flatMap(({ status }) =>
       status.filter(needsPerson).map(statusRow),
     ),
@@ -78,65 +91,47 @@ function needsRows({ runtime, approvals, openSetting }: RowSources): Row[] {
   ];
 }
 
-function requestRow(approval: PendingApproval): Row {
-  const { number, request, wording } = approval;
-  const onClick = (): unknown => approval.showText();
-  const read: Row = { label: 'Read All of It', icon: ['go-to-file'], onClick };
-  const diff: Row = { label: 'Show Diff', icon: ['diff'], onClick: () => approval.showDiff() };
-  return {
-    key: `request ${number}`,
-    label: firstLine(request.summary) || request.toolName,
-    description: joined(request.clientName, request.toolName),
-    tooltip: wording.document,
-    icon: ['bell-dot', COLORS.waiting],
-    subject: { kind: 'request', approval },
-    onClick,
-    isOpen: true,
-    children: () => [
-      ...wording.facts.map(({ label, text }) => ({
-        key: label,
-        label: '',
-        description: `${label.replace(' you are asked', '')}: ${text}`,
-        tooltip: `${label}: ${text}`,
-        onClick,
-      })),
-      ...(wording.needsDocument ? [read] : []),
-      ...(request.preview ? [diff] : []),
-      ...wording.buttons.map(({ title, answer }) => ({
-        label: title,
-        icon: ANSWER_ICONS[answer],
-        onClick: () => approval.answer(answer),
-      })),
-    ],
-  };
-}
-
 function agentRows(sources: RowSources): Row[] {
   const { activity, clients } = sources.runtime;
   const entries = activity.list();
+  const calls = entries.filter(({ isPersons }) => !isPersons);
+  const own = entries.filter(({ isPersons }) => isPersons);
   const connected = new Set(clients.connected.map(({ name }) => name));
   // By name: a row that moved with each call could not be clicked.
-  const names = [...new Set([...connected, ...entries.map(({ client }) => client)])].sort();
-  return names.map((name) => {
-    const calls = entries.filter(({ client }) => client === name);
-    const rows = (some: RecordEntry[]): Row[] => some.map((entry) => callRow(entry, sources));
-    const isLatest = (entry: RecordEntry, at: number): boolean =>
-      at < LATEST_CALLS || entry.outcome === 'running' || entry.outcome === 'waiting';
-    const earlier = calls.filter((entry, at) => !isLatest(entry, at));
-    const more: Row = {
-      key: 'earlier',
-      label: counted(earlier.length, 'earlier call'),
-      icon: ['history', COLORS.quiet],
-      children: () => rows(earlier),
-    };
-    return {
-      label: name,
-      description: connected.has(name) ? 'connected' : undefined,
-      icon: ['hubot'],
-      isOpen: true,
-      children: () => [...rows(calls.filter(isLatest)), ...(earlier.length > 0 ? [more] : [])],
-    };
-  });
+  const names = [...new Set([...connected, ...calls.map(({ client }) => client)])].sort();
+  const agents = names.map((name): Row => ({
+    key: `agent ${name}`,
+    label: name,
+    description: connected.has(name) ? 'connected' : undefined,
+    icon: ['hubot'],
+    isOpen: true,
+    children: () =>
+      callRows(
+        calls.filter(({ client }) => client === name),
+        sources,
+      ),
+  }));
+  const person: Row = {
+    label: 'You',
+    icon: ['account'],
+    isOpen: true,
+    children: () => callRows(own, sources),
+  };
+  return own.length > 0 ? [...agents, person] : agents;
+}
+
+function callRows(calls: RecordEntry[], sources: RowSources): Row[] {
+  const rows = (some: RecordEntry[]): Row[] => some.map((entry) => callRow(entry, sources));
+  const isLatest = (entry: RecordEntry, at: number): boolean =>
+    at < LATEST_CALLS || entry.outcome === 'running' || entry.outcome === 'waiting';
+  const earlier = calls.filter((entry, at) => !isLatest(entry, at));
+  const more: Row = {
+    key: 'earlier',
+    label: counted(earlier.length, 'earlier call'),
+    icon: ['history', COLORS.quiet],
+    children: () => rows(earlier),
+  };
+  return [...rows(calls.filter(isLatest)), ...(earlier.length > 0 ? [more] : [])];
 }
 
 function callRow(entry: RecordEntry, { runtime, openCall }: RowSources): Row {

@@ -1,11 +1,12 @@
-import type { Disposable } from '@vscode-mcp/api';
+import type { Disposable, StatusTarget } from '@vscode-mcp/api';
 import { DisposableStore, inert, SerialQueue, visible } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { STALE_ROW_MS } from '../delays';
 import type { Row } from './row';
 
 /** The editor knows a row by this object, so it stays while its `row` is replaced. */
-export interface Node {
+export interface Node extends StatusTarget {
   readonly id: string;
   row: Row;
   /** Once the editor has asked for them. */
@@ -26,7 +27,12 @@ export class RowTree extends DisposableStore implements vscode.TreeDataProvider<
   readonly onDidChangeTreeData = this.changed.event;
   readonly view: vscode.TreeView<Node>;
 
-  constructor(viewId: string, rows: () => Row[]) {
+  /** @param ignoresClicks Whether a click now would be the rest of a double click. */
+  constructor(
+    viewId: string,
+    rows: () => Row[],
+    private readonly ignoresClicks = (): boolean => false,
+  ) {
     super();
     this.root = { id: '', row: { label: '', children: rows } };
     this.defer(() => release(this.root));
@@ -55,8 +61,8 @@ export class RowTree extends DisposableStore implements vscode.TreeDataProvider<
       // A string is shown as plain text, never as Markdown.
       tooltip: tooltip && visible(tooltip.slice(0, 2000)),
       iconPath: icon && new vscode.ThemeIcon(icon[0], color),
-      command: onClick ? { command: commandOf(node), title: '' } : undefined,
-      contextValue: node.row.subject?.kind,
+      command: onClick ? { command: commandOf(node, this.ignoresClicks), title: '' } : undefined,
+      contextValue: contextOf(node.row),
       collapsibleState: children ? (isOpen ? Expanded : Collapsed) : None,
       checkboxState: toggle && (toggle.isOn ? Checked : Unchecked),
     };
@@ -71,11 +77,14 @@ export class RowTree extends DisposableStore implements vscode.TreeDataProvider<
 }
 
 /** The editor forgets a command's arguments while it redraws the row, so each row has a command with none. */
-function commandOf(node: Node): string {
+function commandOf(node: Node, ignoresClicks: () => boolean): string {
   if (node.command) return node.command.id;
   const id = `_vscode-mcp.row.${randomUUID()}`;
-  const registration = vscode.commands.registerCommand(id, () => click(node));
-  node.command = { id, dispose: () => void registration.dispose() };
+  const registration = vscode.commands.registerCommand(id, () => ignoresClicks() || click(node));
+  // The row is still on the screen for a moment, and a click on it would show an error.
+  const dispose = (): void =>
+    void setTimeout(() => void registration.dispose(), STALE_ROW_MS).unref();
+  node.command = { id, dispose };
   return id;
 }
 
@@ -84,8 +93,15 @@ function release({ command, children = [] }: Node): void {
   children.forEach(release);
 }
 
-function click({ row: { onClick } }: Node): unknown {
-  return typeof onClick === 'string' ? vscode.commands.executeCommand(onClick) : onClick?.();
+function click({ row: { onClick }, statusId }: Node): unknown {
+  if (typeof onClick !== 'string') return onClick?.();
+  return vscode.commands.executeCommand(onClick, ...(statusId === undefined ? [] : [{ statusId }]));
+}
+
+function contextOf({ subject }: Row): string | undefined {
+  return subject?.kind === 'status'
+    ? ['status', subject.item.tags ?? []].flat().join(' ')
+    : subject?.kind;
 }
 
 async function childrenOf(parent: Node): Promise<Node[]> {
@@ -93,7 +109,8 @@ async function childrenOf(parent: Node): Promise<Node[]> {
   return ((await parent.row.children?.()) ?? []).map((row) => {
     const key = row.key ?? row.label;
     seen.set(key, (seen.get(key) ?? 0) + 1);
-    return { row, id: `${parent.id}/${key}#${seen.get(key)}` };
+    const statusId = row.subject?.kind === 'status' ? row.subject.item.id : undefined;
+    return { row, statusId, id: `${parent.id}/${key}#${seen.get(key)}` };
   });
 }
 
@@ -118,7 +135,8 @@ async function refresh(parent: Node): Promise<Node[]> {
   return isSameList ? stale : [parent];
 }
 
-function lookOf({ label, description, tooltip, icon, children, toggle, subject }: Row): string {
+function lookOf(row: Row): string {
+  const { label, description, tooltip, icon, children, toggle } = row;
   return JSON.stringify([
     label,
     description,
@@ -126,6 +144,6 @@ function lookOf({ label, description, tooltip, icon, children, toggle, subject }
     icon,
     !children,
     toggle?.isOn,
-    subject?.kind,
+    contextOf(row),
   ]);
 }

@@ -1,3 +1,4 @@
+import type { StatusItem } from '@vscode-mcp/api';
 import type { Allowance } from '@vscode-mcp/core';
 import type { PendingApproval } from '../approvals/approvals';
 
@@ -23,6 +24,7 @@ export interface Row {
 export type RowTarget =
   | { readonly kind: 'request'; readonly approval: PendingApproval }
   | { readonly kind: 'call' | 'undoable'; readonly id: string }
+  | { readonly kind: 'status'; readonly item: StatusItem }
   | { readonly kind: 'trust'; readonly clientName: string }
   | { readonly kind: 'allowance'; readonly allowance: Allowance };
 
@@ -30,6 +32,7 @@ export const COLORS = {
   good: 'testing.iconPassed',
   bad: 'testing.iconFailed',
   waiting: 'list.warningForeground',
+  changed: 'charts.blue',
   quiet: 'descriptionForeground',
 };
 

@@ -2,6 +2,7 @@
 import type { StatusItem } from '@vscode-mcp/api';
 import type { Runtime } from '@vscode-mcp/core';
 import { COLORS, joined, type Row } from './row';
+import { textRows } from './text-rows';
 
 type ProviderEntry = Runtime['registry']['providers'][number];
 
@@ -37,12 +38,18 @@ export function needsPerson(item: StatusItem): boolean {
 
 /** Where something is wrong, the cause comes first. */
 export function statusRow(item: StatusItem): Row {
-  const { label, description, detail, state, command } = item;
-  const cause = needsPerson(item) && detail?.replace(/\s+/g, ' ');
+  const { id, label, description, detail, state, command } = item;
+  const [cause, ...lines] = needsPerson(item) && detail ? detail.split('\n') : [];
+  const below = lines.flatMap((line) => textRows(line, { isQuiet: true }));
   return {
+    // The editor remembers that a row of this key had nothing to open.
+    key: `${id ?? label} ${below.length > 0}`,
     label,
     description: joined(cause, description),
     tooltip: detail,
+    subject: { kind: 'status', item },
+    isOpen: true,
+    children: below.length > 0 ? () => below : undefined,
     icon: state === 'off' && cause ? ['question', COLORS.waiting] : state && STATE_ICONS[state],
     onClick: command,
   };

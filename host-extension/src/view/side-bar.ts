@@ -1,14 +1,14 @@
 import type { Disposable, Event } from '@vscode-mcp/api';
 import { watchWindows, type Settings, type StateFolder, type Watched } from '@vscode-mcp/core';
-import { Throttle, DisposableStore, inert, messageOf } from '@vscode-mcp/base';
+import { counted, Throttle, DisposableStore, inert, messageOf } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DOUBLE_CLICK_MS, REDRAW_DELAY_MS } from '../delays';
-import { overviewRows, type RowSources } from './overview-rows';
+import { overviewRows, waitingCount, type RowSources } from './overview-rows';
 import { RowTree, type Node } from './row-tree';
 import { setupRows } from './setup-rows';
 import { switchTools } from './switch-tools';
 
-/** The two views. While one is hidden it listens to nothing but the approvals. */
+/** The two views. While one is hidden it listens only to what its badge counts. */
 export class SideBar extends DisposableStore {
   /** Clicks on check boxes that are not yet settings, or that another may still follow. */
   private switching = 0;
@@ -20,7 +20,13 @@ export class SideBar extends DisposableStore {
     super();
     const { runtime, approvals, settings } = sources;
     const { activity, api, clients, mesh, pause, policy, registry } = runtime;
-    const overview = this.add(new RowTree('vscode-mcp.overview', () => overviewRows(sources)));
+    const overview = this.add(
+      new RowTree(
+        'vscode-mcp.overview',
+        () => overviewRows(sources),
+        () => approvals.viewClicks.remainingMs() > 0,
+      ),
+    );
     const shared = [settings.onDidChange, api.onDidChangeStatus, registry.onDidChangeTools];
     this.follow(overview, [
       ...shared,
@@ -28,14 +34,13 @@ export class SideBar extends DisposableStore {
         (each) => each.onDidChange,
       ),
     ]);
-    this.add(
-      approvals.onDidChange(() => {
-        overview.view.badge = {
-          value: approvals.pending.size,
-          tooltip: 'Requests that wait for you',
-        };
-      }),
-    );
+    const showBadge = (): void => {
+      const value = waitingCount(sources);
+      if (value !== (overview.view.badge?.value ?? 0))
+        overview.view.badge = { value, tooltip: `${counted(value, 'thing')} to look at` };
+    };
+    for (const event of [approvals.onDidChange, activity.onDidChange, ...shared])
+      this.add(event(showBadge));
 
     const setup = this.add(new RowTree('vscode-mcp.setup', () => setupRows(runtime)));
     const windows: Event<void> = (listener) => watchWindows(state, listener);

@@ -138,7 +138,12 @@ export default function (rig) {
       await (how === 'cancel' ? cancel.abort() : agent.close());
       await call;
       await statusItem('pending').waitFor({ state: 'hidden' });
-      await rig.window.answer(`touch late-${how}`, `Always Allow touch late-${how}`);
+      await rig.window.notification(`touch late-${how}`).waitFor({ state: 'hidden' });
+      // The editor's list of notifications still has it.
+      await rig.window.command('notifications.showList');
+      await rig.window.answer(`touch late-${how}`, 'Always Allow');
+      await statusItem('That request is over').waitFor();
+      await rig.window.command('notifications.hideList');
       await isAsked(`late-${how}`);
     }
   });
@@ -154,6 +159,7 @@ export default function (rig) {
     await statusItem('Agents paused').waitFor();
     await rig.window.configure({ 'vscode-mcp.approvalMode': null });
     assert.match(await rig.agent.error('greet', { who: 'x' }), /paused/);
+    await sleep(DOUBLE_CLICK_MS);
     await statusItem('Agents paused').click();
     await statusItem('Agents paused').waitFor({ state: 'hidden' });
     assert.equal(await rig.agent.text('greet', { who: 'x' }), 'Hello, x');
@@ -163,7 +169,7 @@ export default function (rig) {
     it('keeps Always Allow, Trust This Agent and the pause through a reload', async () => {
       for (const [name, button] of [
         ['trusted', 'Trust This Agent'],
-        ['other', 'Always Allow touch other'],
+        ['other', 'Always Allow'],
       ]) {
         const agent = await rig.window.connect({ name });
         const first = touch(name, {}, agent);

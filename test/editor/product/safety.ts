@@ -78,12 +78,7 @@ export default function (rig) {
   });
 
   it('keeps Always Allow on a move to the workspace, and to files that are not private', async () => {
-    await asked(
-      'move_file',
-      { from: 'a.txt', to: 'b.txt' },
-      'Move a.txt',
-      'Always Allow move_file',
-    );
+    await asked('move_file', { from: 'a.txt', to: 'b.txt' }, 'Move a.txt', 'Always Allow');
     assert.match(await agent.text('move_file', { from: 'b.txt', to: 'c.txt' }), /^Moved/);
     await asked('move_file', { from: 'c.txt', to: '~/c.txt' }, "not one of the workspace's own");
     await asked('move_file', { from: '.env', to: 'plain.txt' }, 'private file .env');
@@ -92,7 +87,7 @@ export default function (rig) {
 
   it('keeps Always Allow to one editor command, and lets none type a denied line', async () => {
     const command = 'cursorTop';
-    await asked('run_command', { command }, command, `Always Allow run_command for ${command}`);
+    await asked('run_command', { command }, `covers: run_command for ${command}`, 'Always Allow');
     assert.match(await agent.text('run_command', { command }), /^Ran/);
     await asked('run_command', { command: 'cursorBottom' }, 'cursorBottom');
 
@@ -111,8 +106,8 @@ export default function (rig) {
     await asked(
       'terminal_create',
       zsh,
-      'Open a terminal',
-      /^Always Allow terminal_create for .*zsh$/,
+      /Always Allow covers: terminal_create for .*zsh/,
+      'Always Allow',
     );
     const [, name] = /"(.+)"/.exec(await agent.text('terminal_create', zsh));
     await asked('terminal_create', { ...zsh, shell: 'fish' }, /Open a terminal.*fish/);

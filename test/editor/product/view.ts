@@ -39,15 +39,17 @@ export default function (rig) {
   it('lets each request be read and answered under Do Not Disturb', async () => {
     const long = (word) => `echo ${word}\necho end-of-${word}`;
     const first = agent.call('execute', { command: long('first') });
-    await row(/echo first.*my-agent/).waitFor();
+    await row(/^echo end-of-first$/).waitFor();
     const second = agent.call('execute', { command: long('second') });
     await row(/echo second.*waiting for you/).waitFor();
-    await row(/echo second.*my-agent/).waitFor();
+    await row(/^echo end-of-second$/).waitFor();
     await shown('end-of-second');
-    await click(/echo first.*my-agent/);
+    await click(/^echo end-of-first$/);
     await shown('end-of-first');
     await row(/Why: No rule allows echo first/).waitFor();
-    await press(/echo second.*my-agent/, 'Deny');
+    const request = rows(/^execute.*my-agent/).nth(1);
+    await request.hover();
+    await request.getByRole('button', { name: 'Deny' }).click();
     assert.match((await second).text, /denied/);
     await row(/echo second.*denied/).waitFor();
     await answer(/^Allow$/);
@@ -58,6 +60,7 @@ export default function (rig) {
     const call = agent.text('terminal_run', { command: 'ls nowhere' });
     await answer('Always Allow ls');
     await call;
+    await sleep(DOUBLE_CLICK_MS);
     await click(/ls nowhere.*failed, exit 2/);
     await shown(/No.such.file/);
   });

@@ -1,4 +1,5 @@
 // Writes dist/screenshots/view-*.png to be looked at, and the walkthrough's pictures beside them.
+import fs from 'node:fs';
 import path from 'node:path';
 import { PROJECT } from '../../editor/product/jobs';
 import { sideBarOf } from '../../editor/product/side-bar';
@@ -30,13 +31,21 @@ describe('the view, in both themes', function () {
       const clip = await boxOf?.();
       await window.screenshot(`view-${name}-${shade.toLowerCase()}`);
       const file = path.join(root, `dist/screenshots/${picture}-${shade.toLowerCase()}.png`);
-      if (clip) await window.page.screenshot({ path: file, clip });
+      if (clip) fs.writeFileSync(file, await sharpPicture(clip));
     }
+  }
+
+  /** The walkthrough stretches a picture to its column, on screens that may have two pixels to a point. */
+  async function sharpPicture(box) {
+    const session = await window.page.context().newCDPSession(window.page);
+    const { data } = await session.send('Page.captureScreenshot', { clip: { ...box, scale: 3 } });
+    await session.detach();
+    return Buffer.from(data, 'base64');
   }
 
   it('says how to connect an agent while it is empty', async () => {
     await window.page.getByText('No agent has used this workspace yet').waitFor();
-    await shoot('empty', ['connect', () => sideBar(300)]);
+    await shoot('empty', ['connect', () => sideBar(280)]);
   });
 
   const testsAllowed = prerequisite(async () => {
@@ -62,7 +71,7 @@ describe('the view, in both themes', function () {
   });
   it('shows a request', testsAllowed);
 
-  it('shows twenty calls by two agents', async () => {
+  it('shows the calls of two agents', async () => {
     await testsAllowed();
     const commandRules = { ls: 'allow', cat: 'allow', node: 'allow', 'git push': 'deny' };
     await window.configure({ 'vscode-mcp.commandRules': commandRules });
@@ -70,15 +79,7 @@ describe('the view, in both themes', function () {
       ['claude-code', 'codex'].map((name) => window.connect({ name })),
     );
     const run = (agent, command) => agent.call('execute', { command });
-    for (const agent of [claude, codex]) {
-      await run(agent, 'ls src');
-      await run(agent, 'cat package.json');
-      await agent.call('find_in_files', { query: 'total' });
-      await agent.call('get_diagnostics', { file: 'src/cart.ts' });
-      await agent.text('get_references', { file: 'src/price.ts', symbol: 'fmt' });
-      await run(agent, 'cat src/price.ts');
-      await agent.call('get_diagnostics', { file: agent === codex ? 'missing.ts' : 'total.js' });
-    }
+    await claude.text('get_references', { file: 'src/price.ts', symbol: 'fmt' });
     const rename = codex.call('rename_symbol', {
       file: 'src/price.ts',
       symbol: 'fmt',
@@ -92,14 +93,10 @@ describe('the view, in both themes', function () {
     await window.answer('rename_symbol', 'Trust This Agent');
     await rename;
     await run(codex, 'git push origin main');
-    await run(codex, 'ls');
-    await run(claude, 'npm test');
-    await run(claude, 'node --version');
     await click(/npm test.*failed/);
     await window.page.locator('.view-line', { hasText: 'Outcome' }).waitFor();
-    await row('node --version').waitFor();
-    await shoot('record', ['watch', () => sideBar(720)]);
-    await click(/^rename_symbol/);
+    await shoot('record', ['watch', () => sideBar(360)]);
+    await click(/^Rename fmt/);
     await window.page.locator('.view-line', { hasText: 'formatPrice' }).first().waitFor();
     await window.screenshot('view-diff');
 
@@ -107,5 +104,16 @@ describe('the view, in both themes', function () {
     await window.command('vscode-mcp.setup.focus');
     await row(/this window/).waitFor();
     await window.screenshot('view-setup');
+  });
+
+  it('shows each step of the walkthrough', async () => {
+    await window.command('workbench.action.closeAllEditors');
+    await window.command('workbench.action.openWalkthrough', 'vscode-mcp.host#start');
+    for (const step of ['watch', 'ask', 'connect']) {
+      await window.page.locator(`.getting-started-step[data-step-id$="#${step}"] h3`).click();
+      const picture = window.page.locator(`.getting-started-media img[src*="${step}-"]`);
+      await picture.evaluate((image) => image.decode());
+      await window.screenshot(`walkthrough-${step}`);
+    }
   });
 });

@@ -9,4 +9,9 @@ describe('the pace of notifications', () => {
       [0, 0, 0, 800, 800, 0],
     );
   });
+
+  it('starts a whole burst after the last, and holds the next notification until it is over', () => {
+    const pace = new ToastPace();
+    assert.deepEqual([pace.bookAll(0), pace.book(100), pace.bookAll(1200)], [0, 900, 800]);
+  });
 });

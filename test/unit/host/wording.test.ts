@@ -23,7 +23,7 @@ describe('the words of an approval', () => {
     const { message, buttons } = word('ls -l');
     assert.equal(
       message,
-      '"agent" wants to use execute (request 1): ls -l · Directory: /shop · Why you are asked: No rule allows it',
+      '"agent" wants to use execute (request 1): ls -l · Directory: /shop · Why you are asked: No rule allows it · Always Allow covers: ls (with more arguments too)',
     );
     assert.deepEqual(
       buttons.map(({ title }) => title),
@@ -56,7 +56,7 @@ describe('the words of an approval', () => {
   it('state in full a rule that does not fit on its button', () => {
     const name = `make ${'x'.repeat(40)}`;
     const { message, buttons } = word(name, { always: [{ name, scope: 'exactly this' }] });
-    assert.equal(buttons[1].title, 'Always Allow as Stated');
+    assert.equal(buttons[1].title, 'Always Allow');
     assert.ok(message.endsWith(`Always Allow covers: ${name} (exactly this)`));
   });
 
