@@ -22,6 +22,8 @@ export interface Done {
   readonly edits: readonly FileEdit[];
   /** What was done and what was left, in sentences. */
   readonly message: string;
+  /** The very hunks that were turned over. */
+  readonly same: Choice;
 }
 
 /** Carries out the person's verdicts on turns. */
