@@ -31,7 +31,7 @@ function project() {
 
 export default async function () {
   const folder = project();
-  const editor = await Editor.start({ extensions: ['ide'] });
+  const editor = await Editor.start({ extensions: ['ide', 'changes'] });
   let hook;
   try {
     const window = await editor.open(folder);

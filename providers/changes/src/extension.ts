@@ -58,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
     undos: callUndos(store.turns, reviewer, record),
   });
   disposables.add(followPerson(log, warn));
-  disposables.add(startReview({ store, reviewer, record, extensionUri: context.extensionUri }));
+  disposables.add(startReview({ store, reviewer, record }));
   disposables.add(
     vscode.workspace.onDidChangeConfiguration((event) => {
       // What it holds of the files is to move out of the store, or into it.

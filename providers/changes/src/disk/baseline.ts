@@ -121,8 +121,10 @@ export class Baseline implements Disposable {
         const around = exposed.find(([folder]) => isInside(file, folder));
         const origin = after && origins.get(around?.[1] ?? after.identity);
         const pair = { before: guarded(file, before), after: guarded(file, after) };
-        if (origin?.version.type === 'unkept')
+        if (origin?.version.type === 'unkept') {
+          if (origin.version.why === 'private') this.tree.keepPrivate(file);
           return [file, { ...pair, after: { version: origin.version } }];
+        }
         return [file, { ...pair, movedFrom: !before && origin?.isGone ? origin.file : undefined }];
       }),
     );

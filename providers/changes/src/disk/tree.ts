@@ -97,6 +97,15 @@ export class Tree implements Disposable {
     return true;
   }
 
+  /** For a private file under a new name. Its copy goes, and no other is made. */
+  keepPrivate(file: string): void {
+    const [parent, leaf] = [this.entryAt(path.dirname(file)), this.entryAt(file)];
+    if (!parent || !('children' in parent) || !leaf || 'children' in leaf) return;
+    this.contents.release(leaf);
+    const { identity, stamp } = leaf;
+    parent.children.set(path.basename(file), { identity, stamp, version: unkept('private') });
+  }
+
   dispose(): void {
     this.isDisposed = true;
     this.watches.dispose();
@@ -157,8 +166,9 @@ export class Tree implements Disposable {
       this.remove(file, parent, found, false);
       if (stats) arrivals.push(visit);
     } else if (!known.isFolder && (isTouched || known.isFresh || known.stamp !== stampOf(stats))) {
-      const isIgnored = known.version.type === 'unkept' && known.version.why === 'ignored';
-      this.putLeaf(visit, stats, found, isIgnored ? { version: known.version } : undefined);
+      const isUnread =
+        known.version.type === 'unkept' && /^(ignored|private)$/.test(known.version.why);
+      this.putLeaf(visit, stats, found, isUnread ? { version: known.version } : undefined);
     }
   }
 

@@ -2,11 +2,12 @@ import type { Disposable } from '@vscode-mcp/api';
 import { isInside, RecentMap, type ChangedFile } from '@vscode-mcp/base';
 import { DELAY_MS } from '../delays';
 import { Baseline, type Side } from '../disk/baseline';
-import { isBinary, unkept, type Version } from '../disk/version';
+import { unkept, type Version } from '../disk/version';
 import { canWatch } from '../disk/watches';
 import type { Store } from '../store/store';
 import { addFolders, addToTurn, type LoggedChange } from './add-to-turn';
 import { Agent } from './agent';
+import { filesToCheck } from './files-to-check';
 import { FolderLog, type Ending, type ToolRun, type Work } from './folder-log';
 import type { Place } from './places';
 
@@ -182,11 +183,12 @@ export class ChangeLog implements Disposable {
     );
   }
 
-  private noteForCheck(place: Place, { run: { agent }, files, others }: Work): void {
+  private noteForCheck(place: Place, work: Work): void {
+    const { agent } = work.run;
     const roots = this.unchecked.get(agent) ?? new Map<string, Map<string, ChangedFile>>();
     const waiting = roots.get(place.root) ?? new Map<string, ChangedFile>();
     this.unchecked.set(agent, roots.set(place.root, waiting));
-    for (const changed of [...others, ...files.flatMap(forCheck)]) {
+    for (const changed of filesToCheck(work)) {
       const earlier = waiting.get(changed.file);
       waiting.set(changed.file, {
         ...(earlier ?? changed),
@@ -195,15 +197,4 @@ export class ChangeLog implements Disposable {
       agent.checked.set(place.root, place);
     }
   }
-}
-
-/** Nothing, for what cannot be source code. */
-function forCheck({ file, before, after, isUnsure }: Work['files'][number]): ChangedFile | [] {
-  const isCode = (side: Side | undefined): boolean =>
-    side?.version.type === 'unkept'
-      ? /^(too many|unreadable)$/.test(side.version.why)
-      : Boolean(side?.bytes && !isBinary(side.bytes));
-  if (!isCode(after ?? before)) return [];
-  const isUnknown = before !== undefined && !before.bytes;
-  return { file, before: before?.bytes?.toString(), isUnknown: isUnknown || undefined, isUnsure };
 }

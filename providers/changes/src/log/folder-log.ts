@@ -31,14 +31,14 @@ export interface Work {
   readonly files: OwnedChange[];
   readonly madeFolders: string[];
   readonly removedFolders: string[];
+  /** What the editor saved meanwhile. That is the person's, unless the tool turns out to work so. */
+  readonly saves: Map<string, OwnedChange>;
   /** For the check: the files that it named and whose bytes we do not keep. */
   readonly others: ChangedFile[];
 }
 
 interface OpenRun extends Work {
   readonly startedAt: number;
-  /** What the editor saved meanwhile. That is the person's, unless the tool turns out to work so. */
-  readonly saves: Map<string, OwnedChange>;
   readonly texts: Map<string, string | undefined>;
 }
 

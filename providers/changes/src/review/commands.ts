@@ -19,11 +19,18 @@ const NO_TURN: Record<Action | 'review', string> = {
   redo: 'Nothing has been undone.',
 };
 
-export function reviewCommands(store: Store, verdicts: Verdicts): Record<string, (...args: never[]) => Promise<unknown>> {
+export function reviewCommands(
+  store: Store,
+  verdicts: Verdicts,
+): Record<string, (...args: never[]) => Promise<unknown>> {
   const tell = (message: string): void => void vscode.window.showInformationMessage(message);
-  const targetOf = (clicked: Clicked): Target | undefined => (clicked && 'target' in clicked ? clicked.target : undefined);
+  const targetOf = (clicked: Clicked): Target | undefined =>
+    clicked && 'target' in clicked ? clicked.target : undefined;
   const fileOf = (clicked: Clicked): string | undefined =>
-    (clicked instanceof vscode.Uri && clicked.scheme === 'file' ? clicked : vscode.window.activeTextEditor?.document.uri)?.fsPath;
+    (clicked instanceof vscode.Uri && clicked.scheme === 'file'
+      ? clicked
+      : vscode.window.activeTextEditor?.document.uri
+    )?.fsPath;
 
   function turnFor(clicked: Clicked, action: Action | 'review'): Turn | undefined {
     const { all } = store.turns.refresh();
@@ -31,7 +38,9 @@ export function reviewCommands(store: Store, verdicts: Verdicts): Record<string,
     if (id) return all.find((turn) => turn.id === id);
     const isDue = (turn: Turn): boolean => {
       if (action === 'redo') return hunksOf(turn.files).some(({ state }) => state === 'undone');
-      return action === 'undo' ? turn.files.length > 0 && turnState(turn) !== 'undone' : turnState(turn) === 'open';
+      return action === 'undo'
+        ? turn.files.length > 0 && turnState(turn) !== 'undone'
+        : turnState(turn) === 'open';
     };
     const { activeTab } = vscode.window.tabGroups.activeTabGroup;
     if (action === 'review') return all.find(isDue) ?? all[0];
@@ -43,33 +52,46 @@ export function reviewCommands(store: Store, verdicts: Verdicts): Record<string,
     return turn ? verdicts.give(action, turn, wholeTurn(), 'turn') : tell(NO_TURN[action]);
   };
 
-  const onFile = (action: Action) => async (...clicked: Clicked[]) => {
-    const targets = clicked.flatMap((it) => targetOf(it) ?? []);
-    const [latest] = targets.length > 0 ? [] : openIn(store.turns.refresh().all, fileOf(clicked[0]) ?? '');
-    if (latest) targets.push({ turnId: latest.turn.id, path: latest.file.path });
-    if (targets.length === 0) tell('This file has no changes that await review.');
-    for (const target of targets) {
-      const turn = turnFor({ target }, action);
-      if (turn) await verdicts.give(action, turn, oneFile(target.path!), 'file');
-    }
-  };
+  const onFile =
+    (action: Action) =>
+    async (...clicked: Clicked[]) => {
+      const targets = clicked.flatMap((it) => targetOf(it) ?? []);
+      const [latest] =
+        targets.length > 0 ? [] : openIn(store.turns.refresh().all, fileOf(clicked[0]) ?? '');
+      if (latest) targets.push({ turnId: latest.turn.id, path: latest.file.path });
+      if (targets.length === 0) tell('This file has no changes that await review.');
+      for (const target of targets) {
+        const turn = turnFor({ target }, action);
+        if (turn) await verdicts.give(action, turn, oneFile(target.path!), 'file');
+      }
+    };
 
   function lineOf(where: Where, index: number | undefined): number {
-    if (Array.isArray(where) && index !== undefined) return Math.max(where[index]!.modifiedStartLineNumber - 1, 0);
-    return where && 'line' in where ? where.line : (vscode.window.activeTextEditor?.selection.active.line ?? 0);
+    if (Array.isArray(where) && index !== undefined)
+      return Math.max(where[index]!.modifiedStartLineNumber - 1, 0);
+    return where && 'line' in where
+      ? where.line
+      : (vscode.window.activeTextEditor?.selection.active.line ?? 0);
   }
 
   const onHunk = (action: Action) => async (clicked: Clicked, where: Where, index?: number) => {
-    const isMeant = ({ turn }: Mark): boolean => !where || !('turnId' in where) || where.turnId === turn.id;
-    const mark = markAt(marksIn(store, fileOf(clicked) ?? '').filter(isMeant), lineOf(where, index));
-    if (!mark) return tell('No change at the cursor awaits review. Go to Next Agent Change finds one.');
+    const isMeant = ({ turn }: Mark): boolean =>
+      !where || !('turnId' in where) || where.turnId === turn.id;
+    const mark = markAt(
+      marksIn(store, fileOf(clicked) ?? '').filter(isMeant),
+      lineOf(where, index),
+    );
+    if (!mark)
+      return tell('No change at the cursor awaits review. Go to Next Agent Change finds one.');
     await verdicts.give(action, mark.turn, someHunks(mark.path, mark.indexes), 'hunk');
   };
 
   /** Down this file, then through the other files, and round again. */
   async function nextHunk(clicked: Clicked, where: Where): Promise<void> {
     const [here = '', line] = [fileOf(clicked), lineOf(where, undefined)];
-    const all = store.turns.refresh().all.flatMap((turn) => turn.files.filter(isOpen).map((file) => pathOf(turn, file)));
+    const all = store.turns
+      .refresh()
+      .all.flatMap((turn) => turn.files.filter(isOpen).map((file) => pathOf(turn, file)));
     const files = [...new Set(all)].sort();
     const round = [here, ...files.filter((it) => it > here), ...files.filter((it) => it <= here)];
     for (const [at, file] of round.entries()) {
@@ -78,7 +100,8 @@ export function reviewCommands(store: Store, verdicts: Verdicts): Record<string,
       const mark = marksIn(store, file).find(({ start }) => at > 0 || Math.min(start, last) > line);
       if (!mark) continue;
       const selection = new vscode.Selection(mark.start, 0, mark.start, 0);
-      if (editor?.document.fileName !== file) return void (await vscode.window.showTextDocument(vscode.Uri.file(file), { selection }));
+      if (editor?.document.fileName !== file)
+        return void (await vscode.window.showTextDocument(vscode.Uri.file(file), { selection }));
       editor.selection = selection;
       return editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     }

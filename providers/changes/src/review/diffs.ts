@@ -16,21 +16,39 @@ type Sides = [vscode.Uri, vscode.Uri | undefined, vscode.Uri | undefined];
 export async function showTurn(turn: Turn): Promise<void> {
   const files = shownFiles(turn).filter((file) => turnState(turn) !== 'open' || isOpen(file));
   if (files.length === 0)
-    return void vscode.window.showInformationMessage('No copy was kept of the files that this turn changed.');
-  await vscode.commands.executeCommand('vscode.changes', labelOf(turn), files.map((file) => sidesOf(turn, file)));
+    return void vscode.window.showInformationMessage(
+      'No copy was kept of the files that this turn changed.',
+    );
+  await vscode.commands.executeCommand(
+    'vscode.changes',
+    labelOf(turn),
+    files.map((file) => sidesOf(turn, file)),
+  );
 }
 
 export async function showFile(turn: Turn, file: TurnFile): Promise<void> {
   const [uri, earlier, later] = sidesOf(turn, file);
-  const [left, right] = [earlier ?? sideUri(uri.fsPath, 'before', turn), later ?? sideUri(uri.fsPath, 'after', turn)];
-  await vscode.commands.executeCommand('vscode.diff', left, right, `${path.basename(file.path)} (${inert(titleOf(turn), MAX_TITLE)})`);
+  const [left, right] = [
+    earlier ?? sideUri(uri.fsPath, 'before', turn),
+    later ?? sideUri(uri.fsPath, 'after', turn),
+  ];
+  await vscode.commands.executeCommand(
+    'vscode.diff',
+    left,
+    right,
+    `${path.basename(file.path)} (${inert(titleOf(turn), MAX_TITLE)})`,
+  );
 }
 
 /** What an undo would have put back, beside what is there now. */
 export async function showObstacles(turn: Turn, paths: readonly string[]): Promise<void> {
   const sides = paths.map((name): Sides => {
     const file = pathOf(turn, { path: name });
-    return [vscode.Uri.file(file), sideUri(file, 'before', turn), existsSync(file) ? vscode.Uri.file(file) : undefined];
+    return [
+      vscode.Uri.file(file),
+      sideUri(file, 'before', turn),
+      existsSync(file) ? vscode.Uri.file(file) : undefined,
+    ];
   });
   await vscode.commands.executeCommand('vscode.changes', 'Before the turn, and now', sides);
 }

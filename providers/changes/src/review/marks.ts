@@ -28,7 +28,9 @@ export function marksIn({ turns, blobs }: Store, fsPath: string): Mark[] {
   const lines = linesOf(body.bytes);
   const marks = files.flatMap(({ turn, file }) => {
     const [all, own]: [unknown[], Mark[]] = [hunksOf([file]), []];
-    for (const { hunk, start, end } of openPlaces(file, lines, blobs).sort((a, b) => a.start - b.start)) {
+    for (const { hunk, start, end } of openPlaces(file, lines, blobs).sort(
+      (a, b) => a.start - b.start,
+    )) {
       const last = own.at(-1);
       if (last && (start < last.end || start === last.start)) {
         last.end = Math.max(last.end, end);
@@ -70,26 +72,44 @@ export class Marks extends DisposableStore {
     this.add(store.turns.onDidChange(request));
     this.add(vscode.window.onDidChangeVisibleTextEditors(whileMarked));
     this.add(vscode.window.onDidChangeActiveTextEditor(whileMarked));
-    this.add(vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && whileMarked()));
+    this.add(
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document }) => document.uri.scheme === 'file' && whileMarked(),
+      ),
+    );
     this.defer(() => this.lenses?.dispose());
   }
 
   private draw(): void {
     const { visibleTextEditors, activeTextEditor } = vscode.window;
-    for (const editor of visibleTextEditors.filter(({ document }) => document.uri.scheme === 'file')) {
-      const marks = marksIn(this.store, editor.document.fileName).filter(({ start, end }) => start < end);
+    for (const editor of visibleTextEditors.filter(
+      ({ document }) => document.uri.scheme === 'file',
+    )) {
+      const marks = marksIn(this.store, editor.document.fileName).filter(
+        ({ start, end }) => start < end,
+      );
       // A diff editor has no column, and its own colours.
-      const ranges = editor.viewColumn ? marks.map(({ start, end }) => new vscode.Range(start, 0, end - 1, 0)) : [];
+      const ranges = editor.viewColumn
+        ? marks.map(({ start, end }) => new vscode.Range(start, 0, end - 1, 0))
+        : [];
       editor.setDecorations(this.decoration, ranges);
     }
     const active = activeTextEditor?.document.uri;
-    const isUnreviewed = active?.scheme === 'file' && openIn(this.store.turns.all, active.fsPath).length > 0;
+    const isUnreviewed =
+      active?.scheme === 'file' && openIn(this.store.turns.all, active.fsPath).length > 0;
     void vscode.commands.executeCommand('setContext', 'vscode-mcp.isUnreviewed', isUnreviewed);
 
-    if (hunksOf(this.store.turns.all.flatMap(({ files }) => files)).some(({ state }) => state === 'open')) {
+    if (
+      hunksOf(this.store.turns.all.flatMap(({ files }) => files)).some(
+        ({ state }) => state === 'open',
+      )
+    ) {
       this.lenses ??= vscode.languages.registerCodeLensProvider(
         { scheme: 'file' },
-        { onDidChangeCodeLenses: this.changed.event, provideCodeLenses: (document) => this.lensesIn(document) },
+        {
+          onDidChangeCodeLenses: this.changed.event,
+          provideCodeLenses: (document) => this.lensesIn(document),
+        },
       );
       this.changed.fire();
     } else {
@@ -102,7 +122,11 @@ export class Marks extends DisposableStore {
     return marksIn(this.store, uri.fsPath).flatMap(({ turn, start, end }) => {
       const line = Math.min(start, lineCount - 1);
       const undo = start === end ? 'Undo Removal' : 'Undo';
-      const titles = { keepHunk: `Keep ${inert(turn.client, 30)}'s Change`, undoHunk: undo, nextHunk: 'Next' };
+      const titles = {
+        keepHunk: `Keep ${inert(turn.client, 30)}'s Change`,
+        undoHunk: undo,
+        nextHunk: 'Next',
+      };
       return Object.entries(titles).map(
         ([name, title]) =>
           new vscode.CodeLens(new vscode.Range(line, 0, line, 0), {

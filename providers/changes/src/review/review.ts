@@ -24,7 +24,13 @@ const MAX_NOTIFICATION = 900;
 export function startReview({ store, reviewer, record }: Parts): DisposableStore {
   const { turns } = store;
   const all = new DisposableStore();
-  for (const part of [new Texts(store), new Marks(store), new SourceControl(turns), new TurnView(turns)]) all.add(part);
+  for (const part of [
+    new Texts(store),
+    new Marks(store),
+    new SourceControl(turns),
+    new TurnView(turns),
+  ])
+    all.add(part);
   const comments = all.add(new LineComments(store));
   const commands = {
     ...reviewCommands(store, new Verdicts(turns, reviewer, record)),
@@ -32,15 +38,23 @@ export function startReview({ store, reviewer, record }: Parts): DisposableStore
     deleteComment: comments.deleteComment.bind(comments),
   };
   for (const [name, run] of Object.entries<(...args: never[]) => Promise<unknown>>(commands)) {
-    const fail = (error: unknown): void => void vscode.window.showWarningMessage(inert(messageOf(error), MAX_NOTIFICATION));
-    all.add(vscode.commands.registerCommand(`vscode-mcp.${name}`, (...args: never[]) => run(...args).catch(fail)));
+    const fail = (error: unknown): void =>
+      void vscode.window.showWarningMessage(inert(messageOf(error), MAX_NOTIFICATION));
+    all.add(
+      vscode.commands.registerCommand(`vscode-mcp.${name}`, (...args: never[]) =>
+        run(...args).catch(fail),
+      ),
+    );
   }
 
   const { tabGroups } = vscode.window;
   let wasReviewing = false;
   const noteTab = (): void => {
-    const isReviewing = turns.all.some((turn) => isReviewOf(turn, tabGroups.activeTabGroup.activeTab));
-    if (isReviewing !== wasReviewing) void vscode.commands.executeCommand('setContext', 'vscode-mcp.isReviewing', isReviewing);
+    const isReviewing = turns.all.some((turn) =>
+      isReviewOf(turn, tabGroups.activeTabGroup.activeTab),
+    );
+    if (isReviewing !== wasReviewing)
+      void vscode.commands.executeCommand('setContext', 'vscode-mcp.isReviewing', isReviewing);
     wasReviewing = isReviewing;
   };
   all.add(tabGroups.onDidChangeTabs(noteTab));

@@ -18,7 +18,9 @@ export class SourceControl extends DisposableStore {
   }
 
   private update(): void {
-    const open = this.turns.all.filter((turn) => turnState(turn) === 'open' && turn.files.length > 0);
+    const open = this.turns.all.filter(
+      (turn) => turnState(turn) === 'open' && turn.files.length > 0,
+    );
     for (const [id, group] of this.groups) {
       if (!open.some((turn) => turn.id === id) && this.groups.delete(id)) group.dispose();
     }
@@ -28,7 +30,9 @@ export class SourceControl extends DisposableStore {
       const label = `${inert(turn.client, 30)}: ${inert(titleOf(turn), 80)}`;
       const group =
         this.groups.get(turn.id) ??
-        Object.assign(this.control!.createResourceGroup(turn.id, label), { target: { turnId: turn.id } });
+        Object.assign(this.control!.createResourceGroup(turn.id, label), {
+          target: { turnId: turn.id },
+        });
       this.groups.set(turn.id, group);
       group.resourceStates = shownFiles(turn)
         .filter(isOpen)
@@ -51,7 +55,9 @@ export class SourceControl extends DisposableStore {
     control.count = 0;
     control.quickDiffProvider = {
       provideOriginalResource: ({ scheme, fsPath }) =>
-        scheme === 'file' && openIn(this.turns.all, fsPath).length > 0 ? sideUri(fsPath, 'unreviewed') : undefined,
+        scheme === 'file' && openIn(this.turns.all, fsPath).length > 0
+          ? sideUri(fsPath, 'unreviewed')
+          : undefined,
     };
     return control;
   }

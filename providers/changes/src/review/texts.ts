@@ -40,7 +40,12 @@ export class Texts extends DisposableStore implements vscode.FileSystemProvider 
     super();
     const { workspace } = vscode;
     const { request } = this.add(new Throttle(DELAY_MS.redraw, () => this.announce()));
-    this.add(workspace.registerFileSystemProvider(SCHEME, this, { isReadonly: true, isCaseSensitive: true }));
+    this.add(
+      workspace.registerFileSystemProvider(SCHEME, this, {
+        isReadonly: true,
+        isCaseSensitive: true,
+      }),
+    );
     this.add(store.turns.onDidChange(request));
     this.add(
       workspace.onDidChangeTextDocument(({ document: { uri } }) => {
@@ -56,7 +61,12 @@ export class Texts extends DisposableStore implements vscode.FileSystemProvider 
   }
 
   stat(uri: vscode.Uri): vscode.FileStat {
-    return { type: vscode.FileType.File, ctime: 0, mtime: this.changedAt, size: this.readFile(uri).length };
+    return {
+      type: vscode.FileType.File,
+      ctime: 0,
+      mtime: this.changedAt,
+      size: this.readFile(uri).length,
+    };
   }
 
   watch(): vscode.Disposable {

@@ -18,7 +18,9 @@ const ICONS = { open: 'diff-multiple', kept: 'check', undone: 'discard' };
 
 /** The side bar's list of turns under their agents, and the status bar's count. Neither ever shows itself. */
 export class TurnView extends DisposableStore {
-  private readonly status = this.add(vscode.window.createStatusBarItem('review', vscode.StatusBarAlignment.Right));
+  private readonly status = this.add(
+    vscode.window.createStatusBarItem('review', vscode.StatusBarAlignment.Right),
+  );
 
   constructor(private readonly turns: Turns) {
     super();
@@ -54,14 +56,18 @@ function agentRows(turns: readonly Turn[]): Row[] {
   return [...agents].map(([id, own], at) => {
     const { client, root, folder } = own[0]!;
     const shown = own.filter((turn, index) => index < MAX_PAST || turnState(turn) === 'open');
-    const place = root !== folder ? `worktree ${path.basename(root)}` : hasSeveralRoots && path.basename(root);
+    const place =
+      root !== folder ? `worktree ${path.basename(root)}` : hasSeveralRoots && path.basename(root);
     return {
       id,
       label: inert(client),
-      description: [place && inert(place), `since ${timeOf(own.at(-1)!)}`].filter(Boolean).join(', '),
+      description: [place && inert(place), `since ${timeOf(own.at(-1)!)}`]
+        .filter(Boolean)
+        .join(', '),
       tooltip: root,
       iconPath: new vscode.ThemeIcon('hubot'),
-      collapsibleState: at === 0 || own.some((turn) => turnState(turn) === 'open') ? Expanded : Collapsed,
+      collapsibleState:
+        at === 0 || own.some((turn) => turnState(turn) === 'open') ? Expanded : Collapsed,
       children: () => shown.map(turnRow),
     };
   });
@@ -72,7 +78,10 @@ function turnRow(turn: Turn): Row {
   const at = (file: { path: string; line: number }): vscode.Command => ({
     title: 'Open',
     command: 'vscode.open',
-    arguments: [vscode.Uri.file(path.resolve(turn.root, file.path)), { selection: new vscode.Range(file.line - 1, 0, file.line - 1, 0) }],
+    arguments: [
+      vscode.Uri.file(path.resolve(turn.root, file.path)),
+      { selection: new vscode.Range(file.line - 1, 0, file.line - 1, 0) },
+    ],
   });
   const problems = state === 'undone' ? [] : turn.problems;
   return {
@@ -80,7 +89,9 @@ function turnRow(turn: Turn): Row {
     id: `${turn.id} ${state}`,
     target: { turnId: turn.id },
     label: inert(titleOf(turn)),
-    description: [state !== 'open' && state, sizeOf({ ...turn, problems }), timeOf(turn)].filter(Boolean).join(', '),
+    description: [state !== 'open' && state, sizeOf({ ...turn, problems }), timeOf(turn)]
+      .filter(Boolean)
+      .join(', '),
     tooltip: `${titleOf(turn)}\n${sizeOf({ ...turn, problems })}\n${new Date(turn.time).toLocaleString()}, id ${turn.id}`,
     iconPath: new vscode.ThemeIcon(ICONS[state]),
     contextValue: `turn ${statesOf(turn.files) || state}`,
@@ -100,7 +111,10 @@ function turnRow(turn: Turn): Row {
         iconPath:
           problem.severity === 'error'
             ? new vscode.ThemeIcon('error', new vscode.ThemeColor('problemsErrorIcon.foreground'))
-            : new vscode.ThemeIcon('warning', new vscode.ThemeColor('problemsWarningIcon.foreground')),
+            : new vscode.ThemeIcon(
+                'warning',
+                new vscode.ThemeColor('problemsWarningIcon.foreground'),
+              ),
         command: at(problem),
       })),
       ...turn.comments.map((comment) => ({
@@ -119,7 +133,9 @@ function fileRow(turn: Turn, file: TurnFile): Row {
   const target = { turnId: turn.id, path: file.path };
   const isUnsure = file.edits.some((edit) => edit.isUnsure);
   const folder = path.posix.dirname(file.path);
-  const facts = [state !== 'open' && state, extentOf(file), isUnsure && "may be someone else's"].filter(Boolean).join(', ');
+  const facts = [state !== 'open' && state, extentOf(file), isUnsure && "may be someone else's"]
+    .filter(Boolean)
+    .join(', ');
   return {
     target,
     label: inert(path.posix.basename(file.path)),

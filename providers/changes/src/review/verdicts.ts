@@ -29,7 +29,12 @@ export class Verdicts {
     if (reviews.length > 0) await vscode.window.tabGroups.close(reviews, true);
   }
 
-  private async rewrite(direction: Direction, turn: Turn, choice: Choice, scope: Scope): Promise<void> {
+  private async rewrite(
+    direction: Direction,
+    turn: Turn,
+    choice: Choice,
+    scope: Scope,
+  ): Promise<void> {
     try {
       const { edits, message, same } = await this.reviewer.rewrite(turn, choice, direction);
       if (edits.length > 0) this.record({ name: direction, summary: message, edits });
@@ -37,20 +42,29 @@ export class Verdicts {
       const buttons = direction === 'undo' && edits.length > 0 ? ['Restore'] : [];
       void vscode.window
         .showInformationMessage(inert(message, MAX_NOTIFICATION), ...buttons)
-        .then((clicked) => clicked && this.give('redo', turn, same, scope));
+        .then((clicked) => (clicked ? this.give('redo', turn, same, scope) : undefined));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       void this.explain(error, direction, turn, scope);
     }
   }
 
-  private async explain({ obstacles }: Refused, direction: Direction, turn: Turn, scope: Scope): Promise<void> {
+  private async explain(
+    { obstacles }: Refused,
+    direction: Direction,
+    turn: Turn,
+    scope: Scope,
+  ): Promise<void> {
     const paths = obstacles.map(({ path }) => path);
     const rest = wholeTurn(paths);
     const others = `${direction === 'undo' ? 'Undo' : 'Restore'} the Other Files`;
     const hasOthers = scope === 'turn' && rest(turn, direction).length > 0;
     const message = `Nothing was changed, because of ${named(obstacles.map(({ path, why }) => `${path} (${why})`))}.`;
-    const clicked = await vscode.window.showWarningMessage(inert(message, MAX_NOTIFICATION), 'Open Diff', ...(hasOthers ? [others] : []));
+    const clicked = await vscode.window.showWarningMessage(
+      inert(message, MAX_NOTIFICATION),
+      'Open Diff',
+      ...(hasOthers ? [others] : []),
+    );
     if (clicked === others) await this.give(direction, turn, rest, scope);
     else if (clicked) await showObstacles(turn, paths);
   }

@@ -37,6 +37,8 @@ export interface TurnFile {
   movedFrom?: string;
   /** In order. There are several where somebody else wrote between them, or for calls to our tools. */
   readonly edits: Edit[];
+  /** The file on either side of its latest undo, so that taking that back is always exact. */
+  lastUndo?: { readonly hunks: readonly number[]; readonly from: string; readonly to: string };
 }
 
 export interface Edit {
@@ -97,10 +99,4 @@ export function turnState({ files, isReviewed }: Turn): ReviewState {
 
 export function hasChanges({ files, unkept }: Turn): boolean {
   return files.length > 0 || unkept.some(({ isMinor }) => !isMinor);
-}
-
-export function hashesIn({ files }: Turn): string[] {
-  return files
-    .flatMap(({ edits }) => edits.flatMap(({ before, after }) => [before, after]))
-    .flatMap((version) => (version?.type === 'file' ? version.hash : []));
 }

@@ -12,10 +12,8 @@ export function wholeTurn(except: readonly string[] = []): Choice {
     const left = new Set(except.flatMap((path) => withPartner(turn, path)));
     const edits = turn.files.flatMap((file) => (left.has(file) ? [] : file.edits));
     const own = edits.filter(({ isUnsure }) => action !== 'undo' || !isUnsure);
-    return due(
-      own.flatMap(({ hunks }) => hunks),
-      action,
-    );
+    const isDue = new Set(due(hunksOf(turn.files), action));
+    return own.flatMap(({ hunks }) => hunks).filter((hunk) => isDue.has(hunk));
   };
 }
 
@@ -37,6 +35,19 @@ export function someHunks(path: string, indexes: readonly number[]): Choice {
     const hunks = indexes.flatMap((at) => (all[at]?.state === 'open' ? all[at] : []));
     return hunks.some(({ lines }) => !lines) ? oneFile(path)(turn, action) : hunks;
   };
+}
+
+/** For taking back an undo, which leaves what was undone before it. */
+export function sameHunks({ files }: Turn, hunks: readonly Hunk[]): Choice {
+  const chosen = new Set(hunks);
+  const marks = new Map(
+    files.map((file) => [file.path, hunksOf([file]).map((it) => chosen.has(it))]),
+  );
+  return (turn, action) =>
+    due(
+      turn.files.flatMap((file) => hunksOf([file]).filter((_, at) => marks.get(file.path)?.[at])),
+      action,
+    );
 }
 
 /** What was kept stays while anything awaits review. After that, an undo can only mean it. */

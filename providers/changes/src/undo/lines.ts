@@ -58,10 +58,10 @@ export function place(
   const growth = (all: readonly Difference[]): number =>
     all.reduce((sum, [from, to, start, end]) => sum + (end - start) - (to - from), 0);
   return patches.map(({ start, end, lines }) => {
-    // Two insertions at one point have no order, and may be the same lines.
-    const inWay = others.filter(
-      ([from, to]) => (from < end && start < to) || (from === end && to === start),
-    );
+    // What somebody has inserted at the very point of this insertion may be the same lines.
+    const isRival = ([from, to, first, last]: Difference): boolean =>
+      from === end && to === start && now.slice(first, last).some((line) => lines.includes(line));
+    const inWay = others.filter((it) => (it[0] < end && start < it[1]) || isRival(it));
     const shift = growth(others.filter((it) => it[1] <= start && !inWay.includes(it)));
     if (inWay.length === 0) return { start: start + shift, end: end + shift, lines, fit: 'clean' };
     const [from, to] = [Math.min(start, inWay[0]![0]), Math.max(end, inWay.at(-1)![1])];

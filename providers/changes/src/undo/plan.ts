@@ -3,10 +3,10 @@ import { attempt, realPath, type Step } from '@vscode-mcp/base';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { modeOf, statsOf } from '../disk/stamps';
-import { MAX_FILE_BYTES } from '../disk/version';
+import { hashOf, MAX_FILE_BYTES } from '../disk/version';
 import type { Blobs } from '../store/blobs';
-import { hunksOf, type Hunk, type Turn } from '../store/turn';
-import { hasSameContent, isFile, rework, type Body, type Direction } from './rework';
+import { hunksOf, type Hunk, type Turn, type TurnFile } from '../store/turn';
+import { hasSameContent, isFile, rework, type Body, type Direction, type Reworked } from './rework';
 
 export interface Obstacle {
   /** From the turn's root. */
@@ -42,7 +42,8 @@ export function planUndo(
     const { body: to, obstacle } =
       from === null
         ? { body: undefined, obstacle: 'replaced since' }
-        : rework(each, chosen, direction, from, blobs);
+        : (direction === 'redo' && beforeLastUndo(each, chosen, from, blobs)) ||
+          rework(each, chosen, direction, from, blobs);
     const why = hasUnsavedText(file) ? 'it has unsaved text' : obstacle;
     if (why) obstacles.push({ path: each.path, why });
     return why || from === null ? [] : { file, from, to };
@@ -64,6 +65,23 @@ export function planUndo(
   );
   const [going, coming] = direction === 'undo' ? [made!, removed!] : [removed!, made!];
   return { rewrites, obstacles, steps: stepsOf(rewrites, turn.root, going, coming, isAll) };
+}
+
+export function indexesOf(file: TurnFile, chosen: ReadonlySet<Hunk>): number[] {
+  return hunksOf([file]).flatMap((hunk, at) => (chosen.has(hunk) ? at : []));
+}
+
+function beforeLastUndo(
+  file: TurnFile,
+  chosen: ReadonlySet<Hunk>,
+  now: Body,
+  blobs: Blobs,
+): Reworked | undefined {
+  const { lastUndo } = file;
+  if (!isFile(now) || lastUndo?.to !== hashOf(now.bytes)) return undefined;
+  const bytes = `${lastUndo.hunks}` === `${indexesOf(file, chosen)}` && blobs.read(lastUndo.from);
+  const { body } = rework(file, chosen, 'redo', now, blobs);
+  return bytes ? { body: { bytes, mode: (isFile(body) ? body : now).mode } } : undefined;
 }
 
 /** `null` stands for what we cannot read. A folder counts as nothing. */

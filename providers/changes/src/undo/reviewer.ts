@@ -1,12 +1,12 @@
 import type { FileEdit } from '@vscode-mcp/api';
 import { counted, named, withSlashes, type Writer } from '@vscode-mcp/base';
 import path from 'node:path';
-import { isBinary } from '../disk/version';
+import { hashOf, isBinary } from '../disk/version';
 import type { ChangeLog } from '../log/change-log';
 import type { Store } from '../store/store';
-import { hunksOf, type Turn } from '../store/turn';
-import type { Choice } from './choices';
-import { planUndo, type Obstacle, type UndoPlan } from './plan';
+import { hunksOf, type Hunk, type Turn } from '../store/turn';
+import { sameHunks, type Choice } from './choices';
+import { indexesOf, planUndo, type Obstacle, type Rewrite, type UndoPlan } from './plan';
 import { isFile, type Body, type Direction } from './rework';
 
 /** Something is in the way, and nothing was changed. */
@@ -57,10 +57,11 @@ export class Reviewer {
         const { rewrites, steps, obstacles } = this.plan(stored, choose, direction);
         if (obstacles.length > 0) throw new Refused(obstacles);
         const nameOf = (file: string): string => withSlashes(path.relative(stored.root, file));
+        const chosen = choose(stored, direction);
+        if (direction === 'undo') await this.keepPresent(stored, rewrites, new Set(chosen));
         claim(steps.map((step) => step.path));
         await this.writer.commit(steps, nameOf);
-        for (const hunk of choose(stored, direction))
-          hunk.state = direction === 'undo' ? 'undone' : 'open';
+        for (const hunk of chosen) hunk.state = direction === 'undo' ? 'undone' : 'open';
         stored.isReviewed = direction === 'undo';
         const edits = rewrites.map(({ file, from, to }) => ({
           path: file,
@@ -69,6 +70,7 @@ export class Reviewer {
         }));
         return {
           edits,
+          same: sameHunks(stored, chosen),
           message: describe(
             stored,
             rewrites.map(({ file }) => nameOf(file)),
@@ -77,6 +79,24 @@ export class Reviewer {
         };
       }),
     );
+  }
+
+  private async keepPresent(
+    turn: Turn,
+    rewrites: readonly Rewrite[],
+    chosen: ReadonlySet<Hunk>,
+  ): Promise<void> {
+    const files = new Map(turn.files.map((file) => [path.join(turn.root, file.path), file]));
+    for (const { file, from, to } of rewrites) {
+      if (!isFile(from) || !isFile(to)) continue;
+      const own = files.get(file)!;
+      own.lastUndo = {
+        hunks: indexesOf(own, chosen),
+        from: hashOf(from.bytes),
+        to: hashOf(to.bytes),
+      };
+      await this.store.blobs.put(own.lastUndo.from, from.bytes);
+    }
   }
 }
 

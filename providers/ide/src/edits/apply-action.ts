@@ -80,7 +80,7 @@ async function runAndSave(
   }
   const ours = touched.filter((document) => !theirs.includes(document));
   for (const document of ours) {
-    if (await saveInEditor(result, saver, document)) continue;
+    if (await saveInEditor(result, document)) continue;
     throw new Error(
       `The action changed ${result.names(ours)} in the editor, but ${result.names([document])} could not be saved.`,
     );
@@ -124,7 +124,6 @@ async function runWatched(
 
 async function saveInEditor(
   result: ResultBuilder,
-  saver: Saver,
   document: vscode.TextDocument,
 ): Promise<boolean> {
   const { uri, fileName: path } = document;
@@ -132,6 +131,6 @@ async function saveInEditor(
   if (document.isDirty && !(await result.wait(document.save()))) return false;
   const after = await readIfThere(path);
   const texts = { path, before: await textIn(uri, before), after: await textIn(uri, after) };
-  saver.record(result, [{ kind: 'write', path, before, after }], [texts]);
+  result.call.reportEdits([texts]);
   return true;
 }

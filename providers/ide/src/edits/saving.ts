@@ -1,21 +1,12 @@
-import type { FileEdit } from '@vscode-mcp/api';
 import { unsavedFiles, type Typing } from '@vscode-mcp/editor-kit';
-import {
-  ConcurrentWrite,
-  counted,
-  filesUnder,
-  inverse,
-  pathsOf,
-  type Step,
-  type Writer,
-} from '@vscode-mcp/base';
+import { ConcurrentWrite, counted, filesUnder, pathsOf, type Writer } from '@vscode-mcp/base';
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { DELAY_MS } from '../delays';
 import { ChangeSet, isUnder, moved, type FileChange } from '../files/change-set';
 import { isTextEntry, type EditEntry } from '../internals/edit-entries';
-import { ResultBuilder } from '../result-builder';
+import type { ResultBuilder } from '../result-builder';
 import { isShownAs } from '../text/file-text';
 import type { TextEdit } from '../text/text-edits';
 import { inOtherCheckout } from '../workspace/checkouts';
@@ -61,9 +52,6 @@ export async function planEdit(
 
 /** Brings edits to the disk, to the person's editors and to the record. */
 export class Saver {
-  /** What each call has written so far, for some make several edits. */
-  private readonly written = new WeakMap<ResultBuilder, { steps: Step[]; edits: FileEdit[] }>();
-
   constructor(
     private readonly writer: Writer,
     private readonly typing: Typing,
@@ -84,31 +72,11 @@ export class Saver {
     const edits = await textsOf(changes);
     requireAsShown(result.call, edits);
     result.call.signal.throwIfAborted();
-    await this.commit(result, changes.steps);
-    this.record(result, changes.steps, edits);
-    return describeChanges(result, changes);
-  }
-
-  /** Tells the record of steps that are done, and how to take them back. */
-  record(result: ResultBuilder, steps: readonly Step[], edits: readonly FileEdit[]): void {
-    if (steps.length === 0) return;
-    const written = this.written.get(result) ?? { steps: [], edits: [] };
-    this.written.set(result, written);
-    written.steps = written.steps.concat(steps);
-    const earlier = new Map(written.edits.map((edit) => [edit.path, edit]));
-    for (const edit of edits)
-      earlier.set(edit.path, { ...edit, before: (earlier.get(edit.path) ?? edit).before });
-    written.edits = [...earlier.values()];
-    // The undoing outlives the call.
-    const later = new ResultBuilder({ ...result.call, signal: new AbortController().signal });
-    result.call.reportEdits(written.edits, () =>
-      this.commit(later, written.steps.map(inverse).reverse()),
-    );
-  }
-
-  private async commit(result: ResultBuilder, steps: readonly Step[]): Promise<void> {
-    requireNoUnsavedEdits(result, steps.flatMap(pathsOf));
+    requireNoUnsavedEdits(result, files);
+    const { steps } = changes;
     await keepingView(result, steps, () => this.writer.commit(steps, result.call.displayPath));
+    result.call.reportEdits(edits);
+    return describeChanges(result, changes);
   }
 
   /** With automatic saving, a file that the person is typing in is often without unsaved edits. */
