@@ -37,14 +37,15 @@ export default async function () {
     const window = await editor.open(folder);
     await editor.doors.cli(['connect', 'claude', '--write'], { env: { HOME: editor.home } });
     const settings = fs.readFileSync(path.join(editor.home, '.claude/settings.json'), 'utf8');
-    const { command } = JSON.parse(settings).hooks.PostToolUse[0].hooks[0];
+    const { command, args } = JSON.parse(settings).hooks.PostToolUse[0].hooks[0];
     hook = (event) => {
       const edit = {
         hook_event_name: event,
         cwd: folder,
+        tool_name: 'Write',
         tool_input: { file_path: 'src/shared.ts' },
       };
-      return spawnSync(command, { shell: true, input: JSON.stringify(edit), encoding: 'utf8' })
+      return spawnSync(command, args, { input: JSON.stringify(edit), encoding: 'utf8' })
         .stdout;
     };
     await (
@@ -59,6 +60,7 @@ export default async function () {
       warmup: 2,
       async ours() {
         writeFiles(folder, { 'src/shared.ts': shared('cents: number') });
+        hook('UserPromptSubmit');
         hook('PreToolUse');
         writeFiles(folder, { 'src/shared.ts': shared('cents: number, currency: string') });
         return timed(() => assert.match(hook('PostToolUse'), /10 new problems/));
