@@ -41,17 +41,29 @@ export default async function () {
       const window = await editor.open(folder);
       const agent = await window.connect();
       await editor.doors.cli(['connect', 'claude', '--write'], { env: { HOME: editor.home } });
-      const { hooks } = JSON.parse(fs.readFileSync(path.join(editor.home, '.claude/settings.json'), 'utf8'));
+      const { hooks } = JSON.parse(
+        fs.readFileSync(path.join(editor.home, '.claude/settings.json'), 'utf8'),
+      );
       const hook = (event, fields = {}) => {
         const { command, args } = hooks[event][0].hooks[0];
-        const input = JSON.stringify({ hook_event_name: event, session_id: 's', cwd: folder, ...fields });
+        const input = JSON.stringify({
+          hook_event_name: event,
+          session_id: 's',
+          cwd: folder,
+          ...fields,
+        });
         assert.equal(spawnSync(command, args, { input, encoding: 'utf8' }).stdout, '');
       };
       const shell = { tool_name: 'Bash', tool_input: { command: 'true' } };
-      const command = (work = () => {}) => (hook('PreToolUse', shell), work(), hook('PostToolUse', shell));
+      const command = (work = () => {}) => (
+        hook('PreToolUse', shell),
+        work(),
+        hook('PostToolUse', shell)
+      );
       commands.set(size, command);
 
-      const tell = (moment) => agent.text('agent_event', { moment, session: 'w', directory: folder, timeout_ms: 50_000 });
+      const tell = (moment) =>
+        agent.text('agent_event', { moment, session: 'w', directory: folder, timeout_ms: 50_000 });
       // The window answers a prompt before it has looked, and a tool's start after.
       const begin = async () => (await tell('turn_begins'), await tell('tool_starts'));
       const stored = bytesUnder(store);
@@ -61,8 +73,14 @@ export default async function () {
       if (size === SIZES[0]) continue;
 
       reportValue({ name: `The first look at ${files}`, value: firstMs, unit: 'ms' });
-      reportValue({ name: `The first look at ${files}: longest hold by our code`, value: hold, unit: 'ms', limit: START_HOLD_MS });
-      const baseline = () => timed(() => spawnSync('git', ['status', '--porcelain'], { cwd: folder }));
+      reportValue({
+        name: `The first look at ${files}: longest hold by our code`,
+        value: hold,
+        unit: 'ms',
+        limit: START_HOLD_MS,
+      });
+      const baseline = () =>
+        timed(() => spawnSync('git', ['status', '--porcelain'], { cwd: folder }));
       await compare({
         name: `A turn's start in the window, at ${files}, against \`git status\``,
         ours: async () => [await timed(begin), await tell('turn_ends')][0],
@@ -73,18 +91,44 @@ export default async function () {
         ours: () => timed(() => hook('UserPromptSubmit', { prompt: 'Go' })),
         ...{ baseline, target: 1, selfTimed: true, ...ROUNDS },
       });
-      command(() => [0, 1, 2, 3, 4].forEach((n) => fs.appendFileSync(path.join(folder, `src/${n}/0/${n}.txt`), `${size}\n`)));
-      reportValue({ name: `The store's growth for a turn that edits 5 of ${files}`, value: (bytesUnder(store) - stored) / 1024, unit: 'KB', limit: 10 });
+      command(() =>
+        [0, 1, 2, 3, 4].forEach((n) =>
+          fs.appendFileSync(path.join(folder, `src/${n}/0/${n}.txt`), `${size}\n`),
+        ),
+      );
+      reportValue({
+        name: `The store's growth for a turn that edits 5 of ${files}`,
+        value: (bytesUnder(store) - stored) / 1024,
+        unit: 'KB',
+        limit: 10,
+      });
       await sleep(IDLE_MS);
       const idle = await ourLongestHold(window, () => sleep(IDLE_MS));
-      reportValue({ name: `An idle window of ${files}: longest hold by our code`, value: idle, unit: 'ms', limit: 0 });
+      reportValue({
+        name: `An idle window of ${files}: longest hold by our code`,
+        value: idle,
+        unit: 'ms',
+        limit: 0,
+      });
     }
 
     const name = 'The hooks around a command that changes nothing, at 50,000 files';
     const ours = () => commands.get(50_000)();
     const bare = () => spawnSync(codeServer().node, ['-e', '']);
-    await compare({ name: `${name}, against a bare start of Node`, target: 8, ours, baseline: bare, ...ROUNDS });
-    await compare({ name: `${name}, against 500 files`, target: 1.5, ours, baseline: () => commands.get(500)(), ...ROUNDS });
+    await compare({
+      name: `${name}, against a bare start of Node`,
+      target: 8,
+      ours,
+      baseline: bare,
+      ...ROUNDS,
+    });
+    await compare({
+      name: `${name}, against 500 files`,
+      target: 1.5,
+      ours,
+      baseline: () => commands.get(500)(),
+      ...ROUNDS,
+    });
   } finally {
     await editor.stop();
   }

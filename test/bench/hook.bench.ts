@@ -45,8 +45,7 @@ export default async function () {
         tool_name: 'Write',
         tool_input: { file_path: 'src/shared.ts' },
       };
-      return spawnSync(command, args, { input: JSON.stringify(edit), encoding: 'utf8' })
-        .stdout;
+      return spawnSync(command, args, { input: JSON.stringify(edit), encoding: 'utf8' }).stdout;
     };
     await (
       await window.connect()

@@ -18,7 +18,9 @@ export default function (project) {
   const untilNotes = (text) => until(`notes.txt to be "${text}"`, () => notes() === text);
   async function press(hasText, name) {
     await row(hasText).hover();
-    await row(hasText).getByRole('button', { name: new RegExp(`^${name}`) }).click();
+    await row(hasText)
+      .getByRole('button', { name: new RegExp(`^${name}`) })
+      .click();
   }
 
   it('lists a turn in a shell, refuses to undo it over unsaved text, undoes it and restores it', async () => {
@@ -146,7 +148,9 @@ export default function (project) {
       await project.window.notification('notes.txt (changed since').waitFor();
       await project.window.screenshot('changes-refused');
       await project.window.answer('Nothing was changed', 'Open Diff');
-      await page().locator('.multiDiffEntry.active', { hasText: /threeIV/ }).waitFor();
+      await page()
+        .locator('.multiDiffEntry.active', { hasText: /threeIV/ })
+        .waitFor();
       await project.window.command('vscode-mcp.undoTurn');
       await project.window.answer('Nothing was changed', 'Undo the Other Files');
       await until('the new file to go', () => !fs.existsSync(project.path('new.txt')));

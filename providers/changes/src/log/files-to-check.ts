@@ -13,7 +13,8 @@ export function filesToCheck({ files, saves, others }: Work): ChangedFile[] {
     if (!mayBeCode(last.after ?? before)) return [];
     const saved = saves.get(file);
     const isMixed = saved !== undefined && saved.order > changes[0]!.order;
-    const apart = isMixed && without(changes, (saved.order > last.order ? saved : last).after?.bytes);
+    const apart =
+      isMixed && without(changes, (saved.order > last.order ? saved : last).after?.bytes);
     return {
       file,
       before: (apart || before?.bytes)?.toString(),
