@@ -12,7 +12,7 @@ const opencodeConfig = (url, more = {}) => ({
   }),
 });
 
-/** `shell`, `edit` and `ours` each give the calls that do the job. */
+/** `shell`, `edit`, `ours` and `subagent` each give the calls that do the job. */
 export const AGENTS = {
   claude: {
     args: (prompt) => ['-p', prompt, '--allowedTools', 'Read,Edit,Write,Bash,mcp__vscode-mcp'],
@@ -21,6 +21,9 @@ export const AGENTS = {
       ANTHROPIC_API_KEY: 'none',
       ENABLE_TOOL_SEARCH: 'true',
     }),
+    subagent: (prompt) => [
+      { name: 'Agent', input: { description: 'Help', prompt, run_in_background: false } },
+    ],
     shell: (command) => [{ name: 'Bash', input: { command } }],
     edit: (file_path, from, to) => [
       { name: 'Read', input: { file_path } },
@@ -85,6 +88,9 @@ export const AGENTS = {
     env: (url) => opencodeConfig(url, { lsp: false, formatter: false }),
     // A plugin hears of a stop only afterwards, when a bare `run` has already left.
     server: ['serve', '--hostname', '127.0.0.1', '--port', '0'],
+    subagent: (prompt) => [
+      { name: 'task', input: { description: 'Help', prompt, subagent_type: 'general' } },
+    ],
     shell: (command) => [{ name: 'bash', input: { command, description: 'Run' } }],
     edit: (filePath, from, to) => [
       { name: 'read', input: { filePath } },
@@ -96,10 +102,16 @@ export const AGENTS = {
     args: (prompt) => ['run', '--standalone', ...OPENCODE_MODEL, prompt],
     // It must not open the database of opencode 1.
     env: (url) => ({ ...opencodeConfig(url), ANTHROPIC_API_KEY: 'none', XDG_DATA_HOME: scratch() }),
+    subagent: (prompt) => [
+      { name: 'subagent', input: { description: 'Help', prompt, agent: 'general' } },
+    ],
     shell: (command) => [{ name: 'shell', input: { command } }],
     edit: (path, from, to) => [{ name: 'edit', input: { path, oldString: from, newString: to } }],
     ours: (name, input) => [
       {
+        // It asks its model before its servers have connected.
+        needs: 'terminal_list_sessions',
+        meanwhile: (count) => ({ name: 'glob', input: { pattern: `nothing-${count}` } }),
         name: 'execute',
         input: { code: `return await tools["vscode-mcp"].${name}(${JSON.stringify(input)})` },
       },
@@ -113,6 +125,18 @@ export const AGENTS = {
       COPILOT_PROVIDER_API_KEY: 'none',
       COPILOT_MODEL: 'claude-sonnet-4.5',
     }),
+    subagent: (prompt) => [
+      {
+        name: 'task',
+        input: {
+          description: 'Help',
+          prompt,
+          name: 'helper',
+          agent_type: 'general-purpose',
+          mode: 'sync',
+        },
+      },
+    ],
     shell: (command) => [{ name: 'bash', input: { command, description: 'Run' } }],
     edit: (path, from, to) => [{ name: 'edit', input: { path, old_str: from, new_str: to } }],
     ours: (name, input) => [{ name: `vscode-mcp-${name}`, input }],

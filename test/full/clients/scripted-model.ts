@@ -72,6 +72,14 @@ export class ScriptedModel {
     this.server.closeAllConnections();
   }
 
+  /** A call that `needs` some text waits for a request that has it. Those before it are not kept. */
+  private nextCall(sent, body) {
+    const call = this.script[this.requests.length];
+    if (call?.needs && !body.includes(call.needs)) return call.meanwhile(this.replies);
+    this.requests.push(sent);
+    return call;
+  }
+
   private async answer(request, response) {
     const body = await text(request);
     const route = Object.keys(REPLIES).find((end) => request.url.split('?')[0].endsWith(end));
@@ -79,7 +87,7 @@ export class ScriptedModel {
     const sent = JSON.parse(body);
     // Clients also ask for titles and the like, with no tools.
     const isMain = sent.tools?.length > 0;
-    const call = isMain ? this.script[this.requests.push(sent) - 1] : undefined;
+    const call = isMain ? this.nextCall(sent, body) : undefined;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of REPLIES[route](call, `call_${++this.replies}`))
       response.write(

@@ -30,6 +30,7 @@ const LANGUAGES = {
   },
 };
 
+const BREAK = "sed -i 's/cents: number/&, currency: string/' price.ts";
 const BROKEN_CALLER = /cart\.ts:3:1 error Expected 2 arguments/g;
 const OLD_ERROR = /(error|warning) [^\\]*(\\")?longBroken/;
 
@@ -50,18 +51,36 @@ describe("what a real agent's model is told", function () {
       writeFiles(window.folder, LANGUAGES.TypeScript.files);
       const prompt = `Shell-${name}`;
       const script = [
-        ...agent.shell("sed -i 's/cents: number/&, currency: string/' price.ts && false"),
+        ...agent.shell(`${BREAK} && false`),
         STOP,
         ...agent.shell(`echo later > ${prompt}.txt`),
       ];
       const { sent, output } = await playTurn(clients, name, script, { prompt });
       const trail = `${output}\n${sent.at(-1).slice(-3000)}`;
 
-      const timesTold = sent.map((each) => each.match(BROKEN_CALLER)?.length ?? 0);
-      assert.deepEqual(timesTold, [0, 1, 2, 2], trail);
+      // Claude Code itself gives its model the reason for a stop twice.
+      const times = sent.map((each) => each.match(BROKEN_CALLER)?.length ?? 0);
+      const isTold = times.map((count, at) => count > (times[at - 1] ?? 0));
+      assert.deepEqual(isTold, [false, true, true, false], trail);
       assert.doesNotMatch(sent.at(-1), OLD_ERROR, trail);
       assert.deepEqual(await filesOf(prompt), [[`${prompt}.txt`, 'price.ts']]);
     });
+
+    if ('subagent' in agent) {
+      it(`${name} answers at its stop for what its subagent broke`, async () => {
+        writeFiles(window.folder, LANGUAGES.TypeScript.files);
+        const prompt = `Subagent-${name}`;
+        const script = [...agent.subagent('Break it'), ...agent.shell(BREAK), STOP, STOP];
+        const { sent, output } = await playTurn(clients, name, script, { prompt });
+
+        assert.deepEqual(
+          sent.map((each) => each.search(BROKEN_CALLER) >= 0),
+          [false, false, true, false, true],
+          `${output}\n${sent.at(-1).slice(-3000)}`,
+        );
+        assert.deepEqual(await filesOf(prompt), [['price.ts']]);
+      });
+    }
 
     for (const [language, { files, file, from, to, told }] of Object.entries(LANGUAGES)) {
       it(`${name} calls our tool, and hears of the ${language} caller that its edit broke`, async () => {
