@@ -29,6 +29,7 @@ import { STAMP } from '../state/writers';
 import { expectLocalWindows } from './known-windows';
 import { REJOIN_MS, RELOAD_MS, Roster } from './roster';
 import { Router } from './router';
+import { CallDirectories } from '../state/call-directories';
 import { directoryAmong } from './routing';
 
 const FIRST_LOOK_MS = 10;
@@ -116,6 +117,7 @@ export class Hub {
       service: router,
       token,
       instructions: INSTRUCTIONS,
+      calls: new CallDirectories(own.state),
       onUpgrade: listener.upgrade,
       // A client in a container has roots that mean nothing here.
       directoryOf: (roots) =>

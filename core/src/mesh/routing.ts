@@ -1,5 +1,6 @@
 // Which window a call means. Never by focus, and never a guess.
 import { deepestFolder, deepestHolders, inert, isInside, realPath } from '@vscode-mcp/base';
+import { areTwins, checkoutOf, windowsOfWorktree } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Caller } from '../protocol/service';
@@ -67,7 +68,10 @@ export function route<W extends WindowInfo>(
   return ambiguous(`The call is ambiguous: ${windows.length} windows are open, and it names none.`);
 }
 
-/** The agent's directory: where it was started or, if that is in no window, its one root that is. */
+/**
+ * The agent's directory: where it was started or, if that is in no window, its one root that is. A
+ * client whose roots have all moved to another checkout of that repository has moved there too.
+ */
 export function directoryAmong(
   windows: readonly WindowInfo[],
   started: string | undefined,
@@ -75,7 +79,12 @@ export function directoryAmong(
 ): string | undefined {
   const local = windows.filter(({ isLocal }) => isLocal);
   const holderOf = (folder: string): string | undefined => windowsHolding(local, folder)[0]?.id;
-  if (roots.length === 0 || (started !== undefined && holderOf(started))) return started;
+  if (roots.length === 0) return started;
+  if (started !== undefined) {
+    const [home, first, ...rest] = [started, ...roots].map((it) => checkoutOf(realPath(it)));
+    if (areTwins(home, first) && rest.every((it) => it?.root === first!.root)) return roots[0];
+    if (holderOf(started)) return started;
+  }
   const open = roots.filter(holderOf);
   if (open.length === 0) return roots[0];
   return new Set(open.map(holderOf)).size === 1 ? open[0] : started;
@@ -108,6 +117,8 @@ function windowsHolding<W extends WindowInfo>(windows: readonly W[], file: strin
   const style = pathStyleOf(file);
   if (!style) return [];
   const real = realPath(file);
+  const serving = windowsOfWorktree(real, windows, (it) => (it.isLocal ? it.realFolders : []));
+  if (serving.length > 0) return serving;
   const holderAmong = (folders: readonly string[], inner: string): string | undefined =>
     deepestFolder(
       inner,

@@ -5,6 +5,7 @@ import { LinkListener } from '../mesh/link/link-listener';
 import { serve } from '../mesh/link/serve';
 import { INSTRUCTIONS } from '../protocol/mcp/instructions';
 import { onDidChangePart, PORTS, type Ports } from './ports';
+import { CallDirectories } from '../state/call-directories';
 import { newSecret } from '../state/secrets';
 import { recordName, removeStaleRecords, type WindowRecord } from '../state/window-records';
 import { STAMP } from '../state/writers';
@@ -41,6 +42,7 @@ export class WindowEndpoint {
       service,
       token,
       instructions: INSTRUCTIONS,
+      calls: new CallDirectories(state),
       onUpgrade: links.upgrade,
     });
     await endpoint.listenNear(slot.port);

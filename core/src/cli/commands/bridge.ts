@@ -7,6 +7,7 @@ import { LocalMesh } from '../../mesh/local-mesh';
 import { directoryAmong } from '../../mesh/routing';
 import { clientNameOf, type Caller, type CatalogEntry } from '../../protocol/service';
 import { readLastTools } from '../../protocol/mcp/last-tools';
+import { CallDirectories } from '../../state/call-directories';
 import { StateFolder } from '../../state/state-folder';
 import { StatelessServer } from '../../protocol/stateless/stateless-server';
 import { placeOf } from '../client';
@@ -37,13 +38,10 @@ export async function bridge({
     ...place,
     directory: directoryAmong(mesh.roster.members, place.directory, roots),
   });
-  const server = new McpServer({
-    service,
-    instructions: INSTRUCTIONS,
-    caller,
-    asksForRoots: 'if offered',
-  });
-  const stateless = store.add(new StatelessServer({ service, instructions: INSTRUCTIONS }));
+  const calls = new CallDirectories(state);
+  const options = { service, instructions: INSTRUCTIONS, calls, agentPid: process.ppid };
+  const server = new McpServer({ ...options, caller, asksForRoots: 'if offered' });
+  const stateless = store.add(new StatelessServer(options));
   store.defer(() => service.endClient(id));
   store.defer(() => void server.close());
 

@@ -1,4 +1,4 @@
-import { areTwins, checkoutOf, deepestHolders, isInside, realPath } from '@vscode-mcp/base';
+import { deepestHolders, isInside, realPath, windowsOfWorktree } from '@vscode-mcp/base';
 import type { AgentEvent } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import type { StateFolder } from '../../state/state-folder';
@@ -26,7 +26,7 @@ export function windowsFor(
 }
 
 /**
- * Gives each file to a window that holds it, or else has its repository open: the one whose folder
+ * Gives each file to a window that holds it, or serves its worktree: the one whose folder
  * is deepest, and of two this terminal's, else always the same. Files in no window are left out.
  */
 export function byWindow(state: StateFolder, files: readonly string[]): WindowFiles[] {
@@ -38,11 +38,10 @@ export function byWindow(state: StateFolder, files: readonly string[]): WindowFi
     const holding = deepestHolders(folders, ({ path }) =>
       isInside(file, path) || isInside(realPath(file), realPath(path)) ? realPath(path) : undefined,
     );
-    const checkout = holding.length === 0 ? checkoutOf(realPath(file)) : undefined;
-    const twins = folders.filter(
-      ({ path }) => checkout?.isWorktree && areTwins(checkout, checkoutOf(realPath(path))),
+    const serving = windowsOfWorktree(realPath(file), groups, ({ window }) =>
+      window.folders.map(realPath),
     );
-    const holders = [...holding, ...twins].map(({ group }) => group);
+    const holders = serving.length > 0 ? serving : holding.map(({ group }) => group);
     const own = holders.find(({ window }) => window.sessionId === process.env.VSMCP_SESSION_ID);
     (own ?? holders[0])?.files.push(file);
   }

@@ -51,18 +51,16 @@ export class Session {
   constructor(
     id: string,
     readonly caller: Caller,
-    { service, instructions, heartbeatMs, idleMs, directoryOf }: SessionOptions,
+    { idleMs, directoryOf, ...options }: SessionOptions,
     /** The client may hold a tool list that has changed while it could not hear. */
     private missedToolChange: boolean,
     onIdle: () => void,
   ) {
     this.isTakenUp = missedToolChange;
-    this.transport = new HttpTransport(id, heartbeatMs);
+    this.transport = new HttpTransport(id, options.heartbeatMs);
     const isPlaced = !directoryOf || (caller.pin ?? caller.directory) !== undefined;
     this.server = new McpServer({
-      service,
-      instructions,
-      heartbeatMs,
+      ...options,
       asksForRoots: !isPlaced && id.endsWith(HAS_ROOTS) ? 'always' : undefined,
       caller: (_name, roots) => (roots ? { ...caller, directory: directoryOf?.(roots) } : caller),
     });

@@ -147,7 +147,7 @@ export class McpServer {
       void extra.sendNotification(message as ServerNotification).catch(ignoreGoneClient);
     const progress = progressSender(extra._meta?.progressToken, notify, heartbeatMs);
     try {
-      return await answer(service, method, params, {
+      return await answer(this.options, method, params, {
         caller: this.caller,
         signal: controller.signal,
         progress: progress.send,

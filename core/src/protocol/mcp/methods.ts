@@ -2,9 +2,11 @@
 import { ErrorCode, LoggingLevelSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments, ElicitationMode } from '@vscode-mcp/api';
 import { isObject } from '@vscode-mcp/base';
+import type { CallDirectories } from '../../state/call-directories';
 import {
   failure,
   isResourceOrPromptMethod,
+  resultOfError,
   type CallRequest,
   type Reply,
   type ToolService,
@@ -14,11 +16,18 @@ import {
 export const METHOD_NOT_FOUND = failure(ErrorCode.MethodNotFound, 'Method not found');
 export const LOG_LEVELS: readonly unknown[] = LoggingLevelSchema.options;
 
+/** Where Claude Code and Codex put the id that their model gave a call. */
+const CALL_ID_KEYS = ['claudecode/toolUseId', 'callId'];
+
 /** What a server of any revision is made with. */
 export interface ServerOptions {
   readonly service: ToolService;
   readonly instructions?: string;
   readonly heartbeatMs?: number;
+  /** Where hooks note the directory of each call. */
+  readonly calls?: CallDirectories;
+  /** The client's process, if it started this one. */
+  readonly agentPid?: number;
 }
 
 export function capabilitiesOf({ resourcesAndPrompts }: ToolService): Record<string, object> {
@@ -34,7 +43,7 @@ export function capabilitiesOf({ resourcesAndPrompts }: ToolService): Record<str
 }
 
 export async function answer(
-  service: ToolService,
+  { service, calls, agentPid }: ServerOptions,
   method: string,
   params: Arguments,
   work: Work & Pick<CallRequest, 'resend'>,
@@ -51,11 +60,22 @@ export async function answer(
       const advice = 'tools/call takes a name, and an object as arguments.';
       return failure(ErrorCode.InvalidParams, advice);
     }
-    return { result: { ...(await service.callTool({ ...work, name, arguments: input })) } };
+    let { directory } = work.caller;
+    try {
+      if (calls) directory = calls.directoryOf({ id: callIdOf(params), input, agentPid }, directory);
+    } catch (error) {
+      return { result: { ...resultOfError(error) } };
+    }
+    const caller = { ...work.caller, directory };
+    return { result: { ...(await service.callTool({ ...work, caller, name, arguments: input })) } };
   }
   if (!service.resourcesAndPrompts || !isResourceOrPromptMethod(method)) return METHOD_NOT_FOUND;
   const { _meta, requestState, inputResponses, ...own } = params;
   return service.resourcesAndPrompts.request({ ...work, method, params: own });
+}
+
+export function callIdOf({ _meta: meta }: Arguments): string | undefined {
+  return CALL_ID_KEYS.map((key) => isObject(meta) && meta[key]).find((id) => typeof id === 'string');
 }
 
 /** The kinds of question that a client has said it can put to its user. */

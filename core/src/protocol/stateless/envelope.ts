@@ -2,15 +2,12 @@
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { Arguments, ElicitationMode } from '@vscode-mcp/api';
 import { isObject } from '@vscode-mcp/base';
-import { LOG_LEVELS, modesOf } from '../mcp/methods';
+import { callIdOf, LOG_LEVELS, modesOf } from '../mcp/methods';
 import { clientNameOf, failure, type Failure } from '../service';
 
 export const REVISION = '2026-07-28';
 export const META = 'io.modelcontextprotocol/';
 export const UNSUPPORTED_REVISION = -32022;
-
-/** Where Claude Code and Codex put the id that their model gave a call. */
-const CALL_ID_KEYS = ['claudecode/toolUseId', 'callId'];
 
 export interface Envelope {
   readonly clientName: string;
@@ -62,7 +59,7 @@ export function readEnvelope(params: Arguments): Envelope | Failure {
     modes: modesOf(capabilities),
     logFrom: level === undefined ? Infinity : LOG_LEVELS.indexOf(level),
     progressToken: meta.progressToken,
-    callId: CALL_ID_KEYS.map((key) => meta[key]).find((id) => typeof id === 'string'),
+    callId: callIdOf(params),
   };
 }
 

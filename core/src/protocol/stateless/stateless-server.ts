@@ -93,7 +93,7 @@ export class StatelessServer {
     caller: Caller,
     { callId }: Envelope,
   ): SuspendableRequest | undefined {
-    const { service, heartbeatMs } = this.options;
+    const { heartbeatMs } = this.options;
     const { requestState: state, name, uri } = params;
     const subject = JSON.stringify([method, name ?? uri, callId]);
     const isOwn = (job?: SuspendableRequest): boolean =>
@@ -106,7 +106,7 @@ export class StatelessServer {
         caller,
         subject,
         (work) =>
-          answer(service, method, params, { ...work, resend: { callId } }).catch((error: unknown) =>
+          answer(this.options, method, params, { ...work, resend: { callId } }).catch((error: unknown) =>
             failure(ErrorCode.InternalError, messageOf(error)),
           ),
         heartbeatMs,

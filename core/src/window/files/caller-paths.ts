@@ -1,7 +1,6 @@
 // What paths mean for one caller. One that works in a git worktree has its own copy of each file.
 import type { CallContext } from '@vscode-mcp/api';
-import { areTwins, checkoutOf, realPath, type Checkout } from '@vscode-mcp/base';
-import path from 'node:path';
+import { areTwins, checkoutOf, copyIn, realPath, type Checkout } from '@vscode-mcp/base';
 import type { Folder } from '../ports';
 import { displayPath, isRelative, resolvePath } from './workspace-paths';
 
@@ -14,13 +13,24 @@ export function pathsFor(
   openFolders: () => readonly string[],
 ): CallerPaths {
   const ordinary = pathsIn(folders, folders);
-  if (directory === undefined || folders.some((folder) => folder.path === directory))
-    return ordinary;
+  if (directory === undefined || folders.every((folder) => folder.path === directory)) return ordinary;
   const own = checkoutOf(realPath(directory));
   if (!own) return ordinary;
   const isOwn = (folder: string): boolean => checkoutOf(realPath(folder))?.root === own.root;
-  if (ordinary.projectFolders.some(isOwn)) return ordinary;
-  const copies = folders.map((folder) => copyIn(own, folder, folders));
+  if (ordinary.projectFolders.some(isOwn)) {
+    const kept = folders.filter((folder) => !areTwins(own, checkoutOf(realPath(folder.path))));
+    if (kept.length === folders.length) return ordinary;
+    // The window has several checkouts open, and a path that starts with a folder's name means that one.
+    const isNamed = (given: string): boolean =>
+      folders.some(({ name }) => given.split(/[/\\]/)[0] === name);
+    const { projectFolders, resolvePath: resolveOwn } = pathsIn(kept, folders);
+    return {
+      projectFolders,
+      resolvePath: (given) => (isNamed(given) ? ordinary.resolvePath(given) : resolveOwn(given)),
+      displayPath: ordinary.displayPath,
+    };
+  }
+  const copies = folders.map((folder) => folderIn(own, folder, folders));
   if (copies.every((copy, at) => copy === folders[at])) return ordinary;
 
   const callers = pathsIn(copies, folders);
@@ -38,12 +48,10 @@ export function pathsFor(
   };
 }
 
-function copyIn(own: Checkout, folder: Folder, folders: readonly Folder[]): Folder {
+function folderIn(own: Checkout, folder: Folder, folders: readonly Folder[]): Folder {
   const real = realPath(folder.path);
-  const other = checkoutOf(real);
-  if (!areTwins(own, other)) return folder;
-  const copy = path.join(own.root, path.relative(other!.root, real));
-  return { name: folder.name, path: resolvePath(copy, folders) };
+  const copy = copyIn(own, real);
+  return copy === real ? folder : { name: folder.name, path: resolvePath(copy, folders) };
 }
 
 function pathsIn(project: readonly Folder[], folders: readonly Folder[]): CallerPaths {

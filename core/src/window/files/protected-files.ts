@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { realPath, withSlashes } from '@vscode-mcp/base';
+import { checkoutOf, copyIn, realPath, withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { inject, Lifecycle, scoped } from 'tsyringe';
@@ -20,8 +20,14 @@ export class ProtectedFiles {
 
   among(files: readonly string[]): string[] {
     if (files.length === 0) return [];
-    const matchers = this.ports.workspace.value.folders.flatMap((folder) =>
-      [...this.sets].flat().map((glob) => matcher(folder.path, glob)),
+    const open = this.ports.workspace.value.folders.map((folder) => folder.path);
+    // A worktree's copy of a file is read as soon as the worktree has a window.
+    const copies = [...new Set(files.map((file) => path.dirname(file)))].flatMap((parent) => {
+      const own = checkoutOf(realPath(parent));
+      return own?.isWorktree ? open.map((folder) => copyIn(own, realPath(folder))) : [];
+    });
+    const matchers = [...new Set([...open, ...copies])].flatMap((folder) =>
+      [...this.sets].flat().map((glob) => matcher(folder, glob)),
     );
     return files.filter((file) => {
       const spellings = [file, realPath(file)];

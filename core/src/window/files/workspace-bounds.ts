@@ -1,6 +1,5 @@
 // Where the workspace ends, for what may run or be read unasked.
-import { areTwins, checkoutOf, isInside, realPath } from '@vscode-mcp/base';
-import path from 'node:path';
+import { checkoutOf, copyIn, isInside, realPath } from '@vscode-mcp/base';
 
 /** Whether a file, once links are followed, is in one of the folders or in a worktree's copy of one. */
 export function isInWorkspace(file: string, folders: readonly string[]): boolean {
@@ -8,12 +7,9 @@ export function isInWorkspace(file: string, folders: readonly string[]): boolean
   // A real path holds no link, so a folder that holds it is real as well.
   if (folders.some((folder) => isInside(real, folder))) return true;
   const own = checkoutOf(real);
-  return folders.map(realPath).some((folder) => {
-    if (isInside(real, folder)) return true;
-    const other = own && checkoutOf(folder);
-    if (!areTwins(own, other)) return false;
-    return isInside(real, path.join(own!.root, path.relative(other!.root, folder)));
-  });
+  return folders
+    .map(realPath)
+    .some((folder) => isInside(real, folder) || isInside(real, copyIn(own, folder)));
 }
 
 /** git runs the hooks and the programs that are named in there. */
