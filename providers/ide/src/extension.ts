@@ -3,6 +3,7 @@ import { startWriter, Typing } from '@vscode-mcp/editor-kit';
 import { DisposableStore } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { History } from './workspace/history';
+import { WindowOffers } from './worktrees/window-offers';
 
 export function activate(context: vscode.ExtensionContext): void {
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
@@ -15,9 +16,13 @@ export function activate(context: vscode.ExtensionContext): void {
     api.registerProvider(context.extension, {
       id: 'ide',
       label: 'Language Tools',
-      provideTools: async () =>
-        (await import('./tools')).createTools({ history, typing, writer, store }),
+      provideTools: async () => {
+        const { guardEdits } = await import('./worktrees/guard-edits');
+        const { createTools } = await import('./tools');
+        return createTools({ history, typing, writer, store }).map(guardEdits);
+      },
     }),
   );
+  store.add(new WindowOffers((items) => registration.setStatus(items)));
   context.subscriptions.push(store);
 }

@@ -1,4 +1,5 @@
 // The sets of files that a call can ask to have checked.
+import path from 'node:path';
 import * as vscode from 'vscode';
 import {
   addedAnalysers,
@@ -10,7 +11,7 @@ import { directServerFor, directServerOf, endingOf, languageOf } from '../langua
 import type { ResultBuilder } from '../result-builder';
 import { listFiles } from '../search/workspace-search';
 import { ToolError } from '../tool-error';
-import { inOtherCheckout } from '../workspace/checkouts';
+import { foreignTo, inOtherCheckout } from '../workspace/checkouts';
 import { loadedDocuments } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
@@ -39,9 +40,12 @@ export async function filesUnder(
 ): Promise<{ files: string[]; passedOver: string[] }> {
   if (folders.length === 0)
     throw new ToolError('no-folder', 'This window has no folder. Give file instead of project.');
+  const isForeignToCaller = foreignTo(result.call);
   const lists = await Promise.all(
     folders.map(async (folder) => {
-      const isForeign = inOtherCheckout(folder);
+      // A folder that the agent names is meant, whichever checkout it lies in.
+      const isCallers = !isForeignToCaller(path.join(folder, 'file'));
+      const isForeign = isCallers ? isForeignToCaller : inOtherCheckout(folder);
       return (await listFiles(result, { folders: [folder] })).filter((file) => !isForeign(file));
     }),
   );

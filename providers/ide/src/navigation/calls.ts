@@ -13,6 +13,7 @@ import { oneLine } from '../text/listing';
 import type { UseFinder } from '../uses/use-finder';
 import { foldersAround } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
+import { inCheckoutOf } from '../worktrees/own-places';
 
 type Link = vscode.CallHierarchyIncomingCall | vscode.CallHierarchyOutgoingCall;
 
@@ -44,7 +45,11 @@ export async function listCalls(
     const folders = foldersAround(document.fileName, result.call.folders);
     const isFolded = ({ uri }: FilePosition): boolean =>
       `${uri}` !== `${items[0]!.uri}` && isLibrary(uri, folders);
-    const callees = await callsAt(origin);
+    const all = await callsAt(origin);
+    const callees = all.filter(inCheckoutOf(document.fileName));
+    const others = [...new Set(all.filter((it) => !callees.includes(it)).map(({ name }) => name))];
+    if (others.length > 0)
+      result.caveat('incomplete', `the language server finds ${others.join(', ')} in another checkout`);
     const names = [...new Set(callees.filter(isFolded).map(({ name }) => name))];
     places = callees.filter((each) => !isFolded(each));
     if (names.length > 0) result.remark(`calls into libraries: ${names.join(', ')}`);

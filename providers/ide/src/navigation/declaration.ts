@@ -1,5 +1,6 @@
 // Finds the file for a `symbol` that was given without one.
 import type { CallContext } from '@vscode-mcp/api';
+import { marker } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { resultBeforeRun, type Placed, type PositionInput } from '../inputs';
@@ -13,12 +14,27 @@ import { findPlaces, inFileOrder, keyOf, type FilePosition } from '../symbols/pl
 import { excerpt } from '../text/listing';
 import { columnAt, printPosition } from '../text/positions';
 import { linesOf, readLines } from '../workspace/documents';
+import { obstacleTo } from '../worktrees/obstacles';
 import { declarationsInText, findSymbols } from './search-symbols';
 
 const MAX_FILES = 50;
 
-/** @throws Unless the input has a file, or the workspace declares its symbol exactly once. */
+/**
+ * @throws Unless the input has a file, or the workspace declares its symbol exactly once. Also if
+ *   the file is in a worktree that this window cannot answer for.
+ */
 export async function placeInput<Input extends PositionInput>(
+  languages: Languages,
+  input: Input,
+  context: CallContext,
+): Promise<Placed<Input>> {
+  const placed = await withFile(languages, input, context);
+  const obstacle = await obstacleTo(resultBeforeRun(context), context.resolvePath(placed.file));
+  if (obstacle?.needsWindow) throw new Error(marker('not analysed', obstacle.reason));
+  return placed;
+}
+
+async function withFile<Input extends PositionInput>(
   languages: Languages,
   input: Input,
   context: CallContext,

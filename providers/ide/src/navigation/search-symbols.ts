@@ -13,8 +13,9 @@ import { partsOf } from '../symbols/outline';
 import { kindName, listPlaces, type FilePosition } from '../symbols/places';
 import { textDeclarations } from '../symbols/text-declarations';
 import { compareText, oneLine } from '../text/listing';
-import { inOtherCheckout } from '../workspace/checkouts';
+import { foreignTo } from '../workspace/checkouts';
 import { readLines } from '../workspace/documents';
+import { obstacleTo } from '../worktrees/obstacles';
 
 /** The numbers of results at which servers are known to stop. */
 const PROVIDER_LIMITS = [256, 100];
@@ -84,7 +85,7 @@ export async function findSymbols(
   isWhole = false,
 ): Promise<SymbolSearch> {
   const folders = result.call.projectFolders;
-  const isForeign = inOtherCheckout(folders[0] ?? '');
+  const isForeign = foreignTo(result.call);
   const name = partsOf(query).at(-1)!;
   const sourcesAmong = (files: string[]): string[][] =>
     [...byFamily(files.filter((file) => !isForeign(file))).values()].filter(([file]) => {
@@ -99,10 +100,13 @@ export async function findSymbols(
   const groups = isNowhere ? sourcesAmong(await listFiles(result, { folders })) : mentions;
   // One file of each language starts its server.
   const answers = await Promise.all(
-    groups.map(
-      async (files) =>
-        isClaimed(files) && languages.ready(result, await languages.load(result, files.at(-1)!)),
-    ),
+    groups.map(async (files) => {
+      const sample = files.at(-1)!;
+      const obstacle = await obstacleTo(result, sample);
+      if (obstacle?.needsWindow) result.caveat('not analysed', obstacle.reason);
+      if (obstacle?.needsWindow || !isClaimed(files)) return false;
+      return languages.ready(result, await languages.load(result, sample));
+    }),
   );
   const ready = groups.filter((_, index) => answers[index]);
   const served = mentions.filter((files) => ready.includes(files)).flat();

@@ -10,6 +10,8 @@ import { findPlaces, inFileOrder, listPlaces, type FilePosition } from '../symbo
 import { printPosition } from '../text/positions';
 import type { UseFinder } from '../uses/use-finder';
 import { linesOf } from '../workspace/documents';
+import { obstacleTo } from '../worktrees/obstacles';
+import { inCheckoutOf, LEADS_ELSEWHERE } from '../worktrees/own-places';
 import { listCalls } from './calls';
 import { placeInput } from './declaration';
 import { listOutline, withExtents } from './outline';
@@ -69,6 +71,8 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
     query: PositionQuery,
   ): Promise<string> {
     const result = new ResultBuilder(call);
+    const obstacle = await obstacleTo(result, call.resolvePath(input.file));
+    if (obstacle && !obstacle.explains) result.blocker('incomplete', obstacle.reason);
     const document = await languages.open(result, input.file);
     const position = await locate(result, languages, document, input);
     const found = await query(result, document, position);
@@ -166,9 +170,13 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
         if (kind === 'implementation') return ask(input, call, kind, implementations);
         const what = kind === 'type' ? 'type definition' : kind;
         const provider = kind === 'type' ? 'TypeDefinition' : 'Definition';
-        return ask(input, call, what, async (result, { uri }, position) =>
-          listDeclarations(result, await findPlaces(result, provider, { uri, position }), what),
-        );
+        return ask(input, call, what, async (result, { uri }, position) => {
+          const found = await findPlaces(result, provider, { uri, position });
+          const own = found.filter(inCheckoutOf(uri.fsPath));
+          if (own.length > 0 || found.length === 0) return listDeclarations(result, own, what);
+          result.blocker('not analysed', LEADS_ELSEWHERE);
+          return result.text('');
+        });
       },
     }),
     defineTool({

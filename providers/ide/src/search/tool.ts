@@ -4,6 +4,7 @@ import { counted, defineTool, isInside, messageOf, Needed, Optional } from '@vsc
 import path from 'node:path';
 import { ResultBuilder } from '../result-builder';
 import { compareText } from '../text/listing';
+import { foreignTo } from '../workspace/checkouts';
 import { parseMatches, type Match } from './matches';
 import { showPanel } from './panel';
 import { pathFilter, pathsNamedIn, queryArguments } from './patterns';
@@ -60,7 +61,8 @@ export const searchTool = (typing: Typing): Tool =>
           `stopped after ${MAX_MATCHES} lines. Narrow the query, or give include`,
         );
       }
-      const unsaved = unsavedFiles(call.folders);
+      const isForeign = foreignTo(call);
+      const unsaved = unsavedFiles(call.projectFolders).filter(({ uri }) => !isForeign(uri.fsPath));
       if (unsaved.length > 0) {
         const names = result.names(unsaved);
         result.caveat('may be stale', `searched ${names} as on disk, without the unsaved edits`);
@@ -152,6 +154,9 @@ function fileFilter(
     ...rule,
     matches: pathFilter(`./${rule.glob}`, folder),
   }));
+  const isForeign = foreignTo(call);
+  const isAskedFor = (file: string): boolean =>
+    call.plan.reads!.some((top) => isInside(file, top) && isForeign(path.join(top, 'file')));
   let last: { file: string; isWanted: boolean } | undefined;
   return (file) => {
     if (last?.file === file) return last.isWanted;
@@ -159,6 +164,7 @@ function fileFilter(
     const isWanted =
       names.some(isIncluded) &&
       !names.some(isExcluded) &&
+      (!isForeign(file) || isAskedFor(file)) &&
       // Even the fact of a match would give a secret away, letter by letter.
       (!call.isPrivate(file) || call.plan.reads!.includes(file)) &&
       !rules.some((rule) => rule.matches(names[0]!) && rule.hasSibling(file));

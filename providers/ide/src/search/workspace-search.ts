@@ -1,7 +1,9 @@
+import { withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { findRipgrep } from '../internals/undocumented';
 import type { ResultBuilder } from '../result-builder';
+import { checkoutsUnder } from '../workspace/checkouts';
 import { stampOf } from '../workspace/stamp';
 import { scopeArguments } from './patterns';
 import { runRipgrep, type RipgrepRun } from './ripgrep';
@@ -10,7 +12,7 @@ type Excludes = Record<string, boolean | { when?: string }>;
 
 const MAX_RECORDS = 500_000;
 
-/** Runs ripgrep in one folder: by default, over the files that the editor's own search sees. */
+/** Runs ripgrep in one folder, without the worktrees in it: by default, over the files that the editor's own search sees. */
 export async function searchFolder(
   result: ResultBuilder,
   folder: string,
@@ -28,9 +30,12 @@ export async function searchFolder(
     followSymlinks: settings.get('search.followSymlinks', true),
     encoding: settings.get('files.encoding', 'utf8'),
   });
+  const copies = checkoutsUnder(folder).map(
+    (copy) => `--glob=!/${withSlashes(copy).replace(/[\\*?[\]{} ]/g, '\\$&')}`,
+  );
   const gaps = await runRipgrep({
     program: findRipgrep(),
-    args: [...scope, ...args, '--', ...paths],
+    args: [...scope, ...copies, ...args, '--', ...paths],
     signal: result.call.signal,
     folder,
     separator,

@@ -8,6 +8,8 @@ import { keyOf, type FilePosition } from '../symbols/places';
 import { printPosition, wordRangeAt, type Position } from '../text/positions';
 import { foldersAround } from '../workspace/checkouts';
 import { linesOf, readLines } from '../workspace/documents';
+import { obstacleTo } from '../worktrees/obstacles';
+import { inCheckoutOf, LEADS_ELSEWHERE } from '../worktrees/own-places';
 import { ReferenceVerifier, type ServerQuery, type Verification } from './reference-verifier';
 import { SymbolMentions } from './symbol-mentions';
 
@@ -44,13 +46,34 @@ export class UseFinder {
     query: ServerQuery<T>,
     isForEdit = false,
   ): Promise<Uses<T>> {
+    const { fileName } = document;
+    const { definitions, ...uses } = await this.findAll(result, document, at, query, isForEdit);
+    const isOwn = inCheckoutOf(fileName);
+    const isJoined = definitions.length > 0 && !definitions.some(isOwn);
+    const obstacle = await obstacleTo(result, fileName);
+    const gap = obstacle && !obstacle.explains ? obstacle.reason : isJoined && LEADS_ELSEWHERE;
+    return {
+      ...uses,
+      // Without its declaration, a rename would be half done. With it, the edit is refused.
+      findings: isJoined && isForEdit ? uses.findings : uses.findings.filter(isOwn),
+      gaps: gap ? [...uses.gaps, gap] : uses.gaps,
+    };
+  }
+
+  private async findAll<T extends FilePosition>(
+    result: ResultBuilder,
+    document: vscode.TextDocument,
+    at: Position,
+    query: ServerQuery<T>,
+    isForEdit: boolean,
+  ): Promise<Uses<T> & { definitions: readonly FilePosition[] }> {
     const { freshness } = this.languages;
     const { uri, fileName } = document;
     const found = wordRangeAt(linesOf(document), at);
     const askedAt = performance.now();
     const first = await query({ uri, position: at });
     if (!found || first.length === 0)
-      return { findings: first, added: [], gaps: [], built: [], neighbours: [] };
+      return { findings: first, added: [], gaps: [], built: [], neighbours: [], definitions: [] };
 
     const origin = { uri, position: found.start };
     const family = familyOf(fileName);
@@ -82,7 +105,8 @@ export class UseFinder {
     const built = (builtDeclarations.length > 0 ? [...definitions, ...builtDeclarations] : [])
       .filter(({ uri }) => symbolSupportOf(family).builtTypes?.isBuilt(uri.path))
       .map(({ uri }) => ({ uri, isIgnored: !byFile.has(symbol.realPathOf(uri)) }));
-    return { findings, added, gaps, built, neighbours, isLocal: symbol.scope !== undefined };
+    const isLocal = symbol.scope !== undefined;
+    return { findings, added, gaps, built, neighbours, isLocal, definitions };
   }
 }
 
