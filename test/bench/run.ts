@@ -18,6 +18,7 @@ async function main() {
       only: { type: 'string' },
       via: { type: 'string' },
       cold: { type: 'boolean' },
+      worktree: { type: 'string' },
       cached: { type: 'boolean' },
       verbose: { type: 'boolean' },
     },

@@ -9,6 +9,7 @@ import { scratch, until } from '../../rig/support';
 import { seededEdits } from './edits';
 import { hookedAgent, put } from './hooked-agent';
 import { judge } from './judge';
+import { addWorktree, openFor } from './worktree';
 
 const START_MS = 240_000;
 
@@ -59,9 +60,11 @@ export async function* trial(
     reuse = false,
     via = undefined,
     isCold = false,
+    worktree = undefined,
   },
 ) {
-  const { folder, texts } = checkout(project);
+  const { folder: main, texts } = checkout(project);
+  const folder = worktree ? addWorktree(project, main, worktree) : main;
   const sources = new Map(texts.filter(([file]) => project.sources.test(file)));
   const edits = seededEdits(sources, seed, count, kinds);
   const verdictOn = verdicts(project, reuse);
@@ -71,7 +74,7 @@ export async function* trial(
     fixtures: project.fixture ? [project.fixture()] : [],
   });
   try {
-    const agent = await (await editor.open(folder)).connect();
+    const agent = await openFor(editor, main, folder, [...sources.keys()][0]);
     const turn = await hookedAgent(editor, folder, via);
 
     // Warm means that the server has answered for one file, and has seen one edit come and go.

@@ -4,6 +4,7 @@ import { counted, Deadline, RecentMap, TIMED_OUT, within } from '@vscode-mcp/bas
 import type { ChangeToCheck } from '@vscode-mcp/base';
 import { DELAY_MS } from '../delays';
 import { byFamily } from '../languages/families';
+import { HeldChanges } from '../worktrees/held-changes';
 import { Change, RANK, textsAt } from './change';
 import { CheckQueue, type Services } from './queue';
 import type { DiagnosticsRun } from './run';
@@ -25,12 +26,14 @@ interface AgentChecks {
 
 export class EditChecks implements Disposable {
   private readonly agents = new RecentMap<string, AgentChecks>(MAX_AGENTS);
+  private readonly held = new HeldChanges();
 
   constructor(private readonly services: Services) {}
 
   /** What these changes have caused, and what was found since the last call. The run gets the markers. */
-  async check(run: DiagnosticsRun, request: ChangeToCheck): Promise<ProblemNews> {
+  async check(run: DiagnosticsRun, asked: ChangeToCheck): Promise<ProblemNews> {
     const { result } = run;
+    const request = await this.held.release(result, asked);
     const { agent, files, isLast } = request;
     const deadline = new Deadline(request.timeout_ms);
     const own = this.checksOf(request);
@@ -72,7 +75,8 @@ export class EditChecks implements Disposable {
         file,
         news.fresh.filter((it) => it.file === file),
       );
-    for (const { kind, reason } of queue.caveats.splice(0)) result.blocker(kind, reason);
+    for (const { kind, reason } of queue.caveats.splice(0))
+      if (this.held.isNews(request, reason)) result.blocker(kind, reason);
     if (isShared && found.length > 0) {
       const shared = files.flatMap(({ file, isUnsure }) => (isUnsure ? file : []));
       const reason = `someone else may have changed ${result.names(shared)} while your tool ran, so only the problems that touch those changes are told, and they may not be yours`;

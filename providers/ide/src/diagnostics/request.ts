@@ -6,6 +6,7 @@ import { AT_ONCE, inBatches } from '../batches';
 import { dependentsOf } from '../dependents/dependents';
 import { directServerFor } from '../languages/families';
 import { named } from '../text/listing';
+import { foreignTo } from '../workspace/checkouts';
 import { existingFile } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';
 import { Change, textsAt } from './change';
@@ -124,10 +125,12 @@ function canLint({ result, checker }: DiagnosticsRun, files: readonly string[]):
 }
 
 async function checkKnown(run: DiagnosticsRun): Promise<void> {
-  const checked = loadedAndAnalysed(run.languages.history);
+  const isForeign = foreignTo(run.result.call);
+  const checked = loadedAndAnalysed(run.languages.history).filter((file) => !isForeign(file));
   const rest = vscode.languages
     .getDiagnostics()
-    .filter(([uri, found]) => found.length > 0 && !checked.includes(uri.fsPath));
+    .filter(([uri, found]) => found.length > 0 && !checked.includes(uri.fsPath))
+    .filter(([uri]) => !isForeign(uri.fsPath));
   for (const [uri, found] of rest) run.take(`${uri}`, await run.problemsOf(uri, found));
   run.result.caveat(
     'incomplete',

@@ -9,6 +9,7 @@ import { cellOf } from '../notebook-cells';
 import { ResultBuilder, type Caveat } from '../result-builder';
 import { named } from '../text/listing';
 import { loadedDocuments, markUnsaved, readLines } from '../workspace/documents';
+import { WorktreeCheck } from '../worktrees/checks';
 import type { Checker, Depth, Diagnosis, Past } from './checker';
 import { isNotebook, loadNotebook } from './notebooks';
 import {
@@ -132,7 +133,8 @@ export class DiagnosticsRun {
     const withHints = this.mildest === vscode.DiagnosticSeverity.Hint;
     for (const file of files) this.waiting.add(file);
     const wholes = new Map<string, Diagnosis>();
-    for (const [family, own] of byFamily(files)) {
+    const worktrees = await WorktreeCheck.of(result, files);
+    for (const [family, own] of byFamily(worktrees.served)) {
       await languages.catchUp(result, family, { marksUnsaved: false });
       for (const batch of family.batchesOf?.(own) ?? [own]) {
         const gaps = await checker.checkProject(result, family, batch);
@@ -146,7 +148,8 @@ export class DiagnosticsRun {
       for (const file of queue) {
         if (options.isEnough?.()) return;
         const depth = { withHints, withLinters: options.isLinted(file) };
-        const found = await this.check(file, depth, wholes.get(file)).catch((error: unknown) => {
+        const checked = worktrees.check(file, () => this.check(file, depth, wholes.get(file)));
+        const found = await checked.catch((error: unknown) => {
           // Without the file's name, so that files with one cause share a line.
           const reason = messageOf(error).replaceAll(result.path(file), 'it');
           return { problems: [], gaps: [{ reason }] };

@@ -3,6 +3,7 @@ import type * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';
 import type { Tabs } from '../workspace/tabs';
+import type { WorktreeRules } from '../worktrees/rules';
 import type { ImportRules } from './import-graph';
 import type { SymbolSupport } from './symbol-support';
 import type { Syntax } from './syntax';
@@ -67,6 +68,9 @@ export interface Adapter {
 
   /** Whether an error in this file stops the project's build, and so is seldom old. */
   mustCompile?(file: string): boolean;
+  /** Which window can check a git worktree's files, and what the worktree needs for that. */
+  readonly worktrees?: WorktreeRules;
+
   /** What the server is known not to check in this file, or checks unlike the project's own tools. */
   blindSpots?(asker: Asker, file: string, hasProblems: boolean): BlindSpot[] | Promise<BlindSpot[]>;
 }

@@ -19,6 +19,7 @@ import {
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
+import { GuestWatches } from '../worktrees/guest-watches';
 import type { DirectServer } from './adapter';
 import { directServerFor, directServerOf, endingOf, type Family } from './families';
 
@@ -33,6 +34,7 @@ const MAX_PENDING = 1000;
 export class Freshness implements Disposable {
   private readonly store = new DisposableStore();
   private readonly watchers = new Map<string, DiskWatcher>();
+  private readonly guests = this.store.add(new GuestWatches((uri, kind) => this.notice(uri, kind)));
   private readonly pending = new RecentMap<string, PendingChange>(MAX_PENDING);
   private readonly noticed = new Emitter();
   /** The true language of each document that is hidden from its server. */
@@ -52,7 +54,8 @@ export class Freshness implements Disposable {
   /** Resolves once the family's server has all that is on disk, or the result says otherwise. */
   async catchUp(result: ResultBuilder, family: Family): Promise<void> {
     result.caughtUpAt = Date.now();
-    this.watch(vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? []);
+    const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
+    this.watch([...folders, ...this.guests.update()]);
     await Promise.all([...this.watchers.values()].map((watcher) => watcher.drain()));
     await this.recoverLost(result, family);
     await this.deliverChanges(result, family);

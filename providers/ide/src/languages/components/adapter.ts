@@ -35,6 +35,7 @@ function component(name: string): Adapter {
     syntax: { ...syntax, isEmbedded: true },
     symbols: componentSymbols,
     importRules,
+    worktrees: TYPESCRIPT_ADAPTER.worktrees,
   };
 }
 

@@ -8,6 +8,7 @@ import { buildOf } from './builds';
 import { GoFlush } from './flush';
 import { packageRules } from './imports';
 import { GO_SYNTAX } from './syntax';
+import { GO_WORKTREES } from './worktree';
 
 const flush = new GoFlush();
 
@@ -16,6 +17,7 @@ export const GO: Adapter = {
   languageIds: ['go'],
   configuration: /\.(mod|work)$/,
   syntax: GO_SYNTAX,
+  worktrees: GO_WORKTREES,
   importRules: packageRules,
   checkProject,
   batchesOf,

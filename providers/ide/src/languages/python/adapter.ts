@@ -3,6 +3,7 @@ import type { Adapter, Asker, BlindSpot } from '../adapter';
 import { configuredMode } from './checking-mode';
 import { moduleRules } from './imports';
 import { PYTHON_SYNTAX } from './syntax';
+import { PYTHON_WORKTREES } from './worktree';
 
 const SETTINGS = ['basedpyright', 'cursorpyright', 'python'].map(
   (section) => `${section}.analysis.typeCheckingMode`,
@@ -14,6 +15,7 @@ export const PYTHON: Adapter = {
   neighbours: ['.ipynb'],
   configuration: /(pyrightconfig\.json|pyproject\.toml)$/,
   syntax: PYTHON_SYNTAX,
+  worktrees: PYTHON_WORKTREES,
   importRules: moduleRules,
   answersPulls: true,
   needsNoticeFirst: true,

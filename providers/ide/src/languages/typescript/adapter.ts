@@ -18,6 +18,7 @@ import { moduleRules, PROJECT_FILE } from './imports';
 import { TypeScriptProjects } from './projects';
 import { typeScriptSymbols } from './symbols';
 import { TYPESCRIPT_SYNTAX } from './syntax';
+import { TYPESCRIPT_WORKTREES } from './worktree';
 
 const CANNOT_FIND_MODULE = 2307;
 
@@ -52,6 +53,7 @@ export const TYPESCRIPT_ADAPTER: Adapter = {
   configuration: /\.json$/,
   data: /\.json$/,
   syntax: TYPESCRIPT_SYNTAX,
+  worktrees: TYPESCRIPT_WORKTREES,
   symbols: typeScriptSymbols,
   importRules: moduleRules,
   scopeOf,
