@@ -20,7 +20,9 @@ export async function openFor(editor, main, folder, file) {
   const window = await editor.open(main);
   if (folder === main) return window.connect();
   const agent = await editor.doors.bridge({ cwd: folder });
-  const needsWindow = /needs a window of its own/.test(await agent.text('get_diagnostics', { file }));
+  const needsWindow = /needs a window of its own/.test(
+    await agent.text('get_diagnostics', { file }),
+  );
   console.log(`The worktree is served by ${needsWindow ? 'its own' : "the repository's"} window.`);
   if (needsWindow) await editor.open(folder);
   return agent;

@@ -74,7 +74,11 @@ describe('an agent in a git worktree', () => {
     const named = (name, ...folders) => site().window({ tools: [which(name)], folders });
     /** What the bridge, the hub and the command line answer. */
     const answers = async (directory) => {
-      const hub = await until('the hub', () => site().hubAgent({ directory }).catch(() => false));
+      const hub = await until('the hub', () =>
+        site()
+          .hubAgent({ directory })
+          .catch(() => false),
+      );
       const { stdout, stderr } = await site().cli(['call', 'which'], { cwd: directory });
       const agents = [await site().bridge({ cwd: directory }), hub];
       const texts = await Promise.all(agents.map(async (it) => (await it.call('which')).text));

@@ -62,7 +62,8 @@ export async function answer(
     }
     let { directory } = work.caller;
     try {
-      if (calls) directory = calls.directoryOf({ id: callIdOf(params), input, agentPid }, directory);
+      if (calls)
+        directory = calls.directoryOf({ id: callIdOf(params), input, agentPid }, directory);
     } catch (error) {
       return { result: { ...resultOfError(error) } };
     }
@@ -75,7 +76,9 @@ export async function answer(
 }
 
 export function callIdOf({ _meta: meta }: Arguments): string | undefined {
-  return CALL_ID_KEYS.map((key) => isObject(meta) && meta[key]).find((id) => typeof id === 'string');
+  return CALL_ID_KEYS.map((key) => isObject(meta) && meta[key]).find(
+    (id) => typeof id === 'string',
+  );
 }
 
 /** The kinds of question that a client has said it can put to its user. */

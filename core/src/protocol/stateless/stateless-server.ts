@@ -106,8 +106,8 @@ export class StatelessServer {
         caller,
         subject,
         (work) =>
-          answer(this.options, method, params, { ...work, resend: { callId } }).catch((error: unknown) =>
-            failure(ErrorCode.InternalError, messageOf(error)),
+          answer(this.options, method, params, { ...work, resend: { callId } }).catch(
+            (error: unknown) => failure(ErrorCode.InternalError, messageOf(error)),
           ),
         heartbeatMs,
       );

@@ -13,7 +13,8 @@ export function pathsFor(
   openFolders: () => readonly string[],
 ): CallerPaths {
   const ordinary = pathsIn(folders, folders);
-  if (directory === undefined || folders.every((folder) => folder.path === directory)) return ordinary;
+  if (directory === undefined || folders.every((folder) => folder.path === directory))
+    return ordinary;
   const own = checkoutOf(realPath(directory));
   if (!own) return ordinary;
   const isOwn = (folder: string): boolean => checkoutOf(realPath(folder))?.root === own.root;

@@ -49,7 +49,10 @@ export async function listCalls(
     const callees = all.filter(inCheckoutOf(document.fileName));
     const others = [...new Set(all.filter((it) => !callees.includes(it)).map(({ name }) => name))];
     if (others.length > 0)
-      result.caveat('incomplete', `the language server finds ${others.join(', ')} in another checkout`);
+      result.caveat(
+        'incomplete',
+        `the language server finds ${others.join(', ')} in another checkout`,
+      );
     const names = [...new Set(callees.filter(isFolded).map(({ name }) => name))];
     places = callees.filter((each) => !isFolded(each));
     if (names.length > 0) result.remark(`calls into libraries: ${names.join(', ')}`);

@@ -23,7 +23,9 @@ export const C_WORKTREES: WorktreeRules = {
 /** The one that clangd finds. */
 function databaseOver(folder: string): string | undefined {
   const found = PLACES.map((it) => path.join(folder, it)).find((it) => existsSync(it));
-  return found ?? (path.dirname(folder) === folder ? undefined : databaseOver(path.dirname(folder)));
+  return (
+    found ?? (path.dirname(folder) === folder ? undefined : databaseOver(path.dirname(folder)))
+  );
 }
 
 /** It tells whose database this is, which may be a copy or a link. The whole can be huge. */
