@@ -2,6 +2,7 @@ import { json } from 'node:stream/consumers';
 import { windowsFor } from '../hook/by-window';
 import { senderOf } from '../hook/dialects';
 import { hookCallOf } from '../hook/event';
+import { noteDirectory } from '../hook/note-directory';
 import { StateFolder } from '../../state/state-folder';
 
 const DEFAULT_DEADLINE_MS = 7000;
@@ -26,6 +27,7 @@ export async function hook(named = 'agent'): Promise<void> {
     if (!call) return undefined;
     // It runs another client's hooks as well as its own, and the event must count once.
     if (client !== named && (await import('../connect/clients')).hasHooks(client)) return undefined;
+    await noteDirectory(new StateFolder(), call.event, input);
     const groups = call.isRead ? [] : windowsFor(new StateFolder(), call.event);
     if (groups.length === 0) return undefined;
     // At a stop the check is finished, since there is no later hook to tell the rest.
