@@ -31,7 +31,7 @@ describe('a git worktree in each language', function () {
       const check = (agent) =>
         agent.text('get_diagnostics', { file: library, affected: true, severity: 'error' });
       const references = async (agent) =>
-        filesIn(await agent.text('get_references', { file: library, symbol }));
+        filesIn(await agent.text('get_references', { file: user, symbol }));
       const rename = { file: library, symbol, new_name: 'Second' };
       const ALL_CLEAR = /^No diagnostics\n\[checked 1 file and 1 dependent\]$/;
       assert.match(await check(own), ALL_CLEAR);

@@ -5,6 +5,9 @@ import path from 'node:path';
 import { executeTool } from '../../../providers/execute/src/execute-tool';
 import { CallDirectories } from '../../../core/src/state/call-directories';
 import { StateFolder } from '../../../core/src/state/state-folder';
+import { localWindow } from '../../../core/src/mesh/known-windows';
+import { directoryAmong } from '../../../core/src/mesh/routing';
+import { ProtectedFiles } from '../../../core/src/window/files/protected-files';
 import { byWindow } from '../../../core/src/cli/hook/by-window';
 import { tool } from '../../rig/bare-window';
 import { siteForEachTest } from '../../rig/site';
@@ -68,6 +71,15 @@ describe('an agent in a git worktree', () => {
       assert.equal(await agent.text('folders'), own);
       assert.equal(await ask(window, own, 'm.ts'), `${own}/m.ts as ${path.basename(own)}/m.ts`);
     }
+  });
+
+  it("may not write its copies of the window's protected files unasked", () => {
+    const files = new ProtectedFiles({
+      workspace: { value: { folders: [{ path: main }] } },
+    } as never);
+    files.add(['.mcp.json']);
+    const copies = [main, inner, beside].map((folder) => path.join(folder, '.mcp.json'));
+    assert.deepEqual(files.among([...copies, `${beside}/app/.mcp.json`]), copies);
   });
 
   describe('on its way to a window', () => {
@@ -149,6 +161,12 @@ describe('an agent in a git worktree', () => {
       assert.equal(await fileOf(agent), `${beside}/m.ts`);
       await notes().note({ input, agentPid: process.pid }, main);
       assert.match(await fileOf(agent), /^Nothing was done: the same call is under way in /);
+    });
+
+    it('is followed by its roots, if all have moved', () => {
+      const windows = [localWindow('a', 'a', [main])];
+      assert.equal(directoryAmong(windows, main, [beside, `${beside}/app`]), beside);
+      assert.equal(directoryAmong(windows, main, [beside, main]), main);
     });
 
     it('leaves few notes, and passes over those of another version', async () => {

@@ -3,7 +3,7 @@ import type * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
 import type { History } from '../workspace/history';
 import type { Tabs } from '../workspace/tabs';
-import type { WorktreeRules } from '../worktrees/rules';
+import type { WorktreeRules } from './worktree-rules';
 import type { ImportRules } from './import-graph';
 import type { SymbolSupport } from './symbol-support';
 import type { Syntax } from './syntax';

@@ -19,7 +19,7 @@ import {
 import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
-import { GuestWatches } from '../worktrees/guest-watches';
+import { GuestWatches } from '../workspace/guest-watches';
 import type { DirectServer } from './adapter';
 import { directServerFor, directServerOf, endingOf, type Family } from './families';
 

@@ -3,7 +3,7 @@ import { attempt, DisposableStore } from '@vscode-mcp/base';
 import { existsSync, watch } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { guests } from './guests';
+import { guests } from '../workspace/guests';
 
 const MAX_OFFERS = 8;
 /** An agent that has not asked for this long has finished, or has its window. */

@@ -1,7 +1,7 @@
 import { areTwins, attempt, checkoutOf, realPath } from '@vscode-mcp/base';
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
-import type { WorktreeRules } from '../../worktrees/rules';
+import type { WorktreeRules } from '../worktree-rules';
 
 const PLACES = ['compile_commands.json', 'build/compile_commands.json', 'compile_flags.txt'];
 const HEAD_BYTES = 64 * 1024;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { WorktreeRules } from '../../worktrees/rules';
+import type { WorktreeRules } from '../worktree-rules';
 
 /**
  * gopls builds a file with its own module only inside a workspace folder. Outside, it takes the

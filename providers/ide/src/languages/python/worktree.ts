@@ -1,7 +1,7 @@
 import { attempt } from '@vscode-mcp/base';
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import type { WorktreeRules } from '../../worktrees/rules';
+import type { WorktreeRules } from '../worktree-rules';
 
 const UNRESOLVED = /^Import "(\w+)[\w.]*" could not be resolved/;
 

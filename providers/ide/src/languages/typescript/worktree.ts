@@ -1,7 +1,7 @@
 import { checkoutOf, copyIn } from '@vscode-mcp/base';
 import path from 'node:path';
 import { listFiles } from '../../search/workspace-search';
-import type { Lack, Visit, WorktreeRules } from '../../worktrees/rules';
+import type { Lack, Visit, WorktreeRules } from '../worktree-rules';
 import { missingPackage, packageLeadingOut } from './installation';
 
 const ADVICE = "Run the package manager's install there";

@@ -1,6 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
-import type { DiskChange } from '../workspace/disk-watcher';
+import type { DiskChange } from './disk-watcher';
 import { guests } from './guests';
 
 /** Has the editor announce the changes in worktrees outside the workspace, as it does those inside. */
