@@ -3,12 +3,11 @@ import { percentile, reportRatio, reportValue, rows } from './measure';
 import { KINDS } from './oracle/edits';
 import { PROJECTS } from './oracle/projects';
 import { trial } from './oracle/trial';
-import { LAYOUTS } from './oracle/worktree';
 
 const SHOWN = 5;
 
 export default async function ({ project, seed = '1', edits = '12', via = 'edit', ...flags }) {
-  const { only, cold, cached, verbose, worktree } = flags;
+  const { only, cold, cached, verbose, worktree, inside } = flags;
   const names = project?.split(',') ?? Object.keys(PROJECTS);
   if (names.some((name) => !PROJECTS[name]))
     throw new Error(
@@ -17,10 +16,9 @@ export default async function ({ project, seed = '1', edits = '12', via = 'edit'
   if (!(Number(edits) >= 1))
     throw new Error(`--edits takes a number. ${KINDS.length} has each kind once.`);
   if (!['edit', 'shell'].includes(via)) throw new Error('--via takes edit or shell.');
-  if (worktree && !LAYOUTS.includes(worktree))
-    throw new Error(`--worktree takes one of these: ${LAYOUTS.join(', ')}.`);
+  if (inside && !worktree) throw new Error('--inside needs --worktree.');
   const options = {
-    worktree,
+    worktree: worktree && (inside ? 'inside' : 'beside'),
     seed,
     via,
     isCold: cold,

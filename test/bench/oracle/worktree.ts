@@ -4,8 +4,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { scratch } from '../../rig/support';
 
-export const LAYOUTS = ['inside', 'beside'];
-
 /** With what the project's own set-up would put there: its dependencies and its build's files. */
 export function addWorktree(project, main, layout) {
   const folder = path.join(layout === 'inside' ? `${main}/.claude/worktrees` : scratch(), 'work');

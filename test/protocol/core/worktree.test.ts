@@ -1,3 +1,4 @@
+import 'reflect-metadata/lite';
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
