@@ -8,7 +8,7 @@ import { SAMPLES } from './samples';
 const SERVED = {
   typescript: ['inside', 'beside'],
   vue: ['inside', 'beside'],
-  svelte: ['inside', 'beside'],
+  svelte: ['inside'],
   go: ['inside'],
   python: [],
   rust: [],
@@ -67,7 +67,9 @@ describe('a git worktree in each language', function () {
 
       const layout = Object.keys(worktrees).find((it) => !served.includes(it));
       if (!layout) return;
-      assert.match(await own.text('rename_symbol', rename), /in 2 files/);
+      // TypeScript's server does not rename in Svelte's files, in any checkout.
+      if (language !== 'svelte')
+        assert.match(await own.text('rename_symbol', rename), /in 2 files/);
       assert.equal(read(worktrees[layout], user), files[user]);
       await editor.open(worktrees[layout]);
       if (built) {

@@ -13,7 +13,13 @@ const SVELTE_SETTINGS = ['enable', 'diagnostics.enable'].map(
 );
 
 export const COMPONENTS: Adapter[] = [
-  { ...component('svelte'), reportsOnce: true, blindSpots: svelteBlindSpots },
+  {
+    ...component('svelte'),
+    reportsOnce: true,
+    blindSpots: svelteBlindSpots,
+    // Its server passes over a tsconfig.json outside the workspace.
+    worktrees: { ...TYPESCRIPT_ADAPTER.worktrees, isServedAsGuest: (it) => it.isInWorkspace },
+  },
   {
     ...component('vue'),
     // Its type errors come from TypeScript's own server, through a plugin.
