@@ -5,7 +5,7 @@ import { toml } from '../../core/src/cli/connect/toml-format';
 import { callerOf, newSessionId } from '../../core/src/protocol/endpoint/session';
 import { requestIdIn } from '../../core/src/protocol/endpoint/stdio';
 import { readLine } from '../../core/src/window/rules/shell-line';
-import { parseSettingsFile } from '../../providers/debug/src/common/settings-file';
+import { parseSettingsFile } from '../../providers/debug/src/common/configuration';
 import { parseConfigFile } from '../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../providers/external-mcp/src/config/entry';
 import { Variables } from '../../providers/external-mcp/src/config/variables';

@@ -1,9 +1,10 @@
 import type { HostExtension } from '@vscode-mcp/api';
 import * as vscode from 'vscode';
+import { IS_OVERRIDING } from './common/state-keys';
 
 export function activate(context: vscode.ExtensionContext): void {
   // The tracker must be there before the person starts a session. Its code can wait until then.
-  const tasks = once(async () => new (await import('./tasks/tasks')).Tasks(context.globalState));
+  const tasks = once(async () => new (await import('./tasks/tasks')).Tasks(context.workspaceState));
   const debugging = once(
     async () => new (await import('./debugger/debugging')).Debugging(context, await tasks()),
   );
@@ -23,13 +24,13 @@ export function activate(context: vscode.ExtensionContext): void {
       id: 'run',
       label: 'Tests and Tasks',
       provideTools: async () => [
-        (await import('./tests/tool')).testsTool(),
+        (await import('./tests/tool')).testsTool((await tasks()).unsavedWork),
         (await import('./tasks/tool')).taskTool(await tasks()),
       ],
     }),
   );
-  // A window that died while it started a task has left a setting to put back.
-  if (context.globalState.keys().length > 0) void tasks();
+  // A process that died while it started a task has left an override in the window's memory.
+  if (context.workspaceState.get(IS_OVERRIDING)) void tasks();
 }
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {

@@ -27,7 +27,7 @@ describe('sum', () => {
 });
 `;
 
-const LINT = {
+export const LINT = {
   owner: 'lint',
   fileLocation: ['relative', '${workspaceFolder}'],
   pattern: {

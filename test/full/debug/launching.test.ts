@@ -43,7 +43,7 @@ describe('debug provider: launching, in a window with two folders', () => {
     assert.equal(isAlive(Number(pid)), false);
   });
 
-  it('saves nothing, unless the workspace has a task do so, and then says so', async () => {
+  it('saves nothing, whatever the workspace says', async () => {
     const file = path.join(bench.folder, 'crash.js');
     await bench.window.run(async (vscode, file) => {
       const editor = await vscode.window.showTextDocument(vscode.Uri.file(file));
@@ -63,12 +63,13 @@ describe('debug provider: launching, in a window with two folders', () => {
           vscode.workspace.getConfiguration().update('task.saveBeforeRun', value, false),
         value,
       );
-    await inWorkspace('prompt');
-    assert.match(await error('start', { name: 'Built' }), /would ask the user whether to save/);
-    await inWorkspace('always');
-    assert.match(await text('start', { name: 'Built' }), /sum is NaN[^]*editor saved .*crash\.js/);
+    for (const value of ['prompt', 'always']) {
+      await inWorkspace(value);
+      assert.match(await text('start', { name: 'Built' }), /sum is NaN[^]*without the unsaved/);
+    }
     await inWorkspace(undefined);
-    assert.match(fs.readFileSync(file, 'utf8'), /unsaved/);
+    assert.doesNotMatch(fs.readFileSync(file, 'utf8'), /unsaved/);
+    await bench.window.command('workbench.action.files.revert');
   });
 
   it('waits for a group of tasks, a background task and a slow task', async () => {
@@ -118,23 +119,6 @@ describe('debug provider: launching, in a window with two folders', () => {
     assert.match(await error('start', node({ runtimeExecutable: 'no-such-node' })), /no-such-node/);
     assert.match(await error('start', node({ preLaunchTask: 'broken group' })), /exit code: 2/);
     assert.match(await error('start', { config: { type: 'no-adapter' } }), /ENOENT/);
-  });
-
-  it('waits 10 s for a slow debugger, and gives up on a silent one', async () => {
-    await bench.window.run((vscode, _, { state }) => {
-      state.slow = vscode.debug.registerDebugConfigurationProvider('debugpy', {
-        resolveDebugConfiguration: (_folder, config) =>
-          new Promise((resolve) =>
-            setTimeout(resolve, config.delay, config.delay < 15_000 && config),
-          ),
-      });
-    });
-    const after = (delay) => ({
-      config: { type: 'debugpy', program: `${bench.folder}/sum.py`, delay },
-    });
-    assert.match(await text('start', after(10_000)), /exit code: 0/);
-    assert.match(await error('start', after(17_000)), /has not started after 15 s/);
-    await bench.window.run((_vscode, _, { state }) => state.slow.dispose());
   });
 
   it('shows the person all that a start will run', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { findLaunch, sectionsOf } from '../../../providers/debug/src/debugger/launch/launch-file';
-import { parseSettingsFile } from '../../../providers/debug/src/common/settings-file';
+import { parseSettingsFile } from '../../../providers/debug/src/common/configuration';
 import { parseConfigFile } from '../../../providers/external-mcp/src/config/config-file';
 import { parseEntry } from '../../../providers/external-mcp/src/config/entry';
 import { damaged, floods, unlessRefused } from '../inputs';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { checkScript } from '../../../providers/debug/src/debugger/launch/check-script';
 import { checkVariables } from '../../../providers/debug/src/common/variables';
-import { forPlatform, parseSettingsFile } from '../../../providers/debug/src/common/settings-file';
+import { forPlatform, parseSettingsFile } from '../../../providers/debug/src/common/configuration';
 import { findLaunch, sectionsOf } from '../../../providers/debug/src/debugger/launch/launch-file';
 import { scratch } from '../../rig/support';
 

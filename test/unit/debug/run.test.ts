@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { assertSameCheckout } from '../../../providers/debug/src/common/checkout';
-import { printedIn, readyPatterns } from '../../../providers/debug/src/tasks/matchers';
+import { buildPatterns, printedIn } from '../../../providers/debug/src/tasks/matchers';
 import { reportTests } from '../../../providers/debug/src/tests/report';
 import { testId } from '../../../providers/debug/src/tests/tree';
 
@@ -83,7 +83,11 @@ describe('tasks', () => {
   it('finds the line that says ready, through a name or a base', () => {
     const named = [{ name: 'watch', background: { endsPattern: { regexp: 'done' } } }];
     const matchers = ['$watch', { base: '$watch' }, { background: { endsPattern: 'up' } }, '$tsc'];
-    assert.deepEqual(readyPatterns(matchers, named), [/done/, /done/, /up/]);
+    assert.deepEqual(buildPatterns(matchers, { matchers: named, patterns: [] }).ends, [
+      /done/,
+      /done/,
+      /up/,
+    ]);
   });
 
   it('takes as its own only the problems that it printed', () => {

@@ -1,12 +1,5 @@
 import type { CallContext } from '@vscode-mcp/api';
-import {
-  cutNotice,
-  firstChars,
-  plainText,
-  shellQuote,
-  someOf,
-  type OutputBuffer,
-} from '@vscode-mcp/base';
+import { firstChars, shellQuote, someOf } from '@vscode-mcp/base';
 
 export type Paths = Pick<CallContext, 'displayPath'>;
 
@@ -34,11 +27,4 @@ export function commandLine(words: readonly string[]): string {
 /** A heading over its rows, if there are any. */
 export function section(heading: string, rows: readonly string[], max = Infinity): string {
   return rows.length > 0 ? `${heading}\n${indented(someOf(rows, max))}` : '';
-}
-
-/** What a buffer has kept of a terminal's output. */
-export function bufferedText(buffer: OutputBuffer, maxBytes: number): string {
-  const { head, tail } = buffer.read(maxBytes);
-  const rest = tail ? `\n${cutNotice(buffer.totalBytes - head.length - tail.length)}\n${tail}` : '';
-  return plainText(head + rest).trimEnd();
 }

@@ -1,7 +1,7 @@
 // The editor's variables, such as `${file}`. It meets a fault in one with a dialog.
 import { editorVariable, expandVariables, variablesIn, type VariableScope } from '@vscode-mcp/base';
 import path from 'node:path';
-import type { Configuration } from './settings-file';
+import type { Configuration } from './configuration';
 
 /** What the editor's variables stand for. */
 export interface KnownVariables {

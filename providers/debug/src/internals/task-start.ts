@@ -42,7 +42,7 @@ export async function prepareTaskTerminal({ scope }: vscode.Task): Promise<void>
 /** The original would bring its terminal to the front, over the one that the person types in. */
 export function quietCopy(
   task: vscode.Task,
-  { key, matchers }: { key: string; matchers: readonly unknown[] },
+  { key, matchers }: { key: string; matchers: string[] },
 ): vscode.Task {
   const { definition, scope, name, source, execution, isBackground } = task;
   const copy = new vscode.Task(
@@ -52,7 +52,7 @@ export function quietCopy(
     name,
     source,
     execution,
-    matchers as string[],
+    matchers,
   );
   copy.isBackground = isBackground;
   copy.presentationOptions = QUIET;

@@ -1,32 +1,61 @@
 // What a task's problem matchers say, as tasks.json and extensions declare them.
-import { isObject } from '@vscode-mcp/base';
+import { attempt, isObject } from '@vscode-mcp/base';
+import type { Configuration } from '../common/configuration';
 
-/** The lines that say that a background task is ready. */
-export function readyPatterns(matchers: readonly unknown[], named: readonly unknown[]): RegExp[] {
-  const patternOf = (matcher: unknown, depth = 0): unknown => {
-    const found =
-      typeof matcher === 'string'
-        ? named.find((each) => isObject(each) && `$${each.name}` === matcher)
-        : matcher;
-    if (!isObject(found) || depth > 5) return undefined;
-    const background = found.background ?? found.watching;
-    const pattern = isObject(background)
-      ? background.endsPattern
-      : patternOf(found.base, depth + 1);
-    return isObject(pattern) ? pattern.regexp : pattern;
-  };
-  return matchers.flatMap((matcher) => {
-    const pattern = patternOf(matcher);
-    return typeof pattern === 'string' ? new RegExp(pattern) : [];
-  });
+/** In the order of the editor's `DiagnosticSeverity`. */
+export const SEVERITIES = ['error', 'warning', 'info', 'hint'];
+const MAX_BASES = 5;
+
+/** The named matchers and patterns of all extensions. Those built into the editor are not among them. */
+export interface Contributions {
+  readonly matchers: readonly Configuration[];
+  readonly patterns: readonly Configuration[];
+}
+
+/** The lines with which a background task begins a build, and ends it. */
+export interface BuildPatterns {
+  readonly begins: readonly RegExp[];
+  readonly ends: readonly RegExp[];
 }
 
 export interface TaskProblem {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  readonly endLine?: number;
+  readonly endColumn?: number;
   readonly severity: string;
   readonly message: string;
+  readonly code?: string;
+  readonly source?: string;
+}
+
+/** A matcher with all that it inherits. A `base` remains where no extension declares it. */
+export function withBase(matcher: Configuration, known: Contributions, depth = 0): Configuration {
+  const { base, ...own } = matcher;
+  const found = known.matchers.find(({ name }) => `$${name}` === base);
+  return found && depth < MAX_BASES ? { ...withBase(found, known, depth + 1), ...own } : matcher;
+}
+
+export function buildPatterns(matchers: readonly unknown[], known: Contributions): BuildPatterns {
+  const patternsAt = (key: string): RegExp[] =>
+    matchers.flatMap((each) => {
+      const { background, watching } = withBase(isObject(each) ? each : { base: each }, known);
+      const given = ((background ?? watching) as Configuration | undefined)?.[key];
+      const source = isObject(given) ? given.regexp : given;
+      return (typeof source === 'string' && attempt(() => new RegExp(source))) || [];
+    });
+  return { begins: patternsAt('beginsPattern'), ends: patternsAt('endsPattern') };
+}
+
+/** What a copy of the task can be given: names, also that of a pattern which only the editor knows. */
+export function matcherNames(matchers: readonly unknown[], known: Contributions): string[] {
+  return matchers.flatMap((each) => {
+    if (!isObject(each)) return typeof each === 'string' ? each : [];
+    const { base, pattern = base } = withBase(each, known);
+    const isDeclared = known.patterns.some(({ name }) => `$${name}` === pattern);
+    return typeof pattern === 'string' && !isDeclared ? pattern : [];
+  });
 }
 
 /**

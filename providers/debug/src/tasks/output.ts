@@ -1,9 +1,9 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Emitter, OutputBuffer, plainText, within } from '@vscode-mcp/base';
+import { Deadline, Emitter, TIMED_OUT, within } from '@vscode-mcp/base';
 import { readAtOnce } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
-import { bufferedText } from '../common/text';
-import { LAST_OUTPUT_MS } from '../delays';
+import { PrintedText } from '../common/printed-text';
+import { LAST_OUTPUT_MS, OUTPUT_BACKLOG_MS } from '../delays';
 
 const MAX_BYTES = 1_000_000;
 const MAX_CANDIDATES = 50;
@@ -16,8 +16,9 @@ interface Candidate {
 
 /** What one task prints. Make it before the task starts. */
 export class TaskOutput implements Disposable {
-  private readonly buffer = new OutputBuffer(MAX_BYTES);
-  private readonly lines = new Emitter<string>();
+  readonly printed = new PrintedText(MAX_BYTES);
+  private readonly lines = new Emitter<{ line: string; isWhole: boolean }>();
+  private chunkCount = 0;
   private readonly listener: Disposable;
   private candidates: Candidate[] = [];
   private processId?: number;
@@ -43,10 +44,6 @@ export class TaskOutput implements Disposable {
     return this.reading !== undefined;
   }
 
-  get text(): string {
-    return bufferedText(this.buffer, MAX_BYTES);
-  }
-
   follow(processId: number): void {
     // Every terminal without a process has the id -1, so that names none of them.
     if (processId <= 0) return;
@@ -55,10 +52,12 @@ export class TaskOutput implements Disposable {
   }
 
   async drain(): Promise<void> {
-    await within(
-      this.searching.then(() => this.reading),
-      LAST_OUTPUT_MS,
-    );
+    const deadline = new Deadline(OUTPUT_BACKLOG_MS);
+    const all = this.searching.then(() => this.reading);
+    for (let seen = -1; seen < this.chunkCount && !deadline.isOver;) {
+      seen = this.chunkCount;
+      if ((await within(all, LAST_OUTPUT_MS)) !== TIMED_OUT) return;
+    }
   }
 
   dispose(): void {
@@ -77,12 +76,13 @@ export class TaskOutput implements Disposable {
   }
 
   private async read(stream: AsyncIterable<string>): Promise<void> {
-    let line = '';
     for await (const data of stream) {
-      this.buffer.append(Buffer.from(data));
-      const lines = (line + data).split('\n');
-      line = lines.at(-1)!.slice(-2000);
-      for (const each of lines) this.lines.fire(plainText(each).trimEnd());
+      this.chunkCount++;
+      for (const line of this.printed.append(data))
+        this.lines.fire({ line: line.trimEnd(), isWhole: true });
+      const line = this.printed.openLine;
+      if (line) this.lines.fire({ line, isWhole: false });
     }
+    if (this.printed.openLine) this.lines.fire({ line: this.printed.openLine, isWhole: true });
   }
 }

@@ -13,10 +13,7 @@ export interface PlannedTask {
   readonly matchers: readonly unknown[];
   readonly dependencies: readonly PlannedTask[];
   readonly inSequence: boolean;
-  /**
-   * A copy does the same. The API cannot give a copy a matcher that has no name, an input, or
-   * another extension's code.
-   */
+  /** A copy does the same. It cannot have an input, and we cannot read an extension's own output. */
   readonly canBeCopied: boolean;
 }
 

@@ -1,15 +1,14 @@
 import type { Call } from '@vscode-mcp/api';
-import { cutOutput, marker } from '@vscode-mcp/base';
+import { marker } from '@vscode-mcp/base';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { clip, lines, section } from '../common/text';
 import { MATCHERS_CLOSE_MS } from '../delays';
 import type { TaskExecution } from './execution';
-import { printedIn, type TaskProblem } from './matchers';
+import { printedIn, SEVERITIES, type TaskProblem } from './matchers';
 import type { TaskRun } from './task-run';
 
 const MAX_PROBLEMS = 50;
-const SEVERITIES = ['error', 'warning', 'info', 'hint'];
 
 /** What each task printed and how it stands, then the problems that their matchers found. */
 export async function reportTaskRun(run: TaskRun, call: Call, maxBytes: number): Promise<string> {
@@ -19,7 +18,7 @@ export async function reportTaskRun(run: TaskRun, call: Call, maxBytes: number):
   const sections = ran.map((execution) =>
     lines(
       !isAlone && `--- ${execution.planned.name} ---`,
-      cutOutput(execution.output.text, Math.floor(maxBytes / ran.length)),
+      execution.output.printed.read(Math.floor(maxBytes / ran.length)),
       missingOutput(execution),
       statusOf(execution),
     ),
@@ -53,11 +52,11 @@ function missingOutput({ isForeign, hasStarted, output, state }: TaskExecution):
 function statusOf(execution: TaskExecution): string | false {
   const { state, exitCode, hasStarted, patterns, isForeign } = execution;
   if (state === 'ready') {
-    return patterns.length > 0 && !isForeign
+    return patterns.ends.length > 0 && !isForeign
       ? '[ready, and running in the background]'
       : '[running in the background; nothing tells whether it is ready]';
   }
-  if (state !== 'ended') return false;
+  if (state !== 'ended') return execution.rebuildCount > 0 && '[building again]';
   if (!hasStarted)
     return marker(
       'incomplete',
@@ -70,11 +69,14 @@ function statusOf(execution: TaskExecution): string | false {
 
 async function reportProblems(executions: readonly TaskExecution[], call: Call): Promise<string> {
   const matched = executions.filter(({ planned }) => planned.matchers.length > 0);
-  const output = matched.map((each) => each.output.text).join('\n');
+  const output = matched.map((each) => each.output.printed.read()).join('\n');
   if (!output.trim()) return '';
   // A problem that comes later still is missing from the list, but stands in the output.
   await sleep(MATCHERS_CLOSE_MS);
-  const rows = printedIn(output, knownProblems())
+  const rows = [
+    ...matched.flatMap(({ problems }) => problems.found),
+    ...printedIn(output, knownProblems()),
+  ]
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
     .map(
       ({ file, line, column, severity, message }) =>

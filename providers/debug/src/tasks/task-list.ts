@@ -1,7 +1,7 @@
 import { someOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Configuration } from '../common/settings-file';
+import type { Configuration } from '../common/configuration';
 import { lines } from '../common/text';
 import { TASK_LIST_MS } from '../delays';
 import { commandOf } from './command';
@@ -22,6 +22,8 @@ export class TaskList {
     private readonly known: readonly ListedTask[],
     /** What is wrong with each folder's tasks.json, by the folder's index. */
     readonly problems: readonly (string | undefined)[],
+    /** The entries of tasks.json that the editor made no task of. */
+    private readonly dropped: readonly ListedTask[],
   ) {}
 
   static async fetch(): Promise<TaskList> {
@@ -38,21 +40,23 @@ export class TaskList {
       const entry = entries.get(folder?.index)?.find((each) => describes(each, task));
       return { label: String(entry?.label ?? labelOf(task)), folder, task, entry };
     });
-    // The editor may leave out a task that only names others.
+    const dropped: ListedTask[] = [];
     for (const folder of folders) {
       for (const entry of entries.get(folder.index)!) {
-        const { label, dependsOn, command } = entry;
+        const { label, dependsOn, command, type } = entry;
         const isKnown = known.some((each) => each.label === label && isSeenFrom(folder, each));
-        if (typeof label === 'string' && dependsOn && !command && !isKnown)
-          known.push({ label, folder, entry });
+        if (typeof label !== 'string' || isKnown) continue;
+        // The editor may leave out a task that only names others.
+        const isGroup = dependsOn && !command && /^(shell|process)$/.test(String(type ?? 'shell'));
+        (isGroup ? known : dropped).push({ label, folder, entry });
       }
     }
-    return new TaskList(known, problems);
+    return new TaskList(known, problems, dropped);
   }
 
   /** One line for each. */
   describe(): string[] {
-    return this.known.map((each) => {
+    const rows = this.known.map((each) => {
       const { task, entry, folder } = each;
       const after = [entry?.dependsOn ?? []].flat().map((it) => JSON.stringify(it));
       const facts = [
@@ -62,6 +66,7 @@ export class TaskList {
       ];
       return `${JSON.stringify(this.nameOf(each))}: ${facts.filter(Boolean).join(' ')}`;
     });
+    return [...rows, ...this.dropped.map(whyDropped)];
   }
 
   /**
@@ -94,6 +99,10 @@ export class TaskList {
     const matches = exact.length > 0 ? exact : seen.filter((each) => isMeant(each, reference));
     const inFolders = matches.filter((each) => each.folder);
     if (matches[0] && (folder || inFolders.length < 2)) return inFolders[0] ?? matches[0];
+    const dropped = this.dropped.find(
+      (each) => each.label === reference && isSeenFrom(folder, each),
+    );
+    if (dropped && !matches[0]) throw new Error(lines(whyDropped(dropped), ...this.problems));
     const names = (matches[0] ? matches : seen).map((each) => JSON.stringify(this.nameOf(each)));
     throw new Error(
       lines(
@@ -129,11 +138,14 @@ function plannedFrom(
 ): PlannedTask {
   const command = task && commandOf(task, folder?.uri.fsPath);
   const matchers = [entry?.problemMatcher ?? task?.problemMatchers ?? []].flat();
+  const hasInlineMatcher = matchers.some((each) => typeof each !== 'string');
   const canBeCopied =
     !command ||
-    (!(task.execution instanceof vscode.CustomExecution) &&
+    (!(
+      task.execution instanceof vscode.CustomExecution &&
+      (task.isBackground || hasInlineMatcher)
+    ) &&
       (entry !== undefined || !isConfigured(task)) &&
-      matchers.every((each) => typeof each === 'string') &&
       !JSON.stringify(command).includes('${input:'));
   return {
     key: task ? taskKey(task) : `${folder?.uri} ${label}`,
@@ -146,6 +158,15 @@ function plannedFrom(
     inSequence: entry?.dependsOrder === 'sequence',
     canBeCopied,
   };
+}
+
+function whyDropped({ label, entry }: ListedTask): string {
+  const { type = 'process', command } = entry!;
+  let cause = 'The Tasks channel of its Output panel says why';
+  if (type !== 'shell' && type !== 'process')
+    cause = `No extension makes a task of the type ${JSON.stringify(type)} from it`;
+  else if (!command) cause = 'It has no command';
+  return `The task ${JSON.stringify(label)} is in tasks.json, but the editor dropped it. ${cause}.`;
 }
 
 function folderOf({ scope }: vscode.Task): vscode.WorkspaceFolder | undefined {

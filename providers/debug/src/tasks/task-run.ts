@@ -1,5 +1,5 @@
 import { TIMED_OUT, within } from '@vscode-mcp/base';
-import type { SaveGuard } from '../common/save-guard';
+import type { UnsavedWork } from '../common/unsaved-work';
 import { TaskExecution } from './execution';
 import { stepsOf, type PlannedTask } from './planned-task';
 
@@ -22,7 +22,7 @@ export class TaskRun {
   constructor(
     readonly planned: PlannedTask,
     private readonly running: Map<string, TaskExecution>,
-    private readonly saveGuard: SaveGuard,
+    private readonly unsavedWork: UnsavedWork,
   ) {
     this.done = this.run(planned)
       .then((success) => (this.hasSucceeded = success))
@@ -69,6 +69,7 @@ export class TaskRun {
 
     const execution = this.follow(planned);
     if (execution.state === 'waiting' && !isRunning) await this.launch(execution);
+    else if (isRunning) await execution.awaitNextBuild();
     await execution.settled;
     return !execution.hasFailed;
   }
@@ -88,9 +89,7 @@ export class TaskRun {
       for (const each of dependencies ?? []) if (each.state === 'waiting') each.dispose();
     });
     try {
-      await this.saveGuard.keepDuring('task.saveBeforeRun', this.saved, () =>
-        execution.launch(dependencies),
-      );
+      await this.unsavedWork.keepDuring('task', this.saved, () => execution.launch(dependencies));
     } catch (error) {
       execution.dispose();
       throw error;

@@ -2,13 +2,14 @@
 import { until } from '@vscode-mcp/base';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import {
   forPlatform,
   namedItems,
   parseSettingsFile,
   type Configuration,
-} from '../common/settings-file';
+} from '../common/configuration';
 import { TASKS_RELOAD_MS } from '../delays';
 
 /** Nearest first. A matcher at the top of the file is that of each task with none of its own. */
@@ -29,13 +30,19 @@ export async function awaitTasksFile({ uri }: vscode.WorkspaceFolder): Promise<s
   const file = path.join(uri.fsPath, '.vscode', 'tasks.json');
   const { content, problem } = parseSettingsFile(await readFile(file, 'utf8').catch(() => ''));
   if (problem) return `${file} ${problem}.`;
-  const onDisk = JSON.stringify((content as Configuration | undefined)?.tasks);
+  const onDisk = asData((content as Configuration | undefined)?.tasks);
   const isLoaded = (): boolean => {
     const loaded = vscode.workspace.getConfiguration('tasks', uri).inspect('tasks');
-    return onDisk === undefined || onDisk === JSON.stringify(loaded?.workspaceFolderValue);
+    // The editor keeps its copy when only the order of keys changes.
+    return onDisk === null || isDeepStrictEqual(onDisk, asData(loaded?.workspaceFolderValue));
   };
   if (await until(vscode.workspace.onDidChangeConfiguration, isLoaded, TASKS_RELOAD_MS)) return;
   return `The editor has not yet read the latest ${file}. Try again, or ask the user to reload the window.`;
+}
+
+/** Without the prototypes, which differ from parser to parser. */
+function asData(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value ?? null));
 }
 
 export function taskInputs(folder: vscode.WorkspaceFolder | undefined): Configuration[] {

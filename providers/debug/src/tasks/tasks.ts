@@ -1,27 +1,30 @@
 import { RecentMap } from '@vscode-mcp/base';
-import type { Memento } from 'vscode';
-import { SaveGuard } from '../common/save-guard';
+import * as vscode from 'vscode';
+import { UnsavedWork } from '../common/unsaved-work';
 import type { TaskExecution } from './execution';
+import { forgetInlineProblems } from './inline-problems';
 import { stepsOf, type PlannedTask } from './planned-task';
+import { taskKey } from './task-list';
 import { TaskRun } from './task-run';
 
 const MAX_TASK_RUNS = 50;
 
 /** The tasks that agents have started in this window, for `run_task` and for the debugger. */
 export class Tasks {
-  readonly saveGuard: SaveGuard;
+  readonly unsavedWork: UnsavedWork;
   private readonly running = new Map<string, TaskExecution>();
   private readonly taskRuns = new RecentMap<string, TaskRun>(MAX_TASK_RUNS);
 
-  constructor(storage: Memento) {
-    this.saveGuard = new SaveGuard(storage);
+  constructor(storage: vscode.Memento) {
+    this.unsavedWork = new UnsavedWork(storage);
+    vscode.tasks.onDidStartTask(({ execution }) => forgetInlineProblems(taskKey(execution.task)));
   }
 
   /** Starts it, or joins the run that is under way. */
   start(planned: PlannedTask): TaskRun {
     const latest = this.taskRuns.get(planned.key);
     if (latest && !latest.isOver) return latest;
-    const taskRun = new TaskRun(planned, this.running, this.saveGuard);
+    const taskRun = new TaskRun(planned, this.running, this.unsavedWork);
     this.taskRuns.set(planned.key, taskRun);
     return taskRun;
   }

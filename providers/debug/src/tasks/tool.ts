@@ -11,8 +11,15 @@ import {
 import { isDeepStrictEqual } from 'node:util';
 import { activeFile } from '../common/active-file';
 import { assertSameCheckout } from '../common/checkout';
-import { noteSaving, noteUnsaved } from '../common/save-guard';
 import { lines } from '../common/text';
+import {
+  askToSave,
+  assertSavesAsPlanned,
+  noteSaving,
+  noteUnsaved,
+  planSaves,
+  type SavePlan,
+} from '../common/unsaved-work';
 import { checkVariables, needsActiveFile } from '../common/variables';
 import { CANCEL_MS } from '../delays';
 import { commandsOf, stepsOf, type PlannedTask } from './planned-task';
@@ -41,6 +48,7 @@ interface TaskCallPlan {
   readonly list: TaskList;
   readonly task?: PlannedTask;
   readonly activeFile?: string;
+  readonly saves?: SavePlan;
 }
 
 export function taskTool(tasks: Tasks): Tool {
@@ -50,7 +58,13 @@ export function taskTool(tasks: Tasks): Tool {
   async function run(task: PlannedTask, timeoutMs: number, call: Call): Promise<string> {
     const key = `${call.client.id} ${task.key}`;
     const earlier = unreported.get(key);
-    const resumes = earlier && isDeepStrictEqual(commandsOf(earlier.planned), commandsOf(task));
+    // A watcher that was ready then may be building again.
+    const isOutdated =
+      earlier?.isOver &&
+      earlier.executions.some(({ state }) => state !== 'ended') &&
+      task.task?.isBackground;
+    const resumes =
+      earlier && !isOutdated && isDeepStrictEqual(commandsOf(earlier.planned), commandsOf(task));
     const taskRun = resumes ? earlier : tasks.start(task);
     const age = Math.round((Date.now() - taskRun.startedAt) / 1000);
     unreported.delete(key);
@@ -90,7 +104,9 @@ export function taskTool(tasks: Tasks): Tool {
       const commands = commandsOf(task);
       const variables = { activeFile: plan.activeFile, inputs: taskInputs(task.folder) };
       for (const { command } of commands) checkVariables(command, variables, OTHER_WAY);
-      return { plan, target, commands, summary: 'Run the task' };
+      const saves = await planSaves('task');
+      const asking = askToSave(saves, context);
+      return { plan: { ...plan, saves }, target, commands, summary: 'Run the task', ...asking };
     },
 
     async run({ stop, timeout_ms }, call, plan) {
@@ -115,6 +131,7 @@ export function taskTool(tasks: Tasks): Tool {
           'The task uses the file in the editor, which is now another, so nothing ran.',
         );
       }
+      await assertSavesAsPlanned(plan.saves!);
       return run(task, timeout_ms, call);
     },
   });

@@ -7,7 +7,6 @@ import { discoveryError, isContainer, lineage, testId, testName, withDescendants
 
 const MAX_FAILURES = 20;
 const MAX_MESSAGE = 1500;
-const MAX_OUTPUT_BYTES = 4000;
 
 export type TestState = 'skipped' | 'passed' | 'failed' | 'errored';
 
@@ -59,7 +58,7 @@ export function reportTests(
     indented(someOf(errors, MAX_FAILURES).map((each) => clip(withoutColours(each), MAX_MESSAGE))),
     skippedFiles.length > 0 &&
       `[every test asked for was skipped in ${someOf(skippedFiles, 5).join(', ')}; some extensions report a failed build so]`,
-    withOutput && !isClean && output && `Output:\n${cutOutput(output, MAX_OUTPUT_BYTES)}`,
+    withOutput && !isClean && output && `Output:\n${output}`,
     ran &&
       unanswered.length > 0 &&
       marker(

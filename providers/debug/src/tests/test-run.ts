@@ -1,13 +1,13 @@
-import { DisposableStore, Emitter, messageOf, OutputBuffer, until, within } from '@vscode-mcp/base';
+import { DisposableStore, Emitter, messageOf, until, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { bufferedText } from '../common/text';
+import { PrintedText } from '../common/printed-text';
 import { CANCEL_MS, LATE_TEST_RUN_MS } from '../delays';
 import { onCall, replaceToken, watchRuns } from '../internals/watch-test-runs';
 import type { FoundTests } from './discovery';
 import type { TestOutcome, TestResults, TestState } from './report';
 import { itemsOf, testId } from './tree';
 
-const MAX_OUTPUT_BYTES = 100_000;
+const MAX_OUTPUT_BYTES = 4000;
 /** A later state replaces an earlier one only if it is no better, as in the editor. */
 const STATES: TestState[] = ['skipped', 'passed', 'failed', 'errored'];
 
@@ -18,7 +18,7 @@ export class TestRun implements TestResults {
   readonly asked: vscode.TestItem[];
   /** It never rejects. */
   readonly done: Promise<void>;
-  private readonly buffer = new OutputBuffer(MAX_OUTPUT_BYTES);
+  private readonly printed = new PrintedText(MAX_OUTPUT_BYTES);
   private readonly cancellation = new vscode.CancellationTokenSource();
   private readonly open = new Set<vscode.TestRun>();
   private readonly changes = new Emitter();
@@ -57,7 +57,7 @@ export class TestRun implements TestResults {
   }
 
   get output(): string {
-    return bufferedText(this.buffer, MAX_OUTPUT_BYTES);
+    return this.printed.read();
   }
 
   async cancel(): Promise<void> {
@@ -86,7 +86,7 @@ export class TestRun implements TestResults {
     this.open.add(run);
     for (const state of STATES)
       onCall(run, state, (...args) => this.open.has(run) && this.note(args[0], state, args[1]));
-    onCall(run, 'appendOutput', (text) => this.buffer.append(Buffer.from(text)));
+    onCall(run, 'appendOutput', (text) => void this.printed.append(text));
     onCall(run, 'end', () => this.open.delete(run) && this.changes.fire());
     this.listeners.add(replaceToken(run, this.cancellation.token, () => void this.cancel()));
     this.changes.fire();

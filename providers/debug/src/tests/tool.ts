@@ -9,8 +9,9 @@ import {
   within,
 } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { noteUnsaved } from '../common/save-guard';
 import { lines } from '../common/text';
+import { noteSaving, noteUnsaved, type UnsavedWork } from '../common/unsaved-work';
+import { TEST_BUILD_START_MS } from '../delays';
 import { describeRequest, findTests, testRequest } from './discovery';
 import { reportTests } from './report';
 import { TestRun } from './test-run';
@@ -26,7 +27,7 @@ class TestsInput {
   timeout_ms = 300_000;
 }
 
-export function testsTool(): Tool {
+export function testsTool(unsavedWork: UnsavedWork): Tool {
   return defineTool({
     name: 'run_tests',
     description:
@@ -45,13 +46,19 @@ export function testsTool(): Tool {
       call.progress({ message: 'Finding tests' });
       const found = await findTests(request, deadline, call);
       call.progress({ message: 'Running tests' });
-      const run = new TestRun(found, vscode.TestRunProfileKind.Run);
+      const saved = new Set<string>();
+      const run = await unsavedWork.keepDuring('task', saved, async () => {
+        const begun = new TestRun(found, vscode.TestRunProfileKind.Run);
+        await within(begun.done, Math.min(deadline.left, TEST_BUILD_START_MS));
+        return begun;
+      });
       const waited = await within(run.done, deadline.left, call.signal).finally(() => run.cancel());
 
       const { text, ran, failed } = reportTests(run, call);
       call.reportExit(run.wasCancelled ? null : Number(failed > 0 || !ran));
       const result = lines(
         text,
+        noteSaving(saved, call),
         noteUnsaved('the tests ran', call),
         waited === TIMED_OUT
           ? marker(

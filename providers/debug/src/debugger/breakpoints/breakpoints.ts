@@ -50,7 +50,7 @@ export class Breakpoints {
     runs.onDidAdd(({ run, adapter }) => {
       const mode = (): ExceptionMode | undefined => (run.isTraced ? 'uncaught' : this.exceptions);
       this.filters.set(adapter, new ExceptionFilters(adapter, mode, () => run.isTraced));
-      followLinks(adapter);
+      followLinks(adapter, run.root.session.configuration);
     });
   }
 

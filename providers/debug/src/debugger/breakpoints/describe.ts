@@ -46,8 +46,8 @@ export function boundIn(
 
 export function whyUnbound(run: DebugRun, place: BreakpointPlace): string {
   const link = 'file' in place && linkTarget(place.file) && linkIn(place.file);
-  const note = link ? `; ${link} is a symbolic link to ${linkTarget(link)}` : '';
-  return debuggersReason(run, place) + note;
+  const note = link ? `${link} is a symbolic link to ${linkTarget(link)}; ` : '';
+  return note + debuggersReason(run, place);
 }
 
 function debuggersReason(run: DebugRun, place: BreakpointPlace): string {

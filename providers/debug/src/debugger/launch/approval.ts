@@ -2,13 +2,13 @@
 import type { PlannedCommand, Preparation } from '@vscode-mcp/api';
 import { isInside, isObject, withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
-import type { Configuration } from '../../common/settings-file';
+import type { Configuration } from '../../common/configuration';
 import { commandLine, lines } from '../../common/text';
 import { absolutePath, withKnownVariables } from '../../common/variables';
 import { isNodeDebugger } from '../../internals/js-debug';
 import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
 import { isDelve, isLldb } from '../session/native';
-import type { LaunchPlan, LaunchTarget } from './plan';
+import type { Launches, LaunchTarget } from './plan';
 
 /** For what a debugger runs that no command line tells in full. No rule allows it, but a `deny` sees it. */
 export const DEBUGGER = 'debugger';
@@ -30,7 +30,7 @@ export function approvalFor({
   targets,
   task,
   test,
-}: LaunchPlan): Pick<Preparation, 'commands' | 'summary'> {
+}: Launches): Pick<Preparation, 'commands' | 'summary'> {
   if (test) return { summary: `Debug ${test.description}` };
   const before = [...new Set([task, ...targets.map((each) => each.task)])];
   const after = targets.map((each) => each.taskAfter);

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import type { Configuration } from '../../common/settings-file';
+import type { Configuration } from '../../common/configuration';
 import { absolutePath, type KnownVariables } from '../../common/variables';
 
 /** Node adds these to a program's name. */

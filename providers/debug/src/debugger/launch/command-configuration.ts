@@ -2,7 +2,7 @@
 import { findOnPath, realPath } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Configuration } from '../../common/settings-file';
+import type { Configuration } from '../../common/configuration';
 import { clip, commandLine } from '../../common/text';
 import {
   configurationFor,

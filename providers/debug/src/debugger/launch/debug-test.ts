@@ -2,6 +2,7 @@ import type { Call } from '@vscode-mcp/api';
 import { deferred, TIMED_OUT, within, type Deadline } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { lines, section } from '../../common/text';
+import type { UnsavedWork } from '../../common/unsaved-work';
 import { TEST_REPORT_MS } from '../../delays';
 import type { FoundTests } from '../../tests/discovery';
 import { reportTests } from '../../tests/report';
@@ -10,6 +11,7 @@ import { testName } from '../../tests/tree';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { LAUNCH_MARK } from './plan';
+import { hookStarts } from './start-hooks';
 
 /** What one call's start works with. */
 export interface StartContext {
@@ -25,17 +27,16 @@ export interface StartContext {
 export async function debugTest(
   found: FoundTests[],
   runs: DebugRuns,
+  unsavedWork: UnsavedWork,
   { call, deadline, onSession }: StartContext,
 ): Promise<DebugRun> {
   const tests = new TestRun(found, vscode.TestRunProfileKind.Debug);
   const appeared = deferred<DebugRun>();
   const listeners = vscode.Disposable.from(
-    // The Debug Console would cover the terminal that the person types in.
-    vscode.debug.registerDebugConfigurationProvider('*', {
-      resolveDebugConfigurationWithSubstitutedVariables: (_folder, configuration) => ({
-        ...configuration,
-        internalConsoleOptions: 'neverOpen',
-      }),
+    hookStarts({
+      begin: () => unsavedWork.override(),
+      // The Debug Console would cover the terminal that the person types in.
+      finish: (configuration) => ({ ...configuration, internalConsoleOptions: 'neverOpen' }),
     }),
     runs.onDidAdd(({ run, adapter }) => {
       if (adapter !== run.root || LAUNCH_MARK in adapter.session.configuration || run.owner) return;

@@ -4,7 +4,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Configuration } from '../../common/settings-file';
+import type { Configuration } from '../../common/configuration';
 import type { InstalledDebugger } from './debuggers';
 
 /** The first bytes of ELF, Mach-O and Windows programs. */

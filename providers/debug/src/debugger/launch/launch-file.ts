@@ -1,5 +1,5 @@
 import { someOf } from '@vscode-mcp/base';
-import { namedItems, type Configuration } from '../../common/settings-file';
+import { namedItems, type Configuration } from '../../common/configuration';
 
 export interface Compound {
   readonly name: string;

@@ -1,4 +1,4 @@
-import { deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/base';
+import { Deadline, deferred, messageOf, ProcessTree, TIMED_OUT, within } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { lines } from '../../common/text';
@@ -8,12 +8,14 @@ import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
 import { reportTaskRun } from '../../tasks/report';
 import type { Tasks } from '../../tasks/tasks';
 import { findTests } from '../../tests/discovery';
+import { pathsBehindLink } from '../internals/links';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { checkScript } from './check-script';
 import { assertOneFile, debugTest, type StartContext } from './debug-test';
 import type { InstalledDebugger } from './debuggers';
 import { LAUNCH_MARK, type LaunchPlan, type LaunchTarget } from './plan';
+import { hookStarts } from './start-hooks';
 
 const TASK_OUTPUT_BYTES = 4000;
 
@@ -49,9 +51,10 @@ export class Launcher {
     if (plan.test) {
       const found = await findTests(plan.test, deadline, call);
       assertOneFile(found, call);
+      const { unsavedWork } = this.tasks;
       const start = (): Promise<DebugRun> =>
-        debugTest(found, this.runs, { ...context, onSession: claim });
-      return [await this.tasks.saveGuard.keepDuring('debug.saveBeforeStart', saved, start)];
+        debugTest(found, this.runs, unsavedWork, { ...context, onSession: claim });
+      return [await unsavedWork.keepDuring('debug session', saved, start)];
     }
 
     const tasks = [plan, ...plan.targets].flatMap(({ task }) => task ?? []);
@@ -69,9 +72,10 @@ export class Launcher {
 
     call.signal.throwIfAborted();
     const group: DebugRun[] = [];
+    const patience = deadline.left > DEBUGGER_START_MS ? deadline : new Deadline(DEBUGGER_START_MS);
     const results = await Promise.allSettled(
       plan.targets.map(async (target) => {
-        group.push(await this.launch(target, plan.stopAll ? group : [], claim));
+        group.push(await this.launch(target, plan.stopAll ? group : [], claim, patience));
       }),
     );
     const failure = results.find((outcome) => outcome.status === 'rejected');
@@ -114,6 +118,14 @@ export class Launcher {
     );
   }
 
+  private runAfter(run: DebugRun, task: PlannedTask): void {
+    const listener = run.onDidChange(() => {
+      if (!run.ended) return;
+      listener.dispose();
+      this.tasks.start(task);
+    });
+  }
+
   private async stopOne(run: DebugRun): Promise<void> {
     // The first request is polite where the adapter allows; the editor makes the second forceful.
     for (let attempt = 0; attempt < 2 && !run.ended; attempt++) {
@@ -130,8 +142,10 @@ export class Launcher {
     target: LaunchTarget,
     stopsWith: DebugRun[],
     claim: (run: DebugRun) => void,
+    patience: Deadline,
   ): Promise<DebugRun> {
-    const { preLaunchTask, ...given } = target.configuration;
+    // We run both tasks ourselves, since the editor would save the person's files for them.
+    const { preLaunchTask, postDebugTask, ...given } = target.configuration;
     const mark = randomUUID();
     const tree = new ProcessTree();
     const { envForm } = target.debugger;
@@ -141,6 +155,7 @@ export class Launcher {
       (given.killBehavior ?? 'forceful') === 'forceful';
     const configuration = {
       ...given,
+      ...pathsBehindLink(given, target.folder?.uri.fsPath),
       ...(marksProcesses && { env: withVariables(given.env, tree.env, envForm) }),
       // The Debug Console would cover the terminal that the person types in.
       internalConsoleOptions: 'neverOpen',
@@ -148,6 +163,11 @@ export class Launcher {
     } as unknown as vscode.DebugConfiguration;
 
     const appeared = deferred<DebugRun>();
+    let isGivenUp = false;
+    // Declining is the only way to call off a start that the editor is still preparing.
+    const gate = hookStarts({
+      finish: (resolved) => (isGivenUp && resolved[LAUNCH_MARK] === mark ? undefined : resolved),
+    });
     const listener = this.runs.onDidAdd(({ run, adapter }) => {
       const { name, [LAUNCH_MARK]: itsMark } = adapter.session.configuration;
       // Some extensions build a new configuration from the one that they are given.
@@ -156,6 +176,8 @@ export class Launcher {
       this.launches.set(run, { target, tree, stopsWith });
       claim(run);
       if (marksProcesses) endWithWindow(run, tree);
+      if (target.taskAfter) this.runAfter(run, target.taskAfter);
+      if (isGivenUp) void this.stopOne(run);
       appeared.resolve(run);
     });
     const refused = (cause: string): void =>
@@ -174,15 +196,15 @@ export class Launcher {
           ),
         (error) => refused(messageOf(error)),
       )
-      .then(() => listener.dispose());
+      .then(() => vscode.Disposable.from(listener, gate).dispose());
 
-    // A session that comes after a cancellation or the time limit is still the agent's.
-    const run = await within(appeared.promise, DEBUGGER_START_MS);
+    // A session that comes after a cancellation is still the agent's.
+    const run = await within(appeared.promise, patience.left);
     if (run !== TIMED_OUT) return run;
+    isGivenUp = true;
     throw new Error(
-      `The "${given.type}" debugger has not started after ${DEBUGGER_START_MS / 1000} s. ` +
-        'The editor may be showing the user a dialog with the cause. ' +
-        'If the debugger is only slow, debug_state will show its session once it starts.',
+      `The "${given.type}" debugger had not started after ${patience}, so its start was called off. ` +
+        'The editor may be showing the user a dialog with the cause. Raise timeout_ms if it is only slow.',
     );
   }
 }

@@ -5,8 +5,9 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { activeFile } from '../../common/active-file';
 import { assertSameCheckout } from '../../common/checkout';
-import { forPlatform, type Configuration } from '../../common/settings-file';
+import { forPlatform, type Configuration } from '../../common/configuration';
 import { commandLine } from '../../common/text';
+import { assertSavesAsPlanned, planSaves, type SavePlan } from '../../common/unsaved-work';
 import { checkVariables, needsActiveFile, type KnownVariables } from '../../common/variables';
 import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
 import { assertTaskUnchanged, TaskList } from '../../tasks/task-list';
@@ -20,7 +21,11 @@ import { findLaunch } from './launch-file';
 import { launchSources, type EditorSource } from './sources';
 
 /** All that a start will run. It is settled before approval, so that what was shown is what runs. */
-export interface LaunchPlan {
+export interface LaunchPlan extends Launches {
+  readonly saves: SavePlan;
+}
+
+export interface Launches {
   readonly targets: readonly LaunchTarget[];
   /** A compound's own. */
   readonly task?: PlannedTask;
@@ -39,7 +44,7 @@ export interface LaunchTarget {
   /** The command that the configuration was made from. */
   readonly command?: PlannedCommand;
   readonly task?: PlannedTask;
-  /** The editor runs it, after the session. */
+  /** Runs once the session has ended. */
   readonly taskAfter?: PlannedTask;
 }
 
@@ -54,10 +59,26 @@ export interface LaunchRequest {
   readonly command?: string;
 }
 
-export async function planStart(
+export async function planStart(request: LaunchRequest, call: CallContext): Promise<LaunchPlan> {
+  return withSaves(await planLaunches(request, call));
+}
+
+/** A session that we start ourselves saves nothing. Its tasks might, and so might a test's session. */
+export async function withSaves(launches: Launches): Promise<LaunchPlan> {
+  const hasTask = tasksOf(launches).length > 0 ? 'task' : undefined;
+  return { ...launches, saves: await planSaves(launches.test ? 'debug session' : hasTask) };
+}
+
+function tasksOf({ task, targets }: Launches): PlannedTask[] {
+  return [task, ...targets.flatMap((each) => [each.task, each.taskAfter])].flatMap(
+    (it) => it ?? [],
+  );
+}
+
+async function planLaunches(
   { name, config, file, test, command }: LaunchRequest,
   call: CallContext,
-): Promise<LaunchPlan> {
+): Promise<Launches> {
   const given = [name, config, command, test ?? file].filter((value) => value !== undefined).length;
   if (given !== 1) {
     const names = (await launchSources()).flatMap((s) => [...s.configurations, ...s.compounds]);
@@ -117,7 +138,7 @@ export async function planTarget(
   const variables = { folder: folder?.uri.fsPath, activeFile: activeFile(), inputs };
   checkVariables(configuration, variables);
   const task = preLaunchTask ? await planTask(preLaunchTask, folder) : undefined;
-  // The editor only warns of a missing one, when its time comes.
+  // As in the editor, a missing one does not keep the program from starting.
   const taskAfter = postDebugTask
     ? await planTask(postDebugTask, folder).catch(() => undefined)
     : undefined;
@@ -128,13 +149,14 @@ export async function planTarget(
  * The editor looks up tasks and its own variables when they run, which is after the approval.
  * @throws If they would now stand for something else.
  */
-export async function assertUnchanged({ targets, task }: LaunchPlan): Promise<void> {
-  const tasks = [task, ...targets.flatMap((each) => [each.task, each.taskAfter])];
-  for (const planned of tasks) if (planned) await assertTaskUnchanged(planned);
+export async function assertUnchanged(plan: LaunchPlan): Promise<void> {
+  const tasks = tasksOf(plan);
+  for (const planned of tasks) await assertTaskUnchanged(planned);
+  await assertSavesAsPlanned(plan.saves);
   const hasMoved = ({ configuration, variables }: LaunchTarget): boolean =>
     variables.activeFile !== activeFile() &&
     needsActiveFile([configuration, tasks.map(commandsOf)]);
-  if (!targets.some(hasMoved)) return;
+  if (!plan.targets.some(hasMoved)) return;
   throw new Error(
     'The configuration runs the file in the editor, which is now another, so nothing ran. Give file or config instead.',
   );
@@ -148,7 +170,7 @@ async function planTask(
 }
 
 /** `test` is a name, or else the path of a test file. */
-function planTest(test: string, file: string | undefined, call: CallContext): LaunchPlan {
+function planTest(test: string, file: string | undefined, call: CallContext): Launches {
   const isFile = (): boolean => {
     return attempt(() => statSync(call.resolvePath(test)).isFile()) ?? false;
   };
@@ -159,7 +181,7 @@ function planTest(test: string, file: string | undefined, call: CallContext): La
   return { targets: [], test: { ...request, description: describeRequest(request, call) } };
 }
 
-async function planByName(name: string, call: CallContext): Promise<LaunchPlan> {
+async function planByName(name: string, call: CallContext): Promise<Launches> {
   assertSameCheckout(call, 'launch configurations');
   const { source, compound, members } = findLaunch(name, await launchSources());
   // A source with no folder of its own resolves ${workspaceFolder} only in a one-folder window.

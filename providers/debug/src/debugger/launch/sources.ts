@@ -2,7 +2,7 @@ import { errorCode, messageOf } from '@vscode-mcp/base';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { parseSettingsFile } from '../../common/settings-file';
+import { parseSettingsFile } from '../../common/configuration';
 import { sectionsOf, type LaunchSource } from './launch-file';
 
 export interface EditorSource extends LaunchSource {

@@ -79,7 +79,7 @@ export class Bindings {
     const moved = (): Binding | undefined =>
       bindings.find(({ answer }) => 'line' in place && answer.line === place.line);
     const binding = asked ?? moved();
-    return (when === 'now' && binding?.retraction) || binding?.answer;
+    return (when === 'now' && binding?.retraction) || (binding?.answer ?? underOther);
   }
 }
 

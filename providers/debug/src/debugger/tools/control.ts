@@ -1,11 +1,12 @@
 import type { Call, Client, Preparation, Tool } from '@vscode-mcp/api';
 import { Deadline, defineTool, Needed, Optional, type PlannedCall } from '@vscode-mcp/base';
+import { askToSave } from '../../common/unsaved-work';
 import { wasAdopted } from '../../internals/js-debug';
 import type { Debugging } from '../debugging';
 import { releaseFrame } from '../internals/quiet-stops';
 import { approvalFor, DEBUGGER } from '../launch/approval';
 import type { Launcher } from '../launch/launcher';
-import { assertUnchanged, planTarget, type LaunchPlan } from '../launch/plan';
+import { assertUnchanged, planTarget, withSaves, type LaunchPlan } from '../launch/plan';
 import { reportStop } from '../report/stop';
 import { tick, type Stop } from '../session/pauses';
 import type { DebugRun } from '../session/run';
@@ -54,7 +55,8 @@ export function controlTool(debugging: Debugging): Tool {
     effect: 'execute',
     input: ControlInput,
 
-    async prepare(input, { client }): Promise<PlannedCall<ControlPlan>> {
+    async prepare(input, context): Promise<PlannedCall<ControlPlan>> {
+      const { client } = context;
       const { action, expression } = input;
       if ((action === 'evaluate') !== (expression !== undefined)) {
         throw new Error('The action "evaluate" needs expression, and no other action takes it.');
@@ -66,7 +68,8 @@ export function controlTool(debugging: Debugging): Tool {
       const target = `debug session ${run.labelFor(client)}`;
       if (restart) {
         const { commands, summary } = approvalFor(restart);
-        return { plan, target, commands, summary: `End it and start again\n${summary}` };
+        const asking = askToSave(restart.saves, context);
+        return { plan, target, commands, summary: `End it and start again\n${summary}`, ...asking };
       }
       // An expression can do anything, so allowing steps for good must not allow it.
       if (action === 'evaluate')
@@ -128,10 +131,10 @@ async function planRestart(run: DebugRun, launcher: Launcher): Promise<LaunchPla
   if (wasAdopted(configuration)) {
     throw new Error(`${run.label} was started from a terminal. Run its command there again.`);
   }
-  return {
+  return withSaves({
     replaces: run,
     targets: [launcher.targetOf(run) ?? (await planTarget(configuration, workspaceFolder))],
-  };
+  });
 }
 
 async function pauseOrWait(

@@ -1,8 +1,8 @@
 import type { Tool } from '@vscode-mcp/api';
 import { Deadline, defineTool, messageOf, Optional } from '@vscode-mcp/base';
-import { noteSaving, noteUnsaved } from '../../common/save-guard';
-import type { Configuration } from '../../common/settings-file';
+import type { Configuration } from '../../common/configuration';
 import { lines } from '../../common/text';
+import { askToSave, noteSaving, noteUnsaved } from '../../common/unsaved-work';
 import type { Debugging } from '../debugging';
 import { approvalFor } from '../launch/approval';
 import type { StartContext } from '../launch/debug-test';
@@ -40,7 +40,7 @@ export function startTool(debugging: Debugging): Tool {
     input: StartInput,
     async prepare(input, context) {
       const plan = await planStart(input, context);
-      return { plan, ...approvalFor(plan) };
+      return { plan, ...approvalFor(plan), ...askToSave(plan.saves, context) };
     },
     async run({ timeout_ms }, call, plan) {
       await assertUnchanged(plan);

@@ -2,6 +2,7 @@ import type { Call, CallContext, Tool } from '@vscode-mcp/api';
 import { Deadline, defineTool, marker, Optional } from '@vscode-mcp/base';
 import { IsNotEmpty, Max } from 'class-validator';
 import { lines } from '../../common/text';
+import { askToSave } from '../../common/unsaved-work';
 import { checkLine } from '../breakpoints/check-line';
 import { describePlace } from '../breakpoints/describe';
 import type { Debugging } from '../debugging';
@@ -46,6 +47,7 @@ export function traceTool(debugging: Debugging): Tool {
       return {
         plan: { start, at },
         ...(commands.length + watches.length > 0 && { commands: [...commands, ...watches] }),
+        ...askToSave(start.saves, context),
         reads: at.map(({ file }) => file),
         summary: lines(
           summary,
