@@ -27,6 +27,12 @@ export class CellMarks implements vscode.Disposable {
     }),
   );
 
+  /** An agent has changed it. A reload puts a new cell in the place of the old one. */
+  noteEdit({ document }: vscode.NotebookCell): void {
+    this.outdated.add(document);
+    this.unseen.delete(document);
+  }
+
   dispose(): void {
     this.listeners.dispose();
   }

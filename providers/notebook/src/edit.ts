@@ -1,22 +1,30 @@
 import type { Call, FileEdit } from '@vscode-mcp/api';
-import { counted, messageOf, type PlannedCall } from '@vscode-mcp/base';
+import { counted, marker, type PlannedCall, type Writer } from '@vscode-mcp/base';
+import { roundTrip } from '@vscode-mcp/editor-kit';
+import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
+import { applyChange, type FileChange } from './apply-change';
 import type { CellMarks } from './cell-marks';
 import { kindOf } from './describe';
+import type { EditorChange } from './editor-change';
 import type { EditInput } from './inputs';
-import { cellAt, unchangedCheck, sourceOf, staleReason, type OpenNotebook } from './open';
+import {
+  cellAt,
+  openNotebook,
+  unchangedCheck,
+  sourceOf,
+  staleReason,
+  type OpenNotebook,
+} from './open';
+import { isSameSource, placeOnDisk, StoredCells } from './stored-cells';
 
-const { NotebookCellData, NotebookCellKind, NotebookEdit, NotebookRange } = vscode;
+const { NotebookCellData, NotebookCellKind } = vscode;
 
-export interface EditPlan {
+export interface EditPlan extends EditorChange {
+  readonly input: EditInput;
   readonly opened: OpenNotebook;
-  /** The cell that goes or changes. */
-  readonly old?: vscode.NotebookCell;
-  /** What takes its place, or is inserted. */
-  readonly next?: vscode.NotebookCellData;
-  /** Counts the cells afresh, since the person may have moved them. */
-  index(): number;
   assertUnchanged(): void;
 }
 
@@ -44,6 +52,7 @@ export function planEdit(
   }
   const next = action === 'delete' ? undefined : dataFor(input, notebook, old);
   const plan = {
+    input,
     opened,
     old,
     next,
@@ -59,75 +68,76 @@ export function planEdit(
   };
 }
 
-export async function applyEdit(plan: EditPlan, call: Call): Promise<string> {
-  const { opened, old, next } = plan;
+export async function applyEdit(
+  plan: EditPlan,
+  { writer, marks }: { writer: Writer; marks: CellMarks },
+  call: Call,
+): Promise<string> {
+  const { old, next } = plan;
+  // The file may have changed while the person was asked.
+  await roundTrip(call.signal);
+  const opened = await openNotebook(plan.opened.file, call);
   const { notebook, file, name } = opened;
+  if (opened.isStale) throw new Error(staleReason(opened));
+  const onDisk = await readFile(file);
   plan.assertUnchanged();
   const [index, edit, wasDirty] = [plan.index(), editOf(plan), notebook.isDirty];
+  const count = notebook.cellCount + Number(!old) - Number(!next);
   const before = old && dataOf(old);
-  await change(notebook, index, old, next, name);
+  const bytes = changeOfFile(plan, onDisk);
+  const means = { writer, displayPath: call.displayPath };
+  const reach = await applyChange(opened, plan, bytes, means);
+  if (old && next && reach !== 'disk only') marks.noteEdit(notebook.cellAt(index));
 
   const written = await readFile(file);
   call.reportEdits([edit], async () => {
-    const now = await vscode.workspace.openNotebookDocument(notebook.uri);
-    if (now.isDirty || !written.equals(await readFile(file))) {
+    const now = await openNotebook(file, { resolvePath: (it) => it, displayPath: () => name });
+    const cell = next && now.notebook.cellAt(index);
+    const isIntact =
+      now.notebook.cellCount === Math.max(count, now.notebook.isDirty ? 0 : 1) &&
+      (!cell || isSameSource(sourceOf(cell), next.value));
+    if (!isIntact || !written.equals(await readFile(file))) {
       throw new Error(`${name} has changed since.`);
     }
-    await change(now, index, next && now.cellAt(index), before, name);
+    const back =
+      bytes && written.equals(bytes.after) ? { before: written, after: onDisk } : undefined;
+    await applyChange(now, { index: () => index, old: cell, next: before }, back, means);
   });
-  const verb = !old ? 'Inserted' : next ? 'Replaced' : 'Deleted';
-  const also = wasDirty ? ', with the changes that were unsaved in the editor' : '';
-  return `${verb} cell ${index + 1} and saved ${name}${also}. It has ${counted(notebook.cellCount, 'cell')}.`;
+
+  const done = `${!old ? 'Inserted' : next ? 'Replaced' : 'Deleted'} cell ${index + 1}`;
+  const size = `It has ${counted(count, 'cell')}.`;
+  if (reach === 'editor only') {
+    return `${done} of ${name} in the editor only. It could not be saved on its own, so it is unsaved until the notebook is saved. ${size}`;
+  }
+  const unsaved = wasDirty ? ' Its other unsaved changes are still only in the editor.' : '';
+  const stale = reach === 'disk only' ? `\n${marker('may be stale', staleReason(opened))}` : '';
+  return `${done} and saved ${name}. ${size}${unsaved}${stale}`;
 }
 
-async function change(
-  notebook: vscode.NotebookDocument,
-  index: number,
-  old: vscode.NotebookCell | undefined,
-  next: vscode.NotebookCellData | undefined,
-  name: string,
-): Promise<void> {
-  const edit = new vscode.WorkspaceEdit();
-  if (old && next && old.document.languageId === next.languageId && old.kind === next.kind) {
-    edit.set(old.document.uri, [smallestEdit(old.document, next.value)]);
-  } else {
-    const range = new NotebookRange(index, old ? index + 1 : index);
-    edit.set(notebook.uri, [NotebookEdit.replaceCells(range, next ? [next] : [])]);
-  }
-  if (!(await vscode.workspace.applyEdit(edit))) {
-    throw new Error(
-      `The editor refused to change ${name}. It may be read-only, or being typed in.`,
-    );
-  }
-  // The editor also says no where the person has typed again since the write.
-  let wasWritten = false;
-  const listener = vscode.workspace.onDidSaveNotebookDocument(
-    (it) => (wasWritten ||= it === notebook),
-  );
-  const failure = await notebook
-    .save()
-    .then((isSaved) => (isSaved ? '' : 'it may have changed on disk'), messageOf);
-  listener.dispose();
-  if (failure && !wasWritten) {
-    throw new Error(
-      `The cell is changed in the editor, but ${name} could not be saved: ${failure}. Ask the person to save it.`,
-    );
-  }
-}
+/** Also gives a new cell its id, which must be the same in the file and in the editor. */
+function changeOfFile(plan: EditPlan, before: Buffer): FileChange | undefined {
+  const { input, opened, old, next } = plan;
+  const { notebook, file } = opened;
+  const stored = /\.ipynb$/i.test(file) && isUtf8(before) && StoredCells.of(before.toString());
+  if (!stored) return undefined;
+  const held = notebook
+    .getCells()
+    .map((cell) => ({ id: cell.metadata.id as string | undefined, source: sourceOf(cell) }));
+  const placeOf = (index: number): number =>
+    notebook.isDirty ? placeOnDisk(stored.cells, held, index) : index;
+  const index = plan.index();
+  const place = index < held.length ? placeOf(index) : stored.cells.length;
+  if (place < 0) return undefined;
 
-/** Leaves the two ends alone, and with them a cursor that is there. */
-function smallestEdit(document: vscode.TextDocument, source: string): vscode.TextEdit {
-  const eol = document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n';
-  const pieces = (text: string): string[] => text.match(/\r\n|[^]/gu) ?? [];
-  const [from, to] = [pieces(document.getText()), pieces(source.replace(/\r\n?|\n/g, eol))];
-  const most = Math.min(from.length, to.length);
-  let [head, tail] = [0, 0];
-  while (head < most && from[head] === to[head]) head++;
-  while (head + tail < most && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
-  const at = (count: number): vscode.Position =>
-    document.positionAt(from.slice(0, count).join('').length);
-  const text = to.slice(head, to.length - tail).join('');
-  return vscode.TextEdit.replace(new vscode.Range(at(head), at(from.length - tail)), text);
+  const change = { kind: input.kind, source: input.source };
+  if (old)
+    return {
+      before,
+      after: Buffer.from(next ? stored.replace(place, change) : stored.delete(place)),
+    };
+  const id = stored.hasIds ? randomUUID().slice(0, 8) : undefined;
+  if (id) next!.metadata = { id, metadata: {} };
+  return { before, after: Buffer.from(stored.insert(place, change, id)) };
 }
 
 function dataFor(

@@ -13,7 +13,10 @@ export interface OpenNotebook {
 }
 
 /** Loads a notebook as the editor has it, unsaved changes included. It opens no tab. */
-export async function openNotebook(given: string, context: CallContext): Promise<OpenNotebook> {
+export async function openNotebook(
+  given: string,
+  context: Pick<CallContext, 'resolvePath' | 'displayPath'> & { signal?: AbortSignal },
+): Promise<OpenNotebook> {
   const file = context.resolvePath(given);
   const name = context.displayPath(file);
   const stats = await stat(file).catch((error: unknown) => {

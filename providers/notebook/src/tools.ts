@@ -1,5 +1,5 @@
 import type { Call, Tool } from '@vscode-mcp/api';
-import { counted, defineTool, marker } from '@vscode-mcp/base';
+import { counted, defineTool, marker, type Writer } from '@vscode-mcp/base';
 import type { CellMarks } from './cell-marks';
 import { describeCell } from './describe';
 import { applyEdit, planEdit } from './edit';
@@ -11,7 +11,7 @@ import { planRun, runCells } from './run';
 /** For each cell's output, where a result holds several. */
 const SHORT_OUTPUT_BYTES = 2000;
 
-export function createTools(marks: CellMarks): Tool[] {
+export function createTools(marks: CellMarks, writer: Writer): Tool[] {
   return [
     defineTool({
       name: 'notebook_read',
@@ -44,7 +44,7 @@ export function createTools(marks: CellMarks): Tool[] {
       input: EditInput,
       prepare: async (input, context) =>
         planEdit(input, await openNotebook(input.file, context), marks),
-      run: (_input, call, plan) => applyEdit(plan, call),
+      run: (_input, call, plan) => applyEdit(plan, { writer, marks }, call),
     }),
     defineTool({
       name: 'notebook_run',

@@ -14,6 +14,10 @@ const BESIDE = { mayAdd: ['tabs'], pauseAfterMs: 3000 };
 const VALIDATE =
   'import json, nbformat, sys, warnings; warnings.simplefilter("error"); nbformat.validate(json.loads(sys.stdin.read()))';
 
+const EXACT = notebookOf('a = 1', 'b = 2')
+  .replace('"kept": true', '"z": 1234567890123456789, "kept": 1.0')
+  .replaceAll('\n', '\r\n');
+
 const FILES = {
   'sales.ipynb': notebookOf(
     'open("loads", "a").write("x"); rows = [1, 2, 3]',
@@ -21,6 +25,7 @@ const FILES = {
     'print("last")',
   ),
   'edit.ipynb': notebookOf('# Title', 'a = 1', 'b = 2'),
+  'exact.ipynb': EXACT,
   'cold.ipynb': notebookOf('open("cold", "w")'),
   'broken.ipynb': '{ "cells": [',
   'notes.txt': 'mine\n',
@@ -87,6 +92,48 @@ describe('notebooks', () => {
     await window.command('vscode-mcp.undoCall');
     await until('the undo', () => fs.readFileSync(fileOf('edit.ipynb'), 'utf8').includes('id2'));
     assert.deepEqual(cellsOnDisk('edit.ipynb'), cells);
+  });
+
+  it("changes only that cell on disk, and leaves the person's changes unsaved and savable", async () => {
+    const input = { file: 'exact.ipynb', action: 'replace', cell: 1 };
+    const bytes = () => fs.readFileSync(fileOf(input.file), 'utf8');
+    await agent.text('notebook_edit', { ...input, source: 'a = 10' });
+    assert.equal(bytes(), EXACT.replace('a = 1', 'a = 10'));
+    assert.match(await agent.text('notebook_read', { file: input.file }), /2 cells\n.*\na = 10\n/);
+
+    await window.run(async (vscode, file) => {
+      const notebook = await vscode.workspace.openNotebookDocument(vscode.Uri.file(file));
+      const edit = new vscode.WorkspaceEdit();
+      const cell = new vscode.NotebookCellData(vscode.NotebookCellKind.Code, 'mine', 'python');
+      edit.set(notebook.uri, [vscode.NotebookEdit.insertCells(0, [cell])]);
+      await vscode.workspace.applyEdit(edit);
+    }, fileOf(input.file));
+    const edit = (more) => agent.text('notebook_edit', { ...input, ...more });
+    assert.match(await edit({ cell: 2, source: 'a = 100' }), /still only in the editor/);
+    assert.match(await edit({ cell: 1, source: 'ours' }), /in the editor only/);
+    assert.equal(bytes(), EXACT.replace('a = 1', 'a = 100'));
+    await edit({ action: 'insert', cell: 4, source: 'c' });
+    const { id } = onDisk(input.file).cells[2];
+
+    const save = async (vscode, file) =>
+      (await vscode.workspace.openNotebookDocument(vscode.Uri.file(file))).save();
+    assert.equal(await window.run(save, fileOf(input.file)), true);
+    const saved = cellsOnDisk(input.file);
+    assert.deepEqual(
+      saved.map((cell) => cell[3]),
+      ['ours', 'a = 100', 'b = 2', 'c'],
+    );
+    assert.equal(saved[3][0], id);
+    await window.command('workbench.action.closeAllEditors');
+  });
+
+  it('edits a notebook outside the workspace twice', async () => {
+    const outside = path.join(scratch({ 'far.ipynb': notebookOf('a') }), 'far.ipynb');
+    for (const source of ['b', 'c']) {
+      const input = { file: outside, action: 'insert', cell: 1, source };
+      assert.match(await agent.text('notebook_edit', input), /cells\.$/);
+    }
+    assert.match(await agent.text('notebook_read', { file: outside }), /3 cells\n.*\nc\n.*\nb\n/);
   });
 
   it('reads what another program has just written', async () => {
@@ -216,13 +263,10 @@ describe('notebooks', () => {
     await window.command('workbench.action.closeEditorsInOtherGroups');
     const person = new Person(window);
     await person.sitInFile('notes.txt');
-    const result = await person.typeThrough(
-      async () => {
-        await replace(3, 'print(len(rows))');
-        return agent.text('notebook_run', { file, cell: 3 });
-      },
-      { ...BESIDE, maySave: true },
-    );
+    const result = await person.typeThrough(async () => {
+      await replace(3, 'print(len(rows))');
+      return agent.text('notebook_run', { file, cell: 3 });
+    }, BESIDE);
     assert.equal(result, '--- cell 3: ok\n3');
   });
 });
