@@ -1,17 +1,18 @@
 import { until } from '@vscode-mcp/base';
+import { roundTrip } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import { IN_BACKGROUND } from '../internals/undocumented';
+import { addUnseenTab, isUnseen } from '../internals/unseen-tabs';
 import { cellOf } from '../notebook-cells';
 import { stampOf } from './stamp';
 
 interface Loan {
   users: number;
-  /** The person is to see this file, so its tab stays. */
+  /** The person is to see this file, so a real tab stays. */
   isKept?: boolean;
-  /** In a group with no tab of the person's, ours comes to the front by itself. */
-  readonly startsInFront: boolean;
-  readonly opened: Promise<void>;
+  readonly opened?: Promise<unknown>;
+  end(): Promise<void> | void;
 }
 
 export function tabsOf(uri: vscode.Uri): vscode.Tab[] {
@@ -20,7 +21,7 @@ export function tabsOf(uri: vscode.Uri): vscode.Tab[] {
     .filter((tab) => uriOf(tab) === uri.toString());
 }
 
-/** Opens tabs behind the person's own, for most servers analyse only files that have one. */
+/** Gives files a tab that the person does not see, for most servers analyse only files that have one. */
 export class Tabs {
   private readonly loans = new Map<string, Loan>();
   private readonly closings = new Map<string, Promise<void>>();
@@ -41,7 +42,7 @@ export class Tabs {
       return await work();
     } finally {
       if (--loan.users === 0) {
-        const closing = this.close(uri, loan).finally(() => {
+        const closing = Promise.resolve(loan.end()).finally(() => {
           this.loans.delete(key);
           this.closings.delete(key);
         });
@@ -57,22 +58,41 @@ export class Tabs {
   }
 
   private open(uri: vscode.Uri): Loan {
-    const { tabs } = vscode.window.tabGroups.activeTabGroup;
-    const startsInFront = tabs.every((tab) => this.loans.has(uriOf(tab) ?? ''));
-    return { users: 0, startsInFront, opened: openBehind(uri) };
+    const type = notebookTypeOf(uri);
+    const unseen = addUnseenTab(
+      type ? new vscode.TabInputNotebook(uri, type) : new vscode.TabInputText(uri),
+    );
+    return unseen ? { users: 0, end: () => void unseen.dispose() } : this.openReal(uri);
   }
 
-  private async close(uri: vscode.Uri, { isKept, startsInFront }: Loan): Promise<void> {
-    const [tab] = tabsOf(uri);
-    if (!tab || isKept || tab.isDirty || (tab.isActive && !startsInFront)) return;
-    await closeTab(tab);
+  /** For an editor that allows no unseen tab. */
+  private openReal(uri: vscode.Uri): Loan {
+    const { tabs } = vscode.window.tabGroups.activeTabGroup;
+    // In a group with no tab of the person's, ours comes to the front by itself.
+    const startsInFront = tabs.every((tab) => this.loans.has(uriOf(tab) ?? ''));
+    const { shown, drawn } = openBehind(uri);
+    const close = async (): Promise<void> => {
+      const [tab] = tabsOf(uri);
+      if (!tab || loan.isKept || tab.isDirty || (tab.isActive && !startsInFront)) return;
+      await closeTab(tab);
+    };
+    const end = async (): Promise<void> => {
+      if (tabsOf(uri).length > 0) return close();
+      // A busy window opens it after the loan. A later loan of this file closes it itself.
+      void drawn
+        .then(() => roundTrip())
+        .then(() => (this.loans.has(uri.toString()) ? undefined : close()))
+        .catch(() => undefined);
+    };
+    const loan: Loan = { users: 0, opened: shown, end };
+    return loan;
   }
 }
 
 /** Gives each tab of a file that has moved the file at its new path. */
 export async function moveTabs(destinationOf: (file: string) => string): Promise<void> {
   for (const tab of vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
-    if (!(tab.input instanceof vscode.TabInputText) || tab.isDirty) continue;
+    if (!(tab.input instanceof vscode.TabInputText) || tab.isDirty || isUnseen(tab)) continue;
     const { uri } = tab.input;
     const { viewColumn } = tab.group;
     const target = vscode.Uri.file(destinationOf(uri.fsPath));
@@ -84,7 +104,7 @@ export async function moveTabs(destinationOf: (file: string) => string): Promise
       const options = { viewColumn, selection: editor?.selection, preserveFocus: true };
       await vscode.window.showTextDocument(target, { ...options, preview: tab.isPreview });
     } else {
-      await openBehind(target, viewColumn);
+      await openBehind(target, viewColumn).shown;
     }
     await closeTab(tab);
   }
@@ -98,15 +118,23 @@ async function closeTab(tab: vscode.Tab): Promise<void> {
   }
 }
 
-async function openBehind(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
+/** `shown` gives up on a busy window. `drawn` does not, and for a notebook can take long. */
+function openBehind(
+  uri: vscode.Uri,
+  viewColumn?: vscode.ViewColumn,
+): Record<'shown' | 'drawn', Promise<unknown>> {
   const options = { viewColumn, ...IN_BACKGROUND, preserveFocus: true, preview: false };
-  const notebook = vscode.workspace.notebookDocuments.find((it) => `${it.uri}` === `${uri}`);
-  const viewType = notebook?.notebookType ?? 'default';
-  // It ends only once the editor is drawn, which for a notebook can take long.
-  const opening = vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);
+  const viewType = notebookTypeOf(uri) ?? 'default';
+  const drawn = Promise.resolve(
+    vscode.commands.executeCommand('vscode.openWith', uri, viewType, options),
+  );
   const { onDidChangeTabs } = vscode.window.tabGroups;
-  const shown = until(onDidChangeTabs, () => tabsOf(uri).length > 0, DELAY_MS.tab);
-  await Promise.race([shown, Promise.all([opening, shown])]);
+  const listed = until(onDidChangeTabs, () => tabsOf(uri).length > 0, DELAY_MS.tab);
+  return { drawn, shown: Promise.race([listed, Promise.all([drawn, listed])]) };
+}
+
+function notebookTypeOf(uri: vscode.Uri): string | undefined {
+  return vscode.workspace.notebookDocuments.find((it) => `${it.uri}` === `${uri}`)?.notebookType;
 }
 
 function uriOf({ input }: vscode.Tab): string | undefined {

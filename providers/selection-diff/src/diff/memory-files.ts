@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { hasTab } from '../tabs';
+import { hasTab, urisOf } from '../tabs';
 
 export const DIFF_SCHEME = 'vscode-mcp-diff';
 
@@ -13,8 +13,16 @@ interface MemoryFile {
 export class MemoryFiles implements vscode.FileSystemProvider {
   private readonly files = new Map<string, MemoryFile>();
 
-  readonly onDidChangeFile = (): vscode.Disposable => vscode.Disposable.from();
-  readonly watch = this.onDidChangeFile;
+  /** A file is gone with its last tab, which takes it off the person's list of closed editors. */
+  readonly onDidChangeFile: vscode.Event<vscode.FileChangeEvent[]> = (listener) =>
+    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+      const gone = closed
+        .flatMap(urisOf)
+        .filter((uri) => uri.scheme === DIFF_SCHEME && !hasTab(uri));
+      if (gone.length > 0)
+        listener(gone.map((uri) => ({ uri, type: vscode.FileChangeType.Deleted })));
+    });
+  readonly watch = (): vscode.Disposable => vscode.Disposable.from();
   readonly createDirectory = refuse;
   readonly delete = refuse;
   readonly rename = refuse;
