@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { PROVIDERS } from '../../reference/product';
 import { Editor } from '../../rig/editor';
-import { Person } from '../../rig/person';
 import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
+import { CLOSED_FILE, Owner } from './owner';
 import { filesIn, scenesIn, SHARED_FILES } from './scenes';
 
 const NOTES = Array.from({ length: 200 }, (_, index) => `note ${index + 1}: \n`).join('');
@@ -40,6 +40,7 @@ describe('a person who types while agents call every tool', function () {
       await call(other, 'openDiff', { filePath: 'draft.txt', newContent: '', editable: true });
       await person.sitInProposal();
     },
+    filter: () => person.sitInProblemsFilter(),
   };
 
   async function sit(seat) {
@@ -53,6 +54,7 @@ describe('a person who types while agents call every tool', function () {
       await vscode.commands.executeCommand('workbench.view.explorer');
       await vscode.commands.executeCommand('notifications.clearAll');
     });
+    await person.closeAFile();
     await person.sitInFile('notes.txt', { line: 80, column: 10 });
     await seats[seat]();
   }
@@ -65,9 +67,10 @@ describe('a person who types while agents call every tool', function () {
       settings: { 'vscode-mcp.shareTerminals': 'always', 'chat.disableAIFeatures': false },
       webviews: true,
     });
-    window = await editor.open(scratch({ ...files, ...SHARED_FILES, 'notes.txt': NOTES }, 'shop'));
+    const theirs = { 'notes.txt': NOTES, [CLOSED_FILE]: '' };
+    window = await editor.open(scratch({ ...files, ...SHARED_FILES, ...theirs }, 'shop'));
     [agent, other] = [await window.connect(), await window.connect({ name: 'other' })];
-    person = new Person(window);
+    person = new Owner(window);
     await window.run(
       (vscode, file) => {
         const location = new vscode.Location(vscode.Uri.file(file), new vscode.Position(89, 0));
@@ -82,11 +85,12 @@ describe('a person who types while agents call every tool', function () {
     describe(`in a ${seat}, keeps their keys and their place while an agent`, () => {
       let isSeated = false;
 
-      for (const [name, { steps, options }] of Object.entries(scenesIn(seat))) {
+      for (const [name, { steps, options, prepare, check }] of Object.entries(scenesIn(seat))) {
         it(name, async () => {
           if (!isSeated) await sit(seat);
           // One tool that takes the keyboard must not fail all the others.
           isSeated = false;
+          await prepare?.(window);
           await person.typeThrough(async () => {
             for (const [tool, input, result] of steps) {
               const text = await call(agent, tool, input);
@@ -94,6 +98,8 @@ describe('a person who types while agents call every tool', function () {
               assert.equal(text.startsWith('Error: '), result.source.startsWith('^Error'), text);
             }
           }, options);
+          await check?.(window);
+          await person.assertReopensTheirFile();
           isSeated = true;
         });
       }
@@ -101,7 +107,7 @@ describe('a person who types while agents call every tool', function () {
   }
 
   describeSeat('file');
-  slow(() => ['terminal', 'proposal'].forEach(describeSeat));
+  slow(() => ['terminal', 'proposal', 'filter'].forEach(describeSeat));
 
   afterEach(async function () {
     const { state, title, parent } = this.currentTest;

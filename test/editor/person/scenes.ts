@@ -1,4 +1,8 @@
 // What an agent does beside the person. A new tool joins the test by a step here.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { LINT } from '../run/project';
 
 /** A tool, its arguments, and what its result must show. One that is to fail starts `^Error`. */
 type Step = [tool: string, input: object, result: RegExp];
@@ -7,10 +11,20 @@ interface Scene {
   readonly steps: Step[];
   /** Of `Person.typeThrough`. */
   readonly options?: object;
+  /** What else the person has done before, and what must hold afterwards. */
+  prepare?(window): Promise<void>;
+  check?(window): void;
 }
 
 /** A browser serves keys first, so on a busy machine unbroken typing starves its other work. */
 const pauseAfterMs = 3000;
+
+const cellOf = (source, outputs = '') =>
+  `{"cell_type":"code","metadata":{},"outputs":[${outputs}],"source":"${source}"}`;
+const NUMBERS =
+  '{"output_type":"display_data","metadata":{},"data":{"application/json":[1234567890123456789,1.0]}}';
+const notebookWith = (source) =>
+  `{"cells":[${cellOf(source)},${cellOf('b', NUMBERS)}],"metadata":{},"nbformat":4,"nbformat_minor":4}`;
 
 /** The files that the scenes work on. Each seat has a copy, in its own folder. */
 export const filesIn = (folder) => ({
@@ -22,25 +36,25 @@ export const filesIn = (folder) => ({
   [`${folder}/broken.ts`]: 'export function later() {\n  await label();\n}\n',
   [`${folder}/sum.js`]:
     'let total = 0;\nfor (const item of [1, 2, 3]) {\n  total += item;\n}\nconsole.log(total);\n',
-  [`${folder}/sums.ipynb`]: JSON.stringify({
-    cells: [{ cell_type: 'code', metadata: {}, outputs: [], source: 'a = 1' }],
-    metadata: {},
-    nbformat: 4,
-    nbformat_minor: 4,
-  }),
+  [`${folder}/sums.ipynb`]: notebookWith('a = 1'),
+  [`${folder}/broken.json`]: '{ "a": 1 "b": 2 }\n',
+  [`${folder}/broken.css`]: 'a { color }\n',
 });
 
 export const SHARED_FILES = {
   'tsconfig.json': JSON.stringify({ compilerOptions: { strict: true, target: 'es2022' } }),
   '.vscode/tasks.json': JSON.stringify({
     version: '2.0.0',
-    tasks: [{ label: 'greet', type: 'shell', command: 'echo hello' }],
+    tasks: [
+      { label: 'greet', type: 'shell', command: 'echo hello' },
+      { label: 'lint', type: 'shell', command: 'echo a.js:1:1 error bad', problemMatcher: LINT },
+    ],
   }),
   'test/one.spec.js': "it('passes', () => {});\n",
 };
 
 export function scenesIn(folder): Record<string, Scene> {
-  const [price, cart, messy, broken, program, notebook] = Object.keys(filesIn(folder));
+  const [price, cart, messy, broken, program, notebook, json, css] = Object.keys(filesIn(folder));
   const fmt = { file: price, symbol: 'fmt' };
   return {
     'looks around': {
@@ -51,7 +65,7 @@ export function scenesIn(folder): Record<string, Scene> {
         ['execute', { command: 'echo hello' }, /hello/],
         ['getSelection', {}, /selected/i],
         ['get_editor_state', {}, /notes\.txt unsaved/],
-        ['terminal_history', {}, /^No command|^\[terminal "greet"/],
+        ['terminal_history', {}, /^No command|^\[terminal "(greet|lint)"/],
         ['find_in_files', { query: 'cents' }, /price\.ts:1/],
         ['run_command', { command: 'noop' }, /./],
         ['lm__shout', { text: 'hey' }, /HEY/],
@@ -75,6 +89,7 @@ export function scenesIn(folder): Record<string, Scene> {
     'reads code': {
       steps: [
         ['get_diagnostics', { file: broken }, /broken\.ts:2/],
+        ['get_diagnostics', { files: [json, css] }, /(broken\.(json|css):1[^]*){2}/],
         ['get_document_symbols', { file: price }, /fmt/],
         ['search_symbols', { query: 'label' }, /cart\.ts/],
         ['get_hover_info', fmt, /cents: number/],
@@ -126,14 +141,30 @@ export function scenesIn(folder): Record<string, Scene> {
     'works in a notebook': {
       steps: [
         ['notebook_read', { file: notebook }, /a = 1/],
-        ['notebook_edit', { file: notebook, action: 'insert', cell: 2, source: 'a' }, /saved/],
+        ['notebook_edit', { file: notebook, action: 'replace', cell: 1, source: 'a' }, /saved/],
         ['notebook_run', { file: notebook }, /^Error: .*has no kernel/],
       ],
       options: { mayAdd: ['tabs'], pauseAfterMs },
+      prepare: (window) =>
+        window.run(
+          async (vscode, file) => {
+            const opened = await vscode.workspace.openNotebookDocument(vscode.Uri.file(file));
+            const edit = new vscode.WorkspaceEdit();
+            edit.insert(opened.cellAt(1).document.uri, new vscode.Position(0, 0), 'unsaved ');
+            await vscode.workspace.applyEdit(edit);
+          },
+          path.join(window.folder, notebook),
+        ),
+      check: (window) =>
+        assert.equal(
+          fs.readFileSync(path.join(window.folder, notebook), 'utf8'),
+          notebookWith('a'),
+        ),
     },
     'runs a task and tests': {
       steps: [
         ['run_task', { name: 'greet' }, /hello/],
+        ['run_task', { name: 'lint' }, /a\.js:1:1 error: bad/],
         ['run_tests', { file: 'test/one.spec.js' }, /1 passed/],
       ],
       options: { pauseAfterMs },
