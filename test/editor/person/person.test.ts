@@ -63,7 +63,7 @@ describe('a person who types while agents call every tool', function () {
     const files = Object.assign({}, ...Object.keys(seats).map(filesIn));
     editor = await Editor.start({
       extensions: PROVIDERS,
-      fixtures: ['mocha', 'chat-tools'],
+      fixtures: ['mocha', 'chat-tools', 'asking-tool'],
       settings: { 'vscode-mcp.shareTerminals': 'always', 'chat.disableAIFeatures': false },
       webviews: true,
     });
@@ -85,7 +85,7 @@ describe('a person who types while agents call every tool', function () {
     describe(`in a ${seat}, keeps their keys and their place while an agent`, () => {
       let isSeated = false;
 
-      for (const [name, { steps, options, prepare, check }] of Object.entries(scenesIn(seat))) {
+      for (const [name, { steps, options, prepare, meanwhile, check }] of Object.entries(scenesIn(seat))) {
         it(name, async () => {
           if (!isSeated) await sit(seat);
           // One tool that takes the keyboard must not fail all the others.
@@ -93,7 +93,7 @@ describe('a person who types while agents call every tool', function () {
           await prepare?.(window);
           await person.typeThrough(async () => {
             for (const [tool, input, result] of steps) {
-              const text = await call(agent, tool, input);
+              const [text] = await Promise.all([call(agent, tool, input), meanwhile?.(window)]);
               assert.match(text, result);
               assert.equal(text.startsWith('Error: '), result.source.startsWith('^Error'), text);
             }

@@ -14,6 +14,8 @@ interface Scene {
   /** What else the person has done before, and what must hold afterwards. */
   prepare?(window): Promise<void>;
   check?(window): void;
+  /** What they do beside typing. */
+  meanwhile?(window): Promise<void>;
 }
 
 /** A browser serves keys first, so on a busy machine unbroken typing starves its other work. */
@@ -70,6 +72,15 @@ export function scenesIn(folder): Record<string, Scene> {
         ['run_command', { command: 'noop' }, /./],
         ['lm__shout', { text: 'hey' }, /HEY/],
       ],
+    },
+    'calls a chat tool that asks': {
+      steps: [['lm__deploy', { stage: folder }, /^Deploy \d/]],
+      // A real click would take the keyboard itself.
+      meanwhile: (window) =>
+        window
+          .notification(`Deploy to ${folder}?`)
+          .getByRole('button', { name: 'Allow', exact: true })
+          .dispatchEvent('click'),
     },
     'works in terminals': {
       steps: [
