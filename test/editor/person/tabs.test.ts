@@ -41,7 +41,8 @@ slow(() =>
       assert.doesNotMatch(found, /\[(incomplete|not analysed|may be stale)/);
       assert.deepEqual([await shownTabs(), await knownTabs()], [0, []]);
 
-      for (const _ of THEIRS) await window.command('workbench.action.reopenClosedEditor');
+      for (let left = THEIRS.length; left > 0; left--)
+        await window.command('workbench.action.reopenClosedEditor');
       assert.deepEqual((await knownTabs()).sort(), THEIRS.toSorted());
       await window.command('workbench.action.closeAllEditors');
     });
