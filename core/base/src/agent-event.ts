@@ -17,6 +17,8 @@ export interface AgentEvent {
   /** Absolute. An edit tool changes these and no others. They need not exist. */
   readonly files?: readonly string[];
   readonly hasFailed?: boolean;
+  /** The tool has left its command running. */
+  readonly isBackground?: boolean;
   /** The turn has been held up at its end before. */
   readonly isRepeat?: boolean;
   readonly timeout_ms: number;

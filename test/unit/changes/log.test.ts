@@ -104,6 +104,16 @@ describe('the log of changes', () => {
     assert.equal(it.read('a'), 'a\n');
   });
 
+  it('takes what changes between tools as possibly that of a command left running', async () => {
+    const it = desk({ a: 'a\n', b: 'b\n' });
+    await it.log.beginTool(it.place, { agent: it.agent(), key: 'left', isBackground: true });
+    it.sh('echo late > a');
+    await it.tool('echo other > b', 'two');
+    await it.tool('true');
+    assert.deepEqual(it.unchecked(), [{ file: 'a', before: 'a\n', isUnsure: true }]);
+    assert.deepEqual(it.unchecked('two'), [{ file: 'b', before: 'b\n' }]);
+  });
+
   it('is unsure of what changed after a tool that was denied', async () => {
     const it = desk({ a: 'a\n' });
     await it.start();

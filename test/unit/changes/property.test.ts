@@ -62,7 +62,7 @@ describe('any turn, among two agents and a person', () => {
         const lines = exists(name) ? linesIn(desk.read(name)) : [];
         const place = at % (lines.length + 1);
         const free = NAMES.find((it) => !exists(it));
-        let removed = [];
+        let removed;
         if (kind === 'move' && free && exists(name)) {
           writeFiles(desk.root, { [free]: desk.read(name) });
           fs.rmSync(desk.path(name));

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isBinary, isSameVersion, type KeptVersion, type Version } from '../disk/version';
 import type { Blobs } from '../store/blobs';
 import type { Edit, Turn, UnkeptFile } from '../store/turn';
-import { differences, linesOf } from '../undo/lines';
+import { differences, linesOf } from '../lines';
 
 /** A change whose bytes are in the store. */
 export interface LoggedChange {

@@ -60,6 +60,10 @@ export class AgentEvents {
       const gaps = await Promise.all(
         runs.map(([place, run]) => this.log.endTool(place, run, event)),
       );
+      if (event.isBackground && !event.hasFailed) {
+        const left = { agent, key: `after ${key}`, isBackground: true };
+        await Promise.all(runs.map(([place]) => this.log.beginTool(place, left)));
+      }
       return lines([
         await this.check(agent, caller, directory, deadline),
         ...this.markersFor(agent, gaps),

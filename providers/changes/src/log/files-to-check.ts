@@ -2,7 +2,7 @@
 import type { ChangedFile } from '@vscode-mcp/base';
 import type { Side } from '../disk/baseline';
 import { isBinary } from '../disk/version';
-import { bytesOf, differences, linesOf, patched, place } from '../undo/lines';
+import { bytesOf, differences, linesOf, patched, place } from '../lines';
 import type { OwnedChange, Work } from './folder-log';
 
 export function filesToCheck({ files, saves, others }: Work): ChangedFile[] {

@@ -16,6 +16,8 @@ export interface ToolRun {
   readonly files?: ReadonlySet<string>;
   /** For a call to our own tools, its id in the record. */
   readonly call?: string;
+  /** Stands for commands that were left running. It may have made what no other tool accounts for. */
+  readonly isBackground?: boolean;
 }
 
 export interface OwnedChange extends FileChange {
@@ -178,7 +180,7 @@ export class FolderLog implements Disposable {
       for (const owner of owners) {
         const owned = { ...change, run: owner.run, order: this.looks };
         if (isPersons(change.file)) owner.saves.set(change.file, owned);
-        else owner.files.push({ ...owned, isUnsure: owners.length > 1 || undefined });
+        else owner.files.push({ ...owned, isUnsure: owners.length > 1 || owner.run.isBackground });
       }
     }
     for (const [folders, list] of [
@@ -192,7 +194,9 @@ export class FolderLog implements Disposable {
 
   private candidatesFor(file: string): OpenRun[] {
     const isUnder = (named: string): boolean => named.startsWith(file) && isInside(named, file);
-    return this.open.filter(({ run: { files } }) => !files || [...files].some(isUnder));
+    const able = this.open.filter(({ run: { files } }) => !files || [...files].some(isUnder));
+    const inFront = able.filter(({ run }) => !run.isBackground);
+    return inFront.length > 0 ? inFront : able;
   }
 
   /** What a tool has changed though the files did not show it as the tool's. */
@@ -225,7 +229,7 @@ export class FolderLog implements Disposable {
     const earlier = this.open
       .filter(
         ({ run, files }) =>
-          run.agent === own.run.agent && files.some(({ file }) => paths.has(file)),
+          run.agent === own.run.agent && (run.isBackground || files.some(({ file }) => paths.has(file))),
       )
       .flatMap(({ files }) => files.splice(0));
     const files = [...earlier, ...own.files.map((it) => (isUnsure ? { ...it, isUnsure } : it))];

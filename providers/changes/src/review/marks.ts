@@ -4,7 +4,7 @@ import { DELAY_MS } from '../delays';
 import { isBinary } from '../disk/version';
 import type { Store } from '../store/store';
 import { hunksOf, type Turn } from '../store/turn';
-import { linesOf } from '../undo/lines';
+import { linesOf } from '../lines';
 import { isFile, openPlaces } from '../undo/rework';
 import { openIn } from './target';
 import { presentBody } from './texts';

@@ -2,7 +2,7 @@
 import { isBinary, type KeptVersion } from '../disk/version';
 import type { Blobs } from '../store/blobs';
 import type { Edit, Hunk, TurnFile } from '../store/turn';
-import { bytesOf, linesOf, patched, place, type Patch, type Placed } from './lines';
+import { bytesOf, linesOf, patched, place, type Patch, type Placed } from '../lines';
 
 /** What is at a path: a file, a link or nothing. */
 export type Body = FileBody | { readonly target: string } | undefined;
