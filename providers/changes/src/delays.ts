@@ -10,6 +10,8 @@ export const DELAY_MS = {
   save: 10_000,
   /** The check after one of our own tools, for an agent that has no hook to ask for it. */
   check: 6000,
+  /** How long the host holds a call for us, as the provider API says. */
+  follower: 15_000,
   /** An agent that tells us of no prompts begins a new turn after this long without a change. */
   turnGap: 120_000,
   /** A tool that has not ended by now was denied or interrupted. After as long with no tool, a folder is let go. */

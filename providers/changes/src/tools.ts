@@ -38,7 +38,12 @@ export function createTools(events: AgentEvents, turns: Turns, reviewer: Reviewe
         properties: {
           moment: { enum: ['turn_begins', 'tool_starts', 'tool_ends', 'turn_ends'] },
           ...{ session: TEXT, directory: TEXT, prompt: TEXT, tool: TEXT, call: TEXT },
-          ...{ files: { type: 'array', items: TEXT }, hasFailed: FLAG, isRepeat: FLAG, isBackground: FLAG },
+          ...{
+            files: { type: 'array', items: TEXT },
+            hasFailed: FLAG,
+            isRepeat: FLAG,
+            isBackground: FLAG,
+          },
           timeout_ms: { type: 'number' },
         },
       },

@@ -9,7 +9,8 @@ import { connectedClients } from '../clients/connected-clients';
 const FILES = {
   'tsconfig.json': TSCONFIG,
   'README.md': '# Shop\n\nPrices are in cents.\n',
-  'src/price.ts': 'export function price(cents: number, count: number) {\n  return cents * count;\n}\n',
+  'src/price.ts':
+    'export function price(cents: number, count: number) {\n  return cents * count;\n}\n',
   'src/cart.ts':
     "import { price } from './price';\n\nexport function total(items: number[]) {\n  const each = items.map((it) => price(it, 1));\n  return each.reduce((a, b) => a + b, 0);\n}\n",
   'src/invoice.ts': "import { price } from './price';\n\nexport const fee = price(250, 1);\n",
@@ -23,7 +24,7 @@ describe('a turn of real Claude Code', function () {
   it('is reviewed with its five files and the error that it left, and undone', async () => {
     const { shell, edit } = AGENTS.claude;
     const file = (name) => path.join(clients.window.folder, name);
-    const tax = "export const TAX = { de: 0.19, fr: 0.2 };\nexport type Land = keyof typeof TAX;";
+    const tax = 'export const TAX = { de: 0.19, fr: 0.2 };\nexport type Land = keyof typeof TAX;';
     const script = [
       ...shell(`echo '${tax}' > src/tax.ts && rm src/flat-rate.ts`),
       ...edit(
@@ -39,7 +40,10 @@ describe('a turn of real Claude Code', function () {
     const [turn] = await clients.turns();
     assert.deepEqual(
       [turn.prompt, turn.files],
-      ['Add tax by country', ['README.md', 'src/cart.ts', 'src/flat-rate.ts', 'src/price.ts', 'src/tax.ts']],
+      [
+        'Add tax by country',
+        ['README.md', 'src/cart.ts', 'src/flat-rate.ts', 'src/price.ts', 'src/tax.ts'],
+      ],
     );
 
     const rows = await clients.window.inside(async (window) => {
@@ -48,7 +52,9 @@ describe('a turn of real Claude Code', function () {
       await window.command('vscode-mcp.changes.focus');
       await page.locator('.statusbar-item', { hasText: '1 turn to review' }).click();
       await page.locator('.multiDiffEntry', { hasText: 'Math.round' }).waitFor();
-      const view = page.locator('.pane', { has: page.locator('.pane-header', { hasText: 'Changes' }) });
+      const view = page.locator('.pane', {
+        has: page.locator('.pane-header', { hasText: 'Changes' }),
+      });
       for (const shade of ['Light', 'Dark']) {
         await window.useTheme(shade);
         await view.locator('.monaco-list-row', { hasText: 'Add tax' }).hover();
@@ -56,10 +62,14 @@ describe('a turn of real Claude Code', function () {
       }
       return view.locator('.monaco-list-row').allInnerTexts();
     });
-    assert.match(rows.join('|'), /Add tax by country\s*5 files, 1 error.*cart\.ts\s*\+1 −1.*invoice\.ts:3/s);
+    assert.match(
+      rows.join('|'),
+      /Add tax by country\s*5 files, 1 error.*cart\.ts\s*\+1 −1.*invoice\.ts:3/s,
+    );
 
     await clients.run('cli', ['undo']);
-    for (const [name, text] of Object.entries(FILES)) assert.equal(fs.readFileSync(file(name), 'utf8'), text);
+    for (const [name, text] of Object.entries(FILES))
+      assert.equal(fs.readFileSync(file(name), 'utf8'), text);
     assert.ok(!fs.existsSync(file('src/tax.ts')));
   });
 });

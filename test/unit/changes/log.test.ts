@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { Deadline } from '../../../core/base/src';
 import { placesAt, placesOf } from '../../../providers/changes/src/log/places';
 import { oneFile } from '../../../providers/changes/src/undo/choices';
 import { writeFiles } from '../../rig/support';
@@ -130,6 +131,30 @@ describe('the log of changes', () => {
     await end();
     assert.deepEqual(it.unchecked(), [{ file: 'out/a.ts', before: 'old\n' }]);
     assert.deepEqual(it.turns[0].unkept, [{ path: 'out/a.ts', why: 'ignored', isMinor: false }]);
+  });
+
+  it('says so when a tool ran before the files were known', async () => {
+    const it = desk({ a: 'a\n' });
+    const run = { agent: it.agent(), key: 'hurried' };
+    await it.log.beginTool(it.place, run, new Deadline(0));
+    assert.equal(await it.log.endTool(it.place, run), 'unseen');
+  });
+
+  it('looks at nothing in a folder that holds its own store, but for what an edit tool names', async () => {
+    const it = desk({});
+    const place = { root: path.dirname(it.storage), folder: path.dirname(it.storage) };
+    const file = path.join(place.root, 'a.ts');
+    const gaps = [];
+    for (const files of [undefined, new Set([file])]) {
+      const run = { agent: it.agent(), key: 'run', files };
+      await it.log.beginTool(place, run);
+      writeFiles(place.root, { 'a.ts': `${gaps.length}` });
+      gaps.push(await it.log.endTool(place, run));
+    }
+    assert.deepEqual(
+      [gaps, it.log.takeUnchecked(it.agent(), place).map(({ before }) => before)],
+      [['home', undefined], ['0']],
+    );
   });
 
   it('misses nothing when more happens than the system can tell of', async () => {

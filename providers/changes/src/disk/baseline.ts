@@ -12,6 +12,8 @@ export interface BaselineOptions {
   /** For the bytes that git does not have. With none, they stay in memory. */
   readonly copiesFolder?: string;
   readonly isWatched: boolean;
+  /** The folder is no project, so nothing in it is looked at. */
+  readonly isHome: boolean;
   isPrivate(file: string): boolean;
 }
 
@@ -49,7 +51,7 @@ export class Baseline implements Disposable {
   private readonly copies: Copies;
   private readonly contents: Contents;
   private readonly watches: Watches;
-  readonly tree: Tree;
+  private readonly tree: Tree;
 
   constructor(
     root: string,
@@ -61,6 +63,16 @@ export class Baseline implements Disposable {
     this.tree = new Tree(root, this.contents, this.watches, options.gitProgram);
   }
 
+  /** Why it may miss a change. */
+  get gap(): 'home' | 'too many' | undefined {
+    return this.options.isHome ? 'home' : this.tree.isPartial ? 'too many' : undefined;
+  }
+
+  /** Whether we have the file's bytes, or would have them if it were made. */
+  keeps(file: string): boolean {
+    return !this.options.isHome && this.tree.keeps(file);
+  }
+
   /**
    * Only one call may run at a time.
    * @param isWanted Whether the caller cares about this path, which saves reading the others.
@@ -70,6 +82,7 @@ export class Baseline implements Disposable {
     isWanted: (file: string) => boolean,
     suspects: Iterable<string> = [],
   ): Promise<Changes> {
+    if (this.options.isHome) return { files: [], madeFolders: [], removedFolders: [] };
     const touched = await this.watches.take();
     for (const file of suspects) touched?.add(file);
     const brought = new Map<string, MovedFile>();

@@ -88,7 +88,6 @@ export class Tree implements Disposable {
     return found;
   }
 
-  /** Whether we have the file's bytes, or would have them if it were made. */
   keeps(file: string): boolean {
     for (let at = file; at.length > this.root.length; at = path.dirname(at)) {
       const entry = this.entryAt(at);

@@ -17,6 +17,7 @@ const ADVICE = 'Call get_diagnostics with only_new: true';
 const GAPS = {
   unseen: `VS Code did not see this tool start, so it cannot tell what it changed. ${ADVICE}`,
   'too many': `VS Code follows only the first ${MAX_ENTRIES} files here, so it may miss what a command changes. ${ADVICE}`,
+  home: `This window has a home folder open, where VS Code follows only what edit tools change. After a command that changes code, call get_diagnostics with its files`,
   failed: `VS Code could not check what this tool changed. ${ADVICE}`,
 };
 /** The language tools are missing, or switched off. */
@@ -53,7 +54,7 @@ export class AgentEvents {
       return takeComments(this.turns, agent, directory);
     }
     if (moment === 'tool_starts') {
-      await Promise.all(runs.map(([place, run]) => this.log.beginTool(place, run)));
+      await Promise.all(runs.map(([place, run]) => this.log.beginTool(place, run, deadline)));
       return '';
     }
     if (moment === 'tool_ends') {
@@ -90,7 +91,8 @@ export class AgentEvents {
     if (hooked) this.joined.add(hooked);
     const agent = hooked?.agent ?? this.log.agent(client.id, client.name);
     const run = { agent, key: id, call: id };
-    await Promise.all(places.map((place) => this.log.beginTool(place, run)));
+    const patience = new Deadline(DELAY_MS.follower);
+    await Promise.all(places.map((place) => this.log.beginTool(place, run, patience)));
 
     return async (edits) => {
       const reported = edits.map(({ path }) => path);
@@ -109,8 +111,9 @@ export class AgentEvents {
   }
 
   private markersFor(agent: Agent, gaps: readonly (keyof typeof GAPS | undefined)[]): string[] {
-    const news = new Set(gaps.filter((gap) => gap !== 'too many' || !this.toldOfLimit.has(agent)));
-    if (news.has('too many')) this.toldOfLimit.add(agent);
+    // A limit is told once.
+    const news = new Set(gaps.filter((gap) => gap === 'unseen' || !this.toldOfLimit.has(agent)));
+    if (news.has('too many') || news.has('home')) this.toldOfLimit.add(agent);
     return [...news].flatMap((gap) => (gap ? marker('incomplete', GAPS[gap]) : []));
   }
 

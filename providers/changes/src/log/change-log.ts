@@ -1,5 +1,6 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { isInside, RecentMap, type ChangedFile } from '@vscode-mcp/base';
+import { isInside, realPath, RecentMap, type ChangedFile, type Deadline } from '@vscode-mcp/base';
+import { homedir } from 'node:os';
 import { DELAY_MS } from '../delays';
 import { Baseline, type Side } from '../disk/baseline';
 import { unkept, type Version } from '../disk/version';
@@ -69,23 +70,19 @@ export class ChangeLog implements Disposable {
     this.store.pruneIfDue().catch(this.options.warn);
   }
 
-  async beginTool(place: Place, run: ToolRun): Promise<void> {
+  async beginTool(place: Place, run: ToolRun, patience?: Deadline): Promise<void> {
     const { agent } = run;
     if (agent.hasRested) await this.beginTurn(agent, [], undefined);
     agent.noteActivity();
-    await this.logAt(place).begin(run);
+    await this.logAt(place).begin(run, patience);
   }
 
   /** Gives why it cannot know all that the tool changed, if so. */
-  async endTool(
-    place: Place,
-    run: ToolRun,
-    ending?: Ending,
-  ): Promise<'unseen' | 'too many' | undefined> {
+  async endTool(place: Place, run: ToolRun, ending?: Ending): Promise<'unseen' | Baseline['gap']> {
     const log = this.logAt(place);
     const wasSeen = await log.end(run, ending);
     run.agent.noteActivity();
-    return !wasSeen ? 'unseen' : log.isPartial && !run.files ? 'too many' : undefined;
+    return !wasSeen ? 'unseen' : run.files ? undefined : log.gap;
   }
 
   /** The agent's changes at this place since this was last asked. */
@@ -130,6 +127,8 @@ export class ChangeLog implements Disposable {
       gitProgram: this.options.gitProgram(),
       copiesFolder: this.options.isKeeping() ? this.store.newCopiesFolder() : undefined,
       isWatched: (this.options.canWatch ?? canWatch)(root),
+      // Every program writes there all the time, and so does our store.
+      isHome: [homedir(), this.store.folder].some((it) => isInside(realPath(it), realPath(root))),
       isPrivate: this.options.isPrivate,
     });
     const log = new FolderLog(root, baseline, (work) => this.record(place, work));

@@ -1,5 +1,5 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { attempt, isInside, SerialQueue, type ChangedFile } from '@vscode-mcp/base';
+import { attempt, isInside, SerialQueue, type ChangedFile, type Deadline } from '@vscode-mcp/base';
 import { readFileSync, statSync } from 'node:fs';
 import { DELAY_MS } from '../delays';
 import type { Baseline, Changes, FileChange } from '../disk/baseline';
@@ -41,6 +41,8 @@ export interface Work {
 
 interface OpenRun extends Work {
   readonly startedAt: number;
+  readonly wasLate?: boolean;
+  reported?: ReadonlySet<string>;
   readonly texts: Map<string, string | undefined>;
 }
 
@@ -69,32 +71,37 @@ export class FolderLog implements Disposable {
     return this.open.map(({ run }) => run);
   }
 
-  get isPartial(): boolean {
-    return this.baseline.tree.isPartial;
+  get gap(): Baseline['gap'] {
+    return this.baseline.gap;
   }
 
-  begin(run: ToolRun): Promise<void> {
+  /** @param patience For how long the tool waits for this. After that it runs unseen. */
+  begin(run: ToolRun, patience?: Deadline): Promise<void> {
     return this.queue.take(async () => {
       await this.look(undefined, run.files);
-      const unkeptFiles = [...(run.files ?? [])].filter((file) => !this.baseline.tree.keeps(file));
+      const unkeptFiles = [...(run.files ?? [])].filter((file) => !this.baseline.keeps(file));
       this.open.push({
         ...opened(run),
+        wasLate: patience?.isOver,
         texts: new Map(unkeptFiles.map((file) => [file, textAt(file)])),
       });
     });
   }
 
-  /** False if we saw neither its start nor the files before it, and so cannot tell what it changed. */
+  /** False if we did not see the files before it ran, and so cannot tell what it changed. */
   end(run: ToolRun, ending: Ending = {}): Promise<boolean> {
     return this.queue.take(async () => {
       const started = this.open.find((it) => it.run.agent === run.agent && it.run.key === run.key);
-      const wasSeen = this.looks > 0;
+      // A client may refuse an edit before it tells us of it.
+      if (!started && run.files && ending.hasFailed) return true;
+      const wasSeen = started ? !started.wasLate : this.looks > 0 || run.files !== undefined;
       const own = started ?? opened(run);
       if (!started) this.open.push(own);
+      own.reported = new Set(ending.reported);
       await this.look(own, own.run.files);
       this.addUnseen(own, ending, started !== undefined);
-      await this.close(own, !started && !run.files);
-      return wasSeen || run.files !== undefined;
+      await this.close(own, !started);
+      return wasSeen;
     });
   }
 
@@ -166,7 +173,8 @@ export class FolderLog implements Disposable {
     const ownersOf = (file: string): OpenRun[] => {
       const candidates = this.candidatesFor(file);
       // A tool that names the file has changed it by its end. Until then it may only wait for approval.
-      if (ending?.run.files && candidates.includes(ending)) return [ending];
+      const isNamed = ending && (ending.run.files || ending.reported?.has(file));
+      if (isNamed && candidates.includes(ending)) return [ending];
       // For each agent its call to our tool, else the tool that is ending, else its latest.
       const ranked = [
         ...candidates,
@@ -229,7 +237,8 @@ export class FolderLog implements Disposable {
     const earlier = this.open
       .filter(
         ({ run, files }) =>
-          run.agent === own.run.agent && (run.isBackground || files.some(({ file }) => paths.has(file))),
+          run.agent === own.run.agent &&
+          (run.isBackground || files.some(({ file }) => paths.has(file))),
       )
       .flatMap(({ files }) => files.splice(0));
     const files = [...earlier, ...own.files.map((it) => (isUnsure ? { ...it, isUnsure } : it))];

@@ -115,6 +115,10 @@ export function reviewCommands(
       const turn = turnFor(clicked, 'review');
       return turn ? showTurn(turn) : tell(NO_TURN.review);
     },
+    async keepAllTurns() {
+      for (const turn of store.turns.refresh().all.filter((it) => turnState(it) === 'open'))
+        await verdicts.give('keep', turn, wholeTurn(), 'turn');
+    },
     async reviewFile(clicked: Clicked) {
       const turn = turnFor(clicked, 'review');
       const file = turn?.files.find(({ path }) => path === targetOf(clicked)?.path);

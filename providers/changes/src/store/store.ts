@@ -17,7 +17,7 @@ export class Store {
   private prunedAt = -Infinity;
 
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     workspaceFolders: () => readonly string[],
     private readonly limits = LIMITS,
   ) {

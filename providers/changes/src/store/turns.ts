@@ -10,6 +10,7 @@ export class Turns {
   private readonly loaded = new Map<string, { stamp: string; turn: Turn }>();
   private readonly changed = new Emitter();
   private readonly queue = new SerialQueue();
+  private sorted?: readonly Turn[];
 
   readonly onDidChange = this.changed.event;
 
@@ -19,9 +20,11 @@ export class Turns {
   ) {}
 
   /** As of the last `refresh`, newest first. */
-  get all(): Turn[] {
-    const turns = [...this.loaded.values()].map(({ turn }) => turn).filter(hasChanges);
-    return turns.sort((a, b) => (a.time < b.time ? 1 : -1));
+  get all(): readonly Turn[] {
+    return (this.sorted ??= [...this.loaded.values()]
+      .map(({ turn }) => turn)
+      .filter(hasChanges)
+      .sort((a, b) => (a.time < b.time ? 1 : -1)));
   }
 
   /** Reads what has changed on disk. */
@@ -38,7 +41,7 @@ export class Turns {
       if (turn) this.loaded.set(name, { stamp, turn });
       hasChanged = (turn ? true : this.loaded.delete(name)) || hasChanged;
     }
-    if (hasChanged) this.changed.fire();
+    if (hasChanged) this.announce();
     return this;
   }
 
@@ -58,13 +61,18 @@ export class Turns {
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
       await writeFileAtomic(file, text);
       this.loaded.set(name, { stamp: stampOf(statsOf(file)), turn });
-      this.changed.fire();
+      this.announce();
       return outcome;
     });
   }
 
   has({ id }: Turn): boolean {
     return [...this.loaded.values()].some(({ turn }) => turn.id === id);
+  }
+
+  private announce(): void {
+    this.sorted = undefined;
+    this.changed.fire();
   }
 }
 
