@@ -118,7 +118,8 @@ describe('a person who types while agents call every tool', function () {
           }, options);
           await check?.(window);
           await person.assertReopensTheirFile();
-          isSeated = true;
+          // We cannot see keys in a box, so there the person counts as at work only just after a file.
+          isSeated = seat !== 'filter';
         });
       }
     });
