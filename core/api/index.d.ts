@@ -442,7 +442,7 @@ export interface Notice {
 export interface StatusItem {
   readonly label: string;
   readonly description?: string;
-  /** Where the item has failed or needs the person, lines after the first show below its row. */
+  /** Where the item has failed or needs the person, what does not fit its row shows below it. */
   readonly detail?: string;
   readonly state?: 'ok' | 'busy' | 'off' | 'failed';
   /** It waits for the person, so the view shows it first, as it does one that has failed. */

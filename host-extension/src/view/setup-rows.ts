@@ -6,6 +6,9 @@ import { textRows } from './text-rows';
 
 type ProviderEntry = Runtime['registry']['providers'][number];
 
+/** What can be read beside a short label. */
+const MAX_CAUSE = 24;
+
 const STATE_ICONS: Record<NonNullable<StatusItem['state']>, Row['icon']> = {
   ok: ['pass', COLORS.good],
   busy: ['sync~spin'],
@@ -40,7 +43,8 @@ export function needsPerson(item: StatusItem): boolean {
 export function statusRow(item: StatusItem): Row {
   const { id, label, description, detail, state, command } = item;
   const [cause, ...lines] = needsPerson(item) && detail ? detail.split('\n') : [];
-  const below = lines.flatMap((line) => textRows(line, { isQuiet: true }));
+  const unread = cause && cause.length > MAX_CAUSE ? [cause, ...lines] : lines;
+  const below = unread.flatMap((line) => textRows(line, { isQuiet: true }));
   return {
     // The editor remembers that a row of this key had nothing to open.
     key: `${id ?? label} ${below.length > 0}`,

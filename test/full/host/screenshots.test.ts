@@ -5,6 +5,7 @@ import { PROJECT } from '../../editor/product/jobs';
 import { sideBarOf } from '../../editor/product/side-bar';
 import { Editor } from '../../rig/editor';
 import { prerequisite, root, scratch } from '../../rig/support';
+import { openWalkthrough } from '../screen/walkthrough';
 
 describe('the view, in both themes', function () {
   this.timeout(400_000);
@@ -97,7 +98,11 @@ describe('the view, in both themes', function () {
     await window.page.locator('.view-line', { hasText: 'Outcome' }).waitFor();
     await shoot('record', ['watch', () => sideBar(360)]);
     await click(/^Rename fmt/);
-    await window.page.locator('.view-line', { hasText: 'formatPrice' }).first().waitFor();
+    await window.page
+      .locator('.view-line', { hasText: /function.formatPrice/ })
+      .first()
+      .waitFor();
+    await window.page.locator('.char-insert').first().waitFor({ state: 'attached' });
     await window.screenshot('view-diff');
 
     await window.configure({ 'vscode-mcp.approvalMode': 'auto' });
@@ -107,12 +112,18 @@ describe('the view, in both themes', function () {
   });
 
   it('shows each step of the walkthrough', async () => {
-    await window.command('workbench.action.closeAllEditors');
-    await window.command('workbench.action.openWalkthrough', 'vscode-mcp.host#start');
+    // With the pictures that were just made, in place of the packaged ones.
+    const picture = /walkthrough(?:\/|%2F)([\w-]+\.png)/;
+    await window.page.route(picture, (route) => {
+      const [, name] = picture.exec(route.request().url());
+      return route.fulfill({ path: path.join(root, 'dist/screenshots', name) });
+    });
+    await window.command('workbench.action.closeSidebar');
+    await openWalkthrough(window);
     for (const step of ['watch', 'ask', 'connect']) {
       await window.page.locator(`.getting-started-step[data-step-id$="#${step}"] h3`).click();
-      const picture = window.page.locator(`.getting-started-media img[src*="${step}-"]`);
-      await picture.evaluate((image) => image.decode());
+      const image = window.page.locator(`.getting-started-media img[srcset*="${step}-"]`);
+      await image.evaluate((element) => element.decode());
       await window.screenshot(`walkthrough-${step}`);
     }
   });

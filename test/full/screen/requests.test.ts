@@ -9,6 +9,7 @@ import { sideBarOf } from '../../editor/product/side-bar';
 import { GuardedServer } from '../../fixtures/external-mcp/guarded-server';
 import { Editor } from '../../rig/editor';
 import { scratch, until } from '../../rig/support';
+import { openWalkthrough } from './walkthrough';
 
 describe('what the screen asks of the person', function () {
   this.timeout(180_000);
@@ -190,8 +191,8 @@ describe('what the screen asks of the person', function () {
 
   it('keeps the list of Connect an Agent open over the walkthrough', async () => {
     const { page } = window;
-    await window.command('workbench.action.openWalkthrough', 'vscode-mcp.host#start');
-    await page.locator('.getting-started-step h3', { hasText: 'Connect an agent' }).waitFor();
+    await openWalkthrough(window);
+    await page.locator('.getting-started-step h3', { hasText: 'Connect an agent' }).click();
     await page.keyboard.press('F1');
     await page.keyboard.type('VS Code MCP: Connect an Agent');
     const choice = (hasText) => page.locator('.quick-input-list .monaco-list-row', { hasText });

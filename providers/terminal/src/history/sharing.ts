@@ -6,6 +6,8 @@ import { Recorder } from './recorder';
 const SETTING = 'vscode-mcp.shareTerminals';
 const SHARE_COMMAND = 'vscode-mcp.shareTerminals';
 const STOP_COMMAND = 'vscode-mcp.stopSharingTerminals';
+const SHARE_DETAIL =
+  'Click to share.\nAgents in this window can then read your commands and their output, secrets included.';
 const [ALLOW, ALWAYS, DENY] = ['Allow', 'Always Allow', 'Deny'];
 
 /**
@@ -87,7 +89,7 @@ export class Sharing extends DisposableStore {
       {
         label: 'Your own terminals',
         description: isShared ? 'shared with agents' : isWanted,
-        detail: isShared ? 'Click to stop sharing them.' : 'Click to share them in this window.',
+        detail: isShared ? 'Click to stop sharing them.' : SHARE_DETAIL,
         state: isShared ? 'ok' : 'off',
         needsPerson: this.asking !== undefined,
         command: isShared ? STOP_COMMAND : SHARE_COMMAND,
