@@ -16,7 +16,13 @@ async function main() {
   const tools = await (await window.connect()).toolNames();
   const { folder, record } = window;
   const about = { state: editor.stateFolder, folder, id: record.sessionId, tools };
-  process.on('message', () => window.reload().then(() => process.send('reloaded')));
+  process.on('message', (source) => {
+    const action = new Function('__name', `return ${source}`)((value) => value);
+    action(window).then(
+      (value) => process.send({ value }),
+      (error) => process.send({ error: error.stack }),
+    );
+  });
   process.send(about, socket, () => socket.close());
 }
 

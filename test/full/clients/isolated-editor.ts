@@ -30,11 +30,19 @@ export async function startIsolatedEditor(options) {
   const next = () => Promise.race([once(child, 'message'), exited]);
   const [about, socket] = await next();
   assert.ok(socket && about?.id, 'The editor did not start.');
+  /** Runs `action(window)` beside the editor. It travels as source, so it sees no outer variable. */
+  async function inside(action) {
+    child.send(String(action));
+    const [{ value, error }] = await next();
+    assert.ifError(error);
+    return value;
+  }
   return {
     ...about,
     socket,
     pid: child.pid,
-    reload: () => (child.send('reload'), next()),
+    inside,
+    reload: () => inside((window) => window.reload()),
     stop: () => (child.connected && child.disconnect(), exited),
   };
 }

@@ -49,6 +49,7 @@ export function hookCallOf(sent: unknown, client: string): HookCall | undefined 
       prompt: prompt && firstChars(prompt, MAX_PROMPT),
       files: files.length > 0 ? files : undefined,
       hasFailed: name.endsWith('Failure') || (isObject(response) && Boolean(response.error)),
+      isBackground: isLeftRunning(input.tool_input) || undefined,
       isRepeat: input.stop_hook_active === true,
     },
     ownTool,
@@ -58,6 +59,11 @@ export function hookCallOf(sent: unknown, client: string): HookCall | undefined 
         ? dialect.goOn(dialect.promptsItself ? `${GO_ON}\n${text}` : text, name)
         : dialect.context(text, name),
   };
+}
+
+function isLeftRunning(given: unknown): boolean {
+  const flags = ['run_in_background', 'is_background', 'isBackground', 'background'];
+  return isObject(given) && flags.some((flag) => given[flag] === true);
 }
 
 function filesIn(given: unknown): string[] {
