@@ -25,6 +25,11 @@ describe('the names that a change touches', () => {
       ['def f():\n    """«One|Two»"""\n    return 1\n', []],
       ['if X:\n    def f(«|a»):\n        pass\n', ['f']],
     ],
+    rust: [
+      ['impl A {\n    pub fn new(«|n: u8») -> A {\n    }\n}', ['A']],
+      ['impl<T: Into<U>> A<T> {\n    pub fn new(«|n: u8») -> A {\n    }\n}', ['A']],
+      ['impl<T> Show for a::A<T> {\n    fn m(«|n: u8») {\n    }\n}', ['m']],
+    ],
     c: [['int f(int a«|, int b»);\nint g(void);', ['f']]],
   };
   for (const [language, cases] of Object.entries(CASES)) {

@@ -27,8 +27,11 @@ const DECLARED = new RegExp(
 );
 const ASSIGNED = new RegExp(String.raw`(${NAME})['"?!]*\s*(?:[(=:<;,[]|$)`, 'u');
 const UNPACKED = /^[^=(:]*\b(?:const|let|var)\s*([{[][^=]*)=|^\s*(\w+\s*,[\w\s,]+)=/;
+/** Rust's methods stand apart from their type, which is the last name before any bounds. */
+const IMPLEMENTED = /^\s*(?:unsafe )?impl\b(?:[^]*\sfor|<[^]*?>)?\s+&?(?:\w+::)*(\w+)/;
 const FIELD = new RegExp(String.raw`^\s*(?:self|this)\.(${NAME})\s*(?::|=(?!=))`, 'u');
-const HAS_MEMBERS = /^[^=(:]*\b(class|interface|enum|struct|union|trait|impl|namespace|mod)\s/;
+const HAS_MEMBERS =
+  /^[^=(:]*\b(class|interface|enum|struct|union|trait|namespace|mod)\s|^\s*(unsafe )?impl[\s<]/;
 const IS_BLOCK = /^\s*(if|else|elif|try|except|with|declare (global|module)|extern|<script)\b/;
 const CONTINUES = /^\s*([)\]{}>|&.?:]|$)/;
 const MAX_DEPTH = 8;
@@ -78,7 +81,7 @@ export function declarationsIn(code: string, { sealed }: Syntax): Declaration[] 
 function namesIn(head: string, text: string): string[] {
   const unpacked = UNPACKED.exec(text.slice(0, MAX_HEAD));
   if (unpacked) return wordsIn(unpacked[1] ?? unpacked[2]!);
-  const name = (DECLARED.exec(head) ?? ASSIGNED.exec(head))?.[1];
+  const name = (IMPLEMENTED.exec(head) ?? DECLARED.exec(head) ?? ASSIGNED.exec(head))?.[1];
   // A type's name can also follow its members.
   const last = /^\s*typedef\b/.test(head) ? wordsIn(text).slice(-1) : [];
   return [...(name ? [name] : []), ...last];

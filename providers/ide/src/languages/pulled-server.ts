@@ -59,7 +59,6 @@ export class PulledServer {
     const { signal } = result.call;
     const load = (file: string): Promise<vscode.TextDocument | undefined> =>
       this.deliver(result, vscode.Uri.file(file)).catch(() => undefined);
-    const changed = await Promise.all([...texts.keys()].map(load));
     const deadline = new Deadline(DELAY_MS.request);
     const untilIdle = async (): Promise<void> => {
       while (!tap.isIdle && !deadline.isOver)
@@ -69,9 +68,14 @@ export class PulledServer {
       await untilIdle();
       await elapse(DELAY_MS.lookBack.gather, undefined, { signal });
     } while (!tap.isIdle && !deadline.isOver);
-    const documents = await Promise.all(close().map(load));
+    const files = [...texts.keys(), ...close()];
+    // Each load can make the editor drop its oldest document, which may be one of these.
+    let loaded = await Promise.all(files.map(load));
+    for (let round = 0; round < files.length && loaded.some((it) => it?.isClosed); round++)
+      loaded = await Promise.all(files.map(load));
+    const [changed, documents] = [loaded.slice(0, texts.size), loaded.slice(texts.size)];
     await untilIdle();
-    if (![...changed, ...documents].every((it) => it && !it.isDirty && this.has(it))) return [];
+    if (!loaded.every((it) => it && !it.isDirty && this.has(it))) return [];
 
     const old = [...texts.values()];
     const states = changed.map((it, at) => ({
