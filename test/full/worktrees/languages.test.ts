@@ -54,7 +54,7 @@ describe('a git worktree in each language', function () {
         const answer = await check(agent);
         assert.match(answer, NEEDS_WINDOW);
         assert.doesNotMatch(answer, / error |No diagnostics/);
-        assert.match(await agent.error('rename_symbol', rename), NEEDS_WINDOW);
+        assert.match(await agent.error('rename_symbol', { ...rename, file: user }), NEEDS_WINDOW);
         assert.match(await agent.error('get_definition', { file: user, symbol }), NEEDS_WINDOW);
         const move = { from: user, to: user.replace('.', '2.') };
         assert.match(await agent.error('move_file', move), NEEDS_WINDOW);
