@@ -1,10 +1,10 @@
 import type { Call, Event } from '@vscode-mcp/api';
-import { Deadline, marker, TIMED_OUT, until, within } from '@vscode-mcp/base';
+import { Deadline, marker, named, TIMED_OUT, until, within } from '@vscode-mcp/base';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { DELAY_MS } from './delays';
 import { cellOf } from './notebook-cells';
-import { countThatFits, named } from './text/listing';
+import { countThatFits } from './text/listing';
 
 type CaveatKind = Parameters<typeof marker>[0];
 

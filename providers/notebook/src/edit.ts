@@ -18,7 +18,7 @@ import {
   staleReason,
   type OpenNotebook,
 } from './open';
-import { isSameSource, placeOnDisk, StoredCells } from './stored-cells';
+import { placeOnDisk, StoredCells } from './stored-cells';
 
 const { NotebookCellData, NotebookCellKind } = vscode;
 
@@ -83,26 +83,12 @@ export async function applyEdit(
   plan.assertUnchanged();
   const [index, edit, wasDirty] = [plan.index(), editOf(plan), notebook.isDirty];
   const count = notebook.cellCount + Number(!old) - Number(!next);
-  const before = old && dataOf(old);
   const bytes = changeOfFile(plan, onDisk);
   const means = { writer, displayPath: call.displayPath };
   const reach = await applyChange(opened, plan, bytes, means);
   if (old && next && reach !== 'disk only') marks.noteEdit(notebook.cellAt(index));
 
-  const written = await readFile(file);
-  call.reportEdits([edit], async () => {
-    const now = await openNotebook(file, { resolvePath: (it) => it, displayPath: () => name });
-    const cell = next && now.notebook.cellAt(index);
-    const isIntact =
-      now.notebook.cellCount === Math.max(count, now.notebook.isDirty ? 0 : 1) &&
-      (!cell || isSameSource(sourceOf(cell), next.value));
-    if (!isIntact || !written.equals(await readFile(file))) {
-      throw new Error(`${name} has changed since.`);
-    }
-    const back =
-      bytes && written.equals(bytes.after) ? { before: written, after: onDisk } : undefined;
-    await applyChange(now, { index: () => index, old: cell, next: before }, back, means);
-  });
+  call.reportEdits([edit]);
 
   const done = `${!old ? 'Inserted' : next ? 'Replaced' : 'Deleted'} cell ${index + 1}`;
   const size = `It has ${counted(count, 'cell')}.`;

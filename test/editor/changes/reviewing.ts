@@ -188,6 +188,15 @@ export default function (project) {
       assert.equal(notes(), 'one two three four five six seven');
     });
 
+    it('undoes a move, with its imports and the folder that it made', async () => {
+      const before = ['src/price.ts', 'src/cart.ts'].map((name) => project.read(name));
+      await project.text('move_file', { from: 'src/price.ts', to: 'src/money/price.ts' });
+      assert.match(project.read('src/cart.ts'), /money/);
+      await project.window.command('vscode-mcp.undoCall');
+      assert.deepEqual(['src/price.ts', 'src/cart.ts'].map((name) => project.read(name)), before);
+      assert.ok(!fs.existsSync(project.path('src/money')));
+    });
+
     it('gives an agent with no hooks a turn for its calls, and undoes one of them after a reload', async () => {
       project.agent = await project.window.connect({ name: 'plain' });
       await project.text('execute', { command: 'echo eight >> notes.txt' });

@@ -161,6 +161,24 @@ describe('what a change breaks', () => {
     assert.equal(await tool(), '');
   });
 
+  slow(() => {
+    it('is not what the person breaks before the check comes to it', async () => {
+      const event = { session: 'beside', directory: project.folder, timeout_ms: 50_000 };
+      const tell = (moment, more = {}) => project.text('agent_event', { ...event, moment, ...more });
+      await project.edit('py/lib.py', 'def size():\n    return "1"\n');
+      await project.edit('py/lib.py', FILES['py/lib.py']);
+      // While they type, nothing is checked in the background.
+      await project.show('clean.toy');
+      await project.window.page.keyboard.press('ArrowDown');
+      await tell('tool_starts');
+      project.write({ 'py/lib.py': `${FILES['py/lib.py']}\ndef other():\n    pass\n` });
+      assert.equal(await tell('tool_ends'), '');
+      project.write({ 'py/mid.py': 'from lib import size\n\ndef twice():\n    return str(size())\n' });
+      assert.equal(await tell('turn_ends'), '');
+      assert.match(await project.diagnose('py/app.py'), /^py\/app\.py:3/);
+    });
+  });
+
   it('is found though a build has written 1,500 files since', async () => {
     assert.equal(await project.diagnose('src/cart.ts'), 'No diagnostics');
     project.write({ 'src/extra.ts': 'export const n = 1;\n' });

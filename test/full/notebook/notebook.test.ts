@@ -57,7 +57,7 @@ describe('notebooks', () => {
   before(async function () {
     this.timeout(180_000);
     editor = await Editor.start({
-      extensions: ['notebook'],
+      extensions: ['notebook', 'changes'],
       fixtures: ['ipykernel'],
       webviews: true,
     });

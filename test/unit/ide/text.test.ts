@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { indentationOf } from '../../../providers/ide/src/edits/indentation';
 import { decodeFile, isShownAs } from '../../../providers/ide/src/text/file-text';
-import { countThatFits, excerpt, named } from '../../../providers/ide/src/text/listing';
+import { named } from '../../../core/base/src';
+import { countThatFits, excerpt } from '../../../providers/ide/src/text/listing';
 import {
   columnAt,
   occurrences,

@@ -240,6 +240,9 @@ export class Checker {
     // Before it has a tab: that starts a request, and clients do not recover from its cancellation.
     if (isSecondTry || (!isBuiltIn && this.isOutdated(document)))
       await this.reopen(result, document);
+    // The tab makes the client ask for problems, and we must be listening to it by then.
+    if (adapterOf(languageId).answersPulls && languages.isClaimed(languageId))
+      await languages.serversOf(result, document);
     const lend = <R>(task: () => Promise<R>): Promise<R> =>
       adapterOf(languageId).needsNoTab ? task() : languages.tabs.lend(uri, task);
     const worked = await lend(async () => {

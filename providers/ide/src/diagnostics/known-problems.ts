@@ -66,12 +66,14 @@ export class KnownProblems {
   /**
    * Which of the problems that a file has now are due to these changes.
    * @param changes The earliest first.
+   * @param present The sources of this check, if it may come long after the changes.
    */
   async judge(
     result: ResultBuilder,
     file: string,
     { problems, withLinters, past }: Pick<Finding, 'problems' | 'withLinters'> & { past?: Past },
     changes: readonly Change[],
+    present?: Sources,
   ): Promise<Verdict> {
     const [first] = changes;
     if (!first || problems.length === 0) return { caused: [], doubtful: [] };
@@ -82,7 +84,10 @@ export class KnownProblems {
     if (isSure && texts.has(file) && texts.get(file) === undefined)
       return this.judgeNewFile(result, file, problems, await withoutUndone(texts), past);
 
-    const known = isSure ? await this.at(file, sources, first.before, withLinters) : undefined;
+    // What somebody else has changed since belongs to the state that we compare with.
+    const [state, oldTexts] =
+      present && present.version !== sources?.version ? [present, texts] : [sources, first.before];
+    const known = isSure ? await this.at(file, state, oldTexts, withLinters) : undefined;
     const added = unmatchedIn(problems, known ?? []);
     if (known && (past?.isCostly || added.every(isTouched))) return { caused: added, doubtful: [] };
 

@@ -161,9 +161,10 @@ export class CheckQueue implements Disposable {
         onChecked: async (file, found) => {
           const { problems, gaps, withLinters } = found;
           const { known } = this.services;
-          const verdict = await known.judge(run.result, file, found, jobs.get(file)!.changes);
+          const present = sources.get(familyOf(file).name);
+          const verdict = await known.judge(run.result, file, found, jobs.get(file)!.changes, present);
           if (gaps.length === 0 && !pass.signal.aborted)
-            await known.remember(file, problems, sources.get(familyOf(file).name), withLinters);
+            await known.remember(file, problems, present, withLinters);
           settle(file, { ...verdict, gaps });
         },
       });

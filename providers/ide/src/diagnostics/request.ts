@@ -1,11 +1,10 @@
 // Checks the files that a call asks for.
-import { counted, isInside } from '@vscode-mcp/base';
+import { counted, isInside, named } from '@vscode-mcp/base';
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { AT_ONCE, inBatches } from '../batches';
 import { dependentsOf } from '../dependents/dependents';
 import { directServerFor } from '../languages/families';
-import { named } from '../text/listing';
 import { foreignTo } from '../workspace/checkouts';
 import { existingFile } from '../workspace/documents';
 import { stampOf } from '../workspace/stamp';

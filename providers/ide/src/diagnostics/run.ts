@@ -1,5 +1,5 @@
 import type { Call, ToolResult } from '@vscode-mcp/api';
-import { counted, messageOf, textResult, TIMED_OUT, within } from '@vscode-mcp/base';
+import { counted, messageOf, named, textResult, TIMED_OUT, within } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { dependentsOf, sourcesAround } from '../dependents/dependents';
 import { LOADS_AT_ONCE } from '../internals/undocumented';
@@ -7,7 +7,6 @@ import { byFamily, type Family } from '../languages/families';
 import type { Languages } from '../languages/languages';
 import { cellOf } from '../notebook-cells';
 import { ResultBuilder, type Caveat } from '../result-builder';
-import { named } from '../text/listing';
 import { loadedDocuments, markUnsaved, readLines } from '../workspace/documents';
 import { WorktreeCheck } from '../worktrees/checks';
 import type { Checker, Depth, Diagnosis, Past } from './checker';

@@ -1,5 +1,3 @@
-export { named } from '@vscode-mcp/base';
-
 const MAX_EXCERPT = 200;
 
 export function countThatFits(lines: readonly string[], maxBytes: number): number {

@@ -7,9 +7,6 @@ import { addUnseenTab, isUnseen } from '../internals/unseen-tabs';
 import { cellOf } from '../notebook-cells';
 import { stampOf } from './stamp';
 
-/** After an unseen tab, pyright's first check cannot tell old problems from new. Later ones need no tab. */
-const NEEDS_REAL_TAB = /\.pyi?$/;
-
 interface Loan {
   users: number;
   /** The person is to see this file, so a real tab stays. */
@@ -61,7 +58,6 @@ export class Tabs {
   }
 
   private open(uri: vscode.Uri): Loan {
-    if (NEEDS_REAL_TAB.test(uri.path)) return this.openReal(uri);
     const type = notebookTypeOf(uri);
     const unseen = addUnseenTab(
       type ? new vscode.TabInputNotebook(uri, type) : new vscode.TabInputText(uri),
@@ -69,7 +65,7 @@ export class Tabs {
     return unseen ? { users: 0, end: () => void unseen.dispose() } : this.openReal(uri);
   }
 
-  /** Also for an editor that allows no unseen tab. */
+  /** For an editor that allows no unseen tab. */
   private openReal(uri: vscode.Uri): Loan {
     const { tabs } = vscode.window.tabGroups.activeTabGroup;
     // In a group with no tab of the person's, ours comes to the front by itself.
