@@ -56,12 +56,16 @@ export class Pool implements Disposable {
     return this.giveTo(agent, await this.open(client, prefix, {}, open));
   }
 
-  /** Where an unnamed run would go now: a free terminal, or else a new one in `cwd`. */
-  async nextUnnamed(client: Client, engine: string): Promise<{ free?: Terminal; cwd?: string }> {
+  /** Where an unnamed run would go now: a free terminal that `fits`, or else a new one in `cwd`. */
+  async nextUnnamed(
+    client: Client,
+    engine: string,
+    fits: (terminal: Terminal) => boolean,
+  ): Promise<{ free?: Terminal; cwd?: string }> {
     const home = this.agents.get(client.id)?.home;
     if (home?.active) await home.settle();
-    const [free] = this.freeOf(client, engine);
-    return { free, cwd: (free ?? home)?.cwd };
+    const free = this.freeOf(client, engine).find(fits);
+    return { free, cwd: (free ?? (home && fits(home) ? home : undefined))?.cwd };
   }
 
   /**

@@ -1,6 +1,6 @@
 // Where a command will run is settled before the person is asked, and holds afterwards.
 import type { Call, CallContext } from '@vscode-mcp/api';
-import { workingDirectory, type PlannedCall } from '@vscode-mcp/base';
+import { checkoutOf, workingDirectory, type PlannedCall } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import type { RunInput } from './inputs';
 import type { Run } from './run';
@@ -14,6 +14,13 @@ export interface RunPlan {
   readonly cwd: string;
   /** Without it, any terminal of the agent's own will do that has this shell and directory. */
   readonly named?: Terminal;
+}
+
+/** The checkout that the agent worked in when it last used each unnamed terminal. Its `cd` lasts only there. */
+const checkouts = new WeakMap<Terminal, string | undefined>();
+
+function checkoutRootOf({ projectFolders: [folder] }: CallContext): string | undefined {
+  return folder && checkoutOf(folder)?.root;
 }
 
 export async function planRun(
@@ -32,7 +39,12 @@ export async function planRun(
     named.assertFree();
     return planned({ command, shell: named.shell, cwd: named.cwd, named }, targetOf(named));
   }
-  const { free, cwd: last } = await pool.nextUnnamed(context.client, settings().terminalEngine);
+  const own = checkoutRootOf(context);
+  const { free, cwd: last } = await pool.nextUnnamed(
+    context.client,
+    settings().terminalEngine,
+    (terminal) => checkouts.get(terminal) === own,
+  );
   const target = "a terminal of the agent's own";
   if (free) return planned({ command, shell: free.shell, cwd: free.cwd }, target);
   const cwd = last && existsSync(last) ? last : workingDirectory(context);
@@ -53,7 +65,10 @@ export async function startRun(
       suits: (terminal: Terminal) => terminal.shell.path === shell.path && terminal.cwd === cwd,
       open: (name: string) => launcher.open(name, { cwd }, shell),
     };
-    return pool.withUnnamed(call.client, settings().terminalEngine, choice, start);
+    return pool.withUnnamed(call.client, settings().terminalEngine, choice, (terminal) => {
+      checkouts.set(terminal, checkoutRootOf(call));
+      return start(terminal);
+    });
   }
   await named.catchUpWithPerson();
   if (pool.stillOpen(named).cwd !== cwd) {
