@@ -193,7 +193,10 @@ export default function (project) {
       await project.text('move_file', { from: 'src/price.ts', to: 'src/money/price.ts' });
       assert.match(project.read('src/cart.ts'), /money/);
       await project.window.command('vscode-mcp.undoCall');
-      assert.deepEqual(['src/price.ts', 'src/cart.ts'].map((name) => project.read(name)), before);
+      assert.deepEqual(
+        ['src/price.ts', 'src/cart.ts'].map((name) => project.read(name)),
+        before,
+      );
       assert.ok(!fs.existsSync(project.path('src/money')));
     });
 

@@ -164,7 +164,8 @@ describe('what a change breaks', () => {
   slow(() => {
     it('is not what the person breaks before the check comes to it', async () => {
       const event = { session: 'beside', directory: project.folder, timeout_ms: 50_000 };
-      const tell = (moment, more = {}) => project.text('agent_event', { ...event, moment, ...more });
+      const tell = (moment, more = {}) =>
+        project.text('agent_event', { ...event, moment, ...more });
       await project.edit('py/lib.py', 'def size():\n    return "1"\n');
       await project.edit('py/lib.py', FILES['py/lib.py']);
       // While they type, nothing is checked in the background.
@@ -173,7 +174,9 @@ describe('what a change breaks', () => {
       await tell('tool_starts');
       project.write({ 'py/lib.py': `${FILES['py/lib.py']}\ndef other():\n    pass\n` });
       assert.equal(await tell('tool_ends'), '');
-      project.write({ 'py/mid.py': 'from lib import size\n\ndef twice():\n    return str(size())\n' });
+      project.write({
+        'py/mid.py': 'from lib import size\n\ndef twice():\n    return str(size())\n',
+      });
       assert.equal(await tell('turn_ends'), '');
       assert.match(await project.diagnose('py/app.py'), /^py\/app\.py:3/);
     });

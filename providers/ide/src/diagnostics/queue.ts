@@ -162,7 +162,13 @@ export class CheckQueue implements Disposable {
           const { problems, gaps, withLinters } = found;
           const { known } = this.services;
           const present = sources.get(familyOf(file).name);
-          const verdict = await known.judge(run.result, file, found, jobs.get(file)!.changes, present);
+          const verdict = await known.judge(
+            run.result,
+            file,
+            found,
+            jobs.get(file)!.changes,
+            present,
+          );
           if (gaps.length === 0 && !pass.signal.aborted)
             await known.remember(file, problems, present, withLinters);
           settle(file, { ...verdict, gaps });
