@@ -117,8 +117,8 @@ function ownSources() {
   const config = JSON.parse(fs.readFileSync(path.join(root, 'tsconfig.json'), 'utf8'));
   const files = ts.parseJsonConfigFileContent(config, ts.sys, root).fileNames;
   config.compilerOptions.paths = {
+    ...config.compilerOptions.paths,
     '@vscode-mcp/api': ['./core/api/index.d.ts'],
-    '@vscode-mcp/base': ['./core/kit/src/index.ts'],
     ...Object.fromEntries(
       Object.entries<string>(require('../../../core/package.json').exports).map(([name, file]) => [
         path.posix.join('@vscode-mcp/core', name),
