@@ -153,7 +153,7 @@ describe('connecting and disconnecting', () => {
 
   it('takes the tables under our entry from TOML, and leaves an entry that is a URL', async () => {
     const ours =
-      '[mcp_servers."vscode-mcp"]\ncommand = "x"\n\n[mcp_servers.vscode-mcp.env]\nA = "1"\n';
+      '[mcp_servers."vscode-mcp"]\ncommand = "vscode-mcp bridge"\n\n[mcp_servers.vscode-mcp.env]\nA = "1"\n';
     const rest = '\n# theirs\n[mcp_servers.vscode-mcp-2]\ncommand = "y"\n';
     const codex = setUp('codex', { '.codex/config.toml': ours + rest });
     await codex.connection.remove();

@@ -1,5 +1,5 @@
 import { Connection } from '../connect';
-import { hasHookScript, hasLauncher, installLauncher } from '../connect/launcher';
+import { installLauncher, isLauncherCurrent } from '../connect/launcher';
 import { StateFolder } from '../../state/state-folder';
 import { print } from '../output';
 
@@ -12,15 +12,18 @@ export async function connect(
   const { client, entry } = connection;
   const hooks = options.hooks ? connection.hooks : undefined;
   // A window keeps it up to date, but none may have opened yet.
-  if (!hasLauncher(state) || !hasHookScript(state)) await installLauncher(state, __filename);
+  if (!isLauncherCurrent(state)) await installLauncher(state, __filename);
 
   if (!options.write) {
     const more = hooks ? ', which also adds hooks that check each change' : '';
     console.error(`Add this to ${entry.file}, or run this command with --write${more}:`);
+    // Finds a free name. A file that does not parse is a reason to want the entry printed.
+    await entry.readEntry().catch(() => undefined);
     return print(entry.snippet());
   }
   const isNew = await connection.add(entry);
-  print(isNew ? `Added vscode-mcp to ${entry.file}.` : `${entry.file} already has vscode-mcp.`);
+  const { file, name: key } = entry;
+  print(isNew ? `Added ${key} to ${file}.` : `${file} already has ${key}.`);
   if (hooks && (await connection.add(hooks))) {
     print(`Added hooks to ${hooks.file}: they tell the model what each of its changes broke.`);
     print(`Restart ${client.label} to use them. ${client.hooks?.lastStep ?? ''}`.trim());

@@ -22,6 +22,10 @@ export interface AgentClient {
   readonly bridgeFlags?: readonly string[];
   /** Its user-level configuration. */
   file(place: ConfigLocation): string;
+  /** All that it reads as one, if there are several. */
+  mergedFiles?(place: ConfigLocation): string[];
+  /** What it expands to the home folder in a server's command. */
+  readonly homeNames?: readonly string[];
   entry(bridge: CommandLine): Record<string, unknown>;
   readonly hooks?: CommandHookStyle;
   readonly ownFile?: OwnFileStyle;
@@ -30,7 +34,7 @@ export interface AgentClient {
 /** For a client that takes our hooks in a file that holds nothing else. */
 export interface OwnFileStyle {
   file(place: ConfigLocation): string;
-  text(state: StateFolder, platform: NodeJS.Platform): string;
+  text(state: StateFolder, platform: NodeJS.Platform, inHome: boolean): string;
   isOurs(text: string): boolean;
   hearsEditsOnly?(text: string): boolean;
 }
@@ -56,6 +60,7 @@ export const CLIENTS = {
     // It starts the servers of .mcp.json itself.
     bridgeFlags: ['--without', 'external-mcp'],
     file: ({ home, env }) => path.join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
+    homeNames: ['${HOME}'],
     entry: (bridge) => ({ type: 'stdio', ...bridge, timeout: CALL_TIMEOUT_MS }),
     hooks: {
       file: ({ home, env }) =>
@@ -89,6 +94,7 @@ export const CLIENTS = {
     label: 'Gemini CLI',
     section: 'mcpServers',
     file: geminiSettings,
+    homeNames: ['$HOME', '${HOME}'],
     entry: (bridge) => ({ ...bridge, timeout: CALL_TIMEOUT_MS }),
     hooks: {
       file: geminiSettings,
@@ -101,10 +107,9 @@ export const CLIENTS = {
   opencode: {
     label: 'opencode',
     section: 'mcp',
-    file: (place) => {
-      const file = path.join(xdgConfig(place), 'opencode/opencode.json');
-      return existsSync(`${file}c`) ? `${file}c` : file;
-    },
+    file: (place) => opencodeFiles(place).findLast(existsSync) ?? opencodeFiles(place)[0]!,
+    mergedFiles: opencodeFiles,
+    homeNames: ['{env:HOME}'],
     entry: ({ command, args }) => ({
       type: 'local',
       command: [command, ...args],
@@ -133,6 +138,7 @@ export const CLIENTS = {
     label: 'Cursor',
     section: 'mcpServers',
     file: ({ home }) => path.join(home, '.cursor/mcp.json'),
+    homeNames: ['${userHome}', '${env:HOME}'],
     entry: (bridge) => ({ type: 'stdio', ...bridge }),
     hooks: {
       file: ({ home }) => path.join(home, '.cursor/hooks.json'),
@@ -147,6 +153,7 @@ export const CLIENTS = {
     label: 'VS Code',
     section: 'servers',
     file: (place) => path.join(applicationData(place), 'Code/User/mcp.json'),
+    homeNames: ['${userHome}', '${env:HOME}'],
     entry: (bridge) => ({ type: 'stdio', ...bridge }),
   },
 } as const satisfies Record<string, AgentClient>;
@@ -174,11 +181,15 @@ function geminiSettings({ home, env }: ConfigLocation): string {
   return path.join(env.GEMINI_CLI_HOME || home, '.gemini/settings.json');
 }
 
+function opencodeFiles(place: ConfigLocation): string[] {
+  return ['json', 'jsonc'].map((type) => path.join(xdgConfig(place), `opencode/opencode.${type}`));
+}
+
 function xdgConfig({ home, env }: ConfigLocation): string {
   return env.XDG_CONFIG_HOME || path.join(home, '.config');
 }
 
-function applicationData(place: ConfigLocation): string {
+export function applicationData(place: ConfigLocation): string {
   if (place.platform === 'darwin') return path.join(place.home, 'Library/Application Support');
   if (place.platform === 'win32')
     return place.env.APPDATA || path.join(place.home, 'AppData/Roaming');

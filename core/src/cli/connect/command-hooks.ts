@@ -3,6 +3,7 @@ import type { StateFolder } from '../../state/state-folder';
 import type { CommandHookStyle, ConfigLocation } from './clients';
 import { ConfigFile, isTable, same, valueAt } from './config-file';
 import type { Keys, Table } from './format';
+import { hasHomeForm, isHookInHome, prefersHomeForm } from './home-form';
 import { HOOK_FIELDS, hookCommand, hookFields, OUR_HOOK } from './hook-entries';
 import { launcherPath } from './launcher';
 import type { Hooks } from './part';
@@ -52,7 +53,7 @@ export class CommandHooks implements Hooks {
     // The second and third events are a tool's start and its end.
     const hearsEdits = all
       .slice(1, 3)
-      .every((each) => lines.includes(each?.hook.command as string));
+      .every((it) => it && (lines.includes(it.hook.command as string) || this.goesThroughHome(it.hook)));
     return hearsEdits && found.length === 2 ? 'edits only' : 'outdated';
   }
 
@@ -99,13 +100,24 @@ export class CommandHooks implements Hooks {
 
   /** Not kept, since on Windows it depends on a launcher that may be written after we are made. */
   private get fields(): Table {
-    return hookFields(this.style.form, this.name, this.state, this.place.platform);
+    return this.fieldsIn(prefersHomeForm(this.file, this.state, this.place));
+  }
+
+  private fieldsIn(inHome: boolean): Table {
+    return hookFields(this.style.form, this.name, this.state, this.place.platform, inHome);
+  }
+
+  /** With `args` no shell runs the command, so nothing would expand $HOME. */
+  private goesThroughHome({ command, args }: Table): boolean {
+    return hasHomeForm(this.state, this.place) && !args && isHookInHome(String(command), this.name);
   }
 
   /** Its other fields, such as the timeout, are the person's. */
   private changesTo(hook: Table): [string, unknown][] {
-    const { fields } = this;
-    return HOOK_FIELDS.flatMap((key) => (same(hook[key], fields[key]) ? [] : [[key, fields[key]]]));
+    const towards = (fields: Table): [string, unknown][] =>
+      HOOK_FIELDS.flatMap((key) => (same(hook[key], fields[key]) ? [] : [[key, fields[key]]]));
+    const works = this.goesThroughHome(hook) || towards(this.fieldsIn(false)).length === 0;
+    return works ? [] : towards(this.fields);
   }
 
   private async mend({ hook, keys, groupKeys, hasOurMatcher }: Found): Promise<void> {

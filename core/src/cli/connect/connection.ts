@@ -48,7 +48,7 @@ export class Connection {
 
   /** Gives the files that it changed. */
   async remove(): Promise<string[]> {
-    const parts = [this.hooks ?? [], this.entry].flat();
+    const parts = [this.hooks ?? [], this.entry, this.entry.siblings].flat();
     const changed = new Set<string>();
     for (const part of parts) if (await part.remove(this.madeIn(part.file))) changed.add(part.file);
     for (const { file } of parts) if (this.madeIn(file).length > 0) await this.remember(file);

@@ -2,6 +2,7 @@
 import { shellQuote, systemProgram } from '@vscode-mcp/base';
 import type { StateFolder } from '../../state/state-folder';
 import type { Table } from './format';
+import { IN_HOME } from './home-form';
 import { hookScriptPath, launcherPath, runtimeInLauncher } from './launcher';
 
 /** The client's bound on a hook, which has a shorter deadline of its own. */
@@ -23,7 +24,13 @@ export function hookFields(
   client: string,
   state: StateFolder,
   platform: NodeJS.Platform,
+  inHome = false,
 ): Table {
+  if (inHome) {
+    const alone = `"$HOME${IN_HOME}-hook" ${client}`;
+    const guarded = `"$HOME${IN_HOME}" hook ${client} 2>/dev/null || true`;
+    return { command: form === 'one command' ? alone : guarded };
+  }
   const [launcher, script] = [launcherPath(state, platform), hookScriptPath(state, platform)];
   // In `no shell`, `command` must be harmless alone, since VS Code's chat and Cursor give it to a
   // shell with no `args`. sh or cmd.exe would then run the event's text as a script.
@@ -52,8 +59,8 @@ export function hookCommand(launcher: string, client: string, shell: 'sh' | 'pow
 }
 
 /** Under these names of events, Copilot's command line sends what VS Code's chat does. */
-export function copilotHooks(state: StateFolder, platform: NodeJS.Platform): string {
-  const { command } = hookFields('shell', 'copilot', state, platform);
+export function copilotHooks(state: StateFolder, platform: NodeJS.Platform, inHome: boolean): string {
+  const { command } = hookFields('shell', 'copilot', state, platform, inHome);
   const shell = platform === 'win32' ? 'powershell' : 'bash';
   const hook = { type: 'command', [shell]: command, timeoutSec: HOOK_TIMEOUT_S };
   const events = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop'];

@@ -56,11 +56,31 @@ export function hasLauncher(state: StateFolder): boolean {
   return [launcherName(), SCRIPT].every((name) => existsSync(state.pathOf(name)));
 }
 
+/** Whether it is whole, at least as new as we are, and has its Node. */
+export function isLauncherCurrent(state: StateFolder): boolean {
+  if (!hasLauncher(state) || !hasHookScript(state)) return false;
+  const age = compareToLauncher(state);
+  return age < 0 || (age === 0 && !lostRuntime(state));
+}
+
+function compareToLauncher(state: StateFolder): number {
+  const [, installed = '0'] = VERSION_LINE.exec(state.readText(launcherName()) ?? '') ?? [];
+  return compareVersions(PRODUCT.version, installed);
+}
+
+/** The Node that the launcher names, if that is gone: an AppImage's is, whenever the editor is closed. */
+export function lostRuntime(state: StateFolder): string | undefined {
+  const { node, editor } = runtimeInLauncher(state);
+  const quoted = /^node=(.+)/m.exec(state.readText(launcherName()) ?? '')?.[1];
+  const unquoted = quoted?.replace(/^'|'$/g, '').replaceAll("'\\''", "'");
+  const file = process.platform === 'win32' ? (node ?? editor) : unquoted;
+  return file && !existsSync(file) ? file : undefined;
+}
+
 /** Copies the command line into the state folder, with a script that runs it, unless a newer one is there. */
 export async function installLauncher(state: StateFolder, bundleFile: string): Promise<void> {
   if (!hasHookScript(state)) await state.write(hookScriptName(), hookScript(), 0o700);
-  const [, installed = '0'] = VERSION_LINE.exec(state.readText(launcherName()) ?? '') ?? [];
-  if (hasLauncher(state) && compareVersions(installed, PRODUCT.version) > 0) return;
+  if (hasLauncher(state) && compareToLauncher(state) < 0) return;
   const isEditor = process.platform === 'win32' && 'electron' in process.versions;
   const node = (isEditor && (await separateNode())) || process.execPath;
   const files = [
@@ -92,7 +112,7 @@ export async function separateNode(found = findOnPath('node')): Promise<string |
   }
 }
 
-function compareVersions(a: string, b: string): number {
+export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 

@@ -1,6 +1,7 @@
 // opencode has no hooks that are commands, so it gets a plugin that runs ours with Claude Code's events.
 import type { StateFolder } from '../../state/state-folder';
 import { READS } from '../hook/tool-names';
+import { launcherInHome } from './home-form';
 import { HOOK_TIMEOUT_S } from './hook-entries';
 import { launcherCommand } from './launcher';
 
@@ -132,8 +133,9 @@ async function server({ client, directory }) {
 }
 `;
 
-export function opencodePlugin(state: StateFolder, platform: NodeJS.Platform): string {
-  const { command, args } = launcherCommand(state, ['hook', 'opencode'], platform);
+export function opencodePlugin(state: StateFolder, platform: NodeJS.Platform, inHome: boolean): string {
+  const words = ['hook', 'opencode'];
+  const { command, args } = inHome ? launcherInHome(words) : launcherCommand(state, words, platform);
   return `${PLUGIN_HEADER}
 import { execFile } from 'node:child_process';
 

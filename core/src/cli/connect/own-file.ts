@@ -2,6 +2,7 @@ import { errorCode } from '@vscode-mcp/base';
 import { readFile, rm } from 'node:fs/promises';
 import type { StateFolder } from '../../state/state-folder';
 import type { ConfigLocation, OwnFileStyle } from './clients';
+import { hasHomeForm, prefersHomeForm } from './home-form';
 import type { Hooks } from './part';
 import { replaceFile } from './replace-file';
 
@@ -9,6 +10,8 @@ import { replaceFile } from './replace-file';
 export class OwnFile implements Hooks {
   readonly file: string;
   private readonly wanted: string;
+  /** Each text that works here. */
+  private readonly forms: string[];
 
   constructor(
     private readonly style: OwnFileStyle,
@@ -16,7 +19,9 @@ export class OwnFile implements Hooks {
     place: ConfigLocation,
   ) {
     this.file = style.file(place);
-    this.wanted = style.text(state, place.platform);
+    const text = (inHome: boolean): string => style.text(state, place.platform, inHome);
+    this.wanted = text(prefersHomeForm(this.file, state, place));
+    this.forms = [text(false), text(hasHomeForm(state, place))];
   }
 
   async missing(): Promise<[]> {
@@ -26,13 +31,13 @@ export class OwnFile implements Hooks {
   async status(): ReturnType<Hooks['status']> {
     const text = await this.read();
     if (!this.style.isOurs(text)) return 'absent';
-    if (text === this.wanted) return 'current';
+    if (this.forms.includes(text)) return 'current';
     return this.style.hearsEditsOnly?.(text) ? 'edits only' : 'outdated';
   }
 
   async write(): Promise<boolean> {
     const text = await this.read();
-    if (text === this.wanted) return false;
+    if (this.forms.includes(text)) return false;
     if (text && !this.style.isOurs(text)) {
       throw new Error(
         `${this.file} is not ours, and was left as it is. Rename it, or connect with --no-hooks.`,

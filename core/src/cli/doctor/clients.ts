@@ -1,7 +1,6 @@
 import { messageOf } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import { CLIENTS, Connection } from '../connect';
-import { same } from '../connect/config-file';
 import { hasHookScript, hasLauncher } from '../connect/launcher';
 import type { StateFolder } from '../../state/state-folder';
 import { fault, note, ok, type Finding } from './finding';
@@ -31,7 +30,7 @@ async function checkEntry(
   if (!entry) return note(`${client.label} is not set up.`, remedy);
 
   const program = String([entry.command].flat()[0]);
-  const isOurs = same(entry.command, config.wanted.command);
+  const isOurs = config.runsLauncher(entry);
   if (isOurs ? !hasLauncher(state) : /[/\\]/.test(program) && !existsSync(program)) {
     return fault(`${client.label} runs ${program}, which is missing.`, remedy);
   }

@@ -1,7 +1,7 @@
-import { messageOf, shellQuote } from '@vscode-mcp/base';
+import { findOnPath, messageOf, shellQuote } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { runtimeInLauncher } from '../connect/launcher';
+import { lostRuntime, runtimeInLauncher } from '../connect/launcher';
 import type { StateFolder } from '../../state/state-folder';
 import { staleRecordNames } from '../../state/window-records';
 import { fault, note, ok, type Finding } from './finding';
@@ -26,7 +26,15 @@ export function checkStateFolder(state: StateFolder): Finding[] {
     : [ok(`${state.root} is private and writable, with no stale record.`)];
 }
 
-export function checkLauncher(state: StateFolder): Finding[] {
+export function checkLauncher(state: StateFolder, onPath = findOnPath('node')): Finding[] {
+  const lost = lostRuntime(state);
+  if (lost) {
+    const text = `The launcher's Node, ${lost}, is gone`;
+    const remedy = 'Run "vscode-mcp setup" with a Node that stays, or open an editor window.';
+    return onPath
+      ? [note(`${text}, so it runs only for agents that have ${onPath} on their PATH.`, remedy)]
+      : [fault(`${text}, and there is none on PATH, so no agent can start the bridge.`, remedy)];
+  }
   const { editor } = runtimeInLauncher(state);
   if (!editor) return [];
   return [
