@@ -1,9 +1,10 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
-  ListRootsResultSchema,
+  ResultSchema,
   RootsListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Emitter } from '@vscode-mcp/base';
+import { attempt, Emitter, isObject } from '@vscode-mcp/base';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const ROOTS_MS = 2000;
@@ -35,15 +36,23 @@ export class ClientRoots {
   private async ask(during: Parameters<ClientRoots['refresh']>[0]): Promise<void> {
     this.isStale = false;
     try {
-      const { roots } = await this.server.request({ method: 'roots/list' }, ListRootsResultSchema, {
+      // The SDK's schema for this answer would refuse it whole for one root that is no file URL.
+      const { roots } = await this.server.request({ method: 'roots/list' }, ResultSchema, {
         timeout: ROOTS_MS,
         relatedRequestId: during?.requestId,
       });
-      this.paths = roots.map(({ uri }) => fileURLToPath(uri));
+      this.paths = [roots].flat().flatMap((root) => (isObject(root) && pathOf(root.uri)) || []);
       this.changed.fire();
     } catch {
       // The question may have been lost with that request's stream.
       if (during?.signal.aborted) this.isStale = true;
     }
   }
+}
+
+/** Cursor gives a bare path, and on Windows spells it as in a URL: /c:/shop. */
+function pathOf(uri: unknown): string | undefined {
+  if (typeof uri !== 'string') return undefined;
+  if (!path.isAbsolute(uri)) return attempt(() => fileURLToPath(uri));
+  return path.resolve(process.platform === 'win32' ? uri.replace(/^\/(?=[a-z]:)/i, '') : uri);
 }
