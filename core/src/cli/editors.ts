@@ -1,4 +1,4 @@
-import { deferred, errorCode, findOnPath, isMissing, programPath } from '@vscode-mcp/base';
+import { deferred, errorCode, findOnPath, inert, isMissing, programPath } from '@vscode-mcp/base';
 import spawn from 'cross-spawn';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
@@ -28,12 +28,27 @@ export function findEditors(
   });
 }
 
+/** The editor that the person named, or else all that are found. */
+export function editorCommands(named: string | undefined, flags: string[]): [string, ...string[]] {
+  // The editor would take "install cursor" as a file to open, and the wrong one would get it all.
+  if (flags[0]?.startsWith('-') === false)
+    throw new Error(`"${flags[0]}" is not an editor's flag. To choose an editor, use --editor.`);
+  const [command, ...others] = named ? [named] : findEditors();
+  if (!command) throw new Error(NO_EDITOR);
+  return [command, ...others];
+}
+
 /** An editor's command line, with the flags that choose its profile. */
 export class EditorCommand {
   constructor(
     readonly command: string,
     private readonly flags: readonly string[] = [],
+    private readonly profile?: string,
   ) {}
+
+  get label(): string {
+    return this.profile ? `${this.command} (profile "${inert(this.profile)}")` : this.command;
+  }
 
   /** Our installed extensions: the name after `vscode-mcp.`, and the version. */
   async installed(): Promise<Map<string, string>> {
@@ -52,7 +67,8 @@ export class EditorCommand {
     );
     if (process.platform === 'win32' && isMissing(path.resolve(file), process.env))
       return Promise.reject(notFound);
-    const child = spawn(file, [...this.flags, ...args], {
+    const profile = this.profile ? [`--profile=${this.profile}`] : [];
+    const child = spawn(file, [...this.flags, ...profile, ...args], {
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const limit = setTimeout(() => {
@@ -64,7 +80,7 @@ export class EditorCommand {
       stream.setEncoding('utf8').on('data', (text: string) => (output += text));
     child.on('error', (error) => reject(errorCode(error) === 'ENOENT' ? notFound : error));
     child.on('close', (code) =>
-      code === 0 ? resolve(output) : reject(new Error(`${this.command} failed:\n${output.trim()}`)),
+      code === 0 ? resolve(output) : reject(new Error(`${this.label} failed:\n${output.trim()}`)),
     );
     return promise.finally(() => clearTimeout(limit));
   }

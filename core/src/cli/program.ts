@@ -36,6 +36,12 @@ function editorCommand(name: string): Command {
 }
 
 // Each command loads on demand, so that the bridge starts without the rest.
+editorCommand('setup')
+  .description('install into the editors, connect the agents that it finds, and check the result')
+  .option('--yes', 'go ahead with no question')
+  .option('--no-hooks', 'add no hooks')
+  .action(async (flags, options) => (await import('./commands/setup')).setup(flags, options));
+
 editorCommand('install')
   .description('install the extensions into an editor')
   .option('--only <providers>', 'the host and these providers, such as execute,ide', collect)
@@ -143,7 +149,8 @@ editorCommand('doctor')
 
 export async function runProgram(): Promise<void> {
   try {
-    await program.parseAsync();
+    // Left to guess, commander takes our own path for a command under the editor's Electron.
+    await program.parseAsync(process.argv, { from: 'node' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.error;

@@ -1,12 +1,16 @@
+import { shellQuote } from '@vscode-mcp/base';
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { version } from '../../../package.json';
 import { emptyProfile } from '../../rig/profile';
 import { shell } from '../../rig/shell';
-import { root, scratch } from '../../rig/support';
+import { siteForEachTest } from '../../rig/site';
+import { root, scratch, writeFiles } from '../../rig/support';
 
 const ALL = [
   'changes',
@@ -26,6 +30,7 @@ const ALL = [
 describe('the npm package, outside the checkout', function () {
   this.timeout(1_200_000);
   const url = `git+${pathToFileURL(root)}`;
+  const site = siteForEachTest();
   let tarball;
 
   async function assertInstalls(command, profile = emptyProfile()) {
@@ -39,6 +44,30 @@ describe('the npm package, outside the checkout', function () {
     const cwd = scratch({ 'package.json': '{}' }, 'my project');
     await shell(`npm install ${flags} "$SOURCE"`, { cwd, env: { SOURCE: source } });
     return cwd;
+  }
+
+  /** Gives the entry that Claude Code got. */
+  async function assertSetsUp(source, cache?) {
+    // The doctor then looks at this window's port, and at no other.
+    (await site().window()).dispose();
+    const profile = emptyProfile();
+    const home = profile.env.HOME;
+    writeFiles(home, { '.claude.json': '{}' });
+    const env = {
+      ...profile.env,
+      SOURCE: source,
+      VSMCP_HOME: site().home,
+      npm_config_userconfig: path.join(os.homedir(), '.npmrc'),
+      npm_config_cache: cache ?? path.join(os.homedir(), '.npm'),
+    };
+    const flags = profile.flags.map(shellQuote).join(' ');
+    const line = `npx --yes --package "$SOURCE" vscode-mcp setup --yes --editor code -- ${flags}`;
+    await shell(line, { cwd: scratch(), env });
+    assert.deepEqual(profile.installed(), ALL);
+    assert.match(await shell(line, { cwd: scratch(), env }), /Everything is set up already/);
+    const written = 'cat .claude.json .claude/settings.json "$VSMCP_HOME"/bin/* extensions/*.json';
+    await shell(`${written} > all; ! grep -q _npx/ all`, { cwd: home, env });
+    return JSON.parse(fs.readFileSync(`${home}/.claude.json`, 'utf8')).mcpServers['vscode-mcp'];
   }
 
   describe('from npm pack', () => {
@@ -61,6 +90,13 @@ describe('the npm package, outside the checkout', function () {
       assert.match((await run('uninstall', '--', ...profile.flags)).stdout, /has none/);
     });
 
+    it('sets up through npx, and what it wrote outlives the cache', async () => {
+      const cache = scratch();
+      const { command } = await assertSetsUp(tarball, cache);
+      fs.rmSync(cache, { recursive: true });
+      assert.equal((await promisify(execFile)(command, ['--version'])).stdout, `${version}\n`);
+    });
+
     it('works installed globally, and what connect wrote outlives the package', async () => {
       const prefix = await npmInstall('--global --prefix .', tarball);
       const run = await assertInstalls(path.join(prefix, 'bin/vscode-mcp'));
@@ -74,6 +110,8 @@ describe('the npm package, outside the checkout', function () {
   });
 
   describe('from a git URL', () => {
+    it('sets up through npx', () => assertSetsUp(url));
+
     it('works installed in a project', async () => {
       await assertInstalls(path.join(await npmInstall('', url), 'node_modules/.bin/vscode-mcp'));
     });

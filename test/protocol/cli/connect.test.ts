@@ -99,6 +99,16 @@ describe('vscode-mcp connect', () => {
     assert.equal(await (await start(bridge)).text('ours'), 'ours ran');
   });
 
+  it("reads its arguments on a Node that says it is Electron, as the desktop editor's does", async () => {
+    const preload = path.join(
+      scratch({ 'as.js': "process.versions.electron = '37.0.0'" }),
+      'as.js',
+    );
+    const env = { VSMCP_HOME: state, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
+    const { stdout, stderr } = await runCli(['call', 'ours'], { env });
+    assert.equal(stdout, 'ours ran\n', stderr);
+  });
+
   it('runs on the Node of PATH once the one that it named is gone', async () => {
     await connect(scratch(), 'cursor');
     const orphan = path.join(state, 'bin/orphan.cmd');

@@ -52,7 +52,8 @@ describe('vscode-mcp doctor', () => {
     fs.writeFileSync(path.join(site().home, 'windows/1.json'), '{', { mode: 0o600 });
     const home = scratch({
       '.claude.json': '{ oops',
-      '.cursor/mcp.json': '{"mcpServers":{"vscode-mcp":{"command":"/gone/vscode-mcp","args":["bridge"]}}}',
+      '.cursor/mcp.json':
+        '{"mcpServers":{"vscode-mcp":{"command":"/gone/vscode-mcp","args":["bridge"]}}}',
     });
     const text = await faults({ home });
     const expected = [

@@ -118,7 +118,11 @@ describe("editing a client's JSON", () => {
     ['a list of servers', '{"mcpServers":[]}', /"mcpServers" is not an object/],
     ['a repeated section', '{"mcpServers":{},"mcpServers":{}}', /cannot be edited safely/],
     ['UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /not UTF-8/],
-    ['an entry with a URL', '{"mcpServers":{"vscode-mcp":{"url":"http://localhost:27681/SECRET"}}}', /is a URL/],
+    [
+      'an entry with a URL',
+      '{"mcpServers":{"vscode-mcp":{"url":"http://localhost:27681/SECRET"}}}',
+      /is a URL/,
+    ],
   ]) {
     it(`refuses ${what}`, () => assertRefused('cursor', content, why));
   }
@@ -191,7 +195,11 @@ ${rest.replace('\n\n', '\ntool_timeout_sec = 86400\n\n')}`,
   for (const [what, content, why] of [
     ['a syntax error', 'key = "SECRET"\nb = \n', /at line 2, column \d/],
     ['an array of tables', '[[mcp_servers]]\n', /is not an object/],
-    ['an entry with a URL', '[mcp_servers.vscode-mcp]\nurl = "http://127.0.0.1:27681/SECRET"\n', /is a URL/],
+    [
+      'an entry with a URL',
+      '[mcp_servers.vscode-mcp]\nurl = "http://127.0.0.1:27681/SECRET"\n',
+      /is a URL/,
+    ],
   ]) {
     it(`refuses ${what}`, () => assertRefused('codex', content, why));
   }

@@ -39,7 +39,10 @@ describe("another product's entry named vscode-mcp", () => {
       const home = scratch({ '.claude.json': before });
       const connection = connectionIn(home, 'claude');
       assert.deepEqual(await connection.remove(), []);
-      assert.deepEqual([await connect(home, 'claude'), await connect(home, 'claude')], [true, false]);
+      assert.deepEqual(
+        [await connect(home, 'claude'), await connect(home, 'claude')],
+        [true, false],
+      );
       const { 'vscode-mcp': kept, ...ours } = readJson(connection.entry.file).mcpServers;
       assert.deepEqual([kept, Object.keys(ours)], [theirs, ['vscode-mcp2']]);
       assert.equal(ownToolIn('mcp__vscode-mcp2__execute'), 'execute');
@@ -50,7 +53,9 @@ describe("another product's entry named vscode-mcp", () => {
 
   it('leaves ours under its second name once the other has gone', async () => {
     const ours = { command: 'vscode-mcp', args: ['bridge'] };
-    const home = scratch({ '.claude.json': JSON.stringify({ mcpServers: { 'vscode-mcp2': ours } }) });
+    const home = scratch({
+      '.claude.json': JSON.stringify({ mcpServers: { 'vscode-mcp2': ours } }),
+    });
     await connect(home, 'claude');
     assert.deepEqual(Object.keys(readJson(`${home}/.claude.json`).mcpServers), ['vscode-mcp2']);
   });
@@ -76,7 +81,10 @@ describe("opencode's two files", () => {
       writeFiles(home, { [jsonc]: '{}\n' });
       if (connectsAgain) await connect(home, 'opencode');
       await connectionIn(home, 'opencode').remove();
-      assert.deepEqual([fs.existsSync(`${home}/${json}`), read(`${home}/${jsonc}`)], [false, '{}\n']);
+      assert.deepEqual(
+        [fs.existsSync(`${home}/${json}`), read(`${home}/${jsonc}`)],
+        [false, '{}\n'],
+      );
     }
   });
 
@@ -117,7 +125,10 @@ posixOnly(() => {
         const { command, args } = mcpServers['vscode-mcp'];
         const options = { env: { HOME: home }, encoding: 'utf8' } as const;
         assert.deepEqual(
-          [execFileSync(command, args, options), execSync(hooks.AfterTool[0].hooks[0].command, options)],
+          [
+            execFileSync(command, args, options),
+            execSync(hooks.AfterTool[0].hooks[0].command, options),
+          ],
           ['bridge', 'hook gemini'].map((words) => `${stateIn(home).pathOf(launcher)} ${words}\n`),
         );
       }

@@ -91,7 +91,10 @@ describe('the launcher on Windows', () => {
     // On Windows they must exist, or the doctor calls them lost.
     const programs = scratch({ 'n\\node.exe': '', 'Code.exe': '' });
     assert.deepEqual(notes(path.join(programs, 'n\\node.exe')), []);
-    assert.match(notes(path.join(programs, 'Code.exe'))[0].text, /runs on .*Code.exe, so an update/);
+    assert.match(
+      notes(path.join(programs, 'Code.exe'))[0].text,
+      /runs on .*Code.exe, so an update/,
+    );
   });
 
   it('is a silent batch file that quotes its paths and leaves standard input alone', () => {

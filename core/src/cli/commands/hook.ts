@@ -12,7 +12,7 @@ const MAX_DEADLINE_MS = 55_000;
 const LAST_CHANCE_MS = 1000;
 
 /** What an agent runs around its turns and its tools. It never fails: that would block the tool. */
-export async function hook(named = 'agent'): Promise<void> {
+export async function hook(named = 'agent', isPlugin = false): Promise<void> {
   const wanted = Number(process.env.VSMCP_HOOK_TIMEOUT_MS);
   const usual = Math.min(wanted > 0 ? wanted : DEFAULT_DEADLINE_MS, MAX_DEADLINE_MS);
   const exit = (): never => process.exit(0);
@@ -25,8 +25,11 @@ export async function hook(named = 'agent'): Promise<void> {
     const client = senderOf(input, named);
     const call = hookCallOf(input, client);
     if (!call) return undefined;
-    // It runs another client's hooks as well as its own, and the event must count once.
-    if (client !== named && (await import('../connect/clients')).hasHooks(client)) return undefined;
+    // An event must count once. A client's own hooks from `connect` go before those that it
+    // borrows from another client, and both go before our plugin's.
+    const rivals = isPlugin ? [client, named] : client === named ? [] : [client];
+    if (rivals.length > 0 && rivals.some((await import('../connect/clients')).hasHooks))
+      return undefined;
     await noteDirectory(new StateFolder(), call.event, input);
     const groups = call.isRead ? [] : windowsFor(new StateFolder(), call.event);
     if (groups.length === 0) return undefined;

@@ -1,20 +1,6 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import { PRODUCT } from '../../state/product';
-import { EditorCommand, findEditors, NO_EDITOR } from '../editors';
+import { EditorCommand, editorCommands } from '../editors';
+import { installInto, PARTS, requirePackaged, STEPS } from '../extensions';
 import { print } from '../output';
-
-const PROVIDERS = [
-  'execute',
-  'terminal',
-  'ide',
-  'changes',
-  'debug',
-  'selection-diff',
-  'notebook',
-  'external-mcp',
-];
-const PARTS = [...PROVIDERS, 'relay'];
 
 export async function install(
   flags: string[],
@@ -23,40 +9,11 @@ export async function install(
   const unknown = options.only?.find((name) => !['host', ...PARTS].includes(name));
   if (unknown !== undefined)
     throw new Error(`"${unknown}" is no provider. Choose from: ${PARTS.join(', ')}.`);
-  // What an extension needs goes in before it, or the editor would look for that in its gallery.
-  const steps = [['host'], PROVIDERS, ['relay'], ['pack']]
-    .map((names) =>
-      names.filter((name) => name === 'host' || (options.only?.includes(name) ?? true)),
-    )
-    .filter((names) => names.length > 0);
-  const fileOf = (name: string): string => path.join(__dirname, `../vscode-mcp-${name}.vsix`);
-  const absent = steps
-    .flat()
-    .map(fileOf)
-    .find((file) => !existsSync(file));
-  if (absent)
-    throw new Error(
-      `${absent} is missing. Run this from the npm package, or after "npm run package".`,
-    );
-
-  const editor = chooseEditor(options.editor, flags);
-  for (const names of steps) {
-    const files = names.flatMap((name) => ['--install-extension', fileOf(name)]);
-    await editor.run(['--force', ...files]).catch((error: unknown) => {
-      // The far side of a remote window does not take it.
-      if (names[0] !== 'relay') throw error;
-    });
-  }
-  const installed = await editor.installed();
-  const done = steps.flat().filter((name) => installed.get(name) === PRODUCT.version);
-  const failed = steps.flat().filter((name) => name !== 'relay' && !done.includes(name));
-  if (failed.length > 0)
-    throw new Error(
-      `${editor.command} did not install ${failed.join(', ')}. It must be VS Code 1.99 or later, or a fork of it.`,
-    );
-  print(`Installed ${done.join(', ')} into ${editor.command}.`);
-  if (done.length < steps.flat().length)
-    print('It did not take the relay, which belongs on your own machine: run this there too.');
+  const names = STEPS.flat().filter(
+    (name) => name === 'host' || (options.only?.includes(name) ?? true),
+  );
+  requirePackaged(names);
+  print(await installInto(chooseEditor(options.editor, flags), names));
   print('Reload any open windows, then run "vscode-mcp connect <client> --write".');
 }
 
@@ -83,11 +40,7 @@ export async function uninstall(flags: string[], options: { editor?: string }): 
 }
 
 function chooseEditor(named: string | undefined, flags: string[]): EditorCommand {
-  // The editor would take "install cursor" as a file to open, and the wrong one would get it all.
-  if (flags[0]?.startsWith('-') === false)
-    throw new Error(`"${flags[0]}" is not an editor's flag. To choose an editor, use --editor.`);
-  const [command, ...others] = named ? [named] : findEditors();
-  if (!command) throw new Error(NO_EDITOR);
+  const [command, ...others] = editorCommands(named, flags);
   if (others.length > 0) print(`Using ${command}. For ${others.join(' or ')}, pass --editor.`);
   return new EditorCommand(command, flags);
 }

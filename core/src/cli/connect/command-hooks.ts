@@ -53,7 +53,9 @@ export class CommandHooks implements Hooks {
     // The second and third events are a tool's start and its end.
     const hearsEdits = all
       .slice(1, 3)
-      .every((it) => it && (lines.includes(it.hook.command as string) || this.goesThroughHome(it.hook)));
+      .every(
+        (it) => it && (lines.includes(it.hook.command as string) || this.goesThroughHome(it.hook)),
+      );
     return hearsEdits && found.length === 2 ? 'edits only' : 'outdated';
   }
 

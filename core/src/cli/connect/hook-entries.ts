@@ -59,11 +59,22 @@ export function hookCommand(launcher: string, client: string, shell: 'sh' | 'pow
 }
 
 /** Under these names of events, Copilot's command line sends what VS Code's chat does. */
-export function copilotHooks(state: StateFolder, platform: NodeJS.Platform, inHome: boolean): string {
+export const COPILOT_EVENTS = [
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Stop',
+];
+
+export function copilotHooks(
+  state: StateFolder,
+  platform: NodeJS.Platform,
+  inHome: boolean,
+): string {
   const { command } = hookFields('shell', 'copilot', state, platform, inHome);
   const shell = platform === 'win32' ? 'powershell' : 'bash';
   const hook = { type: 'command', [shell]: command, timeoutSec: HOOK_TIMEOUT_S };
-  const events = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop'];
-  const hooks = Object.fromEntries(events.map((event) => [event, [hook]]));
+  const hooks = Object.fromEntries(COPILOT_EVENTS.map((event) => [event, [hook]]));
   return `${JSON.stringify({ version: 1, hooks }, undefined, 2)}\n`;
 }

@@ -133,9 +133,15 @@ async function server({ client, directory }) {
 }
 `;
 
-export function opencodePlugin(state: StateFolder, platform: NodeJS.Platform, inHome: boolean): string {
+export function opencodePlugin(
+  state: StateFolder,
+  platform: NodeJS.Platform,
+  inHome: boolean,
+): string {
   const words = ['hook', 'opencode'];
-  const { command, args } = inHome ? launcherInHome(words) : launcherCommand(state, words, platform);
+  const { command, args } = inHome
+    ? launcherInHome(words)
+    : launcherCommand(state, words, platform);
   return `${PLUGIN_HEADER}
 import { execFile } from 'node:child_process';
 
