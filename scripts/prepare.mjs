@@ -7,6 +7,8 @@ import { installDependencies, packageExtensions } from './lib/setup.mjs';
 if (!process.env.VSMCP_INSTALLING) {
   if (!existsSync('node_modules/webpack')) installDependencies();
   packageExtensions();
+  // It needs TypeScript, which may only just have been installed.
+  (await import('./lib/kit.mjs')).buildKit();
   undoGlobalLink();
 }
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Editor } from '../../rig/editor';
 import { shell } from '../../rig/shell';
-import { root, scratch } from '../../rig/support';
+import { root, scratch, writeFiles } from '../../rig/support';
 
 describe('an extension built outside the repository from docs/providers.md', function () {
   this.timeout(600_000);
@@ -13,15 +13,33 @@ describe('an extension built outside the repository from docs/providers.md', fun
   let output, editor;
 
   before(async () => {
+    // The rest is built already, and npm would build it all again under the other tests.
+    const packed = scratch();
+    const kit = `node -e "import('./scripts/lib/kit.mjs').then((it) => it.buildKit())"`;
+    await shell(`${kit}; npm pack --pack-destination "$TO"`, {
+      cwd: root,
+      env: { TO: packed, VSMCP_INSTALLING: '1' },
+    });
     output = await shell(/^```sh\n([^]*?)^```/m.exec(page)[1], {
       cwd: project,
-      env: { CHECKOUT: root },
+      env: { PACKAGE: path.join(packed, fs.readdirSync(packed)[0]) },
     });
   });
   after(() => editor?.stop());
 
   it('passes its unit test with no editor', () => {
     assert.match(output, /first_lines stops after count lines[^]* pass 1\n. fail 0/);
+  });
+
+  it("gets nothing from the npm scope that is another project's", async () => {
+    await shell('! grep -r @vscode-mcp/ package-lock.json node_modules/vscode-mcp/dist/kit', {
+      cwd: project,
+    });
+    const misuse =
+      "import { testCall } from 'vscode-mcp/kit'; export const n: number = testCall().signal;";
+    writeFiles(project, { 'src/misuse.ts': misuse });
+    const errors = await shell('npx tsc --noEmit || rm src/misuse.ts', { cwd: project });
+    assert.match(errors, /'AbortSignal' is not assignable to type 'number'/);
   });
 
   it('serves its tools through the hub, beside a host that has no other provider', async () => {
