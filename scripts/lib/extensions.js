@@ -38,7 +38,10 @@ function stage({ name, source, manifest, staged }) {
   fs.mkdirSync(staged, { recursive: true });
   const { dependencies, devDependencies, private: isPrivate, ...shipped } = manifest;
   const icon = fs.existsSync(path.join(source, ICON)) ? ICON : undefined;
-  const text = JSON.stringify({ ...shipped, name, icon }, null, 2);
+  // For the stores' pages. Only a release has the addresses: see scripts/stamp.mjs.
+  const { keywords, repository, homepage, bugs } = require('../../package.json');
+  const listing = { keywords, repository, homepage, bugs };
+  const text = JSON.stringify({ ...listing, ...shipped, name, icon }, null, 2);
   fs.writeFileSync(path.join(staged, 'package.json'), text);
   fs.writeFileSync(path.join(staged, '.vscodeignore'), '**/*.map\n');
   fs.copyFileSync(path.join(root, 'LICENSE'), path.join(staged, 'LICENSE'));
