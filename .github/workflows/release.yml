@@ -1,4 +1,4 @@
-# This workflow has not run yet. docs/releasing.md lists the accounts and secrets that it needs.
+# This workflow has not run yet. .github/releasing.md lists the accounts and secrets that it needs.
 name: Release
 
 on:
