@@ -89,6 +89,7 @@ export default function (project) {
       );
 
       await project.window.command('vscode-mcp.changes.focus');
+      await row(/new\.txt\s*\+1/).waitFor();
       await press(/new\.txt/, 'Keep');
       await row(/new\.txt.*kept/).waitFor();
       await press(/Use \[digits/, 'Undo');

@@ -43,7 +43,9 @@ export function faultTests(desk) {
       const missing = desk.window.notification('"missing" failed');
       await missing.waitFor();
       assert.equal(await missing.locator('.notification-list-item-message a').count(), 0);
-      assert.equal(await desk.window.notification('"crashes" failed').count(), 1);
+      const crashes = desk.window.notification('"crashes" failed');
+      await crashes.first().waitFor();
+      assert.equal(await crashes.count(), 1);
       await desk.window.command('notifications.clearAll');
     });
 

@@ -95,7 +95,7 @@ export default function (rig) {
     await row(/^broken/).waitFor({ state: 'hidden' });
   });
 
-  it('previews an edit, shows its diff afterwards, and undoes it unless the file has changed', async () => {
+  it('previews an edit, shows its diff afterwards, and undoes it unless its lines have changed', async () => {
     const before = read('src/price.ts');
     const call = agent.text('rename_symbol', {
       file: 'src/price.ts',
@@ -113,9 +113,10 @@ export default function (rig) {
 
     const cart = path.join(rig.window.folder, 'src/cart.ts');
     const renamed = read('src/cart.ts');
-    fs.appendFileSync(cart, '// mine\n');
+    const mine = renamed.replaceAll('money', 'mine');
+    fs.writeFileSync(cart, mine);
     await rig.window.command('vscode-mcp.undoCall');
-    assert.ok(read('src/price.ts').includes('money') && read('src/cart.ts').endsWith('// mine\n'));
+    assert.deepEqual([read('src/price.ts').includes('money'), read('src/cart.ts')], [true, mine]);
     fs.writeFileSync(cart, renamed);
     await press(/rename_symbol.*src\/cart.ts/, 'Undo');
     await row(/rename_symbol.*undone/).waitFor();
