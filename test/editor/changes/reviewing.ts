@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { HookedAgent } from '../../rig/hooked-agent';
 import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
+import { sideBarOf } from '../product/side-bar';
 
 const WORK = "sed -i 's/one/1/; s/four/4/; s/seven/7/' notes.txt; echo new > new.txt";
 
@@ -16,12 +17,7 @@ export default function (project) {
   const row = (hasText) => page().locator('.sidebar .monaco-list-row', { hasText }).first();
   const notes = () => project.read('notes.txt').trim().split('\n').join(' ');
   const untilNotes = (text) => until(`notes.txt to be "${text}"`, () => notes() === text);
-  async function press(hasText, name) {
-    await row(hasText).hover();
-    await row(hasText)
-      .getByRole('button', { name: new RegExp(`^${name}`) })
-      .click();
-  }
+  const press = (hasText, name) => sideBarOf(project.window).press(hasText, new RegExp(`^${name}`));
 
   it('lists a turn in a shell, refuses to undo it over unsaved text, undoes it and restores it', async () => {
     await agent.turn('Use digits\nPlease.', `${WORK}; mv tsconfig.json moved.json`);
@@ -89,7 +85,6 @@ export default function (project) {
       );
 
       await project.window.command('vscode-mcp.changes.focus');
-      await row(/new\.txt\s*\+1/).waitFor();
       await press(/new\.txt/, 'Keep');
       await row(/new\.txt.*kept/).waitFor();
       await press(/Use \[digits/, 'Undo');

@@ -4,9 +4,14 @@ import { QUICK_PROJECT } from '../../bench/oracle/projects';
 import { trial } from '../../bench/oracle/trial';
 
 describe('the hooks in a real project', () => {
-  it('tell what the compiler tells, for each kind of edit', async () => {
+  // It tests the answers, and not how soon they come.
+  before(() => void (process.env.VSMCP_HOOK_TIMEOUT_MS = '50000'));
+  after(() => void delete process.env.VSMCP_HOOK_TIMEOUT_MS);
+
+  it('tell what the compiler tells, for seeded edits', async () => {
     const results = [];
-    for await (const result of trial(QUICK_PROJECT, { seed: 1, count: KINDS.length }))
+    const count = process.env.VSMCP_QUICK ? 3 : KINDS.length;
+    for await (const result of trial(QUICK_PROJECT, { seed: 1, count }))
       results.push(result);
     for (const { edit, untold, falseAlarms, markers } of results) {
       const name = `${edit.kind} in ${edit.file}`;

@@ -71,6 +71,11 @@ export class ClientTap {
     );
   }
 
+  /** We have the means only once the client has sent a notification of its own. */
+  get canNotify(): boolean {
+    return this.sendNotification !== undefined;
+  }
+
   get isIdle(): boolean {
     return this.unanswered === 0 && !this.held;
   }

@@ -9,8 +9,7 @@ import {
   loadDocument,
   loadedDocuments,
   markUnsaved,
-  refresh,
-} from '../workspace/documents';
+  refresh, reopen } from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import type { Asker } from './adapter';
@@ -154,6 +153,7 @@ export class Languages {
     tap: ClientTap,
   ): Promise<vscode.TextDocument | undefined> {
     const document = await this.loadCurrent(result, uri);
+    if (!tap.canNotify) await reopen(document, () => awaitServers(result, [tap.owner]));
     const { version } = document;
     if (tap.versions.get(uri.toString()) === version) return document;
     if (!(await answering(result, document))?.includes(tap.owner)) return undefined;
