@@ -6,11 +6,14 @@ import net from 'node:net';
 import path from 'node:path';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
+import { Connection } from '../../../core/src/cli/connect';
 import { installLauncher } from '../../../core/src/cli/connect/launcher';
+import { STEPS } from '../../../core/src/cli/extensions';
 import { StateFolder } from '../../../core/src/state/state-folder';
 import { tool } from '../../rig/bare-window';
 import { cliPath, runCli } from '../../rig/cli';
 import { describeOffline } from '../../rig/namespace';
+import { programThatPrints } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { root, scratch, writeFiles } from '../../rig/support';
 import { AGENTS } from '../clients/agents';
@@ -103,6 +106,15 @@ describeOffline('the plugin, in real agents', { file: __filename, install: insta
       assert.match(sent, /open VS Code window to find callers|vscode-mcp:vscode: /);
       assert.equal(sent.includes('Finds the cause of a failing test'), name !== 'codex');
       assert.deepEqual(heard, turn.toSpliced(1, 0, 'tool_starts', 'tool_ends'));
+
+      const editor = programThatPrints(
+        STEPS.flat()
+          .map((it) => `vscode-mcp.${it}@99.0.0`)
+          .join('\n'),
+      );
+      const { stdout } = await runCli(['setup', '--yes', '--editor', editor], { env });
+      const { label } = new Connection(name, new StateFolder(site().home)).client;
+      assert.ok(stdout.includes(`ok    ${label} has the plugin.`), stdout);
 
       assert.equal((await runCli(['connect', name, '--write'], { env })).code, 0);
       assert.match(await play(AGENTS[name].shell('true')), /It broke\./);

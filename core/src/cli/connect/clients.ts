@@ -8,6 +8,7 @@ import { opencodePlugin, PLUGIN_HEADER } from './opencode-plugin';
 
 /** A diff or an approval waits for as long as the person takes. */
 const CALL_TIMEOUT_MS = 24 * 3600_000;
+const PLUGIN_ID = 'vscode-mcp@vscode-mcp';
 
 export interface ConfigLocation {
   readonly home: string;
@@ -29,6 +30,8 @@ export interface AgentClient {
   entry(bridge: CommandLine): Record<string, unknown>;
   readonly hooks?: CommandHookStyle;
   readonly ownFile?: OwnFileStyle;
+  /** Where it says `true` while it has our plugin switched on. */
+  readonly plugin?: { file(place: ConfigLocation): string; readonly keys: readonly string[] };
 }
 
 /** For a client that takes our hooks in a file that holds nothing else. */
@@ -62,9 +65,9 @@ export const CLIENTS = {
     file: ({ home, env }) => path.join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
     homeNames: ['${HOME}'],
     entry: (bridge) => ({ type: 'stdio', ...bridge, timeout: CALL_TIMEOUT_MS }),
+    plugin: { file: claudeSettings, keys: ['enabledPlugins', PLUGIN_ID] },
     hooks: {
-      file: ({ home, env }) =>
-        path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
+      file: claudeSettings,
       events: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop'],
       matcher: '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$',
       timeout: HOOK_TIMEOUT_S,
@@ -74,7 +77,8 @@ export const CLIENTS = {
   codex: {
     label: 'Codex',
     section: 'mcp_servers',
-    file: (place) => path.join(codexHome(place), 'config.toml'),
+    file: codexConfig,
+    plugin: { file: codexConfig, keys: ['plugins', PLUGIN_ID, 'enabled'] },
     // It passes on only the variables that are named.
     entry: (bridge) => ({
       ...bridge,
@@ -127,6 +131,10 @@ export const CLIENTS = {
     section: 'mcpServers',
     file: (place) => path.join(copilotHome(place), 'mcp-config.json'),
     entry: (bridge) => ({ type: 'stdio', ...bridge, timeout: CALL_TIMEOUT_MS }),
+    plugin: {
+      file: (place) => path.join(copilotHome(place), 'settings.json'),
+      keys: ['enabledPlugins', PLUGIN_ID],
+    },
     // VS Code's chat reads this folder too.
     ownFile: {
       file: (place) => path.join(copilotHome(place), 'hooks/vscode-mcp.json'),
@@ -167,6 +175,14 @@ export function hasHooks(name: string): boolean {
   const { hooks, ownFile }: AgentClient = CLIENTS[name as keyof typeof CLIENTS];
   const file = (hooks ?? ownFile)?.file(here());
   return file !== undefined && existsSync(file) && OUR_HOOK.test(readFileSync(file, 'utf8'));
+}
+
+function claudeSettings({ home, env }: ConfigLocation): string {
+  return path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json');
+}
+
+function codexConfig(place: ConfigLocation): string {
+  return path.join(codexHome(place), 'config.toml');
 }
 
 function copilotHome({ home, env }: ConfigLocation): string {

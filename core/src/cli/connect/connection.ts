@@ -3,7 +3,7 @@ import type { StateFolder } from '../../state/state-folder';
 import { ClientConfig } from './client-config';
 import { CLIENTS, here, type AgentClient, type ConfigLocation } from './clients';
 import { CommandHooks } from './command-hooks';
-import { same } from './config-file';
+import { ConfigFile, same } from './config-file';
 import type { Keys } from './format';
 import { OwnFile } from './own-file';
 import type { Hooks, Part } from './part';
@@ -22,7 +22,7 @@ export class Connection {
   constructor(
     readonly name: string,
     private readonly state: StateFolder,
-    place: ConfigLocation = here(),
+    private readonly place: ConfigLocation = here(),
   ) {
     if (!Object.hasOwn(CLIENTS, name)) {
       throw new Error(
@@ -34,6 +34,14 @@ export class Connection {
     this.entry = new ClientConfig(this.client, state, place);
     if (hooks) this.hooks = new CommandHooks(name, hooks, state, place);
     if (ownFile) this.hooks = new OwnFile(ownFile, state, place);
+  }
+
+  /** Whether the client gets the server and the hooks from our plugin. */
+  async hasPlugin(): Promise<boolean> {
+    const { plugin } = this.client;
+    if (!plugin) return false;
+    const config = new ConfigFile(plugin.file(this.place), '');
+    return (await config.get(plugin.keys).catch(() => false)) === true;
   }
 
   /** Whether its file had to change. */

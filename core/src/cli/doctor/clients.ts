@@ -1,4 +1,4 @@
-import { messageOf } from '@vscode-mcp/base';
+import { findOnPath, messageOf } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import { CLIENTS, Connection } from '../connect';
 import { hasHookScript, hasLauncher } from '../connect/launcher';
@@ -11,7 +11,8 @@ export async function checkClients(state: StateFolder): Promise<Finding[]> {
     const findings: Finding[] = [];
     const remedy = `Run: vscode-mcp connect ${name} --write`;
     try {
-      findings.push(await checkEntry(connection, state, remedy));
+      const viaPlugin = await checkPlugin(connection, state);
+      findings.push(viaPlugin ?? (await checkEntry(connection, state, remedy)));
       findings.push(...(await checkHooks(connection, state, remedy)));
     } catch (error) {
       findings.push(fault(`${connection.client.label}: ${messageOf(error)}`, remedy));
@@ -19,6 +20,20 @@ export async function checkClients(state: StateFolder): Promise<Finding[]> {
     return findings;
   });
   return (await Promise.all(groups)).flat();
+}
+
+async function checkPlugin(
+  connection: Connection,
+  state: StateFolder,
+): Promise<Finding | undefined> {
+  const { name, client, entry } = connection;
+  if (!(await connection.hasPlugin()) || (await entry.readEntry())) return undefined;
+  const text = `${client.label} has the plugin`;
+  if (!hasLauncher(state))
+    return fault(`${text}, but not the command that it runs.`, 'Open an editor window.');
+  return findOnPath('node')
+    ? ok(`${text}.`)
+    : fault(`${text}, which needs Node on PATH.`, `Or run: vscode-mcp connect ${name} --write`);
 }
 
 async function checkEntry(

@@ -88,6 +88,8 @@ function launcherSteps(state: StateFolder): Step[] {
 
 async function agentSteps(connection: Connection, withHooks: boolean): Promise<Step[]> {
   const { client, entry, hooks } = connection;
+  // An entry beside the plugin's would list each tool twice.
+  if ((await connection.hasPlugin()) && !(await entry.readEntry())) return [];
   const parts = new Map<Part, string>();
   if (!(await entry.isCurrent())) parts.set(entry, `the server "${entry.name}"`);
   if (withHooks && hooks && (await hooks.status()) !== 'current') parts.set(hooks, 'hooks');
