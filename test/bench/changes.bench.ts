@@ -36,6 +36,7 @@ export default async function () {
   const store = path.join(editor.userData, 'User/globalStorage/vscode-mcp.changes');
   try {
     const commands = new Map();
+    const windows = [];
     for (const size of SIZES) {
       const [folder, files] = [repository(size), `${size.toLocaleString('en')} files`];
       const window = await editor.open(folder);
@@ -61,6 +62,7 @@ export default async function () {
         hook('PostToolUse', shell)
       );
       commands.set(size, command);
+      windows.push(window);
 
       const tell = (moment) =>
         agent.text('agent_event', { moment, session: 'w', directory: folder, timeout_ms: 50_000 });
@@ -102,14 +104,6 @@ export default async function () {
         unit: 'KB',
         limit: 10,
       });
-      await sleep(IDLE_MS);
-      const idle = await ourLongestHold(window, () => sleep(IDLE_MS));
-      reportValue({
-        name: `An idle window of ${files}: longest hold by our code`,
-        value: idle,
-        unit: 'ms',
-        limit: 0,
-      });
     }
 
     const name = 'The hooks around a command that changes nothing, at 50,000 files';
@@ -128,6 +122,17 @@ export default async function () {
       ours,
       baseline: () => commands.get(500)(),
       ...ROUNDS,
+    });
+
+    // Links between windows and streams to clients have heartbeats, so the last window is left alone.
+    const last = windows.pop();
+    for (const window of windows) await window.close();
+    await last.disconnectAgents();
+    await sleep(IDLE_MS);
+    reportValue({
+      name: 'An idle window that follows 50,000 files: longest hold by our code',
+      value: await ourLongestHold(last, () => sleep(IDLE_MS)),
+      ...{ unit: 'ms', limit: 0 },
     });
   } finally {
     await editor.stop();

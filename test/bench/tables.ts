@@ -25,7 +25,7 @@ export function oracleTable(projects) {
     'False alarms',
     'Markers',
     'Ours',
-    'Both hooks',
+    'Whole turn',
     'Checker',
     'Ratio',
     'Target',

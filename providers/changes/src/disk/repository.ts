@@ -2,6 +2,7 @@ import { withSlashes } from '@vscode-mcp/base';
 import path from 'node:path';
 import { fieldsOf, gitIn, type Git } from './git';
 import { HeadMoves } from './head-moves';
+import { Slices } from './slices';
 import { stampOf, statsOf } from './stamps';
 
 export interface IndexEntry {
@@ -90,7 +91,9 @@ export class Repository {
     if (this.cached?.stamp === stampOf(stats)) return this.cached;
     const output = await this.git(['ls-files', '--stage', '--debug', '-z']);
     const [files, folders] = [new Map<string, IndexEntry>(), new Set<string>()];
+    const slices = new Slices();
     for (const [, oid, name, ...numbers] of `${output ?? ''}`.matchAll(INDEX_ENTRY)) {
+      if (slices.isOver) await slices.next();
       const [ctime, mtime] = [0, 2].map((at) => nanoseconds(numbers[at], numbers[at + 1]));
       const size = Number(numbers[4]);
       // A file as new as the index may have been written again within the clock's grain.

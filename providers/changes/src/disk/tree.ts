@@ -2,10 +2,10 @@ import type { Disposable } from '@vscode-mcp/api';
 import { attempt, checkoutOf } from '@vscode-mcp/base';
 import { existsSync, readdirSync, type BigIntStats } from 'node:fs';
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DELAY_MS } from '../delays';
 import type { Content, Contents } from './contents';
 import { Repository } from './repository';
+import { Slices } from './slices';
 import { identityOf, stampOf, statsOf } from './stamps';
 import { isSameVersion, unkept } from './version';
 import type { Watches } from './watches';
@@ -56,7 +56,6 @@ export class Tree implements Disposable {
 
   private top?: Folder;
   private size = 0;
-  private busySince = 0;
   private isDisposed = false;
 
   constructor(
@@ -121,17 +120,18 @@ export class Tree implements Disposable {
 
   /** Level by level, so that git is asked once for each level what it ignores. */
   private async walk(first: Visit[], found: Differences): Promise<void> {
+    const slices = new Slices();
     for (let visits = first; visits.length > 0 && !this.isDisposed;) {
       const next: Visit[] = [];
       const arrivals: Visit[] = [];
       for (const visit of visits) {
-        if (this.mustYield()) await this.yield();
+        if (slices.isOver) await slices.next();
         const isStale = visit.isTouched && this.entryAt(path.dirname(visit.file)) !== visit.parent;
         if (!isStale) this.revisit(visit, found, next, arrivals);
       }
       const ignored = await this.ignoredAmong(arrivals);
       for (const visit of arrivals) {
-        if (this.mustYield()) await this.yield();
+        if (slices.isOver) await slices.next();
         const stats = statsOf(visit.file);
         if (!stats || visit.parent.children.has(path.basename(visit.file))) continue;
         this.isPartial ||= this.size >= MAX_ENTRIES;
@@ -287,14 +287,5 @@ export class Tree implements Disposable {
     const repository = await Repository.open(folder, this.gitProgram);
     if (repository) this.repositories.add(repository);
     return repository;
-  }
-
-  private mustYield(): boolean {
-    return performance.now() - this.busySince > DELAY_MS.slice;
-  }
-
-  private async yield(): Promise<void> {
-    await nextTurn();
-    this.busySince = performance.now();
   }
 }
