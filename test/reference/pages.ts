@@ -14,7 +14,7 @@ const TOOLS_INTRO = `
 - Lines and columns count from 1.
 - An unknown or ill-typed argument is an error that names the valid ones. \`null\` for an optional argument means "not given".
 - \`isError\` means that the tool could not do its job. A command's non-zero exit is an ordinary result.
-- Text over \`vscode-mcp.maxOutputBytes\` loses its middle, and says so. Images and structured content are never cut.
+- Text, embedded resources and structured content over \`vscode-mcp.maxOutputBytes\` are cut, and say so. Images are never cut.
 - A tool marked _gated_ needs approval where its input writes or executes ([approvals](approvals.md)).
 
 \`*\` marks a required parameter.`;

@@ -1,5 +1,5 @@
 // A third party's provider. It needs the API's types, and no code of ours.
-import type { HostExtension, Tool } from '@vscode-mcp/api';
+import type { HostExtension, Tool } from 'vscode-mcp/api';
 import * as vscode from 'vscode';
 
 const greet: Tool = {

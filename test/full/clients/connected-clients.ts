@@ -10,7 +10,7 @@ import { scratch, writeFiles } from '../../rig/support';
 import { startIsolatedEditor } from './isolated-editor';
 import { ScriptedModel } from './scripted-model';
 
-const QUIET = {
+export const QUIET = {
   DO_NOT_TRACK: '1',
   DISABLE_TELEMETRY: '1',
   DISABLE_AUTOUPDATER: '1',
@@ -24,7 +24,7 @@ const QUIET = {
   npm_config_offline: 'true',
 };
 
-const QUIET_FILES = {
+export const QUIET_FILES = {
   '.codex/config.toml': 'check_for_update_on_startup = false\n\n[analytics]\nenabled = false\n',
   '.gemini/settings.json': JSON.stringify({
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
@@ -35,7 +35,7 @@ const QUIET_FILES = {
 };
 
 /** Their install scripts, which would link the native programs, are not run. */
-function installClients() {
+export function installClients() {
   const { node } = codeServer();
   const native = (name, version, file) => [path.join(npmPackage(name, version).folder, '..', file)];
   const script = (name, version, bin) => [node, path.join(npmPackage(name, version).bin, bin)];

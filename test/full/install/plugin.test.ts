@@ -17,7 +17,7 @@ import { programThatPrints } from '../../rig/platform';
 import { siteForEachTest } from '../../rig/site';
 import { root, scratch, writeFiles } from '../../rig/support';
 import { AGENTS } from '../clients/agents';
-import { installClients, QUIET, QUIET_FILES } from './plugin-clients';
+import { installClients, QUIET, QUIET_FILES } from '../clients/connected-clients';
 import { ScriptedModel } from '../clients/scripted-model';
 
 const ID = 'vscode-mcp@vscode-mcp';

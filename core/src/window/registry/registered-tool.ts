@@ -21,10 +21,8 @@ export interface ToolOwner {
 
 export const EFFECTS: readonly unknown[] = ['read', 'show', 'write', 'execute'];
 
-const SESSION_ID = {
-  type: 'string',
-  description: 'Which window, if several: its id, name or a path in it',
-};
+/** Every tool has it, so it is described once, by the tool that lists the windows. */
+const SESSION_ID = { type: 'string' };
 
 /** @throws If the tool is malformed, saying why. */
 export function checkTool(tool: Tool, owner: ToolOwner): RegisteredTool {

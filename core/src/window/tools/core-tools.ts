@@ -41,7 +41,7 @@ export function coreTools(sources: Sources): Tool[] {
     defineTool({
       name: LIST_SESSIONS,
       description:
-        'Lists the open editor windows, one per line: id (for session_id), name, folders, hub or satellite.',
+        'Lists the open editor windows, one per line: id, name, folders, hub or satellite. Where there are several, give any tool one as session_id: its id, its name or a path in it.',
       effect: 'read',
       run: () => describeWindows(sources.windows()),
     }),
