@@ -23,7 +23,7 @@ export class PositionInput {
   @Optional('from 1')
   column?: number;
 
-  @Optional('non-empty string', 'Instead of column. If unique, needs no file')
+  @Optional('non-empty string', 'For column. If unique, needs no file')
   symbol?: string;
 }
 

@@ -11,7 +11,7 @@ const NOTHING = 'Nothing is selected.';
 const WITHHELD = 'No selection to share: the vscode-mcp.selection.exclude setting covers the file.';
 
 class OpenDiffInput extends ProposalInput {
-  @Optional('boolean', 'Let the person edit the proposal (default false).')
+  @Optional('boolean', 'Let the person edit the proposal.')
   editable: boolean = false;
 }
 
@@ -41,7 +41,7 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
     defineTool({
       name: 'openDiff',
       description:
-        'Shows a proposed change as a diff, and waits until the person accepts or rejects it. ' +
+        'Shows a proposed change as a diff, and waits for the person's answer. ' +
         'It never writes: if accepted, write the file yourself. Returns accepted, plus content if ' +
         'they edited the proposal, and fileChanged if the file changed meanwhile.',
       effect: 'show',

@@ -6,7 +6,7 @@ const MAX_COMMAND_CHARS = 1_000_000;
 const MAX_TEXT_CHARS = 100_000;
 
 export class TargetInput {
-  @Optional('string', 'Default: the one you used last.')
+  @Optional('string', 'Default: your last.')
   terminal_name?: string;
 }
 
@@ -24,10 +24,7 @@ export class CreateInput {
   @Optional('object', 'Variables to add.', { additionalProperties: { type: 'string' } })
   env?: Record<string, string>;
 
-  @Optional(
-    ['auto', 'shell', 'pty'],
-    "shell: the editor's shell integration. pty: any shell. Default auto.",
-  )
+  @Optional(['auto', 'shell', 'pty'], "shell: the editor's shell integration. pty: any shell.")
   engine: EngineChoice = 'auto';
 }
 
@@ -42,7 +39,7 @@ export class RunInput {
   @Optional('from 0', 'How long to wait, default 300000. The command is never killed.')
   timeout_ms?: number;
 
-  @Optional('boolean', 'false returns once it has started, as for a server. Default true.')
+  @Optional('boolean', 'false returns once it has started, as for a server.')
   wait: boolean = true;
 }
 
@@ -63,7 +60,7 @@ export class SendInput extends TargetInput {
   @MaxLength(MAX_TEXT_CHARS)
   text!: string;
 
-  @Optional('boolean', 'Press Enter after it. Default true.')
+  @Optional('boolean', 'Press Enter after it.')
   add_newline: boolean = true;
 }
 
@@ -71,6 +68,6 @@ export class ReadInput extends TargetInput {
   @Optional('from 1', 'Only the last N lines.')
   lines?: number;
 
-  @Optional('from 0', 'Skip this many lines from the end. Default 0.')
+  @Optional('from 0', 'Skip this many lines from the end.')
   offset: number = 0;
 }

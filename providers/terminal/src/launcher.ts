@@ -78,7 +78,8 @@ export class Launcher {
     const isForced = engine === 'auto' && this.settings().terminalEngine === 'force-fallback';
     if (engine === 'pty' || isForced) return this.openPty(plan);
     // A pty can do without a tab until the person has left the filter box.
-    const prefersPty = plan.panel.isFiltering || needsOwnConsole();
+    // On Windows the editor reorders output, or else finds commands by heuristics that we have not tried.
+    const prefersPty = plan.panel.isFiltering || PLATFORM === 'windows';
     if (engine === 'auto' && prefersPty && attempt(() => this.loadPty())) return this.openPty(plan);
     if (engine === 'shell' && plan.panel.isFiltering) {
       throw new Error(
@@ -209,11 +210,6 @@ async function reaches(terminal: Terminal, goal: Promise<void>, ms: number): Pro
     return (await within(outcome, graceMs)) !== TIMED_OUT && !terminal.isClosed;
   }
   return false;
-}
-
-/** Unless it is told otherwise, the editor uses the ConPTY that reorders output. */
-function needsOwnConsole(): boolean {
-  return PLATFORM === 'windows' && !editorSetting('windowsUseConptyDll');
 }
 
 function folderOf(cwd: string): string | undefined {

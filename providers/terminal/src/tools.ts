@@ -22,7 +22,7 @@ const create = ({ pool, launcher }: Services): Tool =>
   defineTool({
     name: 'terminal_create',
     description:
-      'Opens a named terminal that the user can watch. Needed only for a chosen shell, cwd or env, or to keep a long job apart.',
+      'Opens a named terminal that the user can watch. Only for a chosen shell, cwd or env, or a long job.',
     effect: 'execute',
     input: CreateInput,
     prepare(input, context) {
@@ -61,7 +61,7 @@ const run = (services: Services): Tool =>
   defineTool({
     name: 'terminal_run',
     description:
-      'Runs a command in a visible terminal, where cd and export last. Returns its output and [exit code: N], or the output so far and [STILL RUNNING or [WAITING FOR INPUT: go on with terminal_wait or terminal_send_text. A busy terminal refuses.',
+      'Runs a command in a visible terminal, where cd and export last. Returns its output and [exit code: N], or the output so far and [STILL RUNNING or [WAITING FOR INPUT: go on with terminal_wait or terminal_send_text.',
     effect: 'execute',
     input: RunInput,
     prepare: (input, context) => planRun(services, input, context),

@@ -11,8 +11,7 @@ describe('the hooks in a real project', () => {
   it('tell what the compiler tells, for seeded edits', async () => {
     const results = [];
     const count = process.env.VSMCP_QUICK ? 3 : KINDS.length;
-    for await (const result of trial(QUICK_PROJECT, { seed: 1, count }))
-      results.push(result);
+    for await (const result of trial(QUICK_PROJECT, { seed: 1, count })) results.push(result);
     for (const { edit, untold, falseAlarms, markers } of results) {
       const name = `${edit.kind} in ${edit.file}`;
       assert.deepEqual(

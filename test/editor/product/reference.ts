@@ -24,9 +24,9 @@ export default function (rig) {
     }
   });
 
-  it('lists all tools in under 30 KB, with flat schemas', async () => {
+  it('lists all tools in under 25 KB, with flat schemas', async () => {
     const listed = JSON.stringify(await (await rig.window.connect()).client.listTools());
-    assert.ok(Buffer.byteLength(listed) < 30_000, `${Buffer.byteLength(listed)} bytes`);
+    assert.ok(Buffer.byteLength(listed) < 25_000, `${Buffer.byteLength(listed)} bytes`);
     assert.doesNotMatch(listed, /"\$ref"/);
   });
 

@@ -8,7 +8,7 @@ import { rankTools } from './tool-search';
 const MAX_FOUND = 10;
 
 class FindToolsInput {
-  @Optional('string', 'Words for what the tool does, or its name. Leave it out for all names.')
+  @Optional('string', 'What the tool does, or its name. Default: all names.')
   query?: string;
 }
 
@@ -23,8 +23,7 @@ export class CallToolInput {
 /** The window unwraps it before the pipeline, so it runs only when it is asked to call itself. */
 export const CALL_TOOL = defineTool({
   name: 'call_tool',
-  description:
-    'Calls a tool by name, listed or not, with the same approval as a direct call. Returns its result.',
+  description: 'Calls a tool by name, listed or not, with its usual approval.',
   effect: 'execute',
   input: CallToolInput,
   prepare: () => ({ effect: 'read' }),
@@ -41,13 +40,13 @@ export function coreTools(sources: Sources): Tool[] {
     defineTool({
       name: LIST_SESSIONS,
       description:
-        'Lists the open editor windows, one per line: id, name, folders, hub or satellite. Where there are several, give any tool one as session_id: its id, its name or a path in it.',
+        'Lists the open editor windows. With several, give any tool one as session_id: its id, name or a path in it.',
       effect: 'read',
       run: () => describeWindows(sources.windows()),
     }),
     defineTool({
       name: 'find_tools',
-      description: `Searches all tools, also unlisted ones of the user's other MCP servers. Returns names, descriptions and schemas of the best ${MAX_FOUND}, for call_tool.`,
+      description: `Searches all tools, also the user's other MCP servers'. Returns the best ${MAX_FOUND}, for call_tool.`,
       effect: 'read',
       input: FindToolsInput,
       run: async ({ query = '' }, { client }) => findTools(await sources.toolsOf(client.id), query),

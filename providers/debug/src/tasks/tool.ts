@@ -86,7 +86,7 @@ export function taskTool(tasks: Tasks): Tool {
   return defineTool({
     name: 'run_task',
     description:
-      'To build, lint or watch as the user does: runs a task from tasks.json or an extension, after those it depends on. Returns the output, exit code and matched problems. A background task returns once it is ready.',
+      'To build, lint or watch as the user does: runs a task from tasks.json or an extension, after those it depends on. Returns output, exit code and problems, or for a watcher, once it is ready.',
     effect: 'execute',
     input: TaskInput,
 

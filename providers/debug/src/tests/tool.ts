@@ -31,7 +31,7 @@ export function testsTool(unsavedWork: UnsavedWork): Tool {
   return defineTool({
     name: 'run_tests',
     description:
-      "After a change, runs tests (all by default) through the editor's test extension. Returns the counts, and each failure with its place, message, expected and actual. To see why one fails, give its name to debug_trace as test.",
+      "After a change, runs tests (all by default) through the editor's test extension. Returns the counts and each failure. To see why one fails, use debug_trace.",
     effect: 'execute',
     alwaysLoad: true,
     input: TestsInput,

@@ -46,7 +46,7 @@ export function diagnosticsTool(services: Services): Tool {
   return defineTool({
     name: 'get_diagnostics',
     description:
-      'Call it after editing, with affected, to learn what the edit broke. Errors and warnings for files as they are now, open or not: one per line, path:line:column, errors first. With no file, changed or project: all that the editor knows. In all language tools, lines and columns count from 1, and a doubtful answer has a marker: [not analysed, [may be stale or [incomplete.',
+      'Errors and warnings for files as they are now, open or not. With affected, it tells what an edit broke. With no file, changed or project: all that the editor knows. In all language tools, lines and columns count from 1, and a doubtful answer has a [marker].',
     effect: 'read',
     alwaysLoad: true,
     input: DiagnosticsInput,

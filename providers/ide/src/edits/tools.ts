@@ -92,7 +92,7 @@ export function editTools(
       name: 'rename_symbol',
       alwaysLoad: true,
       description:
-        'Use it instead of search and replace. Renames the symbol at a position in every file or in none, saves, and lists the files. dry_run only lists. Like all edits, it refuses files in which the person has unsaved edits.',
+        'Use it instead of search and replace. Renames a symbol in every file or in none, and saves. dry_run only lists. Like all edits, it refuses files with unsaved text.',
       effect: 'write',
       input: RenameInput,
       async prepare(given, context) {
@@ -138,7 +138,7 @@ export function editTools(
     defineTool<MoveInput, Move>({
       name: 'move_file',
       description:
-        'Use it instead of mv. Moves or renames a file or a folder, has the language servers update the imports, saves, and lists the files. dry_run only lists.',
+        'Use it instead of mv. Moves or renames a file or a folder, updates the imports, and saves. dry_run only lists.',
       effect: 'write',
       input: MoveInput,
       async prepare(input, context) {

@@ -9,7 +9,9 @@ import {
   loadDocument,
   loadedDocuments,
   markUnsaved,
-  refresh, reopen } from '../workspace/documents';
+  refresh,
+  reopen,
+} from '../workspace/documents';
 import type { History } from '../workspace/history';
 import { Tabs } from '../workspace/tabs';
 import type { Asker } from './adapter';

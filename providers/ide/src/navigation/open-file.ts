@@ -17,7 +17,7 @@ export function openFileTool(languages: Languages): Tool {
   return defineTool({
     name: 'open_file',
     description:
-      'Shows a file to the person, beside their own, at line or with line to end_line selected. Returns no content; other tools do not need it.',
+      'Shows a file to the person, beside their own, at line or with line to end_line selected. Other tools do not need it.',
     effect: 'show',
     input: OpenInput,
     // What it selects, getSelection gives.

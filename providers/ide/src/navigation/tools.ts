@@ -153,7 +153,7 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
     defineTool({
       name: 'get_hover_info',
       description:
-        'The type and documentation at a position. A position is file with line and column, or symbol (such as area or Shape.area; file and line may narrow it).',
+        'The type and documentation at a position. A position is file with line and column, or symbol (such as Shape.area).',
       effect: 'read',
       input: PositionInput,
       prepare,
@@ -183,7 +183,7 @@ export function navigationTools(languages: Languages, uses: UseFinder): Tool[] {
       name: 'get_references',
       alwaysLoad: true,
       description:
-        'Use it before changing a signature, instead of grep. Every use of the symbol at a position, and its declaration: path:line:column and the source line.',
+        'Use it before changing a signature, instead of grep. Every use of the symbol at a position, and its declaration.',
       effect: 'read',
       input: PositionInput,
       prepare,

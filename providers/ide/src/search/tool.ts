@@ -42,7 +42,7 @@ export const searchTool = (typing: Typing): Tool =>
   defineTool({
     name: 'find_in_files',
     description:
-      "Searches the workspace's text, within the editor's excludes and ignore files, but for a path that include spells out. Literal and in any case by default. Gives path:line:column and the line, for up to 2000 lines.",
+      "Searches the workspace's text, within the editor's excludes and ignore files, but for a path that include spells out. Literal and in any case by default. Gives up to 2000 lines.",
     effect: 'show',
     input: FindInput,
     prepare: (input, context) => ({

@@ -17,7 +17,7 @@ export function editorStateTool(tracker: SelectionTracker, sessions: DebugSessio
   return defineTool({
     name: 'get_editor_state',
     description:
-      'When the person says "this file" or "here": their active file, cursor and visible lines, open and unsaved tabs, problem counts, debug sessions and tasks.',
+      'When the person says "this file" or "here": their active file, cursor, tabs, problem counts, debug sessions and tasks.',
     effect: 'read',
     async run(_input, call) {
       const isFresh = await roundTrip();

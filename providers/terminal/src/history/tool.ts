@@ -24,7 +24,7 @@ export function historyTool(sharing: Sharing): Tool {
   return defineTool({
     name: 'terminal_history',
     description:
-      'When the person asks why something just failed: the commands that they ran in their own terminals, with output and exit codes. They must agree first.',
+      'When the person asks why something just failed: the commands in their own terminals, with output. They must agree first.',
     effect: 'read',
     input: HistoryInput,
     async run({ terminal_name: name, last }, call) {

@@ -51,7 +51,7 @@ export function controlTool(debugging: Debugging): Tool {
   return defineTool({
     name: 'debug_control',
     description:
-      'Steps, continues, pauses or restarts the program, evaluates an expression while it is paused, or waits for it. Waits (30 s by default) and returns the next stop with its line, locals and new output, or the end.',
+      'Steps, continues, pauses or restarts the program, or evaluates an expression. Waits (30 s by default) and returns the next stop with its locals, or the end.',
     effect: 'execute',
     input: ControlInput,
 

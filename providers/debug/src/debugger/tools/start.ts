@@ -12,16 +12,16 @@ import { DEFAULT_TIMEOUT_MS } from './inputs';
 import { awaitStopOrEnd } from './waiting';
 
 export class StartInput {
-  @Optional('string', 'A configuration or compound in launch.json.')
+  @Optional('string', 'As in launch.json.')
   name?: string;
 
-  @Optional('object', 'An inline launch or attach configuration.')
+  @Optional('object', 'A launch or attach configuration.')
   config?: Configuration;
 
-  @Optional('non-empty string', 'A program to run with the debugger for its language.')
+  @Optional('non-empty string', 'A program to debug.')
   file?: string;
 
-  @Optional('non-empty string', "A test's name, as run_tests takes it. file narrows it.")
+  @Optional('non-empty string', 'As run_tests names it. file narrows it.')
   test?: string;
 
   @Optional('non-empty string', 'Such as: npx vitest run a.test.ts')
@@ -35,7 +35,7 @@ export function startTool(debugging: Debugging): Tool {
   return defineTool({
     name: 'debug_start',
     description:
-      'Runs a program in the debugger, from one of name, config, file, test or command. Set breakpoints first. Waits (30 s by default) and returns the first stop with its line, locals and output, or the end with its exit code.',
+      'Runs a program in the debugger, from one of name, config, file, test or command. Set breakpoints first. Waits (30 s by default) and returns the first stop with its locals, or the end.',
     effect: 'execute',
     input: StartInput,
     async prepare(input, context) {

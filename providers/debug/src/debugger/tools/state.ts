@@ -11,7 +11,7 @@ import { ThreadInput } from './inputs';
 import { namedRun, pausedThreadOf, selectionOf } from './paused-thread';
 
 class StateInput extends ThreadInput {
-  @Optional('from 1', 'Levels of variables. Default 1.')
+  @Optional('from 1', 'Levels of variables.')
   max_depth = 1;
 
   @Optional('integer', 'Expands just this value. Valid until the program runs.')

@@ -34,7 +34,7 @@ export function traceTool(debugging: Debugging): Tool {
   return defineTool({
     name: 'debug_trace',
     description:
-      'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config, file, test or command) and returns the caller and locals each time it comes to a line in at, then any uncaught exception with its stack and locals, the output and the exit code. Leaves nothing behind.',
+      'When a program or test fails, use this instead of adding prints. Runs it once (one of name, config, file, test or command) and returns the caller and locals at each hit of a line in at, then any uncaught exception, the output and the exit code.',
     effect: 'execute',
     alwaysLoad: true,
     input: TraceInput,
