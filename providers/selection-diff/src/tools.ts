@@ -41,7 +41,7 @@ export function createTools({ selection: tracker, reviews }: Services): Tool[] {
     defineTool({
       name: 'openDiff',
       description:
-        'Shows a proposed change as a diff, and waits for the person's answer. ' +
+        'Shows a proposed change as a diff, and waits for the person to answer. ' +
         'It never writes: if accepted, write the file yourself. Returns accepted, plus content if ' +
         'they edited the proposal, and fileChanged if the file changed meanwhile.',
       effect: 'show',
