@@ -85,9 +85,9 @@ export default function (project) {
       );
 
       await project.window.command('vscode-mcp.changes.focus');
-      await press(/new\.txt/, 'Keep');
-      await row(/new\.txt.*kept/).waitFor();
-      await press(/Use \[digits/, 'Undo');
+      await press(/^new\.txt/, 'Keep');
+      await row(/^new\.txt.*kept/).waitFor();
+      await press(/^Use \[digits/, 'Undo');
       await untilNotes('1 two three four five six seven');
       assert.deepEqual([project.read('new.txt'), (await latest()).state], ['new\n', 'kept']);
       await project.window.answer('Undid', 'Restore');

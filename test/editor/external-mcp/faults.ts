@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Marker } from '../../fixtures/external-mcp/servers';
-import { until } from '../../rig/support';
+import { prerequisite, until } from '../../rig/support';
 
 export function faultTests(desk) {
   describe('among servers that fail', () => {
@@ -22,7 +22,7 @@ export function faultTests(desk) {
       await desk.listed('mcp__good__echo');
     });
 
-    it('the others work', async () => {
+    const useTheOthers = prerequisite(async () => {
       for (const name of ['mcp__good__echo', 'mcp__flood__echo']) {
         await desk.listed(name);
         assert.equal(await desk.agent.text(name), '{}');
@@ -31,15 +31,22 @@ export function faultTests(desk) {
       assert.equal(await desk.agent.text('mcp__flood__echo'), '{}');
     });
 
+    it('the others work', useTheOthers);
+
     it('an entry for this very window is skipped', async () => {
       await logged('[mcp:loop] Skipped');
       assert.doesNotMatch(await desk.agent.text('find_tools'), /mcp__loop/);
     });
 
     it('a failure is shown once, with no live link, and stderr is in the log', async () => {
+      await useTheOthers();
       await logged('[mcp:crashes] stderr: no database');
       await logged('[mcp:crashes] It exited with code 3. Trying again in 1 s.');
       await desk.window.command('notifications.showList');
+      // The list draws only what fits, and this one's last lines would push the others out.
+      const flood = desk.window.notification('"flood" failed');
+      await flood.hover();
+      await flood.getByRole('button', { name: /^Clear Notification/ }).click();
       const missing = desk.window.notification('"missing" failed');
       await missing.waitFor();
       assert.equal(await missing.locator('.notification-list-item-message a').count(), 0);
