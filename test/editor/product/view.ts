@@ -125,7 +125,8 @@ export default function (rig) {
 
   it('has windows and tools one level down, and loses no quick click on a check box', async () => {
     assert.equal(await rows(/this window/).count(), 0);
-    await rig.window.page.locator('.pane-header', { hasText: 'Overview' }).click();
+    const open = rig.window.page.locator('.sidebar .pane-header.expanded');
+    for (let left = await open.count(); left > 0; left--) await open.first().click();
     await rig.window.command('vscode-mcp.setup.focus');
     await row(/shop.*this window, hub, port \d+/).waitFor();
     await row(/^Terminal/)
