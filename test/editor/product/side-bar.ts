@@ -13,6 +13,8 @@ export function sideBarOf(window) {
 
   /** A redraw gives a row's element to another row, which a click on its way would then hit. */
   async function atRest(hasText) {
+    // A pointer that rests on a row brings up its tooltip, which covers the rows below.
+    await window.page.mouse.move(0, 0);
     await row(hasText).waitFor();
     await until('the views to come to rest', async () => {
       const before = await drawn();
