@@ -1,16 +1,7 @@
+import { PROVIDERS } from '../../core/src/cli/extensions';
 import { listExtensions } from '../../scripts/lib/extensions';
 
-/** The providers, in the order of the manual. */
-export const PROVIDERS = [
-  'execute',
-  'terminal',
-  'ide',
-  'changes',
-  'debug',
-  'selection-diff',
-  'notebook',
-  'external-mcp',
-];
+export { PROVIDERS };
 
 export function manifests() {
   return ['host', ...PROVIDERS].map((name) => listExtensions([name])[0].manifest);

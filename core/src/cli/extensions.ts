@@ -4,7 +4,8 @@ import path from 'node:path';
 import { PRODUCT } from '../state/product';
 import type { EditorCommand } from './editors';
 
-const PROVIDERS = [
+/** In the order of the manual. */
+export const PROVIDERS = [
   'execute',
   'terminal',
   'ide',

@@ -1,7 +1,6 @@
 import type { HostExtension, Registration } from '@vscode-mcp/api';
 import { DisposableStore, inert, messageOf } from '@vscode-mcp/base';
-import { startWriter, unsavedFiles } from '@vscode-mcp/editor-kit';
-import { existsSync } from 'node:fs';
+import { gitProgram, startWriter, unsavedFiles } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import { callUndos } from './call-undos';
 import { AgentEvents } from './log/agent-events';
@@ -35,8 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = disposables.add(
     new ChangeLog(store, {
       isKeeping: () => setting('vscode-mcp.changes.keep') !== false,
-      gitProgram: () =>
-        [setting<string | string[]>('git.path')].flat().find((it) => it && existsSync(it)) ?? 'git',
+      gitProgram,
       isPrivate: (file) => registration.isPrivate(file),
       warn,
     }),

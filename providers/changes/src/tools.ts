@@ -9,10 +9,9 @@ import {
   realPath,
 } from '@vscode-mcp/base';
 import { textResult, UNDO_TURN, type AgentEvent, type TurnFacts } from '@vscode-mcp/base';
-import path from 'node:path';
 import type { AgentEvents } from './log/agent-events';
 import { placesAt } from './log/places';
-import { turnState, type Turn } from './store/turn';
+import { pathOf, turnState, type Turn } from './store/turn';
 import type { Turns } from './store/turns';
 import { titleOf } from './summary';
 import { wholeTurn } from './undo/choices';
@@ -77,7 +76,7 @@ export function createTools(events: AgentEvents, turns: Turns, reviewer: Reviewe
         return { plan: turn, summary, writes: rewrites.map(({ file }) => file) };
       },
       async run({ redo }, call, turn) {
-        await call.confirmWrites(turn.files.map((file) => path.join(turn.root, file.path)));
+        await call.confirmWrites(turn.files.map((file) => pathOf(turn, file)));
         try {
           const { edits, message } = await reviewer.rewrite(
             turn,

@@ -17,13 +17,10 @@ export class Copies implements Disposable {
   private count = 0;
 
   /** @param folder Ours alone. With none, nothing goes to the disk. */
-  constructor(
-    private readonly folder: string | undefined,
-    private readonly limits = LIMITS,
-  ) {}
+  constructor(private readonly folder: string | undefined) {}
 
   hasRoomFor(size: number): boolean {
-    return this.used.files < this.limits.files && this.used.bytes + size <= this.limits.bytes;
+    return this.used.files < LIMITS.files && this.used.bytes + size <= LIMITS.bytes;
   }
 
   add(bytes: Buffer): Copy {

@@ -1,9 +1,7 @@
 // How changes become the edits of a turn.
-import { withSlashes } from '@vscode-mcp/base';
-import path from 'node:path';
 import { isBinary, isSameVersion, type KeptVersion, type Version } from '../disk/version';
 import type { Blobs } from '../store/blobs';
-import type { Edit, Turn, UnkeptFile } from '../store/turn';
+import { nameIn, type Edit, type Turn, type UnkeptFile } from '../store/turn';
 import { differences, linesOf } from '../lines';
 
 /** A change whose bytes are in the store. */
@@ -67,10 +65,6 @@ export function addFolders(turn: Turn, made: readonly string[], removed: readonl
   for (const name of removed.map((it) => nameIn(turn, it))) if (!came.delete(name)) went.add(name);
   for (const name of made.map((it) => nameIn(turn, it))) if (!went.delete(name)) came.add(name);
   [turn.madeFolders, turn.removedFolders] = [[...came], [...went]];
-}
-
-export function nameIn({ root }: Pick<Turn, 'root'>, file: string): string {
-  return withSlashes(path.relative(root, file));
 }
 
 function editOf(

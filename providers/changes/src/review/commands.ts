@@ -1,11 +1,11 @@
 // What each command is about: the row or link that was clicked, else the cursor, else the latest turn.
 import * as vscode from 'vscode';
 import type { Store } from '../store/store';
-import { hunksOf, turnState, type Turn } from '../store/turn';
+import { hunksOf, pathOf, turnState, type Turn } from '../store/turn';
 import { oneFile, someHunks, wholeTurn, type Action } from '../undo/choices';
 import { isReviewOf, showFile, showTurn } from './diffs';
 import { markAt, marksIn, type Mark } from './marks';
-import { isOpen, openIn, pathOf, type Target } from './target';
+import { isOpen, openIn, type Target } from './target';
 import type { Verdicts } from './verdicts';
 
 type Clicked = { readonly target?: Target } | vscode.Uri | undefined;

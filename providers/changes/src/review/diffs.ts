@@ -3,9 +3,9 @@ import { inert } from '@vscode-mcp/base';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { turnState, type Turn, type TurnFile } from '../store/turn';
+import { pathOf, turnState, type Turn, type TurnFile } from '../store/turn';
 import { shownFiles, titleOf } from '../summary';
-import { isOpen, pathOf } from './target';
+import { isOpen } from './target';
 import { sideUri } from './texts';
 
 const MAX_TITLE = 40;

@@ -1,12 +1,11 @@
 import { DisposableStore, firstChars, inert } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { nameIn } from '../log/add-to-turn';
-import type { LineComment, Turn } from '../store/turn';
+import { nameIn, pathOf, type LineComment, type Turn } from '../store/turn';
 import type { Turns } from '../store/turns';
 import type { Store } from '../store/store';
 import { markAt, marksIn } from './marks';
-import { openIn, pathOf } from './target';
+import { openIn } from './target';
 
 const MAX_QUOTE = 120;
 

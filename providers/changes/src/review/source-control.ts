@@ -1,9 +1,9 @@
 import { DisposableStore, inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
-import { turnState } from '../store/turn';
+import { pathOf, turnState } from '../store/turn';
 import type { Turns } from '../store/turns';
 import { extentOf, shownFiles, titleOf } from '../summary';
-import { isOpen, openIn, pathOf, type Target } from './target';
+import { isOpen, openIn, type Target } from './target';
 import { sideUri } from './texts';
 
 /** The turns that await review, in the Source Control view and in the gutter. It is there only while some do. */

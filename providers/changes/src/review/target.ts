@@ -1,5 +1,4 @@
-import path from 'node:path';
-import { hunksOf, type Turn, type TurnFile } from '../store/turn';
+import { hunksOf, nameIn, type Turn, type TurnFile } from '../store/turn';
 
 /** What a row, a button or a link stands for. Commands get it as their argument's `target`. */
 export interface Target {
@@ -11,14 +10,10 @@ export function isOpen(file: TurnFile): boolean {
   return hunksOf([file]).some(({ state }) => state === 'open');
 }
 
-export function pathOf({ root }: Turn, file: { readonly path: string }): string {
-  return path.join(root, file.path);
-}
-
 /** The turns that have unreviewed changes in this file, newest first. */
 export function openIn(turns: readonly Turn[], fsPath: string): { turn: Turn; file: TurnFile }[] {
   return turns.flatMap((turn) => {
-    const name = path.relative(turn.root, fsPath).replaceAll(path.sep, '/');
+    const name = nameIn(turn, fsPath);
     const file = turn.files.find((it) => it.path === name);
     return file && isOpen(file) ? { turn, file } : [];
   });

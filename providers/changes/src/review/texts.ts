@@ -2,10 +2,10 @@ import { DisposableStore, Throttle } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../delays';
 import type { Store } from '../store/store';
-import { hunksOf, type Turn, type TurnFile } from '../store/turn';
+import { hunksOf, pathOf, type Turn, type TurnFile } from '../store/turn';
 import { bodyAt } from '../undo/plan';
 import { bodyOf, isFile, rework, type Body } from '../undo/rework';
-import { openIn, pathOf } from './target';
+import { openIn } from './target';
 
 const SCHEME = 'vscode-mcp-turn';
 

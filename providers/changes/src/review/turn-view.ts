@@ -1,10 +1,10 @@
 import { counted, DisposableStore, inert } from '@vscode-mcp/base';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { hunksOf, stateOf, turnState, type Turn, type TurnFile } from '../store/turn';
+import { hunksOf, pathOf, stateOf, turnState, type Turn, type TurnFile } from '../store/turn';
 import type { Turns } from '../store/turns';
 import { extentOf, shownFiles, sizeOf, titleOf } from '../summary';
-import { pathOf, type Target } from './target';
+import { type Target } from './target';
 
 interface Row extends vscode.TreeItem {
   readonly target?: Target;

@@ -1,4 +1,6 @@
 // A turn as it is stored. docs/review.md gives the store's place and limits.
+import { withSlashes } from '@vscode-mcp/base';
+import path from 'node:path';
 import type { KeptVersion, UnkeptVersion } from '../disk/version';
 
 export const TURN_VERSION = 1;
@@ -81,6 +83,14 @@ export interface LineComment {
   readonly lineText: string;
   readonly text: string;
   isSent?: boolean;
+}
+
+export function nameIn({ root }: Turn, file: string): string {
+  return withSlashes(path.relative(root, file));
+}
+
+export function pathOf({ root }: Turn, file: { readonly path: string }): string {
+  return path.join(root, file.path);
 }
 
 export function hunksOf(files: readonly TurnFile[]): Hunk[] {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { modeOf, statsOf } from '../disk/stamps';
 import { hashOf, MAX_FILE_BYTES } from '../disk/version';
 import type { Blobs } from '../store/blobs';
-import { hunksOf, type Hunk, type Turn, type TurnFile } from '../store/turn';
+import { hunksOf, nameIn, pathOf, type Hunk, type Turn, type TurnFile } from '../store/turn';
 import { hasSameContent, isFile, rework, type Body, type Direction, type Reworked } from './rework';
 
 export interface Obstacle {
@@ -37,7 +37,7 @@ export function planUndo(
   const obstacles: Obstacle[] = [];
   const files = turn.files.filter((it) => hunksOf([it]).some((hunk) => chosen.has(hunk)));
   const rewrites = files.flatMap((each): Rewrite | [] => {
-    const file = path.join(turn.root, each.path);
+    const file = pathOf(turn, each);
     const from = isReachedDirectly(file, turn.root) ? bodyAt(file) : undefined;
     const { body: to, obstacle } =
       from === null
@@ -53,7 +53,7 @@ export function planUndo(
   for (const { file } of rewrites.filter(({ from, to }) => to && !from)) {
     if (!isFree(file, turn.root, leaving))
       obstacles.push({
-        path: files.find((it) => path.join(turn.root, it.path) === file)!.path,
+        path: nameIn(turn, file),
         why: 'something else is in its place',
       });
   }

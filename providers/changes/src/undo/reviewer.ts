@@ -1,10 +1,9 @@
 import type { FileEdit } from '@vscode-mcp/api';
-import { counted, named, withSlashes, type Writer } from '@vscode-mcp/base';
-import path from 'node:path';
+import { counted, named, type Writer } from '@vscode-mcp/base';
 import { hashOf, isBinary } from '../disk/version';
 import type { ChangeLog } from '../log/change-log';
 import type { Store } from '../store/store';
-import { hunksOf, type Hunk, type Turn } from '../store/turn';
+import { hunksOf, nameIn, pathOf, type Hunk, type Turn } from '../store/turn';
 import { sameHunks, type Choice } from './choices';
 import { indexesOf, planUndo, type Obstacle, type Rewrite, type UndoPlan } from './plan';
 import { isFile, type Body, type Direction } from './rework';
@@ -56,7 +55,7 @@ export class Reviewer {
       this.store.turns.update(turn, async (stored) => {
         const { rewrites, steps, obstacles } = this.plan(stored, choose, direction);
         if (obstacles.length > 0) throw new Refused(obstacles);
-        const nameOf = (file: string): string => withSlashes(path.relative(stored.root, file));
+        const nameOf = (file: string): string => nameIn(stored, file);
         const chosen = choose(stored, direction);
         if (direction === 'undo') await this.keepPresent(stored, rewrites, new Set(chosen));
         claim(steps.map((step) => step.path));
@@ -86,7 +85,7 @@ export class Reviewer {
     rewrites: readonly Rewrite[],
     chosen: ReadonlySet<Hunk>,
   ): Promise<void> {
-    const files = new Map(turn.files.map((file) => [path.join(turn.root, file.path), file]));
+    const files = new Map(turn.files.map((file) => [pathOf(turn, file), file]));
     for (const { file, from, to } of rewrites) {
       if (!isFile(from) || !isFile(to)) continue;
       const own = files.get(file)!;

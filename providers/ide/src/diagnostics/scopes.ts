@@ -1,5 +1,6 @@
 // The sets of files that a call can ask to have checked.
 import path from 'node:path';
+import { gitProgram } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import {
   addedAnalysers,
@@ -21,8 +22,7 @@ import { isNotebook } from './notebooks';
 
 /** Modified, staged, untracked and deleted files, and those committed since a revision. */
 export async function changedInGit({ call }: ResultBuilder, since?: string): Promise<ChangedFiles> {
-  const configured = [vscode.workspace.getConfiguration('git').get<string | string[]>('path')];
-  const git = configured.flat().find((file) => file && stampOf(file)) ?? 'git';
+  const git = gitProgram();
   const lists = await Promise.all(
     call.projectFolders.map((folder) => changedFiles(git, folder, call.signal, since)),
   );
