@@ -47,7 +47,7 @@ describe('the npm package, outside the checkout', function () {
   }
 
   /** Gives the entry that Claude Code got. */
-  async function assertSetsUp(source, cache?) {
+  async function assertSetsUp(source, cache, more = {}) {
     // The doctor then looks at this window's port, and at no other.
     (await site().window()).dispose();
     const profile = emptyProfile();
@@ -58,11 +58,13 @@ describe('the npm package, outside the checkout', function () {
       SOURCE: source,
       VSMCP_HOME: site().home,
       npm_config_userconfig: path.join(os.homedir(), '.npmrc'),
-      npm_config_cache: cache ?? path.join(os.homedir(), '.npm'),
+      npm_config_cache: cache,
+      ...more,
     };
     const flags = profile.flags.map(shellQuote).join(' ');
     const line = `npx --yes --package "$SOURCE" vscode-mcp setup --yes --editor code -- ${flags}`;
-    await shell(line, { cwd: scratch(), env });
+    const output = await shell(line, { cwd: scratch(), env });
+    assert.match(output, /Connected Claude Code[^]*Checking the set-up:\n[^]*Claude Code/);
     assert.deepEqual(profile.installed(), ALL);
     assert.match(await shell(line, { cwd: scratch(), env }), /Everything is set up already/);
     const written = 'cat .claude.json .claude/settings.json "$VSMCP_HOME"/bin/* extensions/*.json';
@@ -110,7 +112,18 @@ describe('the npm package, outside the checkout', function () {
   });
 
   describe('from a git URL', () => {
-    it('sets up through npx', () => assertSetsUp(url));
+    it('sets up through npx, offline, and what it wrote outlives the cache', async () => {
+      const cwd = scratch();
+      await shell('git clone -q --bare "$ROOT" clean.git', { cwd, env: { ROOT: root } });
+      // It has the packages that the checkout's own install fetched, and nothing that npx built.
+      const cache = scratch();
+      const filled = (await shell('npm config get cache', { cwd })).trim();
+      fs.symlinkSync(path.join(filled, '_cacache'), path.join(cache, '_cacache'));
+      const clean = `git+${pathToFileURL(path.join(cwd, 'clean.git'))}`;
+      const { command } = await assertSetsUp(clean, cache, { npm_config_offline: 'true' });
+      fs.rmSync(cache, { recursive: true });
+      assert.equal((await promisify(execFile)(command, ['--version'])).stdout, `${version}\n`);
+    });
 
     it('works installed in a project', async () => {
       await assertInstalls(path.join(await npmInstall('', url), 'node_modules/.bin/vscode-mcp'));
