@@ -18,3 +18,11 @@ export const RECENT_USE_MS = 30_000;
 export const PS_TIMEOUT_MS = 1000;
 /** Claude Code listens only some time after it has connected, and does not say when. */
 export const CLAUDE_REPEATS_MS = [500, 1500, 4000];
+export const DISCOVERY_MS = {
+  /** An `rm -r` of its folder is over by then. It would fail on a file that came back sooner. */
+  settle: 1000,
+  /** Between looks at a discovery file that cannot be watched or written. */
+  retry: 15_000,
+  /** One that is overwritten again this soon has another writer. */
+  contest: 60_000,
+};

@@ -30,7 +30,8 @@ export async function start(context: CompanionContext): Promise<void> {
   context.setVariable('CLAUDE_CODE_SSE_PORT', String(port));
 
   const home = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
-  const file = store.add(new DiscoveryFile(path.join(home, 'ide', `${port}.lock`), 0o700));
+  const lock = path.join(home, 'ide', `${port}.lock`);
+  const file = store.add(new DiscoveryFile(lock, { folderMode: 0o700, warn: context.warn }));
   const announce = (): Promise<void> =>
     file.write({
       // The client looks for this process among its own ancestors.

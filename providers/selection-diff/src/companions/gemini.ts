@@ -21,7 +21,8 @@ export async function start(context: CompanionContext): Promise<void> {
 
   // The client looks for the process above its terminal's host, which is also our parent.
   const name = `gemini-ide-server-${process.ppid}-${port}.json`;
-  const file = store.add(new DiscoveryFile(path.join(tmpdir(), 'gemini', 'ide', name)));
+  const folder = path.join(tmpdir(), 'gemini', 'ide');
+  const file = store.add(new DiscoveryFile(path.join(folder, name), { warn: context.warn }));
   const announce = (): Promise<void> => {
     const folders = vscode.workspace.workspaceFolders ?? [];
     const workspacePath = folders.map(({ uri }) => uri.fsPath).join(path.delimiter);

@@ -17,7 +17,7 @@ export async function start(context: CompanionContext): Promise<void> {
   context.setVariable('OXIO_IDE_PORT', String(port));
 
   const name = `oxio-ide-vscode-mcp-${process.pid}-${port}.json`;
-  const file = store.add(new DiscoveryFile(path.join(tmpdir(), name)));
+  const file = store.add(new DiscoveryFile(path.join(tmpdir(), name), { warn: context.warn }));
   const announce = (): Promise<void> => file.write({ port }).catch(context.warn);
   // The client takes the newest file. The event also fires when the person merely goes idle.
   let hadFocus = vscode.window.state.focused;
