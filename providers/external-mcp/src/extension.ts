@@ -1,5 +1,5 @@
 import type { HostExtension, StatusTarget } from '@vscode-mcp/api';
-import { Deadline, Emitter } from '@vscode-mcp/base';
+import { Deadline, Emitter, followTerminalLocale } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { offerChatTools } from './chat-tools/provider';
 import { FIRST_TOOLS_MS } from './delays';
@@ -22,6 +22,7 @@ const ROW_ACTIONS: Record<string, (manager: Manager, id: string) => Promise<void
 };
 
 export function activate(context: vscode.ExtensionContext): void {
+  followTerminalLocale(vscode);
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   const changed = { tools: new Emitter(), resources: new Emitter(), prompts: new Emitter() };
   let loaded: Manager | undefined;

@@ -1,9 +1,11 @@
 import type { HostExtension, Registration, Tool } from '@vscode-mcp/api';
+import { followTerminalLocale } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { typing } from './engines/tab';
 import { Sharing } from './history/sharing';
 
 export function activate(context: vscode.ExtensionContext): void {
+  followTerminalLocale(vscode);
   const api = vscode.extensions.getExtension<HostExtension>('vscode-mcp.host')!.exports.getAPI(1);
   let tools: Promise<Tool[]> | undefined;
   const registration: Registration = api.registerProvider(context.extension, {

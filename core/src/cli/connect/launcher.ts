@@ -7,6 +7,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { PRODUCT } from '../../state/product';
 import type { StateFolder } from '../../state/state-folder';
+import { lastingNodes } from './lasting-node';
 
 const SCRIPT = 'bin/vscode-mcp.cjs';
 const OLDEST_NODE = '20.19';
@@ -70,22 +71,32 @@ function compareToLauncher(state: StateFolder): number {
 
 /** The Node that the launcher names, if that is gone: an AppImage's is, whenever the editor is closed. */
 export function lostRuntime(state: StateFolder): string | undefined {
-  const { node, editor } = runtimeInLauncher(state);
-  const quoted = /^node=(.+)/m.exec(state.readText(launcherName()) ?? '')?.[1];
-  const unquoted = quoted?.replace(/^'|'$/g, '').replaceAll("'\\''", "'");
-  const file = process.platform === 'win32' ? (node ?? editor) : unquoted;
-  return file && !existsSync(file) ? file : undefined;
+  const files = nodesInLauncher(state);
+  return files.some((file) => existsSync(file)) ? undefined : files[0];
+}
+
+function nodesInLauncher(state: StateFolder): string[] {
+  if (process.platform === 'win32') return Object.values(runtimeInLauncher(state)).filter(Boolean);
+  const script = state.readText(launcherName()) ?? '';
+  return [...script.matchAll(/^(?:\[ -x "\$node" \] \|\| )?node=('?\/.+)/gm)].map(([, quoted]) =>
+    quoted!.replace(/^'|'$/g, '').replaceAll("'\\''", "'"),
+  );
+}
+
+async function chooseNodes(state: StateFolder): Promise<string[]> {
+  if (process.platform !== 'win32')
+    return lastingNodes(process.execPath, nodesInLauncher(state)[0], separateNode);
+  return [('electron' in process.versions && (await separateNode())) || process.execPath];
 }
 
 /** Copies the command line into the state folder, with a script that runs it, unless a newer one is there. */
 export async function installLauncher(state: StateFolder, bundleFile: string): Promise<void> {
   if (!hasHookScript(state)) await state.write(hookScriptName(), hookScript(), 0o700);
   if (hasLauncher(state) && compareToLauncher(state) < 0) return;
-  const isEditor = process.platform === 'win32' && 'electron' in process.versions;
-  const node = (isEditor && (await separateNode())) || process.execPath;
+  const nodes = await chooseNodes(state);
   const files = [
     { name: SCRIPT, content: await readFile(bundleFile, 'utf8'), mode: 0o600 },
-    { name: launcherName(), content: launcherScript(node, state.root), mode: 0o700 },
+    { name: launcherName(), content: launcherScript(nodes, state.root), mode: 0o700 },
     { name: hookScriptName(), content: hookScript(), mode: 0o700 },
   ];
   for (const { name, content, mode } of files) {
@@ -137,12 +148,13 @@ exit 0
 `;
 }
 
-/** An editor's update may remove its old Node before any window rewrites this, hence the second choice. */
+/** An editor's update may remove its old Node before any window rewrites this, hence the last choice. */
 export function launcherScript(
-  node: string,
+  nodes: string | readonly string[],
   home: string,
   platform: NodeJS.Platform = process.platform,
 ): string {
+  const [node = 'node', ...others] = [nodes].flat();
   if (platform === 'win32') {
     const literal = (text: string): string => text.replaceAll('%', '%%');
     return [
@@ -160,10 +172,13 @@ export function launcherScript(
       '',
     ].join('\r\n');
   }
+  const fallbacks = [...others.map(shellQuote), 'node'].map(
+    (each) => `[ -x "$node" ] || node=${each}`,
+  );
   return `#!/bin/sh
 # vscode-mcp ${PRODUCT.version}
 node=${shellQuote(node)}
-[ -x "$node" ] || node=node
+${fallbacks.join('\n')}
 export VSMCP_HOME=${shellQuote(home)} ELECTRON_RUN_AS_NODE=1
 exec "$node" "$VSMCP_HOME/${SCRIPT}" "$@"
 `;
