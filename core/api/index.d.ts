@@ -37,6 +37,11 @@ export interface Provider {
   explainMissing?(toolName: string): string | undefined;
   readonly resources?: ResourceSource;
   readonly prompts?: PromptSource;
+  /**
+   * For `vscode-mcp doctor --try`: does your job once, within a minute, and leaves nothing behind.
+   * `call.folders` holds one scratch folder. Give a sentence on what worked, or throw the cause.
+   */
+  trial?(call: Call): Awaitable<string | ToolResult>;
 }
 
 type Awaitable<T> = T | PromiseLike<T>;

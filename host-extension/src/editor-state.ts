@@ -7,7 +7,7 @@ import {
   type Watched,
   type Workspace,
 } from '@vscode-mcp/core';
-import { Emitter, isObject } from '@vscode-mcp/base';
+import { Emitter, isObject, type EditorFacts } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 
 export function watchSettings(): Watched<Settings> & Disposable {
@@ -79,5 +79,21 @@ function readWorkspace(): Workspace {
   const folders = workspaceFolders
     .filter(({ uri }) => uri.scheme === 'file')
     .map((folder) => ({ name: folder.name, path: folder.uri.fsPath }));
-  return { label: name ?? 'Empty window', folders, key: workspaceFile?.fsPath ?? folders[0]?.path };
+  const key = workspaceFile?.fsPath ?? folders[0]?.path;
+  return { label: name ?? 'Empty window', folders, key, describeEditor };
+}
+
+function describeEditor(): EditorFacts {
+  const { appName, uiKind, remoteName } = vscode.env;
+  const kind = uiKind === vscode.UIKind.Desktop ? 'desktop' : 'in a browser';
+  // In a browser the name of the remote is a host's.
+  const remote = remoteName && uiKind === vscode.UIKind.Desktop ? `, remote (${remoteName})` : '';
+  const ours = vscode.extensions.all.flatMap(({ id, packageJSON }) => {
+    const [publisher, name] = id.split('.');
+    return publisher === 'vscode-mcp' ? [[name, (packageJSON as { version: string }).version]] : [];
+  });
+  return {
+    description: `${appName} ${vscode.version}, ${kind}${remote}`,
+    extensions: Object.fromEntries(ours) as Record<string, string>,
+  };
 }

@@ -10,6 +10,9 @@ export interface ClientOptions {
   readonly client: string;
   /** Paths are to be printed as the window has them, wherever this process stands. */
   readonly isNowhere?: boolean;
+  readonly without?: Caller['without'];
+  /** Gets the progress and log messages, in place of a terminal. */
+  onMessage?(message: string): void;
 }
 
 export interface ShellClient {
@@ -42,6 +45,7 @@ export async function withClient<T>(
   const caller = {
     id: `shell:${options.client}`,
     name: options.client,
+    without: options.without,
     ...(options.isNowhere ? { pin: options.session } : placeOf(options.session)),
   };
   const mesh = new LocalMesh(new StateFolder());
@@ -54,7 +58,9 @@ export async function withClient<T>(
     if (mesh.roster.expected.length > 0) mesh.watch();
     // For a person who would otherwise wonder; a script gets only the result.
     const show = (message?: string): void => {
-      if (message && process.stderr.isTTY) console.error(inert(message));
+      if (!message) return;
+      if (options.onMessage) options.onMessage(message);
+      else if (process.stderr.isTTY) console.error(inert(message));
     };
     return await use({
       listTools: () => mesh.router.listTools(caller),

@@ -144,6 +144,8 @@ program
 
 editorCommand('doctor')
   .description('check the set-up, and say how to mend it')
+  .option('--try', 'use each provider once in an open window, and print a report for a bug')
+  .option('--session <id>', "with --try, a window's id, name or folder")
   .option('--json', 'print JSON')
   .action(async (flags, options) => (await import('./commands/doctor')).doctor(flags, options));
 

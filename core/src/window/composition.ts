@@ -17,6 +17,7 @@ import { Registry } from './registry/registry';
 import { WindowService } from './serving/window-service';
 import { ThisWindow } from './this-window';
 import { coreTools } from './tools/core-tools';
+import { Trial } from './trial/trial';
 import { WindowEndpoint } from './window-endpoint';
 
 /** One window's core, as the host extension sees it. */
@@ -55,6 +56,7 @@ export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
     toolsOf: (clientId) => window.toolsOf(clientId),
     windows: () => mesh.windows(),
   });
+  tools.push(scope.resolve(Trial).tool);
   // First, so that no other provider can take these names.
   api.v1.registerProvider(
     { id: 'vscode-mcp.host' },

@@ -1,5 +1,6 @@
 // What the core needs from the program around it.
 import type { ConsentAnswer, ConsentRequest, FileEdit, Registration } from '@vscode-mcp/api';
+import type { EditorFacts } from '@vscode-mcp/base';
 import type { Log, MeshSettings, Warner, Watched } from '../mesh/ports';
 import type { StateFolder } from '../state/state-folder';
 
@@ -30,6 +31,8 @@ export interface Workspace {
   readonly folders: readonly Folder[];
   /** What stored decisions belong to. An empty window has none. */
   readonly key?: string;
+  /** The editor that has it open, for a bug report. */
+  describeEditor?(): EditorFacts;
 }
 
 export interface Folder {

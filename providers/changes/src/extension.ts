@@ -48,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
       id: 'changes',
       label: 'Changes',
       provideTools: () => tools,
+      trial: async (call) => (await import('./trial')).tryChanges(call, writer, gitProgram),
     }),
   );
   const record: Registration['recordAction'] = (action) => registration.recordAction(action);

@@ -58,6 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
       get: async (...given) => (await offers()).prompts.get(...given),
       complete: async (...given) => (await offers()).prompts.complete(...given),
     },
+    trial: async (call) => (await import('./trial')).tryServer(call),
     async provideTools() {
       const deadline = new Deadline(FIRST_TOOLS_MS);
       return (await load()).tools(deadline.left);

@@ -21,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
         const { createTools } = await import('./tools');
         return createTools({ history, typing, writer, store }).map(guardEdits);
       },
+      trial: async (call) => (await import('./trial')).tryPatches(call),
     }),
   );
   store.add(new WindowOffers((items) => registration.setStatus(items)));

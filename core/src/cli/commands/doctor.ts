@@ -2,6 +2,7 @@ import { messageOf } from '@vscode-mcp/base';
 import { checkClients } from '../doctor/clients';
 import { checkLauncher, checkStateFolder } from '../doctor/files';
 import { fault, note, ok, type Finding } from '../doctor/finding';
+import { tryProviders } from '../doctor/trial';
 import { checkHubPorts, checkWindow } from '../doctor/windows';
 import { PRODUCT } from '../../state/product';
 import { StateFolder } from '../../state/state-folder';
@@ -11,8 +12,12 @@ import { EXIT, print, printJson } from '../output';
 
 export async function doctor(
   flags: string[],
-  options: { editor?: string; json?: boolean },
+  options: { editor?: string; json?: boolean; try?: boolean; session?: string },
 ): Promise<void> {
+  if (options.try && (options.editor || flags.length > 0))
+    throw new Error('--try uses an open window. Name it with --session, in place of an editor.');
+  if (options.try) return tryProviders(options);
+  if (options.session) throw new Error('--session goes only with --try.');
   const state = new StateFolder();
   const records = liveRecords(state);
   const isAnyOpen = records.length > 0;

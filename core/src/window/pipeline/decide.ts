@@ -21,6 +21,8 @@ export interface ProposedCall {
   readonly privateFiles: readonly string[];
   /** The files outside the workspace that it reads. */
   readonly outsideFiles: readonly string[];
+  /** It is a step of the trial, which was approved as a whole. */
+  readonly isInTrial?: boolean;
 }
 
 export interface PolicyState extends Omit<Rules, 'stored'> {
@@ -80,6 +82,7 @@ export function decide(proposal: ProposedCall, standing: PolicyState): Decision 
   }
   if (!isGated) return { kind: 'run', grounds: 'not-needed' };
   if (standing.approvalMode === 'auto') return { kind: 'run', grounds: 'auto' };
+  if (proposal.isInTrial && !tool.tool.passthrough) return { kind: 'run', grounds: 'allowed' };
   return byWhatIsAllowed(proposal, standing);
 }
 

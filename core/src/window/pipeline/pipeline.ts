@@ -1,7 +1,7 @@
 import type { Arguments, Call, CallContext, Preparation, ToolResult } from '@vscode-mcp/api';
 import { cutMiddle, errorResult, messageOf, realPath } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
-import { PORTS, type Ports } from '../ports';
+import { PORTS, type Folder, type Ports } from '../ports';
 import { Activity } from '../record/activity';
 import type { TrackedCall } from '../record/tracked-call';
 import type { RegisteredTool } from '../registry/registered-tool';
@@ -31,6 +31,11 @@ export interface Resolved {
   readonly input: Arguments;
   /** The caller showed no token, so it may name only files of the workspace. */
   readonly isConfined?: boolean;
+  /**
+   * The call is a step of the trial, and this folder stands in for the workspace. Only the core sets
+   * it, never a request. The trial's approval covers the call, but for what asks in every mode.
+   */
+  readonly scratch?: string;
   /** Runs a call that this one makes, among the same tools. */
   callOther?(request: CallRequest): Promise<ToolResult>;
 }
@@ -123,19 +128,19 @@ export class Pipeline {
   }
 
   private async run(
-    { tool: registered, input: given, isConfined, callOther }: Resolved,
+    { tool: registered, input: given, isConfined, scratch, callOther }: Resolved,
     request: CallRequest,
     tracked: TrackedCall,
     signal: AbortSignal,
   ): Promise<ToolResult> {
     const { tool, listing, inputSchema } = registered;
     const input = tool.passthrough ? given : checkArguments(listing.name, inputSchema, given);
-    const context = this.contextFor(request, signal, isConfined);
+    const context = this.contextFor(request, signal, this.foldersOf(scratch), isConfined);
     const prepared: Preparation = (await tool.prepare?.(input, context)) ?? {};
     signal.throwIfAborted();
 
     const plan = (tracked.plan = planOf(prepared, registered, input));
-    const approve = this.approverFor(registered, request, tracked, signal);
+    const approve = this.approverFor(registered, request, tracked, signal, scratch);
     await approve(plan);
 
     const maxOutputBytes = prepared.maxOutputBytes ?? this.ports.settings.value.maxOutputBytes;
@@ -168,7 +173,7 @@ export class Pipeline {
       tracked.hasStarted = true;
       return finishResult(listing, await tool.run(input, call), maxOutputBytes);
     };
-    if (tool.internal || plan.effect === 'read' || plan.effect === 'show') return run();
+    if (tool.internal || scratch || plan.effect === 'read' || plan.effect === 'show') return run();
     const about = { id: tracked.id, tool: listing.name, isPassthrough: tool.passthrough === true };
     const followed = { ...context, ...about, effect: plan.effect, callTool: call.callTool };
     return this.followers.around(followed, tracked.edits, run);
@@ -180,6 +185,7 @@ export class Pipeline {
     request: CallRequest,
     tracked: TrackedCall,
     signal: AbortSignal,
+    scratch: string | undefined,
   ): (plan: CallPlan, when?: 'late') => Promise<void> {
     const approved = { writes: new Set<string>(), reads: new Set<string>() };
     const show = (file: string): string => displayPath(file, this.ports.workspace.value.folders);
@@ -192,7 +198,7 @@ export class Pipeline {
       const writes = this.protectedFiles
         .among(plan.writes)
         .filter((file) => !approved.writes.has(file));
-      const folders = this.ports.workspace.value.folders.map(({ path }) => path);
+      const folders = this.foldersOf(scratch).map(({ path }) => path);
       const isOutside = (file: string): boolean => !isInWorkspace(file, folders);
       const unseen = plan.reads.filter((file) => !approved.reads.has(file));
       const reads = unseen.filter(this.privateFiles.has);
@@ -209,6 +215,7 @@ export class Pipeline {
         protectedFiles: writes.map(show),
         privateFiles: reads.map(show),
         outsideFiles: outside.map(realPath),
+        isInTrial: scratch !== undefined,
       };
       try {
         const grounds = await this.policy.authorize(proposal, signal, onAsk);
@@ -229,12 +236,16 @@ export class Pipeline {
     };
   }
 
+  private foldersOf(scratch: string | undefined): readonly Folder[] {
+    return scratch ? [{ name: 'scratch', path: scratch }] : this.ports.workspace.value.folders;
+  }
+
   private contextFor(
     { caller }: CallRequest,
     signal: AbortSignal,
+    folders: readonly Folder[],
     isConfined = false,
   ): CallContext {
-    const { folders } = this.ports.workspace.value;
     const paths = pathsFor(isConfined ? undefined : caller.directory, folders, () =>
       liveRecords(this.ports.state).flatMap((record) => record.folders),
     );

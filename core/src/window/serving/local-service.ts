@@ -23,6 +23,7 @@ interface Parts {
   readonly notifications: Notifications;
   /** Its callers show no token. */
   readonly isConfined?: boolean;
+  readonly scratch?: Resolved['scratch'];
 }
 
 const NAMES_IN_ERROR = 60;
@@ -37,12 +38,13 @@ export class LocalServices {
     @inject(PORTS) private readonly ports: Ports,
   ) {}
 
-  create({ tools, clients, notifications, isConfined }: Parts): ToolService {
+  create({ tools, clients, notifications, isConfined, scratch }: Parts): ToolService {
     const onDidChangeDisabled = onDidChangePart(this.ports.settings, (all) => all.disabledTools);
     const callTool = async (request: CallRequest): Promise<ToolResult> => {
       const resolve = async (): Promise<Resolved> => ({
         ...(await this.resolve(tools, request)),
         isConfined,
+        scratch,
         callOther: callTool,
       });
       const tool = (await tools.find(request.name, request.caller.without))?.tool;

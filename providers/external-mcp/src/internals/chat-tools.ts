@@ -23,6 +23,10 @@ export function registeredChatTool(name: string): ChatTool | undefined {
   return typeof tool?.invoke === 'function' ? tool : undefined;
 }
 
+export function reachesChatTools(): boolean {
+  return (table ??= findTable()) !== undefined;
+}
+
 /** Registering a tool starts by putting it in the table. The throw ends it before the window hears of it. */
 function findTable(): Table | undefined {
   const { set } = Map.prototype;

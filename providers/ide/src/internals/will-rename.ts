@@ -25,6 +25,10 @@ export async function editsBeforeRename(
   return edits;
 }
 
+export function reachesWillRename(): boolean {
+  return findEmitter() !== undefined;
+}
+
 /** It is the emitter whose `event` is read when a listener is added. */
 function findEmitter(): WillRenameEmitter | undefined {
   const shared = vscode.EventEmitter.prototype;
