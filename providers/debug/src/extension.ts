@@ -18,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
       id: 'debug',
       label: 'Debugger',
       provideTools: async () => (await import('./debugger/tools')).debugTools(await debugging()),
+      trial: async () => (await import('./trial')).tryPatches(),
     }),
     // In this extension, because the debugger runs tasks and tests through the same code.
     api.registerProvider(context.extension, {

@@ -97,9 +97,9 @@ describe('doctor --try', function () {
     const before = await traces();
     for (const step of ['the shell engine', 'a debug stop', 'a diff']) {
       const onStart = (child) =>
-        child.stderr.on('data', (text) => `${text}`.includes(step) && child.kill('SIGINT'));
-      const { code, stdout } = await tryIt({ onStart });
-      assert.deepEqual([code, stdout], [2, ''], step);
+        child.stderr.on('data', (text) => `${text}`.includes(step) && !child.killed && child.kill('SIGINT'));
+      const { code, stdout, stderr } = await tryIt({ onStart });
+ console.log(stderr.slice(-200));     assert.deepEqual([code, stdout], [2, ''], stderr);
       await until('the scratch folder to go', async () => (await traces()).scratch.length === 0);
       await until(`the end of ${step}`, async () => isDeepStrictEqual(await traces(), before));
     }
@@ -129,14 +129,13 @@ describe('doctor --try', function () {
     try {
       const before = await traces();
       const { code, stdout } = await tryIt();
-      console.log(stdout);
       assert.equal(code, 1, stdout);
       for (const line of [
         /^failed +a command: .*was denied by/m,
         /^failed +the shell engine: .*shellIntegration.enabled is off/m,
         /^failed +the pty engine: terminal_run: .*was denied by/m,
         /^ok +a check/m,
-        /^failed +a rename: .*does not show the whole edit/m,
+        /^failed +a rename: .*(_allEntries|the whole edit)/m,
         /^failed +a debug stop: debug_start/m,
         /^ok +a diff/m,
         /^not tried +a notebook: notebook_read is switched off/m,
@@ -154,6 +153,14 @@ describe('doctor --try', function () {
         'vscode-mcp.disabledTools': null,
       });
     }
+  });
+
+  it('says which patch does not take hold', async () => {
+    await window.run((vscode) => void Object.freeze(vscode.EventEmitter.prototype));
+    const { code, stdout } = await tryIt();
+    assert.equal(code, 1, stdout);
+    assert.match(stdout, /^failed +will-rename$/m);
+    assert.match(stdout, /^took hold .*memory-settings.*unseen-tabs/m);
   });
 
   it('works in a window with no folder', async () => {

@@ -53,6 +53,7 @@ export const STEPS: readonly Step[] = [
     tools: ['debug_breakpoints', 'debug_start', 'debug_stop'],
     lacks: () => (findOnPath('node') ? undefined : "Node is not on the editor's PATH."),
     async run({ write, call, afterwards }) {
+      await call(trialToolOf('debug'));
       const file = write('program.cjs', 'const answer = 6 * 7;\nconsole.log(answer);\n');
       afterwards('debug_breakpoints', { action: 'remove', file, line: 2 });
       await call('debug_breakpoints', { action: 'add', file, line: 2 });

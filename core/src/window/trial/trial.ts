@@ -26,7 +26,7 @@ export class Trial {
     internal: true,
     prepare: () => ({
       summary:
-        'Try each provider in a temporary folder: run echo, also in two terminals, check, edit and debug a small program, and show a diff. Your files are not touched.',
+        'Try each provider in a temporary folder: run echo and two small programs, edit files there, and show a diff.',
     }),
     run: async (_input, call) => ({
       ...textResult('The providers were tried.'),
