@@ -27,7 +27,9 @@ describe('doctor --try', function () {
     await window.run(async (vscode, file) => {
       const uri = vscode.Uri.file(file);
       await vscode.window.showTextDocument(uri, { preview: false });
-      await vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'x'));
+      await vscode.window.activeTextEditor.edit((edit) =>
+        edit.insert(new vscode.Position(1, 0), 'x'),
+      );
       const place = new vscode.Location(uri, new vscode.Position(0, 0));
       vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(place)]);
     }, `${folder}/mine.txt`);
@@ -48,7 +50,9 @@ describe('doctor --try', function () {
 
   async function traces() {
     const shown = await window.run((vscode) => ({
-      tabs: vscode.window.tabGroups.all.map(({ tabs }) => tabs.map(({ label, isDirty }) => [label, isDirty])),
+      tabs: vscode.window.tabGroups.all.map(({ tabs }) =>
+        tabs.map(({ label, isDirty }) => [label, isDirty]),
+      ),
       terminals: vscode.window.terminals.map(({ name }) => name),
       breakpoints: vscode.debug.breakpoints.map(({ location }) => location.uri.path),
       session: vscode.debug.activeDebugSession?.name ?? null,
@@ -97,9 +101,12 @@ describe('doctor --try', function () {
     const before = await traces();
     for (const step of ['the shell engine', 'a debug stop', 'a diff']) {
       const onStart = (child) =>
-        child.stderr.on('data', (text) => `${text}`.includes(step) && !child.killed && child.kill('SIGINT'));
+        child.stderr.on(
+          'data',
+          (text) => `${text}`.includes(step) && !child.killed && child.kill('SIGINT'),
+        );
       const { code, stdout, stderr } = await tryIt({ onStart });
- console.log(stderr.slice(-200));     assert.deepEqual([code, stdout], [2, ''], stderr);
+      assert.deepEqual([code, stdout], [2, ''], stderr);
       await until('the scratch folder to go', async () => (await traces()).scratch.length === 0);
       await until(`the end of ${step}`, async () => isDeepStrictEqual(await traces(), before));
     }

@@ -18,7 +18,10 @@ describe('the report of doctor --try', () => {
     const report = reportOf('/', '', { reports: false, providers: true });
     assert.ok(hasFailure(report));
     assert.ok(!hasFailure(reportOf('/', '', { providers: true })));
-    assert.match(describeTrial(report), /took hold +providers\nfailed +reports\nnot tried +dialogs/);
+    assert.match(
+      describeTrial(report),
+      /took hold +providers\nfailed +reports\nnot tried +dialogs/,
+    );
   });
 });
 

@@ -40,7 +40,7 @@ export interface ApprovalQuestion {
 }
 
 export type Decision =
-  | { readonly kind: 'run'; readonly grounds: Grounds }
+  | { readonly kind: 'run'; readonly grounds: Grounds | 'allowed' }
   | {
       readonly kind: 'refuse';
       readonly grounds: 'denied-by-rule' | 'read-only';

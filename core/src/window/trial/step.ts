@@ -82,8 +82,7 @@ export async function runStep(
   for (const { tool, input, isDue } of endings) {
     await bounded((until) => call(tool, input, until), limits.cleaning).catch((error: unknown) => {
       // If no call has worked since it was asked for, there may be nothing to close.
-      if (isDue || error instanceof Overdue)
-        left.push(`After ${step.name}, ${causeOf(error)}`);
+      if (isDue || error instanceof Overdue) left.push(`After ${step.name}, ${causeOf(error)}`);
     });
   }
   return outcome;
