@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { Person } from '../rig/person';
 import { isAlive, until } from '../rig/support';
 import { ourProcesses } from './resources';
+import { checkoutsOf, turnAndUndo } from './turns';
 
 export const SERVER_SCRIPT = 'node_modules/@modelcontextprotocol/server-everything/dist/index.js';
 
@@ -61,8 +62,18 @@ async function killHub({ editor, windows }) {
   windows[windows.indexOf(hub)] = await editor.open(hub.folder);
 }
 
-export const GENTLE_FAULTS = [closeTerminals, killServer, changeSettings, type];
-export const ENDING_FAULTS = [reloadWindow, killHub];
+/** No fault either. */
+function turn(world, meanwhile = undefined) {
+  const { windows, random } = world;
+  return turnAndUndo(world, random.pick(windows.flatMap(checkoutsOf)), meanwhile);
+}
+
+function undoAfterFault(world) {
+  return turn(world, () => world.random.pick([reloadWindow, killHub])(world));
+}
+
+export const GENTLE_FAULTS = [closeTerminals, killServer, changeSettings, type, turn];
+export const ENDING_FAULTS = [reloadWindow, killHub, undoAfterFault];
 
 /** Brings every window to the same rest: no terminal, and its external server running. */
 export async function settle({ windows }) {

@@ -12,6 +12,7 @@ import { Callers, PROJECT } from './callers';
 import { ENDING_FAULTS, GENTLE_FAULTS, SERVER_SCRIPT, settle } from './faults';
 import { excess, ourFiles, ourProcesses, resourcesOf } from './resources';
 import { seededRandom } from './random';
+import { checkoutsOf, SHOP, turnAndUndo, withWorktree } from './turns';
 
 const { values } = parseArgs({
   options: { minutes: { type: 'string', default: '10' }, seed: { type: 'string', default: '1' } },
@@ -37,7 +38,7 @@ async function soak() {
   try {
     const world = { editor, windows: [], random: seededRandom(seed), tally: {} };
     for (const name of ['one', 'two', 'three'])
-      world.windows.push(await editor.open(scratch(PROJECT, name)));
+      world.windows.push(await editor.open(withWorktree(scratch({ ...PROJECT, ...SHOP }, name))));
     const callers = new Callers(world, seed);
 
     async function phase(name, share, faults) {
@@ -57,6 +58,7 @@ async function soak() {
     // A reload would hide a leak, so resources are compared across a phase that has none.
     await settle(world);
     await callers.warmUp();
+    for (const checkout of world.windows.flatMap(checkoutsOf)) await turnAndUndo(world, checkout);
     await phase('Warming up', 0.1, GENTLE_FAULTS);
     const start = await Promise.all(world.windows.map(resourcesOf));
     await phase('Faults inside the windows', 0.4, GENTLE_FAULTS);
