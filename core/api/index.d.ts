@@ -323,8 +323,9 @@ export interface Call extends CallContext {
    */
   reportExit(code: number | null): void;
   /**
-   * Tells the record that the command goes on after the call returns. It shows as running until
-   * `ended` settles. A rejection is an error, with its message.
+   * Says that the work goes on after the call returns. Until `ended` settles, the record shows it as
+   * running, and what it changes is checked and can be undone. A rejection is an error, with its
+   * message. A call that only reads has started nothing, so there this does nothing.
    */
   reportRunning(ended: PromiseLike<CommandEnd>): void;
   /**
@@ -338,8 +339,8 @@ export interface Call extends CallContext {
 }
 
 export interface CommandEnd {
-  /** As for `reportExit`. */
-  readonly code: number | null;
+  /** As for `reportExit`. Leave it out for work that has none. */
+  readonly code?: number | null;
   /** Its last 10,000 characters are enough. */
   readonly output?: string;
 }
@@ -402,7 +403,7 @@ export interface Registration extends Disposable {
   readonly onDidDisconnectClient: Event<Client>;
   /** Whether it has a running call or an open stream. */
   isConnected(client: Client): boolean;
-  /** Follows every provider's calls that write or execute, once they are approved. */
+  /** Follows every provider's calls, once they are approved. */
   followCalls(follower: CallFollower): Disposable;
   /** Puts something that the person did, such as an undo, into the record of calls. */
   recordAction(action: { name: string; summary: string; edits: readonly FileEdit[] }): void;
@@ -420,7 +421,13 @@ export interface CallFollower {
   readonly undos?: CallUndos;
 }
 
-export type FollowedEnd = (edits: readonly FileEdit[]) => Awaitable<string | undefined>;
+export type FollowedEnd = (work: FollowedWork) => Awaitable<string | undefined>;
+
+/** What the call has told `reportEdits` and `reportRunning`. */
+export interface FollowedWork {
+  readonly edits: readonly FileEdit[];
+  readonly laterEnd?: PromiseLike<CommandEnd>;
+}
 
 export interface FollowedCall extends CallContext, Pick<Call, 'callTool'> {
   /** As in the record. */

@@ -53,16 +53,21 @@ export async function runCells(
 ): Promise<void> {
   const { cells, opened } = plan;
   const watch = new RunWatch(opened.notebook, cells);
-  let isOver = false;
+  const end = (): { code: number } => ({
+    code: cells.every((cell) => cell.executionSummary?.success) ? 0 : 1,
+  });
+  let [isOver, goesOn] = [false, false];
   try {
     const { handled } = await starts.take(() => start(plan, watch, call));
     for (const cell of watch.queued) if (!hasEnded(cell)) marks.running.add(cell.document);
     call.progress({ message: `Running in the kernel of ${opened.name}` });
     handled.catch(watch.stopped.reject);
     isOver = (await within(watch.stopped.promise, timeoutMs, call.signal)) !== TIMED_OUT;
+    goesOn = !isOver;
     if (isOver && !cells.every(hasEnded)) await within(handled, WIND_DOWN_MS);
   } finally {
-    watch.dispose();
+    if (goesOn) call.reportRunning(watch.stopped.promise.finally(() => watch.dispose()).then(end));
+    else watch.dispose();
     const left = [...watch.queued].filter((cell) => cell.index >= 0 && !hasEnded(cell));
     if (left.length > 0 && call.signal.reason === 'cancelled') {
       await bringIntoView(opened.notebook).then(() => cancelCells(left));
@@ -79,7 +84,7 @@ export async function runCells(
     // A cell that has not started still shows what it printed last time.
     if (hasEnded(cell) || watch.printed.has(cell)) page.addOutputs(cell.outputs);
   }
-  if (isOver) return call.reportExit(cells.every((cell) => cell.executionSummary?.success) ? 0 : 1);
+  if (isOver) return call.reportExit(end().code);
   page.addLine(
     `[STILL RUNNING — the kernel reported no end within ${timeoutMs / 1000}s. It goes on: see the outputs with notebook_read.]`,
   );

@@ -72,10 +72,9 @@ const run = (services: Services): Tool =>
         ? { timeoutMs: input.timeout_ms ?? terminalRunTimeoutMs }
         : { timeoutMs: shellStartBindMs, startOnly: true };
       try {
-        const text = await followAndReport(services, terminal, started, patience, call);
-        if (!started.isReported) call.reportRunning(endOf(started));
-        return text;
+        return await followAndReport(services, terminal, started, patience, call);
       } finally {
+        if (!started.isReported) call.reportRunning(endOf(started));
         if (call.signal.reason === 'cancelled') terminal.interrupt(started);
       }
     },
@@ -126,7 +125,8 @@ const sendText = ({ pool, settings }: Services): Tool =>
         plan: { terminal, keys, active },
       };
     },
-    async run(_input, { client, signal }, { terminal, keys, active }) {
+    async run(_input, call, { terminal, keys, active }) {
+      const { client, signal } = call;
       assertRuns(pool.stillOpen(terminal), active, 'Nothing was sent');
       // Keys sent before the shell has started the command would go to the shell.
       if (terminal.active && !terminal.isStarting) {
@@ -135,6 +135,7 @@ const sendText = ({ pool, settings }: Services): Tool =>
       await terminal.catchUpWithPerson();
       pool.stillOpen(terminal).assertNoPersonsLine();
       pool.use(client, terminal).type(keys);
+      if (!active && terminal.active) call.reportRunning(endOf(terminal.active));
       return `Sent to terminal "${terminal.name}".`;
     },
   });

@@ -1,13 +1,16 @@
 import { Editor } from '../../rig/editor';
+import { slow } from '../../rig/slow';
 import { scratch } from '../../rig/support';
 import { commitAll, git, Project, TSCONFIG } from '../ide/project';
 import checking from './checking';
+import outlasting, { FILES as LATE_FILES } from './outlasting';
 import reviewing from './reviewing';
 
 const user = (name) =>
   `import { price } from './price';\n\nexport function ${name}() {\n  return price(2);\n}\n`;
 
 const FILES = {
+  ...LATE_FILES,
   'tsconfig.json': TSCONFIG,
   '.gitignore': 'build\n',
   'src/price.ts': 'export function price(count: number) {\n  return count * 5;\n}\n',
@@ -19,7 +22,9 @@ const FILES = {
 describe('the log of changes, in the editor', () => {
   const project = Object.assign(new Project(), { editor: undefined });
   before(async () => {
-    project.editor = await Editor.start({ extensions: ['ide', 'changes', 'execute'] });
+    project.editor = await Editor.start({
+      extensions: ['ide', 'changes', 'execute', 'terminal', 'debug'],
+    });
     const folder = scratch(FILES, 'shop');
     commitAll(folder);
     git(folder, 'tag', 'start');
@@ -41,5 +46,6 @@ describe('the log of changes, in the editor', () => {
   after(() => project.editor?.stop());
 
   describe('what the agent is told', () => checking(project));
+  slow(() => describe('work that outlasts its call', () => outlasting(project)));
   describe('what the person reviews', () => reviewing(project));
 });

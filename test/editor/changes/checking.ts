@@ -5,8 +5,12 @@ import { git } from '../ide/project';
 
 const BREAK = "sed -i 's/count: number/count: number, tax: number/' src/price.ts";
 const mend = (name) => `sed -i 's/price(2)/price(2, 1)/' src/${name}.ts`;
-const places = (text) => text.split('\n').map((line) => line.replace(/:\d+ error .*/, ''));
-const BROKEN = ['VS Code found 2 new problems after this edit:', 'src/bill.ts:4', 'src/cart.ts:4'];
+export const places = (text) => text.split('\n').map((line) => line.replace(/:\d+ error .*/, ''));
+export const BROKEN = [
+  'VS Code found 2 new problems after this edit:',
+  'src/bill.ts:4',
+  'src/cart.ts:4',
+];
 
 export default function (project) {
   let agent;

@@ -168,7 +168,7 @@ export default function (project) {
         .getByRole('button', { name: 'Tell the Agent' })
         .click();
       await page()
-        .locator('.review-widget', { hasText: 'gets this with your next prompt' })
+        .locator('.review-widget:has(.review-comment)', { hasText: 'with your next prompt' })
         .waitFor();
       await project.window.screenshot('changes-comment');
 

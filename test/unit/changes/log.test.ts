@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { Deadline } from '../../../core/base/src';
+import { Deadline, deferred } from '../../../core/base/src';
 import { placesAt, placesOf } from '../../../providers/changes/src/log/places';
 import { oneFile } from '../../../providers/changes/src/undo/choices';
 import { writeFiles } from '../../rig/support';
@@ -111,8 +111,70 @@ describe('the log of changes', () => {
     it.sh('echo late > a');
     await it.tool('echo other > b', 'two');
     await it.tool('true');
-    assert.deepEqual(it.unchecked(), [{ file: 'a', before: 'a\n', isUnsure: true }]);
-    assert.deepEqual(it.unchecked('two'), [{ file: 'b', before: 'b\n' }]);
+    const b = { file: 'b', before: 'b\n', isUnsure: true };
+    assert.deepEqual(it.unchecked(), [{ file: 'a', before: 'a\n', isUnsure: true }, b]);
+    assert.deepEqual(it.unchecked('two'), [b]);
+  });
+
+  describe('work that outlasts its call', () => {
+    async function leftRunning() {
+      const it = desk({ a: 'a\n', b: 'b\n', c: 'c\n' });
+      const prompt = async (text) => {
+        await it.log.beginTurn(it.agent(), [it.place], text);
+      };
+      await prompt('first');
+      const { promise, resolve } = deferred();
+      await it.tool(() => it.log.leaveRunning(it.agent(), 'call', [it.place], promise));
+      // Nobody waits for the log to take in a turn's start or the work's end, but the next tool.
+      const settled = () => it.log.asPerson(it.root, async () => undefined);
+      return { it, prompt, settled, end: async () => (resolve(), await promise, settled()) };
+    }
+    const pathsOf = (it) =>
+      it.turns.map(({ prompt, files }) => [prompt, files.map((it) => it.path)]);
+
+    it('is undone with its turn once it has ended, and owns nothing after that', async () => {
+      const { it, end } = await leftRunning();
+      it.sh('echo late > a');
+      await it.save({ b: 'mine\n' });
+      await end();
+      it.sh('echo outside > c');
+      await it.tool('true');
+      assert.deepEqual(it.unchecked(), [{ file: 'a', before: 'a\n' }]);
+      await it.undo(it.turns[0]);
+      assert.deepEqual(['a', 'b', 'c'].map(it.read, it), ['a\n', 'mine\n', 'outside\n']);
+    });
+
+    it('is followed in later turns, but not between them, for as long as it runs', async () => {
+      const { it, prompt, settled } = await leftRunning();
+      await it.log.endTurn(it.agent());
+      await settled();
+      it.sh('echo between > b');
+      await prompt('second');
+      await settled();
+      it.sh('echo late > a');
+      await it.tool('true');
+      assert.deepEqual(it.unchecked(), [{ file: 'a', before: 'a\n', isUnsure: true }]);
+      assert.deepEqual(pathsOf(it), [['second', ['a']]]);
+    });
+
+    it('belongs to its turn if it ends after the agent has stopped', async () => {
+      const { it, settled, end } = await leftRunning();
+      await it.log.endTurn(it.agent());
+      await settled();
+      it.sh('echo late > a');
+      await end();
+      assert.deepEqual([pathsOf(it), it.turns[0].hasEnded], [[['first', ['a']]], true]);
+    });
+
+    it('neither is sure nor casts doubt on others once its agent may be gone', async () => {
+      const { it, end } = await leftRunning();
+      it.agent().activeAt = 0;
+      await it.tool('echo other > b', 'two');
+      it.sh('echo late > a');
+      await end();
+      assert.deepEqual(it.unchecked('two'), [{ file: 'b', before: 'b\n' }]);
+      assert.deepEqual(it.unchecked(), [{ file: 'a', before: 'a\n', isUnsure: true }]);
+    });
   });
 
   it('is unsure of what changed after a tool that was denied', async () => {

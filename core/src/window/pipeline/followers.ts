@@ -1,11 +1,17 @@
-import type { CallFollower, Disposable, FileEdit, FollowedCall, ToolResult } from '@vscode-mcp/api';
+import type {
+  CallFollower,
+  Disposable,
+  FollowedCall,
+  FollowedWork,
+  ToolResult,
+} from '@vscode-mcp/api';
 import { messageOf, TIMED_OUT, within } from '@vscode-mcp/base';
 import { inject, Lifecycle, scoped } from 'tsyringe';
 import { PORTS, type Ports } from '../ports';
 
 const FOLLOWER_MS = 15_000;
 
-/** The providers that want to know when a call changes something, such as the log of changes. */
+/** The providers that want to know of calls, such as the log of changes. */
 @scoped(Lifecycle.ContainerScoped)
 export class Followers {
   private readonly all = new Map<CallFollower, string>();
@@ -17,16 +23,17 @@ export class Followers {
     return { dispose: () => void this.all.delete(follower) };
   }
 
-  /** @param edits Those that the call has reported, which grow while it runs. */
+  /** @param work It grows while the call runs. */
   async around(
     call: FollowedCall,
-    edits: readonly FileEdit[],
+    work: FollowedWork,
     run: () => Promise<ToolResult>,
   ): Promise<ToolResult> {
     if (this.all.size === 0) return run();
     const following = [...this.all].map(([follower, id]) => {
       const begun = this.bounded(id, () => follower.follow(call));
-      const end = async (): Promise<unknown> => (await begun.whenever)?.(edits);
+      const end = async (): Promise<unknown> =>
+        (await begun.whenever)?.({ edits: work.edits, laterEnd: work.laterEnd });
       return { begun: begun.inTime, end: () => this.bounded(id, end).inTime };
     });
     await Promise.all(following.map(({ begun }) => begun));

@@ -157,9 +157,10 @@ export class Pipeline {
       elicit: (question, withdrawn) => elicit(request.asker, question, [signal, withdrawn]),
       reportExit: (code) => tracked.noteExit(code),
       reportRunning: (ended) => {
-        tracked.laterEnd = Promise.resolve(ended);
+        const laterEnd = Promise.resolve(ended);
         // A call that fails by itself never looks at it.
-        tracked.laterEnd.catch(() => undefined);
+        laterEnd.catch(() => undefined);
+        if (plan.effect !== 'read') tracked.laterEnd = laterEnd;
       },
       reportEdits: (edits, undo) => this.activity.addEdits(tracked, edits, undo),
       callTool: async (name, args) =>
@@ -173,10 +174,10 @@ export class Pipeline {
       tracked.hasStarted = true;
       return finishResult(listing, await tool.run(input, call), maxOutputBytes);
     };
-    if (tool.internal || scratch || plan.effect === 'read' || plan.effect === 'show') return run();
+    if (tool.internal || scratch) return run();
     const about = { id: tracked.id, tool: listing.name, isPassthrough: tool.passthrough === true };
     const followed = { ...context, ...about, effect: plan.effect, callTool: call.callTool };
-    return this.followers.around(followed, tracked.edits, run);
+    return this.followers.around(followed, tracked, run);
   }
 
   /** Once a call runs, it is asked about again only for files that the person has not seen. */

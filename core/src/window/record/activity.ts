@@ -134,7 +134,7 @@ export class Activity {
     this.lingering.add(call);
     ended
       .then(({ code, output = '' }) => {
-        call.noteExit(code);
+        if (code !== undefined) call.noteExit(code);
         const content = [{ type: 'text' as const, text: String(output) }];
         this.endLater(call, call.commandOutcome, { content });
       })

@@ -79,8 +79,12 @@ export class AgentEvents {
   }
 
   /** A call to one of our own tools. An agent with hooks hears of it through them. */
-  async onCall(call: FollowedCall): Promise<FollowedEnd> {
+  async onCall(call: FollowedCall): Promise<FollowedEnd | undefined> {
     const { client, tool, id } = call;
+    const isRead = call.effect === 'read' || call.effect === 'show';
+    // A read, such as a wait, is only the occasion to tell of what was left running.
+    const known = this.log.knownAgent(client.id);
+    if (isRead && !known?.hasNews && !known?.leftRunning.size) return undefined;
     const places = placesAt(client.directory, call.folders);
     const isSame = (run: ToolRun): boolean =>
       !run.call &&
@@ -90,17 +94,20 @@ export class AgentEvents {
     const hooked = this.log.runsAt(places).findLast(isSame);
     if (hooked) this.joined.add(hooked);
     const agent = hooked?.agent ?? this.log.agent(client.id, client.name);
-    const run = { agent, key: id, call: id };
+    const run = { agent, key: id, call: id, files: isRead ? new Set<string>() : undefined };
     const patience = new Deadline(DELAY_MS.follower);
     await Promise.all(places.map((place) => this.log.beginTool(place, run, patience)));
 
-    return async (edits) => {
+    return async ({ edits, laterEnd }) => {
+      if (laterEnd) this.log.leaveRunning(agent, id, places, laterEnd);
+      // Another server's result is passed on as it is.
+      const isTold = !hooked && !call.isPassthrough && !call.signal.aborted;
+      if (isTold) agent.hasNews = false;
       const reported = edits.map(({ path }) => path);
       const gaps = await Promise.all(
         places.map((place) => this.log.endTool(place, run, { reported })),
       );
-      // Another server's result is passed on as it is.
-      if (hooked || call.isPassthrough || call.signal.aborted) return undefined;
+      if (!isTold) return undefined;
       const directory = client.directory ?? call.projectFolders[0] ?? '';
       return lines([
         await this.check(agent, call, directory, new Deadline(DELAY_MS.check)),

@@ -14,6 +14,12 @@ export class Agent {
   wasHeldUp = false;
   /** The places where it has changed something, whose checks may have more to tell. */
   readonly checked = new Map<string, Place>();
+  /** By the id of the call that started it, where work of ours goes on for it. */
+  readonly leftRunning = new Map<string, readonly Place[]>();
+  /** Some of that work has ended since its changes were last checked. */
+  hasNews = false;
+  /** It has wanted to stop, and has used no tool since. */
+  hasStopped = false;
 
   private turns = new Map<string, Turn>();
   private prompt?: string;
@@ -39,11 +45,16 @@ export class Agent {
 
   /** Whether a tool that starts now belongs to a new turn, for want of a prompt to say so. */
   get hasRested(): boolean {
-    return !this.hasPrompts && this.activeAt + DELAY_MS.turnGap < Date.now();
+    return !this.hasPrompts && this.isQuiet;
+  }
+
+  /** No tool of its has started or ended for so long that it may be gone. */
+  get isQuiet(): boolean {
+    return this.activeAt + DELAY_MS.turnGap < Date.now();
   }
 
   noteActivity(): void {
-    this.activeAt = Date.now();
+    [this.activeAt, this.hasStopped] = [Date.now(), false];
   }
 
   beginTurn(prompt?: string): void {

@@ -43,6 +43,10 @@ export class ChangeLog implements Disposable {
     return agent;
   }
 
+  knownAgent(key: string): Agent | undefined {
+    return this.agents.get(key);
+  }
+
   /** The tools that are running at these places. */
   runsAt(places: readonly Place[]): ToolRun[] {
     return places.flatMap(({ root }) => this.folders.get(root)?.log.runs ?? []);
@@ -54,20 +58,39 @@ export class ChangeLog implements Disposable {
     places: readonly Place[],
     prompt: string | undefined,
   ): Promise<void> {
-    await this.endTurn(agent);
+    // Between two turns the person is at work, and a server that still runs is no sign to the contrary.
+    if (agent.hasStopped) for (const { log } of this.folders.values()) await log.forget(agent);
+    await this.closeTurn(agent);
     agent.hasPrompts ||= prompt !== undefined;
     agent.beginTurn(prompt);
+    agent.noteActivity();
     for (const place of places) this.logAt(place).endAll(agent).catch(this.options.warn);
+    this.resume(agent);
   }
 
+  /** The agent may be told to go on, and work that ends after its stop still belongs to this turn. */
   async endTurn(agent: Agent): Promise<void> {
-    for (const { log } of this.folders.values())
-      if (log.runs.some((run) => run.agent === agent)) await log.endAll(agent);
-    for (const turn of agent.currentTurns.filter((it) => this.store.turns.has(it)))
-      await this.store.turns
-        .update(turn, (it) => void (it.hasEnded = true))
-        .catch(this.options.warn);
-    this.store.pruneIfDue().catch(this.options.warn);
+    await this.closeTurn(agent);
+    agent.hasStopped = true;
+    this.resume(agent);
+  }
+
+  /** Follows work that outlasts its call, in this turn and later ones, until it ends. */
+  leaveRunning(
+    agent: Agent,
+    call: string,
+    places: readonly Place[],
+    ended: PromiseLike<unknown>,
+  ): void {
+    agent.leftRunning.set(call, places);
+    this.beginBackground(agent, call, places);
+    const end = (): void => {
+      agent.leftRunning.delete(call);
+      agent.hasNews = true;
+      for (const { log } of this.folders.values())
+        log.endBackground(agent, `after ${call}`).catch(this.options.warn);
+    };
+    ended.then(end, end);
   }
 
   async beginTool(place: Place, run: ToolRun, patience?: Deadline): Promise<void> {
@@ -111,6 +134,25 @@ export class ChangeLog implements Disposable {
   /** Lets go of every folder. The next tool takes them up again. */
   dispose(): void {
     for (const root of this.folders.keys()) this.drop(root);
+  }
+
+  private async closeTurn(agent: Agent): Promise<void> {
+    for (const { log } of this.folders.values())
+      if (log.runs.some((run) => run.agent === agent)) await log.endAll(agent);
+    for (const turn of agent.currentTurns.filter((it) => this.store.turns.has(it)))
+      await this.store.turns
+        .update(turn, (it) => void (it.hasEnded = true))
+        .catch(this.options.warn);
+    this.store.pruneIfDue().catch(this.options.warn);
+  }
+
+  private resume(agent: Agent): void {
+    for (const [call, places] of agent.leftRunning) this.beginBackground(agent, call, places);
+  }
+
+  private beginBackground(agent: Agent, call: string, places: readonly Place[]): void {
+    const run = { agent, key: `after ${call}`, call, isBackground: true };
+    for (const place of places) this.logAt(place).begin(run).catch(this.options.warn);
   }
 
   private logsOf(paths: readonly string[]): FolderLog[] {
@@ -169,6 +211,7 @@ export class ChangeLog implements Disposable {
       .update(run.agent.turnAt(place), (turn) => {
         addToTurn(turn, changes, this.store.blobs);
         addFolders(turn, madeFolders, removedFolders);
+        turn.hasEnded ||= run.agent.hasStopped;
       })
       .catch(this.options.warn);
     this.store.pruneIfDue().catch(this.options.warn);

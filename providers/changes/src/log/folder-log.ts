@@ -16,7 +16,7 @@ export interface ToolRun {
   readonly files?: ReadonlySet<string>;
   /** For a call to our own tools, its id in the record. */
   readonly call?: string;
-  /** Stands for commands that were left running. It may have made what no other tool accounts for. */
+  /** Stands for work that was left running. It may have made what its agent's tools did not. */
   readonly isBackground?: boolean;
 }
 
@@ -78,6 +78,7 @@ export class FolderLog implements Disposable {
   /** @param patience For how long the tool waits for this. After that it runs unseen. */
   begin(run: ToolRun, patience?: Deadline): Promise<void> {
     return this.queue.take(async () => {
+      if (run.isBackground && this.find(run)) return;
       await this.look(undefined, run.files);
       const unkeptFiles = [...(run.files ?? [])].filter((file) => !this.baseline.keeps(file));
       this.open.push({
@@ -91,7 +92,7 @@ export class FolderLog implements Disposable {
   /** False if we did not see the files before it ran, and so cannot tell what it changed. */
   end(run: ToolRun, ending: Ending = {}): Promise<boolean> {
     return this.queue.take(async () => {
-      const started = this.open.find((it) => it.run.agent === run.agent && it.run.key === run.key);
+      const started = this.find(run);
       // A client may refuse an edit before it tells us of it.
       if (!started && run.files && ending.hasFailed) return true;
       const wasSeen = started ? !started.wasLate : this.looks > 0 || run.files !== undefined;
@@ -102,6 +103,24 @@ export class FolderLog implements Disposable {
       this.addUnseen(own, ending, started !== undefined);
       await this.close(own, !started);
       return wasSeen;
+    });
+  }
+
+  /** Work that has ended by itself was a long tool, provided that its agent was still there. */
+  endBackground(agent: Agent, key: string): Promise<void> {
+    return this.queue.take(async () => {
+      const own = this.find({ agent, key });
+      if (!own) return;
+      await this.look(own);
+      await this.close(own, agent.isQuiet && !this.isInFront(agent, this.open));
+    });
+  }
+
+  /** Lets go of the agent's runs. What they seemed to have changed is nobody's. */
+  forget(agent: Agent): Promise<void> {
+    return this.queue.take(async () => {
+      for (const own of this.open.filter(({ run }) => run.agent === agent))
+        this.open.splice(this.open.indexOf(own), 1);
     });
   }
 
@@ -144,6 +163,10 @@ export class FolderLog implements Disposable {
     this.baseline.dispose();
   }
 
+  private find({ agent, key }: ToolRun): OpenRun | undefined {
+    return this.open.find(({ run }) => run.agent === agent && run.key === key);
+  }
+
   private mark(paths: readonly string[]): void {
     for (const file of paths) this.claims.set(file, Date.now() + DELAY_MS.save);
   }
@@ -162,7 +185,9 @@ export class FolderLog implements Disposable {
     this.looks++;
     this.share(changes, ending);
     const isAbandoned = (it: OpenRun): boolean =>
-      it !== ending && it.startedAt + DELAY_MS.idle < Date.now();
+      it !== ending &&
+      it.startedAt + DELAY_MS.idle < Date.now() &&
+      (!it.run.isBackground || it.run.agent.isQuiet);
     for (const own of this.open.filter(isAbandoned)) await this.close(own, true);
   }
 
@@ -175,12 +200,9 @@ export class FolderLog implements Disposable {
       // A tool that names the file has changed it by its end. Until then it may only wait for approval.
       const isNamed = ending && (ending.run.files || ending.reported?.has(file));
       if (isNamed && candidates.includes(ending)) return [ending];
-      // For each agent its call to our tool, else the tool that is ending, else its latest.
-      const ranked = [
-        ...candidates,
-        ...candidates.filter((it) => it === ending),
-        ...candidates.filter(({ run }) => run.call),
-      ];
+      // For each agent a call to our tool, and among equals the one that is ending, else the latest.
+      const rank = (it: OpenRun): number => (it.run.call ? 2 : 0) + (it === ending ? 1 : 0);
+      const ranked = candidates.toSorted((a, b) => rank(a) - rank(b));
       return [...new Map(ranked.map((it) => [it.run.agent, it])).values()];
     };
     for (const change of files) {
@@ -188,7 +210,7 @@ export class FolderLog implements Disposable {
       for (const owner of owners) {
         const owned = { ...change, run: owner.run, order: this.looks };
         if (isPersons(change.file)) owner.saves.set(change.file, owned);
-        else owner.files.push({ ...owned, isUnsure: owners.length > 1 || owner.run.isBackground });
+        else owner.files.push({ ...owned, isUnsure: owners.length > 1 || undefined });
       }
     }
     for (const [folders, list] of [
@@ -203,8 +225,15 @@ export class FolderLog implements Disposable {
   private candidatesFor(file: string): OpenRun[] {
     const isUnder = (named: string): boolean => named.startsWith(file) && isInside(named, file);
     const able = this.open.filter(({ run: { files } }) => !files || [...files].some(isUnder));
-    const inFront = able.filter(({ run }) => !run.isBackground);
-    return inFront.length > 0 ? inFront : able;
+    const isAnyInFront = able.some(({ run }) => !run.isBackground);
+    return able.filter(
+      ({ run: { agent, isBackground } }) =>
+        !isBackground || !isAnyInFront || !(agent.isQuiet || this.isInFront(agent, able)),
+    );
+  }
+
+  private isInFront(agent: Agent, among: readonly OpenRun[]): boolean {
+    return among.some(({ run }) => run.agent === agent && !run.isBackground);
   }
 
   /** What a tool has changed though the files did not show it as the tool's. */
@@ -240,10 +269,14 @@ export class FolderLog implements Disposable {
           run.agent === own.run.agent &&
           (run.isBackground || files.some(({ file }) => paths.has(file))),
       )
-      .flatMap(({ files }) => files.splice(0));
-    const files = [...earlier, ...own.files.map((it) => (isUnsure ? { ...it, isUnsure } : it))];
+      .flatMap(({ run, files }) => doubted(files.splice(0), run.isBackground));
+    const files = [...earlier, ...doubted(own.files, isUnsure)];
     await this.record({ ...own, files: files.sort((a, b) => a.order - b.order) });
   }
+}
+
+function doubted(changes: OwnedChange[], isUnsure: boolean | undefined): OwnedChange[] {
+  return isUnsure ? changes.map((it) => ({ ...it, isUnsure })) : changes;
 }
 
 function opened(run: ToolRun): OpenRun {

@@ -1,3 +1,4 @@
+import type { Call } from '@vscode-mcp/api';
 import { TIMED_OUT, within } from '@vscode-mcp/base';
 import type { UnsavedWork } from '../common/unsaved-work';
 import { TaskExecution } from './execution';
@@ -35,6 +36,15 @@ export class TaskRun {
   get failure(): TaskExecution | undefined {
     const failed = this.executions.filter(({ hasFailed }) => hasFailed);
     return failed.find(({ hasStarted }) => hasStarted) ?? failed.at(-1);
+  }
+
+  /** Tells the host of what outlasts the call: the run, or a watcher that it started. */
+  reportIfRunning(call: Call): void {
+    if (this.isOver && [...this.own].every(({ state }) => state === 'ended')) return;
+    const ended = this.done.then(() => Promise.all([...this.own].map((it) => it.ended)));
+    call.reportRunning(
+      ended.then(() => ({ code: this.failure ? (this.failure.exitCode ?? null) : 0 })),
+    );
   }
 
   /**

@@ -73,6 +73,7 @@ export function taskTool(tasks: Tasks): Tool {
     if (!isOver) unreported.set(key, taskRun);
     else if (taskRun.executions.some(({ state }) => state === 'ended'))
       call.reportExit(taskRun.hasSucceeded ? 0 : (taskRun.failure?.exitCode ?? null));
+    taskRun.reportIfRunning(call);
     return lines(
       (resumes || age > 0) && `[this is the run that began ${age} s before this call]`,
       await reportTaskRun(taskRun, call, call.maxOutputBytes * 0.7),

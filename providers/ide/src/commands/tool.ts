@@ -65,6 +65,7 @@ export const runCommandTool = defineTool({
         ...(fromJson(args, call) as unknown[]),
       );
       result = await within(running, timeoutMs, call.signal);
+      if (result === TIMED_OUT) call.reportRunning(running.then(() => ({})));
     } catch (error) {
       const isUnknown = isUnknownCommand(error, command);
       throw new Error(

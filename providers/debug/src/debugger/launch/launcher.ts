@@ -107,6 +107,7 @@ export class Launcher {
   ): Promise<boolean> {
     const taskRun = this.tasks.start(task);
     const isOver = await taskRun.wait(deadline.left, call.signal);
+    if (!isOver) taskRun.reportIfRunning(call);
     for (const file of taskRun.saved) saved.add(file);
     if (!isOver || taskRun.hasSucceeded) return isOver;
     throw new Error(

@@ -32,9 +32,9 @@ export async function awaitStopOrEnd(
     runs.flatMap((run) => run.paused).find(({ stop }) => accepts(stop));
   const unstarted = (): DebugRun | undefined => runs.find((run) => run.failedToStart);
   const isOver = (): boolean => runs.every((run) => run.ended);
+  const hasChanged = (): unknown => nextStop() ?? unstarted() ?? isOver();
 
   for (;;) {
-    const hasChanged = (): unknown => nextStop() ?? unstarted() ?? isOver();
     await debugging.runs.until(hasChanged, deadline.left, call.signal);
     const failed = unstarted();
     if (failed) throw startFailure(debugging, failed, call);
@@ -64,6 +64,7 @@ export async function awaitStopOrEnd(
   }
 
   for (const run of runs) recordExit(run, call);
+  if (!isOver()) call.reportRunning(debugging.runs.until(hasChanged, Infinity).then(() => ({})));
   const reports = runs.map((run) =>
     run.ended
       ? reportEnd(run, debugging.breakpoints.list(), call)
