@@ -8,4 +8,5 @@ export { hideSecrets } from './window/record/secrets';
 export { COMMANDS as RELAY_COMMANDS } from './mesh/relay/frames';
 export { RelayedWindow } from './mesh/relay/relayed-window';
 export { describeAllowance, type Allowance } from './window/decisions/allowances';
+export { isOfferSettled } from './state/connect-offer';
 export { StateFolder } from './state/state-folder';

@@ -13,7 +13,7 @@ import { cutMiddle, DisposableStore, inert, messageOf, within } from '@vscode-mc
 import * as vscode from 'vscode';
 import { Approvals } from './approvals/approvals';
 import { registerCommands } from './commands';
-import { offerToChat } from './connect';
+import { offerToChat, offerToConnect } from './connect';
 import { askConsent } from './consent';
 import { PROVIDER_ACTIVATION_MS } from './delays';
 import { watchSettings, watchWorkspace } from './editor-state';
@@ -84,11 +84,15 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
   const started = start(runtime, context, state, log);
   store.add(offerToChat(state, () => started.then(() => runtime.identity.info.id)));
   store.add(offerThroughRelay(runtime, started));
-  started.catch((error: unknown) =>
-    warn(
-      `Agents cannot reach this window: ${messageOf(error)}. Make ${state.root} writable, then reload the window.`,
-    ),
-  );
+  started
+    .then(
+      () => offerToConnect(state, showNotice),
+      (error: unknown) =>
+        warn(
+          `Agents cannot reach this window: ${messageOf(error)}. Make ${state.root} writable, then reload the window.`,
+        ),
+    )
+    .catch((error: unknown) => log('warning', `Could not offer to connect: ${messageOf(error)}`));
 
   return {
     getAPI(version: number): API {

@@ -5,6 +5,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
+import { settleOffer } from '../../core/src/state/connect-offer';
+import { StateFolder } from '../../core/src/state/state-folder';
 import { listExtensions } from '../../scripts/lib/extensions';
 import { codeServer, findChromium, OLDEST_EDITOR } from '../../scripts/lib/programs';
 import { Doors } from './doors';
@@ -87,6 +89,7 @@ export class Editor {
    * @param options.settings User settings. Approvals are `auto` unless set here.
    * @param options.homeFiles Files for HOME.
    * @param options.webviews Allows service workers, without which a notebook draws nothing.
+   * @param options.offersToConnect Lets the host offer to connect the agents in HOME and on PATH.
    */
   static async start({
     extensions = [],
@@ -95,10 +98,12 @@ export class Editor {
     env = {},
     homeFiles = {},
     webviews = false,
+    offersToConnect = false,
   } = {}) {
     const editor = new Editor();
     try {
       await editor.prepare({ fixtures, settings, env, homeFiles });
+      if (!offersToConnect) await settleOffer(new StateFolder(editor.stateFolder));
       await editor.launch(codeServer(), extensions, webviews);
     } catch (error) {
       await editor.stop();

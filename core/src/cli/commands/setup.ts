@@ -1,10 +1,11 @@
 import { messageOf } from '@vscode-mcp/base';
 import { createInterface } from 'node:readline';
 import { StateFolder } from '../../state/state-folder';
+import { findAgents } from '../connect';
 import { here } from '../connect/clients';
 import { EditorCommand, editorCommands } from '../editors';
 import { EXIT, print } from '../output';
-import { findAgents, makePlan } from '../setup/plan';
+import { makePlan } from '../setup/plan';
 import { otherProfiles } from '../setup/profiles';
 import { doctor } from './doctor';
 

@@ -91,7 +91,7 @@ export const CLIENTS = {
       matcher: '^(Bash|apply_patch|mcp__.*)$',
       timeout: HOOK_TIMEOUT_S,
       form: 'shell',
-      lastStep: 'It runs them only once you have trusted them: type /hooks in Codex.',
+      lastStep: 'Codex runs the hooks only once you have trusted them: type /hooks in Codex.',
     },
   },
   gemini: {

@@ -44,6 +44,11 @@ export class Connection {
     return (await config.get(plugin.keys).catch(() => false)) === true;
   }
 
+  /** @throws If its configuration cannot be parsed. */
+  async isConnected(): Promise<boolean> {
+    return (await this.hasPlugin()) || (await this.entry.readEntry()) !== undefined;
+  }
+
   /** Whether its file had to change. */
   async add(part: Part): Promise<boolean> {
     const missing = await part.missing();

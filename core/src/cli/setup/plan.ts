@@ -1,11 +1,8 @@
 // What `setup` has to do on this machine. Finding that out changes nothing of the person's.
-import { findOnPath, messageOf } from '@vscode-mcp/base';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { messageOf } from '@vscode-mcp/base';
 import { PRODUCT } from '../../state/product';
 import type { StateFolder } from '../../state/state-folder';
-import { CLIENTS, Connection } from '../connect';
-import { here, type ConfigLocation } from '../connect/clients';
+import type { Connection } from '../connect';
 import {
   compareVersions,
   installLauncher,
@@ -49,18 +46,6 @@ export async function makePlan(
     }
   }
   return plan;
-}
-
-/** Those that are on PATH or have a configuration. VS Code's own chat gets the tools from the host. */
-export function findAgents(state: StateFolder, place: ConfigLocation = here()): Connection[] {
-  return Object.keys(CLIENTS)
-    .filter((name) => name !== 'vscode')
-    .map((name) => new Connection(name, state, place))
-    .filter(({ name, entry, hooks }) => {
-      const folders = [entry, hooks ?? entry].map(({ file }) => path.dirname(file));
-      const traces = [entry.file, ...folders.filter((each) => path.relative(place.home, each))];
-      return traces.some(existsSync) || findOnPath(name, place.env, place.platform);
-    });
 }
 
 async function editorSteps(editor: EditorCommand): Promise<Step[]> {
