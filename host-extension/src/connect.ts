@@ -62,7 +62,8 @@ async function connect(agents: readonly Connection[]): Promise<void> {
   const [are, them] = added.length > 1 ? ['are', 'them'] : ['is', 'it'];
   const done = `${namesOf(added)} ${are} connected. Restart ${them} to use the tools.`;
   const lastSteps = added.flatMap(({ client }) => client.hooks?.lastStep ?? []);
-  void vscode.window.showInformationMessage([done, ...lastSteps].join(' '));
+  // With no button, the editor would show only its first line.
+  void vscode.window.showInformationMessage([done, ...lastSteps].join(' '), 'OK');
 }
 
 function namesOf(agents: readonly Connection[]): string {

@@ -19,14 +19,14 @@ describe('the extensions, installed alone', function () {
       homeFiles: { '.bash_profile': 'PATH=/nowhere' },
     });
     const read = (name) => fs.readFileSync(path.join(editor.home, name), 'utf8');
-    const windows = [await editor.open(scratch()), await editor.open(scratch())];
+    const windows = [await editor.open(scratch())];
     const offers = () => Promise.all(windows.map((each) => each.notification(OFFER).count()));
     // The companion has made Claude Code's folder, which is no sign of that agent.
     await until('the lock files', () => fs.existsSync(`${editor.home}/.claude/ide`));
-    assert.deepEqual(await offers(), [0, 0]);
+    assert.deepEqual(await offers(), [0]);
 
     writeFiles(editor.home, { '.gemini/settings.json': '{}', '.codex/config.toml': '' });
-    for (const each of windows) await each.reload();
+    windows.push(await editor.open(scratch()));
     const window = await until('the offer', async () => windows[(await offers()).indexOf(1)]);
     assert.match(await window.notification(OFFER).innerText(), /found Codex and Gemini CLI\./);
     assert.equal(await window.page.locator('.notifications-toasts :focus').count(), 0);
