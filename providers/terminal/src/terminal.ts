@@ -14,11 +14,11 @@ import { KeyWatch } from './key-watch';
 import { asPaste } from './keys';
 import { findReader, foregroundJob, hasNewProcess, processIds } from './process/foreground';
 import { PromptLine } from './prompt-line';
-import { mayBeCut, redrawOf } from './question-redraw';
+import { QuestionRedraw } from './question-redraw';
 import { Run, type RunEnding } from './run';
 import type { Settings } from './settings';
 import type { Shell } from './shells/find-shell';
-import { marker, MarkerScanner, OWN, type Marker } from './shells/markers';
+import { MarkerScanner, OWN, type Marker } from './shells/markers';
 import type { Scripts } from './shells/scripts';
 import { Transcript } from './transcript';
 
@@ -31,6 +31,12 @@ const REPLACES_HOOKS = /PS1|PROMPT_COMMAND|precmd|\bexec\b|(\.|source) .*(rc|pro
 export class Terminal<E extends Engine = Engine> {
   readonly engine: E;
   readonly transcript: Transcript;
+  readonly redraw = new QuestionRedraw(() => ({
+    key: this.scripts.key,
+    engine: this.engine,
+    question: () =>
+      this.active?.phase === 'running' ? this.transcript.renderer.openLine() : undefined,
+  }));
   /** The command that makes the terminal busy. */
   active?: Run;
   isClosed = false;
@@ -53,9 +59,6 @@ export class Terminal<E extends Engine = Engine> {
   private lastOwn?: Run;
   private last?: Run;
   private runCount = 0;
-  /** The tab's width, as last seen. */
-  private columns?: number;
-  private isInRedraw = false;
   private lastInputAt = -Infinity;
   private nextPrompt?: Deferred<void>;
   private readonly firstPrompt = deferred();
@@ -94,7 +97,7 @@ export class Terminal<E extends Engine = Engine> {
       entered: (line) => this.noteEntered(line, 'person'),
       interrupted: () => this.onInterrupted(),
       resized: (size) => {
-        this.noteColumns(size.columns);
+        this.redraw.noteColumns(size.columns);
         this.transcript.renderer.resize(size);
       },
       closed: (code) => this.onExit(code),
@@ -220,12 +223,6 @@ export class Terminal<E extends Engine = Engine> {
     if (!this.isClosed) this.engine.showWaiting(isWaiting);
   }
 
-  /** Call it now and then while a command waits for input: the editor tells of no change of size. */
-  async keepQuestionWhole(): Promise<void> {
-    if (mayBeCut(this.transcript.renderer.openLine()))
-      this.noteColumns(await this.engine.readColumns?.());
-  }
-
   interrupt(run: Run): void {
     run.isInterrupted = true;
     this.lastInputAt = performance.now();
@@ -259,18 +256,8 @@ export class Terminal<E extends Engine = Engine> {
     await within(this.nextPrompt.promise, ms);
   }
 
-  private noteColumns(columns: number | undefined): void {
-    const before = this.columns;
-    this.columns = columns ?? before;
-    if (!before || before === this.columns || this.active?.phase !== 'running') return;
-    const line = this.transcript.renderer.openLine();
-    if (!mayBeCut(line)) return;
-    const { key } = this.scripts;
-    this.engine.print(marker(key, 'redraw', 'on') + redrawOf(line, before) + marker(key, 'redraw'));
-  }
-
   private onText(text: string): void {
-    if (this.isInRedraw) return;
+    if (this.redraw.isUnderWay) return;
     if (this.prompt === 'drawing' || (this.prompt === 'shown' && !this.active)) {
       this.line.write(text);
     }
@@ -318,7 +305,7 @@ export class Terminal<E extends Engine = Engine> {
   private onMarker({ kind, value }: Marker): void {
     const run = this.active?.phase === 'running' ? this.active : undefined;
     const code = /^-?\d+$/.test(value) ? Number(value) : undefined;
-    this.isInRedraw = kind === 'redraw' && value !== '';
+    this.redraw.noteMarker({ kind, value });
     switch (kind) {
       case 'begin':
         return this.onBegin(value.split(';').map(Number));
@@ -356,7 +343,7 @@ export class Terminal<E extends Engine = Engine> {
     this.hasJobs = false;
     if (!run || run.number !== number) return this.noteEntered('(a command that started late)');
     if (this.engine.integrated && columns && rows) {
-      this.columns = columns;
+      this.redraw.startAt(columns);
       this.transcript.renderer.resize({ columns, rows });
     }
     this.scripts.withdraw();

@@ -39,7 +39,7 @@ export class WaitingAlerts extends DisposableStore {
       const isWaiting = !run.ending && (await watch.isWaiting(true));
       if (run.ending) return;
       this.mark(terminal, isWaiting);
-      if (isWaiting) await terminal.keepQuestionWhole();
+      if (isWaiting) await terminal.redraw.check();
     }
   }
 
