@@ -3,6 +3,7 @@ import { followTerminalLocale } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import { typing } from './engines/tab';
 import { Sharing } from './history/sharing';
+import { FilterBox } from './internals/filter-box';
 
 export function activate(context: vscode.ExtensionContext): void {
   followTerminalLocale(vscode);
@@ -17,5 +18,5 @@ export function activate(context: vscode.ExtensionContext): void {
       )),
   });
   const sharing = new Sharing(registration);
-  context.subscriptions.push(typing, sharing, registration);
+  context.subscriptions.push(typing, sharing, new FilterBox(registration), registration);
 }

@@ -1,33 +1,57 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Person } from '../../rig/person';
 import { until } from '../../rig/support';
 
 const FILTER = '.part.panel .viewpane-filter input';
+const STILL_MS = 300;
+const VIEWS = {
+  Problems: 'workbench.panel.markers.view.focus',
+  'Debug Console': 'workbench.panel.repl.view.focus',
+};
 export const CLOSED_FILE = 'closed.txt';
 
 /** A person who also minds their settings, their panel and their list of closed editors. */
 export class Owner extends Person {
+  private isInFilter = false;
+
   constructor(private readonly desk) {
     super(desk);
   }
 
-  async sitInProblemsFilter() {
-    await this.desk.command('workbench.panel.markers.view.focus');
+  async sitInFilter(view: keyof typeof VIEWS) {
+    await this.desk.command(VIEWS[view]);
     const filter = this.desk.page.locator(FILTER).filter({ visible: true });
-    await filter.fill('');
     const input = await filter.elementHandle();
+    await this.enter(input);
+    await filter.fill('');
     await this['sit']('filter', {
       read: () =>
         input.evaluate(({ value, selectionStart }) => ({ text: value, offset: selectionStart })),
       erase: () => input.evaluate((box) => box.setRangeText('', 0, box.value.length)),
     });
+    this.isInFilter = true;
+    return filter;
+  }
+
+  override sitInFile(...place: Parameters<Person['sitInFile']>) {
+    this.isInFilter = false;
+    return super.sitInFile(...place);
   }
 
   override async keyboard() {
-    const isInFilter = (css) => document.activeElement.matches(css);
-    return (await this.desk.page.evaluate(isInFilter, FILTER)) ? 'filter' : super.keyboard();
+    const { page } = this.desk;
+    const focused = await until('the keyboard to come back by itself', async () => {
+      const now = await page.evaluate(
+        (css) => (document.activeElement.matches(css) ? 'filter' : document.activeElement.tagName),
+        FILTER,
+      );
+      // A redraw of the panel's title leaves it nowhere for a moment.
+      return !(now === 'BODY' && this.isInFilter) && now;
+    });
+    return focused === 'filter' ? focused : super.keyboard();
   }
 
   override async place() {
@@ -61,9 +85,24 @@ export class Owner extends Person {
     assert.equal(reopened, CLOSED_FILE);
     await this.desk.command('workbench.action.closeActiveEditor');
     await until('their own tab', async () => (await activeTab()) === before);
+    if (keyboard === 'filter') return this.enter(focused);
     await until('the keyboard to be back', async () => {
       if ((await this.keyboard()) === keyboard) return true;
       await focused.evaluate((element) => element.focus());
+    });
+  }
+
+  isKnownInFilter() {
+    return this.desk.run((vscode) => vscode.commands.executeCommand('vscode-mcp.isInFilterBox'));
+  }
+
+  /** At a person's pace: to leave a box, or to open its view, redraws the title a moment later. */
+  private async enter(box) {
+    await until('the last box to be given up', async () => !(await this.isKnownInFilter()));
+    await until('the title to be still', async () => {
+      await box.evaluate((element) => element.focus());
+      await sleep(STILL_MS);
+      return box.evaluate((element) => element === document.activeElement);
     });
   }
 

@@ -10,24 +10,6 @@ import { filesIn, scenesIn, SHARED_FILES } from './scenes';
 
 const NOTES = Array.from({ length: 200 }, (_, index) => `note ${index + 1}: \n`).join('');
 
-/**
- * A known limit: the editor redraws the panel's title for a new editor group, a debug session or a
- * task, whoever starts it, and a filter box there then loses the keyboard.
- */
-const REDRAWS_THE_FILTER = [
-  'proposes',
-  'debugs',
-  'traces a program',
-  'works in a notebook',
-  'runs a task and tests',
-  'shows a file',
-];
-
-const scenesFor = (seat) =>
-  Object.entries(scenesIn(seat)).filter(
-    ([name]) => seat !== 'filter' || !REDRAWS_THE_FILTER.includes(name),
-  );
-
 describe('a person who types while agents call every tool', function () {
   this.timeout(180_000);
   let editor, window, person, agent, other;
@@ -58,7 +40,7 @@ describe('a person who types while agents call every tool', function () {
       await call(other, 'openDiff', { filePath: 'draft.txt', newContent: '', editable: true });
       await person.sitInProposal();
     },
-    filter: () => person.sitInProblemsFilter(),
+    filter: () => person.sitInFilter('Problems'),
   };
 
   async function sit(seat) {
@@ -103,7 +85,9 @@ describe('a person who types while agents call every tool', function () {
     describe(`in a ${seat}, keeps their keys and their place while an agent`, () => {
       let isSeated = false;
 
-      for (const [name, { steps, options, prepare, meanwhile, check }] of scenesFor(seat)) {
+      for (const [name, { steps, options, prepare, meanwhile, check }] of Object.entries(
+        scenesIn(seat),
+      )) {
         it(name, async () => {
           if (!isSeated) await sit(seat);
           // One tool that takes the keyboard must not fail all the others.
@@ -118,8 +102,7 @@ describe('a person who types while agents call every tool', function () {
           }, options);
           await check?.(window);
           await person.assertReopensTheirFile();
-          // We cannot see keys in a box, so there the person counts as at work only just after a file.
-          isSeated = seat !== 'filter';
+          isSeated = true;
         });
       }
     });

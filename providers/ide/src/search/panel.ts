@@ -1,4 +1,4 @@
-import type { Typing } from '@vscode-mcp/editor-kit';
+import { isInFilterBox, type Typing } from '@vscode-mcp/editor-kit';
 import { inert } from '@vscode-mcp/base';
 import * as vscode from 'vscode';
 import type { ResultBuilder } from '../result-builder';
@@ -34,7 +34,7 @@ export async function showPanel(
       onlyOpenEditors: false,
       triggerSearch: true,
     });
-  if (!typing.isAtWork) return void (await result.wait(open()));
+  if (!typing.isAtWork && !(await isInFilterBox())) return void (await result.wait(open()));
   const offer = `${inert(result.call.client.name, MAX_QUOTED)} searched for "${inert(search.query, MAX_QUOTED)}".`;
   void vscode.window
     .showInformationMessage(offer, 'Show in Search')

@@ -17,7 +17,12 @@ export interface PanelState {
   readonly isFiltering: boolean;
 }
 
-export async function panelState(): Promise<PanelState> {
+interface KeyboardState {
+  /** The panel is open, and the keyboard is in nothing that the editor knows, or in a webview. */
+  readonly isNowhere: boolean;
+}
+
+export async function panelState(): Promise<PanelState & KeyboardState> {
   const { executeCommand, getCommands } = vscode.commands;
   // The window takes these in order, so the views are gone again before a menu could list them.
   const asked = Promise.all([
@@ -26,9 +31,13 @@ export async function panelState(): Promise<PanelState> {
     executeCommand('setContext', ASKING, false),
   ]);
   const answer = await within(asked, PANEL_STATE_MS);
-  if (answer === TIMED_OUT) return { isFree: false, isFiltering: false };
+  if (answer === TIMED_OUT) return { isFree: false, isFiltering: false, isNowhere: false };
   const holds = (view: string): boolean =>
     answer[1].includes(`vscode-mcp.${view}.toggleVisibility`);
   // A view that comes and goes redraws the title too, so none does while they are filtering.
-  return { isFree: holds('panelIsFree'), isFiltering: !holds('panelIsNotFiltering') };
+  return {
+    isFree: holds('panelIsFree'),
+    isFiltering: !holds('panelIsNotFiltering'),
+    isNowhere: holds('keyboardIsNowhere'),
+  };
 }
