@@ -84,6 +84,19 @@ describe("the person's unsaved files and settings", () => {
     );
   });
 
+  it("stay as they are when a test extension's own task follows its session", async () => {
+    fs.rmSync(`${bench.folder}/tidied`, { force: true });
+    await bench.window.run((vscode) => {
+      globalThis.addsTask = vscode.debug.registerDebugConfigurationProvider('node', {
+        resolveDebugConfiguration: (_, given) => ({ ...given, postDebugTask: 'tidy' }),
+      });
+    });
+    await text('debug_trace', { test: 'sum > of three' });
+    await bench.window.run(() => void globalThis.addsTask.dispose());
+    await until('the task after the session', () => fs.existsSync(`${bench.folder}/tidied`));
+    assert.equal(onDisk(), 'saved\n');
+  });
+
   it("are still saved for the person's own task", async () => {
     await text('run_task', { name: 'greet' });
     assert.equal(onDisk(), 'saved\n');

@@ -13,7 +13,7 @@ export interface PlannedTask {
   readonly matchers: readonly unknown[];
   readonly dependencies: readonly PlannedTask[];
   readonly inSequence: boolean;
-  /** A copy does the same. It cannot have an input, and we cannot read an extension's own output. */
+  /** A copy does the same. It has only its folder's inputs, and we cannot read an extension's own output. */
   readonly canBeCopied: boolean;
 }
 

@@ -6,7 +6,7 @@ import { lines } from '../common/text';
 import { TASK_LIST_MS } from '../delays';
 import { commandOf } from './command';
 import { commandsOf, type PlannedTask } from './planned-task';
-import { awaitTasksFile, taskEntries } from './tasks-file';
+import { awaitTasksFile, hasInputsElsewhere, taskEntries } from './tasks-file';
 
 interface ListedTask {
   /** As the editor shows it, and `dependsOn` names it. */
@@ -146,7 +146,7 @@ function plannedFrom(
       (task.isBackground || hasInlineMatcher)
     ) &&
       (entry !== undefined || !isConfigured(task)) &&
-      !JSON.stringify(command).includes('${input:'));
+      !(JSON.stringify(command).includes('${input:') && hasInputsElsewhere(folder)));
   return {
     key: task ? taskKey(task) : `${folder?.uri} ${label}`,
     name: label,

@@ -49,3 +49,12 @@ export function taskInputs(folder: vscode.WorkspaceFolder | undefined): Configur
   const inputs = vscode.workspace.getConfiguration('tasks', folder?.uri).get('inputs');
   return namedItems(inputs, 'id');
 }
+
+/** The editor looks a task's inputs up in that task's file, but a copy's in the folder's. */
+export function hasInputsElsewhere(folder: vscode.WorkspaceFolder | undefined): boolean {
+  const settings = vscode.workspace.getConfiguration('tasks', folder?.uri);
+  const { workspaceFolderValue, workspaceValue, globalValue } = settings.inspect('inputs') ?? {};
+  return [workspaceValue, globalValue].some(
+    (inputs) => inputs && !isDeepStrictEqual(asData(inputs), asData(workspaceFolderValue)),
+  );
+}

@@ -13,6 +13,9 @@ import type { DebugRuns } from '../session/runs';
 import { LAUNCH_MARK } from './plan';
 import { hookStarts } from './start-hooks';
 
+/** Holds a test's `postDebugTask` for us to run, since the editor would save the person's files. */
+export const TASK_AFTER = '__vscodeMcpTaskAfter';
+
 /** What one call's start works with. */
 export interface StartContext {
   readonly call: Call;
@@ -35,8 +38,12 @@ export async function debugTest(
   const listeners = vscode.Disposable.from(
     hookStarts({
       begin: () => unsavedWork.override(),
-      // The Debug Console would cover the terminal that the person types in.
-      finish: (configuration) => ({ ...configuration, internalConsoleOptions: 'neverOpen' }),
+      finish: ({ postDebugTask, ...configuration }) => ({
+        ...configuration,
+        // The Debug Console would cover the terminal that the person types in.
+        internalConsoleOptions: 'neverOpen',
+        ...(postDebugTask && { [TASK_AFTER]: postDebugTask }),
+      }),
     }),
     runs.onDidAdd(({ run, adapter }) => {
       if (adapter !== run.root || LAUNCH_MARK in adapter.session.configuration || run.owner) return;

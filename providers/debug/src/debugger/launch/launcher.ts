@@ -6,13 +6,14 @@ import { checkVariables } from '../../common/variables';
 import { DEBUGGER_START_MS, DEBUGGER_STOP_MS } from '../../delays';
 import { commandsOf, type PlannedTask } from '../../tasks/planned-task';
 import { reportTaskRun } from '../../tasks/report';
+import { TaskList } from '../../tasks/task-list';
 import type { Tasks } from '../../tasks/tasks';
 import { findTests } from '../../tests/discovery';
 import { pathsBehindLink } from '../internals/links';
 import type { DebugRun } from '../session/run';
 import type { DebugRuns } from '../session/runs';
 import { checkScript } from './check-script';
-import { assertOneFile, debugTest, type StartContext } from './debug-test';
+import { assertOneFile, debugTest, TASK_AFTER, type StartContext } from './debug-test';
 import type { InstalledDebugger } from './debuggers';
 import { LAUNCH_MARK, type LaunchPlan, type LaunchTarget } from './plan';
 import { hookStarts } from './start-hooks';
@@ -33,7 +34,14 @@ export class Launcher {
   constructor(
     private readonly runs: DebugRuns,
     private readonly tasks: Tasks,
-  ) {}
+  ) {
+    runs.onDidAdd(({ run, adapter }) => {
+      const { configuration, workspaceFolder } = adapter.session;
+      const name: unknown = configuration[TASK_AFTER];
+      if (adapter !== run.root || !name) return;
+      this.runAfter(run, async () => (await TaskList.fetch()).plan(name, workspaceFolder));
+    });
+  }
 
   /** What an agent started this run from. */
   targetOf(run: DebugRun): LaunchTarget | undefined {
@@ -119,11 +127,14 @@ export class Launcher {
     );
   }
 
-  private runAfter(run: DebugRun, task: PlannedTask): void {
+  private runAfter(run: DebugRun, task: () => Promise<PlannedTask>): void {
     const listener = run.onDidChange(() => {
       if (!run.ended) return;
       listener.dispose();
-      this.tasks.start(task);
+      // The session is over, so no call is left to hear that the task is missing.
+      task()
+        .then((planned) => this.tasks.start(planned))
+        .catch(() => undefined);
     });
   }
 
@@ -177,7 +188,8 @@ export class Launcher {
       this.launches.set(run, { target, tree, stopsWith });
       claim(run);
       if (marksProcesses) endWithWindow(run, tree);
-      if (target.taskAfter) this.runAfter(run, target.taskAfter);
+      const { taskAfter } = target;
+      if (taskAfter) this.runAfter(run, async () => taskAfter);
       if (isGivenUp) void this.stopOne(run);
       appeared.resolve(run);
     });
