@@ -82,6 +82,26 @@ describe('what the screen asks of the person', function () {
     });
   }
 
+  it("leaves a request's tab out of the person's list of closed editors", async () => {
+    const tab = (hasText) => window.page.locator('.tabs-container .tab', { hasText });
+    await window.run(
+      (vscode, file) => void vscode.window.showTextDocument(vscode.Uri.file(file)),
+      path.join(window.folder, 'total.js'),
+    );
+    await tab('total.js').waitFor();
+    await window.command('workbench.action.closeAllEditors');
+    const { withdraw } = request('execute', { command: 'echo café\necho two' });
+    await window.page.locator('.view-line', { hasText: 'café' }).first().waitFor();
+    await window.screenshot('request-tab');
+    withdraw();
+    await tab('Request').waitFor({ state: 'hidden' });
+    await window.notification('wants to use execute').waitFor({ state: 'hidden' });
+    await window.command('workbench.action.reopenClosedEditor');
+    await tab('').first().waitFor();
+    assert.match(await tab('').textContent(), /total\.js/);
+    await window.command('workbench.action.closeAllEditors');
+  });
+
   it('takes one answer from a double click in the view, and only that notification goes', async () => {
     const first = request('execute', { command: 'touch one' });
     await window.notification('touch one').waitFor();
