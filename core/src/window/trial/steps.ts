@@ -3,7 +3,7 @@ import { findOnPath } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Bench, Step } from './step';
+import type { Step } from './step';
 
 /** It means the same in every shell. */
 const COMMAND = 'echo vscode-mcp-works';
@@ -26,23 +26,26 @@ export const STEPS: readonly Step[] = [
     name: 'a check',
     extension: 'ide',
     tools: ['get_diagnostics'],
-    async run(bench) {
-      const file = writeTypeScript(bench, 'broken.ts', "export const count: number = 'one';\n");
-      await bench.call('get_diagnostics', { file, timeout_ms: 50_000 }, /2322/);
-      return 'It found the type error in a TypeScript file.';
+    async run({ write, call }) {
+      // With a tsconfig.json, the editor would go on showing a problem in it once the folder is gone.
+      const file = write('broken.ts', "export const count: number = 'one';\n");
+      await call('get_diagnostics', { file, timeout_ms: 50_000 }, /2322/);
+      write('broken.ts', 'export const count: number = 1;\n');
+      await call('get_diagnostics', { file, timeout_ms: 50_000 }, /^(?![^]*2322)/);
+      return 'It found the type error in a TypeScript file, and saw it mended.';
     },
   },
   {
     name: 'a rename',
     extension: 'ide',
     tools: ['rename_symbol'],
-    async run(bench) {
-      const file = writeTypeScript(bench, 'shape.ts', 'export const width = 1;\n');
-      const user = bench.write('user.ts', "import { width } from './shape';\nvoid width;\n");
-      const said = await bench.call('rename_symbol', { file, symbol: 'width', new_name: 'size' });
+    async run({ write, call, saw }) {
+      const file = write('shape.ts', 'export const width = 1;\n');
+      const user = write('user.ts', "import { width } from './shape';\nvoid width;\n");
+      const said = await call('rename_symbol', { file, symbol: 'width', new_name: 'size' });
       if ([file, user].some((each) => /width/.test(readFileSync(each, 'utf8'))))
         throw new Error(`The old name is still on disk. rename_symbol answered: ${said}`);
-      bench.saw('edit-entries', true);
+      saw('edit-entries', true);
       return 'The name changed in both of two files.';
     },
   },
@@ -127,9 +130,4 @@ export function ownTrial(name: string, id: string): Step {
 
 export function trialToolOf(providerId: string): string {
   return `try_${providerId.replaceAll('.', '_')}`.slice(0, 64);
-}
-
-function writeTypeScript({ write }: Bench, name: string, text: string): string {
-  write('tsconfig.json', JSON.stringify({ compilerOptions: { lib: ['es5'], types: [] } }));
-  return write(name, text);
 }
