@@ -11,7 +11,7 @@ import type {
   Progress,
   ToolResult,
 } from '@vscode-mcp/api';
-import { errorResult, firstChars, messageOf } from '@vscode-mcp/base';
+import { codedError, codeOfResult, errorResult, firstChars, messageOf } from '@vscode-mcp/base';
 
 /**
  * What every endpoint and link serves. A window implements it over its pipeline, the hub over
@@ -206,8 +206,6 @@ export type CallErrorCode =
   /** It ran, but what it gave is too large or malformed. */
   | 'bad-result';
 
-const ERROR_KEY = 'vscode-mcp/error';
-
 export class CallError extends Error {
   constructor(
     readonly code: CallErrorCode,
@@ -219,10 +217,9 @@ export class CallError extends Error {
 
 /** The `isError` result for what was thrown, with a `CallError`'s code in its `_meta`. */
 export function resultOfError(error: unknown, text = messageOf(error)): ToolResult {
-  const meta = error instanceof CallError && { _meta: { [ERROR_KEY]: { code: error.code } } };
-  return { ...errorResult(text), ...meta };
+  return error instanceof CallError ? codedError(error.code, text) : errorResult(text);
 }
 
-export function errorCodeOf({ isError, _meta }: ToolResult): CallErrorCode | undefined {
-  return isError ? (_meta?.[ERROR_KEY] as { code?: CallErrorCode } | undefined)?.code : undefined;
+export function errorCodeOf(result: ToolResult): CallErrorCode | undefined {
+  return codeOfResult(result) as CallErrorCode | undefined;
 }

@@ -1,13 +1,6 @@
 // The ways in for hooks and the command line. No agent is shown them.
 import type { CallContext, Tool } from '@vscode-mcp/api';
-import {
-  AGENT_EVENT,
-  defineTool,
-  errorResult,
-  inert,
-  LIST_TURNS,
-  realPath,
-} from '@vscode-mcp/base';
+import { AGENT_EVENT, codedError, defineTool, inert, LIST_TURNS, realPath } from '@vscode-mcp/base';
 import { textResult, UNDO_TURN, type AgentEvent, type TurnFacts } from '@vscode-mcp/base';
 import type { AgentEvents } from './log/agent-events';
 import { placesAt } from './log/places';
@@ -97,10 +90,7 @@ export function createTools(events: AgentEvents, turns: Turns, reviewer: Reviewe
             ...error.obstacles.map((it) => `${inert(it.path, 1000)}: ${it.why}`),
             advice,
           ];
-          return {
-            ...errorResult(text.join('\n')),
-            _meta: { 'vscode-mcp/error': { code: 'refused' } },
-          };
+          return codedError('refused', text.join('\n'));
         }
       },
     }),

@@ -48,6 +48,13 @@ describe('an agent in a git worktree', () => {
     assert.equal(await ask(window, scratch(), 'm.ts'), `${main}/m.ts as m.ts`);
   });
 
+  it('has its calls listed by `log` there', async () => {
+    const agent = await (await open(main)).connect({ directory: beside });
+    await agent.text('execute', { command: 'echo from-beside' });
+    const logged = async () => (await site().cli(['log'], { cwd: beside })).stdout;
+    await until('the record', async () => (await logged()).includes('echo from-beside'));
+  });
+
   it('gets them where the window has a subfolder, a worktree or a link', async () => {
     assert.equal(await ask(await open(`${main}/app`), inner, 'a.ts'), `${inner}/app/a.ts as a.ts`);
     assert.equal(await ask(await open(beside), inner, 'm.ts'), `${inner}/m.ts as m.ts`);

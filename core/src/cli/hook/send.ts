@@ -1,14 +1,11 @@
 // Tells the windows of an agent's event, and collects what they have for its model.
-import { AGENT_EVENT, marker, TIMED_OUT, within } from '@vscode-mcp/base';
-import { errorCodeOf, type CallErrorCode } from '../../protocol/service';
+import { AGENT_EVENT, isUnwanted, marker, TIMED_OUT, within } from '@vscode-mcp/base';
 import { textOf, withClient } from '../client';
 import type { WindowFiles } from './by-window';
 import type { HookCall } from './event';
 
 /** For the window's answer to arrive once its own time is up. */
 const ANSWER_MS = 800;
-/** The provider is missing or off. */
-const NOT_WANTED: (CallErrorCode | undefined)[] = ['unknown-tool', 'disabled', 'paused'];
 const UNCHECKED = marker(
   'incomplete',
   'VS Code could not check what this tool changed. Call get_diagnostics with only_new: true.',
@@ -39,8 +36,8 @@ export async function send(
       leftMs,
     );
     if (result !== TIMED_OUT && !result.isError) return textOf(result);
-    const isUnwanted = result !== TIMED_OUT && NOT_WANTED.includes(errorCodeOf(result));
-    return isUnwanted || event.moment !== 'tool_ends' ? '' : UNCHECKED;
+    const isSilent = event.moment !== 'tool_ends' || (result !== TIMED_OUT && isUnwanted(result));
+    return isSilent ? '' : UNCHECKED;
   });
   return [...new Set(await Promise.all(answers))].filter(Boolean).join('\n');
 }

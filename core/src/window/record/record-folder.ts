@@ -7,6 +7,7 @@ import {
   isStringArray,
   realPath,
   sha256,
+  windowsOfWorktree,
 } from '@vscode-mcp/base';
 import fs from 'node:fs';
 import type { StateFolder } from '../../state/state-folder';
@@ -38,13 +39,17 @@ export class RecordFolder {
     return new RecordFolder(state, `record/${sha256(key).slice(0, 32)}`, folders);
   }
 
-  /** Those of the workspaces whose folder holds this directory most closely. */
+  /** Those of the workspaces that hold this directory most closely, or else serve its worktree. */
   static holding(state: StateFolder, directory: string): RecordFolder[] {
-    const real = realPath(directory);
-    return deepestHolders(state.list('record'), (name) => {
+    const [real, names] = [realPath(directory), state.list('record')];
+    const foldersOf = (name: string): string[] => {
       const { folders } = state.readJson(`${name}/workspace.json`) ?? {};
-      return deepestFolder(real, (isStringArray(folders) ? folders : []).map(realPath));
-    }).map((name) => new RecordFolder(state, name));
+      return (isStringArray(folders) ? folders : []).map(realPath);
+    };
+    const holders = deepestHolders(names, (name) => deepestFolder(real, foldersOf(name)));
+    return (holders.length > 0 ? holders : windowsOfWorktree(real, names, foldersOf)).map(
+      (name) => new RecordFolder(state, name),
+    );
   }
 
   static removeUnused(state: StateFolder): void {

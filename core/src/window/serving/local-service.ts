@@ -41,14 +41,14 @@ export class LocalServices {
   create({ tools, clients, notifications, isConfined, scratch }: Parts): ToolService {
     const onDidChangeDisabled = onDidChangePart(this.ports.settings, (all) => all.disabledTools);
     const callTool = async (request: CallRequest): Promise<ToolResult> => {
+      const found = await tools.find(request.name, request.caller.without);
       const resolve = async (): Promise<Resolved> => ({
-        ...(await this.resolve(tools, request)),
+        ...(await this.resolve(tools, found, request)),
         isConfined,
         scratch,
         callOther: callTool,
       });
-      const tool = (await tools.find(request.name, request.caller.without))?.tool;
-      if (tool?.internal && tool.effect === 'read')
+      if (found?.tool.internal && found.tool.effect === 'read')
         return this.pipeline.call(request, resolve, true);
       const hold = clients.hold(request.caller);
       const result = await this.pipeline.call(request, resolve);
@@ -80,9 +80,9 @@ export class LocalServices {
 
   private async resolve(
     tools: ToolSource,
+    tool: RegisteredTool | undefined,
     { name, caller, arguments: given }: CallRequest,
   ): Promise<Pick<Resolved, 'tool' | 'input'>> {
-    const tool = await tools.find(name, caller.without);
     const { session_id: sessionId, ...rest } = given;
     const [window, input]: [unknown, Arguments] = tool?.ownsSessionId
       ? [undefined, given]

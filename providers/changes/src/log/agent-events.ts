@@ -1,5 +1,5 @@
 import type { Call, FollowedCall, FollowedEnd } from '@vscode-mcp/api';
-import { CHECK_CHANGE, Deadline, factsOf, marker } from '@vscode-mcp/base';
+import { CHECK_CHANGE, Deadline, factsOf, isUnwanted, marker } from '@vscode-mcp/base';
 import type { AgentEvent, ChangeToCheck } from '@vscode-mcp/base';
 import { DELAY_MS } from '../delays';
 import { MAX_ENTRIES } from '../disk/tree';
@@ -20,8 +20,6 @@ const GAPS = {
   home: `This window has a home folder open, where VS Code follows only what edit tools change. After a command that changes code, call get_diagnostics with its files`,
   failed: `VS Code could not check what this tool changed. ${ADVICE}`,
 };
-/** The language tools are missing, or switched off. */
-const NOT_WANTED: unknown[] = ['unknown-tool', 'disabled', 'paused'];
 const MAX_PROBLEMS = 100;
 
 /** Turns what hooks and our own tools tell us into the log, and gives what the model should hear. */
@@ -143,12 +141,10 @@ export class AgentEvents {
       };
       const result = await caller.callTool(CHECK_CHANGE, { ...request });
       const facts = factsOf(result);
-      if (!facts) {
-        const { code } = (result._meta?.['vscode-mcp/error'] ?? {}) as { code?: string };
-        return NOT_WANTED.includes(code) || request.files.length === 0
+      if (!facts)
+        return isUnwanted(result) || request.files.length === 0
           ? ''
           : marker('incomplete', GAPS.failed);
-      }
       const problems = facts.problems
         .slice(0, MAX_PROBLEMS)
         .map(({ file, line, severity, message }) => ({

@@ -1,5 +1,5 @@
 // Which folders an agent's tool can change. One that works in a git worktree has its own copy of each.
-import { areTwins, checkoutOf, isInside, realPath } from '@vscode-mcp/base';
+import { checkoutOf, copyIn, isInside, realPath } from '@vscode-mcp/base';
 import path from 'node:path';
 
 export interface Place {
@@ -11,9 +11,9 @@ export interface Place {
 export function placesAt(directory: string | undefined, folders: readonly string[]): Place[] {
   const own = directory === undefined ? undefined : checkoutOf(realPath(directory));
   const places = folders.map((folder): Place => {
-    const other = own && checkoutOf(realPath(folder));
-    if (!areTwins(own, other)) return { root: folder, folder };
-    const copy = path.join(own!.root, path.relative(other!.root, realPath(folder)));
+    const real = realPath(folder);
+    const copy = copyIn(own, real);
+    if (copy === real) return { root: folder, folder };
     const open = folders.find((it) => realPath(it) === copy);
     return open ? { root: open, folder: open } : { root: copy, folder };
   });

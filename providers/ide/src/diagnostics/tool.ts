@@ -1,5 +1,5 @@
 import type { Tool, ToolResult } from '@vscode-mcp/api';
-import { counted, defineTool, errorResult, messageOf, Optional } from '@vscode-mcp/base';
+import { counted, defineTool, codedError, messageOf, Optional } from '@vscode-mcp/base';
 import { Max } from 'class-validator';
 import { DELAY_MS } from '../delays';
 import { ToolError } from '../tool-error';
@@ -61,7 +61,7 @@ export function diagnosticsTool(services: Services): Tool {
       const run = new DiagnosticsRun(call, languages, checker, SEVERITIES.indexOf(input.severity));
       return diagnose(run, input, services).catch((error: unknown) => {
         const code = error instanceof ToolError ? error.code : 'failed';
-        return { ...errorResult(messageOf(error)), _meta: { 'vscode-mcp/error': { code } } };
+        return codedError(code, messageOf(error));
       });
     },
   });

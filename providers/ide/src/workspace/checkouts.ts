@@ -1,5 +1,12 @@
 import type { CallContext } from '@vscode-mcp/api';
-import { areTwins, checkoutOf, checkoutRootsOf, isInside, realPath } from '@vscode-mcp/base';
+import {
+  areTwins,
+  checkoutOf,
+  checkoutRootsOf,
+  copyIn,
+  isInside,
+  realPath,
+} from '@vscode-mcp/base';
 import type { Checkout } from '@vscode-mcp/base';
 import path from 'node:path';
 
@@ -30,10 +37,7 @@ export function checkoutsUnder(folder: string): string[] {
 /** The folders to search for what concerns this file. */
 export function foldersAround(file: string, folders: readonly string[]): string[] {
   const own = checkoutOf(file);
-  const around = folders.map((folder) => {
-    const other = checkoutOf(folder);
-    return areTwins(own, other) ? path.join(own!.root, path.relative(other!.root, folder)) : folder;
-  });
+  const around = folders.map((folder) => copyIn(own, folder));
   const isCovered = around.some((folder) => isInside(file, folder));
   return [...new Set(isCovered || !own?.isWorktree ? around : [...around, own.root])];
 }
