@@ -6,6 +6,7 @@ import { until } from '../../rig/support';
 import { sideBarOf } from '../product/side-bar';
 
 const WORK = "sed -i 's/one/1/; s/four/4/; s/seven/7/' notes.txt; echo new > new.txt";
+const COMMIT = 'git add -A; git -c user.name=t -c user.email=t@example.invalid commit -qm x';
 
 export default function (project) {
   let agent;
@@ -96,10 +97,7 @@ export default function (project) {
 
     it('marks in the gutter what git does not, and reviews against the files as they were', async () => {
       project.write({ 'notes.txt': `uncommitted\n${project.read('notes.txt')}` });
-      await agent.turn(
-        'Commit digits',
-        `${WORK}; git add -A; git -c user.name=t -c user.email=t@example.invalid commit -qm x`,
-      );
+      await agent.turn('Commit digits', `${WORK}; ${COMMIT}`);
       await project.show('notes.txt');
       await until(
         'the gutter',
@@ -137,6 +135,35 @@ export default function (project) {
       );
     });
 
+    it("keeps and undoes by the buttons in the gutter's peek and in Source Control", async () => {
+      // Where git has the same change, its own peek comes first.
+      await agent.turn('Use digits', `${WORK}; ${COMMIT}`);
+      await project.show('notes.txt');
+      const marks = () => page().locator('.dirty-diff-modified').count();
+      await until('the gutter', async () => (await marks()) === 3);
+      await project.window.command('editor.action.dirtydiff.next');
+      const peek = page().locator('.peekview-widget');
+      await peek.locator('.view-line').first().waitFor();
+      await project.window.screenshot('changes-peek');
+      await peek.getByLabel('Undo This Agent Change').click();
+      await untilNotes('one two three 4 five six 7');
+
+      await project.window.command('workbench.view.scm');
+      await row(/claude: Use digits/).hover();
+      await row(/claude: Use digits/)
+        .getByRole('button', { name: /^Undo/ })
+        .click();
+      await untilNotes('one two three four five six seven');
+      await agent.turn('Write notes', 'echo new > new.txt');
+      await agent.turn('Write more', 'echo more > more.txt');
+      await project.window.command('vscode-mcp.changes.focus');
+      await row(/^Write more/).hover();
+      await page().getByRole('button', { name: "Keep All Agents' Turns" }).click();
+      const isOpen = async () => (await cli('changes', '--json')).stdout.includes('"state":"open"');
+      await until('all to be kept', async () => !(await isOpen()));
+      assert.equal(project.read('more.txt'), 'more\n');
+    });
+
     it('names a file whose lines the person has changed, opens its diff, and undoes the others', async () => {
       await agent.turn('Use digits', WORK);
       project.write({ 'notes.txt': project.read('notes.txt').replace('4', 'IV') });
@@ -157,19 +184,22 @@ export default function (project) {
       await agent.turn('Use digits', WORK);
       await project.show('notes.txt');
       await page().locator('.comment-range-glyph').first().waitFor({ state: 'attached' });
+      const thread = page().locator('.review-widget:has(.review-comment)');
+      async function comment(text) {
+        await project.window.command('workbench.action.addComment');
+        await until('the comment box', () =>
+          page().evaluate("Boolean(document.activeElement.closest('.review-widget'))"),
+        );
+        await page().keyboard.type(text);
+        await page().getByRole('button', { name: 'Tell the Agent' }).click();
+        await thread.filter({ hasText: 'gets this with your next prompt' }).waitFor();
+      }
+      await comment('Never mind');
+      await thread.getByRole('button', { name: 'Delete Comment' }).click();
+      await thread.waitFor({ state: 'detached' });
+      await project.show('notes.txt');
       await project.window.command('vscode-mcp.nextHunk');
-      await project.window.command('workbench.action.addComment');
-      await until('the comment box', () =>
-        page().evaluate("Boolean(document.activeElement.closest('.review-widget'))"),
-      );
-      await page().keyboard.type('Spell *four* out');
-      await page()
-        .locator('.review-widget')
-        .getByRole('button', { name: 'Tell the Agent' })
-        .click();
-      await page()
-        .locator('.review-widget:has(.review-comment)', { hasText: 'with your next prompt' })
-        .waitFor();
+      await comment('Spell *four* out');
       await project.window.screenshot('changes-comment');
 
       await project.window.reload();

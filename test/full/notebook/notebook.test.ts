@@ -222,8 +222,14 @@ describe('notebooks', () => {
     );
     await until('its output', async () => /running[^]*\nbegun$/.test(await read()));
     assert.match(await agent.error('notebook_run', { file, cell: 2 }), /already running/);
+    const isLoggedAsRunning = async () =>
+      /notebook_run .*\(running/.test(
+        (await editor.doors.cli(['log'], { cwd: window.folder })).stdout,
+      );
+    assert.ok(await isLoggedAsRunning());
     fs.writeFileSync(fileOf('go'), '');
     await until('its end', async () => !/running/.test(await read()));
+    await until('its end in the record', async () => !(await isLoggedAsRunning()));
 
     await replace(2, 'print("anew", flush=True); time.sleep(600)');
     const abort = new AbortController();
