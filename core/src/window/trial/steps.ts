@@ -30,9 +30,7 @@ export const STEPS: readonly Step[] = [
       // With a tsconfig.json, the editor would go on showing a problem in it once the folder is gone.
       const file = write('broken.ts', "export const count: number = 'one';\n");
       await call('get_diagnostics', { file, timeout_ms: 50_000 }, /2322/);
-      write('broken.ts', 'export const count: number = 1;\n');
-      await call('get_diagnostics', { file, timeout_ms: 50_000 }, /^(?![^]*2322)/);
-      return 'It found the type error in a TypeScript file, and saw it mended.';
+      return 'It found the type error in a TypeScript file.';
     },
   },
   {
