@@ -10,7 +10,7 @@ export const PATCHES = `
   variables-pane exception-filters links browser chat-tools reveal-setting command-guard client-tap
   edit-entries encodings language-client rust-analyzer interactive-actions placeholders providers
   reports tsserver tsserver-plugin will-rename unseen-tabs undocumented run-cells open-diff-tab
-  editor-sequences launch-time panel-state pty-folders`
+  editor-sequences filter-box launch-time panel-state pty-folders`
   .trim()
   .split(/\s+/);
 
