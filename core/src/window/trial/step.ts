@@ -66,6 +66,8 @@ export async function runStep(
       return path.join(folder, name);
     },
     async call(tool, input = {}, expected) {
+      // A cancel counts only between calls: what is still opening could not be closed.
+      signal.throwIfAborted();
       const text = await call(tool, input, until);
       if (expected?.test(text) === false) throw new Error(`${tool} answered: ${text}`);
       for (const ending of endings) ending.isDue = true;
@@ -75,7 +77,7 @@ export async function runStep(
     saw: (patch, hasHeld) => void (patches[patch] = hasHeld),
   });
 
-  const outcome = await bounded((until) => step.run(benchFor(until)), limits.step, signal).then(
+  const outcome = await bounded((until) => step.run(benchFor(until)), limits.step).then(
     (detail) => ({ result: 'ok' as const, detail }),
     (error: unknown) => ({ result: 'failed' as const, detail: causeOf(error) }),
   );
@@ -93,11 +95,10 @@ class Overdue extends Error {}
 async function bounded(
   work: (signal: AbortSignal) => Promise<string>,
   ms: number,
-  signal?: AbortSignal,
 ): Promise<string> {
   const controller = new AbortController();
   try {
-    const text = await within(work(controller.signal), ms, signal);
+    const text = await within(work(controller.signal), ms);
     if (text === TIMED_OUT) throw new Overdue(`The step did not end within ${ms / 1000} s.`);
     return text;
   } catch (error) {
