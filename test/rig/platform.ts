@@ -10,6 +10,10 @@ export function posixOnly(declare) {
   if (!isWindows) declare();
 }
 
+export function describeOnPosix(title, declare) {
+  posixOnly(() => describe(title, declare));
+}
+
 export function linuxOnly(declare) {
   if (process.platform === 'linux') declare();
 }

@@ -40,9 +40,7 @@ export async function bundle(files, name) {
   const outfile = path.join(root, 'dist/wine', name);
   const keepPlace = ({ path: file }) => ({
     loader: 'ts' as const,
-    contents: fs
-      .readFileSync(file, 'utf8')
-      .replaceAll('__dirname', JSON.stringify(onWindows(path.dirname(file)))),
+    contents: `const __dirname = ${JSON.stringify(onWindows(path.dirname(file)))};${fs.readFileSync(file, 'utf8')}`,
   });
   await build({
     stdin: {

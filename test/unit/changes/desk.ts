@@ -59,7 +59,7 @@ export class Desk {
   ) {
     this.root = scratch(files);
     this.place = { root: this.root, folder: this.root };
-    this.sh(setUp);
+    if (setUp) this.sh(setUp);
     this.reload();
   }
 

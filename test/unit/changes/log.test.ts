@@ -3,12 +3,13 @@ import path from 'node:path';
 import { Deadline, deferred } from '../../../core/base/src';
 import { placesAt, placesOf } from '../../../providers/changes/src/log/places';
 import { oneFile } from '../../../providers/changes/src/undo/choices';
+import { describeOnPosix } from '../../rig/platform';
 import { writeFiles } from '../../rig/support';
 import { COMMIT, desks, INIT } from './desk';
 
 const BRANCH = `${INIT}; git checkout -qb other; echo other > a; echo other > b; git rm -q c; mkdir d; echo d > d/d; ${COMMIT}; git checkout -q main`;
 
-describe('the log of changes', () => {
+describeOnPosix('the log of changes', () => {
   const desk = desks();
   const branched = (more = '') =>
     desk({ a: 'a\n', b: 'b\n', c: 'c\n', e: 'e\n' }, `${BRANCH}; ${more}`);

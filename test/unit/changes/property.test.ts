@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Refused } from '../../../providers/changes/src/undo/reviewer';
+import { describeOnPosix } from '../../rig/platform';
 import { writeFiles } from '../../rig/support';
 import { COMMIT, Desk, INIT, snapshot } from './desk';
 
@@ -44,7 +45,7 @@ const step = fc.oneof(
 
 const linesIn = (text = '') => text.match(/.+\n/g) ?? [];
 
-describe('any turn, among two agents and a person', () => {
+describeOnPosix('any turn, among two agents and a person', () => {
   it("is undone with no byte of anyone else's lost", async () => {
     const seen = { undone: 0, refused: 0 };
     const check = async (steps, isWatched) => {

@@ -5,13 +5,14 @@ import { perform, Writer } from '../../../core/base/src';
 import { Journal } from '../../../core/base/src/writer/journal';
 import { turnState } from '../../../providers/changes/src/store/turn';
 import { oneFile, someHunks, wholeTurn } from '../../../providers/changes/src/undo/choices';
+import { describeOnPosix } from '../../rig/platform';
 import { scratch, writeFiles } from '../../rig/support';
 import { COMMIT, desks, INIT, sh, snapshot } from './desk';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
 const paths = (files) => files.map((it) => it.path);
 
-describe('undoing a turn', () => {
+describeOnPosix('undoing a turn', () => {
   const desk = desks();
 
   /** The undo gives back the very tree of before, and a redo that of after. */
@@ -278,7 +279,7 @@ describe('undoing a turn', () => {
   });
 });
 
-describe('the store of turns', () => {
+describeOnPosix('the store of turns', () => {
   const desk = desks();
 
   it('is private, and holds what changed and not the repository', async () => {
