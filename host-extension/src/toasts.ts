@@ -2,13 +2,16 @@ import type { Notice } from '@vscode-mcp/api';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { NOTICE_MS } from './delays';
-import { ToastPace, UNSEEN_AFTER } from './internals/toast-pace';
+import { postUntilUnseen, ToastPace } from './internals/toast-pace';
+
+const MAX_TRIES = 5;
 
 /** Shows notifications, whose text must be inert, and takes them off the screen when they are over. */
 export class Toasts {
   private readonly pace = new ToastPace();
   /** By text, since the editor keeps only the latest of those that are alike. */
   private readonly leaving = new Map<string, Notice>();
+  private isRemoving = false;
 
   /**
    * Gives the button that was clicked, or nothing if it was dismissed or replaced. A click still
@@ -33,21 +36,33 @@ export class Toasts {
 
   /** No API closes a notification. But a copy replaces it, and the copy need not be seen. */
   private async remove(toast: Notice): Promise<void> {
-    const isBooked = this.leaving.size > 0;
     this.leaving.set(toast.message, toast);
-    if (isBooked) return;
-    await elapse(this.pace.bookAll());
-    const toasts = [...this.leaving.values()];
-    this.leaving.clear();
-    if (toasts.length === 0) return;
-    for (const each of [...Array<Notice>(UNSEEN_AFTER).fill(toasts[0]!), ...toasts]) {
-      post({ ...each, isWarning: false }).then(
-        (button) => button && notice('That request is over. Your click did nothing.'),
-        // The window is closing.
-        () => undefined,
-      );
+    if (this.isRemoving) return;
+    this.isRemoving = true;
+    for (let tries = 1; this.leaving.size > 0; tries++) {
+      await elapse(this.pace.bookAll());
+      const toasts = [...this.leaving.values()];
+      const isDone = await postUntilUnseen(() => toasts.forEach(postCopy), roundTrip);
+      if (!isDone && tries < MAX_TRIES) continue;
+      for (const each of toasts)
+        if (this.leaving.get(each.message) === each) this.leaving.delete(each.message);
+      tries = 0;
     }
+    this.isRemoving = false;
   }
+}
+
+/** The window answers its messages in order. It fails only as it closes. */
+function roundTrip(): Thenable<unknown> {
+  return vscode.commands.executeCommand('noop').then(undefined, () => undefined);
+}
+
+function postCopy(toast: Notice): void {
+  post({ ...toast, isWarning: false }).then(
+    (button) => button && notice('That request is over. Your click did nothing.'),
+    // The window is closing.
+    () => undefined,
+  );
 }
 
 export function notice(text: string): void {

@@ -6,7 +6,6 @@ import { until } from '../../rig/support';
 import { sideBarOf } from '../product/side-bar';
 
 const WORK = "sed -i 's/one/1/; s/four/4/; s/seven/7/' notes.txt; echo new > new.txt";
-const COMMIT = 'git add -A; git -c user.name=t -c user.email=t@example.invalid commit -qm x';
 
 export default function (project) {
   let agent;
@@ -97,7 +96,10 @@ export default function (project) {
 
     it('marks in the gutter what git does not, and reviews against the files as they were', async () => {
       project.write({ 'notes.txt': `uncommitted\n${project.read('notes.txt')}` });
-      await agent.turn('Commit digits', `${WORK}; ${COMMIT}`);
+      await agent.turn(
+        'Commit digits',
+        `${WORK}; git add -A; git -c user.name=t -c user.email=t@example.invalid commit -qm x`,
+      );
       await project.show('notes.txt');
       await until(
         'the gutter',
@@ -136,9 +138,12 @@ export default function (project) {
     });
 
     it("keeps and undoes by the buttons in the gutter's peek and in Source Control", async () => {
-      // Where git has the same change, its own peek comes first.
-      await agent.turn('Use digits', `${WORK}; ${COMMIT}`);
-      await project.show('notes.txt');
+      // Where git has a change too, its own peek comes first. It has none in an untracked file.
+      const before = project.read('notes.txt');
+      project.write({ 'draft.txt': before });
+      await agent.turn('Use digits', WORK.replace('notes.txt', 'draft.txt'));
+      const untilDraft = (text) => until('the undo', () => project.read('draft.txt') === text);
+      await project.show('draft.txt');
       const marks = () => page().locator('.dirty-diff-modified').count();
       await until('the gutter', async () => (await marks()) === 3);
       await project.window.command('editor.action.dirtydiff.next');
@@ -146,14 +151,14 @@ export default function (project) {
       await peek.locator('.view-line').first().waitFor();
       await project.window.screenshot('changes-peek');
       await peek.getByLabel('Undo This Agent Change').click();
-      await untilNotes('one two three 4 five six 7');
+      await untilDraft(before.replace('four', '4').replace('seven', '7'));
 
       await project.window.command('workbench.view.scm');
       await row(/claude: Use digits/).hover();
       await row(/claude: Use digits/)
         .getByRole('button', { name: /^Undo/ })
         .click();
-      await untilNotes('one two three four five six seven');
+      await untilDraft(before);
       await agent.turn('Write notes', 'echo new > new.txt');
       await agent.turn('Write more', 'echo more > more.txt');
       await project.window.command('vscode-mcp.changes.focus');

@@ -67,8 +67,8 @@ export function reviewCommands(
     };
 
   function lineOf(where: Where, index: number | undefined): number {
-    if (Array.isArray(where) && index !== undefined)
-      return Math.max(where[index]!.modifiedStartLineNumber - 1, 0);
+    const peeked = Array.isArray(where) && where[index ?? -1];
+    if (peeked) return Math.max(peeked.modifiedStartLineNumber - 1, 0);
     return where && 'line' in where
       ? where.line
       : (vscode.window.activeTextEditor?.selection.active.line ?? 0);
