@@ -109,8 +109,8 @@ export const AGENTS = {
     edit: (path, from, to) => [{ name: 'edit', input: { path, oldString: from, newString: to } }],
     ours: (name, input) => [
       {
-        // It asks its model before its servers have connected.
-        needs: 'terminal_list_sessions',
+        // It asks its model before its servers have connected, and may have our instructions before our tools.
+        needs: 'terminal_list_sessions({',
         meanwhile: (count) => ({ name: 'glob', input: { pattern: `nothing-${count}` } }),
         name: 'execute',
         input: { code: `return await tools["vscode-mcp"].${name}(${JSON.stringify(input)})` },
