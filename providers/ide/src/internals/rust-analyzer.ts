@@ -6,7 +6,11 @@ export const RUST_ANALYZER = 'rust-lang.rust-analyzer';
 
 interface Exports {
   readonly client?: LanguageClient;
-  readonly lastStatus?: { readonly health: string; readonly message?: string };
+  readonly lastStatus?: {
+    readonly health: string;
+    readonly message?: string;
+    readonly quiescent?: boolean;
+  };
 }
 
 export function rustClient(): LanguageClient | undefined {
@@ -20,6 +24,12 @@ export function isCargoFailing(): boolean | undefined {
     status &&
     (status.health === 'error' || /cargo check|run build scripts/.test(status.message ?? ''))
   );
+}
+
+/** Whether the server is still at its workspace. It is also so before its first status. */
+export function isLoading(): boolean {
+  const status = exported()?.lastStatus;
+  return status !== undefined && status.quiescent !== true;
 }
 
 function exported(): Exports | undefined {

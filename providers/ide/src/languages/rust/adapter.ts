@@ -3,7 +3,12 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { DELAY_MS } from '../../delays';
 import { untilQueueIsEmpty, type LanguageClient } from '../../internals/language-client';
-import { isCargoFailing, RUST_ANALYZER, rustClient } from '../../internals/rust-analyzer';
+import {
+  isCargoFailing,
+  isLoading,
+  RUST_ANALYZER,
+  rustClient,
+} from '../../internals/rust-analyzer';
 import type { ResultBuilder } from '../../result-builder';
 import type { Adapter, Asker, BlindSpot } from '../adapter';
 import { textOf } from '../import-graph';
@@ -46,6 +51,10 @@ async function checkProject(
   if (!client || settingThatIsOff()) return undefined;
   const flycheck =
     flychecks.get(client) ?? flychecks.set(client, new Flycheck(client)).get(client)!;
+  // It can run cargo before it has read the crates, and then has no file to put an error in.
+  const isReady = async (): Promise<boolean> => !isLoading() || isAnyInCrate(result, client, files);
+  if (!(await result.poll(isReady, Boolean, DELAY_MS.serverStart)))
+    return [`rust-analyzer is still loading the workspace. Call again, or run cargo check`];
   const changedAt = history.lastWrite((changed) => isInput(changed, files));
   // A write out of our sight is in no history, so a run is reused only within one call's time.
   const run = await flycheck.after(result, Math.max(changedAt, performance.now() - DELAY_MS.call));
