@@ -217,6 +217,18 @@ describeOnPosix('undoing a turn', () => {
     });
   }
 
+  it('can be taken back where its file was made twice, and is gone again', async () => {
+    const it = desk({ a: 'a\n' });
+    await it.log.beginTurn(it.agent(), [it.place], 'Go');
+    for (const text of ['first', 'second']) {
+      await it.tool(`echo ${text} > made; echo ${text} >> a`);
+      it.sh('rm made');
+    }
+    const before = snapshot(it.root);
+    await it.redo(it.turns[0], (await it.undo(it.turns[0])).same);
+    assert.deepEqual(snapshot(it.root), before);
+  });
+
   it('refuses a file with unsaved text', async () => {
     const it = desk({ a: LINES });
     const turn = await it.turn('echo x >> a');

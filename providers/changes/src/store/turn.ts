@@ -39,8 +39,17 @@ export interface TurnFile {
   movedFrom?: string;
   /** In order. There are several where somebody else wrote between them, or for calls to our tools. */
   readonly edits: Edit[];
-  /** The file on either side of its latest undo, so that taking that back is always exact. */
-  lastUndo?: { readonly hunks: readonly number[]; readonly from: string; readonly to: string };
+  lastUndo?: LastUndo;
+}
+
+/** A file on either side of its latest undo, so that taking that back is always exact. */
+export interface LastUndo {
+  readonly hunks: readonly number[];
+  /** Hashes of its bytes. Where there was no file, there is none. */
+  readonly from?: string;
+  readonly to?: string;
+  /** Before the undo. */
+  readonly mode?: number;
 }
 
 export interface Edit {

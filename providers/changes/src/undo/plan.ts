@@ -6,7 +6,15 @@ import { modeOf, statsOf } from '../disk/stamps';
 import { hashOf, MAX_FILE_BYTES } from '../disk/version';
 import type { Blobs } from '../store/blobs';
 import { hunksOf, nameIn, pathOf, type Hunk, type Turn, type TurnFile } from '../store/turn';
-import { hasSameContent, isFile, rework, type Body, type Direction, type Reworked } from './rework';
+import {
+  hasSameContent,
+  isFile,
+  isLink,
+  rework,
+  type Body,
+  type Direction,
+  type Reworked,
+} from './rework';
 
 export interface Obstacle {
   /** From the turn's root. */
@@ -78,10 +86,14 @@ function beforeLastUndo(
   blobs: Blobs,
 ): Reworked | undefined {
   const { lastUndo } = file;
-  if (!isFile(now) || lastUndo?.to !== hashOf(now.bytes)) return undefined;
-  const bytes = `${lastUndo.hunks}` === `${indexesOf(file, chosen)}` && blobs.read(lastUndo.from);
+  if (!lastUndo || isLink(now) || lastUndo.to !== (now && hashOf(now.bytes))) return undefined;
+  if (`${lastUndo.hunks}` !== `${indexesOf(file, chosen)}`) return undefined;
+  if (!lastUndo.from) return { body: undefined };
+  const bytes = blobs.read(lastUndo.from);
+  // Somebody may have set another mode since.
   const { body } = rework(file, chosen, 'redo', now, blobs);
-  return bytes ? { body: { bytes, mode: (isFile(body) ? body : now).mode } } : undefined;
+  const mode = now ? (isFile(body) ? body : now).mode : lastUndo.mode!;
+  return bytes ? { body: { bytes, mode } } : undefined;
 }
 
 /** `null` stands for what we cannot read. A folder counts as nothing. */

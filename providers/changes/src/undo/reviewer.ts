@@ -6,7 +6,7 @@ import type { Store } from '../store/store';
 import { hunksOf, nameIn, pathOf, type Hunk, type Turn } from '../store/turn';
 import { sameHunks, type Choice } from './choices';
 import { indexesOf, planUndo, type Obstacle, type Rewrite, type UndoPlan } from './plan';
-import { isFile, type Body, type Direction } from './rework';
+import { isFile, isLink, type Body, type Direction } from './rework';
 
 /** Something is in the way, and nothing was changed. */
 export class Refused extends Error {
@@ -87,14 +87,15 @@ export class Reviewer {
   ): Promise<void> {
     const files = new Map(turn.files.map((file) => [pathOf(turn, file), file]));
     for (const { file, from, to } of rewrites) {
-      if (!isFile(from) || !isFile(to)) continue;
+      if (isLink(from) || isLink(to)) continue;
       const own = files.get(file)!;
       own.lastUndo = {
         hunks: indexesOf(own, chosen),
-        from: hashOf(from.bytes),
-        to: hashOf(to.bytes),
+        from: from && hashOf(from.bytes),
+        to: to && hashOf(to.bytes),
+        mode: from?.mode,
       };
-      await this.store.blobs.put(own.lastUndo.from, from.bytes);
+      if (from) await this.store.blobs.put(hashOf(from.bytes), from.bytes);
     }
   }
 }

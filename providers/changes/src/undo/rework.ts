@@ -66,6 +66,10 @@ export function isFile(body: Body | null): body is FileBody {
   return Boolean(body && 'bytes' in body);
 }
 
+export function isLink(body: Body): body is { readonly target: string } {
+  return body !== undefined && !isFile(body);
+}
+
 export function hasSameContent(a: Body, b: Body): boolean {
   if (isFile(a) || isFile(b)) return isFile(a) && isFile(b) && a.bytes.equals(b.bytes);
   return a?.target === b?.target;
