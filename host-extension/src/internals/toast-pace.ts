@@ -3,7 +3,7 @@ import { setTimeout as elapse } from 'node:timers/promises';
 /** The editor shows three notifications in 800 ms, and silently files away any more. */
 const BURST = 3;
 const LIMIT_MS = 800;
-const BURST_MS = 1000;
+export const BURST_MS = 1000;
 /** Long enough for the window to draw. */
 const FRAME_MS = 40;
 

@@ -104,8 +104,8 @@ export default function (project) {
       await until(
         'the gutter',
         async () =>
-          (await page().locator('.dirty-diff-modified').count()) === 3 &&
-          (await page().locator('.dirty-diff-added').count()) === 0,
+          (await page().locator('[class*=dirty-diff-modified]').count()) === 3 &&
+          (await page().locator('[class*=dirty-diff-added]').count()) === 0,
       );
       await project.window.command('workbench.view.scm');
       await row(/claude: Commit digits/).waitFor();
@@ -144,7 +144,7 @@ export default function (project) {
       await agent.turn('Use digits', WORK.replace('notes.txt', 'draft.txt'));
       const untilDraft = (text) => until('the undo', () => project.read('draft.txt') === text);
       await project.show('draft.txt');
-      const marks = () => page().locator('.dirty-diff-modified').count();
+      const marks = () => page().locator('[class*=dirty-diff-modified]').count();
       await until('the gutter', async () => (await marks()) === 3);
       await project.window.command('editor.action.dirtydiff.next');
       const peek = page().locator('.peekview-widget');
@@ -177,7 +177,7 @@ export default function (project) {
       await project.window.screenshot('changes-refused');
       await project.window.answer('Nothing was changed', 'Open Diff');
       await page()
-        .locator('.multiDiffEntry.active', { hasText: /threeIV/ })
+        .locator('.multiDiffEntry:visible', { hasText: /threeIV/ })
         .waitFor();
       await project.window.command('vscode-mcp.undoTurn');
       await project.window.answer('Nothing was changed', 'Undo the Other Files');

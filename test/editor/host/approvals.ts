@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DOUBLE_CLICK_MS } from '../../../host-extension/src/delays';
+import { BURST_MS } from '../../../host-extension/src/internals/toast-pace';
 import { slow } from '../../rig/slow';
 import { until } from '../../rig/support';
 
@@ -139,8 +140,12 @@ export default function (rig) {
       await call;
       await statusItem('pending').waitFor({ state: 'hidden' });
       await rig.window.notification(`touch late-${how}`).waitFor({ state: 'hidden' });
-      // The editor's list of notifications still has it.
-      await rig.window.command('notifications.showList');
+      // The editor's list of notifications still has it. Each copy that we post may close that list.
+      await until('the last copy', async () => {
+        await rig.window.command('notifications.showList');
+        await sleep(BURST_MS);
+        return rig.window.notification(`touch late-${how}`).isVisible();
+      });
       await rig.window.answer(`touch late-${how}`, 'Always Allow');
       await statusItem('That request is over').waitFor();
       await rig.window.command('notifications.hideList');

@@ -150,7 +150,7 @@ describe('what a change breaks', () => {
   it('is told after a later tool, if there was no time for it', async () => {
     const event = { session: 'hurried', directory: project.folder, timeout_ms: 1 };
     const tool = async (work = () => {}) => {
-      await project.text('agent_event', { ...event, moment: 'tool_starts' });
+      await project.text('agent_event', { ...event, moment: 'tool_starts', timeout_ms: 50_000 });
       work();
       return project.text('agent_event', { ...event, moment: 'tool_ends' });
     };

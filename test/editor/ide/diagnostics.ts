@@ -47,12 +47,9 @@ export function diagnosticsTests(project) {
 
   it('is right for a file outside the workspace', async () => {
     const folder = scratch();
-    const mended = (await project.isOldest())
-      ? /^No diagnostics$|\[may be stale/
-      : /^No diagnostics$/;
     for (const [text, expected] of [
       ['[1,]', /error Trailing comma/],
-      ['[1]', mended],
+      ['[1]', /^No diagnostics$/],
     ]) {
       writeFiles(folder, { 'far.json': text });
       assert.match(await project.diagnose(`${folder}/far.json`), expected);

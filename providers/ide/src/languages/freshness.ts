@@ -20,6 +20,7 @@ import type { History } from '../workspace/history';
 import { stampOf } from '../workspace/stamp';
 import { tabsOf } from '../workspace/tabs';
 import { GuestWatches } from '../workspace/guest-watches';
+import { OutsideWatches } from '../workspace/outside-watches';
 import type { DirectServer } from './adapter';
 import { directServerFor, directServerOf, endingOf, type Family } from './families';
 
@@ -210,6 +211,7 @@ export class Freshness implements Disposable {
   private listen(): void {
     this.isListening = true;
     const { workspace, window } = vscode;
+    this.store.add(new OutsideWatches());
     const watcher = this.store.add(workspace.createFileSystemWatcher('**/*'));
     this.store.add(watcher.onDidCreate((uri) => this.notice(uri, 'created')));
     this.store.add(watcher.onDidChange((uri) => this.notice(uri, 'modified')));
