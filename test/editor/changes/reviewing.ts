@@ -154,10 +154,9 @@ export default function (project) {
       await untilDraft(before.replace('four', '4').replace('seven', '7'));
 
       await project.window.command('workbench.view.scm');
-      await row(/claude: Use digits/).hover();
-      await row(/claude: Use digits/)
-        .getByRole('button', { name: /^Undo/ })
-        .click();
+      // Git's rows above ours move it, once git has caught up.
+      await project.window.command('git.refresh');
+      await sideBarOf(project.window, '.scm-view').press(/claude: Use digits/, /^Undo/);
       await untilDraft(before);
       await agent.turn('Write notes', 'echo new > new.txt');
       await agent.turn('Write more', 'echo more > more.txt');

@@ -6,8 +6,8 @@ import { until } from '../../rig/support';
 const AT_REST_MS = REDRAW_DELAY_MS + 350;
 
 /** The product's views in one window, as a person uses them. */
-export function sideBarOf(window) {
-  const rows = (hasText) => window.page.locator('.customview-tree .monaco-list-row', { hasText });
+export function sideBarOf(window, view = '.customview-tree') {
+  const rows = (hasText) => window.page.locator(`${view} .monaco-list-row`, { hasText });
   const row = (hasText) => rows(hasText).first();
   const drawn = async () => String(await rows('').allTextContents());
 
