@@ -74,8 +74,6 @@ slow(() =>
         .getByLabel('Prompt');
       await prompt.waitFor();
       const filter = await person.sitInFilter('Problems');
-      // The key with which they sat down may be a space, which the box keeps from all key bindings.
-      await window.page.keyboard.type('a');
       const isKept = () => person.isKnownInFilter();
       await until('the key to be heard', isKept);
       await sleep(PAUSE_MS);

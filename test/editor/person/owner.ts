@@ -27,6 +27,8 @@ export class Owner extends Person {
     const input = await filter.elementHandle();
     await this.enter(input);
     await filter.fill('');
+    // Their next key may be a space, which the box keeps from all key bindings.
+    await this.desk.page.keyboard.type('a');
     await this['sit']('filter', {
       read: () =>
         input.evaluate(({ value, selectionStart }) => ({ text: value, offset: selectionStart })),

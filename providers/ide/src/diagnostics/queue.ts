@@ -119,6 +119,8 @@ export class CheckQueue implements Disposable {
       if (isWanted() || !this.services.typing.isAtWork) await this.checkNearest();
     }
     this.isWorking = false;
+    // A queue is kept long after its agent has gone, and a call holds its whole request.
+    this.call = this.pass = undefined;
   }
 
   /** One pass, over the files that a hook waits for or else over the rest. A write ends it. */
