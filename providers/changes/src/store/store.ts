@@ -1,4 +1,4 @@
-import { processHasEnded } from '@vscode-mcp/base';
+import { processHasEnded, SerialQueue } from '@vscode-mcp/base';
 import { randomUUID } from 'node:crypto';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
@@ -14,6 +14,7 @@ const DAY_MS = 24 * 3_600_000;
 export class Store {
   readonly blobs: Blobs;
   readonly turns: Turns;
+  private readonly prunings = new SerialQueue();
   private prunedAt = -Infinity;
 
   constructor(
@@ -36,8 +37,13 @@ export class Store {
   }
 
   /** Removes the oldest turns until the rest are within the limits, and then what no turn needs. */
-  async prune(now = Date.now()): Promise<void> {
+  prune(now = Date.now()): Promise<void> {
     [this.prunedAt, this.blobs.addedBytes] = [now, 0];
+    // Only the one that removes a turn knows which bytes that has freed.
+    return this.prunings.take(() => this.removeSurplus(now));
+  }
+
+  private async removeSurplus(now: number): Promise<void> {
     const blobs = new Map(
       (await filesIn(this.blobs.folder)).map((it) => [path.basename(it.file), it]),
     );
