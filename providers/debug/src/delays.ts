@@ -6,8 +6,10 @@ export const TASK_LIST_MS = 20_000;
 export const TASKS_RELOAD_MS = 5000;
 /** The editor tells extensions nothing of a task that it cannot start. */
 export const TASK_START_MS = 45_000;
-/** A task's last output can follow the news that it has ended. This much silence ends it. */
+/** Where the editor does not mark the end of a task's output, this much silence ends it. */
 export const LAST_OUTPUT_MS = 1000;
+/** That silence is counted in such steps, each with an answer from the window. */
+export const OUTPUT_STEP_MS = 200;
 /** For output that goes on all the same, as from a child that the task left behind. */
 export const OUTPUT_BACKLOG_MS = 30_000;
 /** A watcher puts a build off for a moment after a write, and says nothing until it begins. */

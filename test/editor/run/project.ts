@@ -65,6 +65,10 @@ export const TASKS = [
       problemMatcher: '$tsc-watch',
     },
   ),
+  shell(
+    'last words',
+    'echo first; sleep 1; touch started; while [ -e started ]; do sleep 0.05; done; echo last',
+  ),
   shell('slow', 'echo $$ >> slow.pids; until [ -e proceed ]; do sleep 0.05; done; rm proceed'),
 ];
 

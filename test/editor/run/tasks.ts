@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Person } from '../../rig/person';
+import { slow } from '../../rig/slow';
 import { isAlive, until, writeFiles } from '../../rig/support';
 import { leaveFile, personInFile } from '../debug/sharing';
 import { WITH_A_PAUSE } from './desk';
@@ -48,6 +49,39 @@ export function tasks(bench) {
     assert.equal(await run('watch', { stop: true }), '"watch" was ended.');
     await until('its end', () => !isAlive(Number(/pid (\d+)/.exec(ready)[1])));
   });
+
+  slow(() =>
+    describe('in a window that is slow to pass on the last output', () => {
+      /** Runs a task whose last words come while the timers of the page's terminals are late. */
+      async function runLate() {
+        const { folder, window } = bench;
+        const result = run('last words');
+        await until('its start', () => fs.existsSync(`${folder}/started`));
+        await window.page.evaluate(`{
+          const prompt = (globalThis.promptTimeout = setTimeout);
+          globalThis.setTimeout = (run, ms = 0, ...rest) =>
+            prompt(run, /xterm\\.js/.test(new Error().stack) ? ms + 3000 : ms, ...rest);
+        }`);
+        fs.rmSync(`${folder}/started`);
+        return result.finally(() => window.page.evaluate('void (setTimeout = promptTimeout)'));
+      }
+
+      it('waits for it', async () => {
+        assert.equal(await runLate(), 'first\nlast\n[exit code: 0]');
+      });
+
+      it('says that it is missing, if the terminal closes first', async () => {
+        await bench.window.run((vscode) => {
+          const listener = vscode.tasks.onDidEndTask(({ execution }) => {
+            if (execution.task.name !== 'last words') return;
+            listener.dispose();
+            for (const terminal of vscode.window.terminals) terminal.dispose();
+          });
+        });
+        assert.match(await runLate(), /^first\n\[incomplete: .*missing\]\n\[exit code: 0\]$/);
+      });
+    }),
+  );
 
   it('lists the tasks, also one that has just been written', async () => {
     writeFiles(bench.folder, tasksFile([...TASKS, shell('new', 'echo fresh')]));

@@ -22,6 +22,7 @@ export class TaskExecution implements Disposable {
   exitCode?: number;
   /** How often a watcher has begun to build again. */
   rebuildCount = 0;
+  private isCopy = false;
   private handle?: vscode.TaskExecution;
   private readonly listeners: Disposable;
   private readonly start = deferred();
@@ -52,7 +53,9 @@ export class TaskExecution implements Disposable {
         if (isThis(execution)) this.exitCode = exitCode;
       }),
       vscode.tasks.onDidEndTask(({ execution }) => {
-        if (isThis(execution)) void this.output.drain().then(() => this.dispose());
+        if (!isThis(execution)) return;
+        const isEndMarked = this.isCopy && this.exitCode !== undefined;
+        void this.output.drain(isEndMarked).finally(() => this.dispose());
       }),
     );
     if (!this.handle) return;
@@ -83,6 +86,7 @@ export class TaskExecution implements Disposable {
     const isOpaque = task.isBackground && task.execution instanceof vscode.CustomExecution;
     await prepareTaskTerminal(task);
     const matchers = matcherNames(this.planned.matchers, this.known);
+    this.isCopy = !isOpaque && !dependencies;
     if (isOpaque) void this.runUntilReady();
     else if (dependencies) await vscode.tasks.executeTask(task);
     else await vscode.tasks.executeTask(quietCopy(task, { key: this.planned.key, matchers }));

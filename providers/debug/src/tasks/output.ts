@@ -1,9 +1,9 @@
 import type { Disposable } from '@vscode-mcp/api';
-import { Deadline, Emitter, TIMED_OUT, within } from '@vscode-mcp/base';
-import { readAtOnce } from '@vscode-mcp/editor-kit';
+import { Deadline, deferred, Emitter, TIMED_OUT, within } from '@vscode-mcp/base';
+import { readAtOnce, roundTrip } from '@vscode-mcp/editor-kit';
 import * as vscode from 'vscode';
 import { PrintedText } from '../common/printed-text';
-import { LAST_OUTPUT_MS, OUTPUT_BACKLOG_MS } from '../delays';
+import { LAST_OUTPUT_MS, OUTPUT_BACKLOG_MS, OUTPUT_STEP_MS } from '../delays';
 
 const MAX_BYTES = 1_000_000;
 const MAX_CANDIDATES = 50;
@@ -22,8 +22,10 @@ export class TaskOutput implements Disposable {
   private readonly listener: Disposable;
   private candidates: Candidate[] = [];
   private processId?: number;
-  private reading?: Promise<void>;
-  private searching: Promise<unknown> = Promise.resolve();
+  private terminal?: vscode.Terminal;
+  private readonly end = deferred();
+  /** Its terminal closed, or the wait ran out, before the editor had passed on the end. */
+  isCutOff = false;
   /** Each line, also while it is still being written. */
   readonly onLine = this.lines.event;
 
@@ -41,7 +43,7 @@ export class TaskOutput implements Disposable {
 
   /** The editor passes on nothing of a task that is an extension's own code. */
   get isCaptured(): boolean {
-    return this.reading !== undefined;
+    return this.terminal !== undefined;
   }
 
   follow(processId: number): void {
@@ -51,12 +53,24 @@ export class TaskOutput implements Disposable {
     this.search();
   }
 
-  async drain(): Promise<void> {
+  /**
+   * Waits for the last output, which can follow the news that the task has ended.
+   * @param isEndMarked The editor will say where the output ends. Otherwise silence has to.
+   */
+  async drain(isEndMarked: boolean): Promise<void> {
+    if (this.processId === undefined) return;
     const deadline = new Deadline(OUTPUT_BACKLOG_MS);
-    const all = this.searching.then(() => this.reading);
-    for (let seen = -1; seen < this.chunkCount && !deadline.isOver;) {
-      seen = this.chunkCount;
-      if ((await within(all, LAST_OUTPUT_MS)) !== TIMED_OUT) return;
+    let silentMs = 0;
+    while (silentMs < LAST_OUTPUT_MS || (isEndMarked && this.isCaptured)) {
+      const seen = this.chunkCount;
+      // A terminal that closes takes with it what the editor had yet to pass on.
+      const isOver = this.terminal?.exitStatus !== undefined || deadline.isOver;
+      if ((await within(this.end.promise, isOver ? 0 : OUTPUT_STEP_MS)) !== TIMED_OUT) return;
+      this.isCutOff = isOver;
+      if (isOver) return;
+      // The silence of a window that is stalled says nothing.
+      if (await roundTrip()) silentMs += OUTPUT_STEP_MS;
+      if (seen < this.chunkCount) silentMs = 0;
     }
   }
 
@@ -66,13 +80,15 @@ export class TaskOutput implements Disposable {
   }
 
   private search(): void {
-    if (this.processId === undefined || this.candidates.length === 0) return;
-    const checks = this.candidates.map(async ({ terminal, stream }) => {
-      if ((await terminal.processId) !== this.processId || this.reading) throw new Error();
-      this.reading = this.read(stream);
-      this.dispose();
-    });
-    this.searching = Promise.any(checks).catch(() => undefined);
+    if (this.processId === undefined) return;
+    for (const { terminal, stream } of this.candidates) {
+      void terminal.processId.then((id) => {
+        if (id !== this.processId || this.isCaptured) return;
+        this.terminal = terminal;
+        void this.read(stream).then(this.end.resolve);
+        this.dispose();
+      });
+    }
   }
 
   private async read(stream: AsyncIterable<string>): Promise<void> {

@@ -38,9 +38,15 @@ function stepOrder({ executions, planned }: TaskRun): TaskExecution[] {
   return executions.toSorted((a, b) => isMain(a) - isMain(b));
 }
 
-function missingOutput({ isForeign, hasStarted, output, state }: TaskExecution): string | false {
+function missingOutput(execution: TaskExecution): string | false {
+  const { isForeign, hasStarted, output, state, exitCode } = execution;
   if (isForeign)
     return marker('incomplete', 'it was running already, so its output is only in its terminal');
+  if (output.isCaptured && output.isCutOff && exitCode !== undefined)
+    return marker(
+      'incomplete',
+      'its terminal closed or the window stalled, so the end of its output may be missing',
+    );
   return (
     hasStarted &&
     state === 'ended' &&
