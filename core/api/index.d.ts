@@ -170,6 +170,11 @@ export interface Tool<Input = Arguments> {
   readonly internal?: boolean;
   /** The name of another tool. Switching that one off switches this one off too. */
   readonly partOf?: string;
+  /**
+   * It waits for nothing in the `vscode` API, so it may run while the window's page is not
+   * responding, as on a server whose user's laptop sleeps. Other tools are refused then.
+   */
+  readonly headless?: boolean;
   /** Another server's tool: it always needs approval, and its input is not checked here. */
   readonly passthrough?: boolean;
   /** Runs before approval, so it must change nothing. A throw refuses the call. */

@@ -17,6 +17,7 @@ import { offerToChat, offerToConnect } from './connect';
 import { askConsent } from './consent';
 import { PROVIDER_ACTIVATION_MS } from './delays';
 import { watchSettings, watchWorkspace } from './editor-state';
+import { roundTrip } from './internals/round-trip';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { offerThroughRelay } from './relay';
 import { Snapshots } from './snapshots';
@@ -61,6 +62,7 @@ export function startHost(context: vscode.ExtensionContext): HostExtension {
       log,
       state,
       settings,
+      roundTrip,
       workspace: store.add(watchWorkspace()),
       person: {
         warn,

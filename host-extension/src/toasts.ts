@@ -2,6 +2,7 @@ import type { Notice } from '@vscode-mcp/api';
 import { setTimeout as elapse } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { NOTICE_MS } from './delays';
+import { roundTrip } from './internals/round-trip';
 import { postUntilUnseen, ToastPace } from './internals/toast-pace';
 
 const MAX_TRIES = 5;
@@ -50,11 +51,6 @@ export class Toasts {
     }
     this.isRemoving = false;
   }
-}
-
-/** The window answers its messages in order. It fails only as it closes. */
-function roundTrip(): Thenable<unknown> {
-  return vscode.commands.executeCommand('noop').then(undefined, () => undefined);
 }
 
 function postCopy(toast: Notice): void {

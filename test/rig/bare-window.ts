@@ -24,6 +24,8 @@ export function createBareWindow({ home, folders = [], label = undefined, settin
     warnings: [],
     /** Open questions: `{ request, answer(choice) }`. */
     questions: [],
+    /** Stands for the editor's page. While it is a pending promise, the page is silent. */
+    page: undefined,
     settings: watched({
       approvalMode: 'auto',
       commandRules: {},
@@ -46,6 +48,7 @@ export function createBareWindow({ home, folders = [], label = undefined, settin
     state: new StateFolder(home),
     settings: window.settings,
     workspace: window.workspace,
+    roundTrip: async () => window.page,
     log: (_level, line) => window.lines.push(line),
     person: {
       askApproval: ask,

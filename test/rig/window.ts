@@ -147,12 +147,17 @@ export class EditorWindow {
     await this.ended();
   }
 
-  /** Kills the extension host, with the page frozen so that the editor cannot restart it. */
-  async kill() {
+  /** Ends the page with no word to the server, as a crashed browser does. The extension host stays. */
+  async losePage() {
     const session = await this.page.context().newCDPSession(this.page);
     await session.send('Emulation.setScriptExecutionDisabled', { value: true });
-    process.kill(this.pid, 'SIGKILL');
     await this.page.close();
+  }
+
+  /** Kills the extension host, with no page that could restart it. */
+  async kill() {
+    if (!this.page.isClosed()) await this.losePage();
+    process.kill(this.pid, 'SIGKILL');
     await this.ended();
   }
 

@@ -176,10 +176,14 @@ export class Callers {
     const onprogress = () =>
       tool === 'openDiff' && agent.call('closeDiff', { session_id }).catch(() => {});
     const options = { signal, timeout: CALL_LIMIT_MS, onprogress };
+    // Until a lost page is known to be lost, two windows have its folder.
+    const isDoubled = () => this.world.doubled === folder;
+    const wasDoubled = isDoubled();
 
     return agent.call(tool, { ...input, session_id }, options).then(
       ({ text, isError }) => {
         if (!isError && (expected.test?.(text) ?? text.includes(expected))) return 'answered';
+        if (isError && /is ambiguous/.test(text) && (wasDoubled || isDoubled())) return 'ambiguous';
         // A terminal that is closed under a command ends it with an ordinary result.
         const isClear = (isError || tool === 'terminal_run') && CLEAR_ERROR.test(text);
         return isClear ? 'clear error' : this.problem(agent, tool, text);

@@ -62,6 +62,24 @@ async function killHub({ editor, windows }) {
   windows[windows.indexOf(hub)] = await editor.open(hub.folder);
 }
 
+/** The server keeps the window of a page that is lost, and the person opens its folder again. */
+async function losePage(world) {
+  const { editor, windows, random } = world;
+  const lost = random.pick(windows);
+  const children = () => ourProcesses(editor).filter(({ parent }) => parent === lost.pid);
+  world.doubled = lost.folder;
+  await lost.losePage();
+  windows[windows.indexOf(lost)] = await editor.open(lost.folder);
+  await until('the mark', async () =>
+    (await editor.doors.cli(['windows'])).stdout.includes('(not responding)'),
+  );
+  world.doubled = undefined;
+  await turnAndUndo(world, random.pick(checkoutsOf(lost)));
+  const left = children();
+  await lost.kill();
+  await until("the lost host's children to end", () => !left.some(({ pid }) => isAlive(pid)));
+}
+
 /** No fault either. */
 function turn(world, meanwhile = undefined) {
   const { windows, random } = world;
@@ -73,7 +91,7 @@ function undoAfterFault(world) {
 }
 
 export const GENTLE_FAULTS = [closeTerminals, killServer, changeSettings, type, turn];
-export const ENDING_FAULTS = [reloadWindow, killHub, undoAfterFault];
+export const ENDING_FAULTS = [reloadWindow, killHub, losePage, undoAfterFault];
 
 /** Brings every window to the same rest: no terminal, and its external server running. */
 export async function settle({ windows }) {

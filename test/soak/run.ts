@@ -32,6 +32,7 @@ async function soak() {
     settings: {
       'vscode-mcp.mcpServers': { all: server },
       'vscode-mcp.shareTerminals': 'always',
+      'vscode-mcp.satelliteTimeoutMs': 30_000,
       'chat.disableAIFeatures': false,
     },
   });

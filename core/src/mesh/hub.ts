@@ -197,7 +197,7 @@ export class Hub {
     service.attach(channel);
     let ownId: string | undefined;
     channel.handle({
-      register: ({ id, label, folders, realFolders, key }) => {
+      register: ({ id, label, folders, realFolders, isSilent, key }) => {
         const owner = sha256(key);
         const isTaken = id === this.own.info().id || (!isLocal && this.isHeld(id, owner));
         if (ownId === undefined ? isTaken : id !== ownId)
@@ -209,7 +209,7 @@ export class Hub {
         const replaced = this.links.get(id);
         this.links.set(id, channel);
         if (replaced !== channel) replaced?.close('the window has linked again');
-        this.roster.add({ id, label, folders, realFolders, isLocal, service });
+        this.roster.add({ id, label, folders, realFolders, isLocal, isSilent, service });
       },
     });
     channel.onDidClose((reason) => {

@@ -19,11 +19,14 @@ export function localWindow(id: string, label: string, folders: readonly string[
 
 export function knownWindows(state: StateFolder): KnownWindow[] {
   const hubs = hubRecords(state).filter(({ isLive }) => isLive);
-  const local = liveRecords(state).map(({ sessionId, label, folders, pid, port, token }) => ({
-    ...localWindow(sessionId, label, folders),
-    isHub: hubs.some((hub) => hub.sessionId === sessionId),
-    address: { pid, port, token },
-  }));
+  const local = liveRecords(state).map(
+    ({ sessionId, label, folders, pid, port, token, isSilent }) => ({
+      ...localWindow(sessionId, label, folders),
+      isHub: hubs.some((hub) => hub.sessionId === sessionId),
+      isSilent,
+      address: { pid, port, token },
+    }),
+  );
   const remote = hubs.flatMap(({ remoteWindows, pid, port, term }) =>
     remoteWindows.map((window) => ({
       ...window,

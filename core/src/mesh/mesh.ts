@@ -49,7 +49,7 @@ export class Mesh {
   windows(): readonly WindowInfo[] {
     if (this.current.role !== 'hub') return knownWindows(this.own.state);
     return this.current.hub.roster.members.map(({ service, ...window }) =>
-      service.isFrozen ? { ...window, label: `${window.label} (not responding)` } : window,
+      service.isFrozen ? { ...window, isSilent: true } : window,
     );
   }
 

@@ -4,7 +4,7 @@ import { areTwins, checkoutOf, windowsOfWorktree } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Caller } from '../protocol/service';
-import type { WindowInfo } from '../state/window-records';
+import { replacementOf, type WindowInfo } from '../state/window-records';
 
 export interface Wanted {
   /** The call's `session_id`, else the connection's pin. */
@@ -29,7 +29,15 @@ export const NO_WINDOW =
 const SYSTEM_FOLDER =
   /^[a-z]:\\($|(windows|program files( \(x86\))?|users\\[^\\]+\\appdata\\local\\(programs|anthropicclaude))(\\|$))|^\/(Applications|System|usr\/(s?bin|lib|share)|snap)(\/|$)|^\/(usr|opt)$/i;
 
-export function route<W extends WindowInfo>(
+export function route<W extends WindowInfo>(all: readonly W[], wanted: Wanted): Route<W> {
+  // A window that has been replaced gets only the calls that give its id. Its terminals live on.
+  const windows = all.filter((each) => each.id === wanted.selector || !replacementOf(each, all));
+  const started = all.find(({ id }) => id === wanted.terminal);
+  const terminal = (started && replacementOf(started, all)?.id) ?? wanted.terminal;
+  return routeAmong(windows, { ...wanted, terminal });
+}
+
+function routeAmong<W extends WindowInfo>(
   windows: readonly W[],
   { selector: named, terminal, directory }: Wanted,
 ): Route<W> {
@@ -100,9 +108,10 @@ export function matchWindows<W extends WindowInfo>(windows: readonly W[], select
 
 export function describeWindows(windows: readonly WindowInfo[]): string {
   return windows
-    .map(({ id, label, folders, isHub }) => {
+    .map(({ id, label, folders, isHub, isSilent }) => {
+      const name = isSilent ? `${inert(label)} (not responding)` : inert(label);
       const place = folders.map((folder) => inert(folder, 1000)).join(', ') || 'no folder';
-      return [id, inert(label), place, isHub ? 'hub' : 'satellite'].join(' | ');
+      return [id, name, place, isHub ? 'hub' : 'satellite'].join(' | ');
     })
     .join('\n');
 }

@@ -8,9 +8,16 @@ import type { OwnWindow } from './hub';
 export function joinHub(channel: Channel, own: OwnWindow, machineKey: string): void {
   const served = serve(channel, own.service);
   const register = (): void => {
-    const { id, label, folders, realFolders } = own.info();
+    const { id, label, folders, realFolders, isSilent } = own.info();
     const key = sha256(`${machineKey} ${id}`);
-    channel.notify('register', { id, label: label.slice(0, 1000), folders, realFolders, key });
+    channel.notify('register', {
+      id,
+      label: label.slice(0, 1000),
+      folders,
+      realFolders,
+      isSilent,
+      key,
+    });
   };
   register();
   const changes = own.onDidChange(register);

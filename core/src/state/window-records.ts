@@ -12,6 +12,8 @@ export interface WindowInfo {
   /** Whether it is on the machine that is routing. */
   readonly isLocal: boolean;
   readonly isHub?: boolean;
+  /** It does not respond. A page that has gone without a word leaves its window like this. */
+  readonly isSilent?: boolean;
 }
 
 /** `windows/<port>.json`: how to reach a window. */
@@ -23,6 +25,18 @@ export interface WindowRecord extends Stamp {
   readonly pid: number;
   readonly port: number;
   readonly token: string;
+  readonly isSilent?: boolean;
+}
+
+type Replaceable = Pick<WindowInfo, 'label' | 'folders' | 'isSilent'> & { isLocal?: boolean };
+
+/** For a silent window, one that responds and has the same folders: the person has opened them anew. */
+export function replacementOf<W extends Replaceable>(window: W, all: readonly W[]): W | undefined {
+  if (!window.isSilent) return undefined;
+  // The label of a remote window names its machine.
+  const placeOf = ({ label, folders, isLocal }: W): string =>
+    JSON.stringify([label, folders, isLocal]);
+  return all.find((other) => !other.isSilent && placeOf(other) === placeOf(window));
 }
 
 export function recordName(port: number): string {

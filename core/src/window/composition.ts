@@ -8,6 +8,7 @@ import { Mesh } from '../mesh/mesh';
 import { Clients } from './clients/clients';
 import { Pause } from './decisions/pause';
 import { WindowIdentity } from './identity';
+import { PageWatch } from './page-watch';
 import { Pipeline } from './pipeline/pipeline';
 import { Policy } from './pipeline/policy';
 import { PORTS, type Ports } from './ports';
@@ -50,6 +51,7 @@ export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
   const mesh = store.add(new Mesh(scope.resolve(ThisWindow), ports.settings, ports.person));
   const registry = scope.resolve(Registry);
   const policy = scope.resolve(Policy);
+  const page = scope.resolve(PageWatch);
 
   const window = scope.resolve(WindowService);
   const tools = coreTools({
@@ -68,6 +70,8 @@ export function createRuntime(ports: Ports): { runtime: Runtime } & Disposable {
     // The hub first: whoever finds the window's record then finds it at the hub too.
     await mesh.start();
     await endpoint.start(onListening);
+    // A window that opens may be the person's replacement for this one.
+    store.add(ports.state.watch('windows', () => page.ask()));
   };
   const pipeline = scope.resolve(Pipeline);
   const endCalls = (): Promise<void> => {

@@ -14,6 +14,8 @@ export interface Ports {
   readonly settings: Watched<Settings>;
   readonly workspace: Watched<Workspace>;
   readonly state: StateFolder;
+  /** Resolves once the window's page has answered, which a page that is gone never does. */
+  roundTrip(): PromiseLike<unknown>;
 }
 
 export interface Settings extends MeshSettings {

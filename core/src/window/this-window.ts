@@ -8,6 +8,7 @@ import { Pause } from './decisions/pause';
 import type { StateFolder } from '../state/state-folder';
 import type { WindowInfo } from '../state/window-records';
 import { WindowIdentity } from './identity';
+import { PageWatch } from './page-watch';
 
 /** All that the mesh knows of the window that it runs in. */
 @scoped(Lifecycle.ContainerScoped)
@@ -24,14 +25,21 @@ export class ThisWindow implements OwnWindow {
     @inject(WindowIdentity) private readonly identity: WindowIdentity,
     @inject(PORTS) private readonly ports: Ports,
     @inject(Pause) private readonly pause: Pause,
+    @inject(PageWatch) private readonly page: PageWatch,
   ) {
     this.service = window.service;
     this.state = ports.state;
     this.log = ports.log;
-    this.onDidChange = ports.workspace.onDidChange;
+    this.onDidChange = (listener) => {
+      const both = [ports.workspace.onDidChange(listener), page.onDidChange(listener)];
+      return { dispose: () => both.forEach((each) => each.dispose()) };
+    };
   }
 
-  readonly info = (): WindowInfo => this.identity.info;
+  readonly info = (): WindowInfo => ({
+    ...this.identity.info,
+    isSilent: this.page.isSilent || undefined,
+  });
   readonly isPaused = (): boolean => this.pause.isOn;
   readonly timeoutMs = (): number => this.ports.settings.value.satelliteTimeoutMs;
   readonly warnOnce = (message: string): void => {

@@ -71,7 +71,7 @@ export class WindowEndpoint {
   /** In turn, so that the last change is the one that stays. */
   private record(port: number, token: string): Promise<void> {
     return this.writes.take(async () => {
-      const { id: sessionId, label, folders } = this.identity.info;
+      const { id: sessionId, label, folders, isSilent } = this.window.info();
       const record = {
         version: 1,
         sessionId,
@@ -80,6 +80,7 @@ export class WindowEndpoint {
         pid: process.pid,
         port,
         token,
+        isSilent,
         ...STAMP,
       } satisfies WindowRecord;
       await this.identity.slot.remember({

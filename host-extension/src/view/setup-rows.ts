@@ -65,7 +65,7 @@ function section(label: string, rows: Row[]): Row {
 
 function windowRows({ mesh, identity }: Runtime): Row[] {
   const { status } = mesh;
-  return mesh.windows().map(({ id, label, folders, isHub, isLocal }) => {
+  return mesh.windows().map(({ id, label, folders, isHub, isLocal, isSilent }) => {
     const isThis = id === identity.info.id;
     const problem = isThis && status.role === 'alone' ? status.reason : undefined;
     const role = problem ? 'no hub' : isHub ? 'hub' : 'satellite';
@@ -73,11 +73,16 @@ function windowRows({ mesh, identity }: Runtime): Row[] {
     return {
       key: id,
       label,
-      description: [isThis && 'this window', role, port && `port ${port}`]
+      description: [
+        isThis && 'this window',
+        isSilent && 'not responding',
+        role,
+        port && `port ${port}`,
+      ]
         .filter(Boolean)
         .join(', '),
       tooltip: [id, ...folders, ...(problem ? [problem] : [])].join('\n'),
-      icon: [problem ? 'warning' : isLocal ? 'window' : 'remote'],
+      icon: [problem || isSilent ? 'warning' : isLocal ? 'window' : 'remote'],
     };
   });
 }

@@ -24,6 +24,7 @@ export function createTools(events: AgentEvents, turns: Turns, reviewer: Reviewe
       description: "Hears that an agent's turn or tool begins or ends.",
       effect: 'read',
       internal: true,
+      headless: true,
       input: {
         type: 'object',
         required: ['moment', 'session', 'directory', 'timeout_ms'],
@@ -46,6 +47,7 @@ export function createTools(events: AgentEvents, turns: Turns, reviewer: Reviewe
       description: 'Lists the turns that changed files in this checkout, newest first.',
       effect: 'read',
       internal: true,
+      headless: true,
       run: (_input, call) => ({
         ...textResult(''),
         _meta: { 'vscode-mcp/turns': turnsOf(call).map(factsOf) },

@@ -55,6 +55,7 @@ export const executeTool = defineTool({
   name: 'execute',
   description: `To build, test or inspect: runs a command in ${describeShell()} to its end, with no terminal and no state between calls. Returns stdout, stderr and the exit code. For servers and prompts use terminal_run.`,
   effect: 'execute',
+  headless: true,
   input: ExecuteInput,
   prepare(input, context) {
     assertPassable(input);

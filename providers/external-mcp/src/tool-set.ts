@@ -51,6 +51,7 @@ export class ToolSet {
       hiddenFrom,
       effect: 'execute',
       passthrough: true,
+      headless: true,
       run: (input, call) => this.call(server, upstream.name, input, call),
     });
     this.made.set(upstream, tool);

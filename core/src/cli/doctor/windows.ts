@@ -20,6 +20,14 @@ export async function checkWindow(record: WindowRecord): Promise<Finding[]> {
     const silent = fault(`${name} does not answer: ${messageOf(error)}.`, 'Reload that window.');
     return [otherVersion(name, error) ?? silent];
   }
+  if (record.isSilent) {
+    return [
+      note(
+        `${name} is not responding: its page is frozen, closed or cut off.`,
+        'Reload it, or open its folder again. Agents then use the new window.',
+      ),
+    ];
+  }
   return [
     version === PRODUCT.version
       ? ok(`${name} answers, with version ${version}.`)

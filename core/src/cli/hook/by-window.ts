@@ -2,7 +2,7 @@ import { deepestHolders, isInside, realPath, windowsOfWorktree } from '@vscode-m
 import type { AgentEvent } from '@vscode-mcp/base';
 import { homedir } from 'node:os';
 import type { StateFolder } from '../../state/state-folder';
-import { liveRecords, type WindowRecord } from '../../state/window-records';
+import { liveRecords, replacementOf, type WindowRecord } from '../../state/window-records';
 
 export interface WindowFiles {
   readonly window: WindowRecord;
@@ -31,6 +31,7 @@ export function windowsFor(
  */
 export function byWindow(state: StateFolder, files: readonly string[]): WindowFiles[] {
   const groups = liveRecords(state)
+    .filter((window, _at, all) => !replacementOf(window, all))
     .sort((a, b) => a.port - b.port)
     .map((window): WindowFiles => ({ window, files: [] }));
   const folders = groups.flatMap((group) => group.window.folders.map((path) => ({ group, path })));

@@ -55,6 +55,7 @@ class Register {
   @IsString() @MaxLength(1000) label!: string;
   @IsArray() @IsString({ each: true }) folders!: readonly string[];
   @IsArray() @IsString({ each: true }) realFolders!: readonly string[];
+  @IsOptional() @IsBoolean() isSilent?: boolean;
   /** Only the window's own machine can make it. */
   @Hex() key!: string;
 }

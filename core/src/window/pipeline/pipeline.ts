@@ -17,6 +17,7 @@ import { checkArguments } from './arguments';
 import { pathsFor } from '../files/caller-paths';
 import { elicit } from './elicit';
 import { Followers } from './followers';
+import { PageWatch } from '../page-watch';
 import { planOf, type CallPlan } from '../plan';
 import { Policy, Refusal } from './policy';
 import { PrivateFiles } from '../files/private-files';
@@ -53,6 +54,7 @@ export class Pipeline {
     @inject(PrivateFiles) private readonly privateFiles: PrivateFiles,
     @inject(Activity) private readonly activity: Activity,
     @inject(Followers) private readonly followers: Followers,
+    @inject(PageWatch) private readonly page: PageWatch,
     @inject(PORTS) private readonly ports: Ports,
   ) {}
 
@@ -98,28 +100,35 @@ export class Pipeline {
     for (const stop of this.stoppers) stop();
   }
 
-  /** Ends when the client, the provider or the window goes, even if the tool ignores its signal. */
+  /** Ends when the client, the provider, the window or its page goes, even if the tool ignores its signal. */
   private untilAborted(
-    { owner }: RegisteredTool,
+    { owner, tool }: RegisteredTool,
     request: CallRequest,
     tracked: TrackedCall,
     work: (signal: AbortSignal) => Promise<ToolResult>,
   ): Promise<ToolResult> {
     request.signal.throwIfAborted();
     if (this.isClosed) throw new Error('The window has closed.');
+    if (this.page.isSilent && !tool.headless) throw notResponding(tracked);
     const controller = new AbortController();
     return new Promise((resolve, reject) => {
       const stopListening = (): void => {
         request.signal.removeEventListener('abort', abort);
         owner.lifetime.removeEventListener('abort', abort);
         this.stoppers.delete(abort);
+        watching.dispose();
       };
-      const abort = (): void => {
+      const end = (error: CallError): void => {
         stopListening();
         const { aborted, reason } = request.signal;
-        reject(aborted ? reason : cutOff(tracked, `The provider "${owner.id}" has stopped.`));
+        reject(aborted ? reason : error);
         controller.abort(aborted ? reason : 'disconnected');
       };
+      const abort = (): void => end(cutOff(tracked, `The provider "${owner.id}" has stopped.`));
+      const watching = this.page.during(() => {
+        // A request for approval is shown on the page, whatever the tool.
+        if (!tool.headless || tracked.outcome === 'waiting') end(notResponding(tracked));
+      });
       request.signal.addEventListener('abort', abort);
       owner.lifetime.addEventListener('abort', abort);
       this.stoppers.add(abort);
@@ -264,6 +273,12 @@ export class Pipeline {
 function cutOff({ hasStarted }: TrackedCall, cause: string): CallError {
   if (hasStarted) return mayHaveRun(cause);
   return new CallError('not-sent', `${cause} The call did not run, so it is safe to call again.`);
+}
+
+function notResponding({ hasStarted, plan }: TrackedCall): CallError {
+  const cause = 'The window is not responding: its page is frozen, closed or cut off.';
+  if (hasStarted && plan?.effect !== 'read') return mayHaveRun(cause);
+  return new CallError('not-sent', `${cause} Nothing ran. Ask the user to look at it.`);
 }
 
 const MAX_MESSAGE_BYTES = 4000;

@@ -42,12 +42,14 @@ export function coreTools(sources: Sources): Tool[] {
       description:
         'Lists the open editor windows. With several, give any tool one as session_id: its id, name or a path in it.',
       effect: 'read',
+      headless: true,
       run: () => describeWindows(sources.windows()),
     }),
     defineTool({
       name: 'find_tools',
       description: `Searches all tools, also the user's other MCP servers'. Returns the best ${MAX_FOUND}, for call_tool.`,
       effect: 'read',
+      headless: true,
       input: FindToolsInput,
       run: async ({ query = '' }, { client }) => findTools(await sources.toolsOf(client.id), query),
     }),
