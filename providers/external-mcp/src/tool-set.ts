@@ -44,6 +44,7 @@ export class ToolSet {
     const isSame =
       earlier?.name === name && earlier.listed === listed && !earlier.hiddenFrom === !hiddenFrom;
     if (isSame) return earlier;
+    const { plan } = server.definition;
     const tool = Object.freeze<Tool>({
       ...upstream,
       name,
@@ -51,7 +52,8 @@ export class ToolSet {
       hiddenFrom,
       effect: 'execute',
       passthrough: true,
-      headless: true,
+      // A server at a URL may have to renew its sign-in, and the page keeps the secrets.
+      headless: plan.kind === 'run' && plan.written.kind === 'stdio',
       run: (input, call) => this.call(server, upstream.name, input, call),
     });
     this.made.set(upstream, tool);

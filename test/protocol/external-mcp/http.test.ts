@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { MAX_MESSAGE_BYTES } from '../../../providers/external-mcp/src/upstream/link';
-import { configFile, serveEverything } from '../../fixtures/external-mcp/servers';
+import { configFile, fixture, serveEverything } from '../../fixtures/external-mcp/servers';
 import { slow } from '../../rig/slow';
 import { scratch, until } from '../../rig/support';
 import { closeAfterEach, Harness } from './harness';
@@ -51,6 +51,16 @@ describe('forwarding to an HTTP server', () => {
     assert.equal(count('DELETE'), 1);
     assert.ok(requests.every(({ headers }) => headers['x-key'] === 'fallback'));
     assert.equal(requests.at(-1).headers['mcp-protocol-version'], '2025-06-18');
+  });
+
+  it("needs the window's page, where a program's tools do not", async () => {
+    const harness = new Harness({ a: { url: (await serve()).url }, b: fixture('tools=1') });
+    const tools = await harness.manager.tools(30_000);
+    assert.deepEqual(
+      tools.filter(({ headless }) => !headless).map(({ name }) => name),
+      ['mcp__a__t'],
+    );
+    assert.ok(tools.length > 1);
   });
 
   it("does not contact a repository's URL without consent", async () => {
