@@ -112,7 +112,7 @@ describe('vscode-mcp connect', () => {
   it('runs on the Node of PATH once the one that it named is gone', async () => {
     await connect(scratch(), 'cursor');
     const orphan = path.join(state, 'bin/orphan.cmd');
-    fs.writeFileSync(orphan, launcherScript('/gone/node', state), { mode: 0o700 });
+    fs.writeFileSync(orphan, launcherScript(['/gone/node'], state), { mode: 0o700 });
     const agent = await start([orphan, 'bridge'], path.dirname(process.execPath));
     assert.equal(await agent.text('ours'), 'ours ran');
   });

@@ -18,7 +18,7 @@ function run(command, args?) {
 describe('the command of a hook', () => {
   const onWindows = (runtime) =>
     new StateFolder(
-      scratch({ 'bin/vscode-mcp.cmd': launcherScript(runtime, '', 'win32') }, "O'Neil"),
+      scratch({ 'bin/vscode-mcp.cmd': launcherScript([runtime], '', 'win32') }, "O'Neil"),
     );
 
   posixOnly(() => {

@@ -163,7 +163,7 @@ describe('a launcher whose Node is gone', () => {
     await installLauncher(state, __filename);
     assert.deepEqual([isLauncherCurrent(state), checkLauncher(state)], [true, []]);
     const gone = path.join(scratch(), "it's gone", 'node.exe');
-    fs.writeFileSync(launcherPath(state, process.platform), launcherScript(gone, state.root));
+    fs.writeFileSync(launcherPath(state, process.platform), launcherScript([gone], state.root));
     for (const [onPath, expected] of [
       ['', 'fault'],
       [process.execPath, 'note'],

@@ -55,7 +55,10 @@ describe('a launcher that is already there', () => {
     present: object = { 'bin/vscode-mcp.cjs': 'theirs' },
   ) {
     const state = new StateFolder(scratch({ 'bin/other': '', ...present }));
-    const script = launcherScript('node', state.root).replace(`vscode-mcp ${version}`, versionLine);
+    const script = launcherScript(['node'], state.root).replace(
+      `vscode-mcp ${version}`,
+      versionLine,
+    );
     fs.writeFileSync(launcherPath(state, process.platform), script);
     await installLauncher(state, bundle);
     return state.readText('bin/vscode-mcp.cjs');
@@ -86,7 +89,9 @@ describe('the launcher on Windows', () => {
       assert.equal(await separateNode(other), undefined);
     const notes = (node) =>
       checkLauncher(
-        new StateFolder(scratch({ 'bin/vscode-mcp.cmd': launcherScript(node, 'C:\\s', 'win32') })),
+        new StateFolder(
+          scratch({ 'bin/vscode-mcp.cmd': launcherScript([node], 'C:\\s', 'win32') }),
+        ),
       );
     // On Windows they must exist, or the doctor calls them lost.
     const programs = scratch({ 'n\\node.exe': '', 'Code.exe': '' });
@@ -98,7 +103,7 @@ describe('the launcher on Windows', () => {
   });
 
   it('is a silent batch file that quotes its paths and leaves standard input alone', () => {
-    const lines = launcherScript('C:\\100% A & B!\\Code.exe', 'C:\\state', 'win32').split('\r\n');
+    const lines = launcherScript(['C:\\100% A & B!\\Code.exe'], 'C:\\state', 'win32').split('\r\n');
     assert.equal(lines[0], '@echo off');
     for (const line of [
       'setlocal DisableDelayedExpansion',

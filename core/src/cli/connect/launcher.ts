@@ -150,11 +150,10 @@ exit 0
 
 /** An editor's update may remove its old Node before any window rewrites this, hence the last choice. */
 export function launcherScript(
-  nodes: string | readonly string[],
+  [node = 'node', ...others]: readonly string[],
   home: string,
   platform: NodeJS.Platform = process.platform,
 ): string {
-  const [node = 'node', ...others] = [nodes].flat();
   if (platform === 'win32') {
     const literal = (text: string): string => text.replaceAll('%', '%%');
     return [

@@ -6,7 +6,7 @@ import { MAX_ENTRIES } from '../disk/tree';
 import { nameIn } from '../store/turn';
 import type { Turns } from '../store/turns';
 import type { Agent } from './agent';
-import type { ChangeLog } from './change-log';
+import { keyAfter, type ChangeLog } from './change-log';
 import { takeComments } from './comments';
 import type { ToolRun } from './folder-log';
 import { placesAt, placesOf, type Place } from './places';
@@ -60,7 +60,7 @@ export class AgentEvents {
         runs.map(([place, run]) => this.log.endTool(place, run, event)),
       );
       if (event.isBackground && !event.hasFailed) {
-        const left = { agent, key: `after ${key}`, isBackground: true };
+        const left = { agent, key: keyAfter(key), isBackground: true };
         await Promise.all(runs.map(([place]) => this.log.beginTool(place, left)));
       }
       return lines([

@@ -23,6 +23,9 @@ export interface LogOptions {
 
 const MAX_AGENTS = 200;
 
+/** The key of the work that a tool has left running. */
+export const keyAfter = (toolKey: string): string => `after ${toolKey}`;
+
 /** The one log of a window: which files changed, from what bytes, by whom, in which checkout. */
 export class ChangeLog implements Disposable {
   private readonly agents = new RecentMap<string, Agent>(MAX_AGENTS);
@@ -88,7 +91,7 @@ export class ChangeLog implements Disposable {
       agent.leftRunning.delete(call);
       agent.hasNews = true;
       for (const { log } of this.folders.values())
-        log.endBackground(agent, `after ${call}`).catch(this.options.warn);
+        log.endBackground(agent, keyAfter(call)).catch(this.options.warn);
     };
     ended.then(end, end);
   }
@@ -151,7 +154,7 @@ export class ChangeLog implements Disposable {
   }
 
   private beginBackground(agent: Agent, call: string, places: readonly Place[]): void {
-    const run = { agent, key: `after ${call}`, call, isBackground: true };
+    const run = { agent, key: keyAfter(call), call, isBackground: true };
     for (const place of places) this.logAt(place).begin(run).catch(this.options.warn);
   }
 
