@@ -23,7 +23,8 @@ describe('the log of changes, in the editor', () => {
   const project = Object.assign(new Project(), { editor: undefined });
   before(async () => {
     project.editor = await Editor.start({
-      extensions: ['ide', 'changes', 'execute', 'terminal', 'debug'],
+      extensions: ['ide', 'changes', 'execute', 'terminal', 'debug', 'notebook'],
+      webviews: true,
     });
     const folder = scratch(FILES, 'shop');
     commitAll(folder);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { notebookOf } from '../../fixtures/notebook';
 import { HookedAgent } from '../../rig/hooked-agent';
 import { until } from '../../rig/support';
 import { shell, tasksFile } from '../run/project';
@@ -6,6 +7,7 @@ import { BROKEN, places } from './checking';
 
 export const FILES = {
   ...tasksFile([shell('late', 'node late.cjs')]),
+  'late.ipynb': notebookOf('# Late', 'late()'),
   // It breaks the callers once `build/write` is there, and ends once `build/end` is.
   'late.cjs': `const fs = require('node:fs');
 const after = (name, go) => fs.existsSync('build/' + name) ? go() : setTimeout(after, 20, name, go);
@@ -22,7 +24,22 @@ const CALLS = {
   terminal_send_text: { text: 'node late.cjs' },
   run_task: { name: 'late', timeout_ms: 0 },
   debug_start: { config: { type: 'node', name: 'late', program: 'late.cjs' }, timeout_ms: 4000 },
+  run_command: { command: 'test.late', timeout_ms: 1 },
+  notebook_run: { file: 'late.ipynb', timeout_ms: 1000 },
 };
+
+/** Runs in the editor. Its command and its only kernel each run the late program. */
+function offerLateWork(vscode, cwd, { require }) {
+  const { execFile } = require('node:child_process');
+  const late = () => new Promise((resolve) => execFile('node', ['late.cjs'], { cwd }, resolve));
+  vscode.commands.registerCommand('test.late', late);
+  const kernel = vscode.notebooks.createNotebookController('late', 'jupyter-notebook', 'Late');
+  kernel.executeHandler = async ([cell]) => {
+    const execution = kernel.createNotebookCellExecution(cell);
+    execution.start();
+    execution.end(!(await late()));
+  };
+}
 
 export default function (project) {
   const cli = (...args) => project.editor.doors.cli(args, { cwd: project.folder });
@@ -42,7 +59,10 @@ export default function (project) {
     project.write({ 'build/end': '' });
     await until('its end', async () => (await outcomeOf(tool)) === 'ok');
   }
-  before(() => project.text('terminal_run', { command: 'true' }));
+  before(async () => {
+    await project.text('terminal_run', { command: 'true' });
+    await project.window.run(offerLateWork, project.folder);
+  });
 
   for (const [tool, input] of Object.entries(CALLS))
     it(`is checked and undone with its turn: ${tool}`, async () => {

@@ -145,7 +145,9 @@ export class Project {
   clear() {
     return this.window.run(async (vscode) => {
       while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.length > 0)) {
-        await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+        const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+        const action = activeTab ? 'revertAndCloseActiveEditor' : 'focusNextGroup';
+        await vscode.commands.executeCommand(`workbench.action.${action}`);
       }
     });
   }
