@@ -53,24 +53,31 @@ export function tasks(bench) {
   slow(() =>
     describe('in a window that is slow to pass on the last output', () => {
       /** Runs a task whose last words come while the timers of the page's terminals are late. */
-      async function runLate() {
+      async function runLate(lateMs) {
         const { folder, window } = bench;
         const result = run('last words');
         await until('its start', () => fs.existsSync(`${folder}/started`));
         await window.page.evaluate(`{
           const prompt = (globalThis.promptTimeout = setTimeout);
           globalThis.setTimeout = (run, ms = 0, ...rest) =>
-            prompt(run, /xterm\\.js/.test(new Error().stack) ? ms + 3000 : ms, ...rest);
+            prompt(run, /xterm\\.js/.test(new Error().stack) ? ms + ${lateMs} : ms, ...rest);
         }`);
         fs.rmSync(`${folder}/started`);
         return result.finally(() => window.page.evaluate('void (setTimeout = promptTimeout)'));
       }
 
       it('waits for it', async () => {
-        assert.equal(await runLate(), 'first\nlast\n[exit code: 0]');
+        assert.equal(await runLate(3000), 'first\nlast\n[exit code: 0]');
       });
 
       it('says that it is missing, if the terminal closes first', async () => {
+        // Another terminal that closes would resize this one, which makes it pass on what it holds.
+        await until('the other terminals to close', () =>
+          bench.window.run(({ window }) => {
+            for (const terminal of window.terminals) terminal.dispose();
+            return window.terminals.length === 0;
+          }),
+        );
         await bench.window.run((vscode) => {
           const listener = vscode.tasks.onDidEndTask(({ execution }) => {
             if (execution.task.name !== 'last words') return;
@@ -78,7 +85,7 @@ export function tasks(bench) {
             for (const terminal of vscode.window.terminals) terminal.dispose();
           });
         });
-        assert.match(await runLate(), /^first\n\[incomplete: .*missing\]\n\[exit code: 0\]$/);
+        assert.match(await runLate(60_000), /^first\n\[incomplete: .*missing\]\n\[exit code: 0\]$/);
       });
     }),
   );
