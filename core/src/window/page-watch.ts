@@ -35,18 +35,25 @@ export class PageWatch {
 
   /** Finds out. An idle window asks nothing by itself. */
   ask(): void {
-    this.timer ??= setTimeout(() => this.beat(), BEAT_MS).unref();
+    this.awaitBeat();
     if (this.isAsking) return;
     this.isAsking = true;
     void this.ports.roundTrip().then(() => this.hear());
   }
 
-  /** @param onSilence Runs at every beat for which the page has been silent for too long. */
+  /**
+   * Asks at every beat until it is disposed.
+   * @param onSilence Runs at every beat for which the page has been silent for too long.
+   */
   during(onSilence: () => void): Disposable {
     const waiter = { hasHeard: false, onSilence };
     this.waiters.add(waiter);
-    this.ask();
+    this.awaitBeat();
     return { dispose: () => void this.waiters.delete(waiter) };
+  }
+
+  private awaitBeat(): void {
+    this.timer ??= setTimeout(() => this.beat(), BEAT_MS).unref();
   }
 
   private hear(): void {

@@ -129,6 +129,7 @@ export class Pipeline {
         // A request for approval is shown on the page, whatever the tool.
         if (!tool.headless || tracked.outcome === 'waiting') end(notResponding(tracked));
       });
+      if (!tool.headless) this.page.ask();
       request.signal.addEventListener('abort', abort);
       owner.lifetime.addEventListener('abort', abort);
       this.stoppers.add(abort);
