@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { slow } from '../../rig/slow';
-import { isAlive, until } from '../../rig/support';
+import { isAlive, scratch, until } from '../../rig/support';
 import { leaveFile, personInFile } from './sharing';
 
 /** The values of a name, or of a watch, in the order of the hits. */
@@ -87,6 +88,27 @@ export function tracing(bench) {
       cancel.abort();
       await assert.rejects(call);
       await until('the loop to end', () => !isAlive(Number(pid)));
+    });
+
+    it('lets js-debug hear the end of a session that is cancelled as it launches', async () => {
+      // js-debug asks its Node for the version while it launches.
+      const slowNode = `#!/bin/sh
+[ "$1" = --version ] && touch "$0.asked" && sleep 1
+exec "${process.execPath}" "$@"`;
+      const runtimeExecutable = `${scratch({ node: slowNode })}/node`;
+      fs.chmodSync(runtimeExecutable, 0o700);
+      await bench.window.run((vscode) => {
+        globalThis.ended = [];
+        vscode.debug.onDidTerminateDebugSession(({ name }) => globalThis.ended.push(name));
+      });
+
+      const cancel = new AbortController();
+      const config = { type: 'node', program: 'loop.js', name: 'Early', runtimeExecutable };
+      const call = bench.agent.call('debug_trace', { config }, { signal: cancel.signal });
+      await until('the launch', () => fs.existsSync(`${runtimeExecutable}.asked`));
+      cancel.abort();
+      await assert.rejects(call);
+      await until('its end', () => bench.window.run(() => globalThis.ended.includes('Early')));
     });
   });
 

@@ -139,6 +139,8 @@ export class Launcher {
   }
 
   private async stopOne(run: DebugRun): Promise<void> {
+    // The editor tells no extension that a session ended during its launch, so js-debug would keep it.
+    if (run.isSpawning) await this.runs.until(() => !run.isSpawning, DEBUGGER_STOP_MS);
     // The first request is polite where the adapter allows; the editor makes the second forceful.
     for (let attempt = 0; attempt < 2 && !run.ended; attempt++) {
       const sessions = attempt === 0 && !run.root.ended ? [run.root] : run.live;

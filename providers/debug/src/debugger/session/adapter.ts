@@ -44,6 +44,8 @@ export class Adapter {
   readonly pauses = new Pauses();
   readonly bindings = new Bindings();
   capabilities: DebugProtocol.Capabilities = {};
+  /** The editor has sent `initialize`, and will go on to launch or attach. */
+  greeted = false;
   /** The adapter has accepted the launch or attach. */
   started = false;
   ended = false;
@@ -148,6 +150,7 @@ export class Adapter {
       : undefined;
     this.pending.set(seq, { request, isOurs, resume, toEvent: queued?.toEvent });
     this.pauses.handles.mayHaveAssigned ||= mayAssign(request);
+    this.greeted ||= command === 'initialize';
     if (command === 'terminate' || command === 'disconnect') {
       this.interrupted ||= !this.finishing;
       this.finishing = true;

@@ -80,6 +80,12 @@ export class DebugRun {
     return Boolean(this.root.failure) && !this.root.started;
   }
 
+  /** js-debug is starting the program, which takes it a moment. */
+  get isSpawning(): boolean {
+    const { greeted, started, failure, ended } = this.root;
+    return this.launched !== undefined && greeted && !(started || failure || ended);
+  }
+
   get isAttached(): boolean {
     return this.root.session.configuration.request === 'attach';
   }
