@@ -13,11 +13,19 @@ describe('a window whose page is gone', function () {
 
   async function open(folder = scratch(), settings = {}) {
     const ran = [];
+    const limit = deferred();
+    const giveUp = async () => {
+      ran.push('impatient');
+      await limit.promise;
+      throw new Error('No answer. Try again.');
+    };
     const stuck = (name, overrides) =>
       tool(name, (_input, { signal }) => (ran.push(name), aborted(signal)), overrides);
     const tools = [
       tool('where', () => window.id),
       tool('alone', () => window.id, { headless: true }),
+      tool('impatient', giveUp),
+      tool('impatient_alone', giveUp, { headless: true }),
       stuck('read', {}),
       stuck('write', { effect: 'write' }),
       stuck('asks', { headless: true, prepare: () => ({ mustAsk: 'It always does.' }) }),
@@ -28,7 +36,7 @@ describe('a window whose page is gone', function () {
       window.page = page.promise;
       return page.resolve;
     };
-    return Object.assign(window, { ran, lose });
+    return Object.assign(window, { ran, lose, endLimit: limit.resolve });
   }
 
   it('ends its calls, refuses new ones that need the page, and serves again when that is back', async () => {
@@ -96,6 +104,22 @@ describe('a window whose page is gone', function () {
       const agent = await site().bridge({ cwd: lost.folder });
       assert.match(await agent.error('read'), /not responding/);
       assert.match(await agent.error('where'), /not responding/);
+    });
+
+    it("is named as the cause when a tool's own time limit ends its call first", async () => {
+      const window = await open(scratch(), { satelliteTimeoutMs: 120_000 });
+      const agent = await window.connect();
+      const calls = Promise.all(['impatient', 'impatient_alone'].map((name) => agent.error(name)));
+      await until('the calls', () => window.ran.length === 2);
+      const restore = window.lose();
+      assert.match(await agent.error('read'), /not responding/);
+      window.endLimit();
+      const [needsPage, headless] = await calls;
+      assert.match(needsPage, /not responding.*Nothing ran/);
+      assert.equal(headless, 'No answer. Try again.');
+
+      restore();
+      assert.equal(await agent.error('impatient'), 'No answer. Try again.');
     });
 
     it('lets a call that was under way wait out a dropped connection, but not for good', async () => {

@@ -129,11 +129,16 @@ export class Pipeline {
         // A request for approval is shown on the page, whatever the tool.
         if (!tool.headless || tracked.outcome === 'waiting') end(notResponding(tracked));
       });
+      // A tool that gives up on a silent page cannot know why, and would advise to try again.
+      const fail = (error: unknown): void => {
+        const isOfPage = this.page.isSilent && !tool.headless && !(error instanceof CallError);
+        reject(isOfPage ? notResponding(tracked) : error);
+      };
       if (!tool.headless) this.page.ask();
       request.signal.addEventListener('abort', abort);
       owner.lifetime.addEventListener('abort', abort);
       this.stoppers.add(abort);
-      work(controller.signal).then(resolve, reject).finally(stopListening);
+      work(controller.signal).then(resolve, fail).finally(stopListening);
     });
   }
 
